@@ -1,0 +1,242 @@
+//! Limits on time, memory and threads, and the interrupt that every long loop polls.
+//!
+//! A budget applies to a thread while [`Budget::run`] runs, so inner code calls [`check`] and
+//! [`reserve`] without having one passed down.
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, mpsc};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::memory;
+
+/// Limits for some work, and a handle to interrupt it from another thread.
+///
+/// Clones share the interrupt. Work that is stopped returns an error, and a board that was stepping
+/// rests at a whole generation.
+///
+/// ```
+/// use std::time::Duration;
+/// use lifebox::{Board, Budget, ErrorKind, Grid, Pattern};
+///
+/// let mut board = Board::with_grid(Grid::plane())?;
+/// board.set_rule("Seeds".parse()?);
+/// board.paste(&"OO\n.O".parse::<Pattern>()?)?;
+/// let budget = Budget::new().with_timeout(Duration::from_millis(50));
+/// let stopped = budget.run(|| board.step(u64::MAX)).unwrap_err();
+/// assert_eq!(stopped.kind(), ErrorKind::TimeLimit);
+/// # Ok::<(), lifebox::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Budget {
+    timeout: Option<Duration>,
+    max_memory: u64,
+    threads: usize,
+    state: Arc<State>,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    /// Why the work must end. It stays set until the run is over, so nothing can catch it.
+    stop: AtomicU8,
+    /// Ends the current call only; the game uses it to answer a key in the middle of a step.
+    nudged: AtomicBool,
+    /// How far the resident size has grown in this run, when allocations are not counted.
+    resident_growth: AtomicU64,
+    on_progress: OnceLock<fn(Option<f64>)>,
+}
+
+const RUNNING: u8 = 0;
+const INTERRUPTED: u8 = 1;
+const OUT_OF_TIME: u8 = 2;
+const OUT_OF_MEMORY: u8 = 3;
+
+thread_local! {
+    static CURRENT: RefCell<Option<Budget>> = const { RefCell::new(None) };
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Budget {
+    /// No timeout, half of the machine's memory (at most 4 GiB), and every core.
+    pub fn new() -> Self {
+        Self { timeout: None, max_memory: memory::default_limit(), threads: cores(), state: Arc::default() }
+    }
+
+    /// Limits each [`run`](Self::run) to this much wall-clock time.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Limits memory, as [`CountingAllocator`](crate::CountingAllocator) describes.
+    #[must_use]
+    pub fn with_max_memory(self, bytes: u64) -> Self {
+        Self { max_memory: bytes, ..self }
+    }
+
+    /// Limits the threads that step a large board.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: threads.clamp(1, 1024), ..self }
+    }
+
+    /// Stops the current run, or the next one if none is under way.
+    pub fn interrupt(&self) {
+        self.stop(INTERRUPTED);
+    }
+
+    /// Does `work` on this thread under these limits.
+    pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
+        let watchdog = self.start_watchdog();
+        let result = self.enter(work);
+        if let Some((cancel, thread)) = watchdog {
+            drop(cancel);
+            thread.join().ok();
+        }
+        self.forgive();
+        result
+    }
+
+    /// Puts a helper thread under the limits of a run that is under way.
+    pub(crate) fn enter<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Restore(Option<Budget>);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                CURRENT.set(self.0.take());
+            }
+        }
+        let _restore = Restore(CURRENT.replace(Some(self.clone())));
+        work()
+    }
+
+    /// Clears a stop, once whatever it was meant for has ended.
+    pub(crate) fn forgive(&self) {
+        self.state.stop.store(RUNNING, Relaxed);
+        self.state.resident_growth.store(0, Relaxed);
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn set_nudged(&self, nudged: bool) {
+        self.state.nudged.store(nudged, Relaxed);
+    }
+
+    /// `report` hears the fraction done of each long step, and `None` when it ends.
+    #[cfg(feature = "cli")]
+    pub(crate) fn on_progress(&self, report: fn(Option<f64>)) {
+        self.state.on_progress.get_or_init(|| report);
+    }
+
+    /// Watches the clock, so that polling need not read it.
+    fn start_watchdog(&self) -> Option<(mpsc::Sender<()>, std::thread::JoinHandle<()>)> {
+        let baseline = (!memory::is_counted()).then(memory::resident);
+        let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let pause = if baseline.is_some() { Duration::from_millis(3) } else { deadline.and(self.timeout)? };
+        let (cancel, cancelled) = mpsc::channel();
+        let budget = self.clone();
+        let thread = std::thread::spawn(move || {
+            while cancelled.recv_timeout(pause) == Err(mpsc::RecvTimeoutError::Timeout) {
+                if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                    return budget.stop(OUT_OF_TIME);
+                }
+                if let Some(baseline) = baseline {
+                    let growth = memory::resident().saturating_sub(baseline);
+                    budget.state.resident_growth.store(growth, Relaxed);
+                }
+            }
+        });
+        Some((cancel, thread))
+    }
+
+    fn stop(&self, reason: u8) {
+        self.state.stop.compare_exchange(RUNNING, reason, Relaxed, Relaxed).ok();
+    }
+
+    #[inline]
+    fn memory_used(&self) -> u64 {
+        memory::allocated() + self.state.resident_growth.load(Relaxed)
+    }
+
+    /// Fails once the work must end.
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.memory_used() > self.max_memory {
+            self.stop(OUT_OF_MEMORY);
+        }
+        let stop = self.state.stop.load(Relaxed);
+        if stop == RUNNING && !self.state.nudged.load(Relaxed) { Ok(()) } else { Err(self.explain(stop)) }
+    }
+
+    #[cold]
+    fn explain(&self, stop: u8) -> Error {
+        match stop {
+            OUT_OF_TIME => {
+                let seconds = self.timeout.unwrap_or_default().as_secs_f64();
+                Error::new(ErrorKind::TimeLimit, format!("out of time after {seconds} s (--timeout)"))
+            }
+            OUT_OF_MEMORY => out_of_memory(self.max_memory),
+            _ => Error::new(ErrorKind::Interrupted, "interrupted"),
+        }
+    }
+}
+
+fn cores() -> usize {
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
+
+fn with_current<T>(read: impl FnOnce(&Budget) -> T) -> Option<T> {
+    CURRENT.with_borrow(|budget| budget.as_ref().map(read))
+}
+
+/// Fails once this thread's work must end. It is cheap enough for any loop but the innermost.
+#[inline]
+pub(crate) fn check() -> Result<()> {
+    with_current(Budget::check).unwrap_or(Ok(()))
+}
+
+/// Refuses `what` before it is allocated, if `bytes` more would pass the memory limit.
+pub(crate) fn reserve(bytes: u128, what: impl FnOnce() -> String) -> Result<()> {
+    if bytes <= u128::from(free_memory()) {
+        return Ok(());
+    }
+    with_current(|budget| budget.stop(OUT_OF_MEMORY));
+    let (needed, limit) = (memory::describe(bytes), memory::describe(max_memory().into()));
+    let message = format!("{} needs {needed} of memory; the limit is {limit} in all (--max-memory)", what());
+    Err(Error::new(ErrorKind::MemoryLimit, message))
+}
+
+pub(crate) fn max_memory() -> u64 {
+    with_current(|budget| budget.max_memory).unwrap_or_else(memory::default_limit)
+}
+
+pub(crate) fn free_memory() -> u64 {
+    max_memory().saturating_sub(with_current(Budget::memory_used).unwrap_or(0))
+}
+
+pub(crate) fn threads() -> usize {
+    with_current(|budget| budget.threads).unwrap_or_else(cores)
+}
+
+/// Tells whoever shows progress what fraction of a step is done, or that it has ended.
+pub(crate) fn report_progress(fraction: Option<f64>) {
+    if let Some(Some(report)) = with_current(|budget| budget.state.on_progress.get().copied()) {
+        report(fraction);
+    }
+}
+
+/// Ends the work because it cannot go on within the memory limit.
+pub(crate) fn exhausted() -> Error {
+    with_current(|budget| budget.stop(OUT_OF_MEMORY));
+    out_of_memory(max_memory())
+}
+
+fn out_of_memory(limit: u64) -> Error {
+    let limit = memory::describe(limit.into());
+    Error::new(ErrorKind::MemoryLimit, format!("out of memory: the limit is {limit} (--max-memory)"))
+}

@@ -1,0 +1,28 @@
+//! Long runs on a dense board: once it repeats, whole cycles are skipped.
+
+use super::Journey;
+use super::dense::Dense;
+use crate::error::Result;
+use crate::int::Int;
+
+/// Generations between comparisons. It is even, so an alternating rule is in the same phase.
+const STRIDE: u64 = 64;
+
+/// Larger boards seldom repeat, and the copy would be one more bit for each cell.
+const MAX_CELLS: u128 = 1 << 23;
+
+/// Brent's method: compare with a copy, and take a new one each time the distance doubles.
+pub(super) fn advance(dense: &mut Dense, journey: &mut Journey<'_>) -> Result<()> {
+    let mut copy = Vec::new();
+    let (mut since_copy, mut patience) = (0, 4 * STRIDE);
+    while !journey.remaining.is_zero() {
+        since_copy += journey.cover(STRIDE, |remaining| dense.advance(remaining))?;
+        if !copy.is_empty() && dense.words().eq(copy.iter().copied()) {
+            journey.record(&Int(&journey.remaining.0 / since_copy * since_copy));
+        } else if since_copy >= patience && dense.cell_count() <= MAX_CELLS {
+            copy = dense.words().collect();
+            (since_copy, patience) = (0, 2 * patience);
+        }
+    }
+    Ok(())
+}

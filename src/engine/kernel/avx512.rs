@@ -1,0 +1,135 @@
+//! 512-bit vectors, where any function of three inputs is one instruction.
+
+use std::arch::x86_64::*;
+
+use super::lanes::{Lanes, bitwise_operators, simd};
+use super::{Job, run_with};
+use crate::rule::Logic;
+use crate::tree::Rows;
+
+pub(super) fn is_supported() -> bool {
+    is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512vbmi2")
+        && is_x86_feature_detected!("avx512vpopcntdq")
+        && super::avx2::is_supported()
+}
+
+#[target_feature(enable = "avx512f,avx512vbmi2,avx512vpopcntdq,bmi1,bmi2,popcnt")]
+pub(super) fn run<J: Job>(logic: &Logic, job: J) -> J::Output {
+    run_with::<Avx512, J>(logic, job)
+}
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+bitwise_operators!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512);
+
+/// Bit `4a + 2b + c` of `TABLE` is the result.
+#[inline(always)]
+fn ternary<const TABLE: i32>(a: Avx512, b: Avx512, c: Avx512) -> Avx512 {
+    simd!(Avx512(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0)))
+}
+
+/// Three rounds of interleaving transpose 8×8 words.
+#[inline(always)]
+fn transpose(mut vectors: [Avx512; 8]) -> [Avx512; 8] {
+    let low = Avx512::load(&[0, 8, 1, 9, 2, 10, 3, 11]);
+    let high = Avx512::load(&[4, 12, 5, 13, 6, 14, 7, 15]);
+    for _ in 0..3 {
+        let before = vectors;
+        for i in 0..4 {
+            vectors[2 * i] = simd!(Avx512(_mm512_permutex2var_epi64(before[i].0, low.0, before[i + 4].0)));
+            vectors[2 * i + 1] =
+                simd!(Avx512(_mm512_permutex2var_epi64(before[i].0, high.0, before[i + 4].0)));
+        }
+    }
+    vectors
+}
+
+impl Lanes for Avx512 {
+    const COUNT: usize = 8;
+    type Block = [Self; 8];
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        simd!(Self(_mm512_set1_epi64(word as i64)))
+    }
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        simd!(Self(_mm512_loadu_si512(words[..8].as_ptr().cast())))
+    }
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        simd!(_mm512_storeu_si512(words[..8].as_mut_ptr().cast(), self.0))
+    }
+    #[inline(always)]
+    fn load_block(rows: &Rows) -> [Self; 8] {
+        let mut vectors = [Self::splat(0); 8];
+        for i in 0..8 {
+            vectors[i] = Self::load(&rows[8 * i..]);
+        }
+        transpose(vectors)
+    }
+    #[inline(always)]
+    fn store_block(block: [Self; 8], rows: &mut Rows) {
+        let vectors = transpose(block);
+        for i in 0..8 {
+            vectors[i].store(&mut rows[8 * i..]);
+        }
+    }
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        simd!(Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0)))
+    }
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        simd!(Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)))
+    }
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        simd!(Self(_mm512_add_epi64(self.0, other.0)))
+    }
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        simd!(Self(_mm512_popcnt_epi64(self.0)))
+    }
+    #[inline(always)]
+    fn next_lane(self) -> Self {
+        simd!(Self(_mm512_alignr_epi64::<7>(self.0, self.0)))
+    }
+    #[inline(always)]
+    fn previous_lane(self) -> Self {
+        simd!(Self(_mm512_alignr_epi64::<1>(self.0, self.0)))
+    }
+    #[inline(always)]
+    fn western(self, west: Self) -> Self {
+        simd!(Self(_mm512_shldi_epi64::<1>(self.0, west.0)))
+    }
+    #[inline(always)]
+    fn eastern(self, east: Self) -> Self {
+        simd!(Self(_mm512_shrdi_epi64::<1>(self.0, east.0)))
+    }
+    #[inline(always)]
+    fn full_add(a: Self, b: Self, c: Self) -> (Self, Self) {
+        // The carry is taken from the sum, so that each instruction may overwrite an input.
+        let low = ternary::<0x96>(a, b, c);
+        (low, ternary::<0xd4>(c, b, low))
+    }
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        ternary::<0xca>(self, if_set, if_clear)
+    }
+    /// Three gates, found by exhaustive search; they rely on a live cell counting itself.
+    #[inline(always)]
+    fn life(alive: Self, ones: Self, twos: Self, more_twos: Self, fours: Self) -> Self {
+        ternary::<0x24>(ones, ones.select(fours, alive), ternary::<0xbc>(twos, more_twos, fours))
+    }
+    #[inline(always)]
+    fn sum(self) -> u64 {
+        simd!(_mm512_reduce_add_epi64(self.0) as u64)
+    }
+    #[inline(always)]
+    fn any(self) -> u64 {
+        simd!(_mm512_reduce_or_epi64(self.0) as u64)
+    }
+}

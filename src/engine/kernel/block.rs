@@ -1,0 +1,46 @@
+//! Stepping a 64×64 block in registers. Each generation spoils one more ring of its edge.
+
+use super::{BATCH, Lanes, Row, Stepper};
+use crate::tree::Rows;
+
+#[inline(always)]
+fn row<L: Lanes>(cells: L) -> Row<L> {
+    Row::new(cells.shift_left(1), cells, cells.shift_right(1))
+}
+
+#[inline(always)]
+pub(crate) fn step_block<L: Lanes, S: Stepper<L>>(
+    stepper: &mut S,
+    block: &mut L::Block,
+    odd_generation: bool,
+) {
+    let before = *block;
+    let before = before.as_ref();
+    let last = before.len() - 1;
+    let mut rows = [row(before[0]); BATCH + 2];
+    rows[BATCH] = row(before[last].next_lane());
+    for batch in 0..before.len() / BATCH {
+        let first = batch * BATCH;
+        (rows[0], rows[1]) = (rows[BATCH], rows[BATCH + 1]);
+        for y in 1..BATCH {
+            rows[y + 1] = row(before[first + y]);
+        }
+        rows[BATCH + 1] =
+            row(if first + BATCH > last { before[0].previous_lane() } else { before[first + BATCH] });
+        block.as_mut()[first..first + BATCH].copy_from_slice(&stepper.step(&rows, odd_generation));
+    }
+}
+
+#[inline(always)]
+pub(crate) fn evolve_block<L: Lanes, S: Stepper<L>>(
+    stepper: &mut S,
+    rows: &mut Rows,
+    generations: usize,
+    odd_start: bool,
+) {
+    let mut block = L::load_block(rows);
+    for generation in 0..generations {
+        step_block(stepper, &mut block, odd_start != (generation % 2 == 1));
+    }
+    L::store_block(block, rows);
+}

@@ -1,0 +1,164 @@
+//! The vector operations that the kernel is written in, and their portable form.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use crate::tree::Rows;
+
+/// A vector of 64-bit words, each holding 64 cells of a row.
+///
+/// Everything that touches these must be `#[inline(always)]` and free of closures, so that it is
+/// compiled inside the function that enables the instruction set.
+pub(crate) trait Lanes:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    const COUNT: usize;
+
+    /// 64 rows in `64 / COUNT` vectors. Each lane holds a run of rows, so a row's vertical
+    /// neighbours are the same lane of the vectors before and after it.
+    type Block: AsRef<[Self]> + AsMut<[Self]> + Copy;
+
+    fn splat(word: u64) -> Self;
+    fn load(words: &[u64]) -> Self;
+    fn store(self, words: &mut [u64]);
+    fn load_block(rows: &Rows) -> Self::Block;
+    fn store_block(block: Self::Block, rows: &mut Rows);
+
+    fn shift_left(self, bits: u32) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn count_ones(self) -> Self;
+
+    /// Lane `i` takes lane `i - 1`. The first lane's value is unspecified.
+    fn next_lane(self) -> Self;
+    /// Lane `i` takes lane `i + 1`. The last lane's value is unspecified.
+    fn previous_lane(self) -> Self;
+
+    /// Each cell's western neighbour, given the words to the west.
+    #[inline(always)]
+    fn western(self, west: Self) -> Self {
+        self.shift_left(1) | west.shift_right(63)
+    }
+
+    /// Each cell's eastern neighbour, given the words to the east.
+    #[inline(always)]
+    fn eastern(self, east: Self) -> Self {
+        self.shift_right(1) | east.shift_left(63)
+    }
+
+    /// The low and high bits of `a + b + c`.
+    #[inline(always)]
+    fn full_add(a: Self, b: Self, c: Self) -> (Self, Self) {
+        let either = a ^ b;
+        (either ^ c, (a & b) | (either & c))
+    }
+
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        if_clear ^ (self & (if_set ^ if_clear))
+    }
+
+    /// Life, for a block with `ones + 2 * (twos + more_twos) + 4 * fours` live cells.
+    #[inline(always)]
+    fn life(alive: Self, ones: Self, twos: Self, more_twos: Self, fours: Self) -> Self {
+        let (two, four) = (twos ^ more_twos, fours ^ (twos & more_twos));
+        (two ^ four) & (ones ^ four) & (ones | alive)
+    }
+
+    #[inline(always)]
+    fn sum(self) -> u64 {
+        let mut words = [0; 8];
+        self.store(&mut words);
+        words.iter().sum()
+    }
+
+    #[inline(always)]
+    fn any(self) -> u64 {
+        let mut words = [0; 8];
+        self.store(&mut words);
+        words.iter().fold(0, |any, word| any | word)
+    }
+}
+
+/// Implements the bitwise operators for a vector type from its intrinsics.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! bitwise_operators {
+    ($vector:ident: $($operator:ident $method:ident $intrinsic:ident),*) => {
+        $(impl std::ops::$operator for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                simd!(Self($intrinsic(self.0, other.0)))
+            }
+        })*
+        impl std::ops::Not for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn not(self) -> Self {
+                self ^ Self::splat(u64::MAX)
+            }
+        }
+    };
+}
+
+/// Runs intrinsics.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! simd {
+    ($code:expr) => {
+        // SAFETY: a vector type is private to its module, which uses it only after detecting its
+        // instruction set. Each pointer comes from a slice just cut to the vector's length.
+        unsafe { $code }
+    };
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) use {bitwise_operators, simd};
+
+impl Lanes for u64 {
+    const COUNT: usize = 1;
+    type Block = Rows;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        word
+    }
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        words[0]
+    }
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        words[0] = self;
+    }
+    #[inline(always)]
+    fn load_block(rows: &Rows) -> Rows {
+        *rows
+    }
+    #[inline(always)]
+    fn store_block(block: Rows, rows: &mut Rows) {
+        *rows = block;
+    }
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        self << bits
+    }
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        self >> bits
+    }
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self + other
+    }
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        u64::count_ones(self).into()
+    }
+    #[inline(always)]
+    fn next_lane(self) -> Self {
+        self
+    }
+    #[inline(always)]
+    fn previous_lane(self) -> Self {
+        self
+    }
+}

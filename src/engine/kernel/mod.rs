@@ -1,0 +1,112 @@
+//! The bit-parallel kernel: written once, and compiled for each instruction set and kind of rule.
+//!
+//! This is the only place that uses SIMD. An engine describes its inner loop as a [`Job`], and
+//! [`Kernel::run`] calls the version that suits the processor.
+
+// Indexed loops over fixed arrays unroll into registers, where iterator adapters may not inline.
+#![allow(clippy::needless_range_loop)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod block;
+mod lanes;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod stepper;
+
+use std::sync::LazyLock;
+
+pub(crate) use block::{evolve_block, step_block};
+pub(crate) use lanes::Lanes;
+pub(crate) use stepper::{BATCH, Row, Stepper};
+
+use crate::rule::{Logic, Rule};
+
+/// Work to be done with some vector type and rule. `run` must be `#[inline(always)]`.
+pub(crate) trait Job {
+    type Output;
+    fn run<L: Lanes, S: Stepper<L>>(self, stepper: &mut S) -> Self::Output;
+}
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Simd(Level);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+}
+
+impl Simd {
+    /// From the slowest to the fastest.
+    pub fn supported() -> impl Iterator<Item = Self> {
+        let levels = [
+            (Level::Portable, true),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx2, avx2::is_supported()),
+            #[cfg(target_arch = "x86_64")]
+            (Level::Avx512, avx512::is_supported()),
+            #[cfg(target_arch = "aarch64")]
+            (Level::Neon, neon::is_supported()),
+        ];
+        levels.into_iter().filter_map(|(level, supported)| supported.then_some(Self(level)))
+    }
+
+    pub fn best() -> Self {
+        static BEST: LazyLock<Simd> =
+            LazyLock::new(|| Simd::supported().last().unwrap_or(Simd(Level::Portable)));
+        *BEST
+    }
+}
+
+/// A rule and the instruction set to run it with.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Kernel {
+    pub rule: Rule,
+    pub simd: Simd,
+}
+
+impl Kernel {
+    pub fn new(rule: Rule) -> Self {
+        Self { rule, simd: Simd::best() }
+    }
+
+    #[inline]
+    pub fn run<J: Job>(&self, job: J) -> J::Output {
+        let logic = self.rule.logic();
+        match self.simd.0 {
+            Level::Portable => run_portable(logic, job),
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: a `Simd` exists only for an instruction set that was detected.
+            Level::Avx2 => unsafe { avx2::run(logic, job) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Level::Avx512 => unsafe { avx512::run(logic, job) },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: as above.
+            Level::Neon => unsafe { neon::run(logic, job) },
+        }
+    }
+}
+
+#[inline(never)]
+fn run_portable<J: Job>(logic: &Logic, job: J) -> J::Output {
+    run_with::<u64, J>(logic, job)
+}
+
+#[inline(always)]
+fn run_with<L: Lanes, J: Job>(logic: &Logic, job: J) -> J::Output {
+    match logic {
+        Logic::Life => job.run::<L, _>(&mut stepper::Life),
+        Logic::Counts(counts) => job.run::<L, _>(&mut stepper::ByCount(counts)),
+        Logic::Circuits(circuits) => job.run::<L, _>(&mut stepper::ByCircuit::new(circuits)),
+    }
+}

@@ -1,0 +1,147 @@
+//! Stepping on the plane, where tiles and HashLife take turns as the [`Race`](super::Race) decides.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use num_bigint::BigInt;
+
+use super::hashlife::HashLife;
+use super::tiles::{BYTES_PER_LEAF, Tiles};
+use super::{Algorithm, Journey, Live, MAX_LEVEL, Universe};
+use crate::budget;
+use crate::error::{Result, bail};
+use crate::int::Int;
+
+/// Whoever steps this little at a time will probably ask for the population.
+const SHORT_STEP: f64 = 16.0;
+
+/// Tiles run for about this long between decisions.
+const SLICE: Duration = Duration::from_micros(500);
+
+impl Universe {
+    pub(super) fn cross_plane(&mut self, journey: &mut Journey<'_>, algorithm: Algorithm) -> Result<()> {
+        if let Live::Tiles(tiles) = &mut self.live
+            && journey.length <= SHORT_STEP
+            && algorithm != Algorithm::HashLife
+        {
+            self.tree = OnceLock::new();
+            return journey.cover(u64::MAX, |remaining| tiles.advance(remaining, true)).map(drop);
+        }
+        let mut may_hash = true;
+        while !journey.remaining.is_zero() {
+            let tiles = self.tile_count();
+            match (algorithm, tiles) {
+                (Algorithm::HashLife, _) | (Algorithm::Auto, None) => self.run_hashlife(journey, None)?,
+                (Algorithm::Auto, Some(tiles))
+                    if may_hash && self.race.is_hashlife_due(tiles, journey.remaining.to_f64()) =>
+                {
+                    self.run_hashlife(journey, Some(tiles))?;
+                    may_hash = false;
+                }
+                _ => {
+                    self.run_tiles(journey, algorithm == Algorithm::Auto)?;
+                    may_hash = true;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// About how many tiles the cells take, unless that is out of the question.
+    fn tile_count(&self) -> Option<u64> {
+        if let Live::Tiles(tiles) = &self.live {
+            return Some(tiles.tile_count() as u64);
+        }
+        let leaves = self.tree().expanded_leaves();
+        let fits = leaves <= budget::free_memory() / BYTES_PER_LEAF && self.tree().level() <= MAX_LEVEL;
+        fits.then(|| 2 * leaves + 1)
+    }
+
+    /// Runs to the journey's end or, if `racing`, until HashLife is due.
+    fn run_tiles(&mut self, journey: &mut Journey<'_>, racing: bool) -> Result<()> {
+        if !matches!(self.live, Live::Tiles(_)) {
+            if self.tree().level() > MAX_LEVEL {
+                bail!("the tiles engine cannot reach cells beyond 2^{}; use --engine auto", MAX_LEVEL - 1);
+            }
+            let bytes = u128::from(self.tree().expanded_leaves()) * u128::from(BYTES_PER_LEAF / 2);
+            budget::reserve(bytes, || "the tiles engine".into())?;
+            self.live = Live::Tiles(Box::new(Tiles::new(
+                self.tree(),
+                self.kernel.clone(),
+                journey.generation.is_odd(),
+            )?));
+        }
+        let Live::Tiles(tiles) = &mut self.live else { return Ok(()) };
+        self.tree = OnceLock::new();
+        let counting = journey.length <= SHORT_STEP;
+        // The first round updates every tile, so it says little about the pace.
+        journey.cover(8, |remaining| tiles.advance(remaining, counting))?;
+        let mut slice = 8u64;
+        while !journey.remaining.is_zero() {
+            let started = Instant::now();
+            let generations = journey.cover(slice, |remaining| tiles.advance(remaining, counting))?;
+            let elapsed = started.elapsed();
+            self.race.tiles_ran(generations, elapsed.as_secs_f64());
+            if elapsed < SLICE {
+                slice = slice.saturating_mul(2);
+            } else if elapsed > 4 * SLICE {
+                slice = (slice / 2).max(8);
+            }
+            if racing && self.race.is_hashlife_due(tiles.tile_count() as u64, journey.remaining.to_f64()) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs to the journey's end or, if there are `rival` tiles, while it beats them.
+    fn run_hashlife(&mut self, journey: &mut Journey<'_>, rival: Option<u64>) -> Result<()> {
+        let started = Instant::now();
+        let mut hashlife =
+            self.hashlife.take().unwrap_or_else(|| Box::new(HashLife::new(self.kernel.clone())));
+        hashlife.load(self.tree())?;
+        let before = journey.remaining.clone();
+        let result = self.leap_along(&mut hashlife, journey, rival, started);
+        if journey.remaining != before {
+            self.set_tree(hashlife.export());
+        }
+        // What it remembers must not crowd out a script's own values.
+        if hashlife.bytes() <= budget::max_memory() / 4 {
+            self.hashlife = Some(hashlife);
+        }
+        result
+    }
+
+    fn leap_along(
+        &mut self,
+        hashlife: &mut HashLife,
+        journey: &mut Journey<'_>,
+        rival: Option<u64>,
+        mut started: Instant,
+    ) -> Result<()> {
+        let allowance = |race: &super::Race, journey: &Journey<'_>| {
+            rival.map(|tiles| race.allowance(tiles, journey.remaining.to_f64()))
+        };
+        let loan = allowance(&self.race, journey);
+        while !journey.remaining.is_zero() {
+            let odd_start = self.kernel.rule.alternates() && journey.generation.is_odd();
+            // Leaps double, so there is progress to show, and to keep after an interrupt.
+            let longest = self.race.streak.0.bits().max(6).min(journey.remaining.0.bits()) as u32 - 1;
+            let exponent = if odd_start { 0 } else { longest };
+            let deadline = allowance(&self.race, journey)
+                .map(|seconds| started + Duration::from_secs_f64(seconds.clamp(0.0, 1e9)));
+            let finished = hashlife.leap(exponent, odd_start, deadline)?;
+            let covered = Int(BigInt::from(u8::from(finished)) << exponent);
+            journey.record(&covered);
+            self.race.streak.0 += &covered.0;
+            let seconds = std::mem::replace(&mut started, Instant::now()).elapsed().as_secs_f64();
+            let may_go_on =
+                rival.is_none_or(|tiles| self.race.hashlife_ran(tiles, covered.to_f64(), seconds));
+            if !finished || !may_go_on {
+                self.race.hashlife_yielded(loan.filter(|_| !finished));
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,337 @@
+//! The engine for chaos on the plane: 48×48 tiles, stepped only where something changes.
+//!
+//! Tiles always move in rounds of eight generations. One whose surroundings are as they were a
+//! round ago is skipped, which covers still lifes and periods 2, 4 and 8. A generation in the
+//! middle of a round is worked out from the round's start when someone looks at it.
+
+mod update;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use self::update::{Cells, ITSELF, Outcome, Peek, ROUND, SIDE, Start, Update};
+use super::kernel::Kernel;
+use super::pool;
+use crate::budget;
+use crate::error::Result;
+use crate::geometry::{AROUND, Cell, set_bits};
+use crate::tree::{Canvas, Tree};
+
+/// What the tiles for one leaf of a tree take, with their empty neighbours and room to grow.
+pub(super) const BYTES_PER_LEAF: u64 = 4096;
+
+/// Tiles updated between looks at the budget.
+const TILES_PER_CHECK: usize = 8192;
+/// Below this many active tiles each, threads cost more than they save.
+const TILES_PER_THREAD: usize = 400;
+
+pub(crate) struct Tiles {
+    kernel: Kernel,
+    /// The parity of the generation at which rounds start.
+    odd_generation: bool,
+    /// A tile's top-left cell divided by `SIDE`, and the reverse.
+    positions: Vec<Cell>,
+    by_position: FxHashMap<Cell, u32>,
+    neighbours: Vec<[u32; 8]>,
+    /// Each tile at the start and at the end of the latest round.
+    starts: Vec<Cells>,
+    outcomes: Vec<Outcome>,
+    /// How many generations the end of the latest round is beyond the present.
+    ahead: usize,
+    /// The tiles whose outcome may differ from their start.
+    touched: Vec<u32>,
+    /// A bit for each tile that the next round must update.
+    awake: Vec<u64>,
+    /// The population after each generation of the latest round, if it was counted.
+    populations: Option<[u64; ROUND]>,
+    edited: bool,
+    /// Empty tiles are dropped when there are this many tiles.
+    sweep_at: usize,
+}
+
+impl Tiles {
+    pub fn new(tree: &Tree, kernel: Kernel, odd_generation: bool) -> Result<Self> {
+        let mut tiles = Self {
+            kernel,
+            odd_generation,
+            positions: Vec::new(),
+            by_position: FxHashMap::default(),
+            neighbours: Vec::new(),
+            starts: Vec::new(),
+            outcomes: Vec::new(),
+            ahead: 0,
+            touched: Vec::new(),
+            awake: Vec::new(),
+            populations: None,
+            edited: false,
+            sweep_at: 0,
+        };
+        tiles.load(tree)?;
+        Ok(tiles)
+    }
+
+    /// Replaces the cells, reusing the memory.
+    pub fn load(&mut self, tree: &Tree) -> Result<()> {
+        self.clear();
+        tree.for_each_leaf(|(left, top), rows| {
+            let ((first_column, x), (first_row, y)) = (split(left), split(top));
+            for (row, column) in (0..3).flat_map(|row| (0..3).map(move |column| (row, column))) {
+                let part = |own_y: usize| {
+                    let word = rows.get((own_y + row * SIDE).wrapping_sub(y)).copied().unwrap_or(0);
+                    ((u128::from(word) << x >> (column * SIDE)) as u64) << (2 * ROUND) >> ROUND
+                };
+                let part = Cells(std::array::from_fn(part));
+                if part != Cells::EMPTY {
+                    self.add_cells((first_column + column as i64, first_row + row as i64), &part);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn clear(&mut self) {
+        self.by_position.clear();
+        self.touched.clear();
+        self.awake.clear();
+        self.positions.clear();
+        self.neighbours.clear();
+        self.starts.clear();
+        self.outcomes.clear();
+        self.push_tile((0, 0), [0; 8]);
+        (self.ahead, self.populations, self.sweep_at) = (0, None, 0);
+    }
+
+    fn push_tile(&mut self, position: Cell, neighbours: [u32; 8]) {
+        self.positions.push(position);
+        self.neighbours.push(neighbours);
+        self.starts.push(Cells::EMPTY);
+        self.outcomes.push(Outcome::EMPTY);
+        self.awake.resize(self.positions.len().div_ceil(64), 0);
+    }
+
+    fn find_or_create(&mut self, (x, y): Cell) -> usize {
+        let new = self.positions.len() as u32;
+        let tile = *self.by_position.entry((x, y)).or_insert(new);
+        if tile == new {
+            let neighbours =
+                AROUND.map(|(dx, dy)| self.by_position.get(&(x + dx, y + dy)).copied().unwrap_or(0));
+            for (direction, &neighbour) in neighbours.iter().enumerate().filter(|(_, tile)| **tile != 0) {
+                self.neighbours[neighbour as usize][7 - direction] = tile;
+            }
+            self.push_tile((x, y), neighbours);
+        }
+        tile as usize
+    }
+
+    /// Changes a tile's outcome at the cells `flipped`.
+    fn flip(&mut self, tile: usize, flipped: &Cells) {
+        let outcome = &mut self.outcomes[tile];
+        if outcome.changes == 0 {
+            self.touched.push(tile as u32);
+        }
+        outcome.changes |= flipped.reach() | ITSELF;
+        outcome.cells.0.iter_mut().zip(&flipped.0).for_each(|(row, flipped)| *row ^= flipped);
+        self.edited = true;
+    }
+
+    /// The cells must be dead so far.
+    fn add_cells(&mut self, position: Cell, cells: &Cells) {
+        let tile = self.find_or_create(position);
+        self.flip(tile, cells);
+    }
+
+    fn start(&self) -> Start<'_> {
+        Start { cells: &self.starts, neighbours: &self.neighbours, odd_generation: self.odd_generation }
+    }
+
+    /// Calls `receive` with the present cells of some tiles.
+    fn present(&self, tiles: std::ops::Range<usize>, mut receive: impl FnMut(usize, &Cells)) {
+        if self.ahead == 0 {
+            return tiles.for_each(|tile| receive(tile, &self.outcomes[tile].cells));
+        }
+        self.kernel.run(Peek {
+            start: self.start(),
+            tiles,
+            generations: ROUND - self.ahead,
+            receive: &mut receive,
+        });
+    }
+
+    /// Starts afresh from the present generation, without the empty tiles.
+    fn restart(&mut self) {
+        let mut kept = Vec::new();
+        self.present(1..self.positions.len(), |tile, cells| {
+            if *cells != Cells::EMPTY {
+                kept.push((self.positions[tile], *cells));
+            }
+        });
+        // Neighbours in space are then close in memory.
+        let mut order: Vec<_> = kept.iter().collect();
+        order.sort_unstable_by_key(|((x, y), _)| (*y, *x));
+        self.odd_generation ^= self.ahead % 2 == 1;
+        self.clear();
+        for (position, cells) in order {
+            self.add_cells(*position, cells);
+        }
+    }
+
+    pub fn get(&self, (x, y): Cell) -> bool {
+        let ((column, x), (row, y)) = (split(x), split(y));
+        let mut alive = false;
+        if let Some(&tile) = self.by_position.get(&(column, row)) {
+            self.present(tile as usize..tile as usize + 1, |_, cells| {
+                alive = cells.0[y] >> (x + ROUND) & 1 == 1
+            });
+        }
+        alive
+    }
+
+    pub fn toggle(&mut self, (x, y): Cell) {
+        if self.ahead > 0 {
+            self.restart();
+        }
+        let ((column, x), (row, y)) = (split(x), split(y));
+        let mut flipped = Cells::EMPTY;
+        flipped.0[y] = 1 << (x + ROUND);
+        let tile = self.find_or_create((column, row));
+        self.flip(tile, &flipped);
+    }
+
+    pub fn population(&self) -> u64 {
+        if let Some(populations) = self.populations.filter(|_| !self.edited) {
+            return populations[ROUND - 1 - self.ahead];
+        }
+        let mut total = 0;
+        self.present(1..self.positions.len(), |_, cells| total += cells.population());
+        total
+    }
+
+    pub fn tile_count(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub fn to_tree(&self) -> Tree {
+        let mut canvas = Canvas::default();
+        self.present(1..self.positions.len(), |tile, cells| {
+            let (column, row) = self.positions[tile];
+            canvas.add_block((column * SIDE as i64 - ROUND as i64, row * SIDE as i64), &cells.0);
+        });
+        canvas.into_tree()
+    }
+
+    /// Takes `remaining` down to 0, or as far as the budget allows. `counting` makes stepping
+    /// slower and `population` free.
+    pub fn advance(&mut self, remaining: &mut u64, counting: bool) -> Result<()> {
+        loop {
+            let known = (self.ahead as u64).min(*remaining);
+            self.ahead -= known as usize;
+            *remaining -= known;
+            if *remaining == 0 {
+                return Ok(());
+            }
+            if self.touched.is_empty() {
+                // Every round from here on is the same.
+                *remaining = (*remaining - 1) % ROUND as u64 + 1;
+            }
+            self.round(counting)?;
+        }
+    }
+
+    fn round(&mut self, counting: bool) -> Result<()> {
+        if self.positions.len() >= self.sweep_at && self.sweep_at > 0 {
+            self.restart();
+        }
+        if counting && self.populations.is_none() {
+            (1..self.positions.len()).for_each(|tile| self.wake(tile));
+            self.outcomes.iter_mut().for_each(|outcome| outcome.populations = [0; ROUND]);
+        }
+        let active = self.commit_changes();
+        if self.sweep_at == 0 {
+            self.sweep_at = 2 * self.positions.len() + 1024;
+        }
+        let mut populations = self.populations.take().unwrap_or_default();
+        if counting {
+            self.tally(&active, &mut populations, u64::wrapping_sub);
+        }
+        let threads = budget::threads().min(active.len() / TILES_PER_THREAD).max(1);
+        let finished = budget::check().and_then(|()| {
+            active.chunks(TILES_PER_CHECK * threads).try_for_each(|tiles| {
+                self.update(tiles, threads, counting);
+                if tiles.len() < active.len() { budget::check() } else { Ok(()) }
+            })
+        });
+        if finished.is_ok() {
+            if counting {
+                self.tally(&active, &mut populations, u64::wrapping_add);
+            }
+            (self.ahead, self.edited, self.populations) = (ROUND, false, counting.then_some(populations));
+        } else {
+            for &tile in &active {
+                self.outcomes[tile as usize] =
+                    Outcome { cells: self.starts[tile as usize], changes: ITSELF, ..Outcome::EMPTY };
+            }
+        }
+        self.touched = active;
+        self.touched.retain(|&tile| self.outcomes[tile as usize].changes != 0);
+        finished
+    }
+
+    fn tally(&self, tiles: &[u32], totals: &mut [u64; ROUND], combine: impl Fn(u64, u64) -> u64) {
+        for &tile in tiles {
+            for (total, &count) in totals.iter_mut().zip(&self.outcomes[tile as usize].populations) {
+                *total = combine(*total, count.into());
+            }
+        }
+    }
+
+    fn wake(&mut self, tile: usize) {
+        self.awake[tile / 64] |= 1 << (tile % 64);
+    }
+
+    /// Makes the last round's end the next one's start, and lists the tiles that it must update.
+    fn commit_changes(&mut self) -> Vec<u32> {
+        let mut tiles = std::mem::take(&mut self.touched);
+        for tile in tiles.drain(..).map(|tile| tile as usize) {
+            self.starts[tile] = self.outcomes[tile].cells;
+            self.wake(tile);
+            for direction in set_bits((self.outcomes[tile].changes & !ITSELF).into()) {
+                let neighbour = match self.neighbours[tile][direction] {
+                    0 => self.find_or_create((
+                        self.positions[tile].0 + AROUND[direction].0,
+                        self.positions[tile].1 + AROUND[direction].1,
+                    )),
+                    known => known as usize,
+                };
+                self.wake(neighbour);
+            }
+        }
+        for (index, word) in self.awake.iter_mut().enumerate() {
+            tiles.extend(set_bits(std::mem::take(word)).map(|bit| (64 * index + bit) as u32));
+        }
+        tiles
+    }
+
+    /// `tiles` ascend, so each thread's outcomes are a slice of their own.
+    fn update(&mut self, tiles: &[u32], threads: usize, counting: bool) {
+        let start =
+            Start { cells: &self.starts, neighbours: &self.neighbours, odd_generation: self.odd_generation };
+        let (mut rest, mut first) = (&mut self.outcomes[..], 0);
+        if threads == 1 {
+            return self.kernel.run(Update { start, tiles, outcomes: rest, first, counting });
+        }
+        let mut jobs = Vec::new();
+        for tiles in tiles.chunks(tiles.len().div_ceil(threads)) {
+            let end = tiles[tiles.len() - 1] as usize + 1;
+            let (outcomes, after) = rest.split_at_mut(end - first);
+            jobs.push(Update { start, tiles, outcomes, first, counting });
+            (rest, first) = (after, end);
+        }
+        let kernel = &self.kernel;
+        pool::install(|| jobs.into_par_iter().for_each(|job| kernel.run(job)));
+    }
+}
+
+/// A coordinate's tile, and its place in the tile.
+fn split(at: i64) -> (i64, usize) {
+    (at.div_euclid(SIDE as i64), at.rem_euclid(SIDE as i64) as usize)
+}
