@@ -211,6 +211,23 @@ pub(crate) fn reserve(bytes: u128, what: impl FnOnce() -> String) -> Result<()> 
     Err(Error::new(ErrorKind::MemoryLimit, message))
 }
 
+/// Sorts in pieces that are short enough to be interrupted between.
+pub(crate) fn sort<T: Ord>(items: &mut [T]) -> Result<()> {
+    if items.len() <= 1 << 18 {
+        items.sort_unstable();
+        return Ok(());
+    }
+    check()?;
+    let (before, _, after) = items.select_nth_unstable(items.len() / 2);
+    sort(before).and_then(|()| sort(after))
+}
+
+/// The budget of this thread's run, for handing to helper threads.
+#[cfg(feature = "cli")]
+pub(crate) fn current() -> Option<Budget> {
+    with_current(Budget::clone)
+}
+
 pub(crate) fn max_memory() -> u64 {
     with_current(|budget| budget.max_memory).unwrap_or_else(memory::default_limit)
 }

@@ -9,7 +9,7 @@ mod update;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use self::update::{Cells, ITSELF, Outcome, Peek, ROUND, SIDE, Start, Update};
+use self::update::{Cells, Count, ITSELF, Outcome, Peek, ROUND, SIDE, Start, Update};
 use super::kernel::Kernel;
 use super::pool;
 use crate::budget;
@@ -87,6 +87,42 @@ impl Tiles {
             }
             Ok(())
         })
+    }
+
+    /// Like `load`, without the cost of a tree. A cell may come twice.
+    pub fn load_cells(&mut self, cells: impl IntoIterator<Item = Cell>, odd_generation: bool) {
+        self.clear();
+        self.odd_generation = odd_generation;
+        let mut last = None;
+        for (x, y) in cells {
+            let ((column, x), (row, y)) = (split(x), split(y));
+            let tile = match last {
+                Some((position, tile)) if position == (column, row) => tile,
+                _ => self.find_or_create((column, row)),
+            };
+            last = Some(((column, row), tile));
+            self.starts[tile].0[y] |= 1 << (x + ROUND);
+        }
+        for tile in 1..self.positions.len() {
+            let cells = std::mem::replace(&mut self.starts[tile], Cells::EMPTY);
+            self.flip(tile, &cells);
+        }
+    }
+
+    /// The live cells, sorted by x and then y.
+    pub fn cells(&self) -> Result<Vec<Cell>> {
+        let mut cells = Vec::with_capacity(256);
+        self.present(1..self.positions.len(), |tile, rows| {
+            let (left, top) =
+                (self.positions[tile].0 * SIDE as i64 - ROUND as i64, self.positions[tile].1 * SIDE as i64);
+            if *rows != Cells::EMPTY {
+                for (y, &row) in (top..).zip(&rows.0) {
+                    cells.extend(set_bits(row).map(|bit| (left + bit as i64, y)));
+                }
+            }
+        });
+        budget::sort(&mut cells)?;
+        Ok(cells)
     }
 
     fn clear(&mut self) {
@@ -200,6 +236,9 @@ impl Tiles {
     pub fn population(&self) -> u64 {
         if let Some(populations) = self.populations.filter(|_| !self.edited) {
             return populations[ROUND - 1 - self.ahead];
+        }
+        if self.ahead == 0 {
+            return self.kernel.run(Count(&self.outcomes));
         }
         let mut total = 0;
         self.present(1..self.positions.len(), |_, cells| total += cells.population());

@@ -191,3 +191,21 @@ impl Job for Peek<'_> {
         }
     }
 }
+
+/// The population at the end of a round.
+pub(super) struct Count<'a>(pub &'a [Outcome]);
+
+impl Job for Count<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<L: Lanes, S: Stepper<L>>(self, _: &mut S) -> u64 {
+        let mut total = L::splat(0);
+        for outcome in self.0 {
+            for vector in 0..SIDE / L::COUNT {
+                total = total.add(L::load(&outcome.cells.0[vector * L::COUNT..]).count_ones());
+            }
+        }
+        total.sum()
+    }
+}

@@ -1,0 +1,93 @@
+//! The repeating motion of a few cells that are alone on the plane, and its apgcode.
+
+use crate::engine::{Kernel, Tiles};
+use crate::error::Result;
+use crate::format::apgcode;
+use crate::geometry::Cell;
+use crate::rule::Rule;
+use crate::tree::{Tree, Turn};
+
+/// The most cells in all the phases of a cycle together.
+pub(super) const MAX_CELLS: usize = 2_000_000;
+
+/// After all its phases, the first one comes again, moved by `shift`. Each phase is sorted.
+pub(super) struct Cycle {
+    pub phases: Vec<Vec<Cell>>,
+    pub shift: Cell,
+}
+
+impl Cycle {
+    pub fn period(&self) -> usize {
+        self.phases.len()
+    }
+
+    /// The cells at any time, past or future.
+    pub fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> {
+        let period = self.period() as i64;
+        let laps = time.div_euclid(period);
+        let phase = &self.phases[time.rem_euclid(period) as usize];
+        phase.iter().map(move |&(x, y)| (x + laps * self.shift.0, y + laps * self.shift.1))
+    }
+}
+
+/// A rule, the parity of the generation, and an engine to try small things in.
+pub(super) struct Physics {
+    pub rule: Rule,
+    pub odd_generation: bool,
+    /// The orientations in which a shape behaves the same.
+    turns: Vec<Turn>,
+    tiles: Tiles,
+}
+
+impl Physics {
+    pub fn new(rule: &Rule, odd_generation: bool) -> Result<Self> {
+        let table = rule.stored_table(false);
+        let keeps_rule = |turn: &Turn| {
+            let moved = |bit: i64| turn.apply((bit % 3, bit / 3), 2);
+            let turned = |block: usize| {
+                (0..9).map(|bit| (block >> bit & 1) << (moved(bit).0 + 3 * moved(bit).1)).sum::<usize>()
+            };
+            (0..512).all(|block| table[block] == table[turned(block)])
+        };
+        let tiles = Tiles::new(&Tree::default(), Kernel::new(rule.clone()), odd_generation)?;
+        Ok(Self {
+            rule: rule.clone(),
+            odd_generation,
+            turns: Turn::all().filter(keeps_rule).collect(),
+            tiles,
+        })
+    }
+
+    /// The cycle that these sorted cells are in, if its period is at most `limit`.
+    pub fn cycle_of(&mut self, cells: &[Cell], limit: usize) -> Result<Option<Cycle>> {
+        self.tiles.load_cells(cells.iter().copied(), self.odd_generation);
+        let (mut phases, mut total) = (vec![cells.to_vec()], 0);
+        while phases.len() <= limit && total <= MAX_CELLS {
+            self.tiles.advance(&mut 1, false)?;
+            let next = self.tiles.cells()?;
+            let Some((first, start)) = next.first().zip(cells.first()) else { break };
+            let shift = (first.0 - start.0, first.1 - start.1);
+            let in_step = !self.rule.alternates() || phases.len() % 2 == 0;
+            if in_step && next.iter().copied().eq(cells.iter().map(|&(x, y)| (x + shift.0, y + shift.1))) {
+                return Ok(Some(Cycle { phases, shift }));
+            }
+            total += next.len();
+            phases.push(next);
+        }
+        Ok(None)
+    }
+
+    pub fn apgcode(&self, cycle: &Cycle) -> String {
+        let prefix = match (cycle.period(), cycle.shift) {
+            (1, (0, 0)) => format!("xs{}", cycle.phases[0].len()),
+            (period, (0, 0)) => format!("xp{period}"),
+            (period, _) => format!("xq{period}"),
+        };
+        // A code is read as generation 0, so under B0 only the even phases can stand for it.
+        let (first, stride) = if self.rule.alternates() { (self.odd_generation.into(), 2) } else { (0, 1) };
+        format!(
+            "{prefix}_{}",
+            apgcode::canonical(cycle.phases.iter().skip(first).step_by(stride), &self.turns)
+        )
+    }
+}

@@ -1,0 +1,303 @@
+//! Watching a copy of a board, a generation at a time, until it is clear what it is.
+
+use std::collections::BTreeMap;
+
+use num_integer::Integer;
+
+use super::ash::{Group, Separator, Unsettled};
+use super::census::{self, Lookout, STRIDE, Sign};
+use super::cycle::{self, Physics};
+use super::{Identity, rhythm, wrapped};
+use crate::board::Board;
+use crate::catalog;
+use crate::error::{Result, bail};
+use crate::geometry::Cell;
+use crate::pattern::Pattern;
+use crate::tree::Tree;
+
+pub(super) const DEFAULT_GENERATIONS: u64 = 100_000;
+
+/// Without a stated limit, a large pattern is given up when its populations add up to this.
+const DEFAULT_WORK: u64 = 3_000_000_000;
+
+/// Larger patterns are not taken apart into objects.
+const MAX_POPULATION: u64 = 5_000_000;
+
+/// Growth must be seen for this many generations and periods.
+const GROWTH_GENERATIONS: u64 = 2048;
+const GROWTH_PERIODS: usize = 6;
+
+impl Pattern {
+    /// What it is on the plane, trying up to 100,000 generations, and fewer if it is large.
+    ///
+    /// ```
+    /// let it = "xq4_153".parse::<lifebox::Pattern>()?.identify()?;
+    /// assert_eq!(it.to_string(), "spaceship, c/4 diagonal, period 4");
+    /// # Ok::<(), lifebox::Error>(())
+    /// ```
+    pub fn identify(&self) -> Result<Identity> {
+        self.on_plane().identify()
+    }
+
+    /// What it is on the plane, trying up to `max_generations`.
+    pub fn identify_within(&self, max_generations: u64) -> Result<Identity> {
+        self.on_plane().identify_within(max_generations)
+    }
+
+    /// Catagolue's code for a still life, oscillator or spaceship.
+    pub fn apgcode(&self) -> Result<String> {
+        match self.identify()? {
+            Identity::Empty => Ok("xs0_0".into()),
+            Identity::Repeats { apgcode: Some(code), .. } => Ok(code),
+            Identity::Repeats { .. } => bail!("the pattern is too large for an apgcode"),
+            other => bail!("only a still life, oscillator or spaceship has an apgcode, and this {other}"),
+        }
+    }
+}
+
+impl Board {
+    /// Like [`Pattern::identify`], on the board's own grid. The board does not change.
+    pub fn identify(&self) -> Result<Identity> {
+        watch(self, DEFAULT_GENERATIONS, DEFAULT_WORK)
+    }
+
+    /// Like [`Pattern::identify_within`], on the board's own grid.
+    pub fn identify_within(&self, max_generations: u64) -> Result<Identity> {
+        watch(self, max_generations, u64::MAX)
+    }
+}
+
+fn watch(original: &Board, max_generations: u64, max_work: u64) -> Result<Identity> {
+    if original.tree().is_empty() {
+        return Ok(Identity::Empty);
+    }
+    let mut start = original.clone();
+    if start.grid().is_plane() {
+        start.restore(&Pattern { tree: start.tree().at_origin()?, ..start.snapshot() });
+    }
+    let (mut board, first_population) = (start.clone(), start.population());
+    let mut populations = vec![first_population.clamped()];
+    let mut end = End::new(&start)?;
+    let (mut time, mut work, mut settled) = (0, 0u64, None);
+    while time < max_generations && (work <= max_work || time < 4) {
+        board.step(1)?;
+        let population = board.population();
+        // A finite grid is stepped whole, however few its cells.
+        let effort = board.grid().size().map_or(0, |(width, height)| (width * height / 64) as u64);
+        (time, work) = (time + 1, work.saturating_add(population.clamped().max(effort)));
+        populations.push(population.clamped());
+        if population.is_zero() {
+            return Ok(Identity::Dies { lifespan: time });
+        }
+        if board.rule().alternates() && time % 2 == 1 {
+            continue;
+        }
+        if population == first_population
+            && let Some(shift) = shift_between(&start, &board, time)?
+        {
+            return repeats(&start, time, shift);
+        }
+        if settled.is_none()
+            && let Some(ending) = end.look(&start, &board, time)?
+        {
+            // Objects in step from the start are one oscillator or spaceship, of a longer period.
+            if !(ending.lifespan == 0 && ending.common_period.is_some_and(|period| period <= max_generations))
+            {
+                return Ok(ending.into());
+            }
+            settled = Some(ending);
+        }
+        if time.is_power_of_two()
+            && let Some(growth) = growth(&start, &populations, GROWTH_GENERATIONS)
+        {
+            return Ok(growth);
+        }
+    }
+    if settled.is_none() {
+        settled = end.last_look(&start, &mut board, time)?.filter(|ending| ending.lifespan <= time);
+    }
+    Ok(settled
+        .map(Identity::from)
+        .or_else(|| growth(&start, &populations, 256))
+        .unwrap_or(Identity::Unknown { generations: time }))
+}
+
+/// How far the cells have moved, if they have the same shape. The populations must be equal.
+fn shift_between(before: &Board, after: &Board, time: u64) -> Result<Option<Cell>> {
+    if before.tree() == after.tree() {
+        return Ok(Some((0, 0)));
+    }
+    let grid = before.grid();
+    if grid.wraps() && before.population() <= cycle::MAX_CELLS as i64 {
+        return wrapped::shift_between(&before.tree().cells()?, after, time);
+    }
+    let Some((from, to)) = before.bounds().zip(after.bounds()).filter(|_| grid.size().is_none()) else {
+        return Ok(None);
+    };
+    let (dx, dy) = (&to.x - &from.x, &to.y - &from.y);
+    // On a strip, only a move along it can go on for ever.
+    let is_free = (dx.is_zero() || grid.width().is_none()) && (dy.is_zero() || grid.height().is_none());
+    let same = is_free
+        && (&from.width, &from.height) == (&to.width, &to.height)
+        && before.tree().shift(&dx, &dy)? == *after.tree();
+    Ok(dx.to_i64().zip(dy.to_i64()).filter(|_| same))
+}
+
+fn repeats(start: &Board, period: u64, (dx, dy): Cell) -> Result<Identity> {
+    let mut apgcode = None;
+    // The code of a sparse pattern grows with its extent.
+    let is_compact = start.bounds().is_some_and(|bounds| bounds.width + bounds.height <= 100_000);
+    if is_compact && start.population() <= cycle::MAX_CELLS as i64 {
+        let mut physics = Physics::new(start.rule(), start.generation().is_odd())?;
+        let cycle = physics.cycle_of(&wrapped::unwrap(start.tree(), start.grid())?, period as usize)?;
+        apgcode = cycle.filter(|cycle| cycle.period() as u64 == period).map(|cycle| physics.apgcode(&cycle));
+    }
+    let mut name = None;
+    if start.rule().is_life() {
+        let by_shape = catalog::recognise(&start.snapshot())?
+            .filter(|entry| entry.apgcode.is_empty() && apgcode.is_some());
+        name = apgcode.as_deref().and_then(catalog::name_of).or(by_shape.map(|entry| entry.name));
+    }
+    Ok(Identity::Repeats { period, dx, dy, apgcode, name: name.map(String::from) })
+}
+
+fn growth(start: &Board, populations: &[u64], least_generations: u64) -> Option<Identity> {
+    let is_long_enough =
+        populations.len() as u64 > least_generations.max(census::crossing_time(start.tree()));
+    let is_endless = start.grid().size().is_none();
+    let rhythm = (is_long_enough && is_endless)
+        .then(|| rhythm::find(&populations[populations.len() / 2..], GROWTH_PERIODS))??;
+    (rhythm.gain > 0).then_some(Identity::Grows { period: rhythm.period as u64, gain: rhythm.gain as u64 })
+}
+
+struct Ending {
+    lifespan: u64,
+    census: BTreeMap<String, u64>,
+    /// When the whole repeats, if all its objects keep pace.
+    common_period: Option<u64>,
+}
+
+impl From<Ending> for Identity {
+    fn from(Ending { lifespan, census, .. }: Ending) -> Self {
+        Self::Settles { lifespan, census }
+    }
+}
+
+/// How to tell that a board has settled.
+enum End {
+    /// On the plane, it falls into objects that never meet.
+    Apart(Lookout, Box<Separator>),
+    /// Nothing can leave a grid, so the whole of it repeats. Brent's method keeps one earlier board.
+    Whole { earlier: Tree, time: u64 },
+}
+
+impl End {
+    fn new(start: &Board) -> Result<Self> {
+        if !start.grid().is_plane() {
+            return Ok(Self::Whole { earlier: start.tree().clone(), time: 0 });
+        }
+        let physics = Physics::new(start.rule(), start.generation().is_odd())?;
+        Ok(Self::Apart(Lookout::default(), Box::new(Separator::new(physics))))
+    }
+
+    fn look(&mut self, start: &Board, board: &Board, now: u64) -> Result<Option<Ending>> {
+        match self {
+            Self::Apart(lookout, separator) if now.is_multiple_of(STRIDE as u64) => {
+                match lookout.sample(board.population().clamped()) {
+                    Sign::Steady(limit) => fall_apart(separator, start, board, now, limit),
+                    _ => Ok(None),
+                }
+            }
+            Self::Apart(..) => Ok(None),
+            Self::Whole { earlier, time } => {
+                if earlier.population() == board.population() && earlier == board.tree() {
+                    return cycle_ending(start, board, *time, now - *time).map(Some);
+                }
+                if now.is_power_of_two() {
+                    (*earlier, *time) = (board.tree().clone(), now);
+                }
+                Ok(None)
+            }
+        }
+    }
+
+    /// At the limit, looks even though the populations have given no sign yet.
+    fn last_look(&mut self, start: &Board, board: &mut Board, now: u64) -> Result<Option<Ending>> {
+        match self {
+            Self::Apart(_, separator) if board.population() <= 10_000 => {
+                board.step(now % 2)?;
+                fall_apart(separator, start, board, now + now % 2, 2 * STRIDE)
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+fn fall_apart(
+    separator: &mut Separator,
+    start: &Board,
+    board: &Board,
+    now: u64,
+    limit: usize,
+) -> Result<Option<Ending>> {
+    if board.population().clamped() > MAX_POPULATION || board.tree().level() > 50 {
+        return Ok(None);
+    }
+    let Some(groups) = separator.separate(&census::sorted_cells(board.tree())?, limit, Unsettled::GiveUp)?
+    else {
+        return Ok(None);
+    };
+    let lifespan =
+        first_time(start, now, |board, time| Ok(*board.tree() == wound_back(&groups, now - time)?))?;
+    let mut cycles = groups
+        .iter()
+        .flat_map(|group| &group.shape)
+        .map(|shape| (shape.cycle.period() as i64, shape.cycle.shift));
+    let (first_period, (dx, dy)) = cycles.clone().next().unwrap_or((1, (0, 0)));
+    let common_period = cycles.try_fold(1, |common: u64, (period, shift)| {
+        let keeps_pace = (shift.0 * first_period, shift.1 * first_period) == (dx * period, dy * period);
+        common.checked_mul(period as u64 / common.gcd(&(period as u64))).filter(|_| keeps_pace)
+    });
+    Ok(Some(Ending { lifespan, census: census::count(&groups), common_period }))
+}
+
+/// Where the objects would have been some generations ago, had they always existed.
+fn wound_back(groups: &[Group], generations: u64) -> Result<Tree> {
+    let shaped = groups.iter().filter_map(|group| Some((group, group.shape.as_ref()?)));
+    Tree::from_cells(
+        shaped.flat_map(|(group, shape)| {
+            shape.cycle.cells_at(-(generations as i64)).map(|cell| group.place(cell))
+        }),
+    )
+}
+
+fn cycle_ending(start: &Board, board: &Board, in_cycle_by: u64, period: u64) -> Result<Ending> {
+    let lifespan = first_time(start, in_cycle_by, |board, _| {
+        let mut later = board.clone();
+        later.step(period)?;
+        Ok(later.tree() == board.tree())
+    })?;
+    Ok(Ending { lifespan, census: wrapped::census(board, period)?, common_period: None })
+}
+
+/// Bisects for the first time at which something holds, given that it does from `latest` on.
+fn first_time(
+    start: &Board,
+    mut latest: u64,
+    mut holds: impl FnMut(&Board, u64) -> Result<bool>,
+) -> Result<u64> {
+    if holds(start, 0)? {
+        return Ok(0);
+    }
+    let (mut early, mut early_time) = (start.clone(), 0);
+    while early_time + 1 < latest {
+        let (mut middle, time) = (early.clone(), early_time.midpoint(latest));
+        middle.step(time - early_time)?;
+        if holds(&middle, time)? {
+            latest = time;
+        } else {
+            (early, early_time) = (middle, time);
+        }
+    }
+    Ok(latest)
+}

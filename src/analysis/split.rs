@@ -1,0 +1,135 @@
+//! Splitting a cycle into the most objects that would each do the same alone.
+//!
+//! Cells that touch, in one generation or from one to the next, are an island. Islands still need
+//! each other where one would give birth to a cell that the others crowd out.
+
+use rustc_hash::FxHashMap;
+
+use super::cycle::{Cycle, Physics};
+use crate::budget;
+use crate::error::Result;
+use crate::geometry::Cell;
+use crate::rule::Table;
+
+/// After this many choices between islands, the first is taken each time.
+const MAX_CHOICES: usize = 200;
+
+/// Disjoint sets of numbers.
+#[derive(Clone)]
+pub(super) struct Sets(Vec<usize>);
+
+impl Sets {
+    pub fn new(count: usize) -> Self {
+        Self((0..count).collect())
+    }
+
+    /// The least member of a number's set.
+    pub fn root(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    pub fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b)] = a.min(b);
+    }
+
+    /// The first items, sorted into their sets, in their own order.
+    pub fn gather<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
+        let (mut sets, mut place_of) = (Vec::<Vec<T>>::new(), Vec::with_capacity(self.0.len()));
+        for (index, item) in items.into_iter().enumerate() {
+            let root = self.root(index);
+            place_of.push(if root == index { sets.len() } else { place_of[root] });
+            if root == index {
+                sets.push(Vec::with_capacity(8));
+            }
+            sets[place_of[index]].push(item);
+        }
+        sets
+    }
+}
+
+/// A dead cell that stays dead, with each live neighbour's number and its bit in the 3×3 block.
+struct Gap<'a> {
+    table: &'a Table,
+    neighbours: Vec<(usize, usize)>,
+}
+
+impl Gap<'_> {
+    /// If some set alone would give birth here: that set, and the others that stop it.
+    fn dependence(&self, sets: &mut Sets) -> Option<(usize, Vec<usize>)> {
+        let mut blocks = std::collections::BTreeMap::<usize, usize>::new();
+        for &(cell, bit) in &self.neighbours {
+            *blocks.entry(sets.root(cell)).or_default() |= bit;
+        }
+        let (&needy, _) = blocks.iter().find(|(_, block)| self.table[**block])?;
+        Some((needy, blocks.into_keys().filter(|&set| set != needy).collect()))
+    }
+}
+
+/// The cells of each object in the cycle's first phase.
+pub(super) fn objects(cycle: &Cycle, physics: &Physics) -> Result<Vec<Vec<Cell>>> {
+    let tables = [false, true].map(|odd| physics.rule.stored_table(odd != physics.odd_generation));
+    let mut sets = Sets::new(cycle.phases.iter().map(Vec::len).sum());
+    let (mut gaps, mut first) = (Vec::new(), 0);
+    for (time, phase) in cycle.phases.iter().enumerate() {
+        let next_first = if time + 1 == cycle.period() { 0 } else { first + phase.len() };
+        let next: Vec<Cell> = cycle.cells_at(time as i64 + 1).collect();
+        let mut seen_from = FxHashMap::<Cell, Vec<(usize, usize)>>::default();
+        for (index, &(x, y)) in phase.iter().enumerate() {
+            budget::check()?;
+            for (dx, dy) in physics.rule.neighbours().chain([(0, 0)]) {
+                seen_from.entry((x - dx, y - dy)).or_default().push((first + index, 1 << (4 - dx - 3 * dy)));
+            }
+        }
+        for (place, neighbours) in seen_from {
+            let now = phase.binary_search(&place).map(|index| first + index);
+            match next.binary_search(&place).map(|index| next_first + index).or(now) {
+                Ok(cell) => neighbours.iter().for_each(|&(neighbour, _)| sets.join(cell, neighbour)),
+                Err(_) if neighbours.len() > 1 => gaps.push(Gap { table: &tables[time % 2], neighbours }),
+                Err(_) => {}
+            }
+        }
+        first += phase.len();
+    }
+    let mut finest = satisfy(&gaps, sets, cycle.phases[0].len(), &mut { MAX_CHOICES })?;
+    Ok(finest.gather(cycle.phases[0].iter().copied()))
+}
+
+/// Joins as few sets as it can, so that none depends on another.
+fn satisfy(gaps: &[Gap<'_>], mut sets: Sets, cells: usize, choices: &mut usize) -> Result<Sets> {
+    loop {
+        let (mut open, mut joined) = (None, false);
+        for gap in gaps {
+            budget::check()?;
+            match gap.dependence(&mut sets) {
+                Some((needy, others)) if others.len() == 1 || *choices == 0 => {
+                    sets.join(needy, others[0]);
+                    joined = true;
+                }
+                dependence => open = open.or(dependence),
+            }
+        }
+        match open {
+            _ if joined => {}
+            None => return Ok(sets),
+            Some((needy, others)) => {
+                *choices -= 1;
+                let mut best = (0, sets.clone());
+                for other in others {
+                    let mut trial = sets.clone();
+                    trial.join(needy, other);
+                    let mut trial = satisfy(gaps, trial, cells, choices)?;
+                    let count = (0..cells).filter(|&cell| trial.root(cell) == cell).count();
+                    if count > best.0 {
+                        best = (count, trial);
+                    }
+                }
+                return Ok(best.1);
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Analysis on a grid with edges: undoing a torus's wrapping, so that objects are whole.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::ash::{REACH, Separator, Unsettled};
+use super::census::{self, OBJECT_PERIODS};
+use super::cycle::Physics;
+use crate::board::Board;
+use crate::budget;
+use crate::error::Result;
+use crate::geometry::Cell;
+use crate::grid::Grid;
+use crate::tree::Tree;
+
+/// The sorted cells as they would lie on the plane, with each cluster in one piece.
+pub(super) fn unwrap(tree: &Tree, grid: Grid) -> Result<Vec<Cell>> {
+    let mut cells = census::sorted_cells(tree)?;
+    if !grid.wraps() {
+        return Ok(cells);
+    }
+    // Cutting at the widest gaps keeps together an object whose parts are far apart.
+    if let Some((width, height)) = grid.size().filter(|_| grid.is_plain_torus()) {
+        let left = after_widest_gap(cells.iter().map(|cell| cell.0).collect(), width);
+        let top = after_widest_gap(cells.iter().map(|cell| cell.1).collect(), height);
+        cells
+            .iter_mut()
+            .for_each(|(x, y)| (*x, *y) = ((*x - left).rem_euclid(width), (*y - top).rem_euclid(height)));
+    }
+    let mut waiting: FxHashSet<Cell> = cells.iter().copied().collect();
+    let mut whole = Vec::new();
+    for start in cells {
+        let mut next = whole.len();
+        whole.extend(waiting.take(&start));
+        while let Some(&(x, y)) = whole.get(next) {
+            budget::check()?;
+            let near = (-REACH..=REACH).flat_map(|dx| (-REACH..=REACH).map(move |dy| (x + dx, y + dy)));
+            whole.extend(near.filter(|&place| grid.locate(place).is_some_and(|cell| waiting.remove(&cell))));
+            next += 1;
+        }
+    }
+    budget::sort(&mut whole)?;
+    Ok(whole)
+}
+
+fn after_widest_gap(mut places: Vec<i64>, side: i64) -> i64 {
+    places.sort_unstable();
+    let before = places.last().map(|last| last - side).into_iter().chain(places.iter().copied());
+    before.zip(&places).max_by_key(|&(before, &place)| place - before).map_or(0, |(_, &place)| place)
+}
+
+/// The objects on a board that is known to repeat.
+pub(super) fn census(board: &Board, period: u64) -> Result<BTreeMap<String, u64>> {
+    let mut separator = Separator::new(Physics::new(board.rule(), board.generation().is_odd())?);
+    let limit = OBJECT_PERIODS.min(period as usize);
+    let groups = separator.separate(&unwrap(board.tree(), board.grid())?, limit, Unsettled::Keep)?;
+    Ok(census::count(&groups.unwrap_or_default()))
+}
+
+/// The least move, of at most `reach` cells each way, that takes `before` to `after` on a torus.
+pub(super) fn shift_between(before: &[Cell], after: &Board, reach: u64) -> Result<Option<Cell>> {
+    let (grid, Some(&(x, y))) = (after.grid(), before.first()) else { return Ok(None) };
+    let shortest = |distance: i64, side: Option<i64>| {
+        side.map_or(distance, |side| (distance + side / 2).rem_euclid(side) - side / 2)
+    };
+    let mut moves: Vec<Cell> = after
+        .tree()
+        .cells()?
+        .iter()
+        .map(|to| (shortest(to.0 - x, grid.width()), shortest(to.1 - y, grid.height())))
+        .collect();
+    moves.retain(|(dx, dy)| dx.unsigned_abs().max(dy.unsigned_abs()) <= reach);
+    moves.sort_by_key(|(dx, dy)| dx.abs() + dy.abs());
+    for (dx, dy) in moves {
+        budget::check()?;
+        if before.iter().all(|&(x, y)| after.get(x + dx, y + dy)) {
+            return Ok(Some((dx, dy)));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,219 @@
+//! Bytes into clean lines, whatever their compression, encoding and line endings.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use flate2::read::MultiGzDecoder;
+
+use super::stream_error;
+use crate::error::{Error, ErrorKind, Result, bail};
+use crate::{budget, memory};
+
+/// The most text in one file, after decompression.
+pub(super) const MAX_TEXT_BYTES: u64 = 1 << 30;
+
+/// A longer line is handed over in pieces.
+const PIECE_BYTES: usize = 1 << 20;
+
+/// Forum and HTML tags that wrap a pattern in a post.
+const TAGS: [&str; 9] =
+    ["[code]", "[/code]", "<code>", "</code>", "<pre>", "</pre>", "[quote]", "[/quote]", "`"];
+
+pub(super) struct Line {
+    /// Without the spaces, quotation marks and tags around it.
+    pub text: String,
+    pub number: u64,
+    /// How many characters were taken from its start.
+    pub indent: usize,
+    /// It is the next piece of a very long line.
+    pub continues: bool,
+    /// It is, or ends with, the fence or tag that opens or closes a block in a post.
+    pub fenced: bool,
+}
+
+pub(super) struct Lines<'a> {
+    reader: Box<dyn BufRead + 'a>,
+    put_back: VecDeque<Line>,
+    bytes_read: u64,
+    lines_read: u64,
+    in_long_line: bool,
+    after_carriage_return: bool,
+    /// The line last handed over, until the text has ended.
+    current: Option<u64>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(reader: impl Read + 'a) -> Result<Self> {
+        let (mut start, mut reader) = peek(Box::new(reader))?;
+        if start.starts_with(&[0x1f, 0x8b]) {
+            (start, reader) = peek(Box::new(Gunzip(MultiGzDecoder::new(reader))))?;
+        }
+        reader = match start[..] {
+            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Box::new(Utf16::new(reader, u16::from_le_bytes)),
+            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Box::new(Utf16::new(reader, u16::from_be_bytes)),
+            _ => reader,
+        };
+        Ok(Self {
+            reader: Box::new(BufReader::with_capacity(1 << 16, reader)),
+            put_back: VecDeque::new(),
+            bytes_read: 0,
+            lines_read: 0,
+            in_long_line: false,
+            after_carriage_return: false,
+            current: None,
+        })
+    }
+
+    pub fn next(&mut self) -> Result<Option<Line>> {
+        self.current = None;
+        let line = match self.put_back.pop_front() {
+            None => self.read_line()?,
+            line => line,
+        };
+        self.current = line.as_ref().map(|line| line.number);
+        Ok(line)
+    }
+
+    /// Makes these the next lines again.
+    pub fn put_back(&mut self, lines: impl DoubleEndedIterator<Item = Line>) {
+        lines.rev().for_each(|line| self.put_back.push_front(line));
+    }
+
+    /// Puts the current line's number before an error's message.
+    pub fn locate(&self, error: Error) -> Error {
+        match self.current {
+            Some(number) if error.kind() == ErrorKind::Invalid => error.at(format_args!("line {number}")),
+            _ => error,
+        }
+    }
+
+    fn read_line(&mut self) -> Result<Option<Line>> {
+        budget::check()?;
+        let mut bytes = Vec::new();
+        let ended = loop {
+            let buffer = self.reader.fill_buf().map_err(stream_error)?;
+            let Some(&first) = buffer.first() else {
+                if bytes.is_empty() {
+                    return Ok(None);
+                }
+                break true;
+            };
+            let skipped = usize::from(std::mem::take(&mut self.after_carriage_return) && first == b'\n');
+            let buffer = &buffer[skipped..];
+            // A piece ends before an ASCII byte if it can, so that no character is cut in two.
+            if bytes.len() >= PIECE_BYTES && (first.is_ascii() || bytes.len() >= 2 * PIECE_BYTES) {
+                break false;
+            }
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
+            bytes.extend_from_slice(&buffer[..end.unwrap_or(buffer.len())]);
+            self.after_carriage_return = end.is_some_and(|end| buffer[end] == b'\r');
+            let used = skipped + end.map_or(buffer.len(), |end| end + 1);
+            self.reader.consume(used);
+            if end.is_some() {
+                break true;
+            }
+        };
+        // Each line counts for at least a few bytes, so that a flood of empty ones is refused quickly.
+        self.bytes_read += (bytes.len() as u64 + 1).max(if bytes.len() < 3 { 32 } else { 0 });
+        if self.bytes_read > MAX_TEXT_BYTES {
+            bail!(
+                "it holds more than {} of text, which is the limit",
+                memory::describe(MAX_TEXT_BYTES.into())
+            );
+        }
+        let continues = std::mem::replace(&mut self.in_long_line, !ended);
+        self.lines_read += u64::from(!continues);
+        Ok(Some(clean(decode(bytes), self.lines_read, continues)))
+    }
+}
+
+/// UTF-8, or else Latin-1, with every odd space made plain or removed.
+fn decode(bytes: Vec<u8>) -> String {
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
+        let bytes = error.as_bytes();
+        bytes
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(bytes)
+            .iter()
+            .map(|&byte| char::from(byte))
+            .collect()
+    });
+    if text.is_ascii() {
+        return text;
+    }
+    let has_width = |c: &char| !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}');
+    text.chars().filter(has_width).map(|c| if c.is_whitespace() { ' ' } else { c }).collect()
+}
+
+fn clean(mut whole: String, number: u64, continues: bool) -> Line {
+    let is_margin = |c: char| c.is_whitespace() || c == '>';
+    let mut text = whole.trim_start_matches(is_margin);
+    let indent = whole.len() - text.len();
+    // Control-Z ends a file from DOS.
+    text = text.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a');
+    let is_fence = |text: &str| {
+        let language = text.strip_prefix("```").or_else(|| text.strip_prefix("~~~"));
+        language.is_some_and(|language| language.chars().all(char::is_alphabetic))
+    };
+    let mut fenced = is_fence(text);
+    if fenced {
+        text = "";
+    }
+    let is_tag = |part: Option<&str>, tag: &str| part.is_some_and(|part| part.eq_ignore_ascii_case(tag));
+    while let Some(tag) = TAGS.iter().find(|tag| is_tag(text.get(..tag.len()), tag)) {
+        text = text[tag.len()..].trim_start();
+        fenced |= text.is_empty();
+    }
+    while !text.starts_with(['#', '!'])
+        && let Some(tag) =
+            TAGS.iter().find(|tag| is_tag(text.get(text.len().saturating_sub(tag.len())..), tag))
+    {
+        (text, fenced) = (text[..text.len() - tag.len()].trim_end(), true);
+    }
+    if text.len() < whole.len() {
+        whole = text.to_owned();
+    }
+    Line { text: whole, number, indent, continues, fenced }
+}
+
+/// The first two bytes, and a reader that still has them.
+fn peek<'a>(mut reader: Box<dyn Read + 'a>) -> Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+    let mut start = Vec::new();
+    reader.by_ref().take(2).read_to_end(&mut start).map_err(stream_error)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(reader))))
+}
+
+struct Gunzip<R>(MultiGzDecoder<R>);
+
+impl<R: Read> Read for Gunzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0
+            .read(buffer)
+            .map_err(|error| io::Error::other(format!("the gzip data is damaged or truncated ({error})")))
+    }
+}
+
+/// UTF-16 as UTF-8. Pairs of surrogates become replacement characters only where a block splits them.
+struct Utf16<R> {
+    reader: R,
+    unit: fn([u8; 2]) -> u16,
+    decoded: VecDeque<u8>,
+}
+
+impl<R> Utf16<R> {
+    fn new(reader: R, unit: fn([u8; 2]) -> u16) -> Self {
+        Self { reader, unit, decoded: VecDeque::new() }
+    }
+}
+
+impl<R: Read> Read for Utf16<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.decoded.is_empty() {
+            let mut bytes = Vec::new();
+            self.reader.by_ref().take(1 << 18).read_to_end(&mut bytes)?;
+            let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(self.unit).collect();
+            self.decoded = String::from_utf16_lossy(&units).into_bytes().into();
+        }
+        self.decoded.read(buffer)
+    }
+}

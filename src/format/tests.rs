@@ -1,0 +1,155 @@
+//! Round trips, files as they really are, and text that must be refused.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::pattern::About;
+use crate::tree::Tree;
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
+    Pattern::from_reader(bytes.as_ref())
+}
+
+fn written(pattern: &Pattern, format: Format, gzip: bool) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    format.write(pattern, &mut bytes, gzip).unwrap();
+    bytes
+}
+
+fn glider() -> Pattern {
+    Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).unwrap()
+}
+
+const GLIDER: &str = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n";
+
+#[test]
+fn a_glider_in_every_disguise() {
+    let texts = [
+        GLIDER.to_owned(),
+        GLIDER.replace('\n', "\r\n"),
+        GLIDER.replace('\n', "\r"),
+        GLIDER.to_uppercase(),
+        GLIDER.to_lowercase(),
+        GLIDER.replace(' ', "\u{a0}\t"),
+        GLIDER.replace('!', ""),
+        format!("\u{feff}{GLIDER}"),
+        format!("Boo!\nLook what I found:\n```rle\n{GLIDER}```\nCosts $5, x marks the spot"),
+        format!("[code]{}[/code] thanks", GLIDER.trim_end()),
+        format!("<pre>\n{}</pre>\nthanks", GLIDER.replace('!', "")),
+        format!("> {}", GLIDER.replace('\n', "\n> ")),
+        "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!".into(),
+        "x=3,y=3\nrule = Life\nbo$2bo$3o!".into(),
+        "The glider\nbo$2bo$3o".into(),
+        "x = 3, y = 3, rule = LifeHistory\n.A$BDC$3E!".into(),
+        "!Name: Glider\n.O\n..O\nOOO".into(),
+        "```\n  .o.\n  ..o\n  ooo\n```\nthanks".into(),
+        "#Life 1.05\n#D a glider\n#N\n#P 1 0\n*\n.*\n#P 0 2\n***".into(),
+        "#Life 1.06\n1 0\n2 1\n0 2\n1\t2\n2 2\n".into(),
+        "[M2]\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2".into(),
+    ];
+    for text in &texts {
+        assert_eq!(read(text).unwrap_or_else(|error| panic!("{text:?}: {error}")), glider(), "{text:?}");
+    }
+    let units = || "\u{feff}".encode_utf16().chain(GLIDER.encode_utf16());
+    assert_eq!(read(units().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap(), glider());
+    assert_eq!(read(units().flat_map(u16::to_be_bytes).collect::<Vec<_>>()).unwrap(), glider());
+    assert_eq!(read(b"#N caf\xe9\nbo$2bo$3o!").unwrap().name(), Some("café"));
+}
+
+#[test]
+fn doubtful_text_is_refused_with_its_line() {
+    let cases = [
+        ("", "no pattern"),
+        ("Dear diary", "line 1: `Dear diary` is not a pattern"),
+        ("<!DOCTYPE html>\nx = 1, y = 1\no!", "HTML"),
+        ("x = 3, y = 1\no?o!", "line 2: `?`"),
+        ("x = 3, y = 1\n3o\nthanks all!", "line 3: `thanks all!` looks like words"),
+        ("x = 3, y = 1\n3o\nok", "without a `!`"),
+        ("3o?\n2bo$3o!", "line 1: `?`"),
+        ("x = 3, y = 1\n3o$12", "cut short"),
+        ("x = 1, y = 1\nC!", "line 2: a cell has state 3"),
+        ("x = 1, y = 1, rule = WireWorld\nC!", "WireWorld"),
+        ("x = 9, y = 1, rule = B3/S23:T8,8\n9o!", "8x8 torus"),
+        ("x = 1, y = 1\n9000000000o!", "limit"),
+        ("x = 1, y = 1\n99999999999999999999999b!", "limit"),
+        (".O\n O\nOO", "line 2: this row is indented"),
+        (".O\nOX", "line 2: `X`"),
+        ("#Life 1.06\n1 2 3", "line 2"),
+        ("[M2]\n*$\n4 1 2 0 0", "line 3: node 2 is used before"),
+        ("[M2]\n*$\n5 1 0 0 0", "has level 3, not 4"),
+        ("[M2]\n9999 0 0 0 0", "limit"),
+        ("xs5_33", "should have 5 cells"),
+        ("xp2_7y", "not an apgcode"),
+    ];
+    for (text, cause) in cases {
+        let error = read(text).expect_err(text).to_string();
+        assert!(error.contains(cause), "{text:?}: {error}");
+    }
+    let packed = written(&glider(), Format::Rle, true);
+    assert!(read(&packed[..packed.len() - 3]).unwrap_err().to_string().contains("gzip"));
+}
+
+#[test]
+fn losses_are_warned_of() {
+    assert_eq!(read("x = 2, y = 1, rule = LifeHistory\nAF!").unwrap().warnings().len(), 1);
+    assert_eq!(read(GLIDER.repeat(2)).unwrap().warnings().len(), 1);
+    let seeds = glider().with_rule("Seeds".parse().unwrap());
+    assert!(Format::Plaintext.loss(&seeds).unwrap().contains("B2/S"));
+    assert_eq!(Format::Rle.loss(&seeds), None);
+}
+
+#[test]
+fn a_line_of_megabytes_is_read_in_pieces() {
+    assert_eq!(read(format!("x = 1, y = 1\n{}!", "12o3b$".repeat(400_000))).unwrap().population(), 4_800_000);
+}
+
+#[test]
+fn a_huge_pattern_is_saved_without_being_expanded() {
+    let huge = glider().tile(1 << 18, 1 << 18, 8, 8).unwrap();
+    assert_eq!(read(written(&huge, Format::Macrocell, false)).unwrap(), huge);
+    for format in [Format::Rle, Format::Plaintext, Format::Life106] {
+        assert!(format.write(&huge, &mut io::sink(), false).unwrap_err().to_string().contains(".mc"));
+    }
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kept.rle");
+    std::fs::write(&path, "old").unwrap();
+    let failure = atomic::write(&path, |out| {
+        out.write_all(b"new").map_err(stream_error).and(Err(Error::invalid("full")))
+    });
+    assert!(failure.unwrap_err().to_string().ends_with("kept.rle: full"));
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded_cases(64))]
+
+    #[test]
+    fn every_format_round_trips(
+        cells in prop::collection::vec((0..150i64, 0..70i64), 0..300),
+        grid in prop::sample::select(vec!["plane", "151x70", "K150*,71", "P0,70"]),
+        generation in 0..3u64,
+        far in any::<(i64, i64)>(),
+        gzip: bool,
+    ) {
+        let grid: Grid = grid.parse()?;
+        let tree = Tree::from_cells(cells)?.shift_by(if grid.is_plane() { (far.0 / 2, far.1 / 2) } else { (0, 0) })?;
+        let (name, comments) = (Some("A name".into()), vec!["one".into(), "".into(), "x = 1".into()]);
+        let about = About { rule: Some("B36/S23".parse()?), grid: Some(grid), generation: generation.into(), name, comments, ..About::default() };
+        let pattern = Pattern::new(tree, about);
+        for format in [Format::Rle, Format::Macrocell] {
+            let back = read(written(&pattern, format, gzip))?;
+            prop_assert_eq!(&back, &pattern);
+            prop_assert_eq!((back.rule(), grid_of(&back), back.name()), (pattern.rule(), grid, pattern.name()));
+            prop_assert_eq!((&back.about.generation, &back.about.comments), (&pattern.about.generation, &pattern.about.comments));
+        }
+        prop_assert_eq!(&read(written(&pattern, Format::Life106, gzip))?, &pattern);
+        prop_assert_eq!(read(written(&pattern, Format::Plaintext, gzip))?, pattern.at(0, 0)?);
+        let code = apgcode::canonical([&pattern.cells()?], &[crate::tree::Turn::NONE]);
+        prop_assert_eq!(read(format!("xp2_{code}"))?, pattern.at(0, 0)?);
+    }
+}

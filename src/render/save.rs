@@ -1,0 +1,128 @@
+//! Saving a pattern or a board in whichever format a file's extension names.
+
+use std::path::Path;
+
+use super::{ImageOptions, animation, image};
+use crate::board::Board;
+use crate::error::{Result, bail};
+use crate::format::{Format, atomic};
+use crate::pattern::Pattern;
+
+/// What a path's extension asks for.
+#[derive(Clone, Copy)]
+pub(crate) enum Target {
+    Text { format: Format, gzip: bool },
+    Png,
+    Svg,
+}
+
+/// In lower case, and empty if there is none.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl Target {
+    pub fn of(path: &Path) -> Result<Self> {
+        let gzip = extension(path) == "gz";
+        let extension = extension(&if gzip { path.with_extension("") } else { path.into() });
+        Ok(match (extension.as_str(), Format::from_extension(&extension)) {
+            (_, Some(format)) => Self::Text { format, gzip },
+            ("png", _) if !gzip => Self::Png,
+            ("svg", _) if !gzip => Self::Svg,
+            ("gif", _) => {
+                bail!("cannot save {}: a GIF has frames, so it is made by gif(path, frames)", path.display())
+            }
+            _ => bail!(
+                "cannot save {}: the name must end in .rle, .mc, .cells or .lif (with or without .gz), .png or .svg",
+                path.display()
+            ),
+        })
+    }
+
+    /// Returns a warning if the format cannot hold the rule or the grid.
+    pub fn save(self, pattern: &Pattern, path: &Path, options: &ImageOptions) -> Result<Option<String>> {
+        atomic::write(path, |out| match self {
+            Self::Text { format, gzip } => format.write(pattern, out, gzip),
+            Self::Png => image::write_png(pattern, options, out),
+            Self::Svg => image::write_svg(pattern, options, out),
+        })?;
+        Ok(if let Self::Text { format, .. } = self { format.loss(pattern) } else { None })
+    }
+}
+
+impl Pattern {
+    /// Writes `.rle`, `.mc`, `.cells` or `.lif` (each also with `.gz`), `.png` or `.svg`, atomically.
+    ///
+    /// Returns a warning for the user if the format cannot hold the rule or the grid.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Option<String>> {
+        Target::of(path.as_ref())?.save(self, path.as_ref(), &ImageOptions::new())
+    }
+
+    /// Writes `.png` or `.svg`, atomically.
+    pub fn save_image(&self, path: impl AsRef<Path>, options: &ImageOptions) -> Result<()> {
+        match Target::of(path.as_ref())? {
+            Target::Text { .. } => {
+                bail!("cannot save {}: a picture's name ends in .png or .svg", path.as_ref().display())
+            }
+            picture => picture.save(self, path.as_ref(), options).map(drop),
+        }
+    }
+
+    /// Writes a looping GIF of it on the plane, atomically.
+    pub fn save_gif(&self, path: impl AsRef<Path>, frames: u64, options: &ImageOptions) -> Result<()> {
+        self.on_plane().save_gif(path, frames, options)
+    }
+}
+
+impl Board {
+    /// Like [`Pattern::save_gif`], on the board's own grid. The board does not change.
+    pub fn save_gif(&self, path: impl AsRef<Path>, frames: u64, options: &ImageOptions) -> Result<()> {
+        atomic::write(path.as_ref(), |out| animation::write_gif(self.clone(), frames, options, out))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs::{self, File};
+    use std::io::BufReader;
+
+    use super::*;
+
+    #[test]
+    fn a_png_has_the_cells_in_their_colours() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.PNG");
+        let options = ImageOptions::new().with_scale(1).with_region(0, 0, 3, 3).with_alive_color([1, 2, 3]);
+        "glider".parse::<Pattern>().unwrap().save_image(&path, &options).unwrap();
+        let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
+        let mut pixels = [0; 9];
+        reader.next_frame(&mut pixels).unwrap();
+        assert_eq!(pixels, [0, 1, 0, 0, 0, 1, 1, 1, 1]);
+        assert_eq!(reader.info().palette.as_ref().unwrap()[3..6], [1, 2, 3]);
+    }
+
+    #[test]
+    fn a_gif_that_follows_a_spaceship_repeats_with_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.gif");
+        "lwss"
+            .parse::<Pattern>()
+            .unwrap()
+            .save_gif(&path, 40, &ImageOptions::new().with_follow(true))
+            .unwrap();
+        let decoder = gif::DecodeOptions::new().read_info(File::open(path).unwrap()).unwrap();
+        let frames: Vec<_> = decoder.into_iter().map(|frame| frame.unwrap().buffer).collect();
+        assert_eq!(frames.len(), 40);
+        assert!(frames[0] == frames[36] && frames[0] != frames[1] && frames[0].contains(&1));
+    }
+
+    #[test]
+    fn a_name_stays_text_in_an_svg() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.svg");
+        "#N </title><script>&\no!".parse::<Pattern>().unwrap().save(&path).unwrap();
+        assert!(
+            fs::read_to_string(path).unwrap().contains("<title>&lt;/title&gt;&lt;script&gt;&amp;</title>")
+        );
+    }
+}
