@@ -212,9 +212,14 @@ impl Board {
         self.apply(Combine::Difference, &cells)
     }
 
+    /// The cells must lie on the grid.
+    pub(crate) fn set_tree(&mut self, cells: Tree) {
+        self.universe.set_tree(cells);
+    }
+
     /// Combines the board with cells that lie on the grid.
     pub(crate) fn apply(&mut self, how: Combine, cells: &Tree) -> Result<()> {
-        self.universe.set_tree(self.tree().combine(how, cells)?);
+        self.set_tree(self.tree().combine(how, cells)?);
         Ok(())
     }
 
@@ -262,8 +267,26 @@ impl Board {
     }
 }
 
+impl Pattern {
+    /// The pattern with another grid, and in the middle of it unless that is the plane.
+    #[cfg(feature = "cli")]
+    pub(crate) fn on_grid(&self, grid: Grid) -> Result<Self> {
+        if let Some(Bounds { width, height, .. }) = self.bounds().filter(|bounds| !grid.has_room_for(bounds))
+        {
+            bail!(
+                "the pattern is {}x{}, too large for the {}",
+                grouped(width),
+                grouped(height),
+                grid.describe()
+            );
+        }
+        let cells = if grid.is_plane() { self.tree.clone() } else { centred(&self.tree, grid)? };
+        Ok(Self::new(cells, About { grid: Some(grid), ..(*self.about).clone() }))
+    }
+}
+
 /// The cells moved to the middle of a grid.
-pub(crate) fn centred(tree: &Tree, grid: Grid) -> Result<Tree> {
+fn centred(tree: &Tree, grid: Grid) -> Result<Tree> {
     let Some(bounds) = tree.bounds() else { return Ok(Tree::default()) };
     let (x, y) = grid.centre();
     tree.at(&Int(x - (bounds.width.0 >> 1)), &Int(y - (bounds.height.0 >> 1)))

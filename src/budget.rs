@@ -44,6 +44,8 @@ struct State {
     nudged: AtomicBool,
     /// How far the resident size has grown in this run, when allocations are not counted.
     resident_growth: AtomicU64,
+    /// Memory that this run is not charged for, so that a user can free what the last one left.
+    excused: AtomicU64,
     on_progress: OnceLock<fn(Option<f64>)>,
 }
 
@@ -93,6 +95,10 @@ impl Budget {
 
     /// Does `work` on this thread under these limits.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
+        let excess = memory::allocated().checked_sub(self.max_memory);
+        self.state
+            .excused
+            .store(excess.map_or(0, |excess| (excess + (2 << 20)).min(self.max_memory)), Relaxed);
         let watchdog = self.start_watchdog();
         let result = self.enter(work);
         if let Some((cancel, thread)) = watchdog {
@@ -122,6 +128,11 @@ impl Budget {
     }
 
     #[cfg(feature = "cli")]
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.state.stop.load(Relaxed) == INTERRUPTED
+    }
+
+    #[cfg(feature = "cli")]
     pub(crate) fn set_nudged(&self, nudged: bool) {
         self.state.nudged.store(nudged, Relaxed);
     }
@@ -136,13 +147,16 @@ impl Budget {
     fn start_watchdog(&self) -> Option<(mpsc::Sender<()>, std::thread::JoinHandle<()>)> {
         let baseline = (!memory::is_counted()).then(memory::resident);
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let pause = if baseline.is_some() { Duration::from_millis(3) } else { deadline.and(self.timeout)? };
+        let mut pause =
+            if baseline.is_some() { Duration::from_millis(3) } else { deadline.and(self.timeout)? };
         let (cancel, cancelled) = mpsc::channel();
         let budget = self.clone();
         let thread = std::thread::spawn(move || {
             while cancelled.recv_timeout(pause) == Err(mpsc::RecvTimeoutError::Timeout) {
                 if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                    return budget.stop(OUT_OF_TIME);
+                    // Again and again, since a run inside this one clears the stop when it ends.
+                    budget.stop(OUT_OF_TIME);
+                    pause = Duration::from_millis(10);
                 }
                 if let Some(baseline) = baseline {
                     let growth = memory::resident().saturating_sub(baseline);
@@ -159,7 +173,8 @@ impl Budget {
 
     #[inline]
     fn memory_used(&self) -> u64 {
-        memory::allocated() + self.state.resident_growth.load(Relaxed)
+        (memory::allocated() + self.state.resident_growth.load(Relaxed))
+            .saturating_sub(self.state.excused.load(Relaxed))
     }
 
     /// Fails once the work must end.
@@ -175,10 +190,7 @@ impl Budget {
     #[cold]
     fn explain(&self, stop: u8) -> Error {
         match stop {
-            OUT_OF_TIME => {
-                let seconds = self.timeout.unwrap_or_default().as_secs_f64();
-                Error::new(ErrorKind::TimeLimit, format!("out of time after {seconds} s (--timeout)"))
-            }
+            OUT_OF_TIME => out_of_time(self.timeout.unwrap_or_default()),
             OUT_OF_MEMORY => out_of_memory(self.max_memory),
             _ => Error::new(ErrorKind::Interrupted, "interrupted"),
         }
@@ -198,6 +210,23 @@ fn with_current<T>(read: impl FnOnce(&Budget) -> T) -> Option<T> {
 #[inline]
 pub(crate) fn check() -> Result<()> {
     with_current(Budget::check).unwrap_or(Ok(()))
+}
+
+/// Like [`check`], for scripts. One operation can take a value's size twice more, as `s += s` does,
+/// so this stops a value that would then pass the hard cap.
+#[cfg(feature = "script")]
+#[inline]
+pub(crate) fn check_between_operations() -> Result<()> {
+    with_current(|budget| {
+        let block = memory::large_block();
+        if block > budget.max_memory / 2
+            && budget.memory_used() + 2 * block > memory::hard_cap(budget.max_memory)
+        {
+            budget.stop(OUT_OF_MEMORY);
+        }
+        budget.check()
+    })
+    .unwrap_or(Ok(()))
 }
 
 /// Refuses `what` before it is allocated, if `bytes` more would pass the memory limit.
@@ -256,4 +285,8 @@ pub(crate) fn exhausted() -> Error {
 fn out_of_memory(limit: u64) -> Error {
     let limit = memory::describe(limit.into());
     Error::new(ErrorKind::MemoryLimit, format!("out of memory: the limit is {limit} (--max-memory)"))
+}
+
+pub(crate) fn out_of_time(timeout: Duration) -> Error {
+    Error::new(ErrorKind::TimeLimit, format!("out of time after {} s (--timeout)", timeout.as_secs_f64()))
 }

@@ -97,6 +97,12 @@ impl Grid {
         (self.width / 2, self.height / 2)
     }
 
+    /// Where the game's cursor starts: (39, 24) on the classic board.
+    #[cfg(feature = "script")]
+    pub(crate) fn cursor_start(&self) -> Cell {
+        ((self.width - 1) / 2, (self.height - 1) / 2)
+    }
+
     fn contains(&self, (x, y): Cell) -> bool {
         let within = |at: i64, side: i64| side == 0 || (0..side).contains(&at);
         within(x, self.width) && within(y, self.height)

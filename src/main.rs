@@ -1,3 +1,8 @@
-fn main() {
-    println!("Hello, world!");
+//! The `lifebox` program.
+
+#[global_allocator]
+static ALLOCATOR: lifebox::CountingAllocator = lifebox::CountingAllocator;
+
+fn main() -> ! {
+    lifebox::run_program()
 }

@@ -3,11 +3,14 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
 
 static ALLOCATED: AtomicIsize = AtomicIsize::new(0);
+/// The size of the latest large block, while it lives.
+static LARGE_BLOCK: AtomicUsize = AtomicUsize::new(0);
+const LARGE: usize = 4 << 20;
 static HARD_CAP: AtomicIsize = AtomicIsize::new(isize::MAX);
 static AT_HARD_CAP: OnceLock<fn() -> !> = OnceLock::new();
 
@@ -35,17 +38,20 @@ unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(footprint(layout.size()));
         // SAFETY: the caller upholds `alloc`'s contract.
-        prefer_huge_pages(unsafe { System.alloc(layout) }, layout.size())
+        note_if_large(unsafe { System.alloc(layout) }, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count(footprint(layout.size()));
         // SAFETY: the caller upholds `alloc_zeroed`'s contract.
-        prefer_huge_pages(unsafe { System.alloc_zeroed(layout) }, layout.size())
+        note_if_large(unsafe { System.alloc_zeroed(layout) }, layout.size())
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
         count(-footprint(layout.size()));
+        if layout.size() >= LARGE {
+            LARGE_BLOCK.compare_exchange(layout.size(), 0, Relaxed, Relaxed).ok();
+        }
         // SAFETY: the pointer came from `System` with this layout.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -53,7 +59,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         count(footprint(size) - footprint(layout.size()));
         // SAFETY: the pointer came from `System` with this layout.
-        prefer_huge_pages(unsafe { System.realloc(pointer, layout, size) }, size)
+        note_if_large(unsafe { System.realloc(pointer, layout, size) }, size)
     }
 }
 
@@ -70,7 +76,7 @@ fn count(bytes: isize) {
     }
     UNREPORTED.set(0);
     let total = ALLOCATED.fetch_add(unreported, Relaxed) + unreported;
-    if total > HARD_CAP.load(Relaxed)
+    if (total > HARD_CAP.load(Relaxed) || is_stack_nearly_full())
         && let Some(end_process) = AT_HARD_CAP.get()
     {
         // The handler may allocate.
@@ -79,10 +85,45 @@ fn count(bytes: isize) {
     }
 }
 
-/// HashLife reads big tables at random, which huge pages make much faster.
+/// Copying a deeply nested value allocates on its way down, so this sees an overflow coming.
+fn is_stack_nearly_full() -> bool {
+    #[cfg(feature = "cli")]
+    if HARD_CAP.load(Relaxed) < isize::MAX {
+        return stacker::remaining_stack().is_some_and(|left| left < 256 << 10);
+    }
+    false
+}
+
+/// Whether the system would grant this much address space.
+#[cfg(feature = "script")]
+pub(crate) fn can_map(bytes: usize) -> bool {
+    let Ok(layout) = Layout::array::<u8>(bytes.max(1)) else { return false };
+    // SAFETY: the layout is not empty, and the block is freed at once with that layout.
+    unsafe {
+        let pointer = std::hint::black_box(System.alloc(layout));
+        if !pointer.is_null() {
+            System.dealloc(pointer, layout);
+        }
+        !pointer.is_null()
+    }
+}
+
+#[cfg(feature = "script")]
+pub(crate) fn large_block() -> u64 {
+    LARGE_BLOCK.load(Relaxed) as u64
+}
+
+/// The most that may be allocated under a limit, even for a moment.
+#[cfg(feature = "script")]
+pub(crate) fn hard_cap(limit: u64) -> u64 {
+    limit.saturating_mul(2).saturating_add(40 << 20)
+}
+
 #[inline]
-fn prefer_huge_pages(pointer: *mut u8, size: usize) -> *mut u8 {
-    if cfg!(target_os = "linux") && size >= 4 << 20 && !pointer.is_null() {
+fn note_if_large(pointer: *mut u8, size: usize) -> *mut u8 {
+    if size >= LARGE && !pointer.is_null() {
+        LARGE_BLOCK.store(size, Relaxed);
+        // HashLife reads big tables at random, which huge pages make much faster.
         #[cfg(target_os = "linux")]
         {
             let skew = pointer.addr() % 4096;

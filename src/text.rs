@@ -40,6 +40,20 @@ pub(crate) fn shorten(text: &str, length: usize) -> Cow<'_, str> {
     }
 }
 
+/// Breaks text into indented lines of at most `width` columns.
+#[cfg(feature = "script")]
+pub(crate) fn wrap(text: &str, indent: &str, width: usize) -> String {
+    let options = textwrap::Options::new(width).initial_indent(indent).subsequent_indent(indent);
+    textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+}
+
+/// A path as someone typed it, perhaps in quotes or starting with `~/`.
+#[cfg(feature = "cli")]
+pub(crate) fn typed_path(text: &str) -> std::path::PathBuf {
+    let text = text.trim().trim_matches(['"', '\'']);
+    text.strip_prefix("~/").zip(std::env::home_dir()).map_or(text.into(), |(below, home)| home.join(below))
+}
+
 /// A name without case, spaces or punctuation, so that `Day & Night` is `day-night`.
 pub(crate) fn fold_name(name: &str) -> String {
     name.chars().filter(|c| !" \t-_&'".contains(*c)).flat_map(char::to_lowercase).collect()
@@ -72,6 +86,18 @@ pub(crate) fn grouped(number: impl ToString) -> String {
         out.push(digit);
     }
     out
+}
+
+/// In full while that is short, and otherwise as `1.23e45`.
+#[cfg(feature = "cli")]
+pub(crate) fn abridged(value: &crate::int::Int) -> String {
+    let digits = value.to_string();
+    let (sign, digits) = digits.split_at(usize::from(value.is_negative()));
+    if digits.len() <= 15 {
+        grouped(value)
+    } else {
+        format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
+    }
 }
 
 /// `1 cell`, `1,200 cells`.

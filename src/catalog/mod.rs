@@ -84,8 +84,8 @@ impl Entry {
         Ok(self.pattern.get_or_init(|| Pattern::new(cells, about)).clone())
     }
 
-    /// Whether a search for `word` should find it.
-    pub fn mentions(&self, word: &str) -> bool {
+    #[cfg(feature = "cli")]
+    fn mentions(&self, word: &str) -> bool {
         let word = fold_name(word);
         self.names()
             .chain([self.kind, self.description, self.discoverer])
@@ -99,6 +99,18 @@ pub(crate) fn find(name: &str) -> Option<&'static Entry> {
     });
     let name = fold_name(Some(name).filter(|name| name.len() <= 64)?);
     FOLDED.iter().find(|(known, _)| *known == name).map(|&(_, entry)| entry)
+}
+
+/// The entries that mention a word, with those that are named for it first.
+#[cfg(feature = "cli")]
+pub(crate) fn search(word: &str) -> Vec<&'static Entry> {
+    let mut found: Vec<_> = entries().iter().filter(|entry| entry.mentions(word)).collect();
+    let word = fold_name(word);
+    let closeness = |name: &str| {
+        (fold_name(name) != word, !fold_name(name).starts_with(&word), !fold_name(name).contains(&word))
+    };
+    found.sort_by_key(|entry| entry.names().map(closeness).min());
+    found
 }
 
 /// The common name of an object in Life.

@@ -196,6 +196,9 @@ impl Universe {
         if count.is_zero() {
             return Ok(());
         }
+        if *count > 1 {
+            budget::report_progress(Some(0.0));
+        }
         let mut journey = Journey { generation, remaining: count.clone(), length: count.to_f64() };
         let result = if self.grid.is_plane() {
             self.cross_plane(&mut journey, algorithm)

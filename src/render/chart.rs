@@ -40,35 +40,39 @@ fn label(value: f64) -> String {
     }
 }
 
-/// There must be at least one value.
-pub(crate) fn text(values: &[f64], paper: Paper) -> String {
-    let range = range(values);
-    let (top, bottom) = (label(range.1), label(range.0));
-    let margin = top.len().max(bottom.len());
-    let (width, rows) = (
-        paper.columns.min(100).saturating_sub(margin + 3).max(10),
-        paper.rows.saturating_sub(2).clamp(2, 14),
-    );
+fn margin(values: &[f64]) -> usize {
+    let (least, most) = range(values);
+    label(least).len().max(label(most).len())
+}
+
+/// The line beside its vertical axis, filling the paper. There must be at least one value.
+pub(crate) fn curve(values: &[f64], paper: Paper) -> Vec<String> {
+    let (range, margin) = (range(values), margin(values));
     let density = if paper.unicode { Density::Braille } else { Density::Half };
-    let (across, down) = density.capacity(width, rows);
+    let (across, down) = density.capacity(paper.columns.saturating_sub(margin + 2).max(1), paper.rows);
     let mut bitmap = Bitmap::new(across, down);
     let y = |value| ((1.0 - height_of(value, range)) * (down - 1) as f64).round() as i64;
     for (x, (low, high)) in (0..).zip(columns(values, across)) {
         (y(high)..=y(low)).for_each(|y| bitmap.light(x, y));
     }
-    let [tick, axis, corner, base] =
-        if paper.unicode { ["┤", "│", "└", "─"] } else { ["+", "|", "+", "-"] };
-    let mut lines = density.lines(&bitmap, paper.unicode);
-    for (row, line) in lines.iter_mut().enumerate() {
-        let (label, edge) = if row == 0 {
-            (&*top, tick)
-        } else if row == rows - 1 {
-            (&*bottom, tick)
-        } else {
-            ("", axis)
-        };
-        *line = format!("{label:>margin$} {edge}{line}");
-    }
+    let [tick, axis] = if paper.unicode { ["┤", "│"] } else { ["+", "|"] };
+    let beside_axis = |(row, line): (usize, String)| match row {
+        0 => format!("{:>margin$} {tick}{line}", label(range.1)),
+        _ if row == paper.rows - 1 => format!("{:>margin$} {tick}{line}", label(range.0)),
+        _ => format!("{:margin$} {axis}{line}", ""),
+    };
+    density.lines(&bitmap, paper.unicode).into_iter().enumerate().map(beside_axis).collect()
+}
+
+/// A chart with both axes. There must be at least one value.
+pub(crate) fn text(values: &[f64], paper: Paper) -> String {
+    let margin = margin(values);
+    let width = paper.columns.min(100).saturating_sub(margin + 3).max(10);
+    let mut lines = curve(
+        values,
+        Paper { columns: margin + 2 + width, rows: paper.rows.saturating_sub(2).clamp(2, 14), ..paper },
+    );
+    let [corner, base] = if paper.unicode { ["└", "─"] } else { ["+", "-"] };
     lines.push(format!("{:margin$} {corner}{}", "", base.repeat(width)));
     lines.push(format!("{:margin$}  0{:>rest$}", "", grouped(values.len() - 1), rest = width - 1));
     lines.join("\n")
@@ -121,10 +125,11 @@ pub(crate) fn svg(values: &[f64]) -> String {
             .collect()
     };
     svg += &format!("<path fill=\"none\" stroke=\"#444\" d=\"M{LEFT} {TOP}v{HEIGHT}h{WIDTH}\"/>\n");
-    svg + &format!(
+    svg += &format!(
         "<polyline fill=\"none\" stroke=\"#0a8554\" stroke-width=\"1.5\" stroke-linejoin=\"round\" points=\"{}\"/>\n</svg>\n",
         points.trim_end()
-    )
+    );
+    svg
 }
 
 #[cfg(test)]

@@ -1,0 +1,24 @@
+// Checks that an eater eats: finds the lanes on which a glider vanishes and leaves it whole.
+
+let eater = pattern("eater");
+let glider = pattern("glider");
+let meals = [];
+
+for lane in -8..=8 {
+    // The glider flies south-east, so it starts far to the north-west.
+    let scene = eater + glider.at(lane - 12, -12);
+    let after = scene.evolve(120);
+
+    let outcome = if after == eater {
+        meals.push(scene);
+        "eaten"
+    } else if after == eater + (scene - eater).evolve(120) {
+        "missed"
+    } else {
+        "crashed"
+    };
+    print(`lane ${lane}: ${outcome}`);
+}
+
+assert(meals.len() > 0, "the eater ate nothing");
+show(meals[0]);

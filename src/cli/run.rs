@@ -1,0 +1,82 @@
+//! `run`, `eval` and `play`.
+
+use std::fs::File;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::args::Script;
+use super::listing;
+use super::options::Options;
+use crate::console::{self, Desk, Setup};
+use crate::error::{Result, bail};
+use crate::script::{Source, Viewer, read_script};
+use crate::tui::{View, saved, terminal};
+
+pub(super) fn source_of(path: &Path) -> Result<Source> {
+    let name = path.to_string_lossy();
+    match listing::bundled(&name) {
+        _ if name == "-" => {
+            console::while_waiting(|| read_script("stdin".as_ref(), Ok(std::io::stdin().lock())))
+        }
+        Ok(text) if !path.is_file() => Ok(Source::typed(&format!("{name}.rhai"), text)),
+        Err(error) if !path.exists() && !name.contains(['.', '/']) => Err(error),
+        _ => read_script(path, File::open(path)),
+    }
+}
+
+/// A desk that may also read the script's folder and the files among its arguments.
+pub(super) fn desk_for(
+    script: &Script,
+    options: &Options,
+    setup: &Setup,
+    view: Option<Rc<View>>,
+) -> Result<Desk> {
+    let mut desk = Desk::new(setup, options.empty_board()?, view)?;
+    desk.sandbox.set_args(&script.args);
+    // A script that comes through /dev/stdin or a pipe has no folder of its own.
+    let folder = script.script.parent().filter(|folder| {
+        script.script.is_file() && !folder.starts_with("/dev") && !folder.starts_with("/proc")
+    });
+    let files = script.args.iter().map(Path::new).filter(|path| path.exists() && !path.is_dir());
+    folder
+        .map(|folder| folder.join("."))
+        .into_iter()
+        .chain(files.map(Path::to_owned))
+        .try_for_each(|path| desk.sandbox.allow_read(path))?;
+    Ok(desk)
+}
+
+pub(super) fn script(script: &Script, options: &Options, setup: &Setup) -> Result<()> {
+    let (source, view) = (source_of(&script.script)?, setup.view());
+    start(desk_for(script, options, setup, view.clone())?, view.filter(|_| script.live), source, false)
+}
+
+pub(super) fn eval(code: &str, live: bool, options: &Options, setup: &Setup) -> Result<()> {
+    let view = setup.view();
+    start(
+        Desk::new(setup, options.empty_board()?, view.clone())?,
+        view.filter(|_| live),
+        Source::typed("eval", code),
+        true,
+    )
+}
+
+fn start(desk: Desk, to_open: Option<Rc<View>>, source: Source, echoes: bool) -> Result<()> {
+    to_open.map_or(Ok(()), |view| view.open(desk.host()))?;
+    let result = desk.run(source, echoes);
+    // The process is about to end, and freeing a script's values one by one can take seconds.
+    std::mem::forget(desk);
+    result
+}
+
+pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setup: &Setup) -> Result<()> {
+    let board = setup.budget.run(|| match pattern {
+        Some(pattern) => options.open(pattern),
+        None if resume && terminal::is_available() => options.board_of(&saved::last_game()?),
+        None => options.empty_board(),
+    })?;
+    if !terminal::is_available() {
+        bail!("the game needs a terminal; `lifebox step` and `lifebox info` work without one");
+    }
+    Desk::new(setup, board, setup.view())?.play()
+}

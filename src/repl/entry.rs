@@ -1,0 +1,210 @@
+//! What an entry means: code, a bare command, or a pasted pattern; and whether it is finished.
+
+use std::path::PathBuf;
+
+use super::syntax::{self, Token};
+use crate::error::{Result, bail};
+use crate::int::Int;
+use crate::script::{Runtime, on_large_stack, reference};
+use crate::text::{excerpt, typed_path};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Entry {
+    Nothing,
+    Code(String),
+    Paste,
+    Load(PathBuf),
+    Save(PathBuf),
+    Run(PathBuf),
+    Play,
+    Help,
+    Quit,
+}
+
+pub(super) const COLON_COMMANDS: [&str; 5] = [":load", ":save", ":run", ":help", ":quit"];
+
+/// Their one argument is text, whatever it looks like.
+const TAKE_TEXT: [&str; 8] = ["help", "set_rule", "set_grid", "load", "save", "read", "say", "soup"];
+
+pub(super) fn is_variable(name: &str, runtime: Runtime<'_>) -> bool {
+    runtime.host.scopes[0].borrow().contains(name)
+}
+
+pub(super) fn understand(text: &str, runtime: Runtime<'_>) -> Result<Entry> {
+    let line = text.trim();
+    let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
+    Ok(match (word, rest) {
+        ("", _) => Entry::Nothing,
+        (":load" | ":save" | ":run", "") => bail!("{word} needs a path"),
+        (":load", _) => Entry::Load(typed_path(rest)),
+        (":save", _) => Entry::Save(typed_path(rest)),
+        (":run", _) => Entry::Run(typed_path(rest)),
+        _ if is_pattern(line) => Entry::Paste,
+        _ if is_variable(word, runtime) => Entry::Code(text.into()),
+        ("quit" | "exit" | "quit()" | "exit()" | ":quit" | ":q", "") => Entry::Quit,
+        // Outside any script, the game's `:` line can see the variables.
+        ("play" | "play()" | "play();", "") => Entry::Play,
+        ("help" | "help()" | ":help" | "?", "") => Entry::Help,
+        _ if word.starts_with(':') => {
+            bail!("there is no command `{}`; there are {}", excerpt(word), COLON_COMMANDS.join(", "))
+        }
+        _ => Entry::Code(as_call(line, runtime).unwrap_or_else(|| text.into())),
+    })
+}
+
+/// `place glider 5 5` as `place("glider", 5, 5)`.
+fn as_call(line: &str, runtime: Runtime<'_>) -> Option<String> {
+    let line = line.trim_end_matches(';');
+    let (name, rest) = line.split_once(' ').map_or((line, ""), |(name, rest)| (name, rest.trim()));
+    let is_code = line.contains(['\n', ';'])
+        || rest.starts_with(['(', '='])
+        || (rest.starts_with('.') && !TAKE_TEXT.contains(&name));
+    if is_code || reference::forms(name).is_empty() {
+        return None;
+    }
+    let name = match name {
+        "rule" | "grid" if !rest.is_empty() => format!("set_{name}"),
+        _ => name.into(),
+    };
+    let is_expression = |word: &str| {
+        let start = word.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        word.starts_with(['"', '`', '[', '|'])
+            || (name != "help" && (word.contains('(') || is_variable(start, runtime)))
+    };
+    let is_count = ["step", "jump"].contains(&name.as_str())
+        && rest.parse::<i64>().is_err()
+        && rest.parse::<Int>().is_ok();
+    if (is_count || TAKE_TEXT.contains(&name.as_str())) && !rest.is_empty() && !is_expression(rest) {
+        return Some(format!("{name}({rest:?})"));
+    }
+    // Words in a row are one name, as in `place gosper glider gun 5 5`.
+    let words = syntax::words(rest);
+    let is_text = |word: &&str| {
+        !is_expression(word)
+            && word.parse::<f64>().is_err()
+            && word.parse::<bool>().is_err()
+            && !word.contains("..")
+    };
+    let is_text = |word: &&str| is_text(word) || (word.contains("..") && word.contains('O'));
+    let argument =
+        |run: &[&str]| if is_text(&run[0]) { format!("{:?}", run.join(" ")) } else { run[0].into() };
+    let mut arguments: Vec<String> = words.chunk_by(|a, b| is_text(a) && is_text(b)).map(argument).collect();
+    let is_method = reference::forms(&name).iter().any(|form| form.starts_with("p.")) && name != "get";
+    if is_method && words.first().is_some_and(is_text) {
+        arguments[0] = format!("pattern({})", arguments[0]);
+    }
+    Some(format!("{name}({})", arguments.join(", ")))
+}
+
+/// Whether text is the start of a pattern file. None of these signs can start Rhai code.
+fn is_pattern(text: &str) -> bool {
+    let squeezed =
+        |line: &str| line.chars().take(80).filter(|c| !c.is_whitespace()).collect::<String>().to_lowercase();
+    let is_header = |line: &str| {
+        let size = squeezed(line.trim_start_matches("[code]"));
+        size.strip_prefix("x=")
+            .is_some_and(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(",y="))
+    };
+    let first = text.lines().next().unwrap_or_default();
+    let is_comment = first.starts_with('#')
+        && !first.starts_with("#{")
+        && !first.starts_with("#!")
+        && !first.starts_with("#\"");
+    let only = |letters: &str| text.chars().all(|c| c.is_whitespace() || letters.contains(c));
+    let is_runs =
+        only("0123456789bo$!") && text.contains(['$', '!']) && text.contains('o') && !text.starts_with('!');
+    let is_picture = only(".O*") && text.contains(['O', '*']) && text.lines().count() > 1;
+    // A title may stand above the header, but a script may have a header in a string.
+    let has_header = text
+        .lines()
+        .position(is_header)
+        .is_some_and(|at| !text.lines().take(at).any(|line| line.contains(['(', '='])));
+    is_comment
+        || is_runs
+        || is_picture
+        || has_header
+        || first.starts_with("[M2]")
+        || first.starts_with("!Name")
+        || first.starts_with("```")
+}
+
+pub(super) fn is_unfinished(text: &str, runtime: Runtime<'_>) -> bool {
+    match understand(text, runtime) {
+        // A blank line ends a pattern that has no end mark.
+        Ok(Entry::Paste) => {
+            let mut rows =
+                text.lines().map(str::trim).filter(|line| !line.starts_with(['#', '!']) || *line == "!");
+            let is_whole = rows.clone().any(|row| row.contains('!'))
+                || (!text.contains(['$', '='])
+                    && rows.clone().count() > 1
+                    && text.starts_with(['.', 'O', '*']));
+            let has_cells = rows.any(|row| !row.is_empty() && !row.contains('='));
+            !is_whole && !(text.ends_with('\n') && (has_cells || text.ends_with("\n\n")))
+        }
+        Ok(Entry::Code(code)) => {
+            let is_open = syntax::tokens(&code).any(|(_, token)| token == Token::Unclosed);
+            // An error on a line after the last one means that more was expected.
+            let lines = code.split('\n').count();
+            let wants_more = || {
+                runtime
+                    .engine
+                    .compile(format!("{code}\n "))
+                    .is_err_and(|error| error.position().line().is_some_and(|line| line > lines))
+            };
+            is_open || on_large_stack(wants_more)
+        }
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::script::Sandbox;
+
+    #[test]
+    fn bare_commands_become_calls() {
+        let mut sandbox = Sandbox::new();
+        sandbox.eval("let n = 3; let rule = 5;").unwrap();
+        let cases = [
+            ("step 10", "step(10)"),
+            ("step 2^10", r#"step("2^10")"#),
+            ("step 1,000", r#"step("1,000")"#),
+            ("step n*2", "step(n*2)"),
+            ("show", "show()"),
+            ("place gosper glider gun -5, 5", r#"place("gosper glider gun", -5, 5)"#),
+            (r#"place pattern("a b").rotate(90) n 1"#, r#"place(pattern("a b").rotate(90), n, 1)"#),
+            ("identify acorn", r#"identify(pattern("acorn"))"#),
+            ("grid P30,20", r#"set_grid("P30,20")"#),
+            ("help step", r#"help("step")"#),
+            ("rule + 1", "rule + 1"),
+            ("step (4)", "step (4)"),
+        ];
+        for (typed, code) in cases {
+            assert_eq!(understand(typed, sandbox.runtime()).unwrap(), Entry::Code(code.into()));
+        }
+    }
+
+    #[test]
+    fn unfinished_entries_go_on() {
+        let sandbox = Sandbox::new();
+        for text in
+            ["fn f() {", "1 +", "[1,\n2", "`a\nb", "/* a", "#N name", "x = 3, y = 1", "x = 3, y = 2\n3o$"]
+        {
+            assert!(is_unfinished(text, sandbox.runtime()), "{text}");
+        }
+        for text in [
+            "",
+            "1 +\n2",
+            "1 )",
+            "\"open",
+            "// {",
+            "#{a: 1}",
+            "x = 3, y = 1\n3o!",
+            "x = 3, y = 1\n3o\n",
+            ".O\nOO",
+        ] {
+            assert!(!is_unfinished(text, sandbox.runtime()), "{text}");
+        }
+    }
+}

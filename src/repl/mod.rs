@@ -1,0 +1,156 @@
+//! The REPL, at a terminal or on a pipe.
+
+mod editor;
+mod entry;
+mod syntax;
+
+use std::fs::File;
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::ops::ControlFlow;
+
+use rustyline::error::ReadlineError;
+
+use self::entry::Entry;
+use crate::console::{self, Desk};
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+use crate::script::{Source, read_script, values};
+use crate::text::{abridged, one_line};
+use crate::tui::{saved, terminal};
+
+const GREETING: &str = "Conway's Life, scripted in Rhai. Three things to try:
+  place acorn    then  step 100  and  show
+  play           the game, on this board
+  help           every function; Tab completes, and Ctrl-D leaves";
+
+const COMMANDS: &str = "
+Here a call needs no brackets or quotes: step 10, place glider 5 5, help step.
+:load PATH and :save PATH open and save the board, :run PATH runs a script,
+and quit leaves. Paste RLE to place it on the board.";
+
+/// Returns the exit status.
+pub(crate) fn run(mut desk: Desk) -> Result<i32> {
+    desk.hard_timeout = None;
+    if io::stdin().is_terminal() { converse(&desk).map(|()| 0) } else { drain_pipe(&desk) }
+}
+
+fn converse(desk: &Desk) -> Result<()> {
+    let failed = |error: ReadlineError| Error::invalid(format!("cannot read from the terminal: {error}"));
+    let mut editor = editor::new(desk).map_err(failed)?;
+    let history = saved::place_for("history").ok();
+    history.iter().for_each(|path| drop(editor.load_history(path)));
+    desk.host().files.borrow_mut().ask = Some(ask);
+    console::print(&format!("lifebox {}: {GREETING}", env!("CARGO_PKG_VERSION")));
+    loop {
+        let prompt = format!(
+            "gen {}, pop {}> ",
+            abridged(&desk.host().board().generation()),
+            abridged(&desk.host().board().population())
+        );
+        let text = match editor.readline(&prompt) {
+            Ok(text) => text,
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Eof) => return Ok(()),
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => continue,
+            Err(error) => return Err(failed(error)),
+        };
+        if text.len() < 10_000 && editor.add_history_entry(text.trim_end()).unwrap_or(false) {
+            history.iter().for_each(|path| drop(editor.append_history(path)));
+        }
+        // Ctrl-C between entries was meant for none of them.
+        desk.budget.forgive();
+        match perform(desk, &text, 1, true) {
+            Ok(ControlFlow::Break(())) => return Ok(()),
+            Ok(ControlFlow::Continue(())) => {}
+            Err(error) => console::report(&error),
+        }
+    }
+}
+
+fn ask(question: &str) -> bool {
+    let mut answer = String::new();
+    let is_asked = !terminal::is_taken() && write!(io::stderr(), "{question} [y/N] ").is_ok();
+    is_asked
+        && io::stdin().read_line(&mut answer).is_ok()
+        && ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
+}
+
+/// Goes on after errors, and returns the first one's status.
+fn drain_pipe(desk: &Desk) -> Result<i32> {
+    let (mut status, mut text, mut first_line) = (0, String::new(), 1);
+    loop {
+        let mut line = Vec::new();
+        console::while_waiting(|| io::stdin().lock().read_until(b'\n', &mut line))
+            .map_err(|error| Error::io("read", "the input".as_ref(), &error))?;
+        text += &String::from_utf8_lossy(&line).replace("\r\n", "\n");
+        if !line.is_empty() && entry::is_unfinished(text.strip_suffix('\n').unwrap_or(&text), desk.runtime())
+        {
+            continue;
+        }
+        match perform(desk, text.trim_start_matches('\u{feff}'), first_line, false) {
+            Ok(ControlFlow::Break(())) => return Ok(status),
+            Ok(ControlFlow::Continue(())) => {}
+            Err(error) if error.kind() == crate::ErrorKind::Interrupted => return Err(error),
+            Err(error) => {
+                console::report(&error);
+                status = if status == 0 { console::status_of(&error) } else { status };
+            }
+        }
+        if line.is_empty() {
+            return Ok(status);
+        }
+        first_line += std::mem::take(&mut text).lines().count();
+    }
+}
+
+fn perform(desk: &Desk, text: &str, first_line: usize, is_chatty: bool) -> Result<ControlFlow<()>> {
+    let host = desk.host();
+    let confirm = |verb: &str, pattern: &Pattern| {
+        let board = host.board();
+        if is_chatty {
+            console::print(&one_line(&format!(
+                "{verb} {} ({} on the {})",
+                values::size(pattern),
+                board.rule(),
+                board.grid().describe()
+            )));
+        }
+    };
+    host.forget_warnings();
+    match entry::understand(text, desk.runtime())? {
+        Entry::Nothing => {}
+        Entry::Quit => return Ok(ControlFlow::Break(())),
+        Entry::Play => desk.play()?,
+        Entry::Help => {
+            desk.run(Source::typed("input", "help()"), true)?;
+            console::print(COMMANDS);
+        }
+        Entry::Code(code) => desk.run(Source { first_line, ..Source::typed("input", &code) }, true)?,
+        Entry::Run(path) => {
+            let source = read_script(&path, File::open(&path))?;
+            host.files.borrow_mut().allow_read(&source.folder.join("."))?;
+            desk.run(source, false)?;
+        }
+        Entry::Load(path) => {
+            let pattern = desk
+                .budget
+                .run(|| Pattern::read(&path).and_then(|pattern| host.open(&pattern).map(|()| pattern)))?;
+            host.warn_about(&pattern, path.display());
+            confirm("Loaded", &pattern);
+        }
+        Entry::Save(path) => {
+            let snapshot = host.board().snapshot();
+            desk.budget.run(|| snapshot.save(&path))?.iter().for_each(|loss| host.warn(loss));
+            host.files.borrow_mut().note_written(&path);
+            confirm("Saved", &snapshot);
+        }
+        Entry::Paste => {
+            let pattern: Pattern = desk.budget.run(|| text.parse())?;
+            desk.budget.run(|| host.session.borrow_mut().welcome(&pattern, true))?;
+            host.warn_about(&pattern, "the pattern");
+            host.check_rule(&pattern);
+            confirm("Placed", &pattern);
+        }
+    }
+    Ok(ControlFlow::Continue(()))
+}

@@ -1,0 +1,190 @@
+//! Reading and editing the board's cells, and choosing its grid and rule.
+
+use rhai::{Dynamic, FnPtr};
+
+use super::{Function, give};
+use crate::error::{Error, Result};
+use crate::grid::Grid;
+use crate::pattern::Pattern;
+use crate::rule::{Rule, RuleLine};
+use crate::script::call::{Call, Outcome};
+use crate::script::numbers::from_int;
+use crate::script::values;
+
+pub(super) const CELLS: &[Function] = &[
+    Function {
+        forms: &["place(p)", "place(p, x, y)"],
+        about: "Adds a pattern in the middle of the grid, or with the top-left of its bounds at (x, y). On a torus it wraps. A pattern larger than the grid is an error.",
+        example: r#"place("glider", 5, 5)"#,
+        run: |call| {
+            let pattern = for_board(call)?;
+            if call.has("x") {
+                let moved = pattern.at(call.big("x")?, call.big("y")?)?;
+                return give(call.host.edit(|board| board.paste(&moved)));
+            }
+            give(call.host.edit(|board| board.place(&pattern)))
+        },
+    },
+    Function {
+        forms: &["paste(p)"],
+        about: "Adds a pattern's cells at their own position.",
+        example: r#"paste(pattern("block").at(10, 20))"#,
+        run: |call| give(for_board(call).and_then(|pattern| call.host.edit(|board| board.paste(&pattern)))),
+    },
+    Function {
+        forms: &["erase(p)"],
+        about: "Kills the cells that are alive in a pattern, at their own position.",
+        example: "erase(snapshot().crop(0, 0, 10, 10))",
+        run: |call| give(call.pattern("p").and_then(|pattern| call.host.edit(|board| board.erase(&pattern)))),
+    },
+    Function {
+        forms: &["set(x, y)", "set(x, y, alive)"],
+        about: "Makes one cell alive, or dead if `alive` is false.",
+        example: "for x in 10..20 { set(x, 24) }",
+        run: |call| {
+            let (cell, alive) = (call.cell()?, call.optional("alive", Call::flag)?);
+            give(call.host.session.borrow_mut().set(cell, alive.or(Some(true))))
+        },
+    },
+    Function {
+        forms: &["toggle(x, y)"],
+        about: "Makes a dead cell alive, and a live one dead.",
+        example: "toggle(3, 4)",
+        run: |call| give(call.cell().and_then(|cell| call.host.session.borrow_mut().set(cell, None))),
+    },
+    Function {
+        forms: &["get(x, y)"],
+        about: "Whether a cell is alive.",
+        example: "set(3, 4); assert(get(3, 4))",
+        run: |call| give(call.cell().map(|(x, y)| call.host.board().get(x, y))),
+    },
+    Function {
+        forms: &["neighbors(x, y)"],
+        about: "How many of a cell's neighbours are alive. It has eight, or six or four under a hexagonal or von Neumann rule.",
+        example: "set(3, 4); assert_eq(neighbors(4, 4), 1)",
+        run: |call| give(call.cell().map(|(x, y)| call.host.board().neighbors(x, y) as i64)),
+    },
+    Function {
+        forms: &["clear()"],
+        about: "Kills every cell and returns to generation 0. The rule and grid stay.",
+        example: "clear()",
+        run: |call| give(Ok(call.host.session.borrow_mut().clear())),
+    },
+    Function {
+        forms: &["population()"],
+        about: "The number of live cells.",
+        example: "print(population())",
+        run: |call| Ok(from_int(call.host.board().population())),
+    },
+    Function {
+        forms: &["bounds()"],
+        about: "The smallest rectangle around the live cells, as `#{x, y, width, height}`, or `()` if there are none.",
+        example: r#"place("acorn"); assert_eq(bounds().width, 7)"#,
+        run: |call| Ok(values::bounds(call.host.board().bounds())),
+    },
+    Function {
+        forms: &["cells()"],
+        about: "The live cells in reading order, each with `.x` and `.y`.",
+        example: "for cell in cells() { print(cell.x) }",
+        run: |call| Ok(values::points(call.host.board().tree())?),
+    },
+    Function {
+        forms: &["snapshot()"],
+        about: "The board's cells as a pattern, which keeps the board's rule.",
+        example: "let before = snapshot(); step(2); print(snapshot() == before)",
+        run: |call| give(Ok(call.host.board().snapshot())),
+    },
+];
+
+pub(super) const WORLD: &[Function] = &[
+    Function {
+        forms: &["plane()"],
+        about: "Makes the grid endless. Cells keep their coordinates.",
+        example: r#"plane(); place("gosper glider gun"); step("1e9")"#,
+        run: |call| set_grid(call, Ok(Grid::plane())),
+    },
+    Function {
+        forms: &["torus(width, height)"],
+        about: "Makes the grid a torus, whose opposite edges are joined. A live cell that would not lie on it is an error.",
+        example: "torus(200, 100)",
+        run: |call| set_grid(call, Grid::torus(call.int("width")?, call.int("height")?)),
+    },
+    Function {
+        forms: &["set_grid(text)"],
+        about: "Changes the grid to `\"plane\"`, a torus such as `\"80x49\"`, or one of Golly's: `\"P30,20\"` has dead edges, `\"T30+5,20\"` a shift, `\"K40*,20\"` is a Klein bottle, `\"C40,20\"` a cross-surface and `\"S30\"` a sphere.",
+        example: r#"set_grid("K40*,20")"#,
+        run: |call| set_grid(call, call.short_text("text")?.parse()),
+    },
+    Function {
+        forms: &["grid()"],
+        about: "The grid: `\"plane\"`, or Golly's spelling.",
+        example: r#"assert_eq(grid(), "T80,49")"#,
+        run: |call| Ok(call.host.board().grid().to_string().into()),
+    },
+    Function {
+        forms: &["width()"],
+        about: "The grid's number of columns, or `()` if they are endless.",
+        example: "assert_eq(width(), 80)",
+        run: |call| Ok(call.host.board().grid().width().map_or(Dynamic::UNIT, Dynamic::from)),
+    },
+    Function {
+        forms: &["height()"],
+        about: "The grid's number of rows, or `()` if they are endless.",
+        example: "assert_eq(height(), 49)",
+        run: |call| Ok(call.host.board().grid().height().map_or(Dynamic::UNIT, Dynamic::from)),
+    },
+    Function {
+        forms: &["set_rule(rule)"],
+        about: "Changes the rule to any spelling of one, such as `\"B36/S23\"` or `\"HighLife\"`; a suffix such as `:T40,20` also sets the grid. The rule may be a closure, `|alive, neighbors|`, or `|block|` for the nine cells of the 3x3 block in reading order. It is asked once for each case, and then runs at native speed.",
+        example: "set_rule(|alive, neighbors| neighbors == 3 || (alive && neighbors == 2))",
+        run: |call| {
+            let (rule, grid) = rule_argument(call)?;
+            give(call.host.session.borrow_mut().set_rule(rule, grid))
+        },
+    },
+    Function {
+        forms: &["rule()"],
+        about: "The rule's shortest standard spelling.",
+        example: r#"set_rule("HighLife"); assert_eq(rule(), "B36/S23")"#,
+        run: |call| Ok(call.host.board().rule().to_string().into()),
+    },
+];
+
+fn set_grid(call: &Call<'_>, grid: Result<Grid>) -> Outcome {
+    give(grid.and_then(|grid| call.host.edit(|board| board.set_grid(grid))))
+}
+
+/// The pattern `p`, with a warning if it was made for another rule.
+fn for_board(call: &Call<'_>) -> Result<Pattern> {
+    call.pattern("p").inspect(|pattern| call.host.check_rule(pattern))
+}
+
+pub(super) fn rule_argument(call: &Call<'_>) -> Outcome<(Rule, Option<Grid>)> {
+    if call.value("rule")?.is_fnptr() {
+        return Ok((tabulate(call, &call.function("rule")?)?, None));
+    }
+    let RuleLine { rule, grid, .. } = RuleLine::parse(&call.short_text("rule")?)?;
+    Ok((rule, grid))
+}
+
+fn tabulate(call: &Call<'_>, function: &FnPtr) -> Outcome<Rule> {
+    let ask = |arguments: Vec<Dynamic>| -> Outcome<bool> {
+        let answer: Dynamic = function.call_within_context(call.context, arguments)?;
+        let wrong =
+            |_| Error::invalid(format!("a rule must answer true or false, not {}", values::brief(&answer)));
+        Ok(answer.as_bool().map_err(wrong)?)
+    };
+    let mut defined = call.context.iter_namespaces().flat_map(|module| module.iter_script_fn_info());
+    let takes_block = defined
+        .any(|(_, _, name, count, _)| name == function.fn_name() && count == function.curry().len() + 1);
+    if takes_block {
+        let mut table = [false; 512];
+        for (block, next) in table.iter_mut().enumerate() {
+            *next = ask(vec![Dynamic::from_array(Rule::cells_of(block).map(Dynamic::from).into())])?;
+        }
+        return Ok(Rule::from_table(table));
+    }
+    let answers: Vec<bool> =
+        (0..18i64).map(|case| ask(vec![(case >= 9).into(), (case % 9).into()])).collect::<Outcome<_>>()?;
+    Ok(Rule::from_counts(|alive, neighbours| answers[9 * usize::from(alive) + neighbours]))
+}

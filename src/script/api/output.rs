@@ -1,0 +1,189 @@
+//! Files, pictures, charts, assertions and help.
+
+use std::time::Duration;
+
+use rhai::{Array, Dynamic, ImmutableString, Map};
+
+use super::analysis::subject_board;
+use super::{Function, give};
+use crate::budget;
+use crate::error::{Error, Result, bail};
+use crate::format::{atomic, stream_error};
+use crate::render::save::{Target, extension};
+use crate::render::{ImageOptions, chart};
+use crate::script::call::{Call, Outcome};
+use crate::script::{numbers, reference, values};
+use crate::text::excerpt;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        forms: &["show()", "show(p)"],
+        about: "Prints a picture of the board's live cells, or of a pattern.",
+        example: r#"show("glider")"#,
+        run: |call| {
+            give(
+                call.subject()
+                    .map(|pattern| call.host.print(&call.host.paper.get()().picture(&pattern.tree))),
+            )
+        },
+    },
+    Function {
+        forms: &["load(path)"],
+        about: "Replaces the whole board by a file's, with its rule, grid and generation. A file without a grid lies on the plane.",
+        example: r#"save("a.rle"); load("a.rle")"#,
+        run: |call| give(call.host.open(&call.read()?)),
+    },
+    Function {
+        forms: &["read(path)"],
+        about: "The pattern in a file. The board is untouched.",
+        example: r#"pattern("acorn").save("b.rle"); place(read("b.rle"))"#,
+        run: |call| give(call.read()),
+    },
+    Function {
+        forms: &["save(path)", "save(path, options)", "p.save(path)", "p.save(path, options)"],
+        about: "Writes the board or a pattern as `.rle`, `.mc`, `.cells` or `.lif`, each also with `.gz`, or as a picture: `.png` or `.svg`. A picture's options are `scale` (pixels to a cell), `alive` and `dead` (colours such as `\"#f80\"` or `\"white\"`) and `region` (`[x, y, width, height]`, or bounds).",
+        example: r#"pattern("pulsar").save("pulsar.png", #{scale: 8, alive: "black", dead: "white"})"#,
+        run: |call| {
+            let (pattern, options) = (call.subject()?, options(call)?);
+            call.write(|path| {
+                Ok(Target::of(path)?
+                    .save(&pattern, path, &options)?
+                    .iter()
+                    .for_each(|loss| call.host.warn(loss)))
+            })
+        },
+    },
+    Function {
+        forms: &["gif(path, n)", "gif(path, n, options)", "p.gif(path, n)", "p.gif(path, n, options)"],
+        about: "Writes a looping GIF of n frames, leaving the board as it is. Beside the options of `save` it has `frame_time` (seconds), `step` (generations to a frame) and `follow` (travel with a spaceship).",
+        example: r#"pattern("lwss").gif("lwss.gif", 4, #{follow: true, frame_time: 0.15})"#,
+        run: |call| {
+            let (board, frames, options) = (subject_board(call)?, call.count("n")?, options(call)?);
+            call.write(|path| match extension(path).as_str() {
+                "gif" => board.save_gif(path, frames, &options),
+                _ => bail!("cannot save {}: a GIF's name ends in .gif", path.display()),
+            })
+        },
+    },
+    Function {
+        forms: &["plot(numbers)", "plot(numbers, path)"],
+        about: "Draws a chart in the terminal, or writes it as `.svg`, or as `.csv` with a header and then `index,value` from 0.",
+        example: r#"plot(pattern("r-pentomino").populations(1200))"#,
+        run: plot,
+    },
+    Function {
+        forms: &["assert(condition)", "assert(condition, text)"],
+        about: "Stops with an error unless the condition holds.",
+        example: r#"assert(population() == 0, "the board should be empty")"#,
+        run: |call| match (call.flag("condition")?, call.value("text")) {
+            (true, _) => Ok(Dynamic::UNIT),
+            (false, Ok(text)) => bail!("assertion failed: {}", values::text(text)),
+            (false, Err(_)) => bail!("assertion failed"),
+        },
+    },
+    Function {
+        forms: &["assert_eq(a, b)"],
+        about: "Stops with an error that shows both values, unless they are equal.",
+        example: "assert_eq(6 * 7, 42)",
+        run: |call| {
+            let (a, b) = (call.value("a")?, call.value("b")?);
+            if !values::equal(a, b, call.context, 0)? {
+                bail!("assertion failed: {} is not {}", values::brief(a), values::brief(b));
+            }
+            Ok(Dynamic::UNIT)
+        },
+    },
+    Function {
+        forms: &["help()", "help(name)"],
+        about: "Lists the functions, or explains one.",
+        example: r#"help("step")"#,
+        run: |call| {
+            let page = call
+                .optional("name", Call::short_text)?
+                .map_or(Ok(reference::overview()), |name| reference::explain(&name));
+            give(page.map(|page| call.host.print(&page)))
+        },
+    },
+];
+
+fn plot(call: &Call<'_>) -> Outcome {
+    let wanted = "an array of at least one number, all finite";
+    let items = call.value("numbers")?.read_lock::<Array>();
+    let series: Vec<f64> = call.convert("numbers", wanted, |_| {
+        let items = items.as_ref().filter(|items| !items.is_empty())?;
+        items.iter().map(|item| numbers::to_f64(item).filter(|number| number.is_finite())).collect()
+    })?;
+    if !call.has("path") {
+        return give(Ok(call.host.print(&chart::text(&series, call.host.paper.get()()))));
+    }
+    call.write(|path| match extension(path).as_str() {
+        "svg" => {
+            atomic::write(path, |out| out.write_all(chart::svg(&series).as_bytes()).map_err(stream_error))
+        }
+        "csv" => atomic::write(path, |out| {
+            writeln!(out, "index,value").map_err(stream_error)?;
+            let mut rows = items.iter().flat_map(|items| items.iter()).enumerate();
+            rows.try_for_each(|(index, item)| {
+                budget::check()
+                    .and_then(|()| writeln!(out, "{index},{}", values::brief(item)).map_err(stream_error))
+            })
+        }),
+        _ => bail!("cannot save {}: a chart's name ends in .svg or .csv", path.display()),
+    })
+}
+
+fn options(call: &Call<'_>) -> Result<ImageOptions> {
+    if !call.has("options") {
+        return Ok(ImageOptions::new());
+    }
+    let map = call.value("options")?.read_lock::<Map>();
+    let map = call.convert("options", "a map such as #{scale: 8}", |_| map)?;
+    map.iter().try_fold(ImageOptions::new(), |options, (name, value)| {
+        let count = numbers::to_i64(value).and_then(|number| u32::try_from(number).ok());
+        let seconds = numbers::to_f64(value).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let (changed, wanted) = match name.as_str() {
+            "scale" => (count.map(|scale| options.with_scale(scale)), "a number of pixels"),
+            "alive" => (colour(value).map(|colour| options.with_alive_color(colour)), COLOUR),
+            "dead" => (colour(value).map(|colour| options.with_dead_color(colour)), COLOUR),
+            "region" => (
+                region(value).map(|[x, y, width, height]| options.with_region(x, y, width, height)),
+                "[x, y, width, height]",
+            ),
+            "frame_time" => (seconds.map(|time| options.with_frame_time(time)), "a number of seconds"),
+            "step" => (
+                numbers::to_i64(value).filter(|step| *step > 0).map(|step| options.with_step(step as u64)),
+                "a number of generations",
+            ),
+            "follow" => (value.as_bool().ok().map(|follow| options.with_follow(follow)), "true or false"),
+            _ => bail!(
+                "there is no option `{}`; there are scale, alive, dead, region, frame_time, step and follow",
+                excerpt(name)
+            ),
+        };
+        changed.ok_or_else(|| {
+            Error::invalid(format!(
+                "the option `{name}` must be {wanted}, not {}",
+                excerpt(&values::brief(value))
+            ))
+        })
+    })
+}
+
+fn region(value: &Dynamic) -> Option<[i64; 4]> {
+    let numbers: Option<Vec<i64>> = match (value.read_lock::<Array>(), value.read_lock::<Map>()) {
+        (Some(items), _) => items.iter().take(5).map(numbers::to_i64).collect(),
+        (_, map) => ["x", "y", "width", "height"]
+            .iter()
+            .map(|&name| numbers::to_i64(map.as_ref()?.get(name)?))
+            .collect(),
+    };
+    numbers?.try_into().ok()
+}
+
+const COLOUR: &str = "a colour such as \"#ff8800\", \"#f80\" or \"white\"";
+
+fn colour(value: &Dynamic) -> Option<[u8; 3]> {
+    let text = value.read_lock::<ImmutableString>().filter(|text| text.len() < 64)?;
+    let [red, green, blue, _] = csscolorparser::parse(&text).ok()?.to_rgba8();
+    Some([red, green, blue])
+}

@@ -1,0 +1,205 @@
+//! Making patterns, measuring them and building others from them.
+
+use std::any::TypeId;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic, Engine, Module, NativeCallContext, Position};
+
+use super::board::rule_argument;
+use super::{Function, give};
+use crate::catalog;
+use crate::geometry::Bounds;
+use crate::int::Int;
+use crate::pattern::Pattern;
+use crate::script::call::{Call, Failure};
+use crate::script::host::Host;
+use crate::script::numbers::from_int;
+use crate::script::values::{self, Point};
+use crate::tree::Combine;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        forms: &["pattern(source)"],
+        about: "A pattern from a built-in name, an apgcode, a picture of `.` and `O`, RLE, or an array of cells such as `[[0, 0], [1, 0]]`. Text has its top-left at (0, 0) unless it gives a position.",
+        example: r#"assert_eq(pattern("glider"), pattern("bo$2bo$3o!"))"#,
+        run: |call| give(call.pattern("source")),
+    },
+    Function {
+        forms: &["patterns()"],
+        about: "The names of the built-in patterns.",
+        example: "print(patterns())",
+        run: |_| Ok(catalog::entries().iter().map(|entry| entry.name).collect()),
+    },
+    Function {
+        forms: &["soup(id)", "soup(id, symmetry)"],
+        about: "The soup that Catagolue gives an id. The symmetry is `\"C1\"` (none) unless you name another, such as `\"C2_4\"` or `\"D8_1\"`.",
+        example: r#"place(soup("k_abc123"))"#,
+        run: |call| {
+            let symmetry = call.optional("symmetry", Call::short_text)?.unwrap_or("C1".into());
+            give(Pattern::soup(&call.short_text("id")?, &symmetry))
+        },
+    },
+    Function {
+        forms: &["p.population()"],
+        about: "The number of live cells. It is also a property: `p.population`.",
+        example: r#"assert_eq(pattern("glider").population, 5)"#,
+        run: |call| Ok(from_int(call.pattern("p")?.population())),
+    },
+    Function {
+        forms: &["p.bounds()"],
+        about: "`#{x, y, width, height}`, or `()` if it is empty. It is also a property.",
+        example: r#"assert_eq(pattern("glider").at(7, 9).bounds.x, 7)"#,
+        run: |call| Ok(values::bounds(call.pattern("p")?.bounds())),
+    },
+    Function {
+        forms: &["p.width()"],
+        about: "The width of its bounds, or 0 if it is empty. It is also a property.",
+        example: r#"assert_eq(pattern("blinker").width, 3)"#,
+        run: |call| Ok(side(&call.pattern("p")?, |bounds| bounds.width)),
+    },
+    Function {
+        forms: &["p.height()"],
+        about: "The height of its bounds, or 0 if it is empty. It is also a property.",
+        example: r#"assert_eq(pattern("blinker").height, 1)"#,
+        run: |call| Ok(side(&call.pattern("p")?, |bounds| bounds.height)),
+    },
+    Function {
+        forms: &["p.cells()"],
+        about: "Its live cells in reading order, each with `.x` and `.y`.",
+        example: r#"assert_eq(pattern("glider").cells()[0].x, 1)"#,
+        run: |call| Ok(values::points(&call.pattern("p")?.tree)?),
+    },
+    Function {
+        forms: &["p.get(x, y)"],
+        about: "Whether one of its cells is alive.",
+        example: r#"assert(pattern("block").get(1, 1))"#,
+        run: |call| Ok(call.pattern("p")?.tree.get(call.cell()?).into()),
+    },
+    Function {
+        forms: &["p.shift(dx, dy)"],
+        about: "Moved right by dx and down by dy.",
+        example: r#"let g = pattern("glider"); paste(g + g.shift(10, 0))"#,
+        run: |call| give(call.pattern("p")?.shift(call.big("dx")?, call.big("dy")?)),
+    },
+    Function {
+        forms: &["p.at(x, y)"],
+        about: "Moved so that the top-left of its bounds is at (x, y).",
+        example: r#"paste(pattern("pulsar").at(30, 10))"#,
+        run: |call| give(call.pattern("p")?.at(call.big("x")?, call.big("y")?)),
+    },
+    Function {
+        forms: &["p.rotate(degrees)"],
+        about: "Turned clockwise by a multiple of 90 degrees. The top-left of its bounds stays put.",
+        example: r#"place(pattern("lwss").rotate(90))"#,
+        run: |call| give(call.pattern("p")?.rotate(call.int("degrees")?)),
+    },
+    Function {
+        forms: &["p.flip_x()"],
+        about: "With left and right swapped, in the same bounds.",
+        example: r#"place(pattern("glider").flip_x())"#,
+        run: |call| give(call.pattern("p")?.flip_x()),
+    },
+    Function {
+        forms: &["p.flip_y()"],
+        about: "With top and bottom swapped, in the same bounds.",
+        example: r#"place(pattern("glider").flip_y())"#,
+        run: |call| give(call.pattern("p")?.flip_y()),
+    },
+    Function {
+        forms: &["p.transpose()"],
+        about: "With rows and columns swapped. The top-left of its bounds stays put.",
+        example: r#"assert_eq(pattern("blinker").transpose().height, 3)"#,
+        run: |call| give(call.pattern("p")?.transpose()),
+    },
+    Function {
+        forms: &["p.crop(x, y, width, height)"],
+        about: "The cells inside a rectangle, where they are.",
+        example: r#"show(pattern("pulsar").crop(0, 0, 6, 6))"#,
+        run: |call| {
+            give(call.pattern("p")?.crop(
+                call.int("x")?,
+                call.int("y")?,
+                call.int("width")?,
+                call.int("height")?,
+            ))
+        },
+    },
+    Function {
+        forms: &["p.tile(columns, rows, dx, dy)"],
+        about: "Copies whose corners are dx and dy apart. A billion are as easy as two.",
+        example: r#"place(pattern("glider").tile(8, 4, 6, 6))"#,
+        run: |call| {
+            give(call.pattern("p")?.tile(
+                call.count("columns")?,
+                call.count("rows")?,
+                call.int("dx")?,
+                call.int("dy")?,
+            ))
+        },
+    },
+    Function {
+        forms: &["p.with_rule(rule)"],
+        about: "The same cells under a rule of their own. A pattern whose file or RLE named a rule has one already, as does a snapshot; the others follow the board's.",
+        example: r#"show(pattern("r-pentomino").with_rule("HighLife").evolve(5))"#,
+        run: |call| match rule_argument(call)? {
+            (rule, None) => give(Ok(call.pattern("p")?.with_rule(rule))),
+            _ => crate::error::bail!("a pattern evolves on the plane, so its rule cannot name a grid"),
+        },
+    },
+    Function {
+        forms: &["p.canonical()"],
+        about: "One pattern for all positions and orientations of a shape.",
+        example: r#"let g = pattern("glider"); assert_eq(g.rotate(90).canonical(), g.canonical())"#,
+        run: |call| give(call.pattern("p")?.canonical()),
+    },
+    Function {
+        forms: &["p.find(q)"],
+        about: "The top-left cell of each place where q stands in p with dead cells all round it.",
+        example: r#"assert_eq(pattern("gosper glider gun").find("block").len(), 2)"#,
+        run: |call| Ok(values::points(&call.pattern("p")?.tree.find(&call.pattern("q")?.tree)?)?),
+    },
+    Function {
+        forms: &["p.rle()"],
+        about: "The pattern as RLE text, ready for Golly or a forum.",
+        example: r#"print(pattern("glider").rle())"#,
+        run: |call| Ok(call.ruled()?.to_rle()?.trim_end().into()),
+    },
+];
+
+fn side(pattern: &Pattern, pick: fn(Bounds) -> Int) -> Dynamic {
+    from_int(pattern.bounds().map(pick).unwrap_or_default())
+}
+
+/// The properties, operators and iteration of patterns and cells.
+pub(super) fn register_types(engine: &mut Engine, host: &Rc<Host>) {
+    engine.register_type_with_name::<Pattern>("pattern");
+    engine.register_get("population", |p: &mut Pattern| from_int(p.population()));
+    engine.register_get("bounds", |p: &mut Pattern| values::bounds(p.bounds()));
+    engine.register_get("width", |p: &mut Pattern| side(p, |bounds| bounds.width));
+    engine.register_get("height", |p: &mut Pattern| side(p, |bounds| bounds.height));
+    engine.register_fn("==", |a: Pattern, b: Pattern| a == b);
+    engine.register_fn("!=", |a: Pattern, b: Pattern| a != b);
+    for (name, how) in
+        [("+", Combine::Union), ("-", Combine::Difference), ("&", Combine::Intersection), ("^", Combine::Xor)]
+    {
+        let host = host.clone();
+        engine.register_fn(name, move |context: NativeCallContext<'_>, a: Pattern, b: Pattern| {
+            a.combine(how, &b).map_err(|error| Failure::Own(error).into_rhai(&host, context.call_position()))
+        });
+    }
+
+    engine.register_type_with_name::<Point>("cell");
+    engine.register_get_set("x", |cell: &mut Point| cell.x, |cell: &mut Point, x: i64| cell.x = x);
+    engine.register_get_set("y", |cell: &mut Point| cell.y, |cell: &mut Point, y: i64| cell.y = y);
+
+    let (mut module, host) = (Module::new(), host.clone());
+    module.set_iter_result(TypeId::of::<Pattern>(), move |pattern| {
+        match values::points(&pattern.cast::<Pattern>().tree) {
+            Ok(cells) => Box::new(cells.cast::<Array>().into_iter().map(Ok)),
+            Err(error) => {
+                Box::new(std::iter::once(Err(Failure::Own(error).into_rhai(&host, Position::NONE))))
+            }
+        }
+    });
+    engine.register_global_module(module.into());
+}

@@ -1,0 +1,97 @@
+//! Stepping, going back, and random numbers.
+
+use std::ops::{Range, RangeInclusive};
+
+use rhai::Dynamic;
+
+use super::{Function, give};
+use crate::script::call::Call;
+use crate::script::numbers::from_int;
+use crate::session::Random;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        forms: &["step()", "step(n)"],
+        about: "Advances one generation, or n. A large n may be text: `\"1,000,000\"`, `\"1e6\"` or `\"2^100\"`. In code, write `2**10`, since `2^10` is an exclusive or.",
+        example: "step(100)",
+        run: |call| {
+            let generations = call.optional("n", Call::big)?.unwrap_or(1.into());
+            let viewer = call.host.viewer().filter(|viewer| generations > 0 && viewer.is_pacing());
+            match viewer {
+                Some(viewer) => call.runtime().as_one_action(|| viewer.step(call.runtime(), &generations))?,
+                None => call.runtime().step(&generations)?,
+            }
+            Ok(Dynamic::UNIT)
+        },
+    },
+    Function {
+        forms: &["generation()"],
+        about: "The number of generations since the board was cleared.",
+        example: "step(4); assert_eq(generation(), 4)",
+        run: |call| Ok(from_int(call.host.board().generation())),
+    },
+    Function {
+        forms: &["jump(generation)"],
+        about: "Goes to a generation at once: forwards, or backwards as far as the last edit.",
+        example: r#"place("diehard"); step(130); jump(129); assert_eq(population(), 2)"#,
+        run: |call| call.runtime().jump(call.big("generation")?).map(Dynamic::from),
+    },
+    Function {
+        forms: &["undo()"],
+        about: "Takes back the last edit, `step` or `jump`, and returns false if there is none. The last 1,000 are kept, while they take less than an eighth of the memory limit.",
+        example: "set(1, 1); undo(); assert_eq(population(), 0)",
+        run: |call| give(call.host.session.borrow_mut().undo()),
+    },
+    Function {
+        forms: &["redo()"],
+        about: "Does again what `undo` took back, and returns false if there is nothing.",
+        example: "set(1, 1); undo(); redo(); assert_eq(population(), 1)",
+        run: |call| give(call.host.session.borrow_mut().redo()),
+    },
+    Function {
+        forms: &["fill(density)", "fill(x, y, width, height, density)"],
+        about: "Replaces a finite grid, or a rectangle, with a random soup. The density is from 0 to 1.",
+        example: "fill(0.35)",
+        run: |call| {
+            let (area, density) = (call.optional("x", |call, _| call.rect())?, call.float("density")?);
+            give(call.host.session.borrow_mut().fill(area, density))
+        },
+    },
+    Function {
+        forms: &["scatter(n)"],
+        about: "Brings n dead cells to life at random, or all of them if fewer are left. On the plane it uses the 80x49 cells around the origin.",
+        example: "scatter(100)",
+        run: |call| {
+            give(call.count("n").and_then(|count| call.host.session.borrow_mut().scatter(count, None)))
+        },
+    },
+    Function {
+        forms: &["seed(n)"],
+        about: "Makes what is random repeatable. A seed gives the same numbers on every machine and in every release.",
+        example: "seed(7); fill(0.5)",
+        run: |call| {
+            give(call.int("n").map(|seed| call.host.session.borrow_mut().random = Random::seeded(seed)))
+        },
+    },
+    Function {
+        forms: &["random()", "random(range)"],
+        about: "A float from 0 up to but not including 1, or an integer in a range.",
+        example: "set(random(0..80), random(0..49))",
+        run: |call| {
+            if !call.has("range") {
+                return Ok(call.host.session.borrow_mut().random.fraction().into());
+            }
+            let (first, last) =
+                call.convert("range", "a range with numbers in it, such as 0..10", |value| {
+                    let open = value
+                        .read_lock::<Range<i64>>()
+                        .and_then(|range| Some((range.start, range.end.checked_sub(1)?)));
+                    let closed =
+                        value.read_lock::<RangeInclusive<i64>>().map(|range| (*range.start(), *range.end()));
+                    open.or(closed).filter(|(first, last)| first <= last)
+                })?;
+            let offset = call.host.session.borrow_mut().random.below(u128::from(last.abs_diff(first)) + 1);
+            Ok(first.wrapping_add_unsigned(offset).into())
+        },
+    },
+];

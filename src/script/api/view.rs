@@ -1,0 +1,148 @@
+//! The live view and the game. Without a terminal, only `on_step` does anything.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use rhai::{Dynamic, ImmutableString};
+
+use super::{Function, give};
+use crate::error::{Result, bail};
+use crate::script::call::{Call, Outcome};
+use crate::script::host::Viewer;
+use crate::script::runtime::Handler;
+use crate::script::values;
+use crate::text::excerpt;
+
+const NAMED_KEYS: [&str; 13] = [
+    "left",
+    "right",
+    "up",
+    "down",
+    "space",
+    "enter",
+    "tab",
+    "backspace",
+    "delete",
+    "home",
+    "end",
+    "pageup",
+    "pagedown",
+];
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        forms: &["live()"],
+        about: "Opens the view; from here on, `step` is shown as it happens. When the script ends, the game takes over the board until Esc. Without a terminal this and the other view functions do nothing and do not wait.",
+        example: r#"live(); place("pulsar"); step(30)"#,
+        run: |call| give(call.host.viewer().map_or(Ok(()), |viewer| viewer.open(call.host))),
+    },
+    Function {
+        forms: &["speed(n)"],
+        about: "Sets the generations shown each second; 0 is flat out.",
+        example: "speed(30)",
+        run: |call| {
+            let speed = at_least_zero(call, "n")?;
+            tell(call, |viewer| viewer.set_speed(speed))
+        },
+    },
+    Function {
+        forms: &["say(text)"],
+        about: "Shows a caption under the board.",
+        example: r#"say("Here comes a glider")"#,
+        run: |call| {
+            let caption = values::text(call.value("text")?);
+            tell(call, |viewer| viewer.say(&caption))
+        },
+    },
+    Function {
+        forms: &["sleep(seconds)"],
+        about: "Waits, if the view is open.",
+        example: "sleep(0.5)",
+        run: |call| {
+            let time = Duration::from_secs_f64(at_least_zero(call, "seconds")?.min(1e9));
+            give(call.host.viewer().map_or(Ok(()), |viewer| viewer.sleep(call.runtime(), time)))
+        },
+    },
+    Function {
+        forms: &["look(x, y)"],
+        about: "Centres the view on a cell.",
+        example: "look(100, -20)",
+        run: |call| {
+            let (x, y) = (call.big("x")?, call.big("y")?);
+            tell(call, |viewer| viewer.look(x, y))
+        },
+    },
+    Function {
+        forms: &["fit()"],
+        about: "Moves and zooms the view to show every live cell.",
+        example: "fit()",
+        run: |call| tell(call, |viewer| viewer.fit(call.host)),
+    },
+    Function {
+        forms: &["play()"],
+        about: "Opens the game on this board, and returns at Esc with the board as the player left it. Without a terminal it is an error.",
+        example: r#"place("acorn"); try { play() } catch { show() }"#,
+        run: |call| match call.host.viewer() {
+            Some(viewer) => give(viewer.play(call.runtime())),
+            None => bail!("the game needs a terminal"),
+        },
+    },
+    Function {
+        forms: &["on_key(key, handler)"],
+        about: "Calls a function when a key is pressed in the game, instead of what the key would do. The key is a character, or `\"left\"`, `\"right\"`, `\"up\"`, `\"down\"`, `\"space\"`, `\"enter\"`, `\"tab\"`, `\"backspace\"`, `\"delete\"`, `\"home\"`, `\"end\"`, `\"pageup\"` or `\"pagedown\"`. A handler of `()` frees the key.",
+        example: r#"on_key("g", || place("glider", cursor().x, cursor().y))"#,
+        run: |call| {
+            let key = key_name(call.short_text("key")?)?;
+            let mut handlers = call.host.key_handlers.borrow_mut();
+            match handler(call)? {
+                Some(handler) => handlers.insert(key, handler),
+                None => handlers.remove(&key),
+            };
+            Ok(Dynamic::UNIT)
+        },
+    },
+    Function {
+        forms: &["on_step(handler)"],
+        about: "Calls a function after every generation, with or without a view. It replaces the last one, and `()` removes it.",
+        example: "on_step(|| say(`${population()} alive`))",
+        run: |call| give(handler(call).map(|handler| drop(call.host.step_handler.replace(handler)))),
+    },
+    Function {
+        forms: &["cursor()"],
+        about: "The cell under the game's cursor, with `.x` and `.y`. Without a view it is where the cursor would start.",
+        example: "toggle(cursor().x, cursor().y)",
+        run: |call| {
+            let shown = call.host.viewer().and_then(|viewer| viewer.cursor());
+            Ok(values::point(shown.unwrap_or_else(|| call.host.board().grid().cursor_start())))
+        },
+    },
+];
+
+fn tell(call: &Call<'_>, order: impl FnOnce(&dyn Viewer)) -> Outcome {
+    give(Ok(call.host.viewer().map_or((), |viewer| order(&*viewer))))
+}
+
+fn at_least_zero(call: &Call<'_>, name: &str) -> Result<f64> {
+    let number = call.float(name)?;
+    call.convert(name, "0 or more", |_| (number >= 0.0).then_some(number))
+}
+
+fn handler(call: &Call<'_>) -> Result<Option<Rc<Handler>>> {
+    if call.value("handler")?.is_unit() {
+        return Ok(None);
+    }
+    Ok(Some(Rc::new(Handler::new(call.function("handler")?, call.context))))
+}
+
+fn key_name(key: ImmutableString) -> Result<String> {
+    match key.as_str() {
+        " " => Ok("space".into()),
+        _ if key.chars().count() == 1 && !key.contains(char::is_control) => Ok(key.into()),
+        _ if NAMED_KEYS.contains(&key.to_lowercase().as_str()) => Ok(key.to_lowercase()),
+        _ => bail!(
+            "\"{}\" is not a key that a script can take: give one character, or {}",
+            excerpt(&key),
+            NAMED_KEYS.join(", ")
+        ),
+    }
+}

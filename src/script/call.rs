@@ -1,0 +1,239 @@
+//! One call of an API function: its arguments by name, each converted with a clear error.
+
+use std::path::PathBuf;
+
+use rhai::{Array, Dynamic, EvalAltResult, FnPtr, ImmutableString, Map, NativeCallContext, Position};
+
+use super::host::Host;
+use super::runtime::Runtime;
+use super::values::{self, Point};
+use super::{numbers, reference};
+use crate::budget;
+use crate::error::{Error, Result};
+use crate::geometry::{Cell, Rect};
+use crate::int::Int;
+use crate::pattern::Pattern;
+use crate::text::excerpt;
+
+/// Divides an error's message from advice on mending it.
+pub(super) const HINT: &str = "\nhelp: ";
+
+pub(crate) enum Failure {
+    Own(Error),
+    /// From a script's code that was called back.
+    Script(Box<EvalAltResult>),
+}
+
+pub(crate) type Outcome<T = Dynamic> = Result<T, Failure>;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Own(error)
+    }
+}
+
+impl From<Box<EvalAltResult>> for Failure {
+    fn from(error: Box<EvalAltResult>) -> Self {
+        Self::Script(error)
+    }
+}
+
+impl Failure {
+    /// A stop becomes an error that `try` cannot catch.
+    pub(super) fn into_rhai(self, host: &Host, position: Position) -> Box<EvalAltResult> {
+        let error = match self {
+            Self::Script(error) => return error,
+            Self::Own(error) => error,
+        };
+        let message = error.to_string().into();
+        let thrown = if error.is_stop() {
+            EvalAltResult::ErrorTerminated(message, position)
+        } else {
+            EvalAltResult::ErrorRuntime(message, position)
+        };
+        let mut last = host.last_error.borrow_mut();
+        if !(error.is_stop() && last.as_ref().is_some_and(Error::is_stop)) {
+            *last = Some(error);
+        }
+        thrown.into()
+    }
+}
+
+pub(super) struct Call<'a> {
+    pub host: &'a Host,
+    pub context: &'a NativeCallContext<'a>,
+    pub name: &'static str,
+    pub parameters: &'a [&'static str],
+    pub arguments: &'a [&'a mut Dynamic],
+}
+
+impl Call<'_> {
+    pub fn runtime(&self) -> Runtime<'_> {
+        Runtime { engine: self.context.engine(), host: self.host }
+    }
+
+    /// Whether the form that was called has this parameter.
+    pub fn has(&self, name: &str) -> bool {
+        self.parameters.contains(&name)
+    }
+
+    pub fn optional<T>(
+        &self,
+        name: &str,
+        convert: impl FnOnce(&Self, &str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.has(name).then(|| convert(self, name)).transpose()
+    }
+
+    pub fn value(&self, name: &str) -> Result<&Dynamic> {
+        let found = self.parameters.iter().zip(self.arguments).find(|(parameter, _)| **parameter == name);
+        found
+            .map(|(_, value)| &**value)
+            .ok_or_else(|| Error::invalid(format!("{} needs `{name}`", self.name)))
+    }
+
+    pub fn convert<T>(
+        &self,
+        name: &str,
+        wanted: &str,
+        convert: impl FnOnce(&Dynamic) -> Option<T>,
+    ) -> Result<T> {
+        let value = self.value(name)?;
+        convert(value).ok_or_else(|| {
+            let usage = reference::usage(self.name);
+            Error::invalid(format!(
+                "`{name}` must be {wanted}, not {}{HINT}call it as {usage}",
+                excerpt(&values::brief(value))
+            ))
+        })
+    }
+
+    pub fn int(&self, name: &str) -> Result<i64> {
+        self.convert(name, "a whole number of at most 64 bits", numbers::to_i64)
+    }
+
+    pub fn count(&self, name: &str) -> Result<u64> {
+        self.convert(name, "a whole number, 0 or more", |value| numbers::to_i64(value)?.try_into().ok())
+    }
+
+    /// A whole number of any size, which may be given as text.
+    pub fn big(&self, name: &str) -> Result<Int> {
+        match self.value(name)?.read_lock::<ImmutableString>() {
+            Some(text) => text.parse(),
+            None => self.convert(name, "a whole number", numbers::to_int),
+        }
+    }
+
+    /// A number of generations that is gone through one by one.
+    pub fn generations(&self, name: &str) -> Result<u64> {
+        let count = self.big(name)?;
+        self.convert(name, "0 or more", |_| (!count.is_negative()).then(|| count.clamped()))
+    }
+
+    pub fn float(&self, name: &str) -> Result<f64> {
+        self.convert(name, "a number", |value| numbers::to_f64(value).filter(|number| !number.is_nan()))
+    }
+
+    pub fn flag(&self, name: &str) -> Result<bool> {
+        self.convert(name, "true or false", |value| value.as_bool().ok())
+    }
+
+    pub fn text(&self, name: &str) -> Result<ImmutableString> {
+        self.convert(name, "a string", |value| match value.as_char() {
+            Ok(letter) => Some(letter.to_string().into()),
+            Err(_) => value.read_lock::<ImmutableString>().map(|text| text.clone()),
+        })
+    }
+
+    /// Text that is parsed whole, such as a rule or a path.
+    pub fn short_text(&self, name: &str) -> Result<ImmutableString> {
+        let text = self.text(name)?;
+        self.convert(name, "at most 4,096 characters long", |_| (text.len() <= 4096).then_some(text))
+    }
+
+    pub fn function(&self, name: &str) -> Result<FnPtr> {
+        self.convert(name, "a function, such as || step()", |value| {
+            value.read_lock::<FnPtr>().map(|function| function.clone())
+        })
+    }
+
+    pub fn cell(&self) -> Result<Cell> {
+        Ok((self.int("x")?, self.int("y")?))
+    }
+
+    pub fn rect(&self) -> Result<Rect> {
+        Rect::new(self.int("x")?, self.int("y")?, self.int("width")?, self.int("height")?)
+    }
+
+    /// A pattern, a string that `pattern` can read, or an array of cells.
+    pub fn pattern(&self, name: &str) -> Result<Pattern> {
+        let value = self.value(name)?;
+        if let Some(text) = value.read_lock::<ImmutableString>() {
+            let pattern: Pattern = text.parse()?;
+            self.host.warn_about(&pattern, "the pattern");
+            return Ok(pattern);
+        }
+        if let Some(items) = value.read_lock::<Array>() {
+            let cell = |(index, item): (usize, &Dynamic)| {
+                let wrong = || {
+                    Error::invalid(format!(
+                        "item {index} is {}, not a cell such as [3, 4]",
+                        excerpt(&values::brief(item))
+                    ))
+                };
+                budget::check().and_then(|()| to_cell(item).ok_or_else(wrong))
+            };
+            return Pattern::from_cells(items.iter().enumerate().map(cell).collect::<Result<Vec<_>>>()?);
+        }
+        self.convert(name, "a pattern or a pattern's name", |value| {
+            value.read_lock::<Pattern>().map(|pattern| pattern.clone())
+        })
+    }
+
+    /// The pattern `p` with the rule that it runs under: its own, or else the board's.
+    pub fn ruled(&self) -> Result<Pattern> {
+        let pattern = self.pattern("p")?;
+        Ok(if pattern.rule().is_some() {
+            pattern
+        } else {
+            pattern.with_rule(self.host.board().rule().clone())
+        })
+    }
+
+    /// The pattern `p` if this form has one, and otherwise the board.
+    pub fn subject(&self) -> Result<Pattern> {
+        if self.has("p") { self.ruled() } else { Ok(self.host.board().snapshot()) }
+    }
+
+    /// Reads the file at `path`, if the sandbox allows it.
+    pub fn read(&self) -> Result<Pattern> {
+        let path = PathBuf::from(self.short_text("path")?.as_str());
+        self.host.files.borrow_mut().check_read(&path)?;
+        let pattern = Pattern::read(&path)?;
+        self.host.warn_about(&pattern, path.display());
+        Ok(pattern)
+    }
+
+    /// Lets `write` make the file at `path`, if the sandbox allows it.
+    pub fn write(&self, write: impl FnOnce(&std::path::Path) -> Result<()>) -> Outcome {
+        let path = PathBuf::from(self.short_text("path")?.as_str());
+        self.host.files.borrow_mut().check_write(&path)?;
+        write(&path)?;
+        self.host.files.borrow_mut().note_written(&path);
+        Ok(Dynamic::UNIT)
+    }
+}
+
+/// From `[x, y]`, `#{x, y}` or one of `cells()`.
+pub(super) fn to_cell(value: &Dynamic) -> Option<Cell> {
+    if let Some(point) = value.read_lock::<Point>() {
+        return Some((point.x, point.y));
+    }
+    if let Some(map) = value.read_lock::<Map>() {
+        return numbers::to_i64(map.get("x")?).zip(numbers::to_i64(map.get("y")?));
+    }
+    match &value.read_lock::<Array>()?[..] {
+        [x, y] => numbers::to_i64(x).zip(numbers::to_i64(y)),
+        _ => None,
+    }
+}

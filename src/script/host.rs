@@ -1,0 +1,153 @@
+//! Everything outside the engine that a script can reach.
+
+use std::cell::{Cell as Flag, Ref, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::rc::Rc;
+use std::time::Duration;
+
+use rhai::{AST, Scope};
+
+use super::files::Files;
+use super::imports::Imports;
+use super::runtime::{Handler, Runtime};
+use super::sources::Sources;
+use crate::board::Board;
+use crate::error::{Error, Result};
+use crate::geometry::Cell;
+use crate::int::Int;
+use crate::pattern::Pattern;
+use crate::render::glyphs::Paper;
+use crate::session::Session;
+use crate::text::{one_line, visible};
+
+/// A screen that can show the board. A script without one runs headless.
+pub(crate) trait Viewer {
+    fn open(&self, host: &Host) -> Result<()>;
+    fn play(&self, runtime: Runtime<'_>) -> Result<()>;
+    /// Whether steps are to be shown as they happen.
+    fn is_pacing(&self) -> bool;
+    fn step(&self, runtime: Runtime<'_>, generations: &Int) -> super::call::Outcome<()>;
+    fn sleep(&self, runtime: Runtime<'_>, time: Duration) -> Result<()>;
+    /// Called after every function of the API, since the board may have changed.
+    fn refresh(&self, host: &Host);
+    /// Each returns false if the view is closed.
+    fn print(&self, text: &str) -> bool;
+    fn warn(&self, text: &str) -> bool;
+    fn say(&self, caption: &str);
+    fn set_speed(&self, generations_per_second: f64);
+    fn look(&self, x: Int, y: Int);
+    fn fit(&self, host: &Host);
+    fn cursor(&self) -> Option<Cell>;
+}
+
+type Output = RefCell<Box<dyn FnMut(&str)>>;
+
+/// No borrow of a field is held while a script's own code runs, except of a scope.
+pub(crate) struct Host {
+    pub session: RefCell<Session>,
+    pub files: RefCell<Files>,
+    pub viewer: RefCell<Option<Rc<dyn Viewer>>>,
+    pub on_print: Output,
+    pub on_warning: Output,
+    pub paper: Flag<fn() -> Paper>,
+    /// The variables, and those of lines typed in a game that a script has opened.
+    pub scopes: [RefCell<Scope<'static>>; 2],
+    pub functions: RefCell<AST>,
+    pub imports: RefCell<Imports>,
+    pub key_handlers: RefCell<BTreeMap<String, Rc<Handler>>>,
+    pub step_handler: RefCell<Option<Rc<Handler>>>,
+    pub(super) in_step_handler: Flag<bool>,
+    pub(super) sources: RefCell<Sources>,
+    /// A script sees only an error's message, so its kind is kept here.
+    pub(super) last_error: RefCell<Option<Error>>,
+    warned: RefCell<BTreeSet<String>>,
+}
+
+impl Host {
+    pub fn new() -> Self {
+        Self {
+            session: Session::new(Board::new()).into(),
+            files: RefCell::default(),
+            viewer: RefCell::default(),
+            on_print: RefCell::new(Box::new(|text| drop(writeln!(std::io::stdout(), "{text}")))),
+            on_warning: RefCell::new(Box::new(|text| drop(writeln!(std::io::stderr(), "warning: {text}")))),
+            paper: Flag::new(|| Paper::PLAIN),
+            scopes: Default::default(),
+            functions: RefCell::default(),
+            imports: RefCell::default(),
+            key_handlers: RefCell::default(),
+            step_handler: RefCell::default(),
+            in_step_handler: Flag::new(false),
+            sources: RefCell::default(),
+            last_error: RefCell::default(),
+            warned: RefCell::default(),
+        }
+    }
+
+    pub fn board(&self) -> Ref<'_, Board> {
+        Ref::map(self.session.borrow(), Session::board)
+    }
+
+    pub fn edit(&self, change: impl FnOnce(&mut Board) -> Result<()>) -> Result<()> {
+        self.session.borrow_mut().edit(change)
+    }
+
+    /// Replaces the whole board by a pattern's.
+    pub fn open(&self, pattern: &Pattern) -> Result<()> {
+        self.edit(|board| {
+            board.restore(&Board::from_pattern(pattern)?.snapshot());
+            Ok(())
+        })
+    }
+
+    pub fn viewer(&self) -> Option<Rc<dyn Viewer>> {
+        self.viewer.borrow().clone()
+    }
+
+    pub fn print(&self, text: &str) {
+        let text = visible(text);
+        if !self.viewer().is_some_and(|viewer| viewer.print(&text)) {
+            (self.on_print.borrow_mut())(&text);
+        }
+    }
+
+    /// Says each thing once in a run.
+    pub fn warn(&self, text: &str) {
+        let text = one_line(text);
+        if self.warned.borrow_mut().insert(text.clone())
+            && !self.viewer().is_some_and(|viewer| viewer.warn(&text))
+        {
+            (self.on_warning.borrow_mut())(&text);
+        }
+    }
+
+    pub fn forget_warnings(&self) {
+        self.warned.take();
+    }
+
+    /// Warns if a pattern was made for another rule than the board's.
+    pub fn check_rule(&self, pattern: &Pattern) {
+        let rule = self.board().rule().clone();
+        if let Some(own) = pattern.rule().filter(|own| **own != rule) {
+            self.warn(&format!(
+                "the pattern is for {own}, but the board runs {rule}; set_rule(\"{own}\") changes that"
+            ));
+        }
+    }
+
+    pub fn warn_about(&self, pattern: &Pattern, source: impl std::fmt::Display) {
+        pattern.warnings().iter().for_each(|warning| self.warn(&format!("{source}: {warning}")));
+    }
+
+    /// Forgets all that scripts have defined.
+    pub fn forget(&self) {
+        self.scopes.iter().for_each(|scope| drop(scope.take()));
+        drop((
+            self.functions.take(),
+            self.imports.take(),
+            self.key_handlers.take(),
+            self.step_handler.take(),
+        ));
+    }
+}

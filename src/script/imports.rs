@@ -1,0 +1,142 @@
+//! `import`, under the file policy, relative to the importing file, and without cycles.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rhai::{AST, Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolver, Position, Scope, Stmt};
+
+use super::call::Outcome;
+use super::files;
+use super::host::Host;
+use super::sources::Source;
+use crate::error::{Error, Result, bail};
+
+const MAX_DEPTH: usize = 64;
+const MAX_SCRIPT_BYTES: u64 = 16 << 20;
+
+/// Starts the name under which a kept module is imported again. No file name has it.
+const KEPT: char = '\u{1}';
+
+type Listener = Box<dyn Fn(&Path)>;
+
+#[derive(Default)]
+pub(crate) struct Imports {
+    loading: Vec<PathBuf>,
+    /// Each file runs once in a run.
+    loaded: BTreeMap<PathBuf, Rc<Module>>,
+    by_position: BTreeMap<Position, Rc<Module>>,
+    /// The top-level imports of earlier runs, by the name they were given.
+    kept: BTreeMap<String, Rc<Module>>,
+    /// Hears of every file that is about to be imported.
+    pub on_file: Option<Listener>,
+}
+
+impl Imports {
+    /// Code that brings back the imports of earlier runs.
+    pub(super) fn prelude(&self) -> String {
+        self.kept.keys().map(|name| format!("import \"\\x01{name}\" as {name};")).collect()
+    }
+
+    pub(super) fn end_run(&mut self, ast: &AST) {
+        for statement in ast.statements() {
+            if let Stmt::Import(import, _) = statement
+                && let Some(module) =
+                    self.by_position.get(&import.0.position()).filter(|_| !import.1.name.is_empty())
+            {
+                self.kept.insert(import.1.name.to_string(), module.clone());
+            }
+        }
+        (self.loading, self.loaded, self.by_position) = Default::default();
+    }
+}
+
+/// Reads a script, whoever may have named it.
+pub(crate) fn read_script(path: &Path, reader: std::io::Result<impl Read>) -> Result<Source> {
+    let mut bytes = Vec::new();
+    reader
+        .and_then(|reader| reader.take(MAX_SCRIPT_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::io("read", path, &error))?;
+    if bytes.len() as u64 > MAX_SCRIPT_BYTES {
+        bail!("{} is larger than 16 MiB, which is the limit for a script", path.display());
+    }
+    Ok(Source::from_bytes(path, &bytes))
+}
+
+pub(super) struct Resolver(pub Rc<Host>);
+
+impl Resolver {
+    fn import(
+        &self,
+        engine: &Engine,
+        global: &mut GlobalRuntimeState,
+        name: &str,
+        position: Position,
+    ) -> Outcome<Rc<Module>> {
+        let host = &self.0;
+        if let Some(module) =
+            name.strip_prefix(KEPT).and_then(|name| host.imports.borrow().kept.get(name).cloned())
+        {
+            return Ok(module);
+        }
+        let folder =
+            host.sources.borrow().find(position).map(|(source, _)| source.folder.clone()).unwrap_or_default();
+        let path = folder.join(if name.ends_with(".rhai") { name.into() } else { format!("{name}.rhai") });
+        let real = files::resolve(&path)?;
+        let source = {
+            let mut imports = host.imports.borrow_mut();
+            if let Some(module) = imports.loaded.get(&real) {
+                return Ok(module.clone());
+            }
+            if imports.loading.contains(&real) {
+                bail!("the imports form a cycle: {} is still being imported", path.display());
+            }
+            if imports.loading.len() >= MAX_DEPTH {
+                bail!("imports nest more than {MAX_DEPTH} deep");
+            }
+            host.files.borrow_mut().check_read(&path)?;
+            imports.on_file.iter().for_each(|hear| hear(&path));
+            let source = read_script(&path, std::fs::File::open(&path))?;
+            imports.loading.push(real.clone());
+            source
+        };
+        let code = host.sources.borrow_mut().add(source, "");
+        let compiled = engine.compile(code).map_err(Box::<EvalAltResult>::from);
+        let module =
+            compiled.and_then(|ast| Module::eval_ast_as_new_raw(engine, &mut Scope::new(), global, &ast));
+        host.imports.borrow_mut().loading.pop();
+        let module = Rc::new(
+            module.map_err(|error| Box::new(EvalAltResult::ErrorInModule(name.into(), error, position)))?,
+        );
+        host.imports.borrow_mut().loaded.insert(real, module.clone());
+        Ok(module)
+    }
+}
+
+impl ModuleResolver for Resolver {
+    fn resolve(
+        &self,
+        engine: &Engine,
+        _: Option<&str>,
+        name: &str,
+        position: Position,
+    ) -> Result<Rc<Module>, Box<EvalAltResult>> {
+        self.resolve_raw(engine, &mut engine.new_global_runtime_state(), &mut Scope::new(), name, position)
+    }
+
+    fn resolve_raw(
+        &self,
+        engine: &Engine,
+        global: &mut GlobalRuntimeState,
+        _: &mut Scope<'_>,
+        name: &str,
+        position: Position,
+    ) -> Result<Rc<Module>, Box<EvalAltResult>> {
+        let module = self
+            .import(engine, global, name, position)
+            .map_err(|failure| failure.into_rhai(&self.0, position))?;
+        self.0.imports.borrow_mut().by_position.insert(position, module.clone());
+        Ok(module)
+    }
+}

@@ -1,0 +1,188 @@
+//! The public face of scripting: [`Sandbox`], and [`register`] for an engine that the host keeps.
+
+use std::fmt;
+use std::fs::File;
+use std::path::Path;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, Module};
+
+use super::host::Host;
+use super::imports::read_script;
+use super::runtime::{Runtime, on_large_stack};
+use super::sources::Source;
+use super::{api, guards};
+use crate::board::Board;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::session::Random;
+
+/// Adds the board's functions and the sandbox's guards to an engine that you keep.
+///
+/// This sets the engine's limits, module resolver, and print and progress hooks; set your own
+/// afterwards to replace them. Scripts can reach no files. Run them inside [`Budget::run`] to limit
+/// their time and memory. For a stranger's script use [`Sandbox`], which also brings a stack deep
+/// enough for anything that fits in memory.
+///
+/// ```
+/// let mut engine = lifebox::rhai::Engine::new();
+/// let board = lifebox::register(&mut engine);
+/// engine.run(r#"place("diehard"); step(129);"#)?;
+/// assert_eq!(board.get().population(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn register(engine: &mut Engine) -> BoardHandle {
+    let host = Rc::new(Host::new());
+    api::register(engine, &host);
+    guards::install(engine, &host);
+    BoardHandle(host)
+}
+
+/// The board that an engine's scripts work on. Clones refer to the same board, and may be used
+/// inside the host's own script functions.
+#[derive(Clone)]
+pub struct BoardHandle(Rc<Host>);
+
+impl BoardHandle {
+    /// A copy of the board as it is now.
+    pub fn get(&self) -> Board {
+        self.0.board().clone()
+    }
+
+    /// Replaces the board. A script can undo this.
+    pub fn set(&self, board: Board) {
+        self.0.session.borrow_mut().change(|current| *current = board);
+    }
+
+    /// Makes the scripts' random numbers repeatable, as `seed(n)` does.
+    pub fn seed(&self, seed: i64) {
+        self.0.session.borrow_mut().random = Random::seeded(seed);
+    }
+}
+
+impl fmt::Debug for BoardHandle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.board().fmt(f)
+    }
+}
+
+/// A board and a Rhai engine that is safe for a stranger's script.
+///
+/// Variables, functions and imports last from one run to the next. By default scripts can reach no
+/// files and have [`Budget::new`]'s memory; give them a timeout unless you will interrupt them.
+///
+/// ```
+/// use std::time::Duration;
+/// use lifebox::{Budget, ErrorKind, Sandbox};
+///
+/// let mut sandbox = Sandbox::new();
+/// sandbox.eval(r#"plane(); place("acorn"); step(5206);"#)?;
+/// assert_eq!(sandbox.eval("population()")?.as_int(), Ok(633));
+///
+/// sandbox.set_budget(Budget::new().with_timeout(Duration::from_millis(50)));
+/// assert_eq!(sandbox.eval("loop {}").unwrap_err().kind(), ErrorKind::TimeLimit);
+/// # Ok::<(), lifebox::Error>(())
+/// ```
+pub struct Sandbox {
+    engine: Engine,
+    board: BoardHandle,
+    budget: Budget,
+}
+
+impl Default for Sandbox {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Sandbox {
+    /// An empty 80×49 torus under Life, and Rhai's standard library.
+    pub fn new() -> Self {
+        Self::with_engine(Engine::new())
+    }
+
+    /// Like [`new`](Self::new), around an engine of your own; see [`register`].
+    pub fn with_engine(mut engine: Engine) -> Self {
+        let board = register(&mut engine);
+        let mut sandbox = Self { engine, board, budget: Budget::new() };
+        sandbox.set_args([""; 0]);
+        sandbox
+    }
+
+    /// The engine, for adding functions and types.
+    pub fn engine_mut(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+
+    /// The board.
+    pub fn board(&self) -> &BoardHandle {
+        &self.board
+    }
+
+    /// Sets the limits of each run. Keep a clone to interrupt one from another thread.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.budget = budget;
+    }
+
+    /// Sets `ARGS`.
+    pub fn set_args(&mut self, args: impl IntoIterator<Item = impl Into<String>>) {
+        let mut module = Module::new();
+        module.set_var(
+            "ARGS",
+            args.into_iter().map(|text| Dynamic::from(text.into())).collect::<rhai::Array>(),
+        );
+        self.engine.register_global_module(module.into());
+    }
+
+    /// Lets scripts read and import a file, or everything below a folder.
+    pub fn allow_read(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.board.0.files.borrow_mut().allow_read(path.as_ref())
+    }
+
+    /// Lets scripts write patterns, pictures and CSV below a folder, but not into hidden places.
+    pub fn allow_write(&mut self, folder: impl AsRef<Path>) -> Result<()> {
+        self.board.0.files.borrow_mut().allow_write(folder.as_ref())
+    }
+
+    /// Lets scripts replace files that they did not write.
+    pub fn allow_overwrite(&mut self) {
+        self.board.0.files.borrow_mut().may_overwrite = true;
+    }
+
+    /// Receives what scripts print, without control characters. By default it goes to standard output.
+    pub fn on_print(&mut self, receive: impl FnMut(&str) + 'static) {
+        self.board.0.on_print.replace(Box::new(receive));
+    }
+
+    /// Receives warnings. By default they go to standard error.
+    pub fn on_warning(&mut self, receive: impl FnMut(&str) + 'static) {
+        self.board.0.on_warning.replace(Box::new(receive));
+    }
+
+    /// Runs code and returns its value. An error's message shows the place in the code.
+    pub fn eval(&mut self, code: &str) -> Result<Dynamic> {
+        self.budget.run(|| self.runtime().eval(Source::typed("script", code)))
+    }
+
+    /// Runs a script file. Its imports are relative to it, and need [`allow_read`](Self::allow_read).
+    pub fn eval_file(&mut self, path: impl AsRef<Path>) -> Result<Dynamic> {
+        let source = read_script(path.as_ref(), File::open(&path))?;
+        self.budget.run(|| self.runtime().eval(source))
+    }
+
+    pub(crate) fn runtime(&self) -> Runtime<'_> {
+        Runtime { engine: &self.engine, host: &self.board.0 }
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        self.budget.enter(|| on_large_stack(|| self.board.0.forget()));
+    }
+}
+
+impl fmt::Debug for Sandbox {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Sandbox({:?})", self.board)
+    }
+}

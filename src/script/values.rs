@@ -1,0 +1,259 @@
+//! Printing, comparing and converting script values, within the budget and to a bounded depth.
+
+use std::fmt::Write;
+
+use rhai::{Array, Blob, Dynamic, FnPtr, ImmutableString, Map, NativeCallContext};
+
+use super::call::to_cell;
+use super::numbers::{self, from_int};
+use crate::budget;
+use crate::error::{Result, bail};
+use crate::geometry::{Bounds, Cell};
+use crate::int::Int;
+use crate::pattern::Pattern;
+use crate::text::{counted, grouped};
+
+const MAX_DEPTH: usize = 1000;
+
+/// A cell in a script. It takes a tenth of the memory of a map.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Point {
+    pub x: i64,
+    pub y: i64,
+}
+
+pub(super) fn point((x, y): Cell) -> Dynamic {
+    Dynamic::from(Point { x, y })
+}
+
+pub(super) fn points(tree: &crate::tree::Tree) -> Result<Dynamic> {
+    tree.reserve_per_cell(112)?;
+    array(tree.cells()?, point)
+}
+
+pub(super) fn array<T>(items: Vec<T>, convert: impl Fn(T) -> Dynamic) -> Result<Dynamic> {
+    items
+        .into_iter()
+        .map(|item| budget::check().map(|()| convert(item)))
+        .collect::<Result<Array>>()
+        .map(Dynamic::from_array)
+}
+
+pub(super) fn bounds(bounds: Option<Bounds>) -> Dynamic {
+    let Some(Bounds { x, y, width, height }) = bounds else { return Dynamic::UNIT };
+    let fields = [("x", x), ("y", y), ("width", width), ("height", height)];
+    Dynamic::from_map(fields.into_iter().map(|(name, number)| (name.into(), from_int(number))).collect())
+}
+
+/// `glider: 5 cells, 3x3`.
+pub(crate) fn size(pattern: &Pattern) -> String {
+    let name = pattern.name().map(|name| format!("{name}: ")).unwrap_or_default();
+    let sides =
+        pattern.bounds().map(|bounds| format!(", {}x{}", grouped(bounds.width), grouped(bounds.height)));
+    format!("{name}{}{}", counted(pattern.population(), "cell"), sides.unwrap_or_default())
+}
+
+/// `glider: 5 cells, 3x3 at 0,0`.
+fn summary(pattern: &Pattern) -> String {
+    format!(
+        "{}{}",
+        size(pattern),
+        pattern.bounds().map(|Bounds { x, y, .. }| format!(" at {x},{y}")).unwrap_or_default()
+    )
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Notation {
+    Rhai,
+    Json,
+}
+
+struct Writer<'a> {
+    text: String,
+    notation: Notation,
+    /// Writing ends once the text is this long.
+    limit: usize,
+    /// Asked about types that the host has added.
+    context: Option<&'a NativeCallContext<'a>>,
+}
+
+impl Writer<'_> {
+    fn value(&mut self, value: &Dynamic, depth: usize) -> Result<()> {
+        budget::check()?;
+        let is_json = self.notation == Notation::Json;
+        if depth > MAX_DEPTH {
+            bail!("the value is nested more than {MAX_DEPTH} deep");
+        } else if let Some(items) = value.read_lock::<Array>() {
+            return self.list(["[", "]"], items.iter().map(|item| (None, item)), depth);
+        } else if let Some(map) = value.read_lock::<Map>() {
+            return self.list(
+                [if is_json { "{" } else { "#{" }, "}"],
+                map.iter().map(|(key, item)| (Some(key.as_str()), item)),
+                depth,
+            );
+        } else if let Some(point) = value.read_lock::<Point>() {
+            return self.value(
+                &Dynamic::from_map(Map::from([("x".into(), point.x.into()), ("y".into(), point.y.into())])),
+                depth,
+            );
+        } else if let Some(text) = value.read_lock::<ImmutableString>() {
+            return self.quoted(&text);
+        } else if let Some(bytes) = value.read_lock::<Blob>().filter(|_| is_json) {
+            budget::reserve(4 * bytes.len() as u128, || "the text".into())?;
+            write!(self.text, "{:?}", *bytes).ok();
+            return Ok(());
+        }
+        let is_bare = value.is_bool()
+            || numbers::to_f64(value).is_some_and(|number| number.is_finite() || !value.is_float());
+        let text = match (value.read_lock::<FnPtr>(), value.read_lock::<Pattern>(), value.read_lock::<Int>())
+        {
+            _ if is_json && (value.is_unit() || (value.is_float() && !is_bare)) => "null".into(),
+            _ if let (true, Ok(letter)) = (is_json, value.as_char()) => letter.into(),
+            (Some(function), ..) => {
+                format!("Fn({})", if function.is_anonymous() { "closure" } else { function.fn_name() })
+            }
+            (_, Some(pattern), _) => format!("pattern({})", summary(&pattern)),
+            (.., Some(number)) => number.to_string(),
+            _ if value.is_blob() && self.limit < usize::MAX => "a blob".into(),
+            _ => match self.context.filter(|_| value.is_variant()) {
+                Some(context) => context
+                    .call_native_fn::<ImmutableString>("to_debug", (value.clone(),))
+                    .unwrap_or_default()
+                    .into(),
+                None => format!("{:?}", value.flatten_clone()),
+            },
+        };
+        if is_json && !is_bare && text != "null" {
+            return self.quoted(&text);
+        }
+        self.text += &text;
+        Ok(())
+    }
+
+    fn quoted(&mut self, text: &str) -> Result<()> {
+        let text = &text[..text.ceil_char_boundary(self.limit)];
+        budget::reserve(6 * text.len() as u128, || "the text".into())?;
+        match self.notation {
+            Notation::Rhai => write!(self.text, "{text:?}").ok(),
+            Notation::Json => write!(self.text, "{}", serde_json::Value::from(text)).ok(),
+        };
+        Ok(())
+    }
+
+    fn list<'v>(
+        &mut self,
+        [open, close]: [&str; 2],
+        items: impl Iterator<Item = (Option<&'v str>, &'v Dynamic)>,
+        depth: usize,
+    ) -> Result<()> {
+        let [comma, colon] = if self.notation == Notation::Json { [",", ":"] } else { [", ", ": "] };
+        self.text += open;
+        for (index, (key, item)) in items.enumerate() {
+            if self.text.len() > self.limit {
+                self.text += "...";
+                break;
+            }
+            self.text += if index > 0 { comma } else { "" };
+            if let Some(key) = key {
+                self.quoted(key)?;
+                self.text += colon;
+            }
+            self.value(item, depth + 1)?;
+        }
+        self.text += close;
+        Ok(())
+    }
+}
+
+pub(super) fn write(
+    value: &Dynamic,
+    notation: Notation,
+    context: Option<&NativeCallContext<'_>>,
+) -> Result<String> {
+    let mut writer = Writer { text: String::new(), notation, limit: usize::MAX, context };
+    writer.value(value, 0).map(|()| writer.text)
+}
+
+/// As it would be written in code, cut short if it is long.
+pub(super) fn brief(value: &Dynamic) -> String {
+    let mut writer = Writer { text: String::new(), notation: Notation::Rhai, limit: 500, context: None };
+    writer.value(value, 0).ok();
+    writer.text
+}
+
+/// A string as it is, and anything else in brief.
+pub(crate) fn text(value: &Dynamic) -> String {
+    value
+        .read_lock::<ImmutableString>()
+        .map_or_else(|| brief(value), |text| text[..text.ceil_char_boundary(4096)].into())
+}
+
+/// What the REPL and `eval` show of a value: nothing for `()`, and a picture of a pattern.
+#[cfg(feature = "cli")]
+pub(crate) fn echo(value: Dynamic, paper: crate::render::glyphs::Paper) -> Result<Option<String>> {
+    // Even dropping a value can need a deep stack.
+    super::runtime::on_large_stack(move || {
+        let text = match (value.read_lock::<Pattern>(), value.read_lock::<ImmutableString>()) {
+            _ if value.is_unit() => return Ok(None),
+            (Some(pattern), _) if pattern.tree.is_empty() => summary(&pattern),
+            (Some(pattern), _) => format!("{}\n{}", paper.picture(&pattern.tree), summary(&pattern)),
+            (_, Some(text)) => text.to_string(),
+            _ => value
+                .as_char()
+                .map_or_else(|_| write(&value, Notation::Rhai, None), |letter| Ok(letter.into()))?,
+        };
+        Ok(Some(text))
+    })
+}
+
+pub(super) fn equal(a: &Dynamic, b: &Dynamic, context: &NativeCallContext<'_>, depth: usize) -> Result<bool> {
+    budget::check()?;
+    if depth > MAX_DEPTH {
+        bail!("the values are nested more than {MAX_DEPTH} deep");
+    }
+    let all_equal = |pairs: &mut dyn Iterator<Item = (&Dynamic, &Dynamic)>| {
+        pairs.map(|(a, b)| equal(a, b, context, depth + 1)).find(|same| *same != Ok(true)).unwrap_or(Ok(true))
+    };
+    if let Some((a, b)) = a.read_lock::<Array>().zip(b.read_lock::<Array>()) {
+        Ok(a.len() == b.len() && all_equal(&mut a.iter().zip(b.iter()))?)
+    } else if let Some((a, b)) = a.read_lock::<Map>().zip(b.read_lock::<Map>()) {
+        Ok(a.keys().eq(b.keys()) && all_equal(&mut a.values().zip(b.values()))?)
+    } else if a.is::<Point>() || b.is::<Point>() {
+        Ok(to_cell(a) == to_cell(b))
+    } else if [a, b].iter().any(|value| value.is_array() || value.is_map()) {
+        Ok(false)
+    } else {
+        Ok(context.call_native_fn("==", (a.flatten_clone(), b.flatten_clone())).unwrap_or(false))
+    }
+}
+
+/// Reads JSON as data. Rhai's own reader would run code in it.
+pub(super) fn parse_json(text: &str) -> Result<Dynamic> {
+    use serde_json::Value;
+    fn convert(value: Value) -> Result<Dynamic> {
+        budget::check()?;
+        Ok(match value {
+            Value::Null => Dynamic::UNIT,
+            Value::Bool(flag) => flag.into(),
+            Value::String(text) => text.into(),
+            Value::Number(number) => match number.to_string() {
+                digits if !digits.contains(['.', 'e', 'E']) => from_int(digits.parse()?),
+                _ => number.as_f64().unwrap_or(f64::NAN).into(),
+            },
+            Value::Array(items) => {
+                Dynamic::from_array(items.into_iter().map(convert).collect::<Result<_>>()?)
+            }
+            Value::Object(fields) => Dynamic::from_map(
+                fields
+                    .into_iter()
+                    .map(|(key, item)| Ok((key.into(), convert(item)?)))
+                    .collect::<Result<_>>()?,
+            ),
+        })
+    }
+    budget::reserve(100 * text.len() as u128, || "reading the JSON".into())?;
+    match serde_json::from_str(text) {
+        Ok(value) => convert(value),
+        Err(error) => bail!("the text is not JSON: {error}"),
+    }
+}

@@ -1,0 +1,258 @@
+//! A board with a past: the operations that keys and scripts share, each of which can be undone.
+
+mod random;
+#[cfg(test)]
+mod tests;
+mod timeline;
+
+use std::collections::VecDeque;
+
+pub(crate) use self::random::Random;
+use self::timeline::{Moment, Timeline};
+use crate::board::Board;
+use crate::budget;
+use crate::error::{Result, bail};
+use crate::geometry::Cell;
+use crate::grid::Grid;
+use crate::int::Int;
+#[cfg(feature = "cli")]
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::text::grouped;
+
+const MAX_UNDO: usize = 1000;
+
+/// The undo list takes at most one part in this many of the memory limit.
+const MEMORY_SHARE: u64 = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Grouping {
+    Off,
+    /// The next change starts an action.
+    Starting,
+    /// Changes join the last action.
+    Joining,
+}
+
+pub(crate) struct Session {
+    board: Board,
+    timeline: Timeline,
+    /// Earlier moments, each with the bytes that it keeps alive.
+    undo: VecDeque<(Moment, u64)>,
+    undo_bytes: u64,
+    redo: Vec<Moment>,
+    grouping: Grouping,
+    revision: u64,
+    pub random: Random,
+}
+
+impl Session {
+    pub fn new(board: Board) -> Self {
+        let timeline = Timeline::starting_at(&board);
+        let (undo, redo) = Default::default();
+        Self {
+            board,
+            timeline,
+            undo,
+            undo_bytes: 0,
+            redo,
+            grouping: Grouping::Off,
+            revision: 0,
+            random: Random::unseeded(),
+        }
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Rises with every change to the board.
+    #[cfg(feature = "cli")]
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Makes the changes until `end_group` one action. Returns false if a group is open already.
+    pub fn start_group(&mut self) -> bool {
+        let is_new = self.grouping == Grouping::Off;
+        if is_new {
+            self.grouping = Grouping::Starting;
+        }
+        is_new
+    }
+
+    pub fn end_group(&mut self) {
+        self.grouping = Grouping::Off;
+    }
+
+    /// `change` must leave the board as it was if it fails.
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Board) -> Result<T>) -> Result<T> {
+        let before = self.now();
+        let result = change(&mut self.board)?;
+        self.branch(before, Timeline::starting_at(&self.board));
+        Ok(result)
+    }
+
+    /// An edit that cannot fail.
+    pub fn change(&mut self, change: impl FnOnce(&mut Board)) {
+        let before = self.now();
+        change(&mut self.board);
+        self.branch(before, Timeline::starting_at(&self.board));
+    }
+
+    pub fn clear(&mut self) {
+        self.change(Board::clear);
+    }
+
+    pub fn set_rule(&mut self, rule: Rule, grid: Option<Grid>) -> Result<()> {
+        self.edit(|board| {
+            grid.map_or(Ok(()), |grid| board.set_grid(grid))?;
+            board.set_rule(rule);
+            Ok(())
+        })
+    }
+
+    /// Changes the grid, and centres the cells if they would not lie on it.
+    #[cfg(feature = "cli")]
+    pub fn move_to_grid(&mut self, grid: Grid) -> Result<()> {
+        self.edit(|board| {
+            let is_off = board.bounds().is_some_and(|bounds| !grid.holds(&bounds));
+            if !is_off {
+                return board.set_grid(grid);
+            }
+            board.restore(&Board::from_pattern(&board.snapshot().on_grid(grid)?)?.snapshot());
+            Ok(())
+        })
+    }
+
+    /// Adds a pattern that the user has pasted or picked: centred, or else where it is. An empty
+    /// board takes on its rule, and its grid or the plane if it needs them.
+    #[cfg(feature = "cli")]
+    pub fn welcome(&mut self, pattern: &Pattern, centred: bool) -> Result<()> {
+        self.edit(|board| {
+            let mut changed = board.clone();
+            if let Some(bounds) = pattern.bounds().filter(|_| board.tree().is_empty()) {
+                let too_large = (!board.grid().has_room_for(&bounds)).then_some(Grid::plane());
+                changed
+                    .set_grid(pattern.about.grid.filter(|_| centred).or(too_large).unwrap_or(board.grid()))?;
+                changed.set_rule(pattern.rule().unwrap_or(board.rule()).clone());
+            }
+            let has_own_place = !centred || pattern.about.grid == Some(changed.grid());
+            if has_own_place { changed.paste(pattern) } else { changed.place(pattern) }?;
+            board.restore(&changed.snapshot());
+            Ok(())
+        })
+    }
+
+    /// Without `alive`, toggles the cell.
+    pub fn set(&mut self, (x, y): Cell, alive: Option<bool>) -> Result<()> {
+        let (before, cell) = (self.now(), self.board.locate((x, y))?);
+        let toggled = (alive != Some(self.board.get(x, y))).then_some(cell);
+        toggled.into_iter().for_each(|cell| self.board.toggle(cell));
+        self.branch(before.clone(), Timeline::after_toggle(before, toggled, &self.board));
+        Ok(())
+    }
+
+    pub fn step(&mut self, generations: &Int) -> Result<()> {
+        let before = self.now();
+        let result = self.board.step(generations.clone());
+        if before.generation != self.board.generation() {
+            self.timeline.after_step(&self.board);
+            self.remember(before, 0);
+        }
+        result
+    }
+
+    /// Goes back to an earlier generation since the last edit.
+    pub fn rewind(&mut self, generation: Int) -> Result<()> {
+        if generation < *self.timeline.start() {
+            let (wanted, start) = (grouped(generation), grouped(self.timeline.start()));
+            bail!(
+                "cannot go back to generation {wanted}: the board was last edited at generation {start}; undo() goes further"
+            );
+        }
+        let before = self.travel(Moment { timeline: self.timeline.clone(), generation })?;
+        self.remember(before, 0);
+        Ok(())
+    }
+
+    /// Goes back one generation, past any edits made in this one. Returns false if none is known.
+    #[cfg(feature = "cli")]
+    pub fn step_back(&mut self) -> Result<bool> {
+        let now = self.now();
+        let earlier = self
+            .undo
+            .iter()
+            .rev()
+            .map(|(moment, _)| moment)
+            .filter(|moment| moment.generation == now.generation);
+        let mut timelines = std::iter::once(&now).chain(earlier).map(|moment| &moment.timeline);
+        let Some(timeline) = timelines.find(|timeline| *timeline.start() < now.generation).cloned() else {
+            return Ok(false);
+        };
+        let before = self.travel(Moment { timeline, generation: &now.generation - &1.into() })?;
+        self.remember(before, 0);
+        Ok(true)
+    }
+
+    pub fn undo(&mut self) -> Result<bool> {
+        let Some((moment, bytes)) = self.undo.back().cloned() else { return Ok(false) };
+        let left = self.travel(moment)?;
+        self.undo.pop_back();
+        self.undo_bytes -= bytes;
+        self.redo.push(left);
+        if self.grouping == Grouping::Joining {
+            self.grouping = Grouping::Starting;
+        }
+        Ok(true)
+    }
+
+    pub fn redo(&mut self) -> Result<bool> {
+        let Some(moment) = self.redo.last().cloned() else { return Ok(false) };
+        let left = self.travel(moment)?;
+        self.redo.pop();
+        self.push_undo(left, 0);
+        Ok(true)
+    }
+
+    fn now(&self) -> Moment {
+        Moment { timeline: self.timeline.clone(), generation: self.board.generation() }
+    }
+
+    /// Returns the moment that it left.
+    fn travel(&mut self, to: Moment) -> Result<Moment> {
+        let (left, snapshot) = (self.now(), to.snapshot()?);
+        self.board.restore(&snapshot);
+        self.timeline = to.timeline;
+        self.revision += 1;
+        Ok(left)
+    }
+
+    fn branch(&mut self, before: Moment, timeline: Timeline) {
+        self.timeline = timeline;
+        let bytes = before.timeline.retire();
+        self.remember(before, bytes);
+    }
+
+    fn remember(&mut self, before: Moment, bytes: u64) {
+        self.revision += 1;
+        self.redo.clear();
+        if self.grouping != Grouping::Joining {
+            self.push_undo(before, bytes);
+        }
+        if self.grouping == Grouping::Starting {
+            self.grouping = Grouping::Joining;
+        }
+    }
+
+    fn push_undo(&mut self, moment: Moment, bytes: u64) {
+        self.undo.push_back((moment, bytes));
+        self.undo_bytes += bytes;
+        while (self.undo.len() > MAX_UNDO
+            || (bytes > 0 && self.undo_bytes > budget::max_memory() / MEMORY_SHARE))
+            && let Some((_, freed)) = self.undo.pop_front()
+        {
+            self.undo_bytes -= freed;
+        }
+    }
+}

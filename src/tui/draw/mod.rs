@@ -1,0 +1,156 @@
+//! Drawing the screen: the board, and under it the caption, the status and the hints.
+
+mod ages;
+mod board;
+mod panels;
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::style::{Style, Stylize};
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+pub(super) use self::ages::Ages;
+use super::keymap::{BINDINGS, Mode};
+use super::link::Activity;
+use super::screen::{Panel, Screen};
+use crate::render::{chart, glyphs::Paper};
+use crate::text::{abridged, one_line};
+
+const GRAPH_ROWS: u16 = 5;
+
+pub(super) struct Areas {
+    pub board: Rect,
+    graph: Rect,
+    caption: Rect,
+    status: Rect,
+    hints: Rect,
+}
+
+/// The board keeps at least one row, however small the terminal.
+pub(super) fn layout(screen: &Screen<'_>, mut board: Rect) -> Areas {
+    let mut take = |wanted: u16| {
+        let height = if wanted < board.height { wanted } else { 0 };
+        board.height -= height;
+        Rect { y: board.bottom(), height, ..board }
+    };
+    let (hints, status) = (take(1), take(1));
+    let (caption, graph) =
+        (take(screen.scene.caption.is_some().into()), take(if screen.shows_graph { GRAPH_ROWS } else { 0 }));
+    Areas { board, graph, caption, status, hints }
+}
+
+pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
+    let areas = layout(screen, frame.area());
+    board::draw(screen, areas.board, frame.buffer_mut());
+    let (screen, look) = (&*screen, screen.look);
+    for (line, y) in screen.scene.printed.iter().rev().zip((areas.board.top()..areas.board.bottom()).rev()) {
+        frame.buffer_mut().set_stringn(0, y, line, areas.board.width.into(), Style::reset());
+    }
+    graph(screen, areas.graph, frame);
+    frame.render_widget(
+        Line::from(screen.scene.caption.as_deref().unwrap_or_default()).bold().centered(),
+        areas.caption,
+    );
+    frame.render_widget(status(screen, areas.status.width.into()), areas.status);
+
+    let notice = screen
+        .scene
+        .notice
+        .as_ref()
+        .map(|notice| (&notice.text, if notice.is_error { look.error() } else { Style::new() }));
+    let fits_on_line = |text: &str| !text.contains('\n') && text.width() <= areas.hints.width.into();
+    match (&screen.panel, notice) {
+        (Panel::Prompt(prompt), _) => {
+            panels::input_line(prompt.wording(), &prompt.input, look, areas.hints, frame)
+        }
+        (Panel::Picker(_), _) => {
+            let keys = [("Type", "to search"), ("Up/Down", "choose"), ("Enter", "take"), ("Esc", "close")];
+            frame.render_widget(hints(screen, keys.into(), areas.hints.width.into()), areas.hints);
+        }
+        (_, Some((text, style))) if fits_on_line(text) => {
+            frame.render_widget(Line::styled(one_line(text), style), areas.hints)
+        }
+        _ if screen.is_kept_waiting() => {
+            frame.render_widget(hints(screen, vec![("Esc", "cancel")], 80), areas.hints)
+        }
+        _ => frame.render_widget(hints(screen, usual_hints(screen), areas.hints.width.into()), areas.hints),
+    }
+    match (&screen.panel, notice) {
+        (Panel::Help, _) => panels::help(screen, areas.board, frame),
+        (Panel::Picker(picker), _) => panels::picker(picker, look, areas.board, frame),
+        (_, Some((text, style))) if !fits_on_line(text) => {
+            panels::message(text, style, look, areas.board, frame)
+        }
+        _ => {}
+    }
+}
+
+/// Leaves out the least important facts when the line is short.
+fn status(screen: &Screen<'_>, width: usize) -> Line<'static> {
+    let (scene, look, camera) = (&screen.scene, screen.look, &screen.camera);
+    let mut line = Line::from(vec![
+        "Generation ".into(),
+        Span::styled(abridged(&scene.snapshot.about.generation), look.accent()),
+        "  Population ".into(),
+        Span::styled(abridged(&scene.snapshot.population()), look.accent()),
+    ]);
+    let activity = match scene.activity {
+        _ if screen.is_kept_waiting() => "working...".into(),
+        Activity::Running | Activity::Script { paused: false } => format!("running {}", scene.speed),
+        _ => format!("paused {}", scene.speed),
+    };
+    let size = screen
+        .selection()
+        .map(|area| format!("{}x{} at ", abridged(&area.width), abridged(&area.height)))
+        .unwrap_or_default();
+    let cursor = format!("{size}({}, {})", abridged(&camera.cursor[0]), abridged(&camera.cursor[1]));
+    let rule = scene.snapshot.rule().map(|rule| crate::text::shorten(&rule.to_string(), 20).into_owned());
+    let tracking = camera.is_following.then(|| "tracking".into());
+    for fact in [Some(activity), Some(cursor), camera.scale(), rule, Some(camera.grid.describe()), tracking]
+        .into_iter()
+        .flatten()
+    {
+        if line.width() + 2 + fact.width() <= width {
+            line.push_span(Span::styled(format!("  {fact}"), look.faint()));
+        }
+    }
+    line
+}
+
+fn usual_hints(screen: &Screen<'_>) -> Vec<(&'static str, &'static str)> {
+    let mode = screen.mode();
+    let is_taken = |key: &str| {
+        matches!(mode, Mode::Board | Mode::Script)
+            && screen.scene.script_keys.iter().any(|own| own.eq_ignore_ascii_case(key))
+    };
+    let hinted = BINDINGS
+        .iter()
+        .filter(|binding| binding.mode == mode && !binding.hint.is_empty() && !is_taken(binding.key));
+    hinted.map(|binding| (binding.key, binding.hint)).collect()
+}
+
+/// The last two, which lead to help and out, stay when the line is short.
+fn hints<'a>(screen: &Screen<'_>, mut keys: Vec<(&'a str, &'a str)>, width: usize) -> Line<'a> {
+    while keys.len() > 2
+        && keys.iter().map(|(key, word)| key.len() + word.len() + 3).sum::<usize>() > width + 2
+    {
+        keys.remove(keys.len() - 3);
+    }
+    keys.into_iter()
+        .flat_map(|(key, word)| [key.bold(), Span::styled(format!(" {word}  "), screen.look.faint())])
+        .collect()
+}
+
+fn graph(screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
+    let populations: Vec<f64> =
+        screen.scene.populations.iter().map(|&(_, population)| population.min(f64::MAX)).collect();
+    if area.is_empty() || populations.is_empty() {
+        return;
+    }
+    let paper = Paper { columns: area.width.into(), rows: area.height.into(), unicode: screen.look.unicode };
+    let lines = chart::curve(&populations, paper)
+        .into_iter()
+        .map(|line| Line::styled(line, screen.look.ink(screen.look.cell(8))));
+    frame.render_widget(ratatui::text::Text::from_iter(lines), area);
+}

@@ -1,0 +1,210 @@
+//! The game's loop on the board's thread: running, and carrying out the player's commands.
+
+use std::cell::RefCell;
+use std::time::Instant;
+
+use super::link::{Activity, Command, Cue};
+use super::pace::Pacer;
+use super::{View, saved};
+use crate::board::Board;
+use crate::budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::Cell;
+use crate::render::glyphs::Paper;
+use crate::rule::RuleLine;
+use crate::script::{Outcome, Runtime, Source, Viewer, values};
+use crate::text::{counted, visible};
+use crate::{Identity, Pattern};
+
+struct Game<'a> {
+    view: &'a View,
+    runtime: Runtime<'a>,
+    /// Present during a run.
+    pacer: Option<RefCell<Pacer>>,
+    /// The kind of the commands that one undo is taking back together.
+    open_action: Option<std::mem::Discriminant<Command>>,
+}
+
+pub(super) fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
+    let (host, link) = (runtime.host, &view.link);
+    let mut game = Game { view, runtime, pacer: None, open_action: None };
+    let untouched = host.session.borrow().revision();
+    let keep = |snapshot: &dyn Fn() -> Pattern| {
+        if host.session.borrow().revision() != untouched {
+            saved::note_game(snapshot());
+        }
+    };
+    link.show(|scene| scene.activity = Activity::Paused);
+    let exit = loop {
+        let next = game.pacer.as_ref().map(|pacer| pacer.borrow().next(link.lock().scene.speed, None));
+        let deadline = next.as_ref().map(|(due, _)| *due.max(&Instant::now()));
+        view.publish_until(host, deadline);
+        keep(&|| link.lock().scene.snapshot.clone());
+        let result = match (link.receive(deadline), next) {
+            (Some((Command::Leave, _)), _) => break Ok(()),
+            (Some((Command::Interrupt, _)), _) => {
+                break Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+            }
+            (Some((command, cursor)), _) => game.obey(command, cursor),
+            (None, Some(next)) if Instant::now() >= next.0 => game.run_on(next),
+            // Ctrl-C, or the time limit of the script that opened the game.
+            _ => match link.budget.check() {
+                Err(stop) if stop.kind() != ErrorKind::MemoryLimit => break Err(stop),
+                _ => Ok(()),
+            },
+        };
+        if let Err(error) = result {
+            let was_running = game.stop();
+            if error.kind() == ErrorKind::Interrupted && was_running {
+                break Err(error);
+            }
+            view.show_error(&error);
+        }
+    };
+    game.stop();
+    keep(&|| host.board().snapshot());
+    exit
+}
+
+/// Calls a script's handler for a key.
+pub(super) fn press(runtime: Runtime<'_>, key: &str) -> Result<()> {
+    let handler = runtime.host.key_handlers.borrow().get(key).cloned();
+    handler.map_or(Ok(()), |handler| runtime.as_one_action(|| runtime.enter(|| runtime.call(&handler))))
+}
+
+impl Game<'_> {
+    /// Returns whether it was running.
+    fn stop(&mut self) -> bool {
+        self.runtime.host.session.borrow_mut().end_group();
+        self.open_action = None;
+        self.view.link.show(|scene| scene.activity = Activity::Paused);
+        self.pacer.take().is_some()
+    }
+
+    fn run_on(&self, next: (Instant, crate::Int)) -> Result<()> {
+        let Some(pacer) = &self.pacer else { return Ok(()) };
+        self.view.link.budget.run(|| self.runtime.enter(|| self.view.paced_step(self.runtime, pacer, next)))
+    }
+
+    fn obey(&mut self, command: Command, cursor: Option<Cell>) -> Result<()> {
+        let (link, session) = (&self.view.link, &self.runtime.host.session);
+        let kind = Some(std::mem::discriminant(&command));
+        match command {
+            Command::Wake => return Ok(()),
+            Command::ToggleRun if self.pacer.is_none() => {
+                self.stop();
+                session.borrow_mut().start_group();
+                self.pacer = Some(RefCell::new(Pacer::new()));
+                link.show(|scene| scene.activity = Activity::Running);
+                return Ok(());
+            }
+            // The mouse can draw into a run.
+            Command::Paint { .. } | Command::EndStroke if self.pacer.is_some() => {}
+            // A stroke is one action, and so is holding Backspace.
+            Command::Paint { .. } | Command::Back if self.open_action == kind => {}
+            Command::Paint { .. } | Command::Back => {
+                self.stop();
+                session.borrow_mut().start_group();
+                self.open_action = kind;
+            }
+            _ => drop(self.stop()),
+        }
+        if matches!(command, Command::ToggleRun | Command::Stop | Command::EndStroke) {
+            return Ok(());
+        }
+        let resting = if self.pacer.is_some() { Activity::Running } else { Activity::Paused };
+        // The screen is not told of a change, since most commands are over before it could draw one.
+        link.lock().scene.activity = if self.pacer.is_some() { resting } else { Activity::Working };
+        self.view.key_cursor.set(cursor);
+        self.runtime.host.forget_warnings();
+        let result = link.budget.run(|| match command {
+            Command::Line(code) => self.answer(&code),
+            Command::Key(key) => press(self.runtime, &key),
+            command => self.runtime.enter(|| self.carry_out(command)),
+        });
+        self.view.key_cursor.set(None);
+        link.show(|scene| scene.activity = resting);
+        result
+    }
+
+    fn answer(&self, code: &str) -> Result<()> {
+        self.view.is_answering.set(true);
+        let value = self.runtime.as_one_action(|| self.runtime.eval(Source::typed("input", code)));
+        let paper = Paper { rows: 12, ..self.runtime.host.paper.get()() };
+        let echo = value.and_then(|value| values::echo(value, paper));
+        if let Ok(Some(text)) = &echo {
+            self.view.print(&visible(text));
+        }
+        self.view.is_answering.set(false);
+        echo.map(drop)
+    }
+
+    fn carry_out(&self, command: Command) -> Outcome<()> {
+        let (host, link) = (self.runtime.host, &self.view.link);
+        let session = || host.session.borrow_mut();
+        let say_unless = |done: bool, text: &str| {
+            if !done {
+                link.tell(text, false)
+            }
+        };
+        match command {
+            Command::Step => self.runtime.step(&1.into())?,
+            Command::Toggle(cell) => session().set(cell, None)?,
+            Command::Paint { cells, alive } => {
+                cells.into_iter().try_for_each(|cell| session().set(cell, Some(alive)))?
+            }
+            Command::Scatter(area) => session().scatter(100, Some(area))?,
+            Command::Clear => session().clear(),
+            Command::Back => say_unless(session().step_back()?, "No earlier generation is known"),
+            Command::Undo => say_unless(session().undo()?, "Nothing to undo"),
+            Command::Redo => say_unless(session().redo()?, "Nothing to redo"),
+            Command::Place(pattern) => {
+                session().welcome(&pattern, false)?;
+                host.check_rule(&pattern);
+            }
+            Command::Erase(pattern) => host.edit(|board| board.erase(&pattern))?,
+            Command::Identify(cell) => link.tell(describe_object(&host.board(), cell)?, false),
+            Command::Open(path) => {
+                let pattern = Pattern::read(&path)?;
+                host.open(&pattern)?;
+                self.view.publish(host);
+                link.cue(Cue::Home);
+                link.tell(format!("Opened {}", values::size(&pattern)), false);
+                host.warn_about(&pattern, path.display());
+            }
+            Command::Save(path) => {
+                let loss = host.board().snapshot().save(&path)?;
+                host.files.borrow_mut().note_written(&path);
+                link.tell(
+                    format!(
+                        "Saved {}{}",
+                        path.display(),
+                        loss.map(|loss| format!(", but {loss}")).unwrap_or_default()
+                    ),
+                    false,
+                );
+            }
+            Command::SetRule(text) => {
+                let RuleLine { rule, grid, .. } = RuleLine::parse(&text)?;
+                session().set_rule(rule, grid)?;
+            }
+            Command::SetGrid(text) => session().move_to_grid(text.parse()?)?,
+            Command::Jump(text) => self.runtime.jump(text.parse()?)?,
+            _ => {}
+        }
+        Ok(budget::check()?)
+    }
+}
+
+fn describe_object(board: &Board, cell: Cell) -> Result<String, Error> {
+    let Some(object) = board.object_near(cell)? else { return Ok("There is nothing near the cursor".into()) };
+    let size = counted(object.population(), "cell");
+    let entry = crate::catalog::recognise(&object)?.filter(|_| board.rule().is_life());
+    Ok(match object.identify_within(20_000)? {
+        ref identity @ Identity::Repeats { ref name, ref apgcode, .. } => {
+            let code = apgcode.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
+            format!("{}: {identity}{code}", name.as_ref().unwrap_or(&size))
+        }
+        identity => format!("{}: alone, {identity}", entry.map_or(&*size, |entry| entry.name)),
+    })
+}

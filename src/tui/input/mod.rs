@@ -1,0 +1,147 @@
+//! What keys, the mouse and pasted text do.
+
+mod hand;
+mod mouse;
+mod picker;
+mod prompt;
+
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+
+pub(super) use self::{mouse::Drag, picker::Picker, prompt::Prompt};
+use super::keymap::{self, Action, Mode};
+use super::link::{Activity, Command};
+use super::screen::{Hand, Panel, Screen};
+use crate::error::{Error, Result};
+use crate::geometry::{BEYOND_64_BITS, Cell};
+
+impl Screen<'_> {
+    pub(super) fn handle(&mut self, event: Event) {
+        let result = match event {
+            Event::Key(key) if key.kind != KeyEventKind::Release => self.press(key),
+            Event::Mouse(mouse) if matches!(self.panel, Panel::None) => self.point(mouse),
+            Event::Paste(text) => self.receive_paste(&text),
+            _ => Ok(()),
+        };
+        if let Err(error) = result {
+            self.link.tell(error.to_string(), true);
+        }
+        self.share_cursor();
+    }
+
+    fn press(&mut self, mut key: KeyEvent) -> Result<()> {
+        if key.modifiers == KeyModifiers::CONTROL {
+            match key.code {
+                KeyCode::Char('c') if self.is_kept_waiting() => self.link.budget.interrupt(),
+                KeyCode::Char('c') => self.link.interrupt(),
+                KeyCode::Char('z') => self.wants_suspend = true,
+                // What some terminals send for Enter and Backspace.
+                KeyCode::Char('j') => key = KeyCode::Enter.into(),
+                KeyCode::Char('h') => key = KeyCode::Backspace.into(),
+                _ => {}
+            }
+        }
+        let covered_board = self.scene.notice.take().is_some_and(|notice| notice.text.contains('\n'));
+        self.link.show(|scene| scene.notice = None);
+        match std::mem::replace(&mut self.panel, Panel::None) {
+            Panel::Prompt(prompt) => return self.type_in_prompt(prompt, key),
+            Panel::Picker(picker) => return self.type_in_picker(picker, key),
+            Panel::Help if matches!(key.code, KeyCode::Esc | KeyCode::Char('?')) => return Ok(()),
+            _ if key.code == KeyCode::Esc && covered_board => return Ok(()),
+            _ if key.code == KeyCode::Esc && self.is_kept_waiting() => self.link.budget.interrupt(),
+            _ => return self.dispatch(key),
+        }
+        Ok(())
+    }
+
+    fn dispatch(&mut self, key: KeyEvent) -> Result<()> {
+        let mode = self.mode();
+        let name =
+            keymap::name_of(key).filter(|_| matches!(mode, Mode::Board | Mode::Script)).unwrap_or_default();
+        let taken =
+            |same: &dyn Fn(&String) -> bool| self.scene.script_keys.iter().find(|own| same(own)).cloned();
+        if let Some(name) =
+            taken(&|own| *own == name).or_else(|| taken(&|own| own.to_lowercase() == name.to_lowercase()))
+        {
+            self.link.send(Command::Key(name));
+            return Ok(());
+        }
+        let binding = keymap::find(mode, key);
+        if !binding.is_some_and(|binding| binding.mode == Mode::View || binding.action == Action::Run) {
+            self.link.send(Command::Stop);
+        }
+        binding.map_or(Ok(()), |binding| self.act(binding.action, keymap::direction(key).unwrap_or_default()))
+    }
+
+    fn cursor_cell(&self) -> Result<Cell> {
+        self.camera.cursor_cell().ok_or_else(|| Error::invalid("the cursor is beyond 64-bit coordinates"))
+    }
+
+    fn act(&mut self, action: Action, direction: [i64; 2]) -> Result<()> {
+        let link = self.link;
+        self.is_framed_for_player &=
+            !matches!(action, Action::Pan | Action::ZoomIn | Action::ZoomOut | Action::Fit | Action::Follow);
+        match action {
+            Action::Move => self.camera.move_cursor(direction),
+            Action::Pan => self.camera.page(direction),
+            Action::Toggle => link.send(Command::Toggle(self.cursor_cell()?)),
+            Action::Step => link.send(Command::Step),
+            Action::Run => link.send(Command::ToggleRun),
+            Action::Scatter => link.send(Command::Scatter(
+                self.camera.scatter_area().ok_or_else(|| Error::invalid(BEYOND_64_BITS))?,
+            )),
+            Action::Clear => {
+                link.send(Command::Clear);
+                self.camera.reset_cursor();
+            }
+            Action::Back => link.send(Command::Back),
+            Action::Undo => link.send(Command::Undo),
+            Action::Redo => link.send(Command::Redo),
+            Action::Faster | Action::Slower => {
+                link.show(|scene| {
+                    scene.speed =
+                        if action == Action::Faster { scene.speed.faster() } else { scene.speed.slower() }
+                });
+                link.send(Command::Wake);
+            }
+            Action::ZoomIn | Action::ZoomOut => {
+                self.camera
+                    .zoom_out(if action == Action::ZoomIn { -1 } else { 1 }, &self.camera.cursor.clone());
+            }
+            Action::Fit => self.scene.snapshot.bounds().iter().for_each(|bounds| self.camera.fit(bounds)),
+            Action::Follow => {
+                self.camera.is_following ^= true;
+                link.tell(
+                    if self.camera.is_following { "Tracking the cells" } else { "No longer tracking" },
+                    false,
+                );
+            }
+            Action::Graph => self.shows_graph ^= true,
+            Action::NextTheme => {
+                link.tell(format!("Theme: {}", self.look.next_theme()), false);
+                self.camera.closest = self.look.closest();
+                if self.is_framed_for_player && self.camera.grid.size().is_some() {
+                    self.camera.frame_board(self.scene.snapshot.bounds().as_ref());
+                }
+                self.camera.reveal_cursor();
+            }
+            Action::Help => self.panel = Panel::Help,
+            Action::Leave if matches!(self.scene.activity, Activity::Script { .. }) => {
+                link.lock().is_dismissed = true;
+                link.interrupt();
+            }
+            Action::Leave => {
+                link.send(Command::Leave);
+                self.has_left = true;
+            }
+            Action::Pick => self.panel = Panel::Picker(Picker::default()),
+            Action::Identify => link.send(Command::Identify(self.cursor_cell()?)),
+            Action::Ask(question) => self.panel = Panel::Prompt(Prompt::new(question)),
+            Action::Select => self.hand = Hand::Selection(self.camera.cursor.clone()),
+            Action::Cancel => self.hand = Hand::Empty,
+            Action::Copy | Action::Cut | Action::Delete | Action::Paste => self.use_clipboard(action)?,
+            Action::Turn | Action::FlipX | Action::FlipY => self.turn_in_hand(action)?,
+            Action::Place | Action::Stamp => self.put_down(action == Action::Stamp)?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,216 @@
+//! What the board's thread and the terminal's thread share: commands one way, the scene the other.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use super::pace::Speed;
+use crate::budget::Budget;
+use crate::geometry::{Cell, Rect};
+use crate::int::Int;
+use crate::pattern::Pattern;
+
+pub(super) enum Command {
+    Step,
+    /// Starts or stops a run; for a script, pauses it or lets it go on.
+    ToggleRun,
+    Stop,
+    /// The speed has changed.
+    Wake,
+    Toggle(Cell),
+    /// Part of a mouse stroke.
+    Paint {
+        cells: Vec<Cell>,
+        alive: bool,
+    },
+    EndStroke,
+    /// The area is the part of the grid that is in view.
+    Scatter(Rect),
+    Clear,
+    Back,
+    Undo,
+    Redo,
+    Place(Pattern),
+    Erase(Pattern),
+    Identify(Cell),
+    Open(PathBuf),
+    Save(PathBuf),
+    SetRule(String),
+    SetGrid(String),
+    Jump(String),
+    Line(String),
+    /// A key that a script has taken.
+    Key(String),
+    Leave,
+    /// Ends the game as an interrupt does, even if a command has used the interrupt up.
+    Interrupt,
+}
+
+/// A request to the camera.
+pub(super) enum Cue {
+    Look(Int, Int),
+    Fit,
+    /// There is a new board to frame.
+    Home,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Activity {
+    Paused,
+    Running,
+    /// A command of the player's is under way, and can be cancelled.
+    Working,
+    Script {
+        paused: bool,
+    },
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Notice {
+    pub text: String,
+    pub is_error: bool,
+}
+
+/// All that the board's thread wants shown.
+#[derive(Clone)]
+pub(super) struct Scene {
+    pub snapshot: Pattern,
+    pub activity: Activity,
+    pub speed: Speed,
+    pub caption: Option<String>,
+    pub notice: Option<Notice>,
+    /// The last few lines that the script has printed.
+    pub printed: VecDeque<String>,
+    /// Generations and populations, oldest first.
+    pub populations: VecDeque<(f64, f64)>,
+    pub script_keys: Vec<String>,
+}
+
+pub(super) struct State {
+    pub scene: Scene,
+    /// Rises whenever the scene changes.
+    pub version: u64,
+    pub cues: Vec<Cue>,
+    /// Each with the cell that the cursor was on.
+    commands: VecDeque<(Command, Option<Cell>)>,
+    pub cursor: Option<Cell>,
+    /// The board's thread is waiting with no deadline, so the scene will not change by itself.
+    pub is_idle: bool,
+    /// The step under way may be cut short by a command.
+    is_nudgeable: bool,
+    pub is_closing: bool,
+    /// The player has stopped a script with Esc.
+    pub is_dismissed: bool,
+    pub line_history: Vec<String>,
+    pub clipboard: Option<Pattern>,
+}
+
+pub(super) struct Link {
+    state: Mutex<State>,
+    arrival: Condvar,
+    pub budget: Budget,
+}
+
+impl Scene {
+    pub fn new(snapshot: Pattern) -> Self {
+        let (printed, populations, script_keys) = Default::default();
+        Self {
+            snapshot,
+            activity: Activity::Paused,
+            speed: Speed::CLASSIC,
+            caption: None,
+            notice: None,
+            printed,
+            populations,
+            script_keys,
+        }
+    }
+}
+
+impl Link {
+    pub fn new(budget: Budget) -> Self {
+        let state = State {
+            scene: Scene::new(Pattern::default()),
+            version: 0,
+            cues: Vec::new(),
+            commands: VecDeque::new(),
+            cursor: None,
+            is_idle: false,
+            is_nudgeable: false,
+            is_closing: false,
+            is_dismissed: false,
+            line_history: Vec::new(),
+            clipboard: None,
+        };
+        Self { state: Mutex::new(state), arrival: Condvar::new(), budget }
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn show(&self, change: impl FnOnce(&mut Scene)) {
+        let mut state = self.lock();
+        change(&mut state.scene);
+        state.version += 1;
+    }
+
+    pub fn tell(&self, text: impl Into<String>, is_error: bool) {
+        self.show(|scene| scene.notice = Some(Notice { text: text.into(), is_error }));
+    }
+
+    pub fn cue(&self, cue: Cue) {
+        let mut state = self.lock();
+        // A script can give them faster than they are drawn, and only the last few matter.
+        if state.cues.len() >= 8 {
+            state.cues.remove(0);
+        }
+        state.cues.push(cue);
+        state.version += 1;
+    }
+
+    pub fn send(&self, command: Command) {
+        let mut state = self.lock();
+        let cursor = state.cursor;
+        state.commands.push_back((command, cursor));
+        state.is_idle = false;
+        self.budget.set_nudged(state.is_nudgeable);
+        self.arrival.notify_one();
+    }
+
+    pub fn interrupt(&self) {
+        self.budget.interrupt();
+        self.send(Command::Interrupt);
+    }
+
+    /// The next command, unless the deadline or a look at the budget comes first.
+    pub fn receive(&self, deadline: Option<Instant>) -> Option<(Command, Option<Cell>)> {
+        let mut state = self.lock();
+        let longest = std::time::Duration::from_millis(if deadline.is_some() { 40 } else { 90 });
+        let wait = deadline
+            .map_or(longest, |deadline| deadline.saturating_duration_since(Instant::now()).min(longest));
+        if state.commands.is_empty() && !wait.is_zero() {
+            state.is_idle = deadline.is_none();
+            state = self.arrival.wait_timeout(state, wait).unwrap_or_else(PoisonError::into_inner).0;
+        }
+        state.commands.pop_front()
+    }
+
+    pub fn forget_commands(&self) {
+        self.lock().commands.clear();
+    }
+
+    /// Runs a step that ends early, with an interrupt's error, when a command arrives.
+    /// Also returns whether one has.
+    pub fn until_command<T>(&self, step: impl FnOnce() -> T) -> (T, bool) {
+        let allow = |is_nudgeable: bool| {
+            let mut state = self.lock();
+            state.is_nudgeable = is_nudgeable;
+            self.budget.set_nudged(is_nudgeable && !state.commands.is_empty());
+            !state.commands.is_empty()
+        };
+        allow(true);
+        (step(), allow(false))
+    }
+}

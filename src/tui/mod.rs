@@ -1,0 +1,22 @@
+//! The live view and the game.
+//!
+//! The thread that owns the board and the Rhai engine runs [`View`] and the game's loop. A second
+//! thread owns the terminal. They meet only in the [`link`], so keys are answered whatever is running.
+
+mod camera;
+mod draw;
+mod game;
+mod input;
+mod keymap;
+mod link;
+mod pace;
+pub(crate) mod saved;
+mod screen;
+pub(crate) mod terminal;
+mod theme;
+mod view;
+
+#[cfg(feature = "bench")]
+pub use screen::draw_frames;
+pub(crate) use theme::Theme;
+pub(crate) use view::View;

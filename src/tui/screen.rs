@@ -1,0 +1,227 @@
+//! The terminal's thread: what the player sees and is in the middle of, and the loop that draws it.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use crossterm::event;
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::layout::Size;
+
+use super::camera::{Camera, Place};
+use super::draw::{self, Ages};
+use super::input::{Drag, Picker, Prompt};
+use super::keymap::Mode;
+use super::link::{Activity, Cue, Link, Scene};
+use super::pace::FRAME;
+use super::terminal::{self, Frames};
+use super::theme::{Look, Theme};
+use crate::grid::Grid;
+use crate::pattern::Pattern;
+
+/// How often the scene is looked at while it may change, and while it will not.
+const BUSY_POLL: Duration = Duration::from_millis(4);
+const IDLE_POLL: Duration = Duration::from_millis(200);
+
+/// A command that takes longer is shown as working, and can be cancelled.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+pub(super) enum Panel {
+    None,
+    Help,
+    Picker(Picker),
+    Prompt(Prompt),
+}
+
+pub(super) enum Hand {
+    Empty,
+    /// From this corner to the cursor.
+    Selection(Place),
+    Pattern(Pattern),
+}
+
+pub(super) struct Screen<'a> {
+    pub link: &'a Link,
+    pub scene: Scene,
+    pub look: Look,
+    pub camera: Camera,
+    pub panel: Panel,
+    pub hand: Hand,
+    pub drag: Option<Drag>,
+    pub ages: Ages,
+    pub shows_graph: bool,
+    /// The player has not zoomed or panned, so the view is framed anew when its size changes.
+    pub is_framed_for_player: bool,
+    /// Since when a command has been under way.
+    working_since: Option<Instant>,
+    /// Text for the terminal's clipboard.
+    pub to_copy: Option<String>,
+    pub wants_suspend: bool,
+    pub has_left: bool,
+    version: Option<u64>,
+}
+
+impl<'a> Screen<'a> {
+    fn new(link: &'a Link, look: Look) -> Self {
+        Self {
+            link,
+            scene: link.lock().scene.clone(),
+            look,
+            camera: Camera::new(look.closest()),
+            panel: Panel::None,
+            hand: Hand::Empty,
+            drag: None,
+            ages: Ages::default(),
+            shows_graph: false,
+            is_framed_for_player: true,
+            working_since: None,
+            to_copy: None,
+            wants_suspend: false,
+            has_left: false,
+            version: None,
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        match (self.scene.activity, &self.hand) {
+            (Activity::Script { .. }, _) => Mode::Script,
+            (_, Hand::Empty) => Mode::Board,
+            (_, Hand::Selection(_)) => Mode::Selecting,
+            (_, Hand::Pattern(_)) => Mode::Placing,
+        }
+    }
+
+    pub fn is_kept_waiting(&self) -> bool {
+        self.working_since.is_some_and(|since| since.elapsed() > PATIENCE)
+    }
+
+    /// Takes in the newest scene, and aims the camera. Returns whether there is anything new to draw.
+    fn catch_up(&mut self, size: Size) -> bool {
+        let mut state = self.link.lock();
+        let is_working = state.scene.activity == Activity::Working;
+        let is_new = self.version.replace(state.version) != Some(state.version);
+        self.working_since =
+            is_working.then(|| self.working_since.filter(|_| !is_new).unwrap_or_else(Instant::now));
+        let cues = std::mem::take(&mut state.cues);
+        if is_new {
+            self.scene = state.scene.clone();
+        }
+        drop(state);
+
+        let area = draw::layout(self, size.into()).board;
+        let is_resized = self.camera.resize([area.width.into(), area.height.into()]);
+        if !is_new && !is_resized {
+            return false;
+        }
+        let (snapshot, is_script) = (self.scene.snapshot.clone(), self.mode() == Mode::Script);
+        let grid = snapshot.about.grid.unwrap_or(Grid::plane());
+        let new_grid = (std::mem::replace(&mut self.camera.grid, grid) != grid).then_some(Cue::Home);
+        for cue in new_grid.into_iter().chain(cues) {
+            self.is_framed_for_player = matches!(cue, Cue::Home);
+            match (cue, snapshot.bounds()) {
+                (Cue::Home, bounds) => {
+                    self.camera.home(bounds.as_ref());
+                    // A script's cells are kept in view until someone chooses where to look.
+                    self.camera.is_following =
+                        is_script && grid.size().is_none_or(|(width, height)| width.max(height) > 256);
+                }
+                (Cue::Look(x, y), _) => self.camera.look([x, y]),
+                (Cue::Fit, bounds) => bounds.iter().for_each(|bounds| self.camera.fit(bounds)),
+            }
+        }
+        if is_resized {
+            if self.is_framed_for_player && grid.size().is_some() {
+                self.camera.frame_board(snapshot.bounds().as_ref());
+            }
+            self.camera.reveal_cursor();
+        }
+        if let Some(bounds) = self.camera.is_following.then(|| snapshot.bounds()).flatten() {
+            self.camera.follow(&bounds);
+        }
+        self.share_cursor();
+        true
+    }
+
+    pub fn share_cursor(&self) {
+        self.link.lock().cursor = self.camera.cursor_cell();
+    }
+
+    fn serve(&mut self) -> io::Result<()> {
+        let open = || Terminal::new(CrosstermBackend::new(Frames::default()));
+        let mut display = open()?;
+        let mut size = display.size()?;
+        let (mut is_stale, mut drawn, mut was_waiting) = (true, Instant::now() - FRAME, false);
+        loop {
+            let (is_idle, is_closing) = {
+                let state = self.link.lock();
+                (state.is_idle, state.is_closing)
+            };
+            if is_closing {
+                return Ok(());
+            }
+            is_stale |= self.catch_up(size)
+                | (std::mem::replace(&mut was_waiting, self.is_kept_waiting()) != was_waiting);
+            if is_stale && drawn.elapsed() >= FRAME - BUSY_POLL {
+                (is_stale, drawn) = (false, Instant::now());
+                display.draw(|frame| draw::screen(self, frame))?;
+                if let Some(text) = self.to_copy.take() {
+                    crossterm::queue!(
+                        display.backend_mut(),
+                        crossterm::clipboard::CopyToClipboard::to_clipboard_from(text)
+                    )?;
+                }
+                display.backend_mut().writer_mut().send()?;
+            }
+            if self.has_left {
+                std::thread::sleep(BUSY_POLL);
+            } else if event::poll(if is_idle && !is_stale { IDLE_POLL } else { BUSY_POLL })? {
+                // A key means what it does in the newest scene.
+                self.catch_up(size);
+                match event::read()? {
+                    event::Event::Resize(..) => size = display.size()?,
+                    event => self.handle(event),
+                }
+                is_stale = true;
+            }
+            // A script may carry on in the view after its game has been left.
+            self.has_left &= self.mode() != Mode::Script;
+            if std::mem::take(&mut self.wants_suspend) {
+                terminal::suspend()?;
+                display = open()?;
+                size = display.size()?;
+            }
+        }
+    }
+}
+
+pub(super) fn run(link: &Link, theme: Theme) {
+    /// Without a screen, nothing else could end the game.
+    struct LastWord<'a>(&'a Link);
+    impl Drop for LastWord<'_> {
+        fn drop(&mut self) {
+            if !self.0.lock().is_closing {
+                self.0.interrupt();
+            }
+        }
+    }
+    let _last_word = LastWord(link);
+    Screen::new(link, Look::new(theme)).serve().ok();
+}
+
+/// Draws frames of a pattern at 200×60 into memory, zooming in and out, and returns their bytes.
+#[cfg(feature = "bench")]
+pub fn draw_frames(pattern: &Pattern, count: u32) -> io::Result<usize> {
+    let (link, size) = (Link::new(crate::Budget::new()), Size::new(200, 60));
+    link.show(|scene| scene.snapshot = pattern.clone());
+    link.cue(Cue::Home);
+    let mut screen = Screen::new(&link, Look { theme: Theme::Default, colour: true, unicode: true });
+    let options = ratatui::TerminalOptions { viewport: ratatui::Viewport::Fixed(size.into()) };
+    let mut display = Terminal::with_options(CrosstermBackend::new(Vec::new()), options)?;
+    screen.catch_up(size);
+    for frame in 0..count {
+        let cursor = screen.camera.cursor.clone();
+        screen.camera.zoom_out(if frame / 15 % 2 == 0 { -1 } else { 1 }, &cursor);
+        display.draw(|frame| draw::screen(&mut screen, frame))?;
+    }
+    Ok(display.backend().writer().len())
+}

@@ -1,0 +1,329 @@
+//! The view as the board's thread sees it: opening it, publishing the board, and pacing a script.
+
+use std::cell::{Cell as Flag, RefCell};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use super::game;
+use super::link::{Activity, Command, Cue, Link, Notice, Scene};
+use super::pace::{FRAME, Pacer, Speed};
+use super::{Theme, saved, screen, terminal};
+use crate::budget::{self, Budget};
+use crate::error::{Error, ErrorKind, Result, bail};
+use crate::format::stream_error;
+use crate::geometry::Cell;
+use crate::int::Int;
+use crate::script::{Host, Outcome, Runtime, Viewer};
+use crate::text::{one_line, shorten, visible};
+
+const PRINTED_LINES: usize = 4;
+const GRAPH_POINTS: usize = 400;
+
+pub(crate) struct View {
+    pub(super) link: Arc<Link>,
+    theme: Theme,
+    screen: RefCell<Option<JoinHandle<()>>>,
+    /// What was printed while the view was open, and whether it was a warning.
+    transcript: RefCell<Vec<(String, bool)>>,
+    /// The session's revision that is on show, and when a newer one may be.
+    published: Flag<(Option<u64>, Instant)>,
+    pacer: RefCell<Pacer>,
+    /// The cursor as it was when the key now being handled was pressed.
+    pub(super) key_cursor: Flag<Option<Cell>>,
+    /// Steps are not paced in the game, or in a handler.
+    pub(super) is_reacting: Flag<bool>,
+    /// Printed lines answer a line that the player typed.
+    pub(super) is_answering: Flag<bool>,
+    is_paused: Flag<bool>,
+}
+
+impl View {
+    pub fn new(budget: Budget, theme: Theme) -> Self {
+        Self {
+            link: Arc::new(Link::new(budget)),
+            theme,
+            screen: RefCell::default(),
+            transcript: RefCell::default(),
+            published: Flag::new((None, Instant::now())),
+            pacer: RefCell::new(Pacer::new()),
+            key_cursor: Flag::new(None),
+            is_reacting: Flag::new(false),
+            is_answering: Flag::new(false),
+            is_paused: Flag::new(false),
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.screen.borrow().is_some()
+    }
+
+    /// Whether the player has stopped the script with Esc, which is no failure.
+    pub fn take_dismissal(&self) -> bool {
+        std::mem::take(&mut self.link.lock().is_dismissed)
+    }
+
+    /// Returns a way to end the script or the game from another thread.
+    pub fn interrupter(&self) -> impl Fn() + Send + use<> {
+        let link = self.link.clone();
+        move || link.interrupt()
+    }
+
+    /// Wipes the last script's traces, for a new board.
+    pub fn start_afresh(&self, host: &Host) {
+        self.link.forget_commands();
+        self.link.show(|scene| {
+            *scene =
+                Scene { activity: Activity::Script { paused: false }, ..Scene::new(host.board().snapshot()) }
+        });
+        self.link.cue(Cue::Home);
+        self.published.set((None, Instant::now()));
+        self.pacer.replace(Pacer::new());
+        self.is_paused.set(false);
+        self.transcript.take();
+    }
+
+    pub fn show_error(&self, error: &Error) {
+        self.link.tell(visible(&error.to_string()), true);
+    }
+
+    /// Lets the player have the board. Outside a run, each command has the budget to itself.
+    pub fn game(&self, runtime: Runtime<'_>) -> Result<()> {
+        if self.is_reacting.get() {
+            bail!("the game is open already");
+        }
+        self.open_as(runtime.host, Activity::Paused)?;
+        self.is_reacting.set(true);
+        let exit = game::play(self, runtime);
+        self.is_reacting.set(false);
+        exit
+    }
+
+    fn open_as(&self, host: &Host, activity: Activity) -> Result<()> {
+        if self.is_open() {
+            return Ok(());
+        }
+        let speed = self.link.lock().scene.speed;
+        self.start_afresh(host);
+        self.link.show(|scene| (scene.activity, scene.speed) = (activity, speed));
+        self.publish(host);
+        self.link.lock().is_closing = false;
+        terminal::take().map_err(stream_error).inspect_err(|_| terminal::give_back())?;
+        let (link, theme) = (self.link.clone(), self.theme);
+        // Trees can be thousands of levels deep.
+        let thread =
+            std::thread::Builder::new().stack_size(64 << 20).spawn(move || screen::run(&link, theme));
+        self.screen.replace(Some(thread.map_err(stream_error).inspect_err(|_| terminal::give_back())?));
+        Ok(())
+    }
+
+    /// Gives the terminal back, with what was printed meanwhile.
+    pub fn close(&self, host: &Host) {
+        let Some(screen) = self.screen.take() else { return };
+        self.link.lock().is_closing = true;
+        screen.join().ok();
+        terminal::discard_input();
+        terminal::give_back();
+        for (text, is_warning) in self.transcript.take() {
+            (if is_warning { &host.on_warning } else { &host.on_print }).borrow_mut()(&text);
+        }
+        if let Err(error) = saved::save_game() {
+            host.warn(&format!("the game was not kept for --resume: {error}"));
+        }
+    }
+
+    /// Shows the board as it is now.
+    pub(super) fn publish(&self, host: &Host) {
+        let script_keys: Vec<String> = host.key_handlers.borrow().keys().cloned().collect();
+        let revision = Some(host.session.borrow().revision());
+        if revision == self.published.get().0 && script_keys == self.link.lock().scene.script_keys {
+            return;
+        }
+        let started = Instant::now();
+        let snapshot = host.board().snapshot();
+        let point = (snapshot.about.generation.to_f64(), snapshot.population().to_f64());
+        self.link.show(|scene| {
+            scene.populations.retain(|earlier| earlier.0 < point.0);
+            scene.populations.push_back(point);
+            scene.populations.drain(..scene.populations.len().saturating_sub(GRAPH_POINTS));
+            (scene.snapshot, scene.script_keys) = (snapshot, script_keys);
+        });
+        // Copying a large board must not take most of the time.
+        self.published.set((revision, started + (FRAME / 2).max(3 * started.elapsed())));
+    }
+
+    /// Publishes the board, unless it would be shown for less than a frame, until `next_change`.
+    pub(super) fn publish_until(&self, host: &Host, next_change: Option<Instant>) {
+        if next_change.is_none_or(|next_change| next_change >= self.published.get().1) {
+            self.publish(host);
+        }
+    }
+
+    /// Takes a step that `pacer` has asked for, or as much of it as comes before a command.
+    pub(super) fn paced_step(
+        &self,
+        runtime: Runtime<'_>,
+        pacer: &RefCell<Pacer>,
+        (due, count): (Instant, Int),
+    ) -> Outcome<()> {
+        let started = Instant::now();
+        let outcome = if runtime.host.step_handler.borrow().is_some() {
+            self.react(|| runtime.step(&count))
+        } else {
+            match self.link.until_command(|| runtime.host.session.borrow_mut().step(&count)) {
+                (Err(error), true) if error.is_stop() => Ok(budget::check()?),
+                (result, _) => Ok(result?),
+            }
+        };
+        pacer.borrow_mut().stepped(due, &count, started.elapsed());
+        outcome
+    }
+
+    fn react<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.is_reacting.replace(true);
+        let result = work();
+        self.is_reacting.set(before);
+        result
+    }
+
+    /// Waits for one command or for the deadline. Returns whether the script may go on.
+    fn wait(&self, runtime: Runtime<'_>, deadline: Instant) -> Result<bool> {
+        let deadline = Some(deadline).filter(|_| !self.is_paused.get());
+        self.publish_until(runtime.host, deadline.map(|deadline| deadline.max(Instant::now())));
+        let received = self.link.receive(deadline);
+        budget::check()?;
+        let Some((command, cursor)) = received else {
+            return Ok(deadline.is_some_and(|deadline| Instant::now() >= deadline));
+        };
+        let was_paused = self.is_paused.get();
+        match command {
+            Command::ToggleRun => self.is_paused.set(!was_paused),
+            Command::Step if was_paused => return Ok(true),
+            Command::Step => self.is_paused.set(true),
+            Command::Key(key) => {
+                self.key_cursor.set(cursor);
+                if let Err(error) = self.react(|| game::press(runtime, &key)) {
+                    budget::check()?;
+                    self.show_error(&error);
+                }
+                self.key_cursor.set(None);
+            }
+            _ => {}
+        }
+        self.link.show(|scene| scene.activity = Activity::Script { paused: self.is_paused.get() });
+        Ok(false)
+    }
+
+    fn record(&self, text: &str, is_warning: bool) -> bool {
+        if !self.is_open() {
+            return false;
+        }
+        self.transcript.borrow_mut().push((text.into(), is_warning));
+        self.link.show(|scene| {
+            if is_warning || self.is_answering.get() {
+                let Notice { text: shown, .. } = scene.notice.get_or_insert_default();
+                if shown.len() < 1 << 16 {
+                    shown.extend([if shown.is_empty() { "" } else { "\n" }, &shorten(text, 1 << 16)]);
+                }
+                return;
+            }
+            let last_lines: Vec<&str> = text.lines().rev().take(PRINTED_LINES).collect();
+            scene.printed.extend(last_lines.into_iter().rev().map(|line| one_line(&shorten(line, 500))));
+            scene.printed.drain(..scene.printed.len().saturating_sub(PRINTED_LINES));
+        });
+        true
+    }
+}
+
+impl Viewer for View {
+    fn open(&self, host: &Host) -> Result<()> {
+        self.open_as(host, Activity::Script { paused: false })
+    }
+
+    fn play(&self, runtime: Runtime<'_>) -> Result<()> {
+        let was_open = self.is_open();
+        let exit = self.game(runtime);
+        if !was_open {
+            self.close(runtime.host);
+        } else if !self.is_reacting.get() {
+            self.link.show(|scene| scene.activity = Activity::Script { paused: false });
+        }
+        if exit.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
+            self.link.budget.interrupt();
+        }
+        exit
+    }
+
+    fn is_pacing(&self) -> bool {
+        self.is_open() && !self.is_reacting.get()
+    }
+
+    fn step(&self, runtime: Runtime<'_>, generations: &Int) -> Outcome<()> {
+        let mut remaining = generations.clone();
+        while remaining > 0 {
+            let (due, count) = self.pacer.borrow().next(self.link.lock().scene.speed, Some(&remaining));
+            if self.wait(runtime, due)? {
+                let (due, count) =
+                    if self.is_paused.get() { (Instant::now(), 1.into()) } else { (due, count) };
+                let (before, has_handler) =
+                    (runtime.host.board().generation(), runtime.host.step_handler.borrow().is_some());
+                self.paced_step(runtime, &self.pacer, (due, count.clone()))?;
+                // A handler may have changed the generation, but its steps are never cut short.
+                remaining =
+                    remaining - if has_handler { count } else { runtime.host.board().generation() - before };
+            }
+        }
+        Ok(())
+    }
+
+    fn sleep(&self, runtime: Runtime<'_>, time: Duration) -> Result<()> {
+        let end = Instant::now() + time;
+        while self.is_pacing() && !self.wait(runtime, end)? {}
+        // In the game the keys wait their turn.
+        while self.is_open() && self.is_reacting.get() && Instant::now() < end {
+            self.publish(runtime.host);
+            budget::check()?;
+            std::thread::sleep(FRAME.min(end.saturating_duration_since(Instant::now())));
+        }
+        Ok(())
+    }
+
+    fn refresh(&self, host: &Host) {
+        if self.is_open() {
+            self.publish_until(host, Some(Instant::now()));
+        }
+    }
+
+    fn print(&self, text: &str) -> bool {
+        self.record(text, false)
+    }
+
+    fn warn(&self, text: &str) -> bool {
+        self.record(text, true)
+    }
+
+    fn say(&self, caption: &str) {
+        self.link.show(|scene| scene.caption = Some(one_line(caption)));
+    }
+
+    fn set_speed(&self, generations_per_second: f64) {
+        let speed =
+            if generations_per_second == 0.0 { Speed::UNLIMITED } else { Speed(generations_per_second) };
+        self.link.show(|scene| scene.speed = speed);
+    }
+
+    fn look(&self, x: Int, y: Int) {
+        self.link.cue(Cue::Look(x, y));
+    }
+
+    fn fit(&self, host: &Host) {
+        if self.is_open() {
+            self.publish(host);
+        }
+        self.link.cue(Cue::Fit);
+    }
+
+    fn cursor(&self) -> Option<Cell> {
+        self.key_cursor.get().or(self.link.lock().cursor).filter(|_| self.is_open())
+    }
+}
