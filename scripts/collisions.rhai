@@ -1,35 +1,36 @@
 // Every way that two gliders can collide, and what each one makes.
 
-let glider = pattern("glider");         // it flies south-east
-let seen = #{};
-let products = #{};
+// The pair in the last generation in which each still flies as if alone, or () if they miss.
+fn before_impact(a, b) {
+    for time in 0..60 {
+        if (a + b).evolve(1) != a.evolve(1) + b.evolve(1) { return a + b; }
+        a = a.evolve(1);
+        b = b.evolve(1);
+    }
+}
 
-// The other glider comes head on or from the side, in any phase and from any nearby place.
+fn describe(census) {
+    let parts = [];
+    for code in census.keys() { parts.push(`${census[code]} ${pattern(code).identify().name ?? code}`); }
+    parts.reduce(|all, part| if all == () { part } else { `${all}, ${part}` }) ?? "nothing"
+}
+
+let glider = pattern("glider");         // it flies south-east
+let products = #{};                     // what each different collision makes
+
+// The other glider comes head on or from the side, in any phase, on any nearby lane.
 for other in [glider.rotate(180), glider.flip_x()] {
     for phase in 0..4 {
-        for y in -10..=24 {
-            for x in 12..=13 {
-                let pair = glider + other.evolve(phase).at(x, y);
-
-                // The last generation before they touch tells one collision from another.
-                let time = (0..48).to_array().find(|t| pair.evolve(t + 1) != glider.evolve(t + 1) + (pair - glider).evolve(t + 1));
-                if time == () { continue; }
-                let key = pair.evolve(time).canonical().rle();
-                if key in seen { continue; }
-                seen[key] = true;
-
-                let census = pair.census();
-                let parts = census.keys().map(|code| `${census[code]} ${pattern(code).identify().name ?? code}`);
-                let product = parts.reduce(|all, part| `${all ?? ""}${if all == () { "" } else { ", " }}${part}`) ?? "nothing";
-                products[product] = (products[product] ?? 0) + 1;
-            }
+        for place in 0..70 {
+            let pair = before_impact(glider, other.evolve(phase).at(12 + place % 2, place / 2 - 10));
+            if pair != () { products[pair.canonical().rle()] = describe(pair.census()); }
         }
     }
 }
 
-let names = products.keys();
-names.sort(|a, b| products[b] - products[a]);
-for name in names {
-    print(`${products[name]}\t${name}`);
-}
-print(`${seen.len()} different collisions`);
+let counts = #{};
+for product in products.values() { counts[product] = (counts[product] ?? 0) + 1; }
+let names = counts.keys();
+names.sort(|a, b| counts[b] - counts[a]);
+for name in names { print(`${counts[name]}  ${name}`); }
+print(`${products.len()} different collisions`);

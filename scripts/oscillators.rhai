@@ -3,9 +3,9 @@
 live();
 
 let names = [
-    "blinker", "toad", "beacon", "clock", "pulsar",
-    "pinwheel", "octagon", "unix", "figure eight", "galaxy",
-    "tumbler", "pentadecathlon", "fumarole", "mold", "caterer",
+    "galaxy", "blinker", "pulsar", "toad", "pinwheel",
+    "beacon", "pentadecathlon", "clock", "figure eight", "mold",
+    "tumbler", "caterer", "octagon", "fumarole", "unix",
 ];
 
 for (name, index) in names {

@@ -202,6 +202,7 @@ fn cores() -> usize {
     *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
+#[inline(always)]
 fn with_current<T>(read: impl FnOnce(&Budget) -> T) -> Option<T> {
     CURRENT.with_borrow(|budget| budget.as_ref().map(read))
 }

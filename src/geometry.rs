@@ -61,6 +61,7 @@ impl Rect {
 pub(crate) const AROUND: [Cell; 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
 /// The positions of a word's set bits, lowest first.
+#[inline]
 pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize);
@@ -70,6 +71,7 @@ pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
 }
 
 /// A word with its lowest `count` bits set.
+#[inline]
 pub(crate) fn low_bits(count: usize) -> u64 {
     if count >= 64 { u64::MAX } else { (1 << count) - 1 }
 }

@@ -137,7 +137,7 @@ impl Grid {
         let Self { width, height, .. } = *self;
         let (beside, above_or_below) = (!(0..width).contains(&x), !(0..height).contains(&y));
         let flip = |at: i64, side: i64, flipped: bool, shifted: bool| {
-            (if flipped { side - 1 - at + i64::from(shifted) } else { at }).rem_euclid(side)
+            (if flipped { side - 1 - at - i64::from(shifted) } else { at }).rem_euclid(side)
         };
         Some(match self.edges {
             Edges::Dead | Edges::Torus { .. } => return self.locate((x, y)),
@@ -274,7 +274,8 @@ mod tests {
         assert_eq!(with_border("T4,3+1"), "HIJKLA LABCDE DEFGHI HIJKLA LABCDE");
         assert_eq!(with_border("K4*,3"), "ILKJIL DABCDA HEFGHE LIJKLI ADCBAD");
         assert_eq!(with_border("K4,3*"), "DIJKLA LABCDI HEFGHE DIJKLA LABCDI");
-        assert_eq!(with_border("K4*+1,3"), "JILKJI DABCDA HEFGHE LIJKLI BADCBA");
+        // This is what Golly does; the picture in its help has the shift the other way.
+        assert_eq!(with_border("K4*+1,3"), "LKJILK DABCDA HEFGHE LIJKLI DCBADC");
         assert_eq!(with_border("C4,3"), "ALKJID LABCDI HEFGHE DIJKLA IDCBAL");
         assert_eq!(with_border("S3"), "AADGC AABCG BDEFH CGHII GCFII");
     }

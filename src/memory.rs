@@ -42,6 +42,17 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // `calloc` may touch a block of this size before huge pages have been asked for.
+        if (LARGE..=8 * LARGE).contains(&layout.size()) {
+            // SAFETY: the caller upholds `alloc`'s contract, and only the new block is written.
+            unsafe {
+                let pointer = self.alloc(layout);
+                if !pointer.is_null() {
+                    pointer.write_bytes(0, layout.size());
+                }
+                return pointer;
+            }
+        }
         count(footprint(layout.size()));
         // SAFETY: the caller upholds `alloc_zeroed`'s contract.
         note_if_large(unsafe { System.alloc_zeroed(layout) }, layout.size())
@@ -65,7 +76,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
 
 /// What a block really occupies: `malloc` adds a header and rounds up.
 fn footprint(size: usize) -> isize {
-    (size.min(1 << 60).max(24) + 8).next_multiple_of(16) as isize
+    (size.clamp(24, 1 << 60) + 8).next_multiple_of(16) as isize
 }
 
 #[inline]

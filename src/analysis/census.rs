@@ -95,7 +95,11 @@ impl Settler {
 
     /// Growth counts only after `crossing` generations, by when the parts have reached each other.
     pub fn settle(&mut self, cells: impl IntoIterator<Item = Cell>, crossing: u64) -> Result<Fate> {
-        self.tiles.load_cells(cells, self.separator.physics.odd_generation);
+        // A soup starts in the middle of one tile, and not on the corner of four.
+        self.tiles.load_cells(
+            cells.into_iter().map(|(x, y)| (x + 16, y + 16)),
+            self.separator.physics.odd_generation,
+        );
         let (mut lookout, most) = (Lookout::default(), 4 * self.tiles.population() + MAX_GAIN);
         let mut generations = 0;
         while generations < 2 * DEFAULT_GENERATIONS {

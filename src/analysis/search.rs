@@ -53,12 +53,13 @@ impl Search {
                     }
                 });
             }
-            receiver.iter().fold(Ok(()), |so_far, done| {
-                let outcome =
-                    so_far.and(done.and_then(|done| tally.add(done))).and_then(|()| progress(tally));
+            // What the threads hand in after an error is still added.
+            let mut outcome = Ok(());
+            for done in &receiver {
+                outcome = outcome.and(done.and_then(|done| tally.add(done))).and_then(|()| progress(tally));
                 failed.store(outcome.is_err(), Relaxed);
-                outcome
-            })
+            }
+            outcome
         })
     }
 

@@ -32,6 +32,9 @@ use crate::tree::Tree;
 /// Engines with 64-bit coordinates take trees up to this level, which leaves room to grow.
 const MAX_LEVEL: u32 = 60;
 
+/// Generations that repay weaving a dense board. Tests keep their runs short.
+const WEAVE_FROM: i64 = if cfg!(test) { 8 } else { 128 };
+
 /// The algorithm that steps a board. It changes the speed, and never the result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -216,6 +219,9 @@ impl Universe {
         }
         self.tree = OnceLock::new();
         match &mut self.live {
+            Live::Dense(dense) if journey.remaining >= WEAVE_FROM => {
+                dense.woven(|dense| cycle::advance(dense, journey))
+            }
             Live::Dense(dense) => cycle::advance(dense, journey),
             _ => Ok(()),
         }

@@ -35,8 +35,11 @@ impl Universe {
                 (Algorithm::Auto, Some(tiles))
                     if may_hash && self.race.is_hashlife_due(tiles, journey.remaining.to_f64()) =>
                 {
+                    let before = journey.remaining.clone();
                     self.run_hashlife(journey, Some(tiles))?;
-                    may_hash = false;
+                    let covered = (&before - &journey.remaining).to_f64();
+                    may_hash = !journey.remaining.is_zero()
+                        && self.tile_count().is_some_and(|now| self.race.pattern_grew(tiles, now, covered));
                 }
                 _ => {
                     self.run_tiles(journey, algorithm == Algorithm::Auto)?;
@@ -81,7 +84,7 @@ impl Universe {
             let started = Instant::now();
             let generations = journey.cover(slice, |remaining| tiles.advance(remaining, counting))?;
             let elapsed = started.elapsed();
-            self.race.tiles_ran(generations, elapsed.as_secs_f64());
+            self.race.tiles_ran(tiles.tile_count() as u64, generations, elapsed.as_secs_f64());
             if elapsed < SLICE {
                 slice = slice.saturating_mul(2);
             } else if elapsed > 4 * SLICE {
@@ -127,7 +130,9 @@ impl Universe {
             let odd_start = self.kernel.rule.alternates() && journey.generation.is_odd();
             // Leaps double, so there is progress to show, and to keep after an interrupt.
             let longest = self.race.streak.0.bits().max(6).min(journey.remaining.0.bits()) as u32 - 1;
-            let exponent = if odd_start { 0 } else { longest };
+            // The short leaps that make up an uneven distance come first, before the pattern has grown.
+            let shortest = journey.remaining.0.trailing_zeros().unwrap_or(0) as u32;
+            let exponent = if odd_start { 0 } else { longest.min(shortest) };
             let deadline = allowance(&self.race, journey)
                 .map(|seconds| started + Duration::from_secs_f64(seconds.clamp(0.0, 1e9)));
             let finished = hashlife.leap(exponent, odd_start, deadline)?;

@@ -88,7 +88,14 @@ fn hashlife_agrees() {
 
 #[test]
 fn tori_agree() {
-    for grid in ["1x9", "2x7", "3x3", "63x5", "64x4", "65x13", "7x200", "513x3"] {
+    for grid in ["1x9", "2x7", "3x3", "63x5", "64x4", "65x13", "7x200", "513x3", "1024x3"] {
+        agrees_with_oracle(grid, Algorithm::Dense);
+    }
+}
+
+#[test]
+fn woven_tori_agree() {
+    for grid in ["3072x1", "4096x2"] {
         agrees_with_oracle(grid, Algorithm::Dense);
     }
 }

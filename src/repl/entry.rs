@@ -165,7 +165,7 @@ mod tests {
     #[test]
     fn bare_commands_become_calls() {
         let mut sandbox = Sandbox::new();
-        sandbox.eval("let n = 3; let rule = 5;").unwrap();
+        sandbox.run("let n = 3; let rule = 5;").unwrap();
         let cases = [
             ("step 10", "step(10)"),
             ("step 2^10", r#"step("2^10")"#),

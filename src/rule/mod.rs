@@ -9,7 +9,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-pub(crate) use circuit::{Circuit, FIRST_GATE, FIRST_INPUT};
+pub(crate) use circuit::{Circuit, FIRST_GATE};
 pub(crate) use parse::{RuleLine, States};
 
 use crate::error::{Error, Result, bail};
@@ -57,8 +57,22 @@ struct Definition {
     logic: OnceLock<Logic>,
 }
 
-/// `[alive][neighbours]` is all ones if the cell lives next, and all zeros if not.
-pub(crate) type CountMasks = [[u64; 9]; 2];
+/// A rule that only counts, by the total of the 3×3 block with its centre.
+pub(crate) struct CountMasks {
+    /// `[total][alive]` is all ones if the cell lives next, and all zeros if not.
+    pub lives: [[u64; 2]; 10],
+    /// Whether any cell lives at a total of 0 or 1, of 2 or 3, and so on.
+    pub matters: [bool; 5],
+}
+
+impl CountMasks {
+    fn new([birth, survival]: [[bool; 9]; 2]) -> Self {
+        let mask = |lives: Option<&bool>| if lives == Some(&true) { u64::MAX } else { 0 };
+        let lives: [_; 10] =
+            std::array::from_fn(|total| [mask(birth.get(total)), mask(survival.get(total.wrapping_sub(1)))]);
+        Self { lives, matters: std::array::from_fn(|half| lives[2 * half..][..2] != [[0; 2]; 2]) }
+    }
+}
 
 /// A rule in the form that the kernel runs, for even and for odd generations.
 pub(crate) enum Logic {
@@ -127,10 +141,7 @@ impl Rule {
             let tables = [false, true].map(|odd| self.stored_table(odd));
             match tables.each_ref().map(|table| spell::by_count(table, Neighbourhood::Moore)) {
                 _ if self.is_life() => Logic::Life,
-                [Some(even), Some(odd)] => {
-                    let masks = |by_count: [bool; 9]| by_count.map(|lives| if lives { u64::MAX } else { 0 });
-                    Logic::Counts(Box::new([even.map(masks), odd.map(masks)]))
-                }
+                [Some(even), Some(odd)] => Logic::Counts(Box::new([even, odd].map(CountMasks::new))),
                 _ => Logic::Circuits(tables.each_ref().map(Circuit::new)),
             }
         })

@@ -76,7 +76,7 @@ impl fmt::Debug for BoardHandle {
 /// use lifebox::{Budget, ErrorKind, Sandbox};
 ///
 /// let mut sandbox = Sandbox::new();
-/// sandbox.eval(r#"plane(); place("acorn"); step(5206);"#)?;
+/// sandbox.run(r#"plane(); place("acorn"); step(5206);"#)?;
 /// assert_eq!(sandbox.eval("population()")?.as_int(), Ok(633));
 ///
 /// sandbox.set_budget(Budget::new().with_timeout(Duration::from_millis(50)));
@@ -151,23 +151,32 @@ impl Sandbox {
 
     /// Receives what scripts print, without control characters. By default it goes to standard output.
     pub fn on_print(&mut self, receive: impl FnMut(&str) + 'static) {
-        self.board.0.on_print.replace(Box::new(receive));
+        *self.board.0.on_print.borrow_mut() = Box::new(receive);
     }
 
     /// Receives warnings. By default they go to standard error.
     pub fn on_warning(&mut self, receive: impl FnMut(&str) + 'static) {
-        self.board.0.on_warning.replace(Box::new(receive));
+        *self.board.0.on_warning.borrow_mut() = Box::new(receive);
     }
 
-    /// Runs code and returns its value. An error's message shows the place in the code.
+    /// Runs code. An error's message shows the place in the code.
+    pub fn run(&mut self, code: &str) -> Result<()> {
+        self.run_source(Source::typed("script", code))
+    }
+
+    /// Runs code and returns its value. A stranger's value may be nested too deeply for your stack
+    /// to print or drop, so prefer [`run`](Self::run) where you do not need it.
     pub fn eval(&mut self, code: &str) -> Result<Dynamic> {
         self.budget.run(|| self.runtime().eval(Source::typed("script", code)))
     }
 
     /// Runs a script file. Its imports are relative to it, and need [`allow_read`](Self::allow_read).
-    pub fn eval_file(&mut self, path: impl AsRef<Path>) -> Result<Dynamic> {
-        let source = read_script(path.as_ref(), File::open(&path))?;
-        self.budget.run(|| self.runtime().eval(source))
+    pub fn run_file(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.run_source(read_script(path.as_ref(), File::open(&path))?)
+    }
+
+    fn run_source(&self, source: Source) -> Result<()> {
+        self.budget.run(|| on_large_stack(|| self.runtime().eval(source).map(drop)))
     }
 
     pub(crate) fn runtime(&self) -> Runtime<'_> {

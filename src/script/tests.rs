@@ -76,7 +76,7 @@ const VALUES: &str = r#"
 #[test]
 fn no_function_panics_on_extreme_arguments() {
     let mut sandbox = quiet_sandbox();
-    sandbox.eval(VALUES).unwrap();
+    sandbox.run(VALUES).unwrap();
     // The engine's own list brings in the operators, and Rhai's functions that were replaced.
     let named = |function: rhai::FuncInfo<'_>| {
         Some((function.metadata.name.to_string(), function.metadata.num_params))
@@ -119,7 +119,7 @@ fn no_function_panics_on_extreme_arguments() {
             ]);
             sandbox.set_budget(Budget::new());
             sandbox.board().set(crate::Board::new());
-            sandbox.eval(&format!("on_step(()); {setting}")).unwrap();
+            sandbox.run(&format!("on_step(()); {setting}")).unwrap();
             sandbox
                 .set_budget(Budget::new().with_timeout(Duration::from_millis(20)).with_max_memory(256 << 20));
             let code = wrapper.replace("CALL", &call);

@@ -1,10 +1,14 @@
 //! A run of a dense board's rows with ghost cells around them, and the loop that steps it.
 
-use crate::engine::kernel::{BATCH, Job, Lanes, Row, Stepper};
+use crate::engine::kernel::strip::{ALIGNED, SHIFTED, Side, Strip, WRAPPED};
+use crate::engine::kernel::{BATCH, Job, Lanes, Stepper};
 use crate::geometry::low_bits;
 
 /// The most generations that one filling of the ghost cells allows.
-pub(super) const MAX_DEPTH: usize = 16;
+pub(super) const MAX_DEPTH: usize = 64;
+
+/// The rows that are worked on at once take this many words, so that two lots fit the fastest cache.
+const SLAB_WORDS: usize = 2400;
 
 /// Words in a cache line, which is also the widest vector.
 const LINE: usize = 8;
@@ -12,8 +16,10 @@ const LINE: usize = 8;
 /// Each row is a ghost word, the cells, and at least 64 ghost cells. Above and below are ghost
 /// rows, then spare ones so that a batch can run over the end.
 pub(super) struct Band {
-    width: usize,
+    pub width: usize,
     pub height: usize,
+    /// More than 1 while its rows are woven.
+    pub strands: usize,
     stride: usize,
     margin: usize,
     /// This generation, and room for the next.
@@ -22,22 +28,25 @@ pub(super) struct Band {
 
 struct Buffer {
     words: Vec<u64>,
-    /// The first word on a cache line.
+    /// Where the rows start.
     start: usize,
 }
 
 impl Buffer {
-    fn new(length: usize) -> Self {
-        let words = vec![0u64; length + LINE];
-        Self { start: (LINE - words.as_ptr().addr() / 8 % LINE) % LINE, words }
+    /// The rows start `offset` words into a page.
+    fn new(length: usize, offset: usize) -> Self {
+        const PAGE: usize = 512;
+        let words = vec![0u64; length + PAGE];
+        Self { start: (PAGE + offset - words.as_ptr().addr() / 8 % PAGE) % PAGE, words }
     }
 }
 
 impl Band {
     pub fn new(width: usize, height: usize, depth: usize) -> Self {
         let (stride, margin) = (Self::stride(width), depth + BATCH + 1);
-        let buffers = [(); 2].map(|()| Buffer::new(stride * (height + 2 * margin)));
-        Self { width, height, stride, margin, buffers }
+        // A load stalls on a recent store to the same place in any page, so the two are staggered.
+        let buffers = [0, 256].map(|offset| Buffer::new(stride * (height + 2 * margin), offset));
+        Self { width, height, strands: 1, stride, margin, buffers }
     }
 
     fn stride(width: usize) -> usize {
@@ -64,7 +73,7 @@ impl Band {
 
     /// Cells `64 * column` and on, without any ghosts.
     pub fn word(&self, column: usize, y: usize) -> u64 {
-        self.row(y as isize)[column + 1] & low_bits(self.width - 64 * column)
+        self.row(y as isize)[column + usize::from(self.strands == 1)] & low_bits(self.width - 64 * column)
     }
 
     pub fn set(&mut self, x: isize, y: isize, alive: bool) {
@@ -75,6 +84,9 @@ impl Band {
 
     /// Fills the ghost cells left and right of each row, and of `depth` ghost rows, as on a torus.
     pub fn wrap_sideways(&mut self, depth: usize) {
+        if self.strands > 1 {
+            return;
+        }
         let (width, stride) = (self.width, self.stride);
         let (whole, part) = (width / 64, width % 64);
         let rows = self.offset(-(depth as isize))..self.offset((self.height + depth) as isize);
@@ -111,10 +123,8 @@ impl Job for Pass<'_> {
     /// slab lies one row higher, since it needs the row below from the generation before.
     #[inline(always)]
     fn run<L: Lanes, S: Stepper<L>>(self, stepper: &mut S) {
-        const CACHED_WORDS: usize = 1280;
-        let Band { width, height, stride, margin, .. } = *self.band;
-        let columns = (width + 64 + MAX_DEPTH).div_ceil(64);
-        let slab = (CACHED_WORDS / stride / BATCH).max(2) * BATCH;
+        let Band { width, height, strands, stride, margin, .. } = *self.band;
+        let slab = (SLAB_WORDS / stride / BATCH).max(2) * BATCH;
         let [even, odd] = &mut self.band.buffers;
         let (even, odd) = (&mut even.words[even.start..], &mut odd.words[odd.start..]);
         for top in (margin + 1 - self.fresh..margin + height + self.fresh - 1).step_by(slab) {
@@ -125,17 +135,12 @@ impl Job for Pass<'_> {
                 let end = (top + slab).saturating_sub(generation).min(margin + height + spare);
                 let (from, to) = if generation % 2 == 0 { (&*even, &mut *odd) } else { (&*odd, &mut *even) };
                 let batches = end.saturating_sub(first).div_ceil(BATCH);
-                for column in 0..columns.div_ceil(L::COUNT) {
-                    let start = first * stride + column * L::COUNT;
-                    let odd_generation = self.odd_start != (generation % 2 == 1);
-                    step_strip(
-                        stepper,
-                        &from[start - stride - 1..],
-                        &mut to[start..],
-                        stride,
-                        batches,
-                        odd_generation,
-                    );
+                let odd_generation = self.odd_start != (generation % 2 == 1);
+                let strip = Strip { from, to, start: first * stride, stride, batches, odd_generation };
+                if strands > 1 {
+                    step_woven(stepper, strip, strands, width / 64 / strands);
+                } else {
+                    step_plain(stepper, strip, (width + 64 + self.fresh).div_ceil(64));
                 }
             }
         }
@@ -145,35 +150,38 @@ impl Job for Pass<'_> {
     }
 }
 
-/// Walks down a strip one vector wide. `from` starts a row above and a word left of `to`.
+/// Steps the strips of some words, starting with this one.
 #[inline(always)]
-fn step_strip<L: Lanes, S: Stepper<L>>(
-    stepper: &mut S,
-    from: &[u64],
-    to: &mut [u64],
-    stride: usize,
-    batches: usize,
-    odd_generation: bool,
-) {
-    let mut rows = [read_row(from, 0); BATCH + 2];
-    rows[BATCH + 1] = read_row(from, stride);
-    for batch in 0..batches {
-        let offset = batch * BATCH * stride;
-        (rows[0], rows[1]) = (rows[BATCH], rows[BATCH + 1]);
-        for (y, row) in rows.iter_mut().enumerate().skip(2) {
-            *row = read_row(from, offset + y * stride);
-        }
-        for (y, cells) in stepper.step(&rows, odd_generation).iter().enumerate() {
-            cells.store(&mut to[offset + y * stride..]);
-        }
+fn step_plain<L: Lanes, S: Stepper<L>>(stepper: &mut S, mut strip: Strip<'_>, words: usize) {
+    for _ in 0..words.div_ceil(L::COUNT) {
+        let own = Side { words: strip.start, carry: strip.start };
+        strip.step::<L, S, SHIFTED, SHIFTED>(stepper, own, own);
+        strip.start += L::COUNT;
     }
 }
 
+/// Likewise, for strands of `length` words.
 #[inline(always)]
-fn read_row<L: Lanes>(from: &[u64], offset: usize) -> Row<L> {
-    let words = &from[offset..][..L::COUNT + 2];
-    let centre = L::load(&words[1..]);
-    Row::new(centre.western(L::load(words)), centre, centre.eastern(L::load(&words[2..])))
+fn step_woven<L: Lanes, S: Stepper<L>>(stepper: &mut S, mut strip: Strip<'_>, strands: usize, length: usize) {
+    let (first, last) = (strip.start, strip.start + (strands - 1) * length);
+    for word in (0..length).step_by(L::COUNT) {
+        let side = |strand_start: usize, carry: usize| Side {
+            words: strand_start + word,
+            carry: strand_start + carry,
+        };
+        let (before, after) = (
+            if word == 0 { length } else { word } - 1,
+            if word + L::COUNT == length { 0 } else { word + L::COUNT },
+        );
+        strip.start = first + word;
+        strip.step::<L, S, WRAPPED, ALIGNED>(stepper, side(last, before), side(first + length, 0));
+        for own in (1..strands - 1).map(|strand| first + strand * length) {
+            strip.start = own + word;
+            strip.step::<L, S, ALIGNED, ALIGNED>(stepper, side(own - length, 0), side(own + length, 0));
+        }
+        strip.start = last + word;
+        strip.step::<L, S, ALIGNED, WRAPPED>(stepper, side(last - length, 0), side(first, after));
+    }
 }
 
 /// Counts a band's live cells.
@@ -187,11 +195,16 @@ impl Job for Count<'_> {
         let Band { width, height, stride, .. } = *self.0;
         let words = &self.0.buffers[0].words[self.0.offset(0)..][..height * stride];
         let mut total = L::splat(0);
-        for slab in words.chunks(64 * stride) {
+        for slab in words.chunks((SLAB_WORDS / stride).max(16) * stride) {
             for column in (0..=width.div_ceil(64)).step_by(L::COUNT) {
                 let mut real = [0; LINE];
-                for (word, mask) in (column..).zip(&mut real).filter(|(word, _)| *word > 0) {
-                    *mask = low_bits(width.saturating_sub(64 * (word - 1)));
+                for (lane, mask) in real.iter_mut().enumerate() {
+                    // The first word of a row is a ghost.
+                    *mask = if column + lane == 0 {
+                        0
+                    } else {
+                        low_bits((width + 64).saturating_sub(64 * (column + lane)))
+                    };
                 }
                 let real = L::load(&real);
                 for row in slab.chunks_exact(stride) {

@@ -1,23 +1,26 @@
 //! The engine for grids with edges: every cell is a bit, and every bit is stepped.
 
 mod band;
+mod weave;
 
 use rayon::prelude::*;
 
 use self::band::{Band, Count, MAX_DEPTH, Pass};
+use self::weave::Weave;
 use super::kernel::Kernel;
 use super::{MAX_LEVEL, pool};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::{Cell, Rect};
 use crate::grid::Grid;
+use crate::rule::Logic;
 use crate::tree::{Canvas, Tree};
 
 /// Below this many cells each, threads cost more than they save.
 const CELLS_PER_THREAD: u128 = 1 << 21;
 
 /// A pass does about this many cell updates at most, so that an interrupt is soon seen.
-const UPDATES_PER_PASS: u128 = 1 << 29;
+const UPDATES_PER_PASS: u128 = 1 << 30;
 
 pub(super) struct Dense {
     kernel: Kernel,
@@ -45,7 +48,9 @@ impl Dense {
         Self::reserve(grid, (area.width, area.height))?;
         let (width, height) = (area.width as usize, area.height as usize);
         // Only a plain torus has ghost cells that evolve as their originals do.
-        let depth = if grid.is_plain_torus() { (height / 6).clamp(2, MAX_DEPTH) } else { 1 };
+        // Each ghost row is extra work, but a board that outgrows the cache gains more by fewer passes.
+        let depth =
+            if grid.is_plain_torus() { (height / 6).clamp(2, 16).max(height / 48).min(MAX_DEPTH) } else { 1 };
         let threads = budget::threads().min((area.area() / CELLS_PER_THREAD) as usize).max(1);
         let band_height = height.div_ceil(threads).next_multiple_of(64);
         let bands = (0..height)
@@ -126,6 +131,33 @@ impl Dense {
         canvas.into_tree()
     }
 
+    /// Holds the cells in a faster order during `run`, which may only advance and compare `words`.
+    pub fn woven<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        // Weaving cannot be interrupted, so it is only for boards that take a moment.
+        const MAX_CELLS: u128 = 1 << 29;
+        let strands = weave::strands_for(self.area.width as usize);
+        if strands == 1 || !self.grid.is_plain_torus() || self.cell_count() > MAX_CELLS {
+            return run(self);
+        }
+        self.weave(strands);
+        let result = run(self);
+        self.weave(1);
+        result
+    }
+
+    fn weave(&mut self, strands: usize) {
+        self.for_each_band(|kernel, band| kernel.run(Weave { band, strands }));
+        self.fresh = 0;
+    }
+
+    fn for_each_band(&mut self, work: impl Fn(&Kernel, &mut Band) + Sync) {
+        let kernel = &self.kernel;
+        match &mut self.bands[..] {
+            [only] => work(kernel, only),
+            bands => pool::install(|| bands.par_iter_mut().for_each(|band| work(kernel, band))),
+        }
+    }
+
     /// Takes `remaining` down to 0, or as far as the budget allows.
     pub fn advance(&mut self, remaining: &mut u64) -> Result<()> {
         while *remaining > 0 {
@@ -133,7 +165,8 @@ impl Dense {
             if self.safe_generations == 0 {
                 *self = Self::new(&self.to_tree(), self.kernel.clone(), self.grid, self.odd_generation)?;
             }
-            let limit = (UPDATES_PER_PASS / self.area.area()).max(2) as u64;
+            let slowness = if matches!(self.kernel.rule.logic(), Logic::Circuits(_)) { 8 } else { 1 };
+            let limit = (UPDATES_PER_PASS / slowness / self.area.area()).max(2) as u64;
             let generations = self.pass((*remaining).min(limit).min(self.safe_generations) as usize) as u64;
             *remaining -= generations;
             self.safe_generations -= generations;
@@ -154,17 +187,12 @@ impl Dense {
             self.fresh = self.depth;
         }
         let (generations, fresh, odd_start) = (wanted.min(self.fresh), self.fresh, self.odd_generation);
-        let kernel = &self.kernel;
-        let step = |band: &mut Band| {
+        self.for_each_band(|kernel, band| {
             if wrap {
                 band.wrap_sideways(fresh);
             }
             kernel.run(Pass { band, generations, fresh, odd_start });
-        };
-        match &mut self.bands[..] {
-            [only] => step(only),
-            bands => pool::install(|| bands.par_iter_mut().for_each(step)),
-        }
+        });
         self.fresh -= generations;
         self.odd_generation ^= generations % 2 == 1;
         generations

@@ -1,5 +1,6 @@
 //! HashLife's store, in which each distinct square of cells exists once and has a number.
 
+use super::index::Index;
 use crate::budget;
 use crate::error::Error;
 use crate::tree::mix;
@@ -38,66 +39,19 @@ impl From<Error> for Halt {
     }
 }
 
-/// An open-addressed table. A slot is 32 bits of hash above an index, or 0.
-struct Index {
-    slots: Vec<u64>,
-    /// A hash shifted right by this is its first slot, so growing needs only the slots.
-    shift: u32,
-}
-
-impl Index {
-    fn new() -> Self {
-        Self { slots: vec![0; 1 << 10], shift: 32 - 10 }
-    }
-
-    #[inline(always)]
-    fn first_slot(&self, hash: u32) -> u64 {
-        self.slots[(hash >> self.shift) as usize]
-    }
-
-    /// The index of a matching item, or else the free slot for it.
-    #[inline(always)]
-    fn find(&self, hash: u32, matches: impl Fn(usize) -> bool) -> Result<Id, usize> {
-        let mut at = (hash >> self.shift) as usize;
-        loop {
-            let slot = self.slots[at];
-            if slot == 0 {
-                return Err(at);
-            }
-            if (slot >> 32) as u32 == hash && matches(slot as u32 as usize) {
-                return Ok(slot as u32);
-            }
-            at = (at + 1) & (self.slots.len() - 1);
-        }
-    }
-
-    fn doubled(&self) -> Result<Self, Error> {
-        let mut bigger = Self { slots: vec![0; 2 * self.slots.len()], shift: self.shift - 1 };
-        for chunk in self.slots.chunks(1 << 16) {
-            budget::check()?;
-            for &slot in chunk.iter().filter(|&&slot| slot != 0) {
-                if let Err(free) = bigger.find((slot >> 32) as u32, |_| false) {
-                    bigger.slots[free] = slot;
-                }
-            }
-        }
-        Ok(bigger)
-    }
-}
-
 /// Distinct items and their index. Item 0 is the empty one, and is not indexed.
 struct Set<T> {
     items: Vec<T>,
     index: Index,
 }
 
-impl<T> Set<T> {
+impl<T: Copy> Set<T> {
     fn new(empty: T) -> Self {
         Self { items: vec![empty], index: Index::new() }
     }
 
     fn bytes(&self) -> usize {
-        self.items.capacity() * size_of::<T>() + self.index.slots.len() * 8
+        self.items.capacity() * size_of::<T>() + self.index.bytes()
     }
 
     #[inline(always)]
@@ -105,31 +59,41 @@ impl<T> Set<T> {
         self.items.len() < self.items.capacity()
     }
 
-    /// Makes room for more items, within `spare` more bytes, keeping the index at most 5/8 full.
+    /// Makes room for more items, within `spare` more bytes.
     #[cold]
     fn grow(&mut self, mut spare: usize) -> Result<(), Halt> {
         let length = self.items.len();
-        if length >= self.index.slots.len() / 8 * 5 {
-            let added = self.index.slots.len() * 8;
+        if length >= self.index.capacity() {
+            let added = self.index.bytes();
             // Both tables exist for a moment.
-            if 2 * added > spare || self.index.shift <= 1 {
+            if 2 * added > spare || length >= LEAF as usize / 2 {
                 return Err(Halt::Full);
             }
             self.index = self.index.doubled()?;
             spare -= added;
         }
-        let more = (self.index.slots.len() / 8 * 5 - length).min(spare / 2 / size_of::<T>());
+        let more = (self.index.capacity() - length).min(spare / 2 / size_of::<T>());
         if more <= length / 64 {
             return Err(Halt::Full);
         }
-        self.items.reserve_exact(more);
+        // Growing in place would break up the huge pages, so the items move if there is room.
+        if (length + more) * size_of::<T>() > spare {
+            self.items.reserve_exact(more);
+            return Ok(());
+        }
+        let mut moved = Vec::with_capacity(length + more);
+        for chunk in self.items.chunks(1 << 16) {
+            budget::check()?;
+            moved.extend_from_slice(chunk);
+        }
+        self.items = moved;
         Ok(())
     }
 
     #[inline(always)]
     fn insert(&mut self, free_slot: usize, hash: u32, item: T) -> Id {
         let id = self.items.len() as Id;
-        self.index.slots[free_slot] = u64::from(hash) << 32 | u64::from(id);
+        self.index.insert(free_slot, hash, id);
         self.items.push(item);
         id
     }
@@ -144,7 +108,9 @@ pub(super) struct Arena {
 #[inline(always)]
 fn hash_children([nw, ne, sw, se]: [Id; 4]) -> u32 {
     let pair = |low: Id, high: Id| u64::from(high) << 32 | u64::from(low);
-    (mix(mix(0, pair(nw, ne)), pair(sw, se)) >> 32) as u32
+    let product =
+        u128::from(pair(nw, ne) ^ 0x243f_6a88_85a3_08d3) * u128::from(pair(sw, se) ^ 0x9e37_79b9_7f4a_7c15);
+    ((product >> 64) as u64 ^ product as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_shr(32) as u32
 }
 
 fn hash_leaf(leaf: &Leaf) -> u32 {
@@ -178,6 +144,12 @@ impl Arena {
         &self.nodes.items[id as usize]
     }
 
+    /// The children of each of four nodes.
+    #[inline(always)]
+    pub fn children_of(&self, [a, b, c, d]: [Id; 4]) -> [[Id; 4]; 4] {
+        [self.node(a).children, self.node(b).children, self.node(c).children, self.node(d).children]
+    }
+
     #[inline(always)]
     pub fn node_mut(&mut self, id: Id) -> &mut Node {
         &mut self.nodes.items[id as usize]
@@ -196,18 +168,21 @@ impl Arena {
     /// Like `join` for each group, but their trips to memory overlap.
     #[inline(always)]
     pub fn join_all<const N: usize>(&mut self, groups: [[Id; 4]; N]) -> Result<[Id; N], Halt> {
-        let hashes = groups.map(hash_children);
-        let slots = hashes.map(|hash| self.nodes.index.first_slot(hash));
-        let mut fetched = 0;
-        for (slot, hash) in slots.into_iter().zip(hashes) {
-            fetched ^= self.node(if (slot >> 32) as u32 == hash { slot as Id } else { 0 }).children[0];
-        }
-        std::hint::black_box(fetched);
-        let mut ids = [0; N];
+        let (mut hashes, mut guesses) = ([0; N], [0; N]);
         for i in 0..N {
-            ids[i] = self.join_hashed(groups[i], hashes[i])?;
+            hashes[i] = hash_children(groups[i]);
+            guesses[i] = self.nodes.index.guess(hashes[i]);
         }
-        Ok(ids)
+        let mut is_right = [false; N];
+        for i in 0..N {
+            is_right[i] = self.node(guesses[i]).children == groups[i];
+        }
+        for i in 0..N {
+            if !is_right[i] {
+                guesses[i] = self.join_hashed(groups[i], hashes[i])?;
+            }
+        }
+        Ok(guesses)
     }
 
     #[inline(always)]

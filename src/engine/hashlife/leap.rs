@@ -64,7 +64,7 @@ impl Leap<'_> {
             }
         }
         let corners = self.arena.node(id).children;
-        let [nw, ne, sw, se] = corners.map(|corner| self.arena.node(corner).children);
+        let [nw, ne, sw, se] = self.arena.children_of(corners);
         let [n, w, middle, e, s] = self.arena.join_all([
             [nw[1], ne[0], nw[3], ne[2]],
             [nw[2], nw[3], sw[0], sw[1]],
@@ -80,7 +80,8 @@ impl Leap<'_> {
     #[inline(always)]
     fn combine(&mut self, nine: [Id; 9], level: u32) -> Result<Id, Halt> {
         let halfway = self.futures(nine, level - 1)?;
-        let groups = [0, 1, 3, 4].map(|i| [halfway[i], halfway[i + 1], halfway[i + 3], halfway[i + 4]]);
+        let group = |i: usize| [halfway[i], halfway[i + 1], halfway[i + 3], halfway[i + 4]];
+        let groups = [group(0), group(1), group(3), group(4)];
         let quarters = if level - 2 <= self.exponent {
             let four = self.arena.join_all(groups)?;
             self.futures(four, level - 1).inspect_err(|_| self.unfinished.extend(four))?
@@ -104,7 +105,11 @@ impl Leap<'_> {
         if level == LEAF_LEVEL {
             return crate::tree::try_quarters(|q| self.evolve(groups[q], 0));
         }
-        let inner = groups.map(|group| std::array::from_fn(|q| self.arena.node(group[q]).children[3 - q]));
+        let mut inner = groups;
+        for group in &mut inner {
+            let [nw, ne, sw, se] = self.arena.children_of(*group);
+            *group = [nw[3], ne[2], sw[1], se[0]];
+        }
         self.arena.join_all(inner)
     }
 }

@@ -2,6 +2,7 @@
 
 mod arena;
 mod convert;
+mod index;
 mod leap;
 
 use std::time::Instant;
@@ -115,7 +116,7 @@ impl HashLife {
     }
 
     fn has_empty_rim(&self) -> bool {
-        let quarters = self.arena.node(self.root).children.map(|quarter| self.arena.node(quarter).children);
+        let quarters = self.arena.children_of(self.arena.node(self.root).children);
         (0..4).all(|q| (0..4).all(|i| i == 3 - q || quarters[q][i] == 0))
     }
 

@@ -119,14 +119,38 @@ impl Lanes for Avx512 {
     fn select(self, if_set: Self, if_clear: Self) -> Self {
         ternary::<0xca>(self, if_set, if_clear)
     }
-    /// Three gates, found by exhaustive search; they rely on a live cell counting itself.
     #[inline(always)]
-    fn life(alive: Self, ones: Self, twos: Self, more_twos: Self, fours: Self) -> Self {
-        ternary::<0x24>(ones, ones.select(fours, alive), ternary::<0xbc>(twos, more_twos, fours))
+    fn adds_up_to<const SUM: u32>(a: Self, b: Self, double: Self) -> Self {
+        match SUM {
+            0 => ternary::<0x01>(a, b, double),
+            1 => ternary::<0x14>(a, b, double),
+            2 => ternary::<0x42>(a, b, double),
+            3 => ternary::<0x28>(a, b, double),
+            _ => ternary::<0x80>(a, b, double),
+        }
+    }
+    /// Twelve gates for two rows, found by a SAT solver. They rely on a live cell counting itself.
+    #[inline(always)]
+    fn life(sums: [[Self; 2]; 4], alive: [Self; 2]) -> [Self; 2] {
+        let [above, [a0, a1], [b0, b1], below] = sums;
+        let first = ternary::<0x6c>(a0, a1, b0);
+        let p = ternary::<0xd8>(a1, b1, first);
+        let q = ternary::<0xd6>(b1, first, p);
+        let r = ternary::<0x7c>(a0, b0, q);
+        let mut next = alive;
+        for (row, [c0, c1]) in [(0, above), (1, below)] {
+            let low = ternary::<0xde>(c0, alive[row], r);
+            next[row] = ternary::<0x86>(p, ternary::<0x28>(c1, q, low), ternary::<0x06>(c0, r, low));
+        }
+        next
     }
     #[inline(always)]
     fn sum(self) -> u64 {
         simd!(_mm512_reduce_add_epi64(self.0) as u64)
+    }
+    #[inline(always)]
+    fn occupied(self) -> u64 {
+        simd!(_mm512_test_epi64_mask(self.0, self.0).into())
     }
     #[inline(always)]
     fn any(self) -> u64 {

@@ -18,7 +18,7 @@ pub(crate) fn step_block<L: Lanes, S: Stepper<L>>(
     let before = before.as_ref();
     let last = before.len() - 1;
     let mut rows = [row(before[0]); BATCH + 2];
-    rows[BATCH] = row(before[last].next_lane());
+    rows[BATCH] = row(before[last]).moved::<true>();
     for batch in 0..before.len() / BATCH {
         let first = batch * BATCH;
         (rows[0], rows[1]) = (rows[BATCH], rows[BATCH + 1]);
@@ -26,8 +26,11 @@ pub(crate) fn step_block<L: Lanes, S: Stepper<L>>(
             rows[y + 1] = row(before[first + y]);
         }
         rows[BATCH + 1] =
-            row(if first + BATCH > last { before[0].previous_lane() } else { before[first + BATCH] });
-        block.as_mut()[first..first + BATCH].copy_from_slice(&stepper.step(&rows, odd_generation));
+            if first + BATCH > last { row(before[0]).moved::<false>() } else { row(before[first + BATCH]) };
+        let next = stepper.step(&rows, odd_generation);
+        for y in 0..BATCH {
+            block.as_mut()[first + y] = next[y];
+        }
     }
 }
 

@@ -57,11 +57,32 @@ pub(crate) trait Lanes:
         if_clear ^ (self & (if_set ^ if_clear))
     }
 
-    /// Life, for a block with `ones + 2 * (twos + more_twos) + 4 * fours` live cells.
+    /// Where `a + b + 2 * double` is `SUM`.
     #[inline(always)]
-    fn life(alive: Self, ones: Self, twos: Self, more_twos: Self, fours: Self) -> Self {
-        let (two, four) = (twos ^ more_twos, fours ^ (twos & more_twos));
-        (two ^ four) & (ones ^ four) & (ones | alive)
+    fn adds_up_to<const SUM: u32>(a: Self, b: Self, double: Self) -> Self {
+        match SUM {
+            0 => !(a | b | double),
+            1 => (a ^ b) & !double,
+            2 => (a ^ double) & (b ^ double),
+            3 => (a ^ b) & double,
+            _ => a & b & double,
+        }
+    }
+
+    /// Life for the middle two of four rows, given each row's sums of three cells as two bits.
+    #[inline(always)]
+    fn life(sums: [[Self; 2]; 4], alive: [Self; 2]) -> [Self; 2] {
+        let [above, [a0, a1], [b0, b1], below] = sums;
+        // The middle rows' sum serves both: `ones + 2 * twos + 4 * fours`.
+        let (ones, (twos, fours)) = (a0 ^ b0, Self::full_add(a1, b1, a0 & b0));
+        let mut next = alive;
+        for (row, [c0, c1]) in [(0, above), (1, below)] {
+            let (one, (two, carry)) = (ones ^ c0, Self::full_add(twos, c1, ones & c0));
+            let four = fours ^ carry;
+            // A block of 3 gives a live cell, and one of 4 leaves it as it is.
+            next[row] = (two ^ four) & (one ^ four) & (one | alive[row]);
+        }
+        next
     }
 
     #[inline(always)]
@@ -69,6 +90,17 @@ pub(crate) trait Lanes:
         let mut words = [0; 8];
         self.store(&mut words);
         words.iter().sum()
+    }
+
+    /// A bit for each lane that is not zero.
+    #[inline(always)]
+    fn occupied(self) -> u64 {
+        let (mut words, mut bits) = ([0; 8], 0);
+        self.store(&mut words);
+        for lane in 0..Self::COUNT {
+            bits |= u64::from(words[lane] != 0) << lane;
+        }
+        bits
     }
 
     #[inline(always)]

@@ -15,12 +15,14 @@ mod lanes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod stepper;
+pub(crate) mod strip;
 
 use std::sync::LazyLock;
 
 pub(crate) use block::{evolve_block, step_block};
 pub(crate) use lanes::Lanes;
-pub(crate) use stepper::{BATCH, Row, Stepper};
+use stepper::Row;
+pub(crate) use stepper::{BATCH, Stepper};
 
 use crate::rule::{Logic, Rule};
 

@@ -4,17 +4,20 @@
 //! round ago is skipped, which covers still lifes and periods 2, 4 and 8. A generation in the
 //! middle of a round is worked out from the round's start when someone looks at it.
 
+mod specks;
 mod update;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use self::update::{Cells, Count, ITSELF, Outcome, Peek, ROUND, SIDE, Start, Update};
+use self::specks::Specks;
+use self::update::{Cells, Commit, Count, ITSELF, Memory, Outcome, Peek, ROUND, SIDE, Start, Update};
 use super::kernel::Kernel;
 use super::pool;
 use crate::budget;
 use crate::error::Result;
 use crate::geometry::{AROUND, Cell, set_bits};
+use crate::rule::Logic;
 use crate::tree::{Canvas, Tree};
 
 /// What the tiles for one leaf of a tree take, with their empty neighbours and room to grow.
@@ -36,12 +39,15 @@ pub(crate) struct Tiles {
     /// Each tile at the start and at the end of the latest round.
     starts: Vec<Cells>,
     outcomes: Vec<Outcome>,
+    memories: Vec<Memory>,
+    /// One for each thread.
+    specks: Vec<Specks>,
     /// How many generations the end of the latest round is beyond the present.
     ahead: usize,
     /// The tiles whose outcome may differ from their start.
     touched: Vec<u32>,
-    /// A bit for each tile that the next round must update.
-    awake: Vec<u64>,
+    /// 1 for each tile that the next round must update. It is read eight at a time.
+    is_awake: Vec<u8>,
     /// The population after each generation of the latest round, if it was counted.
     populations: Option<[u64; ROUND]>,
     edited: bool,
@@ -59,9 +65,11 @@ impl Tiles {
             neighbours: Vec::new(),
             starts: Vec::new(),
             outcomes: Vec::new(),
+            memories: Vec::new(),
+            specks: Vec::new(),
             ahead: 0,
             touched: Vec::new(),
-            awake: Vec::new(),
+            is_awake: Vec::new(),
             populations: None,
             edited: false,
             sweep_at: 0,
@@ -128,11 +136,12 @@ impl Tiles {
     fn clear(&mut self) {
         self.by_position.clear();
         self.touched.clear();
-        self.awake.clear();
+        self.is_awake.clear();
         self.positions.clear();
         self.neighbours.clear();
         self.starts.clear();
         self.outcomes.clear();
+        self.memories.clear();
         self.push_tile((0, 0), [0; 8]);
         (self.ahead, self.populations, self.sweep_at) = (0, None, 0);
     }
@@ -142,7 +151,7 @@ impl Tiles {
         self.neighbours.push(neighbours);
         self.starts.push(Cells::EMPTY);
         self.outcomes.push(Outcome::EMPTY);
-        self.awake.resize(self.positions.len().div_ceil(64), 0);
+        self.is_awake.resize(self.positions.len().next_multiple_of(8), 0);
     }
 
     fn find_or_create(&mut self, (x, y): Cell) -> usize {
@@ -284,7 +293,7 @@ impl Tiles {
             (1..self.positions.len()).for_each(|tile| self.wake(tile));
             self.outcomes.iter_mut().for_each(|outcome| outcome.populations = [0; ROUND]);
         }
-        let active = self.commit_changes();
+        let mut active = self.commit_changes();
         if self.sweep_at == 0 {
             self.sweep_at = 2 * self.positions.len() + 1024;
         }
@@ -310,8 +319,14 @@ impl Tiles {
                     Outcome { cells: self.starts[tile as usize], changes: ITSELF, ..Outcome::EMPTY };
             }
         }
+        // Which tiles changed is too irregular to branch on.
+        let mut kept = 0;
+        for index in 0..active.len() {
+            active[kept] = active[index];
+            kept += usize::from(self.outcomes[active[index] as usize].changes != 0);
+        }
+        active.truncate(kept);
         self.touched = active;
-        self.touched.retain(|&tile| self.outcomes[tile as usize].changes != 0);
         finished
     }
 
@@ -324,28 +339,33 @@ impl Tiles {
     }
 
     fn wake(&mut self, tile: usize) {
-        self.awake[tile / 64] |= 1 << (tile % 64);
+        self.is_awake[tile] = 1;
     }
 
     /// Makes the last round's end the next one's start, and lists the tiles that it must update.
     fn commit_changes(&mut self) -> Vec<u32> {
         let mut tiles = std::mem::take(&mut self.touched);
+        self.kernel.run(Commit { tiles: &tiles, outcomes: &self.outcomes, starts: &mut self.starts });
         for tile in tiles.drain(..).map(|tile| tile as usize) {
-            self.starts[tile] = self.outcomes[tile].cells;
             self.wake(tile);
-            for direction in set_bits((self.outcomes[tile].changes & !ITSELF).into()) {
-                let neighbour = match self.neighbours[tile][direction] {
-                    0 => self.find_or_create((
-                        self.positions[tile].0 + AROUND[direction].0,
-                        self.positions[tile].1 + AROUND[direction].1,
-                    )),
-                    known => known as usize,
-                };
+            // Every neighbour is gone through, since a loop over those reached would be mispredicted.
+            let (reached, mut missing) = (self.outcomes[tile].changes, 0);
+            for (direction, &neighbour) in self.neighbours[tile].iter().enumerate() {
+                let is_reached = u64::from(reached >> direction & 1);
+                self.is_awake[neighbour as usize] |= is_reached as u8;
+                missing |= (is_reached & u64::from(neighbour == 0)) << direction;
+            }
+            for (dx, dy) in set_bits(missing).map(|direction| AROUND[direction]) {
+                let neighbour =
+                    self.find_or_create((self.positions[tile].0 + dx, self.positions[tile].1 + dy));
                 self.wake(neighbour);
             }
         }
-        for (index, word) in self.awake.iter_mut().enumerate() {
-            tiles.extend(set_bits(std::mem::take(word)).map(|bit| (64 * index + bit) as u32));
+        self.is_awake[0] = 0;
+        for (index, flags) in self.is_awake.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            for bit in set_bits(u64::from_le_bytes(std::mem::take(flags))) {
+                tiles.push((8 * index + bit / 8) as u32);
+            }
         }
         tiles
     }
@@ -354,16 +374,31 @@ impl Tiles {
     fn update(&mut self, tiles: &[u32], threads: usize, counting: bool) {
         let start =
             Start { cells: &self.starts, neighbours: &self.neighbours, odd_generation: self.odd_generation };
-        let (mut rest, mut first) = (&mut self.outcomes[..], 0);
+        if matches!(self.kernel.rule.logic(), Logic::Circuits(_)) {
+            self.memories.resize_with(self.outcomes.len(), Memory::default);
+        }
+        if self.specks.len() < threads {
+            self.specks.resize_with(threads, Specks::default);
+        }
+        let (mut outcomes, mut memories, mut first) = (&mut self.outcomes[..], &mut self.memories[..], 0);
         if threads == 1 {
-            return self.kernel.run(Update { start, tiles, outcomes: rest, first, counting });
+            return self.kernel.run(Update {
+                start,
+                tiles,
+                outcomes,
+                memories,
+                specks: &mut self.specks[0],
+                first,
+                counting,
+            });
         }
         let mut jobs = Vec::new();
-        for tiles in tiles.chunks(tiles.len().div_ceil(threads)) {
-            let end = tiles[tiles.len() - 1] as usize + 1;
-            let (outcomes, after) = rest.split_at_mut(end - first);
-            jobs.push(Update { start, tiles, outcomes, first, counting });
-            (rest, first) = (after, end);
+        for (tiles, specks) in tiles.chunks(tiles.len().div_ceil(threads)).zip(&mut self.specks) {
+            let count = tiles[tiles.len() - 1] as usize + 1 - first;
+            let outcomes = outcomes.split_off_mut(..count).unwrap_or_default();
+            let memories = memories.split_off_mut(..count).unwrap_or_default();
+            jobs.push(Update { start, tiles, outcomes, memories, specks, first, counting });
+            first += count;
         }
         let kernel = &self.kernel;
         pool::install(|| jobs.into_par_iter().for_each(|job| kernel.run(job)));

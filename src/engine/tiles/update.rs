@@ -1,5 +1,6 @@
 //! The inner loop of the tile engine: gather a tile's surroundings, step them, note what changed.
 
+use super::specks::Specks;
 use crate::engine::kernel::{Job, Lanes, Stepper, evolve_block, step_block};
 use crate::tree::Rows;
 
@@ -38,22 +39,10 @@ pub(super) const ITSELF: Reach = 1 << 8;
 
 #[inline(always)]
 fn reach(top: u64, all: u64, bottom: u64) -> Reach {
-    let seen = [
-        top & WEST_EDGE,
-        top,
-        top & EAST_EDGE,
-        all & WEST_EDGE,
-        all & EAST_EDGE,
-        bottom & WEST_EDGE,
-        bottom,
-        bottom & EAST_EDGE,
-        all,
-    ];
-    let mut reach = 0;
-    for (bit, cells) in seen.into_iter().enumerate() {
-        reach |= Reach::from(cells != 0) << bit;
-    }
-    reach
+    // Written out, since the compiler would turn a loop into slow vector code.
+    let bit = |cells: u64, place: u32| Reach::from(cells != 0) << place;
+    let across = |row: u64| bit(row & WEST_EDGE, 0) | bit(row, 1) | bit(row & EAST_EDGE, 2);
+    across(top) | bit(all & WEST_EDGE, 3) | bit(all & EAST_EDGE, 4) | across(bottom) << 5 | bit(all, 8)
 }
 
 /// A tile at the end of a round.
@@ -68,6 +57,32 @@ pub(super) struct Outcome {
 
 impl Outcome {
     pub const EMPTY: Self = Self { cells: Cells::EMPTY, changes: 0, populations: [0; ROUND] };
+}
+
+/// A tile's last three rounds, as surroundings and results. Under a slow rule this spares the
+/// oscillators of period 3, 6 and 12, which never fall asleep.
+#[derive(Default)]
+pub(super) struct Memory {
+    rounds: Vec<(Rows, Rows)>,
+    oldest: usize,
+}
+
+impl Memory {
+    const ROUNDS: usize = 3;
+
+    #[inline(always)]
+    fn evolve<L: Lanes, S: Stepper<L>>(&mut self, stepper: &mut S, block: &mut Rows, odd_start: bool) {
+        if self.rounds.is_empty() {
+            self.rounds = vec![([0; 64], [0; 64]); Self::ROUNDS];
+        }
+        let (before, after) = &mut self.rounds[self.oldest];
+        if before != block {
+            (*before, *after) = (*block, *block);
+            evolve_block(stepper, after, ROUND, odd_start);
+        }
+        *block = *after;
+        self.oldest = (self.oldest + 1) % Self::ROUNDS;
+    }
 }
 
 /// Every tile at the start of a round. Tile 0 is empty, and stands for any that does not exist.
@@ -107,6 +122,9 @@ pub(super) struct Update<'a> {
     pub start: Start<'a>,
     pub tiles: &'a [u32],
     pub outcomes: &'a mut [Outcome],
+    /// Like `outcomes`, or empty if the rule is too quick to be worth it.
+    pub memories: &'a mut [Memory],
+    pub specks: &'a mut Specks,
     pub first: usize,
     pub counting: bool,
 }
@@ -121,6 +139,12 @@ impl Job for Update<'_> {
             let mut block = self.start.gather::<L>(tile as usize);
             if self.counting {
                 outcome.populations = evolve_counting(stepper, &mut block, self.start.odd_generation);
+            } else if self.specks.evolve(stepper, &mut block, self.start.odd_generation) {
+                // Its future was known.
+            } else if let Some(memory) =
+                self.memories.get_mut(tile as usize - self.first).filter(|_| S::IS_SLOW)
+            {
+                memory.evolve(stepper, &mut block, self.start.odd_generation);
             } else {
                 evolve_block(stepper, &mut block, ROUND, self.start.odd_generation);
             }
@@ -207,5 +231,23 @@ impl Job for Count<'_> {
             }
         }
         total.sum()
+    }
+}
+
+/// Makes the end of a round the start of the next, for some tiles.
+pub(super) struct Commit<'a> {
+    pub tiles: &'a [u32],
+    pub outcomes: &'a [Outcome],
+    pub starts: &'a mut [Cells],
+}
+
+impl Job for Commit<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes, S: Stepper<L>>(self, _: &mut S) {
+        for &tile in self.tiles {
+            self.starts[tile as usize] = self.outcomes[tile as usize].cells;
+        }
     }
 }

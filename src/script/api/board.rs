@@ -68,7 +68,10 @@ pub(super) const CELLS: &[Function] = &[
         forms: &["clear()"],
         about: "Kills every cell and returns to generation 0. The rule and grid stay.",
         example: "clear()",
-        run: |call| give(Ok(call.host.session.borrow_mut().clear())),
+        run: |call| {
+            call.host.session.borrow_mut().clear();
+            Ok(Dynamic::UNIT)
+        },
     },
     Function {
         forms: &["population()"],

@@ -60,27 +60,43 @@ pub(super) fn register(engine: &mut Engine, host: &Rc<Host>) {
     patterns::register_types(engine, host);
     for function in TOPICS.iter().flat_map(|topic| topic.functions) {
         for &form in function.forms {
-            let (host, name, parameters) = (host.clone(), function.name(), parameters(form));
             // Any value is let in, so that a wrong one gets our message and not Rhai's.
-            let mut types = vec![TypeId::of::<Dynamic>(); parameters.len()];
+            let mut types = vec![TypeId::of::<Dynamic>(); parameters(form).len()];
             if form.starts_with("p.") {
                 types[0] = TypeId::of::<Pattern>();
             }
-            engine.register_raw_fn(name, types, move |context, arguments| {
-                let outcome = (function.run)(&Call {
-                    host: &host,
-                    context: &context,
-                    name,
-                    parameters: &parameters,
-                    arguments,
-                });
-                if let Some(viewer) = &*host.viewer.borrow() {
-                    viewer.refresh(&host);
+            register_form(engine, host.clone(), function, form, &types);
+            // Rhai's own `sleep` would be the closer match, and it cannot be interrupted.
+            if function.name() == "sleep" {
+                for number in [TypeId::of::<i64>(), TypeId::of::<f64>()] {
+                    register_form(engine, host.clone(), function, form, &[number]);
                 }
-                outcome.map_err(|failure| failure.into_rhai(&host, context.call_position()))
-            });
+            }
         }
     }
+}
+
+fn register_form(
+    engine: &mut Engine,
+    host: Rc<Host>,
+    function: &'static Function,
+    form: &'static str,
+    types: &[TypeId],
+) {
+    let (name, parameters) = (function.name(), parameters(form));
+    engine.register_raw_fn(name, types, move |context, arguments| {
+        let outcome = (function.run)(&Call {
+            host: &host,
+            context: &context,
+            name,
+            parameters: &parameters,
+            arguments,
+        });
+        if let Some(viewer) = &*host.viewer.borrow() {
+            viewer.refresh(&host);
+        }
+        outcome.map_err(|failure| failure.into_rhai(&host, context.call_position()))
+    });
 }
 
 /// Hands a result to the script.

@@ -46,10 +46,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| {
             let (pattern, options) = (call.subject()?, options(call)?);
             call.write(|path| {
-                Ok(Target::of(path)?
-                    .save(&pattern, path, &options)?
-                    .iter()
-                    .for_each(|loss| call.host.warn(loss)))
+                Target::of(path)?
+                    .save(&pattern, path, &options)
+                    .map(|loss| loss.iter().for_each(|loss| call.host.warn(loss)))
             })
         },
     },
@@ -114,7 +113,8 @@ fn plot(call: &Call<'_>) -> Outcome {
         items.iter().map(|item| numbers::to_f64(item).filter(|number| number.is_finite())).collect()
     })?;
     if !call.has("path") {
-        return give(Ok(call.host.print(&chart::text(&series, call.host.paper.get()()))));
+        call.host.print(&chart::text(&series, call.host.paper.get()()));
+        return Ok(Dynamic::UNIT);
     }
     call.write(|path| match extension(path).as_str() {
         "svg" => {

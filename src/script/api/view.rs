@@ -119,7 +119,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn tell(call: &Call<'_>, order: impl FnOnce(&dyn Viewer)) -> Outcome {
-    give(Ok(call.host.viewer().map_or((), |viewer| order(&*viewer))))
+    if let Some(viewer) = call.host.viewer() {
+        order(&*viewer);
+    }
+    Ok(Dynamic::UNIT)
 }
 
 fn at_least_zero(call: &Call<'_>, name: &str) -> Result<f64> {
