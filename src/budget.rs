@@ -96,9 +96,12 @@ impl Budget {
     /// Does `work` on this thread under these limits.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
         let excess = memory::allocated().checked_sub(self.max_memory);
-        self.state
-            .excused
-            .store(excess.map_or(0, |excess| (excess + (2 << 20)).min(self.max_memory)), Relaxed);
+        self.state.excused.store(
+            excess.map_or(0, |excess| (excess + (2 << 20)).min(self.max_memory.saturating_add(8 << 20))),
+            Relaxed,
+        );
+        #[cfg(feature = "script")]
+        memory::forget_large_block();
         let watchdog = self.start_watchdog();
         let result = self.enter(work);
         if let Some((cancel, thread)) = watchdog {

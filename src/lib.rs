@@ -1,4 +1,28 @@
 //! Conway's Game of Life as a fast, scriptable sandbox.
+//!
+//! A [`Board`] holds cells on a [`Grid`] and steps them by a [`Rule`], choosing its own algorithm.
+//! A [`Pattern`] is an immutable set of cells, with files, algebra, analysis and pictures.
+//!
+//! ```
+//! use lifebox::{Board, Pattern};
+//!
+//! let gun: Pattern = "gosper glider gun".parse()?;
+//! let mut board = Board::from_pattern(&gun)?;
+//! board.step(3_000_000_000u64)?;
+//! assert_eq!(board.population(), 500_000_036);
+//! # Ok::<(), lifebox::Error>(())
+//! ```
+//!
+//! A [`Budget`] limits the time and memory of any work, and can interrupt it.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `script` | `Sandbox`, which runs a stranger's Rhai safely, and `register`, for your own engine |
+//! | `cli` (default) | `script`, and the `lifebox` program |
+//!
+//! A library should set `default-features = false`. Rhai's `sync` feature is not supported.
 
 mod analysis;
 mod board;
@@ -54,11 +78,16 @@ pub use script::{BoardHandle, Sandbox, register};
 #[doc(hidden)]
 pub use tui::draw_frames;
 
-/// A fixed number of property-test cases, the same in every run.
+/// A fixed number of property-test cases, the same in every run unless `PROPTEST_CASES` asks for more.
 #[cfg(test)]
 fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    let asked = Config { failure_persistence: None, ..Config::default() };
+    if std::env::var_os("PROPTEST_CASES").is_some() {
+        asked
+    } else {
+        Config { cases, rng_seed: RngSeed::Fixed(1), ..asked }
+    }
 }
 
 /// Fails unless a generated page is up to date, or with `UPDATE_DOCS` set, rewrites it.
@@ -72,3 +101,8 @@ fn assert_fresh(path: &str, text: &str) {
         "{path} is stale; run `UPDATE_DOCS=1 cargo test`"
     );
 }
+
+/// Runs the Rust examples of a page as tests.
+#[cfg(all(doctest, feature = "script"))]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingPage;

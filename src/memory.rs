@@ -124,6 +124,11 @@ pub(crate) fn large_block() -> u64 {
     LARGE_BLOCK.load(Relaxed) as u64
 }
 
+#[cfg(feature = "script")]
+pub(crate) fn forget_large_block() {
+    LARGE_BLOCK.store(0, Relaxed);
+}
+
 /// The most that may be allocated under a limit, even for a moment.
 #[cfg(feature = "script")]
 pub(crate) fn hard_cap(limit: u64) -> u64 {

@@ -125,8 +125,66 @@ fn a_failed_save_leaves_the_old_file() {
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
+const SAMPLES: [&str; 9] = [
+    "#CXRLE Pos=-2,3 Gen=7\n#N a\nx = 3, y = 3, rule = B2n3/S23-q:K40*+1,20\nbo$2bo$3o!",
+    "Title\n[code]x = 4, y = 2, rule = LifeHistory:T9+1,9\n.ApA$2F![/code]",
+    "#r MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA\n12o3$o!",
+    "!Name: a\n.O\n\n*O\n",
+    "#Life 1.05\n#R 23/36\n#P -1 4\n.*\n#P 9 9\n**\n",
+    "#Life 1.06\n0 -1\n70 3\n",
+    "[M2]\n#R B2/S34H\n#G 9\n.*$*$\n4 1 0 0 1\n5 2 2 0 0\n6 0 3 3 0\n7 4 0 0 4\n8 5 5 0 0\n",
+    "[M2]\n#R LifeSuper\n1 1 0 3 2\n2 1 0 0 1\n",
+    "xq4_6frcy3z1w2",
+];
+
+const SPLICES: [&str; 24] = [
+    "",
+    "",
+    "\n",
+    "\r",
+    " ",
+    "0",
+    "64",
+    "4096",
+    "-",
+    "9223372036854775807",
+    "-9223372036854775808",
+    "1e999",
+    "2^4000",
+    "é",
+    "\u{feff}",
+    "$",
+    "!",
+    "#",
+    "=",
+    ",",
+    ":",
+    "/",
+    "```",
+    "History",
+];
+
 proptest! {
     #![proptest_config(crate::seeded_cases(64))]
+
+    /// Whatever is accepted must survive being saved.
+    #[test]
+    fn mangled_files_never_panic(
+        sample in prop::sample::select(&SAMPLES[..]),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, prop::sample::select(&SPLICES[..]), any::<Option<u8>>()), 1..6),
+    ) {
+        let mut bytes = sample.as_bytes().to_vec();
+        for (place, length, splice, byte) in edits {
+            let start = place.index(bytes.len() + 1);
+            let new = byte.map_or(splice.as_bytes().to_vec(), |byte| vec![byte]);
+            bytes.splice(start..bytes.len().min(start + length), new);
+        }
+        let budget = budget::Budget::new().with_max_memory(4 << 20);
+        if let Ok(pattern) = budget.enter(|| read(&bytes)) {
+            let back = read(written(&pattern, Format::Macrocell, false))?;
+            prop_assert_eq!((&back, grid_of(&back)), (&pattern, grid_of(&pattern)));
+        }
+    }
 
     #[test]
     fn every_format_round_trips(

@@ -18,7 +18,10 @@ fn a_seed_gives_the_same_in_every_release() {
     session.scatter(100, None).unwrap();
     session.scatter(1500, None).unwrap();
     let sum: i64 = session.board().snapshot().cells().unwrap().iter().map(|(x, y)| x * 49 + y).sum();
-    assert_eq!((numbers, session.board().population().clamped(), sum), ((0.0, 0), 0, 0));
+    assert_eq!(
+        (numbers, session.board().population().clamped(), sum),
+        ((0.05536043647833311, 172), 3623, 7088656)
+    );
 }
 
 #[test]

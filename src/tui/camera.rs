@@ -194,7 +194,9 @@ impl Camera {
     pub fn reveal_cursor(&mut self) {
         let (centre, overshoot) = (self.view_centre(), self.cursor_overshoot());
         for axis in (0..2).filter(|&axis| !overshoot[axis].is_zero()) {
-            self.centre[axis] = Int(&centre[axis].0 + (&overshoot[axis].0 << self.zoom()));
+            // The view starts on a whole glyph, which rounds it backwards.
+            let rounding = if overshoot[axis].is_negative() { 0 } else { self.glyph()[axis] - 1 };
+            self.centre[axis] = Int(&centre[axis].0 + ((&overshoot[axis].0 + rounding) << self.zoom()));
         }
     }
 

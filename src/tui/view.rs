@@ -14,6 +14,7 @@ use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::stream_error;
 use crate::geometry::Cell;
 use crate::int::Int;
+use crate::pattern::Pattern;
 use crate::script::{Host, Outcome, Runtime, Viewer};
 use crate::text::{one_line, shorten, visible};
 
@@ -103,9 +104,14 @@ impl View {
         if self.is_open() {
             return Ok(());
         }
-        let speed = self.link.lock().scene.speed;
+        // A script may have set these before it opens the view.
+        let (Scene { speed, caption, .. }, cues) = {
+            let mut state = self.link.lock();
+            (state.scene.clone(), std::mem::take(&mut state.cues))
+        };
         self.start_afresh(host);
-        self.link.show(|scene| (scene.activity, scene.speed) = (activity, speed));
+        self.link.show(|scene| (scene.activity, scene.speed, scene.caption) = (activity, speed, caption));
+        self.link.lock().cues.extend(cues);
         self.publish(host);
         self.link.lock().is_closing = false;
         terminal::take().map_err(stream_error).inspect_err(|_| terminal::give_back())?;
@@ -122,6 +128,7 @@ impl View {
         let Some(screen) = self.screen.take() else { return };
         self.link.lock().is_closing = true;
         screen.join().ok();
+        self.link.show(|scene| *scene = Scene::new(Pattern::default()));
         terminal::discard_input();
         terminal::give_back();
         for (text, is_warning) in self.transcript.take() {

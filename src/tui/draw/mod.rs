@@ -107,7 +107,7 @@ fn status(screen: &Screen<'_>, width: usize) -> Line<'static> {
     let cursor = format!("{size}({}, {})", abridged(&camera.cursor[0]), abridged(&camera.cursor[1]));
     let rule = scene.snapshot.rule().map(|rule| crate::text::shorten(&rule.to_string(), 20).into_owned());
     let tracking = camera.is_following.then(|| "tracking".into());
-    for fact in [Some(activity), Some(cursor), camera.scale(), rule, Some(camera.grid.describe()), tracking]
+    for fact in [Some(activity), camera.scale(), Some(cursor), rule, Some(camera.grid.describe()), tracking]
         .into_iter()
         .flatten()
     {

@@ -1,0 +1,17 @@
+//! The `lifebox` program, from outside: through pipes, and through a pseudo-terminal.
+
+mod commands;
+mod docs;
+mod scripts;
+mod support;
+// These use links, signals and terminals as Unix has them.
+#[cfg(unix)]
+mod editor;
+#[cfg(unix)]
+mod game;
+#[cfg(unix)]
+mod repl;
+#[cfg(unix)]
+mod sandbox;
+#[cfg(unix)]
+mod terminal;

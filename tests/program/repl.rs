@@ -1,0 +1,124 @@
+//! The REPL and the other commands, at a terminal.
+
+use crate::support::Home;
+use crate::terminal::{CTRL_C, Terminal, UP};
+
+const CTRL_D: &str = "\x04";
+const CTRL_U: &str = "\x15";
+
+#[test]
+fn bare_commands_pictures_and_history() {
+    let home = Home::new();
+    let mut repl = Terminal::start(&home, &[]);
+    repl.shows("Three things to try").enter("place glider 5 5").enter("step 2^3").shows("gen 8, pop 5>");
+    repl.enter("help step")
+        .shows("exclusive or")
+        .enter("pattern(\"blinker\")")
+        .shows("██████\nblinker: 3 cells");
+    repl.enter("fn f() {\r7 }").enter("f() * 6").shows("\n42").enter("quit").ends(0);
+    Terminal::start(&home, &[]).ready().press(UP).press(UP).shows("> f() * 6").signal("TERM").ends(143);
+}
+
+#[test]
+fn ctrl_c_keeps_the_board_and_the_variables() {
+    let home = Home::new();
+    let mut repl = Terminal::start(&home, &[]);
+    repl.enter("let kept = 77; set(1, 1); print(\"go\" + \"ing\"); loop {}")
+        .shows("going")
+        .press(CTRL_C)
+        .shows("interrupted");
+    repl.enter("kept * population()").shows("\n77").ready().press(CTRL_D).ends(0);
+}
+
+#[test]
+fn the_game_returns_to_the_prompt() {
+    let home = Home::new();
+    let mut repl = Terminal::start(&home, &[]);
+    repl.enter("let n = 3")
+        .enter("play")
+        .status(0, 0)
+        .press(":scatter(n)\r")
+        .status(0, 3)
+        .press("\x1b")
+        .shows("pop 3>");
+    repl.enter("live(); clear(); step(2)")
+        .status(2, 0)
+        .shows("Esc quit")
+        .press("\x1b")
+        .shows("gen 2, pop 0>")
+        .ready()
+        .press(CTRL_D)
+        .ends(0);
+}
+
+#[test]
+fn pasted_rle_is_placed() {
+    let home = Home::new();
+    let mut repl = Terminal::start(&home, &[]);
+    repl.ready()
+        .paste("Look!\n#N acorn\nx = 7, y = 3, rule = B36/S23\nbo$3bo$\n2o2b3o!")
+        .press("\r")
+        .shows("Placed acorn: 7 cells");
+    repl.enter(":save ../mine.rle")
+        .shows("Saved")
+        .enter("clear")
+        .enter(":load ../mine.rle")
+        .shows("Loaded 7 cells, 7x3 (B36/S23");
+}
+
+#[test]
+fn completion_hints_and_colours() {
+    let home = Home::new();
+    home.write("garden.rle", "o!");
+    let mut repl = Terminal::start(&home, &[]);
+    repl.enter("let treasure = 1;").ready();
+    let cases = [
+        ("neighb", "neighbors"),
+        ("1 + trea", "treasure"),
+        ("place(\"gosp", "gosper glider gun"),
+        ("place pentad", "pentadecathlon"),
+        (":load gar", "garden.rle"),
+        ("p.evo", "p.evolve"),
+    ];
+    for (typed, completed) in cases {
+        repl.press(typed)
+            .press("\t")
+            .until(completed, |repl| repl.screen().contents().lines().last().unwrap().contains(completed))
+            .press(CTRL_U);
+    }
+    repl.press("torus(4, ").shows("torus(width, height)");
+    let screen = repl.screen();
+    assert_eq!(
+        screen.cell(screen.cursor_position().0, "gen 0, pop 0> ".len() as u16).unwrap().fgcolor(),
+        vt100::Color::Idx(6)
+    );
+}
+
+#[test]
+fn the_sandbox_asks_instead_of_refusing() {
+    let home = Home::new();
+    let mut repl = Terminal::start(&home, &[]);
+    repl.enter("save(\"../a.rle\")").shows("[y/N]").press("\r").shows("--allow-write");
+    assert!(!home.path("../a.rle").exists());
+    repl.enter("save(\"../b.rle\")")
+        .until("a second question", |repl| repl.raw().matches("[y/N]").count() == 2)
+        .press("y\r")
+        .ready();
+    assert!(home.path("../b.rle").exists());
+}
+
+#[test]
+fn long_work_shows_progress_and_keeps_what_was_done() {
+    let home = Home::new();
+    Terminal::start(&home, &["step", "acorn", "--rule", "Seeds", "-n", "1e9"])
+        .shows("stepping")
+        .press(CTRL_C)
+        .ends(130)
+        .shows("at generation");
+    Terminal::start(&home, &["search", "--soups", "1e9", "-o", "a.json"])
+        .shows("/s")
+        .press(CTRL_C)
+        .ends(130)
+        .shows("carries on");
+    assert!(home.shell("merge a.json --json").json()["soups"].as_u64().unwrap() > 0);
+}

@@ -1,0 +1,119 @@
+//! The script language: what it adds to Rhai, its errors, and the bundled scripts.
+
+use crate::support::{Home, eval, files_in};
+
+#[test]
+fn every_bundled_script_runs_headless() {
+    let (home, paths) = (Home::new(), files_in("scripts"));
+    let listing = home.shell("scripts").ok();
+    for path in paths {
+        let name = std::path::Path::new(&path).file_stem().unwrap().to_str().unwrap();
+        assert!(listing.lines().any(|line| line.split(' ').next() == Some(name)), "{name} is not bundled");
+        let output = home.run(&["run", name, "--seed", "1"]).ok();
+        let expected = match name {
+            "gun" => "30 gliders",
+            "r-pentomino" => "generation 1103, with 116 cells",
+            "oscillators" => "every 840 generations",
+            "collisions" => "71 different collisions",
+            "eater" => "lane 0: eaten",
+            _ => "",
+        };
+        assert!(output.contains(expected), "{name}: {output}");
+    }
+}
+
+#[test]
+fn an_error_shows_its_place_and_a_hint() {
+    let home = Home::new();
+    home.write("lib/shapes.rhai", "fn ship() {\n    place(\"glidr\", 1, 1);\n}\n");
+    home.write("main.rhai", "#!/usr/bin/env lifebox\nimport \"lib/shapes\" as shapes;\nshapes::ship();\n");
+    let run = home.shell("main.rhai");
+    let report = "error: there is no pattern named \"glidr\"; did you mean \"glider\"?
+ --> lib/shapes.rhai:2:5
+  |
+2 |     place(\"glidr\", 1, 1);
+  |     ^^^^^
+  |
+  = note: called from main.rhai:3:9
+";
+    assert_eq!((run.status, run.err.as_str()), (1, report));
+    eval("popluation()").fails(1, "did you mean `population`?");
+    eval("place(\"block\", 1)").fails(1, "call it as place(p) or place(p, x, y)");
+    eval("set(1.5, 2)").fails(1, "`x` must be a whole number");
+    eval("place(glider)").fails(1, "goes in quotes");
+    eval("\"glider\".evolve(4)").fails(1, "pattern(\"glider\")");
+    eval("let x = ").fails(1, "eval:1:");
+    eval("assert_eq([1], [2])").fails(1, "[1] is not [2]");
+}
+
+#[test]
+fn numbers_are_forgiving_and_exact() {
+    assert_eq!(
+        eval("fill(1); step(2.0); step(\"1,000\"); step(1e3); [generation(), population()]").ok(),
+        "[2002, 0]"
+    );
+    let big = "step(\"2^100\"); let g = generation(); [g + 1, g / g, g > 5, 3 - g < 0, g % 7, `${g}`.len]";
+    assert_eq!(eval(big).ok(), "[1267650600228229401496703205377, 1, true, true, 2, 31]");
+    eval("9223372036854775807 + 1").fails(1, "overflow");
+}
+
+#[test]
+fn rules_can_be_closures() {
+    assert_eq!(
+        eval("let also = 6; set_rule(|alive, n| n == 3 || n == if alive { 2 } else { also }); rule()").ok(),
+        "B36/S23"
+    );
+    assert_eq!(
+        eval("set(1, 1); set_rule(|block| block[3]); step(3); cells()").ok(),
+        r#"[#{"x": 4, "y": 1}]"#
+    );
+    eval("set_rule(|alive, n| n)").fails(1, "true or false");
+}
+
+#[test]
+fn a_pattern_without_a_rule_follows_the_board() {
+    let code = "let p = pattern(\"OO\"); let own = p.with_rule(\"Life\"); set_rule(\"Seeds\"); [p.evolve(1).population, own.evolve(1).population]";
+    assert_eq!(eval(code).ok(), "[4, 0]");
+    eval("place(\"x = 1, y = 1, rule = B2/S\\no!\")").fails(0, "warning: the pattern is for B2/S");
+}
+
+#[test]
+fn time_goes_both_ways() {
+    let code = "place(\"diehard\"); step(130); jump(129); let a = population(); clear(); undo(); let b = generation(); redo(); [a, b, population(), redo()]";
+    assert_eq!(eval(code).ok(), "[2, 129, 0, false]");
+    eval("step(5); set(1, 1); jump(4)").fails(1, "last edited at generation 5");
+    assert_eq!(eval("let n = 0; on_step(|| { n += 1; step() }); step(3); let g = generation(); undo(); [n, g, generation()]").ok(), "[3, 6, 0]");
+}
+
+#[test]
+fn arguments_and_seeds_reach_the_script() {
+    let home = Home::new();
+    let script = "fn first() { ARGS[0] } print(`${first()} ${ARGS[1]} ${random(0..1000000)}`)";
+    let runs = [1, 2].map(|_| home.pipe(&["run", "-", "a", "--seed", "7", "--", "-b"], script).ok());
+    assert!(runs[0].starts_with("a -b ") && runs[0] == runs[1], "{runs:?}");
+}
+
+#[test]
+fn charts_are_written() {
+    let home = Home::new();
+    home.run(&["eval", "plot([3, 1.5, 4], \"a.csv\"); plot([3, 1, 4], \"a.svg\")"]).ok();
+    assert_eq!(home.read("a.csv"), "index,value\n0,3\n1,1.5\n2,4\n");
+    assert!(home.read("a.svg").contains("<polyline"));
+}
+
+#[test]
+fn piped_entries_last_and_go_on_after_errors() {
+    let home = Home::new();
+    home.write("lib.rhai", "export const N = 4; fn twice(x) { 2 * x }");
+    let entries = "import \"lib\" as lib;\nlet n = 5;\nfn add(a) {\n  a + lib::N\n}\nlet f = || n;\noops\nlib::twice(add(f.call()))\n\
+                   x = 3, y = 1\n3o!\nstep 3\nshow\nadd()\n[1,";
+    let run = home.pipe(&[], entries);
+    assert_eq!((run.status, run.out.as_str()), (1, "18\nO\nO\nO\n"));
+    assert!(
+        run.err.contains("input:7:1")
+            && run.err.contains("call it as add(a)")
+            && run.err.contains("input:14:"),
+        "{}",
+        run.err
+    );
+}
