@@ -1,49 +1,55 @@
-// A game: steer a cannon, and shoot down the still lifes with spaceships.
+// A game: aim spaceships at still lifes, and sweep the field in as few shots as you can.
 
-set_grid("P38,20");                     // dead edges, so that nothing comes round again
-let shot = pattern("lwss").rotate(90);  // it flies upwards
+set_grid("P38,19");
+let ship = pattern("lwss").rotate(90);  // it flies upwards
 
-// Closures share the variables that they use.
-let game = #{ column: 17, shots: 0, level: 0 };
+// Closures share the variables that they use. `field` is everything but the waiting ship.
+let game = #{ field: pattern([]), column: 17, level: 0, shots: 0 };
 
-let cannon = || shot.at(game.column, 15);
-
-let next_level = || {
-    game.level += 1;
+// The game is played on the plane, and the board shows a part of it.
+fn draw(p) {
     clear();
+    paste(p.crop(0, 0, width(), height()));
+}
+
+let redraw = || {
+    draw(game.field + ship.at(game.column, 14));
+    say(`Level ${game.level}, ${game.shots} shots fired. Left and Right aim, Space fires, N deals again`);
+};
+
+let deal = || {
+    game.field = pattern([]);
     for target in 0..min(game.level, 4) {
-        place(["block", "beehive", "boat", "tub"][random(0..4)], 3 + target * 9 + random(0..3), random(2..6));
+        let shape = pattern(["block", "beehive", "boat", "tub"][random(0..4)]);
+        game.field += shape.at(3 + target * 9 + random(0..3), random(2..6));
     }
-    paste(cannon.call());
-    say(`Level ${game.level}: Left and Right aim, Space fires. Leave no cell alive`);
+    redraw.call();
 };
 
 let aim = |by| {
-    erase(cannon.call());
-    game.column = max(1, min(32, game.column + by));
-    paste(cannon.call());
+    game.column = max(0, min(34, game.column + by));
+    redraw.call();
 };
 
 let fire = || {
+    let flying = game.field + ship.at(game.column, 14);
+    for frame in 0..80 {
+        flying = flying.evolve(1);
+        draw(flying);
+        sleep(0.015);
+    }
     game.shots += 1;
-    for frame in 0..70 {
-        step();
-        sleep(0.02);
-    }
-    // The bottom rows are swept clean for the next spaceship.
-    erase(snapshot().crop(0, 13, 38, 7));
-    if population() == 0 {
-        next_level.call();
-    } else {
-        say(`Level ${game.level}, ${game.shots} shots fired, ${population()} cells to go. N starts afresh`);
-        paste(cannon.call());
-    }
+    game.field = flying.crop(0, 0, width(), 12);    // what leaves the field is gone
+    if game.field.population > 0 { return redraw.call(); }
+    game.level += 1;
+    deal.call();
 };
 
 on_key("left", || aim.call(-1));
 on_key("right", || aim.call(1));
-on_key("space", || fire.call());
-on_key("n", || { game.level -= 1; next_level.call() });
+on_key("space", fire);
+on_key("n", deal);
 
-next_level.call();
+game.level = 1;
+deal.call();
 live();                                 // when a live script ends, the player takes over
