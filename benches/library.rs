@@ -12,7 +12,7 @@ static ALLOCATOR: CountingAllocator = CountingAllocator;
 fn board(code: &str) -> Board {
     let mut sandbox = Sandbox::new();
     sandbox.run(&format!("seed(1); {code}")).unwrap();
-    sandbox.board().get()
+    sandbox.board().read(Board::clone)
 }
 
 fn stepping(bench: &mut Criterion) {
@@ -42,7 +42,7 @@ fn scripts(bench: &mut Criterion) {
         for script in ["step(1000)", "for i in 0..1000 { step(); population(); }"] {
             bench.bench_function(&format!("256x256 {grid}: {script}"), |timer| {
                 timer.iter(|| {
-                    sandbox.board().set(start.clone());
+                    sandbox.board().edit(|board| *board = start.clone());
                     sandbox.run(script).unwrap();
                 });
             });

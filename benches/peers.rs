@@ -55,24 +55,9 @@ fn seconds(program: &str, args: &[&str]) -> Option<f64> {
 /// Each time leaves out what loading the file takes.
 fn compare(name: &str, file: &str, generations: u64, golly_algorithm: &str) {
     let (count, is_regular) = (generations.to_string(), golly_algorithm == "HashLife");
-    let ours = |count| seconds(LIFEBOX, &["step", file, "--threads", "1", "--max-memory", "4G", "-n", count]);
-    let golly = |count| {
-        seconds(
-            "bgolly",
-            &[
-                "-q",
-                "-q",
-                "-a",
-                golly_algorithm,
-                "-M",
-                "4000",
-                "-m",
-                count,
-                "-i",
-                if is_regular { count } else { "1000" },
-                file,
-            ],
-        )
+    let ours = |until| seconds(LIFEBOX, &["step", file, "--threads", "1", "--max-memory", "4G", "-n", until]);
+    let golly = |until| {
+        seconds("bgolly", &["-q", "-q", "-a", golly_algorithm, "-M", "4000", "-m", until, "-i", &count, file])
     };
     let python = std::env::var("PYTHON").unwrap_or("python3".into());
     let lifelib = || best(|| output(&python, &["-c", LIFELIB, file, &count])?.lines().last()?.parse().ok());
@@ -92,7 +77,7 @@ fn main() {
     for (name, code, generations) in CHAOS {
         let mut sandbox = lifebox::Sandbox::new();
         sandbox.run(&format!("seed(1); {code}")).expect("the script failed");
-        sandbox.board().get().snapshot().save(&file).expect("cannot save");
+        sandbox.board().read(lifebox::Board::snapshot).save(&file).expect("cannot save");
         compare(name, &file, generations, "QuickLife");
     }
     let collection = std::env::var("GOLLY_PATTERNS").unwrap_or("/usr/share/golly/Patterns".into());

@@ -14,7 +14,7 @@ fn draw(p) {
 
 let redraw = || {
     draw(game.field + ship.at(game.column, 14));
-    say(`Level ${game.level}, ${game.shots} shots fired. Left and Right aim, Space fires, N deals again`);
+    say(`Level ${game.level}, shots ${game.shots}. Left and Right aim, Space fires, N deals again`);
 };
 
 let deal = || {

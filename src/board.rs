@@ -139,7 +139,7 @@ impl Board {
         Ok(())
     }
 
-    /// Chooses how the board is stepped.
+    /// Chooses how the board is stepped. One that cannot run the grid makes `step` fail.
     pub fn set_algorithm(&mut self, algorithm: Algorithm) {
         self.algorithm = algorithm;
     }
@@ -195,7 +195,7 @@ impl Board {
         self.universe.toggle(cell);
     }
 
-    /// Adds a pattern's cells in the middle of the grid.
+    /// Adds a pattern's cells in the middle of the grid. The board keeps its own rule.
     pub fn place(&mut self, pattern: &Pattern) -> Result<()> {
         self.paste(&pattern.with_tree(centred(&pattern.tree, self.grid())?))
     }

@@ -13,8 +13,8 @@ use crate::memory;
 
 /// Limits for some work, and a handle to interrupt it from another thread.
 ///
-/// Clones share the interrupt. Work that is stopped returns an error, and a board that was stepping
-/// rests at a whole generation.
+/// Each [`run`](Self::run) has the limits to itself; clones share only the interrupt. Work that is
+/// stopped returns an error, and a board that was stepping rests at a whole generation.
 ///
 /// ```
 /// use std::time::Duration;
@@ -33,26 +33,39 @@ pub struct Budget {
     timeout: Option<Duration>,
     max_memory: u64,
     threads: usize,
-    state: Arc<State>,
+    signals: Arc<Signals>,
+    /// Present in the copy that a run, and its helper threads, work under.
+    run: Option<Arc<Run>>,
 }
 
+/// What clones share.
 #[derive(Debug, Default)]
-struct State {
-    /// Why the work must end. It stays set until the run is over, so nothing can catch it.
-    stop: AtomicU8,
+struct Signals {
+    /// How many interrupts there have been.
+    interrupts: AtomicU64,
+    /// The program keeps an interrupt until a run has ended for it, and counts those here.
+    answered: Option<AtomicU64>,
     /// Ends the current call only; the game uses it to answer a key in the middle of a step.
     nudged: AtomicBool,
-    /// How far the resident size has grown in this run, when allocations are not counted.
-    resident_growth: AtomicU64,
-    /// Memory that this run is not charged for, so that a user can free what the last one left.
-    excused: AtomicU64,
     on_progress: OnceLock<fn(Option<f64>)>,
 }
 
+#[derive(Debug, Default)]
+struct Run {
+    /// Why the work must end. It stays set until the run is over, so nothing can catch it.
+    stop: AtomicU8,
+    earlier_interrupts: u64,
+    /// How far the resident size has grown, when allocations are not counted.
+    resident_growth: AtomicU64,
+    /// Memory that it is not charged for, so that a user can free what the last run left.
+    excused: u64,
+    /// The run that this one is inside, whose limits still hold.
+    outer: Option<Budget>,
+}
+
 const RUNNING: u8 = 0;
-const INTERRUPTED: u8 = 1;
-const OUT_OF_TIME: u8 = 2;
-const OUT_OF_MEMORY: u8 = 3;
+const OUT_OF_TIME: u8 = 1;
+const OUT_OF_MEMORY: u8 = 2;
 
 thread_local! {
     static CURRENT: RefCell<Option<Budget>> = const { RefCell::new(None) };
@@ -67,7 +80,13 @@ impl Default for Budget {
 impl Budget {
     /// No timeout, half of the machine's memory (at most 4 GiB), and every core.
     pub fn new() -> Self {
-        Self { timeout: None, max_memory: memory::default_limit(), threads: cores(), state: Arc::default() }
+        Self {
+            timeout: None,
+            max_memory: memory::default_limit(),
+            threads: cores(),
+            signals: Arc::default(),
+            run: None,
+        }
     }
 
     /// Limits each [`run`](Self::run) to this much wall-clock time.
@@ -88,28 +107,39 @@ impl Budget {
         Self { threads: threads.clamp(1, 1024), ..self }
     }
 
-    /// Stops the current run, or the next one if none is under way.
+    /// Stops the runs of this budget and its clones that are under way.
     pub fn interrupt(&self) {
-        self.stop(INTERRUPTED);
+        self.signals.interrupts.fetch_add(1, Relaxed);
     }
 
-    /// Does `work` on this thread under these limits.
+    /// Does `work` on this thread under these limits, and those of any run that it is inside.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
-        let excess = memory::allocated().checked_sub(self.max_memory);
-        self.state.excused.store(
-            excess.map_or(0, |excess| (excess + (2 << 20)).min(self.max_memory.saturating_add(8 << 20))),
-            Relaxed,
-        );
-        #[cfg(feature = "script")]
-        memory::forget_large_block();
-        let watchdog = self.start_watchdog();
-        let result = self.enter(work);
+        let outer = with_current(Self::clone).filter(|outer| outer.run.is_some());
+        let max_memory = outer.iter().fold(self.max_memory, |most, outer| most.min(outer.max_memory));
+        let threads = outer.iter().fold(self.threads, |most, outer| most.min(outer.threads));
+        let excess = memory::allocated().checked_sub(max_memory).filter(|_| outer.is_none());
+        let excused = excess.map_or(0, |excess| (excess + (2 << 20)).min(max_memory));
+        let run = Run {
+            earlier_interrupts: self.signals.interrupts.load(Relaxed),
+            excused,
+            outer,
+            ..Run::default()
+        };
+        let running = Self { max_memory, threads, run: Some(Arc::new(run)), ..self.clone() };
+        let watchdog = running.start_watchdog();
+        let result = running.enter(work);
         if let Some((cancel, thread)) = watchdog {
             drop(cancel);
             thread.join().ok();
         }
         self.forgive();
         result
+    }
+
+    /// Fails once the run that this thread is in must end. Call it from long loops of your own, and
+    /// from a Rhai progress hook that replaces lifebox's.
+    pub fn check() -> Result<()> {
+        check()
     }
 
     /// Puts a helper thread under the limits of a run that is under way.
@@ -124,46 +154,53 @@ impl Budget {
         work()
     }
 
-    /// Clears a stop, once whatever it was meant for has ended.
-    pub(crate) fn forgive(&self) {
-        self.state.stop.store(RUNNING, Relaxed);
-        self.state.resident_growth.store(0, Relaxed);
+    /// Makes an interrupt between runs stop the next one, as Ctrl-C must.
+    #[cfg(feature = "cli")]
+    pub(crate) fn keeping_interrupts(self) -> Self {
+        Self { signals: Arc::new(Signals { answered: Some(0.into()), ..Signals::default() }), ..self }
     }
 
-    #[cfg(feature = "cli")]
+    /// Clears a kept interrupt, once whatever it was meant for has ended.
+    pub(crate) fn forgive(&self) {
+        if let Some(answered) = &self.signals.answered {
+            answered.store(self.signals.interrupts.load(Relaxed), Relaxed);
+        }
+    }
+
+    #[inline]
     pub(crate) fn is_interrupted(&self) -> bool {
-        self.state.stop.load(Relaxed) == INTERRUPTED
+        let answered = self.signals.answered.as_ref().map(|answered| answered.load(Relaxed));
+        answered
+            .or(self.run.as_ref().map(|run| run.earlier_interrupts))
+            .is_some_and(|past| past != self.signals.interrupts.load(Relaxed))
     }
 
     #[cfg(feature = "cli")]
     pub(crate) fn set_nudged(&self, nudged: bool) {
-        self.state.nudged.store(nudged, Relaxed);
+        self.signals.nudged.store(nudged, Relaxed);
     }
 
     /// `report` hears the fraction done of each long step, and `None` when it ends.
     #[cfg(feature = "cli")]
     pub(crate) fn on_progress(&self, report: fn(Option<f64>)) {
-        self.state.on_progress.get_or_init(|| report);
+        self.signals.on_progress.get_or_init(|| report);
     }
 
     /// Watches the clock, so that polling need not read it.
     fn start_watchdog(&self) -> Option<(mpsc::Sender<()>, std::thread::JoinHandle<()>)> {
         let baseline = (!memory::is_counted()).then(memory::resident);
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let mut pause =
-            if baseline.is_some() { Duration::from_millis(3) } else { deadline.and(self.timeout)? };
+        let pause = if baseline.is_some() { Duration::from_millis(3) } else { deadline.and(self.timeout)? };
         let (cancel, cancelled) = mpsc::channel();
         let budget = self.clone();
         let thread = std::thread::spawn(move || {
             while cancelled.recv_timeout(pause) == Err(mpsc::RecvTimeoutError::Timeout) {
                 if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                    // Again and again, since a run inside this one clears the stop when it ends.
-                    budget.stop(OUT_OF_TIME);
-                    pause = Duration::from_millis(10);
+                    return budget.stop(OUT_OF_TIME);
                 }
-                if let Some(baseline) = baseline {
+                if let Some((baseline, run)) = baseline.zip(budget.run.as_ref()) {
                     let growth = memory::resident().saturating_sub(baseline);
-                    budget.state.resident_growth.store(growth, Relaxed);
+                    run.resident_growth.store(growth, Relaxed);
                 }
             }
         });
@@ -171,23 +208,34 @@ impl Budget {
     }
 
     fn stop(&self, reason: u8) {
-        self.state.stop.compare_exchange(RUNNING, reason, Relaxed, Relaxed).ok();
+        if let Some(run) = &self.run {
+            run.stop.compare_exchange(RUNNING, reason, Relaxed, Relaxed).ok();
+        }
     }
 
     #[inline]
     fn memory_used(&self) -> u64 {
-        (memory::allocated() + self.state.resident_growth.load(Relaxed))
-            .saturating_sub(self.state.excused.load(Relaxed))
+        let (growth, excused) =
+            self.run.as_ref().map_or((0, 0), |run| (run.resident_growth.load(Relaxed), run.excused));
+        (memory::allocated() + growth).saturating_sub(excused)
     }
 
-    /// Fails once the work must end.
     #[inline]
-    pub(crate) fn check(&self) -> Result<()> {
-        if self.memory_used() > self.max_memory {
-            self.stop(OUT_OF_MEMORY);
+    fn poll(&self) -> Result<()> {
+        let mut stop = self.run.as_ref().map_or(RUNNING, |run| run.stop.load(Relaxed));
+        if stop == RUNNING && self.memory_used() > self.max_memory {
+            stop = OUT_OF_MEMORY;
+            self.stop(stop);
         }
-        let stop = self.state.stop.load(Relaxed);
-        if stop == RUNNING && !self.state.nudged.load(Relaxed) { Ok(()) } else { Err(self.explain(stop)) }
+        if stop != RUNNING || self.is_interrupted() || self.signals.nudged.load(Relaxed) {
+            return Err(self.explain(stop));
+        }
+        self.run.as_ref().and_then(|run| run.outer.as_ref()).map_or(Ok(()), Self::poll_outer)
+    }
+
+    #[inline(never)]
+    fn poll_outer(&self) -> Result<()> {
+        self.poll()
     }
 
     #[cold]
@@ -213,7 +261,7 @@ fn with_current<T>(read: impl FnOnce(&Budget) -> T) -> Option<T> {
 /// Fails once this thread's work must end. It is cheap enough for any loop but the innermost.
 #[inline]
 pub(crate) fn check() -> Result<()> {
-    with_current(Budget::check).unwrap_or(Ok(()))
+    with_current(Budget::poll).unwrap_or(Ok(()))
 }
 
 /// Like [`check`], for scripts. One operation can take a value's size twice more, as `s += s` does,
@@ -221,16 +269,16 @@ pub(crate) fn check() -> Result<()> {
 #[cfg(feature = "script")]
 #[inline]
 pub(crate) fn check_between_operations() -> Result<()> {
-    with_current(|budget| {
-        let block = memory::large_block();
-        if block > budget.max_memory / 2
-            && budget.memory_used() + 2 * block > memory::hard_cap(budget.max_memory)
-        {
-            budget.stop(OUT_OF_MEMORY);
-        }
-        budget.check()
-    })
-    .unwrap_or(Ok(()))
+    if memory::large_block() > 0 && holds_too_large_a_value() {
+        return Err(exhausted());
+    }
+    check()
+}
+
+#[cfg(feature = "script")]
+pub(crate) fn holds_too_large_a_value() -> bool {
+    let (block, limit) = (memory::large_block(), max_memory());
+    block > limit / 2 && memory::allocated() + 2 * block > memory::hard_cap(limit)
 }
 
 /// Refuses `what` before it is allocated, if `bytes` more would pass the memory limit.
@@ -275,7 +323,7 @@ pub(crate) fn threads() -> usize {
 
 /// Tells whoever shows progress what fraction of a step is done, or that it has ended.
 pub(crate) fn report_progress(fraction: Option<f64>) {
-    if let Some(Some(report)) = with_current(|budget| budget.state.on_progress.get().copied()) {
+    if let Some(Some(report)) = with_current(|budget| budget.signals.on_progress.get().copied()) {
         report(fraction);
     }
 }

@@ -7,7 +7,7 @@ use crate::int::Int;
 pub(crate) type Cell = (i64, i64);
 
 /// The smallest rectangle around some live cells.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Bounds {
     /// The leftmost column.

@@ -20,7 +20,7 @@ const MAX_SIDE: i64 = 2_000_000_000;
 /// assert_eq!("K40*,20".parse::<Grid>()?.width(), Some(40));
 /// # Ok::<(), lifebox::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Grid {
     edges: Edges,
     /// 0 where the grid is endless.
@@ -28,7 +28,7 @@ pub struct Grid {
     height: i64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Edges {
     Dead,
     /// Leaving by the bottom moves a cell right by `shift.0`; by the right, down by `shift.1`.
@@ -232,6 +232,12 @@ fn parse(text: &str) -> Result<Grid, &'static str> {
         _ => Edges::Dead,
     };
     Ok(Grid { edges, width, height })
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Grid({self})")
+    }
 }
 
 impl fmt::Display for Grid {

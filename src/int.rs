@@ -133,7 +133,13 @@ macro_rules! from_primitives {
         }
     )*};
 }
-from_primitives!(i32 u32 i64 u64 i128 u128 usize);
+from_primitives!(i8 u8 i16 u16 i32 u32 i64 u64 i128 u128 isize usize);
+
+impl From<&Int> for Int {
+    fn from(value: &Int) -> Self {
+        value.clone()
+    }
+}
 
 macro_rules! operators {
     ($($operator:ident $method:ident),*) => {$(

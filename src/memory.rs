@@ -23,7 +23,7 @@ const REPORT_AT: isize = 32 << 10;
 /// The system's allocator, counting what is in use so that memory limits are exact.
 ///
 /// Without it, a [`Budget`](crate::Budget) samples the process's resident size instead, which
-/// reacts a few milliseconds late.
+/// reacts a few milliseconds late. On Linux it also asks for huge pages for blocks of 4 MiB and more.
 ///
 /// ```
 /// #[global_allocator]
@@ -122,11 +122,6 @@ pub(crate) fn can_map(bytes: usize) -> bool {
 #[cfg(feature = "script")]
 pub(crate) fn large_block() -> u64 {
     LARGE_BLOCK.load(Relaxed) as u64
-}
-
-#[cfg(feature = "script")]
-pub(crate) fn forget_large_block() {
-    LARGE_BLOCK.store(0, Relaxed);
 }
 
 /// The most that may be allocated under a limit, even for a moment.

@@ -49,7 +49,12 @@ impl Pattern {
 
     /// Other cells under the same rule. The name, grid and generation would no longer be true.
     pub(crate) fn with_tree(&self, tree: Tree) -> Self {
-        Self::new(tree, About { rule: self.about.rule.clone(), ..About::default() })
+        // Under B0 the cells mean something else in an odd generation, so that much is kept.
+        let is_odd = self.about.generation.is_odd() && self.about.rule.as_ref().is_none_or(Rule::alternates);
+        Self::new(
+            tree,
+            About { rule: self.about.rule.clone(), generation: u32::from(is_odd).into(), ..About::default() },
+        )
     }
 
     /// The pattern with these `(x, y)` cells alive.
@@ -80,6 +85,16 @@ impl Pattern {
     /// The name that its file or the catalogue gave it.
     pub fn name(&self) -> Option<&str> {
         self.about.name.as_deref()
+    }
+
+    /// Who found it, as its file or the catalogue says.
+    pub fn author(&self) -> Option<&str> {
+        self.about.author.as_deref()
+    }
+
+    /// Its file's comments, one for each line.
+    pub fn comments(&self) -> &[String] {
+        &self.about.comments
     }
 
     /// The rule that its file named. Without one it follows a board's rule, and otherwise Life.
@@ -198,6 +213,12 @@ impl PartialEq for Pattern {
 }
 
 impl Eq for Pattern {}
+
+impl std::hash::Hash for Pattern {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(self.tree.root().digest());
+    }
+}
 
 impl fmt::Debug for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -139,6 +139,26 @@ fn a_call_that_fails_changes_nothing() {
 }
 
 #[test]
+fn budgets_nest_and_keep_to_their_own_runs() {
+    let (base, brief) = (Budget::new(), std::time::Duration::from_millis(1));
+    let spin = || std::iter::repeat_with(Budget::check).find_map(Result::err).unwrap().kind();
+    assert_eq!(base.clone().with_timeout(brief).run(|| Budget::new().run(spin)), ErrorKind::TimeLimit);
+    base.interrupt();
+    base.run(|| {
+        std::thread::scope(|scope| drop(scope.spawn(|| base.clone().with_timeout(brief).run(spin))));
+        assert_eq!(Budget::check(), Ok(()));
+        base.interrupt();
+        assert_eq!(spin(), ErrorKind::Interrupted);
+    });
+}
+
+#[test]
+fn under_b0_a_moved_pattern_keeps_its_phase() {
+    let odd = pattern("glider").with_rule("B013/S2".parse().unwrap()).evolve(1).unwrap();
+    assert_eq!(odd.shift(0, 0).unwrap().evolve(1).unwrap(), odd.evolve(1).unwrap());
+}
+
+#[test]
 fn an_interrupted_step_rests_at_a_whole_generation() {
     let start = pattern("x = 2, y = 2, rule = B2/S\n2o$bo!");
     let mut board = Board::from_pattern(&start).unwrap();

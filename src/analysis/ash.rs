@@ -150,22 +150,26 @@ impl Separator {
         let Some(cycle) = self.physics.cycle_of(&self.key, limit)? else {
             return Ok(Group { cells, shape: None });
         };
-        let shape = Rc::new(self.describe(cycle)?);
+        let (key, shape) = (self.key.clone(), Rc::new(self.describe(cycle)?));
         if self.shapes.len() >= MAX_SHAPES {
             self.shapes.clear();
         }
-        self.shapes.insert(self.key.clone(), shape.clone());
+        self.shapes.insert(key, shape.clone());
         Ok(Group { cells, shape: Some(shape) })
     }
 
     fn describe(&mut self, cycle: Cycle) -> Result<Shape> {
         let mut objects = Vec::new();
         for cells in split::objects(&cycle, &self.physics)? {
-            let own = self.physics.cycle_of(&cells, cycle.period())?;
-            objects.push((
-                own.map_or(super::census::OTHER.into(), |own| self.physics.apgcode(&own).into()),
-                cells,
-            ));
+            let code = if cells.len() == cycle.phases[0].len() {
+                self.physics.apgcode(&cycle).into()
+            } else {
+                // A part is most likely a shape that is known already.
+                let part =
+                    self.group(cells.clone(), cycle.period())?.shape.filter(|part| part.objects.len() == 1);
+                part.map_or(super::census::OTHER.into(), |part| part.objects[0].0.clone())
+            };
+            objects.push((code, cells));
         }
         let velocity = [cycle.shift.0, cycle.shift.1].map(|shift| shift as f64 / cycle.period() as f64);
         let mut spans = [(f64::MAX, f64::MIN); 2];
@@ -209,16 +213,22 @@ fn span(group: &Group, shape: &Shape, axis: usize) -> (f64, f64) {
 
 /// Which groups keep pace with each other and come within reach, if any do.
 fn touching(groups: &mut [Group]) -> Result<Option<Sets>> {
-    let left = |group: &Group| group.shape.as_ref().map_or(f64::MAX, |shape| span(group, shape, 0).0);
+    // The sweep goes along the longer side, called left to right here, so that few groups are abreast.
+    let extent = |pick: fn(&Cell) -> i64| {
+        let places = groups.iter().map(|group| pick(&group.cells[0]));
+        places.clone().max().zip(places.min()).map(|(most, least)| most - least)
+    };
+    let along = usize::from(extent(|cell| cell.1) > extent(|cell| cell.0));
+    let left = |group: &Group| group.shape.as_ref().map_or(f64::MAX, |shape| span(group, shape, along).0);
     groups.sort_by(|a, b| left(a).total_cmp(&left(b)));
     let mut sets = None;
     for (i, a) in groups.iter().enumerate() {
         let Some(first) = &a.shape else { break };
         budget::check()?;
-        let (right, (top, bottom)) = (span(a, first, 0).1, span(a, first, 1));
+        let (right, (top, bottom)) = (span(a, first, along).1, span(a, first, 1 - along));
         for (j, b) in groups.iter().enumerate().skip(i + 1).take_while(|(_, b)| left(b) <= right) {
             let Some(second) = &b.shape else { break };
-            let is_level = span(b, second, 1).0 <= bottom && top <= span(b, second, 1).1;
+            let is_level = span(b, second, 1 - along).0 <= bottom && top <= span(b, second, 1 - along).1;
             if is_level
                 && first.velocity == second.velocity
                 && (a.is_moving() || envelopes_touch((a, first), (b, second)))

@@ -9,16 +9,16 @@ use super::census::{self, Lookout, STRIDE, Sign};
 use super::cycle::{self, Physics};
 use super::{Identity, rhythm, wrapped};
 use crate::board::Board;
-use crate::catalog;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::tree::Tree;
+use crate::{budget, catalog};
 
 pub(super) const DEFAULT_GENERATIONS: u64 = 100_000;
 
 /// Without a stated limit, a large pattern is given up when its populations add up to this.
-const DEFAULT_WORK: u64 = 3_000_000_000;
+const DEFAULT_WORK: u64 = 1_000_000_000;
 
 /// Larger patterns are not taken apart into objects.
 const MAX_POPULATION: u64 = 5_000_000;
@@ -68,6 +68,12 @@ impl Board {
 }
 
 fn watch(original: &Board, max_generations: u64, max_work: u64) -> Result<Identity> {
+    let identity = watch_until(original, max_generations, max_work);
+    budget::report_progress(None);
+    identity
+}
+
+fn watch_until(original: &Board, max_generations: u64, max_work: u64) -> Result<Identity> {
     if original.tree().is_empty() {
         return Ok(Identity::Empty);
     }
@@ -80,6 +86,11 @@ fn watch(original: &Board, max_generations: u64, max_work: u64) -> Result<Identi
     let mut end = End::new(&start)?;
     let (mut time, mut work, mut settled) = (0, 0u64, None);
     while time < max_generations && (work <= max_work || time < 4) {
+        if time % 16 == 0 {
+            budget::report_progress(Some(
+                (time as f64 / max_generations as f64).max(work as f64 / max_work as f64),
+            ));
+        }
         board.step(1)?;
         let population = board.population();
         // A finite grid is stepped whole, however few its cells.
@@ -114,7 +125,9 @@ fn watch(original: &Board, max_generations: u64, max_work: u64) -> Result<Identi
         }
     }
     if settled.is_none() {
-        settled = end.last_look(&start, &mut board, time)?.filter(|ending| ending.lifespan <= time);
+        settled = end.last_look(&start, &mut board, time)?.filter(|ending| {
+            ending.lifespan <= time && !(ending.lifespan == 0 && ending.common_period.is_some())
+        });
     }
     Ok(settled
         .map(Identity::from)

@@ -19,6 +19,7 @@ mod wrapped;
 #[cfg(feature = "script")]
 pub(crate) use identity::Field;
 pub use identity::Identity;
+#[cfg(feature = "cli")]
 pub(crate) use soup::Symmetry;
 
 use crate::board::Board;

@@ -63,6 +63,7 @@ fn a_limit_gives_an_honest_answer() {
         pattern("r-pentomino").identify_within(1103).unwrap(),
         Identity::Settles { lifespan: 1103, .. }
     ));
+    assert_eq!(pattern("pulsar").identify_within(2).unwrap().kind(), "unknown");
     assert!(pattern("gosper glider gun").census().unwrap_err().to_string().contains("growing"));
 }
 

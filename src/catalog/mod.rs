@@ -15,6 +15,7 @@ pub(crate) struct Entry {
     pub name: &'static str,
     other_names: &'static str,
     /// As `identify` reports it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub kind: &'static str,
     pub apgcode: &'static str,
     pub discoverer: &'static str,
@@ -132,6 +133,9 @@ pub(crate) fn recognise(pattern: &Pattern) -> Result<Option<&'static Entry>> {
 
 /// `; did you mean ...?`, or where to look.
 pub(crate) fn suggestion(name: &str) -> String {
+    if name.contains(['/', '.']) && name.contains(char::is_alphabetic) {
+        return "; a file is opened with read(path)".into();
+    }
     match near_miss(name, entries().iter().flat_map(Entry::names)) {
         Some(name) => format!("; did you mean \"{name}\"?"),
         None => "; `lifebox patterns` and patterns() list the names".into(),

@@ -18,6 +18,12 @@ const CENSUS_ROWS: usize = 12;
 
 pub(super) fn info(argument: &Path, generations: Option<u64>, json: bool, options: &Options) -> Result<()> {
     let board = options.open(argument)?;
+    if !json {
+        // What is known at once is shown at once, since identifying can take a while.
+        let paper = terminal::paper();
+        console::print(&(Paper { rows: paper.rows.min(40), ..paper }.picture(board.tree()) + "\n"));
+        console::print(&step::table(&step::summary(&board)[usize::from(board.generation().is_zero())..]));
+    }
     let identity = generations.map_or_else(|| board.identify(), |limit| board.identify_within(limit))?;
     if json {
         let value = |field| match field {
@@ -37,8 +43,6 @@ pub(super) fn info(argument: &Path, generations: Option<u64>, json: bool, option
     }
 
     let pattern = board.snapshot();
-    let paper = terminal::paper();
-    console::print(&(Paper { rows: paper.rows.min(40), ..paper }.picture(&pattern.tree) + "\n"));
     let (code, common_name) = match &identity {
         Identity::Repeats { apgcode, name, .. } => (apgcode.clone(), name.as_deref()),
         _ => (None, None),
@@ -56,7 +60,6 @@ pub(super) fn info(argument: &Path, generations: Option<u64>, json: bool, option
         .collect();
     rows.push(("kind", identity.to_string()));
     rows.extend(code.map(|code| ("apgcode", crate::text::shorten(&code, 400).into_owned())));
-    rows.extend(step::summary(&board).into_iter().skip(board.generation().is_zero().into()));
     console::print(&step::table(&rows));
 
     let comments =

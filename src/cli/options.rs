@@ -92,7 +92,7 @@ impl Options {
     }
 
     pub fn budget(&self) -> Budget {
-        let budget = Budget::new().with_max_memory(self.max_memory());
+        let budget = Budget::new().keeping_interrupts().with_max_memory(self.max_memory());
         let budget =
             self.threads.into_iter().fold(budget, |budget, threads| budget.with_threads(threads.into()));
         self.timeout.into_iter().fold(budget, Budget::with_timeout)

@@ -19,6 +19,12 @@ pub(super) fn source_of(path: &Path) -> Result<Source> {
             console::while_waiting(|| read_script("stdin".as_ref(), Ok(std::io::stdin().lock())))
         }
         Ok(text) if !path.is_file() => Ok(Source::typed(&format!("{name}.rhai"), text)),
+        _ if !path.exists() && path.with_extension("rhai").is_file() => {
+            bail!(
+                "there is no script named `{name}`; did you mean `{}`?",
+                path.with_extension("rhai").display()
+            )
+        }
         Err(error) if !path.exists() && !name.contains(['.', '/']) => Err(error),
         _ => read_script(path, File::open(path)),
     }

@@ -127,17 +127,18 @@ pub(super) fn census_table(
         if samples.is_some() { "found in" } else { "" }
     )];
     for &(code, &count) in found.iter().take(most_rows) {
-        let name = catalog::name_of(code)
-            .filter(|_| is_life)
-            .map_or(code.clone(), |name| format!("{name} ({code})"));
+        let name = catalog::name_of(code).filter(|_| is_life).map_or(code.clone(), |name| {
+            if code.len() > 20 { name.into() } else { format!("{name} ({code})") }
+        });
         let is_rare = (count as f64) * (RARE as f64) < total || count <= 2;
         let soups = samples
             .and_then(|samples| samples.get(code))
             .filter(|_| is_rare)
             .map(|ids| ids[..ids.len().min(2)].join(" "));
         let share = 100.0 * count as f64 / total;
+        let share = if share < 0.005 { "<0.01".into() } else { format!("{share:.2}") };
         lines.push(one_line(&format!(
-            "{:>width$}  {share:>6.2}%  {:<33} {}",
+            "{:>width$}  {share:>6}%  {:<33} {}",
             grouped(count),
             shorten(&name, 200),
             soups.unwrap_or_default()

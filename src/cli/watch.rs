@@ -78,7 +78,13 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
         let ending = match (outcome, view.as_ref().filter(|view| view.is_open())) {
             (Err(error), _) if error.kind() == ErrorKind::Interrupted => Err(error),
             (outcome, Some(view)) => {
-                outcome.err().iter().for_each(|error| view.show_error(error));
+                match outcome {
+                    Ok(()) => view.show_note(&format!(
+                        "Ran {}; saving it runs it again. ? shows the keys",
+                        script.script.display()
+                    )),
+                    Err(error) => view.show_error(&error),
+                }
                 view.game(desk.runtime())
             }
             (outcome, None) => {
@@ -97,5 +103,5 @@ fn wait_for_interrupt(setup: &Setup) -> Result<()> {
     while !setup.budget.is_interrupted() {
         std::thread::sleep(POLL / 2);
     }
-    setup.budget.check()
+    crate::budget::check()
 }

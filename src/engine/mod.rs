@@ -208,7 +208,9 @@ impl Universe {
         } else {
             self.cross_grid(&mut journey)
         };
-        budget::report_progress(None);
+        if *count > 1 {
+            budget::report_progress(None);
+        }
         result
     }
 

@@ -81,6 +81,34 @@ fn tiles_agree() {
     agrees_with_oracle("plane", Algorithm::Tiles);
 }
 
+/// Long enough for tiles to fall asleep and be woken, and for gliders to cross between them.
+#[test]
+fn tiles_agree_with_a_torus_on_long_runs() {
+    for (seed, rule) in
+        (0..).zip(["B3/S23", "B3/S23", "B36/S23", "B2n3/S23-q", "B0123478/S01234678", "B017/S1"])
+    {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut pick = |count: u64| (random.next_u64() % count) as i64;
+        let patches: Vec<Cell> = (0..12).map(|_| (700 + pick(200), 700 + pick(200))).collect();
+        let tree =
+            Tree::from_cells(patches.iter().cycle().take(900).map(|(x, y)| (x + pick(12), y + pick(12))))
+                .unwrap();
+        let run = |grid: Grid, algorithm, simd| {
+            let (mut universe, mut generation) =
+                (Universe::new(tree.clone(), rule.parse().unwrap(), grid), Int::default());
+            universe.kernel.simd = simd;
+            [300, 5, 9, 380].map(|steps| {
+                universe.advance(&mut generation, &steps.into(), algorithm).unwrap();
+                (universe.population(), universe.tree().clone())
+            })
+        };
+        let expected = run(Grid::torus(1600, 1600).unwrap(), Algorithm::Dense, Simd::best());
+        for simd in Simd::supported() {
+            assert_eq!(run(Grid::plane(), Algorithm::Tiles, simd), expected, "{rule} with {simd:?}");
+        }
+    }
+}
+
 #[test]
 fn hashlife_agrees() {
     agrees_with_oracle("plane", Algorithm::HashLife);

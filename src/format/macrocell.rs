@@ -1,6 +1,6 @@
 //! Golly's macrocell format: a quadtree with one line for each distinct node.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lines::Lines;
 use super::notes::{self, Notes};
@@ -38,17 +38,22 @@ impl Square {
 
 pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes) -> Result<Tree> {
     lines.next()?;
-    let (mut squares, mut interner) = (Vec::new(), Interner::default());
+    let (mut squares, mut interner, mut used) = (Vec::new(), Interner::default(), FxHashSet::default());
     while let Some(line) = lines.next()? {
         match line.text.as_bytes().first() {
             None => {}
             Some(b'#') => notes.read_comment(&line.text, true)?,
             Some(b'.' | b'*' | b'$') => squares.push(read_leaf(&line.text)?),
-            Some(_) => squares.push(read_branch(&line.text, &squares, &mut interner, notes)?),
+            Some(_) => squares.push(read_branch(&line.text, &squares, &mut interner, &mut used, notes)?),
         }
         if line.fenced {
             break;
         }
+    }
+    if used.len() + 1 < squares.len() {
+        notes.warn(
+            "some of its nodes are no part of the last one, which was read; it may have been cut short",
+        );
     }
     // The root's south-east quarter starts at (0, 1).
     notes.position = Some((0.into(), 1.into()));
@@ -76,7 +81,13 @@ fn read_leaf(text: &str) -> Result<Square> {
     Ok(Square::Small(rows.into()))
 }
 
-fn read_branch(text: &str, squares: &[Square], interner: &mut Interner, notes: &mut Notes) -> Result<Square> {
+fn read_branch(
+    text: &str,
+    squares: &[Square],
+    interner: &mut Interner,
+    used: &mut FxHashSet<u32>,
+    notes: &mut Notes,
+) -> Result<Square> {
     let numbers: Result<Vec<u32>, _> = text.split_whitespace().take(6).map(str::parse).collect();
     let Ok(&[level @ 1..=u32::MAX, ref parts @ ..]) =
         numbers.as_deref().map_err(drop).and_then(|all| <&[u32; 5]>::try_from(all).map_err(drop))
@@ -90,6 +101,7 @@ fn read_branch(text: &str, squares: &[Square], interner: &mut Interner, notes: &
         let cells = try_quarters(|q| notes.is_alive(parts[q].try_into().unwrap_or(u8::MAX)).map(u32::from))?;
         return Ok(Square::Small([cells[0] | cells[1] << 1, cells[2] | cells[3] << 1].into()));
     }
+    used.extend(parts.iter().filter(|&&part| part != 0));
     let quarters = try_quarters(|q| -> Result<_> {
         let Some(index) = (parts[q] as usize).checked_sub(1) else { return Ok(None) };
         match squares.get(index) {

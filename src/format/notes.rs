@@ -20,6 +20,7 @@ pub(super) struct Notes {
     pub position: Option<(Int, Int)>,
     /// The size in an RLE header.
     pub size: (i64, i64),
+    pub has_title_with_rule: bool,
     comment_bytes: usize,
 }
 
@@ -28,6 +29,10 @@ impl Notes {
         let RuleLine { rule, grid, states } = RuleLine::parse(text)?;
         (self.about.rule, self.about.grid, self.states) = (Some(rule), grid, states);
         Ok(())
+    }
+
+    pub fn warn(&mut self, text: &str) {
+        self.about.warnings.push(text.into());
     }
 
     /// The rule that is to be read is spelt after `#R` in all formats but RLE.
@@ -87,15 +92,16 @@ impl Notes {
             bail!("a cell has state {state}, but the rule has two states");
         }
         if state == BOUNDARY && self.about.warnings.is_empty() {
-            self.about.warnings.push(
-                "its grey boundary cells (state 6) were read as dead, so it may run differently".into(),
-            );
+            self.warn("its grey boundary cells (state 6) were read as dead, so it may run differently");
         }
         Ok(state % 2 == 1)
     }
 
     /// Moves the cells from the text's coordinates to the grid's.
-    pub fn into_pattern(self, cells: Tree) -> Result<Pattern> {
+    pub fn into_pattern(mut self, cells: Tree) -> Result<Pattern> {
+        if self.has_title_with_rule && self.about.rule.is_none() {
+            self.warn("the text above it mentions a rule, but the pattern itself names none");
+        }
         let grid = self.about.grid.unwrap_or(Grid::plane());
         let (centre, (width, height)) = (grid.centre(), self.size);
         let within = |size: i64, side: Option<i64>| size > 0 && side.is_none_or(|side| size <= side);

@@ -8,7 +8,7 @@ use crate::error::{Result, bail};
 use crate::geometry::low_bits;
 use crate::int::Int;
 use crate::pattern::Pattern;
-use crate::rule::States;
+use crate::rule::{RuleLine, States};
 use crate::text::{excerpt, grouped};
 use crate::tree::{Canvas, LEAF_BYTES, Tree};
 
@@ -26,6 +26,17 @@ pub(super) fn is_header(text: &str) -> bool {
         "x" | "y" => value.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-'),
         key => key == "rule",
     }
+}
+
+/// Where a header starts in a line that has other words before it.
+pub(super) fn header_within(text: &str) -> Option<usize> {
+    let start = &text[..text.floor_char_boundary(200)];
+    let is_full_header = |&at: &usize| {
+        let tight = start[at..].to_lowercase().replace(char::is_whitespace, "");
+        is_header(&start[at..])
+            && tight[2..].trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(",y=")
+    };
+    start.match_indices(['x', 'X']).map(|(at, _)| at).find(is_full_header).filter(|_| !is_header(text))
 }
 
 /// Whether a line, up to any `!`, has only the characters of two-state runs.
@@ -49,19 +60,23 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes) -> Result<Tree> {
             break;
         }
     }
+    let (width, height) = notes.size;
     if runs.count.is_some() && !runs.ended {
         bail!("the text ends in the middle of a run; it may have been cut short");
     }
-    if runs.has_odd_letters && !runs.ended {
+    if !runs.ended && (runs.has_odd_letters || (width > 0 && runs.y + 1 == height && runs.x > width)) {
         bail!("without a `!` at its end, the pattern cannot be told from the words after it");
+    }
+    if runs.count.is_some() || (!runs.ended && runs.y + 1 < height) {
+        notes.warn("its last run or rows seem to be missing; it may have been cut short");
     }
     // Reading on to the end also verifies a gzip checksum.
     let mut has_more = false;
     while let Some(line) = lines.next()? {
-        has_more |= is_header(&line.text);
+        has_more |= is_header(&line.text) || (is_bare_body(&line.text) && line.text.contains("o$"));
     }
     if has_more {
-        notes.about.warnings.push("it holds more than one pattern, and only the first was read".into());
+        notes.warn("it holds more than one pattern, and only the first was read");
     }
     runs.finish()
 }
@@ -74,7 +89,13 @@ fn read_header<'a>(line: &'a str, notes: &mut Notes) -> Result<&'a str> {
         let (key, after) = (key.trim().to_ascii_lowercase(), after.trim_start());
         let end = if key == "rule" {
             let has_runs = after.contains(['$', '!']);
-            let end = after.find(char::is_whitespace).filter(|_| has_runs).unwrap_or(after.len());
+            let gaps: Vec<usize> = after
+                .match_indices(char::is_whitespace)
+                .map(|(at, _)| at)
+                .take(if has_runs { 4 } else { 0 })
+                .collect();
+            let longest_rule = gaps.iter().rfind(|&&at| RuleLine::parse(&after[..at]).is_ok());
+            let end = longest_rule.or(gaps.first()).copied().unwrap_or(after.len());
             let rule = after[..end].trim_end_matches(is_separator);
             if !rule.is_empty() {
                 notes.set_rule(rule)?;

@@ -26,7 +26,10 @@ pub(super) fn find_start(lines: &mut Lines<'_>, notes: &mut Notes) -> Result<Kin
     let mut seen: Vec<Line> = Vec::new();
     let (mut count, mut bytes, mut certain) = (0, 0, None);
     while certain.is_none() && count < LOOKAHEAD_LINES && bytes < LOOKAHEAD_BYTES {
-        let Some(line) = lines.next()? else { break };
+        let Some(mut line) = lines.next()? else { break };
+        if let Some(start) = rle::header_within(&line.text).filter(|_| !is_comment(&line.text)) {
+            line.text.drain(..start);
+        }
         certain = announced(&line.text)?;
         count += usize::from(is_content(&line));
         bytes += line.text.len() + size_of::<Line>();
@@ -49,8 +52,20 @@ pub(super) fn find_start(lines: &mut Lines<'_>, notes: &mut Notes) -> Result<Kin
             // A picture's comments can place its blocks, so its reader must see them.
             Some(line) if is_comment(&line.text) && kind == Kind::Picture => held.push(line),
             Some(line) if is_comment(&line.text) => notes.read_comment(&line.text, false)?,
-            _ => {}
+            Some(line) => notes.has_title_with_rule |= line.text.to_lowercase().contains("rule"),
+            None => {}
         }
+    }
+    if kind == Kind::Rle
+        && !has_header
+        && let Some(first) = lines.next()?
+    {
+        let has = |kind: fn(&u8) -> bool| first.text.as_bytes().iter().any(kind);
+        let is_mixed = has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
+        if !first.text.contains(['$', '!']) && (is_mixed || first.text.parse::<u64>().is_ok()) {
+            bail!("without a header, `{}` could be a title or cells", excerpt(&first.text));
+        }
+        held.push(first);
     }
     lines.put_back(held.into_iter());
     Ok(kind)
@@ -99,7 +114,7 @@ fn guess(lines: &[Line]) -> Option<Kind> {
     let has_end_mark = || {
         lines
             .iter()
-            .filter(|line| is_content(line) || line.text == "!")
+            .filter(|line| is_content(line) || (line.text == "!" && !first.contains('.')))
             .any(|line| line.text.contains(['!', '$']))
     };
     if apgcode::is_apgcode(first) {

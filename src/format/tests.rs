@@ -39,6 +39,8 @@ fn a_glider_in_every_disguise() {
         format!("> {}", GLIDER.replace('\n', "\n> ")),
         "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!".into(),
         "x=3,y=3\nrule = Life\nbo$2bo$3o!".into(),
+        "Glider: x = 3, y = 3, rule = Conway's Life bo$2bo$3o!".into(),
+        ".o.\n..o\nooo\n!\n".into(),
         "The glider\nbo$2bo$3o".into(),
         "x = 3, y = 3, rule = LifeHistory\n.A$BDC$3E!".into(),
         "!Name: Glider\n.O\n..O\nOOO".into(),
@@ -78,6 +80,9 @@ fn doubtful_text_is_refused_with_its_line() {
         ("[M2]\n*$\n4 1 2 0 0", "line 3: node 2 is used before"),
         ("[M2]\n*$\n5 1 0 0 0", "has level 3, not 4"),
         ("[M2]\n9999 0 0 0 0", "limit"),
+        ("2024\nbo$2bo$3o!", "line 1: without a header"),
+        ("Bob\nbo$2bo$3o!", "a title or cells"),
+        ("x = 3, y = 3\nbo$2bo$3o\nBob", "without a `!`"),
         ("xs5_33", "should have 5 cells"),
         ("xp2_7y", "not an apgcode"),
     ];
@@ -93,6 +98,11 @@ fn doubtful_text_is_refused_with_its_line() {
 fn losses_are_warned_of() {
     assert_eq!(read("x = 2, y = 1, rule = LifeHistory\nAF!").unwrap().warnings().len(), 1);
     assert_eq!(read(GLIDER.repeat(2)).unwrap().warnings().len(), 1);
+    for doubtful in
+        ["x = 3, y = 3\nbo$2b", "bo$2bo$3!", "bo$o!\nbo$o!", "Rule: Seeds\nbo$o!", "[M2]\n*$\n.*$\n4 2 0 0 0"]
+    {
+        assert_eq!(read(doubtful).unwrap().warnings().len(), 1, "{doubtful}");
+    }
     let seeds = glider().with_rule("Seeds".parse().unwrap());
     assert!(Format::Plaintext.loss(&seeds).unwrap().contains("B2/S"));
     assert_eq!(Format::Rle.loss(&seeds), None);

@@ -30,7 +30,10 @@ impl Target {
             ("png", _) if !gzip => Self::Png,
             ("svg", _) if !gzip => Self::Svg,
             ("gif", _) => {
-                bail!("cannot save {}: a GIF has frames, so it is made by gif(path, frames)", path.display())
+                bail!(
+                    "cannot save {}: a GIF has frames, so it takes a line of Rhai: gif(\"a.gif\", 40) in the REPL or after `:` in the game, or lifebox eval 'read(\"a.rle\").gif(\"a.gif\", 40)'",
+                    path.display()
+                )
             }
             _ => bail!(
                 "cannot save {}: the name must end in .rle, .mc, .cells or .lif (with or without .gz), .png or .svg",
@@ -77,6 +80,9 @@ impl Pattern {
 impl Board {
     /// Like [`Pattern::save_gif`], on the board's own grid. The board does not change.
     pub fn save_gif(&self, path: impl AsRef<Path>, frames: u64, options: &ImageOptions) -> Result<()> {
+        if extension(path.as_ref()) != "gif" {
+            bail!("cannot save {}: a GIF's name ends in .gif", path.as_ref().display());
+        }
         atomic::write(path.as_ref(), |out| animation::write_gif(self.clone(), frames, options, out))
     }
 }

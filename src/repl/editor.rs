@@ -11,9 +11,9 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor};
 
 use super::entry::{self, COLON_COMMANDS};
-use super::syntax::{self, KEYWORDS, Token};
 use crate::catalog;
 use crate::console::Desk;
+use crate::script::syntax::{self, KEYWORDS, Token};
 use crate::script::{Runtime, reference};
 use crate::text::{shorten, visible};
 use crate::tui::terminal;

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::syntax::{self, Token};
 use crate::error::{Result, bail};
-use crate::int::Int;
-use crate::script::{Runtime, on_large_stack, reference};
+use crate::script::shorthand::{as_call, is_variable};
+use crate::script::syntax::{self, Token};
+use crate::script::{Runtime, on_large_stack};
 use crate::text::{excerpt, typed_path};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -22,13 +22,6 @@ pub(super) enum Entry {
 }
 
 pub(super) const COLON_COMMANDS: [&str; 5] = [":load", ":save", ":run", ":help", ":quit"];
-
-/// Their one argument is text, whatever it looks like.
-const TAKE_TEXT: [&str; 8] = ["help", "set_rule", "set_grid", "load", "save", "read", "say", "soup"];
-
-pub(super) fn is_variable(name: &str, runtime: Runtime<'_>) -> bool {
-    runtime.host.scopes[0].borrow().contains(name)
-}
 
 pub(super) fn understand(text: &str, runtime: Runtime<'_>) -> Result<Entry> {
     let line = text.trim();
@@ -50,50 +43,6 @@ pub(super) fn understand(text: &str, runtime: Runtime<'_>) -> Result<Entry> {
         }
         _ => Entry::Code(as_call(line, runtime).unwrap_or_else(|| text.into())),
     })
-}
-
-/// `place glider 5 5` as `place("glider", 5, 5)`.
-fn as_call(line: &str, runtime: Runtime<'_>) -> Option<String> {
-    let line = line.trim_end_matches(';');
-    let (name, rest) = line.split_once(' ').map_or((line, ""), |(name, rest)| (name, rest.trim()));
-    let is_code = line.contains(['\n', ';'])
-        || rest.starts_with(['(', '='])
-        || (rest.starts_with('.') && !TAKE_TEXT.contains(&name));
-    if is_code || reference::forms(name).is_empty() {
-        return None;
-    }
-    let name = match name {
-        "rule" | "grid" if !rest.is_empty() => format!("set_{name}"),
-        _ => name.into(),
-    };
-    let is_expression = |word: &str| {
-        let start = word.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-        word.starts_with(['"', '`', '[', '|'])
-            || (name != "help" && (word.contains('(') || is_variable(start, runtime)))
-    };
-    let is_count = ["step", "jump"].contains(&name.as_str())
-        && rest.parse::<i64>().is_err()
-        && rest.parse::<Int>().is_ok();
-    if (is_count || TAKE_TEXT.contains(&name.as_str())) && !rest.is_empty() && !is_expression(rest) {
-        return Some(format!("{name}({rest:?})"));
-    }
-    // Words in a row are one name, as in `place gosper glider gun 5 5`.
-    let words = syntax::words(rest);
-    let is_text = |word: &&str| {
-        !is_expression(word)
-            && word.parse::<f64>().is_err()
-            && word.parse::<bool>().is_err()
-            && !word.contains("..")
-    };
-    let is_text = |word: &&str| is_text(word) || (word.contains("..") && word.contains('O'));
-    let argument =
-        |run: &[&str]| if is_text(&run[0]) { format!("{:?}", run.join(" ")) } else { run[0].into() };
-    let mut arguments: Vec<String> = words.chunk_by(|a, b| is_text(a) && is_text(b)).map(argument).collect();
-    let is_method = reference::forms(&name).iter().any(|form| form.starts_with("p.")) && name != "get";
-    if is_method && words.first().is_some_and(is_text) {
-        arguments[0] = format!("pattern({})", arguments[0]);
-    }
-    Some(format!("{name}({})", arguments.join(", ")))
 }
 
 /// Whether text is the start of a pattern file. None of these signs can start Rhai code.
@@ -176,6 +125,7 @@ mod tests {
             (r#"place pattern("a b").rotate(90) n 1"#, r#"place(pattern("a b").rotate(90), n, 1)"#),
             ("identify acorn", r#"identify(pattern("acorn"))"#),
             ("grid P30,20", r#"set_grid("P30,20")"#),
+            ("gif a.gif 40", r#"gif("a.gif", 40)"#),
             ("help step", r#"help("step")"#),
             ("rule + 1", "rule + 1"),
             ("step (4)", "step (4)"),

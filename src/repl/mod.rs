@@ -2,7 +2,6 @@
 
 mod editor;
 mod entry;
-mod syntax;
 
 use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Write};

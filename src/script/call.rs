@@ -39,23 +39,26 @@ impl From<Box<EvalAltResult>> for Failure {
 }
 
 impl Failure {
-    /// A stop becomes an error that `try` cannot catch.
     pub(super) fn into_rhai(self, host: &Host, position: Position) -> Box<EvalAltResult> {
         let error = match self {
             Self::Script(error) => return error,
             Self::Own(error) => error,
         };
-        let message = error.to_string().into();
-        let thrown = if error.is_stop() {
-            EvalAltResult::ErrorTerminated(message, position)
-        } else {
-            EvalAltResult::ErrorRuntime(message, position)
-        };
+        let mut thrown = Box::<EvalAltResult>::from(error.clone());
         let mut last = host.last_error.borrow_mut();
         if !(error.is_stop() && last.as_ref().is_some_and(Error::is_stop)) {
             *last = Some(error);
         }
-        thrown.into()
+        thrown.set_position(position);
+        thrown
+    }
+}
+
+/// Lets a host's script function use `?`. Scripts can catch the error, unless it is a limit or an interrupt.
+impl From<Error> for Box<EvalAltResult> {
+    fn from(error: Error) -> Self {
+        let wrap = if error.is_stop() { EvalAltResult::ErrorTerminated } else { EvalAltResult::ErrorRuntime };
+        Self::new(wrap(error.to_string().into(), Position::NONE))
     }
 }
 

@@ -5,7 +5,7 @@ use rhai::{EvalAltResult as Rhai, ParseErrorType, Position, Scope};
 
 use super::call::Failure;
 use super::runtime::Runtime;
-use super::{guards, reference, values};
+use super::{guards, hints, reference, values};
 use crate::error::{Error, ErrorKind};
 use crate::text::{near_miss, one_line, shorten, visible};
 use crate::{budget, catalog};
@@ -43,6 +43,7 @@ pub(super) fn explain(failure: Failure, runtime: Runtime<'_>, scope: &Scope<'_>)
         }
         _ => {
             let (message, hint) = describe(&error, runtime, scope);
+            let hint = places.last().and_then(|&place| advice(&error, place, runtime)).or(hint);
             let kind = noted
                 .filter(|noted| noted.to_string() == message)
                 .map_or(ErrorKind::Invalid, |noted| noted.kind());
@@ -50,6 +51,31 @@ pub(super) fn explain(failure: Failure, runtime: Runtime<'_>, scope: &Scope<'_>)
         }
     };
     Error::new(kind, report(&shorten(&message, 2000), hint, &places, runtime))
+}
+
+/// A hint that depends on the text around the error.
+fn advice(error: &Rhai, place: Position, runtime: Runtime<'_>) -> Option<String> {
+    let sources = runtime.host.sources.borrow();
+    let (source, index) = sources.find(place)?;
+    let line = source.text.lines().nth(index)?;
+    let (at, _) = line.char_indices().nth(place.position()? - 1)?;
+    let is_code = |line: &&str| !line.trim().is_empty() && !line.trim().starts_with("//");
+    match error {
+        Rhai::ErrorParsing(..) => hints::for_syntax(
+            line,
+            at,
+            source.text.lines().take(index).filter(is_code).last().unwrap_or_default(),
+        )
+        .map(String::from),
+        Rhai::ErrorVariableNotFound(name, _) => {
+            hints::for_variable(name, line[at..].strip_prefix(name.as_str())?)
+        }
+        Rhai::ErrorFunctionNotFound(signature, _) => signature
+            .split_once(" (")
+            .and_then(|(name, arguments)| hints::for_arguments(name, arguments))
+            .map(String::from),
+        _ => None,
+    }
 }
 
 fn describe(error: &Rhai, runtime: Runtime<'_>, scope: &Scope<'_>) -> (String, Option<String>) {

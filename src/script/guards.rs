@@ -7,7 +7,10 @@
 use std::any::TypeId;
 use std::rc::Rc;
 
-use rhai::{Array, Blob, Dynamic, Engine, FnPtr, ImmutableString, Map, NativeCallContext, OptimizationLevel};
+use rhai::{
+    Array, Blob, Dynamic, Engine, FnPtr, ImmutableString, LexError, Map, NativeCallContext,
+    OptimizationLevel, Token,
+};
 
 use super::call::Failure;
 use super::host::Host;
@@ -31,6 +34,12 @@ pub(super) fn install(engine: &mut Engine, host: &Rc<Host>) {
     engine.disable_symbol("eval");
     engine.set_module_resolver(Resolver(host.clone()));
     engine.on_progress(|_| budget::check_between_operations().err().map(|stop| stop.to_string().into()));
+    // Compiling a long script takes time and memory too.
+    #[expect(deprecated, reason = "Rhai marks its `internals` so")]
+    engine.on_parse_token(|token, _, _| match budget::check() {
+        Ok(()) => token,
+        Err(stop) => Token::LexError(LexError::Runtime(stop.to_string()).into()),
+    });
     let (printer, debugger) = (host.clone(), host.clone());
     engine.on_print(move |text| printer.print(text));
     engine.on_debug(move |text, _, _| debugger.print(text));
@@ -38,6 +47,7 @@ pub(super) fn install(engine: &mut Engine, host: &Rc<Host>) {
     let mut replacer = Replacer { engine, host };
     replacer.printing_and_comparing();
     replacer.padding();
+    replacer.sorting();
     replacer.replacing_and_splitting();
 }
 
@@ -74,7 +84,7 @@ impl Replacer<'_> {
         run: impl Fn(&NativeCallContext<'_>, &mut [&mut Dynamic]) -> Result<Dynamic> + 'static,
     ) {
         let host = self.host.clone();
-        let changes_first = ["pad", "replace"].contains(&name);
+        let changes_first = ["pad", "replace", "sort", "sort_desc"].contains(&name);
         self.engine.register_raw_fn(name, types, move |context, arguments| {
             let result = if changes_first && arguments[0].is_read_only() {
                 Err(Error::invalid("a constant cannot be changed"))
@@ -86,7 +96,21 @@ impl Replacer<'_> {
     }
 
     fn printing_and_comparing(&mut self) {
-        for kind in [ARRAY, MAP, POINT, TypeId::of::<FnPtr>(), TypeId::of::<Int>(), TypeId::of::<Pattern>()] {
+        self.replace("to_debug", &[STRING], |_, arguments| {
+            Ok(values::write(arguments[0], Notation::Rhai, None)?.into())
+        });
+        self.replace("debug", &[STRING], |_, arguments| {
+            Ok(values::write(arguments[0], Notation::Rhai, None)?.into())
+        });
+        self.replace("as_string", &[BLOB], |_, arguments| {
+            let bytes = arguments[0].read_lock::<Blob>();
+            let bytes = bytes.as_deref().map_or(&[][..], Vec::as_slice);
+            reserve(bytes.len(), 2 * char::REPLACEMENT_CHARACTER.len_utf8())?;
+            Ok(String::from_utf8_lossy(bytes).into_owned().into())
+        });
+        for kind in
+            [ARRAY, MAP, BLOB, POINT, TypeId::of::<FnPtr>(), TypeId::of::<Int>(), TypeId::of::<Pattern>()]
+        {
             for name in ["to_string", "to_debug", "print", "debug"] {
                 self.replace(name, &[kind], |context, arguments| {
                     Ok(values::write(arguments[0], Notation::Rhai, Some(context))?.into())
@@ -113,6 +137,18 @@ impl Replacer<'_> {
                     Ok((values::equal(arguments[0], arguments[1], context, 0)? == same).into())
                 });
             }
+        }
+    }
+
+    fn sorting(&mut self) {
+        for name in ["sort", "sort_desc", "order", "order_desc"] {
+            self.replace(name, &[ARRAY], move |_, arguments| {
+                let mut copy = name.starts_with("order").then(|| arguments[0].flatten_clone());
+                if let Some(mut items) = copy.as_mut().unwrap_or(arguments[0]).write_lock::<Array>() {
+                    values::sort(&mut items, name.ends_with("desc"))?;
+                }
+                Ok(copy.unwrap_or_default())
+            });
         }
     }
 

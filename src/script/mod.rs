@@ -5,13 +5,18 @@ mod call;
 mod diagnose;
 mod files;
 mod guards;
+mod hints;
 mod host;
 mod imports;
 mod numbers;
 pub(crate) mod reference;
 mod runtime;
 mod sandbox;
+#[cfg(feature = "cli")]
+pub(crate) mod shorthand;
 mod sources;
+#[cfg(feature = "cli")]
+pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;
 pub(crate) mod values;

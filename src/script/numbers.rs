@@ -30,6 +30,24 @@ pub(super) fn from_int(number: Int) -> Dynamic {
     number.to_i64().map_or_else(|| Dynamic::from(number), Dynamic::from_int)
 }
 
+/// An ordinary integer while it fits, as scripts expect.
+impl From<Int> for Dynamic {
+    fn from(number: Int) -> Self {
+        from_int(number)
+    }
+}
+
+/// From an ordinary integer, a big one or a whole float.
+impl TryFrom<Dynamic> for Int {
+    type Error = crate::Error;
+
+    fn try_from(value: Dynamic) -> crate::Result<Self> {
+        to_int(&value).ok_or_else(|| {
+            crate::Error::invalid(format!("{} is not a whole number", super::values::brief(&value)))
+        })
+    }
+}
+
 type Operation = fn(&BigInt, &BigInt) -> Option<BigInt>;
 type FloatOperation = fn(f64, f64) -> f64;
 

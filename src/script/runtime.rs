@@ -5,12 +5,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use rhai::{Dynamic, Engine, FnPtr, NativeCallContext, NativeCallContextStore};
+use rhai::{
+    AST, Array, Blob, Dynamic, Engine, FnPtr, ImmutableString, NativeCallContext, NativeCallContextStore,
+    Scope,
+};
 
 use super::call::{Failure, Outcome};
-use super::diagnose;
 use super::host::Host;
 use super::sources::Source;
+use super::{diagnose, hints};
 use crate::error::{Error, ErrorKind, Result};
 use crate::int::Int;
 use crate::{budget, memory};
@@ -44,6 +47,23 @@ pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::grow(sizes.find(|&size| memory::can_map(size.saturating_add(size / 4))).unwrap_or(8 << 20), work)
 }
 
+/// Nothing more could run beside a value that is too large, so the variable that holds it is emptied.
+fn empty_overgrown(scope: &mut Scope<'_>) -> Option<String> {
+    let bytes = |value: &Dynamic| {
+        let text = value.read_lock::<ImmutableString>().map(|text| text.len());
+        let items = || value.read_lock::<Array>().map(|items| items.capacity() * size_of::<Dynamic>());
+        text.or_else(items).or_else(|| value.read_lock::<Blob>().map(|bytes| bytes.capacity())).unwrap_or(0)
+            as u64
+    };
+    let (name, ..) = scope
+        .iter_raw()
+        .find(|(.., value)| budget::holds_too_large_a_value() && bytes(value) > budget::max_memory() / 4)?;
+    let name = name.to_owned();
+    drop(scope.remove::<Dynamic>(&name));
+    scope.push(name.as_str(), ());
+    Some(name)
+}
+
 impl Runtime<'_> {
     /// Variables, functions and imports last until the next run.
     pub fn eval(self, source: Source) -> Result<Dynamic> {
@@ -52,6 +72,9 @@ impl Runtime<'_> {
             return Err(Error::invalid("a line of Rhai is running already"));
         };
         host.forget_warnings();
+        if let Some(hint) = hints::mistaken_power(&source.text) {
+            host.warn(&hint);
+        }
         let code = host.sources.borrow_mut().add(source, &host.imports.borrow().prelude());
         let variables = scope.len();
         on_large_stack(|| {
@@ -63,11 +86,20 @@ impl Runtime<'_> {
                 host.imports.borrow_mut().end_run(&own);
                 Ok(value?)
             });
-            let result = outcome.map_err(|failure| diagnose::explain(failure, self, &scope));
-            if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::MemoryLimit) {
+            outcome.map_err(|failure| {
+                let error = diagnose::explain(failure, self, &scope);
+                if error.kind() != ErrorKind::MemoryLimit {
+                    return error;
+                }
                 scope.rewind(variables);
-            }
-            result
+                match empty_overgrown(&mut scope) {
+                    Some(name) => Error::new(
+                        error.kind(),
+                        format!("{error}\nThe variable `{name}` had outgrown the limit, and is now ()."),
+                    ),
+                    None => error,
+                }
+            })
         })
     }
 
@@ -76,6 +108,7 @@ impl Runtime<'_> {
         self.host.last_error.take();
         let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
             self.host.in_step_handler.set(false);
+            self.host.session.borrow_mut().end_group();
             Err(Error::invalid("the script was stopped by an internal error").into())
         });
         outcome.and_then(|value| Ok(budget::check().map(|()| value)?))
@@ -85,7 +118,7 @@ impl Runtime<'_> {
     #[cfg(feature = "cli")]
     pub fn enter(self, work: impl FnOnce() -> Outcome<()>) -> Result<()> {
         on_large_stack(|| {
-            self.guarded(work).map_err(|failure| diagnose::explain(failure, self, &rhai::Scope::new()))
+            self.guarded(work).map_err(|failure| diagnose::explain(failure, self, &Scope::new()))
         })
     }
 

@@ -19,16 +19,16 @@ use crate::session::Random;
 
 /// Adds the board's functions and the sandbox's guards to an engine that you keep.
 ///
-/// This sets the engine's limits, module resolver, and print and progress hooks; set your own
-/// afterwards to replace them. Scripts can reach no files. Run them inside [`Budget::run`] to limit
-/// their time and memory. For a stranger's script use [`Sandbox`], which also brings a stack deep
-/// enough for anything that fits in memory.
+/// This sets the engine's call and expression depths, module resolver, and print, debug, progress
+/// and token hooks, and turns off `eval` and the optimiser. A progress hook of your own must call
+/// [`Budget::check`]. Scripts can reach no files. Run them inside [`Budget::run`] to limit their time
+/// and memory. For a stranger's script use [`Sandbox`], which also brings a deep enough stack.
 ///
 /// ```
 /// let mut engine = lifebox::rhai::Engine::new();
 /// let board = lifebox::register(&mut engine);
 /// engine.run(r#"place("diehard"); step(129);"#)?;
-/// assert_eq!(board.get().population(), 2);
+/// assert_eq!(board.read(|board| board.population()), 2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn register(engine: &mut Engine) -> BoardHandle {
@@ -44,14 +44,15 @@ pub fn register(engine: &mut Engine) -> BoardHandle {
 pub struct BoardHandle(Rc<Host>);
 
 impl BoardHandle {
-    /// A copy of the board as it is now.
-    pub fn get(&self) -> Board {
-        self.0.board().clone()
+    /// Looks at the board. `look` must not edit it or run a script.
+    pub fn read<T>(&self, look: impl FnOnce(&Board) -> T) -> T {
+        look(&self.0.board())
     }
 
-    /// Replaces the board. A script can undo this.
-    pub fn set(&self, board: Board) {
-        self.0.session.borrow_mut().change(|current| *current = board);
+    /// Changes the board, as one action that a script can undo. `change` must not use this handle
+    /// or run a script.
+    pub fn edit<T>(&self, change: impl FnOnce(&mut Board) -> T) -> T {
+        self.0.session.borrow_mut().change(change)
     }
 
     /// Makes the scripts' random numbers repeatable, as `seed(n)` does.
@@ -68,7 +69,7 @@ impl fmt::Debug for BoardHandle {
 
 /// A board and a Rhai engine that is safe for a stranger's script.
 ///
-/// Variables, functions and imports last from one run to the next. By default scripts can reach no
+/// It stays on the thread that made it. Variables, functions and imports last from one run to the next. By default scripts can reach no
 /// files and have [`Budget::new`]'s memory; give them a timeout unless you will interrupt them.
 ///
 /// ```
@@ -140,6 +141,7 @@ impl Sandbox {
     }
 
     /// Lets scripts write patterns, pictures and CSV below a folder, but not into hidden places.
+    /// The folder must exist, and reading it is allowed separately.
     pub fn allow_write(&mut self, folder: impl AsRef<Path>) -> Result<()> {
         self.board.0.files.borrow_mut().allow_write(folder.as_ref())
     }

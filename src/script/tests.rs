@@ -118,7 +118,7 @@ fn no_function_panics_on_extreme_arguments() {
                 "set_rule(|a, n| { CALL; a })",
             ]);
             sandbox.set_budget(Budget::new());
-            sandbox.board().set(crate::Board::new());
+            sandbox.board().edit(|board| *board = crate::Board::new());
             sandbox.run(&format!("on_step(()); {setting}")).unwrap();
             sandbox
                 .set_budget(Budget::new().with_timeout(Duration::from_millis(20)).with_max_memory(256 << 20));

@@ -1,6 +1,9 @@
 //! Printing, comparing and converting script values, within the budget and to a bounded depth.
 
+use std::borrow::Borrow;
+use std::cmp::Ordering;
 use std::fmt::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use rhai::{Array, Blob, Dynamic, FnPtr, ImmutableString, Map, NativeCallContext};
 
@@ -98,10 +101,12 @@ impl Writer<'_> {
             );
         } else if let Some(text) = value.read_lock::<ImmutableString>() {
             return self.quoted(&text);
-        } else if let Some(bytes) = value.read_lock::<Blob>().filter(|_| is_json) {
-            budget::reserve(4 * bytes.len() as u128, || "the text".into())?;
-            write!(self.text, "{:?}", *bytes).ok();
-            return Ok(());
+        } else if let Some(bytes) = value.read_lock::<Blob>() {
+            return self.list(
+                ["[", "]"],
+                bytes.iter().map(|&byte| (None, Dynamic::from(i64::from(byte)))),
+                depth,
+            );
         }
         let is_bare = value.is_bool()
             || numbers::to_f64(value).is_some_and(|number| number.is_finite() || !value.is_float());
@@ -114,7 +119,7 @@ impl Writer<'_> {
             }
             (_, Some(pattern), _) => format!("pattern({})", summary(&pattern)),
             (.., Some(number)) => number.to_string(),
-            _ if value.is_blob() && self.limit < usize::MAX => "a blob".into(),
+
             _ => match self.context.filter(|_| value.is_variant()) {
                 Some(context) => context
                     .call_native_fn::<ImmutableString>("to_debug", (value.clone(),))
@@ -143,7 +148,7 @@ impl Writer<'_> {
     fn list<'v>(
         &mut self,
         [open, close]: [&str; 2],
-        items: impl Iterator<Item = (Option<&'v str>, &'v Dynamic)>,
+        items: impl Iterator<Item = (Option<&'v str>, impl Borrow<Dynamic>)>,
         depth: usize,
     ) -> Result<()> {
         let [comma, colon] = if self.notation == Notation::Json { [",", ":"] } else { [", ", ": "] };
@@ -158,7 +163,7 @@ impl Writer<'_> {
                 self.quoted(key)?;
                 self.text += colon;
             }
-            self.value(item, depth + 1)?;
+            self.value(item.borrow(), depth + 1)?;
         }
         self.text += close;
         Ok(())
@@ -202,6 +207,12 @@ pub(crate) fn echo(value: Dynamic, paper: crate::render::glyphs::Paper) -> Resul
                 .as_char()
                 .map_or_else(|_| write(&value, Notation::Rhai, None), |letter| Ok(letter.into()))?,
         };
+        // A map that is too long for a line gets one for each key.
+        if let Some(map) = value.read_lock::<Map>().filter(|_| text.len() > paper.columns && paper.unicode) {
+            let line =
+                |(key, item): (&_, _)| Ok(format!("    {key:?}: {},\n", write(item, Notation::Rhai, None)?));
+            return Ok(Some(format!("#{{\n{}}}", map.iter().map(line).collect::<Result<String>>()?)));
+        }
         Ok(Some(text))
     })
 }
@@ -225,6 +236,41 @@ pub(super) fn equal(a: &Dynamic, b: &Dynamic, context: &NativeCallContext<'_>, d
     } else {
         Ok(context.call_native_fn("==", (a.flatten_clone(), b.flatten_clone())).unwrap_or(false))
     }
+}
+
+/// Sorts numbers, strings, characters or booleans. Long strings can make that slow in little memory.
+pub(super) fn sort(items: &mut [Dynamic], is_descending: bool) -> Result<()> {
+    fn order(a: &Dynamic, b: &Dynamic) -> Option<Ordering> {
+        if let (Ok(a), Ok(b)) = (a.as_int(), b.as_int()) {
+            return Some(a.cmp(&b));
+        }
+        let texts = || Some(a.read_lock::<ImmutableString>()?.cmp(&*b.read_lock::<ImmutableString>()?));
+        let wholes = || Some(numbers::to_int(a)?.cmp(&numbers::to_int(b)?));
+        let floats = || Some(numbers::to_f64(a)?.total_cmp(&numbers::to_f64(b)?));
+        let small = |value: &Dynamic| {
+            value
+                .as_char()
+                .map(u32::from)
+                .or(value.as_bool().map(u32::from))
+                .or(value.as_unit().map(|()| 0))
+                .ok()
+        };
+        let smalls = || Some(small(a)?.cmp(&small(b).filter(|_| a.type_id() == b.type_id())?));
+        texts().or_else(|| if a.is_float() || b.is_float() { floats() } else { wholes() }).or_else(smalls)
+    }
+    if let Some(odd) = items.iter().skip(1).find(|item| order(&items[0], item).is_none()) {
+        bail!(
+            "cannot sort {} beside {}; give sort a function that compares them",
+            brief(&items[0]),
+            brief(odd)
+        );
+    }
+    // Unwinding is the only way out of a sort, and it leaves every item in the array.
+    let compare = |a: &Dynamic, b: &Dynamic| match budget::check() {
+        Ok(()) => if is_descending { order(b, a) } else { order(a, b) }.unwrap_or(Ordering::Equal),
+        Err(_) => resume_unwind(Box::new(())),
+    };
+    catch_unwind(AssertUnwindSafe(|| items.sort_unstable_by(compare))).or_else(|_| budget::check())
 }
 
 /// Reads JSON as data. Rhai's own reader would run code in it.

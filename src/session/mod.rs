@@ -22,7 +22,7 @@ use crate::text::grouped;
 
 const MAX_UNDO: usize = 1000;
 
-/// The undo list takes at most one part in this many of the memory limit.
+/// Beyond its newest entry, the undo list takes at most one part in this many of the memory limit.
 const MEMORY_SHARE: u64 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,10 +94,11 @@ impl Session {
     }
 
     /// An edit that cannot fail.
-    pub fn change(&mut self, change: impl FnOnce(&mut Board)) {
+    pub fn change<T>(&mut self, change: impl FnOnce(&mut Board) -> T) -> T {
         let before = self.now();
-        change(&mut self.board);
+        let result = change(&mut self.board);
         self.branch(before, Timeline::starting_at(&self.board));
+        result
     }
 
     pub fn clear(&mut self) {
@@ -156,7 +157,7 @@ impl Session {
     pub fn step(&mut self, generations: &Int) -> Result<()> {
         let before = self.now();
         let result = self.board.step(generations.clone());
-        if before.generation != self.board.generation() {
+        if result.is_ok() || before.generation != self.board.generation() {
             self.timeline.after_step(&self.board);
             self.remember(before, 0);
         }
@@ -250,6 +251,7 @@ impl Session {
         self.undo_bytes += bytes;
         while (self.undo.len() > MAX_UNDO
             || (bytes > 0 && self.undo_bytes > budget::max_memory() / MEMORY_SHARE))
+            && self.undo.len() > 1
             && let Some((_, freed)) = self.undo.pop_front()
         {
             self.undo_bytes -= freed;

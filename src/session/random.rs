@@ -40,7 +40,7 @@ impl Random {
         let what = || format!("a soup of {} cells", grouped(area.area()));
         budget::reserve(leaves.saturating_mul(LEAF_BYTES.into()), what)?;
         let mut canvas = Canvas::default();
-        for y in (0..area.height).filter(|_| area.width > 0).map(|row| area.y + row) {
+        for y in (0..area.height).take_while(|_| area.width > 0).map(|row| area.y + row) {
             let mut word = 0;
             for column in 0..area.width {
                 let x = area.x + column;

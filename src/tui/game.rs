@@ -12,7 +12,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::Cell;
 use crate::render::glyphs::Paper;
 use crate::rule::RuleLine;
-use crate::script::{Outcome, Runtime, Source, Viewer, values};
+use crate::script::{Outcome, Runtime, Source, Viewer, shorthand, values};
 use crate::text::{counted, visible};
 use crate::{Identity, Pattern};
 
@@ -48,7 +48,7 @@ pub(super) fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
             (Some((command, cursor)), _) => game.obey(command, cursor),
             (None, Some(next)) if Instant::now() >= next.0 => game.run_on(next),
             // Ctrl-C, or the time limit of the script that opened the game.
-            _ => match link.budget.check() {
+            _ => match budget::check() {
                 Err(stop) if stop.kind() != ErrorKind::MemoryLimit => break Err(stop),
                 _ => Ok(()),
             },
@@ -128,6 +128,7 @@ impl Game<'_> {
     }
 
     fn answer(&self, code: &str) -> Result<()> {
+        let code = &shorthand::as_call(code, self.runtime).unwrap_or_else(|| code.into());
         self.view.is_answering.set(true);
         let value = self.runtime.as_one_action(|| self.runtime.eval(Source::typed("input", code)));
         let paper = Paper { rows: 12, ..self.runtime.host.paper.get()() };

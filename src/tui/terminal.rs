@@ -83,7 +83,17 @@ pub(super) fn discard_input() {
 pub(super) fn suspend() -> io::Result<()> {
     give_back();
     #[cfg(unix)]
-    rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
+    {
+        // The stop may reach this thread late, so it waits to hear that it has been continued.
+        let is_continued = std::sync::Arc::new(AtomicBool::new(false));
+        let listener = signal_hook::flag::register(signal_hook::consts::SIGCONT, is_continued.clone())?;
+        rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
+        // Without a shell to take over, there is no stop at all.
+        for _ in (0..100).take_while(|_| !is_continued.load(SeqCst)) {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        signal_hook::low_level::unregister(listener);
+    }
     take()
 }
 

@@ -84,6 +84,10 @@ impl View {
         self.transcript.take();
     }
 
+    pub fn show_note(&self, text: &str) {
+        self.link.tell(text, false);
+    }
+
     pub fn show_error(&self, error: &Error) {
         self.link.tell(visible(&error.to_string()), true);
     }

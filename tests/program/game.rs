@@ -148,8 +148,8 @@ fn scripts_extend_the_game() {
         on_key("b", || ship()); on_key("left", || nonsense()); on_step(|| say(`tick ${generation()}`)); play(); bounds().x"#;
     let mut game = Terminal::start(&home, &["eval", code]);
     game.status(0, 0).press(RIGHT).press("B").status(0, 5).press(LEFT).shows("no function `nonsense`");
-    game.press("\r")
-        .shows("tick 1")
+    game.press(":step 2\r")
+        .shows("tick 2")
         .press(":6 * 7 + 1000\r")
         .shows("1042")
         .press(":loop {}\r")
@@ -166,7 +166,7 @@ fn the_bundled_game_is_playable() {
         .shows("Level 1")
         .shows("Esc quit")
         .press(" ")
-        .shows("1 shots fired")
+        .shows("shots 1")
         .leave();
 }
 
@@ -182,7 +182,7 @@ fn watching_reruns_a_script_and_its_imports() {
     home.write("a.rhai", "place(\"glider\"); loop { step() }");
     view.shows("Population 5");
     home.write("a.rhai", "place(\"pulsar\");");
-    view.status(0, 48).shows("Esc quit").leave();
+    view.status(0, 48).shows("saving it runs it again").leave();
 }
 
 #[test]

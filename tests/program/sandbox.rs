@@ -24,9 +24,12 @@ fn the_repl_survives_every_runaway() {
 #[test]
 fn limits_name_their_flags_and_cannot_be_caught() {
     let home = Home::new();
-    for code in
-        ["loop {}", "try { [1].map(|x| { loop {} }) } catch {} print(1)", "[2, 1].sort(|a, b| { loop {} })"]
-    {
+    for code in [
+        "loop {}",
+        "try { [1].map(|x| { loop {} }) } catch {} print(1)",
+        "[2, 1].sort(|a, b| { loop {} })",
+        "let s = \"\"; s.pad(3000000, \"a\"); let a = []; a.pad(2000000, s); a.sort()",
+    ] {
         let run = home.run(&["eval", code, "--timeout", "0.1"]);
         assert_eq!(run.out, "");
         run.fails(3, "--timeout");
@@ -35,7 +38,7 @@ fn limits_name_their_flags_and_cannot_be_caught() {
     for limit in ["64M", "66M", "100M"] {
         let run = home.pipe(
             &["--max-memory", limit],
-            "let old = \"x\";\nlet new_one = 1; loop { old += old }\nold = 7\nold\nnew_one",
+            "let old = \"x\";\nlet new_one = 1; loop { old += old }\nold += old\nold = 7\nold\nnew_one",
         );
         assert!(run.out == "7\n" && run.err.contains("no variable `new_one`"), "{run:?}");
         run.fails(3, "--max-memory");
@@ -61,6 +64,14 @@ fn hashlife_finishes_within_a_small_limit() {
 fn honest_work_is_not_limited() {
     let code = "fn depth(n) { if n == 0 { 0 } else { 1 + depth(n - 1) } } let a = []; for i in 0..300000 { a.push([i, i]) } [a.len(), depth(1000)]";
     assert_eq!(eval(code).ok(), "[300000, 1000]");
+    assert_eq!(eval("plane(); fill(0, 0, 0, 9223372036854775807, 0.5); let a = [2, 0.5, 1]; a.sort(); [a, ['a', 'b'].order_desc()]").ok(), "[[0.5, 1, 2], ['b', 'a']]");
+    let undone = Home::new().run(&[
+        "eval",
+        "plane(); fill(0, 0, 3000, 3000, 0.5); clear(); undo()",
+        "--max-memory",
+        "8M",
+    ]);
+    assert_eq!(undone.ok(), "true");
 }
 
 #[test]

@@ -42,6 +42,12 @@ fn an_error_shows_its_place_and_a_hint() {
     eval("set(1.5, 2)").fails(1, "`x` must be a whole number");
     eval("place(glider)").fails(1, "goes in quotes");
     eval("\"glider\".evolve(4)").fails(1, "pattern(\"glider\")");
+    eval("place(\"glider\")\nstep(4)").fails(1, "the line before needs a `;`");
+    eval("x = 5").fails(1, "`let x =`");
+    eval("place('glider')").fails(1, "double quotes");
+    eval("pattern(\"glider\").step(4)").fails(1, "p.evolve(n)");
+    eval("let p = pattern(\"glider\"); p += \"block\"").fails(1, "a pattern on each side");
+    eval("step(10^9)").fails(0, "`10**9`");
     eval("let x = ").fails(1, "eval:1:");
     eval("assert_eq([1], [2])").fails(1, "[1] is not [2]");
 }

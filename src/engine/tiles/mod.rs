@@ -1,32 +1,26 @@
 //! The engine for chaos on the plane: 48×48 tiles, stepped only where something changes.
 //!
-//! Tiles always move in rounds of eight generations. One whose surroundings are as they were a
+//! Tiles always move in rounds of eight generations. One whose cells and borders are as they were a
 //! round ago is skipped, which covers still lifes and periods 2, 4 and 8. A generation in the
 //! middle of a round is worked out from the round's start when someone looks at it.
 
+mod round;
 mod specks;
 mod update;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use self::round::Status;
 use self::specks::Specks;
-use self::update::{Cells, Commit, Count, ITSELF, Memory, Outcome, Peek, ROUND, SIDE, Start, Update};
+use self::update::{Cells, Count, ITSELF, Memory, Outcome, Peek, ROUND, SIDE, Start};
 use super::kernel::Kernel;
-use super::pool;
 use crate::budget;
 use crate::error::Result;
 use crate::geometry::{AROUND, Cell, set_bits};
-use crate::rule::Logic;
 use crate::tree::{Canvas, Tree};
 
 /// What the tiles for one leaf of a tree take, with their empty neighbours and room to grow.
 pub(super) const BYTES_PER_LEAF: u64 = 4096;
-
-/// Tiles updated between looks at the budget.
-const TILES_PER_CHECK: usize = 8192;
-/// Below this many active tiles each, threads cost more than they save.
-const TILES_PER_THREAD: usize = 400;
 
 pub(crate) struct Tiles {
     kernel: Kernel,
@@ -45,9 +39,8 @@ pub(crate) struct Tiles {
     /// How many generations the end of the latest round is beyond the present.
     ahead: usize,
     /// The tiles whose outcome may differ from their start.
-    touched: Vec<u32>,
-    /// 1 for each tile that the next round must update. It is read eight at a time.
-    is_awake: Vec<u8>,
+    changed: Vec<u32>,
+    statuses: Vec<Status>,
     /// The population after each generation of the latest round, if it was counted.
     populations: Option<[u64; ROUND]>,
     edited: bool,
@@ -68,8 +61,8 @@ impl Tiles {
             memories: Vec::new(),
             specks: Vec::new(),
             ahead: 0,
-            touched: Vec::new(),
-            is_awake: Vec::new(),
+            changed: Vec::new(),
+            statuses: Vec::new(),
             populations: None,
             edited: false,
             sweep_at: 0,
@@ -135,8 +128,8 @@ impl Tiles {
 
     fn clear(&mut self) {
         self.by_position.clear();
-        self.touched.clear();
-        self.is_awake.clear();
+        self.changed.clear();
+        self.statuses.clear();
         self.positions.clear();
         self.neighbours.clear();
         self.starts.clear();
@@ -151,7 +144,7 @@ impl Tiles {
         self.neighbours.push(neighbours);
         self.starts.push(Cells::EMPTY);
         self.outcomes.push(Outcome::EMPTY);
-        self.is_awake.resize(self.positions.len().next_multiple_of(8), 0);
+        self.statuses.push(Status::default());
     }
 
     fn find_or_create(&mut self, (x, y): Cell) -> usize {
@@ -172,7 +165,7 @@ impl Tiles {
     fn flip(&mut self, tile: usize, flipped: &Cells) {
         let outcome = &mut self.outcomes[tile];
         if outcome.changes == 0 {
-            self.touched.push(tile as u32);
+            self.changed.push(tile as u32);
         }
         outcome.changes |= flipped.reach() | ITSELF;
         outcome.cells.0.iter_mut().zip(&flipped.0).for_each(|(row, flipped)| *row ^= flipped);
@@ -277,131 +270,12 @@ impl Tiles {
             if *remaining == 0 {
                 return Ok(());
             }
-            if self.touched.is_empty() {
+            if self.changed.is_empty() {
                 // Every round from here on is the same.
                 *remaining = (*remaining - 1) % ROUND as u64 + 1;
             }
             self.round(counting)?;
         }
-    }
-
-    fn round(&mut self, counting: bool) -> Result<()> {
-        if self.positions.len() >= self.sweep_at && self.sweep_at > 0 {
-            self.restart();
-        }
-        if counting && self.populations.is_none() {
-            (1..self.positions.len()).for_each(|tile| self.wake(tile));
-            self.outcomes.iter_mut().for_each(|outcome| outcome.populations = [0; ROUND]);
-        }
-        let mut active = self.commit_changes();
-        if self.sweep_at == 0 {
-            self.sweep_at = 2 * self.positions.len() + 1024;
-        }
-        let mut populations = self.populations.take().unwrap_or_default();
-        if counting {
-            self.tally(&active, &mut populations, u64::wrapping_sub);
-        }
-        let threads = budget::threads().min(active.len() / TILES_PER_THREAD).max(1);
-        let finished = budget::check().and_then(|()| {
-            active.chunks(TILES_PER_CHECK * threads).try_for_each(|tiles| {
-                self.update(tiles, threads, counting);
-                if tiles.len() < active.len() { budget::check() } else { Ok(()) }
-            })
-        });
-        if finished.is_ok() {
-            if counting {
-                self.tally(&active, &mut populations, u64::wrapping_add);
-            }
-            (self.ahead, self.edited, self.populations) = (ROUND, false, counting.then_some(populations));
-        } else {
-            for &tile in &active {
-                self.outcomes[tile as usize] =
-                    Outcome { cells: self.starts[tile as usize], changes: ITSELF, ..Outcome::EMPTY };
-            }
-        }
-        // Which tiles changed is too irregular to branch on.
-        let mut kept = 0;
-        for index in 0..active.len() {
-            active[kept] = active[index];
-            kept += usize::from(self.outcomes[active[index] as usize].changes != 0);
-        }
-        active.truncate(kept);
-        self.touched = active;
-        finished
-    }
-
-    fn tally(&self, tiles: &[u32], totals: &mut [u64; ROUND], combine: impl Fn(u64, u64) -> u64) {
-        for &tile in tiles {
-            for (total, &count) in totals.iter_mut().zip(&self.outcomes[tile as usize].populations) {
-                *total = combine(*total, count.into());
-            }
-        }
-    }
-
-    fn wake(&mut self, tile: usize) {
-        self.is_awake[tile] = 1;
-    }
-
-    /// Makes the last round's end the next one's start, and lists the tiles that it must update.
-    fn commit_changes(&mut self) -> Vec<u32> {
-        let mut tiles = std::mem::take(&mut self.touched);
-        self.kernel.run(Commit { tiles: &tiles, outcomes: &self.outcomes, starts: &mut self.starts });
-        for tile in tiles.drain(..).map(|tile| tile as usize) {
-            self.wake(tile);
-            // Every neighbour is gone through, since a loop over those reached would be mispredicted.
-            let (reached, mut missing) = (self.outcomes[tile].changes, 0);
-            for (direction, &neighbour) in self.neighbours[tile].iter().enumerate() {
-                let is_reached = u64::from(reached >> direction & 1);
-                self.is_awake[neighbour as usize] |= is_reached as u8;
-                missing |= (is_reached & u64::from(neighbour == 0)) << direction;
-            }
-            for (dx, dy) in set_bits(missing).map(|direction| AROUND[direction]) {
-                let neighbour =
-                    self.find_or_create((self.positions[tile].0 + dx, self.positions[tile].1 + dy));
-                self.wake(neighbour);
-            }
-        }
-        self.is_awake[0] = 0;
-        for (index, flags) in self.is_awake.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-            for bit in set_bits(u64::from_le_bytes(std::mem::take(flags))) {
-                tiles.push((8 * index + bit / 8) as u32);
-            }
-        }
-        tiles
-    }
-
-    /// `tiles` ascend, so each thread's outcomes are a slice of their own.
-    fn update(&mut self, tiles: &[u32], threads: usize, counting: bool) {
-        let start =
-            Start { cells: &self.starts, neighbours: &self.neighbours, odd_generation: self.odd_generation };
-        if matches!(self.kernel.rule.logic(), Logic::Circuits(_)) {
-            self.memories.resize_with(self.outcomes.len(), Memory::default);
-        }
-        if self.specks.len() < threads {
-            self.specks.resize_with(threads, Specks::default);
-        }
-        let (mut outcomes, mut memories, mut first) = (&mut self.outcomes[..], &mut self.memories[..], 0);
-        if threads == 1 {
-            return self.kernel.run(Update {
-                start,
-                tiles,
-                outcomes,
-                memories,
-                specks: &mut self.specks[0],
-                first,
-                counting,
-            });
-        }
-        let mut jobs = Vec::new();
-        for (tiles, specks) in tiles.chunks(tiles.len().div_ceil(threads)).zip(&mut self.specks) {
-            let count = tiles[tiles.len() - 1] as usize + 1 - first;
-            let outcomes = outcomes.split_off_mut(..count).unwrap_or_default();
-            let memories = memories.split_off_mut(..count).unwrap_or_default();
-            jobs.push(Update { start, tiles, outcomes, memories, specks, first, counting });
-            first += count;
-        }
-        let kernel = &self.kernel;
-        pool::install(|| jobs.into_par_iter().for_each(|job| kernel.run(job)));
     }
 }
 

@@ -1,6 +1,6 @@
 //! A short cut for a block that holds only a speck, such as a lone glider, whose future is known.
 
-use super::update::{ROUND, SIDE};
+use super::update::{ROUND, SIDE, touches};
 use crate::engine::kernel::{Lanes, Stepper, evolve_block};
 use crate::tree::Rows;
 
@@ -19,6 +19,8 @@ const PATIENCE: u32 = 64;
 struct Future {
     speck: u64,
     odd_start: bool,
+    /// The rows and the columns that it has been in before the round's end, while it is at `PLACE`.
+    extent: (u64, u64),
     /// With enough empty rows around it for a tile to be read from any place.
     rows: [u64; TOP + ROUND + SIDE],
 }
@@ -31,13 +33,14 @@ pub(super) struct Specks {
 
 impl Specks {
     /// Steps the tile's own rows of a block by a round, if the block holds no more than a speck.
+    /// Returns the neighbours that it may have touched.
     #[inline(always)]
     pub fn evolve<L: Lanes, S: Stepper<L>>(
         &mut self,
         stepper: &mut S,
         block: &mut Rows,
         odd_start: bool,
-    ) -> bool {
+    ) -> Option<u8> {
         let mut columns = L::splat(0);
         for vector in 0..64 / L::COUNT {
             columns = columns | L::load(&block[vector * L::COUNT..]);
@@ -45,7 +48,7 @@ impl Specks {
         let columns = columns.any();
         let left = columns.trailing_zeros().min(64 - SIZE as u32);
         if columns >> left >> SIZE != 0 {
-            return false;
+            return None;
         }
         let mut rows = 0;
         for vector in 0..64 / L::COUNT {
@@ -53,7 +56,7 @@ impl Specks {
         }
         let top = (rows.trailing_zeros() as usize).min(64 - SIZE);
         if rows >> top >> SIZE != 0 || !self.is_worthwhile() {
-            return false;
+            return None;
         }
         let mut speck = 0;
         for y in 0..SIZE {
@@ -74,7 +77,12 @@ impl Specks {
                 .shift_right(leftwards)
                 .store(&mut block[y..]);
         }
-        true
+        let (rows, columns) = (
+            future.extent.0 << top.saturating_sub(PLACE) >> PLACE.saturating_sub(top),
+            future.extent.1 << rightwards >> leftwards,
+        );
+        let within = |wanted: u64| if rows >> ROUND & wanted == 0 { 0 } else { columns };
+        Some(touches(within(1), within((1 << SIDE) - 1), within(1 << (SIDE - 1))))
     }
 
     #[inline(always)]
@@ -94,8 +102,14 @@ impl Future {
         for (row, cells) in block[PLACE..].iter_mut().zip(speck.to_le_bytes()) {
             *row = u64::from(cells) << PLACE;
         }
-        evolve_block(stepper, &mut block, ROUND, odd_start);
-        let mut future = Box::new(Self { speck, odd_start, rows: [0; _] });
+        let mut extent = (0, 0);
+        for generation in 0..ROUND {
+            for (y, &row) in block.iter().enumerate() {
+                extent = (extent.0 | u64::from(row != 0) << y, extent.1 | row);
+            }
+            evolve_block(stepper, &mut block, 1, odd_start != (generation % 2 == 1));
+        }
+        let mut future = Box::new(Self { speck, odd_start, extent, rows: [0; _] });
         future.rows[TOP - PLACE..][..64].copy_from_slice(&block);
         future
     }

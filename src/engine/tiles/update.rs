@@ -37,12 +37,25 @@ impl Cells {
 pub(super) type Reach = u16;
 pub(super) const ITSELF: Reach = 1 << 8;
 
+/// The tiles next to some cells: those of a tile's top rows, all its rows and its bottom rows.
 #[inline(always)]
-fn reach(top: u64, all: u64, bottom: u64) -> Reach {
+fn next_to(top: u64, all: u64, bottom: u64, [west, east]: [u64; 2]) -> Reach {
     // Written out, since the compiler would turn a loop into slow vector code.
     let bit = |cells: u64, place: u32| Reach::from(cells != 0) << place;
-    let across = |row: u64| bit(row & WEST_EDGE, 0) | bit(row, 1) | bit(row & EAST_EDGE, 2);
-    across(top) | bit(all & WEST_EDGE, 3) | bit(all & EAST_EDGE, 4) | across(bottom) << 5 | bit(all, 8)
+    let across = |row: u64| bit(row & west, 0) | bit(row & OWN, 1) | bit(row & east, 2);
+    across(top) | bit(all & west, 3) | bit(all & east, 4) | across(bottom) << 5 | bit(all, 8)
+}
+
+/// The tiles that have these cells in their halos.
+#[inline(always)]
+fn reach(top: u64, all: u64, bottom: u64) -> Reach {
+    next_to(top, all, bottom, [WEST_EDGE, EAST_EDGE])
+}
+
+/// The neighbours that are touched by cells of a tile's first row, any of its rows, and its last.
+#[inline(always)]
+pub(super) fn touches(first: u64, all: u64, last: u64) -> u8 {
+    next_to(first, all, last, [1 << ROUND, 1 << (ROUND + SIDE - 1)]) as u8
 }
 
 /// A tile at the end of a round.
@@ -51,19 +64,28 @@ pub(super) struct Outcome {
     pub cells: Cells,
     /// The tiles whose surroundings are not what they were at the start of the round.
     pub changes: Reach,
+    /// The neighbours that live cells may have touched during this round, and during the one before.
+    pub touches: u8,
+    pub touched_before: u8,
     /// After each generation of the round, if it was counted.
     pub populations: [u16; ROUND],
 }
 
 impl Outcome {
-    pub const EMPTY: Self = Self { cells: Cells::EMPTY, changes: 0, populations: [0; ROUND] };
+    pub const EMPTY: Self =
+        Self { cells: Cells::EMPTY, changes: 0, touches: 0, touched_before: 0, populations: [0; ROUND] };
+
+    /// For a tile whose last round has been lost, so that anything may have happened.
+    pub fn unknown(cells: Cells) -> Self {
+        Self { cells, changes: ITSELF | 0xff, touches: 0xff, ..Self::EMPTY }
+    }
 }
 
 /// A tile's last three rounds, as surroundings and results. Under a slow rule this spares the
 /// oscillators of period 3, 6 and 12, which never fall asleep.
 #[derive(Default)]
 pub(super) struct Memory {
-    rounds: Vec<(Rows, Rows)>,
+    rounds: Vec<(Rows, Rows, u8)>,
     oldest: usize,
 }
 
@@ -71,17 +93,18 @@ impl Memory {
     const ROUNDS: usize = 3;
 
     #[inline(always)]
-    fn evolve<L: Lanes, S: Stepper<L>>(&mut self, stepper: &mut S, block: &mut Rows, odd_start: bool) {
+    fn evolve<L: Lanes, S: Stepper<L>>(&mut self, stepper: &mut S, block: &mut Rows, odd_start: bool) -> u8 {
         if self.rounds.is_empty() {
-            self.rounds = vec![([0; 64], [0; 64]); Self::ROUNDS];
+            self.rounds = vec![([0; 64], [0; 64], 0); Self::ROUNDS];
         }
-        let (before, after) = &mut self.rounds[self.oldest];
+        let (before, after, touches) = &mut self.rounds[self.oldest];
         if before != block {
             (*before, *after) = (*block, *block);
-            evolve_block(stepper, after, ROUND, odd_start);
+            *touches = evolve_round::<L, S, false>(stepper, after, odd_start).0;
         }
         *block = *after;
         self.oldest = (self.oldest + 1) % Self::ROUNDS;
+        *touches
     }
 }
 
@@ -137,16 +160,19 @@ impl Job for Update<'_> {
         for &tile in self.tiles {
             let outcome = &mut self.outcomes[tile as usize - self.first];
             let mut block = self.start.gather::<L>(tile as usize);
+            let odd_start = self.start.odd_generation;
+            outcome.touched_before = outcome.touches;
             if self.counting {
-                outcome.populations = evolve_counting(stepper, &mut block, self.start.odd_generation);
-            } else if self.specks.evolve(stepper, &mut block, self.start.odd_generation) {
-                // Its future was known.
+                (outcome.touches, outcome.populations) =
+                    evolve_round::<L, S, true>(stepper, &mut block, odd_start);
+            } else if let Some(touches) = self.specks.evolve(stepper, &mut block, odd_start) {
+                outcome.touches = touches;
             } else if let Some(memory) =
                 self.memories.get_mut(tile as usize - self.first).filter(|_| S::IS_SLOW)
             {
-                memory.evolve(stepper, &mut block, self.start.odd_generation);
+                outcome.touches = memory.evolve(stepper, &mut block, odd_start);
             } else {
-                evolve_block(stepper, &mut block, ROUND, self.start.odd_generation);
+                outcome.touches = evolve_round::<L, S, false>(stepper, &mut block, odd_start).0;
             }
             let before = &self.start.cells[tile as usize].0;
             let [mut top, mut middle, mut bottom] = [L::splat(0); 3];
@@ -168,27 +194,46 @@ impl Job for Update<'_> {
     }
 }
 
+/// Returns the neighbours that the tile's cells touched on the way, and if asked its populations.
 #[inline(always)]
-fn evolve_counting<L: Lanes, S: Stepper<L>>(
+fn evolve_round<L: Lanes, S: Stepper<L>, const COUNTING: bool>(
     stepper: &mut S,
     rows: &mut Rows,
     odd_start: bool,
-) -> [u16; ROUND] {
-    let mut own = [0; 64];
-    own[ROUND..ROUND + SIDE].fill(OWN);
-    let own = L::load_block(&own);
-    let mut block = L::load_block(rows);
-    let mut populations = [0; ROUND];
-    for (generation, population) in populations.iter_mut().enumerate() {
-        step_block(stepper, &mut block, odd_start != (generation % 2 == 1));
-        let mut count = L::splat(0);
-        for vector in 0..64 / L::COUNT {
-            count = count.add((block.as_ref()[vector] & own.as_ref()[vector]).count_ones());
+) -> (u8, [u16; ROUND]) {
+    const OWN_CELLS: Rows = {
+        let (mut rows, mut y) = ([0; 64], ROUND);
+        while y < ROUND + SIDE {
+            (rows[y], y) = (OWN, y + 1);
         }
-        *population = count.sum() as u16;
+        rows
+    };
+    // A block's row `y` is lane `y / vectors` of vector `y % vectors`.
+    let (vectors, first_row, last_row) = (64 / L::COUNT, ROUND, ROUND + SIDE - 1);
+    let (own, mut block) = (L::load_block(&OWN_CELLS), L::load_block(rows));
+    let ([mut first, mut all, mut last], mut populations) = ([L::splat(0); 3], [0; ROUND]);
+    for (generation, population) in populations.iter_mut().enumerate() {
+        (first, last) =
+            (first | block.as_ref()[first_row % vectors], last | block.as_ref()[last_row % vectors]);
+        for vector in 0..vectors {
+            all = all | block.as_ref()[vector];
+        }
+        step_block(stepper, &mut block, odd_start != (generation % 2 == 1));
+        if COUNTING {
+            let mut count = L::splat(0);
+            for vector in 0..vectors {
+                count = count.add((block.as_ref()[vector] & own.as_ref()[vector]).count_ones());
+            }
+            *population = count.sum() as u16;
+        }
     }
     L::store_block(block, rows);
-    populations
+    // Lanes that are all halo are left out. Any other halo in `all` only wakes a tile in vain.
+    let all = (all & (own.as_ref()[0] | own.as_ref()[vectors / 2])).any();
+    let mut lanes = [[0; 8]; 2];
+    first.store(&mut lanes[0]);
+    last.store(&mut lanes[1]);
+    (touches(lanes[0][first_row / vectors], all, lanes[1][last_row / vectors]), populations)
 }
 
 /// Hands `receive` each of `tiles` as it is part of the way through the round.

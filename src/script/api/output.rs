@@ -58,10 +58,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"pattern("lwss").gif("lwss.gif", 4, #{follow: true, frame_time: 0.15})"#,
         run: |call| {
             let (board, frames, options) = (subject_board(call)?, call.count("n")?, options(call)?);
-            call.write(|path| match extension(path).as_str() {
-                "gif" => board.save_gif(path, frames, &options),
-                _ => bail!("cannot save {}: a GIF's name ends in .gif", path.display()),
-            })
+            call.write(|path| board.save_gif(path, frames, &options))
         },
     },
     Function {

@@ -188,6 +188,13 @@ pub(super) fn register_types(engine: &mut Engine, host: &Rc<Host>) {
         });
     }
 
+    // Rhai would join the two as text, or call them unequal.
+    for name in ["+", "+=", "-", "&", "^", "==", "!="] {
+        engine.register_fn(name, move |_: Pattern, _: &str| -> Result<(), Box<rhai::EvalAltResult>> {
+            Err(format!("`{name}` needs a pattern on each side, such as pattern(\"block\")").into())
+        });
+    }
+
     engine.register_type_with_name::<Point>("cell");
     engine.register_get_set("x", |cell: &mut Point| cell.x, |cell: &mut Point, x: i64| cell.x = x);
     engine.register_get_set("y", |cell: &mut Point| cell.y, |cell: &mut Point, y: i64| cell.y = y);

@@ -103,7 +103,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["on_step(handler)"],
-        about: "Calls a function after every generation, with or without a view. It replaces the last one, and `()` removes it.",
+        about: "Calls a function after every generation, with or without a view. It replaces the last one, and `()` removes it. If it fails, the step ends at that generation.",
         example: "on_step(|| say(`${population()} alive`))",
         run: |call| give(handler(call).map(|handler| drop(call.host.step_handler.replace(handler)))),
     },

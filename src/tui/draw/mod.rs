@@ -45,7 +45,13 @@ pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
     board::draw(screen, areas.board, frame.buffer_mut());
     let (screen, look) = (&*screen, screen.look);
     for (line, y) in screen.scene.printed.iter().rev().zip((areas.board.top()..areas.board.bottom()).rev()) {
-        frame.buffer_mut().set_stringn(0, y, line, areas.board.width.into(), Style::reset());
+        frame.buffer_mut().set_stringn(
+            0,
+            y,
+            format!("{line:0$}", areas.board.width.into()),
+            areas.board.width.into(),
+            Style::reset(),
+        );
     }
     graph(screen, areas.graph, frame);
     frame.render_widget(

@@ -43,12 +43,19 @@ fn centred(area: Rect, width: u16, height: u16) -> Rect {
 
 pub(super) fn help(screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
     let own = if screen.mode() == Mode::Script { Mode::Script } else { Mode::Board };
-    let mut keys: Vec<(&str, &str)> = Vec::new();
+    let taken = screen.scene.script_keys.join(" ");
+    let mut keys: Vec<(&str, &str)> =
+        Vec::from_iter((!taken.is_empty()).then_some(("Script's", taken.as_str())));
     for binding in [own, Mode::View]
         .into_iter()
         .flat_map(|mode| BINDINGS.iter().filter(move |binding| binding.mode == mode))
     {
-        if !keys.iter().any(|(key, _)| *key == binding.key) {
+        if !keys
+            .iter()
+            .map(|(key, _)| *key)
+            .chain(taken.split(' '))
+            .any(|key| key.eq_ignore_ascii_case(binding.key))
+        {
             keys.push((binding.key, binding.help));
         }
     }

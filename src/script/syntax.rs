@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-pub(super) const KEYWORDS: [&str; 24] = [
+pub(crate) const KEYWORDS: [&str; 24] = [
     "let", "const", "fn", "if", "else", "switch", "for", "in", "while", "loop", "do", "until", "break",
     "continue", "return", "throw", "try", "catch", "import", "export", "as", "true", "false", "this",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Token {
+pub(crate) enum Token {
     Name,
     Number,
     Text,
@@ -18,7 +18,7 @@ pub(super) enum Token {
     Symbol(char),
 }
 
-pub(super) fn tokens(code: &str) -> impl Iterator<Item = (Range<usize>, Token)> {
+pub(crate) fn tokens(code: &str) -> impl Iterator<Item = (Range<usize>, Token)> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let rest = &code[start..];
@@ -52,7 +52,7 @@ fn quoted_length(text: &str, quote: char) -> usize {
 }
 
 /// Splits at the spaces and commas that are outside brackets and strings.
-pub(super) fn words(code: &str) -> Vec<&str> {
+pub(crate) fn words(code: &str) -> Vec<&str> {
     let (mut words, mut start, mut depth) = (Vec::new(), 0, 0);
     for (range, token) in tokens(code) {
         match token {
@@ -70,7 +70,7 @@ pub(super) fn words(code: &str) -> Vec<&str> {
 }
 
 /// The name of the innermost call that is still open at the end of the code.
-pub(super) fn open_call(code: &str) -> Option<&str> {
+pub(crate) fn open_call(code: &str) -> Option<&str> {
     let (mut calls, mut name) = (Vec::new(), None);
     for (range, token) in tokens(code) {
         match token {
