@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::cycle::{Cycle, Physics};
 use super::split::{self, Sets};
@@ -28,9 +29,12 @@ pub(super) struct Shape {
     envelope: Vec<Cell>,
 }
 
+/// Most objects are small enough to need no allocation.
+type Cells = SmallVec<[Cell; 8]>;
+
 /// Sorted cells, and their shape if they repeat when alone.
 pub(super) struct Group {
-    pub cells: Vec<Cell>,
+    pub cells: Cells,
     pub shape: Option<Rc<Shape>>,
 }
 
@@ -70,8 +74,9 @@ impl Separator {
         limit: usize,
         unsettled: Unsettled,
     ) -> Result<Option<Vec<Group>>> {
-        let mut groups = Vec::new();
-        for cells in clusters(cells)? {
+        let clusters = clusters(cells)?;
+        let mut groups = Vec::with_capacity(clusters.len());
+        for cells in clusters {
             groups.push(self.group(cells, limit)?);
         }
         let gives_up = unsettled == Unsettled::GiveUp;
@@ -80,12 +85,14 @@ impl Separator {
         }
         while let Some(mut touching) = touching(&mut groups)? {
             let count = groups.len();
-            for mut members in touching.gather(std::mem::take(&mut groups)) {
+            for members in touching
+                .gather::<_, SmallVec<[Group; 1]>>(std::mem::replace(&mut groups, Vec::with_capacity(count)))
+            {
                 let joint = if members.len() > 1 { Some(self.joined(members.iter(), limit)?) } else { None };
                 match joint {
                     Some(joint) if joint.shape.is_some() => groups.push(joint),
                     Some(_) if gives_up => return Ok(None),
-                    _ => groups.append(&mut members),
+                    _ => groups.extend(members),
                 }
             }
             if groups.len() == count {
@@ -135,12 +142,12 @@ impl Separator {
     }
 
     fn joined<'a>(&mut self, members: impl Iterator<Item = &'a Group>, limit: usize) -> Result<Group> {
-        let mut cells: Vec<Cell> = members.flat_map(|group| group.cells.iter().copied()).collect();
+        let mut cells: Cells = members.flat_map(|group| group.cells.iter().copied()).collect();
         cells.sort_unstable();
         self.group(cells, limit)
     }
 
-    fn group(&mut self, cells: Vec<Cell>, limit: usize) -> Result<Group> {
+    fn group(&mut self, cells: Cells, limit: usize) -> Result<Group> {
         self.key.clear();
         self.key.extend(cells.iter().map(|&(x, y)| (x - cells[0].0, y - cells[0].1)));
         // The answer must not depend on what happens to be remembered.
@@ -165,8 +172,10 @@ impl Separator {
                 self.physics.apgcode(&cycle).into()
             } else {
                 // A part is most likely a shape that is known already.
-                let part =
-                    self.group(cells.clone(), cycle.period())?.shape.filter(|part| part.objects.len() == 1);
+                let part = self
+                    .group(cells[..].into(), cycle.period())?
+                    .shape
+                    .filter(|part| part.objects.len() == 1);
                 part.map_or(super::census::OTHER.into(), |part| part.objects[0].0.clone())
             };
             objects.push((code, cells));
@@ -187,7 +196,7 @@ impl Separator {
 }
 
 /// Splits sorted cells into those that are linked by gaps of at most `REACH`.
-fn clusters(cells: &[Cell]) -> Result<Vec<Vec<Cell>>> {
+fn clusters(cells: &[Cell]) -> Result<Vec<Cells>> {
     let mut sets = Sets::new(cells.len());
     let mut column_starts = [0; REACH as usize + 1];
     for (index, &(x, y)) in cells.iter().enumerate() {
@@ -220,13 +229,13 @@ fn touching(groups: &mut [Group]) -> Result<Option<Sets>> {
     };
     let along = usize::from(extent(|cell| cell.1) > extent(|cell| cell.0));
     let left = |group: &Group| group.shape.as_ref().map_or(f64::MAX, |shape| span(group, shape, along).0);
-    groups.sort_by(|a, b| left(a).total_cmp(&left(b)));
+    groups.sort_by_cached_key(|group| left(group).floor() as i64);
     let mut sets = None;
     for (i, a) in groups.iter().enumerate() {
         let Some(first) = &a.shape else { break };
         budget::check()?;
         let (right, (top, bottom)) = (span(a, first, along).1, span(a, first, 1 - along));
-        for (j, b) in groups.iter().enumerate().skip(i + 1).take_while(|(_, b)| left(b) <= right) {
+        for (j, b) in groups.iter().enumerate().skip(i + 1).take_while(|(_, b)| left(b).floor() <= right) {
             let Some(second) = &b.shape else { break };
             let is_level = span(b, second, 1 - along).0 <= bottom && top <= span(b, second, 1 - along).1;
             if is_level
@@ -253,20 +262,23 @@ fn envelopes_touch((a, first): (&Group, &Shape), (b, second): (&Group, &Shape)) 
 /// Whether a spaceship will ever come within reach of something with another velocity.
 fn may_collide(groups: &[Group]) -> Result<bool> {
     let shaped = || groups.iter().filter_map(|group| Some((group, group.shape.as_deref()?)));
-    for (a, first) in shaped().filter(|(group, _)| group.is_moving()) {
+    let placed: Vec<_> = shaped()
+        .map(|(group, shape)| ([span(group, shape, 0), span(group, shape, 1)], shape.velocity))
+        .collect();
+    for (spans, velocity) in placed.iter().filter(|(_, velocity)| *velocity != [0.0; 2]) {
         budget::check()?;
-        let meets = |(b, second): (&Group, &Shape)| {
+        let meets = |(other_spans, other_velocity): &([(f64, f64); 2], [f64; 2])| {
             let (mut from, mut until) = (0f64, f64::INFINITY);
             for axis in 0..2 {
-                let (own, other) = (span(a, first, axis), span(b, second, axis));
+                let (own, other) = (spans[axis], other_spans[axis]);
                 // With no relative speed, these are infinite, with the signs that make this right.
-                let speed = first.velocity[axis] - second.velocity[axis];
-                let times = [(other.0 - own.1) / speed, (other.1 - own.0) / speed];
-                (from, until) = (from.max(times[0].min(times[1])), until.min(times[0].max(times[1])));
+                let speed = velocity[axis] - other_velocity[axis];
+                let (a, b) = ((other.0 - own.1) / speed, (other.1 - own.0) / speed);
+                (from, until) = (from.max(a.min(b)), until.min(a.max(b)));
             }
-            from <= until && from.is_finite()
+            from <= until && from.is_finite() && velocity != other_velocity
         };
-        if shaped().filter(|(_, second)| second.velocity != first.velocity).any(meets) {
+        if placed.iter().any(meets) {
             return Ok(true);
         }
     }

@@ -188,7 +188,7 @@ impl Pattern {
                         .iter()
                         .map(|(_, cells)| cells.iter().map(|&cell| group.place(cell)).collect()),
                 ),
-                None => objects.push(group.cells),
+                None => objects.push(group.cells.into_vec()),
             }
         }
         objects.sort_by_cached_key(|cells| cells.iter().map(|&(x, y)| (y, x)).min());

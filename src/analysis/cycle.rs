@@ -4,7 +4,7 @@ use crate::engine::{Kernel, Tiles};
 use crate::error::Result;
 use crate::format::apgcode;
 use crate::geometry::Cell;
-use crate::rule::Rule;
+use crate::rule::{Rule, Table};
 use crate::tree::{Tree, Turn};
 
 /// The most cells in all the phases of a cycle together.
@@ -34,6 +34,10 @@ impl Cycle {
 pub(super) struct Physics {
     pub rule: Rule,
     pub odd_generation: bool,
+    /// For even and odd generations.
+    pub tables: [Table; 2],
+    /// The fewest live neighbours that can give birth.
+    pub fewest_parents: usize,
     /// The orientations in which a shape behaves the same.
     turns: Vec<Turn>,
     tiles: Tiles,
@@ -41,7 +45,11 @@ pub(super) struct Physics {
 
 impl Physics {
     pub fn new(rule: &Rule, odd_generation: bool) -> Result<Self> {
-        let table = rule.stored_table(false);
+        let tables = [false, true].map(|odd| rule.stored_table(odd));
+        let table = &tables[0];
+        let gives_birth =
+            |&block: &usize| !Rule::cells_of(block)[4] && (tables[0][block] || tables[1][block]);
+        let fewest_parents = (0..512).filter(gives_birth).map(usize::count_ones).min().unwrap_or(8) as usize;
         let keeps_rule = |turn: &Turn| {
             let moved = |bit: i64| turn.apply((bit % 3, bit / 3), 2);
             let turned = |block: usize| {
@@ -49,13 +57,10 @@ impl Physics {
             };
             (0..512).all(|block| table[block] == table[turned(block)])
         };
+        let turns =
+            if rule.is_life() { Turn::all().collect() } else { Turn::all().filter(keeps_rule).collect() };
         let tiles = Tiles::new(&Tree::default(), Kernel::new(rule.clone()), odd_generation)?;
-        Ok(Self {
-            rule: rule.clone(),
-            odd_generation,
-            turns: Turn::all().filter(keeps_rule).collect(),
-            tiles,
-        })
+        Ok(Self { rule: rule.clone(), odd_generation, turns, tables, fewest_parents, tiles })
     }
 
     /// The cycle that these sorted cells are in, if its period is at most `limit`.

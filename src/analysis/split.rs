@@ -3,7 +3,8 @@
 //! Cells that touch, in one generation or from one to the next, are an island. Islands still need
 //! each other where one would give birth to a cell that the others crowd out.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use super::cycle::{Cycle, Physics};
 use crate::budget;
@@ -38,24 +39,27 @@ impl Sets {
     }
 
     /// The first items, sorted into their sets, in their own order.
-    pub fn gather<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
-        let (mut sets, mut place_of) = (Vec::<Vec<T>>::new(), Vec::with_capacity(self.0.len()));
+    pub fn gather<T, Set: Default + Extend<T>>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<Set> {
+        let (mut sets, mut place_of) = (Vec::<Set>::with_capacity(32), Vec::with_capacity(self.0.len()));
         for (index, item) in items.into_iter().enumerate() {
             let root = self.root(index);
             place_of.push(if root == index { sets.len() } else { place_of[root] });
             if root == index {
-                sets.push(Vec::with_capacity(8));
+                sets.push(Set::default());
             }
-            sets[place_of[index]].push(item);
+            sets[place_of[index]].extend([item]);
         }
         sets
     }
 }
 
-/// A dead cell that stays dead, with each live neighbour's number and its bit in the 3×3 block.
+/// Each live neighbour's number, and its bit in the 3×3 block.
+type Neighbours = SmallVec<[(usize, usize); 3]>;
+
+/// A dead cell that stays dead.
 struct Gap<'a> {
     table: &'a Table,
-    neighbours: Vec<(usize, usize)>,
+    neighbours: Neighbours,
 }
 
 impl Gap<'_> {
@@ -72,13 +76,14 @@ impl Gap<'_> {
 
 /// The cells of each object in the cycle's first phase.
 pub(super) fn objects(cycle: &Cycle, physics: &Physics) -> Result<Vec<Vec<Cell>>> {
-    let tables = [false, true].map(|odd| physics.rule.stored_table(odd != physics.odd_generation));
+    let table = |time: usize| &physics.tables[usize::from((time % 2 == 1) != physics.odd_generation)];
     let mut sets = Sets::new(cycle.phases.iter().map(Vec::len).sum());
     let (mut gaps, mut first) = (Vec::new(), 0);
     for (time, phase) in cycle.phases.iter().enumerate() {
         let next_first = if time + 1 == cycle.period() { 0 } else { first + phase.len() };
         let next: Vec<Cell> = cycle.cells_at(time as i64 + 1).collect();
-        let mut seen_from = FxHashMap::<Cell, Vec<(usize, usize)>>::default();
+        let mut seen_from =
+            FxHashMap::<Cell, Neighbours>::with_capacity_and_hasher(6 * phase.len(), FxBuildHasher);
         for (index, &(x, y)) in phase.iter().enumerate() {
             budget::check()?;
             for (dx, dy) in physics.rule.neighbours().chain([(0, 0)]) {
@@ -89,7 +94,9 @@ pub(super) fn objects(cycle: &Cycle, physics: &Physics) -> Result<Vec<Vec<Cell>>
             let now = phase.binary_search(&place).map(|index| first + index);
             match next.binary_search(&place).map(|index| next_first + index).or(now) {
                 Ok(cell) => neighbours.iter().for_each(|&(neighbour, _)| sets.join(cell, neighbour)),
-                Err(_) if neighbours.len() > 1 => gaps.push(Gap { table: &tables[time % 2], neighbours }),
+                Err(_) if neighbours.len() > physics.fewest_parents => {
+                    gaps.push(Gap { table: table(time), neighbours })
+                }
                 Err(_) => {}
             }
         }

@@ -129,6 +129,10 @@ impl Lanes for Avx512 {
             _ => ternary::<0x80>(a, b, double),
         }
     }
+    #[inline(always)]
+    fn or_difference(self, a: Self, b: Self) -> Self {
+        ternary::<0xf6>(self, a, b)
+    }
     /// Twelve gates for two rows, found by a SAT solver. They rely on a live cell counting itself.
     #[inline(always)]
     fn life(sums: [[Self; 2]; 4], alive: [Self; 2]) -> [Self; 2] {

@@ -57,6 +57,11 @@ pub(crate) trait Lanes:
         if_clear ^ (self & (if_set ^ if_clear))
     }
 
+    #[inline(always)]
+    fn or_difference(self, a: Self, b: Self) -> Self {
+        self | (a ^ b)
+    }
+
     /// Where `a + b + 2 * double` is `SUM`.
     #[inline(always)]
     fn adds_up_to<const SUM: u32>(a: Self, b: Self, double: Self) -> Self {

@@ -117,8 +117,11 @@ impl Tiles {
             let (left, top) =
                 (self.positions[tile].0 * SIDE as i64 - ROUND as i64, self.positions[tile].1 * SIDE as i64);
             if *rows != Cells::EMPTY {
-                for (y, &row) in (top..).zip(&rows.0) {
-                    cells.extend(set_bits(row).map(|bit| (left + bit as i64, y)));
+                let occupied = rows.0.iter().rev().fold(0, |bits, &row| bits << 1 | u64::from(row != 0));
+                for y in set_bits(occupied) {
+                    for bit in set_bits(rows.0[y]) {
+                        cells.push((left + bit as i64, top + y as i64));
+                    }
                 }
             }
         });
@@ -168,6 +171,7 @@ impl Tiles {
             self.changed.push(tile as u32);
         }
         outcome.changes |= flipped.reach() | ITSELF;
+        outcome.stirred |= flipped.reach() as u8;
         outcome.cells.0.iter_mut().zip(&flipped.0).for_each(|(row, flipped)| *row ^= flipped);
         self.edited = true;
     }
@@ -280,6 +284,7 @@ impl Tiles {
 }
 
 /// A coordinate's tile, and its place in the tile.
+#[inline]
 fn split(at: i64) -> (i64, usize) {
     (at.div_euclid(SIDE as i64), at.rem_euclid(SIDE as i64) as usize)
 }

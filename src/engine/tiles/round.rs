@@ -1,8 +1,8 @@
 //! One round of eight generations: finding the tiles that must be updated, and updating them.
 //!
 //! A tile that ended the last round as it began does the same again, unless the cells along its
-//! borders act differently. So the changed tiles go first, and a neighbour follows only if live cells
-//! came right up to its border and something within a round's reach of it has changed.
+//! borders act differently. So the changed tiles go first, and a neighbour follows only if cells
+//! stirred right on its border and something within a round's reach of it has changed.
 
 use rayon::prelude::*;
 
@@ -104,14 +104,14 @@ impl Tiles {
 
     #[inline]
     fn list_disturbed(&mut self, tile: usize, listed: &mut Vec<u32>) {
-        let Outcome { touches, touched_before, .. } = self.outcomes[tile];
-        for direction in set_bits((touches | touched_before).into()) {
+        let Outcome { stirred, stirred_before, .. } = self.outcomes[tile];
+        for direction in set_bits((stirred | stirred_before).into()) {
             let neighbour = match self.neighbours[tile][direction] as usize {
-                0 if touches >> direction & 1 == 1 => {
+                0 => {
                     let ((x, y), (dx, dy)) = (self.positions[tile], AROUND[direction]);
                     self.find_or_create((x + dx, y + dy))
                 }
-                known if known != 0 && !self.statuses[known].is_listed && self.sees_change(known) => known,
+                known if !self.statuses[known].is_listed && self.sees_change(known) => known,
                 _ => continue,
             };
             self.statuses[neighbour].is_listed = true;

@@ -1,6 +1,6 @@
 //! A short cut for a block that holds only a speck, such as a lone glider, whose future is known.
 
-use super::update::{ROUND, SIDE, touches};
+use super::update::{FIRST_COLUMN, LAST_COLUMN, OWN, ROUND, SIDE, on_sides};
 use crate::engine::kernel::{Lanes, Stepper, evolve_block};
 use crate::tree::Rows;
 
@@ -19,7 +19,7 @@ const PATIENCE: u32 = 64;
 struct Future {
     speck: u64,
     odd_start: bool,
-    /// The rows and the columns that it has been in before the round's end, while it is at `PLACE`.
+    /// The rows and the columns in which cells change during the round, while it is at `PLACE`.
     extent: (u64, u64),
     /// With enough empty rows around it for a tile to be read from any place.
     rows: [u64; TOP + ROUND + SIDE],
@@ -33,7 +33,7 @@ pub(super) struct Specks {
 
 impl Specks {
     /// Steps the tile's own rows of a block by a round, if the block holds no more than a speck.
-    /// Returns the neighbours that it may have touched.
+    /// Returns the neighbours next to which it may have stirred.
     #[inline(always)]
     pub fn evolve<L: Lanes, S: Stepper<L>>(
         &mut self,
@@ -81,8 +81,15 @@ impl Specks {
             future.extent.0 << top.saturating_sub(PLACE) >> PLACE.saturating_sub(top),
             future.extent.1 << rightwards >> leftwards,
         );
-        let within = |wanted: u64| if rows >> ROUND & wanted == 0 { 0 } else { columns };
-        Some(touches(within(1), within((1 << SIDE) - 1), within(1 << (SIDE - 1))))
+        // Its rows and its columns span the same bits of a word as a tile's do.
+        let is_inside = (rows & OWN != 0) & (columns & OWN != 0);
+        let around = on_sides(
+            rows & FIRST_COLUMN != 0,
+            columns & FIRST_COLUMN != 0,
+            columns & LAST_COLUMN != 0,
+            rows & LAST_COLUMN != 0,
+        );
+        Some(around * u8::from(is_inside))
     }
 
     #[inline(always)]
@@ -104,10 +111,11 @@ impl Future {
         }
         let mut extent = (0, 0);
         for generation in 0..ROUND {
-            for (y, &row) in block.iter().enumerate() {
-                extent = (extent.0 | u64::from(row != 0) << y, extent.1 | row);
-            }
+            let before = block;
             evolve_block(stepper, &mut block, 1, odd_start != (generation % 2 == 1));
+            for (y, (before, after)) in before.iter().zip(&block).enumerate() {
+                extent = (extent.0 | u64::from(before != after) << y, extent.1 | (before ^ after));
+            }
         }
         let mut future = Box::new(Self { speck, odd_start, extent, rows: [0; _] });
         future.rows[TOP - PLACE..][..64].copy_from_slice(&block);

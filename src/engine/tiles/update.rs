@@ -9,8 +9,10 @@ pub(super) const ROUND: usize = 8;
 /// A tile and its halo fill a 64×64 block.
 pub(super) const SIDE: usize = 64 - 2 * ROUND;
 
-/// The bits of a row that are the tile's own, and those in the halo of a neighbour.
-const OWN: u64 = u64::MAX >> (2 * ROUND) << ROUND;
+/// The bits of a row that are the tile's own, its outermost ones, and those in a neighbour's halo.
+pub(super) const OWN: u64 = u64::MAX >> (2 * ROUND) << ROUND;
+pub(super) const FIRST_COLUMN: u64 = 1 << ROUND;
+pub(super) const LAST_COLUMN: u64 = 1 << (ROUND + SIDE - 1);
 const WEST_EDGE: u64 = 0xff << ROUND;
 const EAST_EDGE: u64 = 0xff << SIDE;
 
@@ -37,25 +39,29 @@ impl Cells {
 pub(super) type Reach = u16;
 pub(super) const ITSELF: Reach = 1 << 8;
 
-/// The tiles next to some cells: those of a tile's top rows, all its rows and its bottom rows.
+/// The neighbours on the north, west, east and south sides, and in the corner between any two of them.
 #[inline(always)]
-fn next_to(top: u64, all: u64, bottom: u64, [west, east]: [u64; 2]) -> Reach {
-    // Written out, since the compiler would turn a loop into slow vector code.
-    let bit = |cells: u64, place: u32| Reach::from(cells != 0) << place;
-    let across = |row: u64| bit(row & west, 0) | bit(row & OWN, 1) | bit(row & east, 2);
-    across(top) | bit(all & west, 3) | bit(all & east, 4) | across(bottom) << 5 | bit(all, 8)
+pub(super) fn on_sides(north: bool, west: bool, east: bool, south: bool) -> u8 {
+    const NEIGHBOURS: [u8; 16] = {
+        let (mut table, mut sides) = ([0; 16], 0);
+        while sides < 16 {
+            let (n, w, e, s) = (sides & 1, sides >> 1 & 1, sides >> 2 & 1, sides >> 3);
+            table[sides as usize] =
+                (n & w) | n << 1 | (n & e) << 2 | w << 3 | e << 4 | (s & w) << 5 | s << 6 | (s & e) << 7;
+            sides += 1;
+        }
+        table
+    };
+    NEIGHBOURS[usize::from(north) | usize::from(west) << 1 | usize::from(east) << 2 | usize::from(south) << 3]
 }
 
-/// The tiles that have these cells in their halos.
+/// The tiles that may have some cells in their halos, given those in the top rows, all rows and bottom rows.
 #[inline(always)]
-fn reach(top: u64, all: u64, bottom: u64) -> Reach {
-    next_to(top, all, bottom, [WEST_EDGE, EAST_EDGE])
-}
-
-/// The neighbours that are touched by cells of a tile's first row, any of its rows, and its last.
-#[inline(always)]
-pub(super) fn touches(first: u64, all: u64, last: u64) -> u8 {
-    next_to(first, all, last, [1 << ROUND, 1 << (ROUND + SIDE - 1)]) as u8
+fn reach<L: Lanes>(top: L, all: L, bottom: L) -> Reach {
+    let (west, east) = (all & L::splat(WEST_EDGE), all & L::splat(EAST_EDGE));
+    let around =
+        on_sides(top.occupied() != 0, west.occupied() != 0, east.occupied() != 0, bottom.occupied() != 0);
+    Reach::from(around) | Reach::from(all.occupied() != 0) << 8
 }
 
 /// A tile at the end of a round.
@@ -64,20 +70,20 @@ pub(super) struct Outcome {
     pub cells: Cells,
     /// The tiles whose surroundings are not what they were at the start of the round.
     pub changes: Reach,
-    /// The neighbours that live cells may have touched during this round, and during the one before.
-    pub touches: u8,
-    pub touched_before: u8,
+    /// The neighbours next to which a cell may have been born or died, in this round and the one before.
+    pub stirred: u8,
+    pub stirred_before: u8,
     /// After each generation of the round, if it was counted.
     pub populations: [u16; ROUND],
 }
 
 impl Outcome {
     pub const EMPTY: Self =
-        Self { cells: Cells::EMPTY, changes: 0, touches: 0, touched_before: 0, populations: [0; ROUND] };
+        Self { cells: Cells::EMPTY, changes: 0, stirred: 0, stirred_before: 0, populations: [0; ROUND] };
 
     /// For a tile whose last round has been lost, so that anything may have happened.
     pub fn unknown(cells: Cells) -> Self {
-        Self { cells, changes: ITSELF | 0xff, touches: 0xff, ..Self::EMPTY }
+        Self { cells, changes: ITSELF | 0xff, stirred: 0xff, ..Self::EMPTY }
     }
 }
 
@@ -97,14 +103,14 @@ impl Memory {
         if self.rounds.is_empty() {
             self.rounds = vec![([0; 64], [0; 64], 0); Self::ROUNDS];
         }
-        let (before, after, touches) = &mut self.rounds[self.oldest];
+        let (before, after, stirred) = &mut self.rounds[self.oldest];
         if before != block {
             (*before, *after) = (*block, *block);
-            *touches = evolve_round::<L, S, false>(stepper, after, odd_start).0;
+            *stirred = evolve_round::<L, S, false>(stepper, after, odd_start).0;
         }
         *block = *after;
         self.oldest = (self.oldest + 1) % Self::ROUNDS;
-        *touches
+        *stirred
     }
 }
 
@@ -161,18 +167,18 @@ impl Job for Update<'_> {
             let outcome = &mut self.outcomes[tile as usize - self.first];
             let mut block = self.start.gather::<L>(tile as usize);
             let odd_start = self.start.odd_generation;
-            outcome.touched_before = outcome.touches;
+            outcome.stirred_before = outcome.stirred;
             if self.counting {
-                (outcome.touches, outcome.populations) =
+                (outcome.stirred, outcome.populations) =
                     evolve_round::<L, S, true>(stepper, &mut block, odd_start);
-            } else if let Some(touches) = self.specks.evolve(stepper, &mut block, odd_start) {
-                outcome.touches = touches;
+            } else if let Some(stirred) = self.specks.evolve(stepper, &mut block, odd_start) {
+                outcome.stirred = stirred;
             } else if let Some(memory) =
                 self.memories.get_mut(tile as usize - self.first).filter(|_| S::IS_SLOW)
             {
-                outcome.touches = memory.evolve(stepper, &mut block, odd_start);
+                outcome.stirred = memory.evolve(stepper, &mut block, odd_start);
             } else {
-                outcome.touches = evolve_round::<L, S, false>(stepper, &mut block, odd_start).0;
+                outcome.stirred = evolve_round::<L, S, false>(stepper, &mut block, odd_start).0;
             }
             let before = &self.start.cells[tile as usize].0;
             let [mut top, mut middle, mut bottom] = [L::splat(0); 3];
@@ -189,12 +195,12 @@ impl Job for Update<'_> {
                 };
                 *changed = *changed | (cells ^ L::load(&before[y..]));
             }
-            outcome.changes = reach(top.any(), (top | middle | bottom).any(), bottom.any());
+            outcome.changes = reach(top, top | middle | bottom, bottom);
         }
     }
 }
 
-/// Returns the neighbours that the tile's cells touched on the way, and if asked its populations.
+/// Returns the neighbours next to which the tile's cells stirred on the way, and if asked its populations.
 #[inline(always)]
 fn evolve_round<L: Lanes, S: Stepper<L>, const COUNTING: bool>(
     stepper: &mut S,
@@ -213,12 +219,18 @@ fn evolve_round<L: Lanes, S: Stepper<L>, const COUNTING: bool>(
     let (own, mut block) = (L::load_block(&OWN_CELLS), L::load_block(rows));
     let ([mut first, mut all, mut last], mut populations) = ([L::splat(0); 3], [0; ROUND]);
     for (generation, population) in populations.iter_mut().enumerate() {
-        (first, last) =
-            (first | block.as_ref()[first_row % vectors], last | block.as_ref()[last_row % vectors]);
-        for vector in 0..vectors {
-            all = all | block.as_ref()[vector];
-        }
+        let before = block;
         step_block(stepper, &mut block, odd_start != (generation % 2 == 1));
+        let (before, after) = (before.as_ref(), block.as_ref());
+        for vector in 0..vectors {
+            if vector == first_row % vectors {
+                first = first.or_difference(before[vector], after[vector]);
+            } else if vector == last_row % vectors {
+                last = last.or_difference(before[vector], after[vector]);
+            } else {
+                all = all.or_difference(before[vector], after[vector]);
+            }
+        }
         if COUNTING {
             let mut count = L::splat(0);
             for vector in 0..vectors {
@@ -229,11 +241,13 @@ fn evolve_round<L: Lanes, S: Stepper<L>, const COUNTING: bool>(
     }
     L::store_block(block, rows);
     // Lanes that are all halo are left out. Any other halo in `all` only wakes a tile in vain.
-    let all = (all & (own.as_ref()[0] | own.as_ref()[vectors / 2])).any();
-    let mut lanes = [[0; 8]; 2];
-    first.store(&mut lanes[0]);
-    last.store(&mut lanes[1]);
-    (touches(lanes[0][first_row / vectors], all, lanes[1][last_row / vectors]), populations)
+    let all = (all | first | last) & (own.as_ref()[0] | own.as_ref()[vectors / 2]);
+    let (north, south) = (
+        (first & L::splat(OWN)).occupied() >> (first_row / vectors),
+        (last & L::splat(OWN)).occupied() >> (last_row / vectors),
+    );
+    let (west, east) = ((all & L::splat(FIRST_COLUMN)).occupied(), (all & L::splat(LAST_COLUMN)).occupied());
+    (on_sides(north & 1 != 0, west != 0, east != 0, south & 1 != 0), populations)
 }
 
 /// Hands `receive` each of `tiles` as it is part of the way through the round.
