@@ -30,7 +30,7 @@ pub(super) struct Shape {
 }
 
 /// Most objects are small enough to need no allocation.
-type Cells = SmallVec<[Cell; 8]>;
+pub(super) type Cells = SmallVec<[Cell; 8]>;
 
 /// Sorted cells, and their shape if they repeat when alone.
 pub(super) struct Group {
@@ -147,7 +147,7 @@ impl Separator {
         self.group(cells, limit)
     }
 
-    fn group(&mut self, cells: Cells, limit: usize) -> Result<Group> {
+    pub fn group(&mut self, cells: Cells, limit: usize) -> Result<Group> {
         self.key.clear();
         self.key.extend(cells.iter().map(|&(x, y)| (x - cells[0].0, y - cells[0].1)));
         // The answer must not depend on what happens to be remembered.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::ash::{Group, Separator, Unsettled};
 use super::cycle::Physics;
 use super::identify::DEFAULT_GENERATIONS;
-use super::{Identity, rhythm};
+use super::{Identity, escape, rhythm};
 use crate::board::Board;
 use crate::budget;
 use crate::engine::{Kernel, Tiles};
@@ -23,6 +23,12 @@ pub(super) const OTHER: &str = "zz_OTHER";
 /// Generations between samples of the population: a multiple of the common periods.
 pub(super) const STRIDE: usize = 24;
 
+/// Escaped gliders are looked for this often while a soup is young and small. Later, a stream of them
+/// may be what shows that it grows.
+const ESCAPE_EVERY: u64 = 8 * STRIDE as u64;
+const ESCAPE_UNTIL: u64 = 6000;
+const ESCAPE_POPULATION: u64 = 2000;
+
 /// Under a rule that explodes, a pattern is given up once it has gained this many cells.
 const MAX_GAIN: u64 = 50_000;
 
@@ -33,9 +39,12 @@ pub(super) const OBJECT_PERIODS: usize = 256;
 const BYTES_PER_CELL: usize = 160;
 
 pub(super) enum Fate {
+    /// The groups are not all where they would be now.
     Settled(Vec<Group>),
     Grows,
-    Undecided { generations: u64 },
+    Undecided {
+        generations: u64,
+    },
 }
 
 /// Decides from the populations when the cells deserve a look, and backs off after each failure.
@@ -101,7 +110,7 @@ impl Settler {
             self.separator.physics.odd_generation,
         );
         let (mut lookout, most) = (Lookout::default(), 4 * self.tiles.population() + MAX_GAIN);
-        let mut generations = 0;
+        let (mut generations, mut escaped) = (0, Vec::new());
         while generations < 2 * DEFAULT_GENERATIONS {
             self.tiles.advance(&mut (STRIDE as u64), false)?;
             generations += STRIDE as u64;
@@ -109,13 +118,21 @@ impl Settler {
             match lookout.sample(population) {
                 Sign::Growing if generations >= crossing => return Ok(Fate::Grows),
                 Sign::Steady(limit) => {
-                    if let Some(groups) =
+                    if let Some(mut groups) =
                         self.separator.separate(&self.tiles.cells()?, limit, Unsettled::GiveUp)?
                     {
+                        groups.append(&mut escaped);
                         return Ok(Fate::Settled(groups));
                     }
                 }
                 _ if population > most => break,
+                _ if generations.is_multiple_of(ESCAPE_EVERY)
+                    && generations < ESCAPE_UNTIL
+                    && population < ESCAPE_POPULATION
+                    && self.separator.physics.rule.is_life() =>
+                {
+                    escape::take_gliders(&mut self.tiles, &mut self.separator, &mut escaped)?;
+                }
                 _ => {}
             }
         }

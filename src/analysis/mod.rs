@@ -3,6 +3,7 @@
 mod ash;
 mod census;
 mod cycle;
+mod escape;
 mod identify;
 mod identity;
 mod rhythm;

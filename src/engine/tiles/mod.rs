@@ -112,6 +112,11 @@ impl Tiles {
 
     /// The live cells, sorted by x and then y.
     pub fn cells(&self) -> Result<Vec<Cell>> {
+        let mut cells = self.unsorted_cells();
+        budget::sort(&mut cells).map(|()| cells)
+    }
+
+    pub fn unsorted_cells(&self) -> Vec<Cell> {
         let mut cells = Vec::with_capacity(256);
         self.present(1..self.positions.len(), |tile, rows| {
             let (left, top) =
@@ -125,8 +130,7 @@ impl Tiles {
                 }
             }
         });
-        budget::sort(&mut cells)?;
-        Ok(cells)
+        cells
     }
 
     fn clear(&mut self) {
