@@ -88,6 +88,10 @@ impl Grid {
         matches!(self.edges, Edges::Torus { .. })
     }
 
+    pub(crate) fn has_dead_edges(&self) -> bool {
+        self.edges == Edges::Dead
+    }
+
     pub(crate) fn is_plain_torus(&self) -> bool {
         self.edges == PLAIN_TORUS && self.size().is_some()
     }

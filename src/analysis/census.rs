@@ -17,7 +17,7 @@ use crate::rule::Rule;
 use crate::text::grouped;
 use crate::tree::Tree;
 
-/// The census entry for cells that have no apgcode, because they lean on a grid's edge.
+/// The census entry for cells that have no apgcode, because of a grid's edge or the rule's range.
 pub(super) const OTHER: &str = "zz_OTHER";
 
 /// Generations between samples of the population: a multiple of the common periods.

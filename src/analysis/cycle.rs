@@ -1,7 +1,7 @@
 //! The repeating motion of a few cells that are alone on the plane, and its apgcode.
 
 use crate::engine::{Kernel, Tiles};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::format::apgcode;
 use crate::geometry::Cell;
 use crate::rule::{Rule, Table};
@@ -45,6 +45,9 @@ pub(super) struct Physics {
 
 impl Physics {
     pub fn new(rule: &Rule, odd_generation: bool) -> Result<Self> {
+        if rule.ranged().is_some() {
+            bail!("objects cannot be told apart under Larger than Life");
+        }
         let tables = [false, true].map(|odd| rule.stored_table(odd));
         let table = &tables[0];
         let gives_birth =

@@ -7,6 +7,7 @@ mod kernel;
 mod plane;
 mod pool;
 mod race;
+mod ranged;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -25,7 +26,7 @@ use crate::error::{Error, Result, bail};
 use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::int::Int;
-use crate::rule::Rule;
+use crate::rule::{Ranged, Rule};
 use crate::text::excerpt;
 use crate::tree::Tree;
 
@@ -190,6 +191,9 @@ impl Universe {
     pub fn advance(&mut self, generation: &mut Int, count: &Int, algorithm: Algorithm) -> Result<()> {
         let runs_here = match algorithm {
             Algorithm::Auto => true,
+            _ if self.rule().ranged().is_some() => {
+                bail!("the {algorithm} engine cannot run Larger than Life; use --engine auto")
+            }
             Algorithm::Dense => !self.grid.is_plane(),
             Algorithm::Tiles | Algorithm::HashLife => self.grid.is_plane(),
         };
@@ -203,7 +207,9 @@ impl Universe {
             budget::report_progress(Some(0.0));
         }
         let mut journey = Journey { generation, remaining: count.clone(), length: count.to_f64() };
-        let result = if self.grid.is_plane() {
+        let result = if let Some(rule) = self.rule().ranged().cloned() {
+            self.cross_ranged(&mut journey, &rule)
+        } else if self.grid.is_plane() {
             self.cross_plane(&mut journey, algorithm)
         } else {
             self.cross_grid(&mut journey)
@@ -212,6 +218,16 @@ impl Universe {
             budget::report_progress(None);
         }
         result
+    }
+
+    fn cross_ranged(&mut self, journey: &mut Journey<'_>, rule: &Ranged) -> Result<()> {
+        while !journey.remaining.is_zero() {
+            let next = ranged::step(self.tree(), rule, self.grid)?;
+            // Once nothing changes, nothing ever will.
+            journey.record(&if next == *self.tree() { journey.remaining.clone() } else { 1.into() });
+            self.set_tree(next);
+        }
+        Ok(())
     }
 
     fn cross_grid(&mut self, journey: &mut Journey<'_>) -> Result<()> {

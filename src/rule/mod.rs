@@ -1,8 +1,9 @@
-//! Two-state rules on the 3×3 neighbourhood. Every rule is a table of 512 results.
+//! Two-state rules. One on the 3×3 neighbourhood, as nearly all are, is a table of 512 results.
 
 mod circuit;
 mod isotropic;
 mod parse;
+mod ranged;
 mod spell;
 
 use std::fmt;
@@ -11,6 +12,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 pub(crate) use circuit::{Circuit, FIRST_GATE};
 pub(crate) use parse::{RuleLine, States};
+pub(crate) use ranged::Ranged;
 
 use crate::error::{Error, Result, bail};
 use crate::geometry::{AROUND, Cell};
@@ -51,6 +53,8 @@ impl Neighbourhood {
 pub struct Rule(Arc<Definition>);
 
 struct Definition {
+    /// If this is present, the table is not used.
+    ranged: Option<Ranged>,
     table: Table,
     spelling: String,
     neighbourhood: Neighbourhood,
@@ -106,7 +110,22 @@ impl Rule {
 
     pub(crate) fn from_table(table: Table) -> Self {
         let (spelling, neighbourhood) = spell::shortest(&table);
-        Self(Arc::new(Definition { table, spelling, neighbourhood, logic: OnceLock::new() }))
+        Self(Arc::new(Definition { ranged: None, table, spelling, neighbourhood, logic: OnceLock::new() }))
+    }
+
+    fn from_ranged(ranged: Ranged) -> Self {
+        let (spelling, neighbourhood) = (ranged.to_string(), Neighbourhood::Moore);
+        Self(Arc::new(Definition {
+            ranged: Some(ranged),
+            table: [false; 512],
+            spelling,
+            neighbourhood,
+            logic: OnceLock::new(),
+        }))
+    }
+
+    pub(crate) fn ranged(&self) -> Option<&Ranged> {
+        self.0.ranged.as_ref()
     }
 
     pub(crate) fn is_life(&self) -> bool {
@@ -156,7 +175,7 @@ impl Default for Rule {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0.table == other.0.table
+        Arc::ptr_eq(&self.0, &other.0) || self.0.spelling == other.0.spelling
     }
 }
 
@@ -232,7 +251,7 @@ mod tests {
     #[test]
     fn wrong_rules_are_refused_by_name() {
         for text in
-            ["B9/S23", "B2z/S", "B5/S2V", "WireWorld", "345/3/6", "R5,C0,M1,S34..58,B34..45,NM", "MAPxyz", ""]
+            ["B9/S23", "B2z/S", "B5/S2V", "WireWorld", "345/3/6", "R5,C3,M1,S34..58,B34..45,NM", "MAPxyz", ""]
         {
             let message = text.parse::<Rule>().unwrap_err().to_string();
             assert!(message.contains(text), "{message}");

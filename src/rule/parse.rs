@@ -4,12 +4,12 @@ use base64::Engine as _;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 
 use super::isotropic::{letter, letters_for};
-use super::{CENTRE, Neighbourhood, Rule, Table};
+use super::{CENTRE, Neighbourhood, Ranged, Rule, Table};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 use crate::text::{excerpt, fold_name, near_miss};
 
-const NAMED: [(&str, &str); 27] = [
+const NAMED: [(&str, &str); 29] = [
     ("Life", "B3/S23"),
     ("Conway", "B3/S23"),
     ("Conway's Life", "B3/S23"),
@@ -22,6 +22,8 @@ const NAMED: [(&str, &str); 27] = [
     ("2x2", "B36/S125"),
     ("Anneal", "B4678/S35678"),
     ("AntiLife", "B0123478/S01234678"),
+    ("Banks-I", "B3e4ejr5cinqy6-ei78/S012-e3-ajk4-akqw5-ajk6-e78"),
+    ("Banks-III", "B2ce3e4jr5cin6-en7c8/S012-ac3-cn4-eikny5-kr67c8"),
     ("Coral", "B3/S45678"),
     ("Diamoeba", "B35678/S5678"),
     ("DryLife", "B37/S23"),
@@ -65,9 +67,13 @@ impl RuleLine {
         let lower = name.to_ascii_lowercase();
         let base = lower.strip_suffix("history").or_else(|| lower.strip_suffix("super"));
         let states = if base.is_some() { States::Marked } else { States::Two };
-        let table = table_of(&name[..base.map_or(name.len(), str::len)])
-            .map_err(|why| Error::invalid(format!("cannot use the rule `{}`: {why}", excerpt(name))))?;
-        Ok(Self { rule: Rule::from_table(table), grid, states })
+        let rule = match Ranged::parse(&lower.replace(char::is_whitespace, "")) {
+            Some(ranged) => ranged.map(Rule::from_ranged).map_err(String::from),
+            None => table_of(&name[..base.map_or(name.len(), str::len)]).map(Rule::from_table),
+        };
+        let rule =
+            rule.map_err(|why| Error::invalid(format!("cannot use the rule `{}`: {why}", excerpt(name))))?;
+        Ok(Self { rule, grid, states })
     }
 
     /// The spelling that files use.
@@ -87,10 +93,6 @@ fn table_of(name: &str) -> Result<Table, String> {
     let text = name.to_ascii_lowercase().replace(char::is_whitespace, "");
     if let Some(Ok(number)) = text.strip_prefix('w').map(str::parse::<u8>) {
         return from_wolfram(number);
-    }
-    let larger_than_life = text.starts_with('r') && text.contains(",c");
-    if larger_than_life {
-        return Err("rules with a larger neighbourhood are not supported".into());
     }
     if text.matches('/').count() == 2 {
         return Err("Generations rules have more than two states, which is not supported".into());
