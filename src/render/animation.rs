@@ -31,13 +31,14 @@ pub(super) fn write_gif(
             grouped(MAX_FRAMES)
         );
     }
-    let mut frames = Vec::new();
+    // It is run twice, first to see where the cells go, so that no frame need be kept.
+    let (mut scout, mut places) = (board.clone(), Vec::new());
     for _ in 0..count {
-        frames.push(board.tree().clone());
-        board.step(options.step)?;
+        places.push(scout.bounds());
+        scout.step(options.step)?;
     }
     // The camera moves steadily, to where the frame after the last one has the cells.
-    let travel = match frames[0].bounds().zip(board.bounds()).filter(|_| options.follow) {
+    let travel = match places[0].clone().zip(scout.bounds()).filter(|_| options.follow) {
         Some((from, to)) => [(from.x, from.width, to.x, to.width), (from.y, from.height, to.y, to.height)]
             .map(|(from, before, to, after)| Int((to - from).0 + (after - before).0 / 2)),
         None => Default::default(),
@@ -47,7 +48,7 @@ pub(super) fn write_gif(
     };
     let mut seen = None;
     for (index, Bounds { x, y, width, height }) in
-        frames.iter().enumerate().filter_map(|(index, frame)| Some((index, frame.bounds()?)))
+        places.into_iter().enumerate().filter_map(|(index, place)| Some((index, place?)))
     {
         budget::check()?;
         let [dx, dy] = moved(index, 1).map(Int);
@@ -61,10 +62,10 @@ pub(super) fn write_gif(
     let mut encoder = gif::Encoder::new(out, width, height, &options.palette().concat()).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     let delay = (options.frame_time.as_secs_f64() * 100.0).round().max(2.0) as u16;
-    for (index, frame) in frames.iter().enumerate() {
-        budget::check()?;
+    for index in 0..count as usize {
+        board.step(if index == 0 { 0 } else { options.step })?;
         let camera = moved(index, layout.scale).map(|pixels| Int(pixels >> layout.window.zoom));
-        let buffer = pixels(frame, &layout, camera).into();
+        let buffer = pixels(board.tree(), &layout, camera).into();
         encoder
             .write_frame(&gif::Frame { width, height, delay, buffer, ..gif::Frame::default() })
             .map_err(failed)?;

@@ -134,7 +134,7 @@ impl Dense {
     /// Holds the cells in a faster order during `run`, which may only advance and compare `words`.
     pub fn woven<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
         // Weaving cannot be interrupted, so it is only for boards that take a moment.
-        const MAX_CELLS: u128 = 1 << 29;
+        const MAX_CELLS: u128 = 1 << 27;
         let strands = weave::strands_for(self.area.width as usize);
         if strands == 1 || !self.grid.is_plain_torus() || self.cell_count() > MAX_CELLS {
             return run(self);
