@@ -104,6 +104,7 @@ impl Board {
     }
 
     /// Whether a snapshot would cost next to nothing.
+    #[cfg(feature = "script")]
     pub(crate) fn has_ready_tree(&self) -> bool {
         self.universe.ready_tree().is_some()
     }
@@ -191,6 +192,7 @@ impl Board {
     }
 
     /// The cell must be on the grid.
+    #[cfg(feature = "script")]
     pub(crate) fn toggle(&mut self, cell: Cell) {
         self.universe.toggle(cell);
     }

@@ -152,6 +152,7 @@ impl Universe {
     }
 
     /// The tree, if it can be had without converting.
+    #[cfg(feature = "script")]
     pub fn ready_tree(&self) -> Option<&Tree> {
         self.tree.get()
     }

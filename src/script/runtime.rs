@@ -6,8 +6,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rhai::{
-    AST, Array, Blob, Dynamic, Engine, FnPtr, ImmutableString, NativeCallContext, NativeCallContextStore,
-    Scope,
+    Array, Blob, Dynamic, Engine, FnPtr, ImmutableString, NativeCallContext, NativeCallContextStore, Scope,
 };
 
 use super::call::{Failure, Outcome};

@@ -4,7 +4,7 @@
 //! [`Kernel::run`] calls the version that suits the processor.
 
 // Indexed loops over fixed arrays unroll into registers, where iterator adapters may not inline.
-#![allow(clippy::needless_range_loop)]
+#![allow(clippy::needless_range_loop, clippy::manual_memcpy)]
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
