@@ -17,18 +17,28 @@ fn board(code: &str) -> Board {
 
 fn stepping(bench: &mut Criterion) {
     let cases = [
-        ("4096x4096 torus x 1000", "torus(4096, 4096); fill(0.5)", 1000, Algorithm::Dense),
-        ("4096x4096 soup on the plane x 500", "plane(); fill(0, 0, 4096, 4096, 0.5)", 500, Algorithm::Tiles),
+        ("8192x8192 torus x 2000", "torus(8192, 8192); fill(0.5)", 2000, Algorithm::Dense),
+        (
+            "8192x8192 soup on the plane x 2000",
+            "plane(); fill(0, 0, 8192, 8192, 0.5)",
+            2000,
+            Algorithm::Tiles,
+        ),
     ];
     for (name, code, generations, algorithm) in cases {
         let mut start = board(code);
         start.set_algorithm(algorithm);
         for threads in [1, 2] {
-            let step = |board: &mut Board| {
-                Budget::new().with_threads(threads).run(|| board.step(generations)).unwrap()
+            let budget = Budget::new().with_threads(threads);
+            // The first step converts the cells, which one thread does.
+            let ready = || {
+                let mut board = start.clone();
+                budget.run(|| board.step(32)).unwrap();
+                board
             };
+            let step = |board: &mut Board| budget.run(|| board.step(generations)).unwrap();
             bench.bench_function(&format!("{name}, {threads} threads"), |timer| {
-                timer.iter_batched_ref(|| start.clone(), step, BatchSize::PerIteration)
+                timer.iter_batched_ref(ready, step, BatchSize::PerIteration)
             });
         }
     }

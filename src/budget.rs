@@ -304,7 +304,6 @@ pub(crate) fn sort<T: Ord>(items: &mut [T]) -> Result<()> {
 }
 
 /// The budget of this thread's run, for handing to helper threads.
-#[cfg(feature = "cli")]
 pub(crate) fn current() -> Option<Budget> {
     with_current(Budget::clone)
 }

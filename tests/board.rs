@@ -96,14 +96,32 @@ fn the_engines_agree_on_long_runs() {
 fn threads_change_nothing() {
     let field = Pattern::soup("threads", "D4_+1").unwrap().tile(50, 60, 40, 35).unwrap();
     for grid in ["plane", "2048x2200", "2100x2200", "K2100*,2200"] {
-        let results = [1, 2].map(|threads| {
+        let results = [1, 2, 3].map(|threads| {
             let mut board = Board::with_grid(grid.parse().unwrap()).unwrap();
             board.paste(&field).unwrap();
             board.set_algorithm(if grid == "plane" { Algorithm::Tiles } else { Algorithm::Dense });
             Budget::new().with_threads(threads).run(|| board.step(130)).unwrap();
             board.snapshot()
         });
-        assert_eq!(results[0], results[1], "{grid}");
+        assert!(results.iter().all(|result| *result == results[0]), "{grid}");
+    }
+}
+
+/// The plane's threads each take a run of tiles; disturbances and counts must cross between the runs.
+#[test]
+fn threads_agree_while_tiles_sleep_and_wake() {
+    let field = Pattern::soup("regions", "C1").unwrap().tile(24, 24, 77, 83).unwrap();
+    for rule in ["B3/S23", "B2n3/S23-q"] {
+        let run = |threads| {
+            let mut board = Board::from_pattern(&field.with_rule(rule.parse().unwrap())).unwrap();
+            board.set_algorithm(Algorithm::Tiles);
+            let steps = [300, 3, 9, 16, 1, 500].map(|steps| {
+                Budget::new().with_threads(threads).run(|| board.step(steps)).unwrap();
+                board.population()
+            });
+            (steps, board.snapshot())
+        };
+        assert_eq!(run(5), run(1), "{rule}");
     }
 }
 
@@ -164,5 +182,20 @@ fn an_interrupted_step_rests_at_a_whole_generation() {
     let mut board = Board::from_pattern(&start).unwrap();
     let budget = Budget::new().with_timeout(std::time::Duration::from_millis(30));
     assert_eq!(budget.run(|| board.step(u64::MAX)).unwrap_err().kind(), ErrorKind::TimeLimit);
+    assert_eq!(board.snapshot(), start.evolve(board.generation()).unwrap());
+}
+
+/// There are enough tiles for each thread to be stopped in the middle of a round.
+#[test]
+fn interrupted_threads_leave_a_board_that_steps_on() {
+    let start = Pattern::soup("stop", "C1").unwrap().tile(128, 128, 64, 64).unwrap();
+    let mut board = Board::from_pattern(&start).unwrap();
+    board.set_algorithm(Algorithm::Tiles);
+    let budget = Budget::new().with_threads(2).with_timeout(std::time::Duration::from_millis(5));
+    board.step(1).unwrap();
+    for _ in 0..4 {
+        assert_eq!(budget.run(|| board.step(u64::MAX)).unwrap_err().kind(), ErrorKind::TimeLimit);
+    }
+    board.step(20).unwrap();
     assert_eq!(board.snapshot(), start.evolve(board.generation()).unwrap());
 }

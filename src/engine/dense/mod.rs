@@ -3,8 +3,6 @@
 mod band;
 mod weave;
 
-use rayon::prelude::*;
-
 use self::band::{Band, Count, MAX_DEPTH, Pass};
 use self::weave::Weave;
 use super::kernel::Kernel;
@@ -19,8 +17,8 @@ use crate::tree::{Canvas, Tree};
 /// Below this many cells each, threads cost more than they save.
 const CELLS_PER_THREAD: u128 = 1 << 21;
 
-/// A pass does about this many cell updates at most, so that an interrupt is soon seen.
-const UPDATES_PER_PASS: u128 = 1 << 30;
+/// A pass does about this many vectors of Life on each thread at most, so that an interrupt is soon seen.
+const VECTORS_PER_PASS: u128 = 1 << 23;
 
 pub(super) struct Dense {
     kernel: Kernel,
@@ -151,11 +149,7 @@ impl Dense {
     }
 
     fn for_each_band(&mut self, work: impl Fn(&Kernel, &mut Band) + Sync) {
-        let kernel = &self.kernel;
-        match &mut self.bands[..] {
-            [only] => work(kernel, only),
-            bands => pool::install(|| bands.par_iter_mut().for_each(|band| work(kernel, band))),
-        }
+        pool::for_each(&mut self.bands, |band| work(&self.kernel, band));
     }
 
     /// Takes `remaining` down to 0, or as far as the budget allows.
@@ -165,8 +159,13 @@ impl Dense {
             if self.safe_generations == 0 {
                 *self = Self::new(&self.to_tree(), self.kernel.clone(), self.grid, self.odd_generation)?;
             }
-            let slowness = if matches!(self.kernel.rule.logic(), Logic::Circuits(_)) { 8 } else { 1 };
-            let limit = (UPDATES_PER_PASS / slowness / self.area.area()).max(2) as u64;
+            let slowness = match self.kernel.rule.logic() {
+                Logic::Life => 1,
+                Logic::Counts(_) => 3,
+                Logic::Circuits(_) => 32,
+            };
+            let cells_at_once = (self.kernel.simd.width() * self.bands.len()) as u128;
+            let limit = (VECTORS_PER_PASS * cells_at_once / slowness / self.area.area()).max(2) as u64;
             let generations = self.pass((*remaining).min(limit).min(self.safe_generations) as usize) as u64;
             *remaining -= generations;
             self.safe_generations -= generations;

@@ -62,6 +62,19 @@ impl Simd {
         levels.into_iter().filter_map(|(level, supported)| supported.then_some(Self(level)))
     }
 
+    /// The cells in a vector.
+    pub fn width(self) -> usize {
+        match self.0 {
+            Level::Portable => 64,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => 256,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => 512,
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => 128,
+        }
+    }
+
     pub fn best() -> Self {
         static BEST: LazyLock<Simd> =
             LazyLock::new(|| Simd::supported().last().unwrap_or(Simd(Level::Portable)));

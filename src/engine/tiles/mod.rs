@@ -4,14 +4,14 @@
 //! round ago is skipped, which covers still lifes and periods 2, 4 and 8. A generation in the
 //! middle of a round is worked out from the round's start when someone looks at it.
 
+mod region;
 mod round;
 mod specks;
 mod update;
 
 use rustc_hash::FxHashMap;
 
-use self::round::Status;
-use self::specks::Specks;
+use self::region::{Mark, Worker};
 use self::update::{Cells, Count, ITSELF, Memory, Outcome, Peek, ROUND, SIDE, Start};
 use super::kernel::Kernel;
 use crate::budget;
@@ -35,12 +35,14 @@ pub(crate) struct Tiles {
     outcomes: Vec<Outcome>,
     memories: Vec<Memory>,
     /// One for each thread.
-    specks: Vec<Specks>,
+    workers: Vec<Worker>,
     /// How many generations the end of the latest round is beyond the present.
     ahead: usize,
     /// The tiles whose outcome may differ from their start.
     changed: Vec<u32>,
-    statuses: Vec<Status>,
+    /// For each tile, during a round: its progress, and the neighbours that can see what changed in the last.
+    marks: Vec<Mark>,
+    changed_near: Vec<u8>,
     /// The population after each generation of the latest round, if it was counted.
     populations: Option<[u64; ROUND]>,
     edited: bool,
@@ -59,10 +61,11 @@ impl Tiles {
             starts: Vec::new(),
             outcomes: Vec::new(),
             memories: Vec::new(),
-            specks: Vec::new(),
+            workers: Vec::new(),
             ahead: 0,
             changed: Vec::new(),
-            statuses: Vec::new(),
+            marks: Vec::new(),
+            changed_near: Vec::new(),
             populations: None,
             edited: false,
             sweep_at: 0,
@@ -136,7 +139,8 @@ impl Tiles {
     fn clear(&mut self) {
         self.by_position.clear();
         self.changed.clear();
-        self.statuses.clear();
+        self.marks.clear();
+        self.changed_near.clear();
         self.positions.clear();
         self.neighbours.clear();
         self.starts.clear();
@@ -151,7 +155,8 @@ impl Tiles {
         self.neighbours.push(neighbours);
         self.starts.push(Cells::EMPTY);
         self.outcomes.push(Outcome::EMPTY);
-        self.statuses.push(Status::default());
+        self.marks.push(Mark::Asleep);
+        self.changed_near.push(0);
     }
 
     fn find_or_create(&mut self, (x, y): Cell) -> usize {

@@ -1,35 +1,22 @@
-//! One round of eight generations: finding the tiles that must be updated, and updating them.
-//!
-//! A tile that ended the last round as it began does the same again, unless the cells along its
-//! borders act differently. So the changed tiles go first, and a neighbour follows only if cells
-//! stirred right on its border and something within a round's reach of it has changed.
+//! One round of eight generations: sharing out the tiles that changed, and joining up the regions.
 
-use rayon::prelude::*;
+use std::ops::Range;
 
 use super::Tiles;
-use super::specks::Specks;
-use super::update::{Commit, Memory, Outcome, ROUND, Start, Update};
+use super::region::{Mark, Region, Worker, sees_change};
+use super::update::{Commit, Memory, Outcome, ROUND, Start};
 use crate::budget;
 use crate::engine::pool;
 use crate::error::Result;
-use crate::geometry::{AROUND, set_bits};
+use crate::geometry::AROUND;
 use crate::rule::Logic;
 
-/// Tiles updated between looks at the budget.
-const TILES_PER_CHECK: usize = 4096;
 /// Below this many tiles each, threads cost more than they save.
-const TILES_PER_THREAD: usize = 400;
-
-/// What is known of a tile during a round, and is reset after it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Status {
-    is_listed: bool,
-    /// The neighbours that can see what changed in the last round.
-    changed_near: u8,
-}
+const TILES_PER_THREAD: usize = 250;
 
 impl Tiles {
     pub(super) fn round(&mut self, counting: bool) -> Result<()> {
+        budget::check()?;
         if self.positions.len() >= self.sweep_at && self.sweep_at > 0 {
             self.restart();
         }
@@ -42,27 +29,28 @@ impl Tiles {
         if listed.len() > 64 {
             listed.sort();
         }
-        self.kernel.run(Commit { tiles: &listed, outcomes: &self.outcomes, starts: &mut self.starts });
-        for &tile in &listed {
-            self.statuses[tile as usize] =
-                Status { is_listed: true, changed_near: self.outcomes[tile as usize].changes as u8 };
-        }
+        let threads = match listed.len() / TILES_PER_THREAD {
+            0 | 1 => 1,
+            most => budget::threads().min(most),
+        };
+        self.commit(&listed, threads);
 
         let mut populations = self.populations.take().filter(|_| counting).or(counting.then_some([0; ROUND]));
-        let finished = self.spread(&mut listed, &mut populations);
+        let finished = self.spread(&mut listed, threads, &mut populations);
         if finished.is_ok() {
             (self.ahead, self.edited, self.populations) = (ROUND, false, populations);
         } else {
-            for &tile in &listed {
-                self.outcomes[tile as usize] = Outcome::unknown(self.starts[tile as usize]);
+            for tile in listed.iter().map(|&tile| tile as usize) {
+                (self.outcomes[tile], self.marks[tile]) =
+                    (Outcome::unknown(self.starts[tile]), Mark::Changed);
             }
         }
         // Which tiles changed is too irregular to branch on.
         let mut kept = 0;
         for index in 0..listed.len() {
             let tile = listed[index];
-            (listed[kept], self.statuses[tile as usize]) = (tile, Status::default());
-            kept += usize::from(self.outcomes[tile as usize].changes != 0);
+            (listed[kept], self.changed_near[tile as usize]) = (tile, 0);
+            kept += usize::from(std::mem::take(&mut self.marks[tile as usize]) == Mark::Changed);
         }
         listed.truncate(kept);
         self.changed = listed;
@@ -72,101 +60,121 @@ impl Tiles {
         finished
     }
 
-    /// Updates the listed tiles, then those that they disturb, and so on, adding them to the list.
-    fn spread(&mut self, listed: &mut Vec<u32>, populations: &mut Option<[u64; ROUND]>) -> Result<()> {
-        budget::check()?;
-        let mut done = 0;
-        while done < listed.len() {
-            let wave = done..listed.len();
-            if done > 0 && wave.len() > 64 {
-                listed[done..].sort();
-            }
-            self.tally(&listed[done..], populations, u64::wrapping_sub);
-            let threads = if wave.len() < 2 * TILES_PER_THREAD {
-                1
-            } else {
-                budget::threads().min(wave.len() / TILES_PER_THREAD)
-            };
-            for tiles in listed[done..].chunks(TILES_PER_CHECK * threads) {
-                self.update(tiles, threads, populations.is_some());
-                if tiles.len() < wave.len() {
-                    budget::check()?;
-                }
-            }
-            self.tally(&listed[done..], populations, u64::wrapping_add);
-            done = wave.end;
-            for index in wave {
-                self.list_disturbed(listed[index] as usize, listed);
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn list_disturbed(&mut self, tile: usize, listed: &mut Vec<u32>) {
-        let Outcome { stirred, stirred_before, .. } = self.outcomes[tile];
-        for direction in set_bits((stirred | stirred_before).into()) {
-            let neighbour = match self.neighbours[tile][direction] as usize {
-                0 => {
-                    let ((x, y), (dx, dy)) = (self.positions[tile], AROUND[direction]);
-                    self.find_or_create((x + dx, y + dy))
-                }
-                known if !self.statuses[known].is_listed && self.sees_change(known) => known,
-                _ => continue,
-            };
-            self.statuses[neighbour].is_listed = true;
-            listed.push(neighbour as u32);
-        }
-    }
-
-    fn sees_change(&self, tile: usize) -> bool {
-        let mut seen = 0;
-        for (direction, &neighbour) in self.neighbours[tile].iter().enumerate() {
-            seen |= self.statuses[neighbour as usize].changed_near >> (7 - direction);
-        }
-        seen & 1 == 1
-    }
-
-    fn tally(&self, tiles: &[u32], totals: &mut Option<[u64; ROUND]>, combine: impl Fn(u64, u64) -> u64) {
-        let Some(totals) = totals else { return };
-        for &tile in tiles {
-            for (total, &count) in totals.iter_mut().zip(&self.outcomes[tile as usize].populations) {
-                *total = combine(*total, count.into());
-            }
-        }
-    }
-
-    /// For several threads, `tiles` must ascend, so that each one's outcomes are a slice of their own.
-    fn update(&mut self, tiles: &[u32], threads: usize, counting: bool) {
-        let start =
-            Start { cells: &self.starts, neighbours: &self.neighbours, odd_generation: self.odd_generation };
-        if matches!(self.kernel.rule.logic(), Logic::Circuits(_)) {
-            self.memories.resize_with(self.outcomes.len(), Memory::default);
-        }
-        if self.specks.len() < threads {
-            self.specks.resize_with(threads, Specks::default);
-        }
-        let (mut outcomes, mut memories, mut first) = (&mut self.outcomes[..], &mut self.memories[..], 0);
+    /// Makes the end of the last round the start of this one.
+    fn commit(&mut self, tiles: &[u32], threads: usize) {
+        let (kernel, outcomes) = (&self.kernel, &self.outcomes[..]);
+        let (mut starts, mut changed_near) = (&mut self.starts[..], &mut self.changed_near[..]);
         if threads == 1 {
-            return self.kernel.run(Update {
-                start,
-                tiles,
-                outcomes,
-                memories,
-                specks: &mut self.specks[0],
-                first,
-                counting,
-            });
+            return kernel.run(&mut Commit { tiles, outcomes, starts, changed_near, first: 0 });
         }
-        let mut jobs = Vec::new();
-        for (tiles, specks) in tiles.chunks(tiles.len().div_ceil(threads)).zip(&mut self.specks) {
-            let count = tiles[tiles.len() - 1] as usize + 1 - first;
-            let outcomes = outcomes.split_off_mut(..count).unwrap_or_default();
-            let memories = memories.split_off_mut(..count).unwrap_or_default();
-            jobs.push(Update { start, tiles, outcomes, memories, specks, first, counting });
-            first += count;
-        }
-        let kernel = &self.kernel;
-        pool::install(|| jobs.into_par_iter().for_each(|job| kernel.run(job)));
+        let commit = |(tiles, range): (_, Range<usize>)| Commit {
+            tiles,
+            outcomes,
+            starts: take(&mut starts, &range),
+            changed_near: take(&mut changed_near, &range),
+            first: range.start,
+        };
+        let mut commits: Vec<_> = shares(tiles, threads, outcomes.len()).map(commit).collect();
+        pool::for_each(&mut commits, |commit| kernel.run(commit));
     }
+
+    /// Updates the listed tiles, then those that they disturb, and so on, adding them to the list.
+    fn spread(
+        &mut self,
+        listed: &mut Vec<u32>,
+        mut threads: usize,
+        populations: &mut Option<[u64; ROUND]>,
+    ) -> Result<()> {
+        if self.workers.len() < threads {
+            self.workers.resize_with(threads, Worker::default);
+        }
+        let (mut done, mut workers) = (0, std::mem::take(&mut self.workers));
+        let mut finished = Ok(());
+        while done < listed.len() && finished.is_ok() {
+            let workers = &mut workers[..threads];
+            self.update_regions(&listed[done..], workers, populations.is_some());
+            listed.truncate(done);
+            for worker in &mut *workers {
+                listed.append(&mut worker.listed);
+                finished = finished.and(worker.failure.take().map_or(Ok(()), Err));
+                for (total, growth) in populations.iter_mut().flatten().zip(worker.growth) {
+                    *total = total.wrapping_add(growth);
+                }
+            }
+            done = listed.len();
+            for worker in workers {
+                worker
+                    .strays
+                    .drain(..)
+                    .for_each(|(tile, direction)| self.wake(tile as usize, direction.into(), listed));
+            }
+            // What crosses between regions is little.
+            threads = 1;
+        }
+        self.workers = workers;
+        finished
+    }
+
+    fn update_regions(&mut self, tiles: &[u32], workers: &mut [Worker], counting: bool) {
+        let count = self.outcomes.len();
+        if matches!(self.kernel.rule.logic(), Logic::Circuits(_)) {
+            self.memories.resize_with(count, Memory::default);
+        }
+        let (mut outcomes, mut memories, mut marks) =
+            (&mut self.outcomes[..], &mut self.memories[..], &mut self.marks[..]);
+        let mut region = |range: Range<usize>| Region {
+            kernel: &self.kernel,
+            start: Start {
+                cells: &self.starts,
+                neighbours: &self.neighbours,
+                odd_generation: self.odd_generation,
+            },
+            changed_near: &self.changed_near,
+            counting,
+            first: range.start,
+            outcomes: take(&mut outcomes, &range),
+            memories: take(&mut memories, &range),
+            marks: take(&mut marks, &range),
+        };
+        if let [worker] = workers {
+            return worker.update(&mut region(0..count), tiles);
+        }
+        let mut jobs: Vec<_> = shares(tiles, workers.len(), count)
+            .zip(workers)
+            .map(|((tiles, range), worker)| (worker, region(range), tiles))
+            .collect();
+        pool::for_each(&mut jobs, |(worker, region, tiles)| worker.update(region, tiles));
+    }
+
+    /// Lists a disturbed neighbour that lay outside the tile's region, or did not exist.
+    fn wake(&mut self, tile: usize, direction: usize, listed: &mut Vec<u32>) {
+        let neighbour = match self.neighbours[tile][direction] as usize {
+            0 => {
+                let ((x, y), (dx, dy)) = (self.positions[tile], AROUND[direction]);
+                self.find_or_create((x + dx, y + dy))
+            }
+            known
+                if self.marks[known] == Mark::Asleep
+                    && sees_change(&self.neighbours[known], &self.changed_near) =>
+            {
+                known
+            }
+            _ => return,
+        };
+        self.marks[neighbour] = Mark::Listed;
+        listed.push(neighbour as u32);
+    }
+}
+
+/// Deals ascending tiles out evenly, each share with a range of numbers. The ranges cover `0..count`.
+fn shares(tiles: &[u32], threads: usize, count: usize) -> impl Iterator<Item = (&[u32], Range<usize>)> {
+    let cut = move |share: usize| tiles.len() * share / threads;
+    let bound =
+        move |share| if share == 0 { 0 } else { tiles.get(cut(share)).map_or(count, |&tile| tile as usize) };
+    (0..threads).map(move |share| (&tiles[cut(share)..cut(share + 1)], bound(share)..bound(share + 1)))
+}
+
+/// The items for the next range, or none if there are none for any tile.
+fn take<'a, T>(items: &mut &'a mut [T], range: &Range<usize>) -> &'a mut [T] {
+    items.split_off_mut(..range.len()).unwrap_or_default()
 }

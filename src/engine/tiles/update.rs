@@ -297,16 +297,21 @@ impl Job for Count<'_> {
 pub(super) struct Commit<'a> {
     pub tiles: &'a [u32],
     pub outcomes: &'a [Outcome],
+    /// These two start at tile `first`.
     pub starts: &'a mut [Cells],
+    pub changed_near: &'a mut [u8],
+    pub first: usize,
 }
 
-impl Job for Commit<'_> {
+impl Job for &mut Commit<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes, S: Stepper<L>>(self, _: &mut S) {
         for &tile in self.tiles {
-            self.starts[tile as usize] = self.outcomes[tile as usize].cells;
+            let (outcome, own) = (&self.outcomes[tile as usize], tile as usize - self.first);
+            self.starts[own] = outcome.cells;
+            self.changed_near[own] = outcome.changes as u8;
         }
     }
 }
