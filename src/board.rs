@@ -63,7 +63,7 @@ impl Board {
 
     /// A pattern with its own rule, grid, position and generation; by default Life on the plane.
     pub fn from_pattern(pattern: &Pattern) -> Result<Self> {
-        Universe::reserve(pattern.about.grid.unwrap_or(Grid::plane()))?;
+        Universe::reserve(pattern.about.grid_or_plane())?;
         Ok(Self::resume(pattern))
     }
 
@@ -73,7 +73,7 @@ impl Board {
         let board = Self::holding(
             pattern.tree.clone(),
             about.rule.clone().unwrap_or_default(),
-            about.grid.unwrap_or(Grid::plane()),
+            about.grid_or_plane(),
         );
         Self { generation: about.generation.clone(), about, ..board }
     }

@@ -21,6 +21,10 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    pub(crate) fn at_origin(width: i64, height: i64) -> Self {
+        Self { x: 0.into(), y: 0.into(), width: width.into(), height: height.into() }
+    }
+
     /// The same rectangle, if each cell in it has 64-bit coordinates.
     pub(crate) fn to_rect(&self) -> Result<Rect> {
         match [&self.x, &self.y, &self.width, &self.height].map(Int::to_i64) {

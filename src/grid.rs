@@ -84,6 +84,13 @@ impl Grid {
         self.width().zip(self.height())
     }
 
+    /// All its cells, if they are few enough for a view or a picture to show the grid whole.
+    pub(crate) fn bounds_if_small(&self) -> Option<Bounds> {
+        const LONGEST_SIDE: i64 = 256;
+        let (width, height) = self.size()?;
+        (width.max(height) <= LONGEST_SIDE).then(|| Bounds::at_origin(width, height))
+    }
+
     pub(crate) fn wraps(&self) -> bool {
         matches!(self.edges, Edges::Torus { .. })
     }

@@ -42,6 +42,13 @@ pub(crate) struct About {
     pub warnings: Vec<String>,
 }
 
+impl About {
+    /// Without a grid of its own, a pattern lies on the plane.
+    pub fn grid_or_plane(&self) -> Grid {
+        self.grid.unwrap_or(Grid::plane())
+    }
+}
+
 impl Pattern {
     pub(crate) fn new(tree: Tree, about: About) -> Self {
         Self { tree, about: Arc::new(about) }

@@ -35,6 +35,9 @@ const MAX_GAIN: u64 = 50_000;
 /// The longest period that `objects` looks for.
 pub(super) const OBJECT_PERIODS: usize = 256;
 
+/// Cells in a larger tree are too far apart to be taken as objects.
+pub(super) const MAX_LEVEL: u32 = 50;
+
 /// What analysis takes for each cell.
 const BYTES_PER_CELL: usize = 160;
 
@@ -156,7 +159,7 @@ pub(super) fn count(groups: &[Group]) -> BTreeMap<String, u64> {
 
 /// The cells in the order that analysis keeps them, with room to move.
 pub(super) fn sorted_cells(tree: &Tree) -> Result<Vec<Cell>> {
-    if tree.level() > 50 {
+    if tree.level() > MAX_LEVEL {
         bail!("the cells are too far apart to be taken as objects");
     }
     tree.reserve_per_cell(BYTES_PER_CELL)?;

@@ -253,7 +253,7 @@ fn fall_apart(
     now: u64,
     limit: usize,
 ) -> Result<Option<Ending>> {
-    if board.population().clamped() > MAX_POPULATION || board.tree().level() > 50 {
+    if board.population().clamped() > MAX_POPULATION || board.tree().level() > census::MAX_LEVEL {
         return Ok(None);
     }
     let Some(groups) = separator.separate(&census::sorted_cells(board.tree())?, limit, Unsettled::GiveUp)?

@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Out;
 use super::lines::Lines;
 use super::notes::{self, Notes};
-use super::{Out, grid_of};
 use crate::error::{Result, bail};
 use crate::int::MAX_BITS;
 use crate::pattern::Pattern;
@@ -138,7 +138,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut Out<'_>) -> Result<()> {
         out.put(format!("#G {}\n", pattern.about.generation))?;
     }
     notes::write(pattern, ["#N ", "#O ", "#C "], out)?;
-    let (x, y) = grid_of(pattern).centre();
+    let (x, y) = pattern.about.grid_or_plane().centre();
     let tree = pattern.tree.shift_by((-x, -y - 1))?;
     let mut writer = Writer { out, by_node: FxHashMap::default(), by_content: FxHashMap::default() };
     writer.node(tree.root(), tree.level()).map(drop)

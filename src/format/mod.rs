@@ -21,7 +21,6 @@ use self::lines::{Lines, MAX_TEXT_BYTES};
 use self::notes::Notes;
 use self::sniff::Kind;
 use crate::error::{Error, ErrorKind, Result, bail};
-use crate::grid::Grid;
 use crate::pattern::Pattern;
 use crate::{budget, memory};
 
@@ -105,10 +104,6 @@ impl Format {
 pub(crate) fn stream_error(error: io::Error) -> Error {
     let message = error.to_string();
     Error::new(ErrorKind::Io, message.split(" (os error").next().unwrap_or_default())
-}
-
-fn grid_of(pattern: &Pattern) -> Grid {
-    pattern.about.grid.unwrap_or(Grid::plane())
 }
 
 /// Buffered output that heeds the budget, and never grows too large to be read back.

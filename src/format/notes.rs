@@ -1,9 +1,8 @@
 //! Everything in a file but its cells: rule, position, generation, name and comments.
 
-use super::{Out, grid_of};
+use super::Out;
 use crate::error::{Result, bail};
 use crate::geometry::Bounds;
-use crate::grid::Grid;
 use crate::int::Int;
 use crate::pattern::{About, Pattern};
 use crate::rule::{RuleLine, States};
@@ -102,7 +101,7 @@ impl Notes {
         if self.has_title_with_rule && self.about.rule.is_none() {
             self.warn("the text above it mentions a rule, but the pattern itself names none");
         }
-        let grid = self.about.grid.unwrap_or(Grid::plane());
+        let grid = self.about.grid_or_plane();
         let (centre, (width, height)) = (grid.centre(), self.size);
         let within = |size: i64, side: Option<i64>| size > 0 && side.is_none_or(|side| size <= side);
         let is_centred = !grid.is_plane() && within(width, grid.width()) && within(height, grid.height());
@@ -150,5 +149,5 @@ pub(super) fn write(pattern: &Pattern, [name, author, comment]: [&str; 3], out: 
 }
 
 pub(super) fn spell_rule(pattern: &Pattern) -> String {
-    RuleLine::spell(&pattern.rule().cloned().unwrap_or_default(), grid_of(pattern))
+    RuleLine::spell(&pattern.rule().cloned().unwrap_or_default(), pattern.about.grid_or_plane())
 }

@@ -1,8 +1,8 @@
 //! Run-length encoding, with Golly's extensions for position and generation.
 
+use super::Out;
 use super::lines::Lines;
 use super::notes::{self, Notes};
-use super::{Out, grid_of};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::low_bits;
@@ -235,7 +235,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut Out<'_>) -> Result<()> {
     let Some(size) = cells.rect().ok().filter(|size| size.width.max(size.height) <= MAX_EXTENT) else {
         bail!("the cells are too far apart for RLE; save them as .mc");
     };
-    let (grid, generation) = (grid_of(pattern), &pattern.about.generation);
+    let (grid, generation) = (pattern.about.grid_or_plane(), &pattern.about.generation);
     let (x, y) = pattern.bounds().map_or_else(Default::default, |bounds| {
         (bounds.x - grid.centre().0.into(), bounds.y - grid.centre().1.into())
     });

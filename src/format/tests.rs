@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::grid::Grid;
 use crate::pattern::About;
 use crate::tree::Tree;
 
@@ -192,7 +193,7 @@ proptest! {
         let budget = budget::Budget::new().with_max_memory(4 << 20);
         if let Ok(pattern) = budget.enter(|| read(&bytes)) {
             let back = read(written(&pattern, Format::Macrocell, false))?;
-            prop_assert_eq!((&back, grid_of(&back)), (&pattern, grid_of(&pattern)));
+            prop_assert_eq!((&back, back.about.grid_or_plane()), (&pattern, pattern.about.grid_or_plane()));
         }
     }
 
@@ -212,7 +213,7 @@ proptest! {
         for format in [Format::Rle, Format::Macrocell] {
             let back = read(written(&pattern, format, gzip))?;
             prop_assert_eq!(&back, &pattern);
-            prop_assert_eq!((back.rule(), grid_of(&back), back.name()), (pattern.rule(), grid, pattern.name()));
+            prop_assert_eq!((back.rule(), back.about.grid_or_plane(), back.name()), (pattern.rule(), grid, pattern.name()));
             prop_assert_eq!((&back.about.generation, &back.about.comments), (&pattern.about.generation, &pattern.about.comments));
         }
         prop_assert_eq!(&read(written(&pattern, Format::Life106, gzip))?, &pattern);

@@ -15,8 +15,7 @@ use crate::tree::Window;
 /// The pixels along the longer side, when no scale is asked for.
 const USUAL_SIDE: usize = 640;
 const LARGEST_USUAL_SCALE: usize = 24;
-/// A grid up to this size is shown whole.
-const SMALL_GRID: i64 = 256;
+
 const MARGIN: i64 = 2;
 
 /// The most pixels along a side: at most, and before a picture without a scale is zoomed out.
@@ -41,20 +40,13 @@ impl Layout {
         options: &ImageOptions,
         sides: Sides,
     ) -> Result<Self> {
-        let square = |width: i64, height: i64| Bounds {
-            x: 0.into(),
-            y: 0.into(),
-            width: width.into(),
-            height: height.into(),
-        };
-        let region = match (options.region.clone(), grid.and_then(|grid| grid.size())) {
+        let region = match (options.region.clone(), grid.and_then(|grid| grid.bounds_if_small())) {
             (Some(region), _) if region.width < 1 || region.height < 1 => {
                 bail!("a picture's region must be at least one cell wide and high")
             }
-            (Some(region), _) => region,
-            (None, Some((width, height))) if width.max(height) <= SMALL_GRID => square(width, height),
-            (None, _) => {
-                let Bounds { x, y, width, height } = cells.unwrap_or(square(1, 1));
+            (Some(region), _) | (None, Some(region)) => region,
+            (None, None) => {
+                let Bounds { x, y, width, height } = cells.unwrap_or(Bounds::at_origin(1, 1));
                 let (margin, both) = (&MARGIN.into(), &(2 * MARGIN).into());
                 Bounds { x: &x - margin, y: &y - margin, width: &width + both, height: &height + both }
             }

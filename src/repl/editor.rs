@@ -94,7 +94,7 @@ impl Hinter for Assistant<'_> {
     fn hint(&self, line: &str, caret: usize, _: &Context<'_>) -> Option<Signature> {
         let name = syntax::open_call(line)
             .or_else(|| line.split_once(' ').filter(|_| !line.contains('(')).map(|(name, _)| name))?;
-        let forms = reference::forms(name).join(" or ");
+        let forms = reference::usage(name);
         // It keeps to the line, with room for a prompt.
         let room = terminal::paper().columns.checked_sub(line.len() + 32)?;
         (caret == line.len() && !forms.is_empty()).then(|| Signature(format!("   {}", shorten(&forms, room))))

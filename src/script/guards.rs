@@ -96,12 +96,11 @@ impl Replacer<'_> {
     }
 
     fn printing_and_comparing(&mut self) {
-        self.replace("to_debug", &[STRING], |_, arguments| {
-            Ok(values::write(arguments[0], Notation::Rhai, None)?.into())
-        });
-        self.replace("debug", &[STRING], |_, arguments| {
-            Ok(values::write(arguments[0], Notation::Rhai, None)?.into())
-        });
+        for name in ["to_debug", "debug"] {
+            self.replace(name, &[STRING], |_, arguments| {
+                Ok(values::write(arguments[0], Notation::Rhai, None)?.into())
+            });
+        }
         self.replace("as_string", &[BLOB], |_, arguments| {
             let bytes = arguments[0].read_lock::<Blob>();
             let bytes = bytes.as_deref().map_or(&[][..], Vec::as_slice);

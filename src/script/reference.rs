@@ -26,7 +26,7 @@ pub(crate) fn forms(name: &str) -> Vec<&'static str> {
     find(name).flat_map(|function| function.forms).copied().collect()
 }
 
-pub(super) fn usage(name: &str) -> String {
+pub(crate) fn usage(name: &str) -> String {
     forms(name).join(" or ")
 }
 

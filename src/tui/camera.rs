@@ -141,12 +141,11 @@ impl Camera {
     pub fn frame_board(&mut self, bounds: Option<&Bounds>) {
         let (x, y) = self.grid.cursor_start();
         (self.centre, self.level) = ([x.into(), y.into()], 0);
-        match (self.grid.size(), bounds) {
-            (Some((width, height)), _) if width.max(height) <= 256 => {
-                let whole = Bounds { x: 0.into(), y: 0.into(), width: width.into(), height: height.into() };
+        match (self.grid.bounds_if_small(), bounds) {
+            (Some(whole), _) => {
                 // Half blocks that scroll are better to play on than braille that fits.
                 self.level = u32::from(!self.has_room_for(&whole, 0));
-                if self.span()[0] * 2 < width || self.span()[1] * 2 < height {
+                if whole.width > self.span()[0] * 2 || whole.height > self.span()[1] * 2 {
                     self.level = if bounds.is_some() { self.level_for(&whole) } else { 1 };
                 }
             }
@@ -227,12 +226,7 @@ impl Camera {
     /// Zooms out by some levels, or in, keeping a cell where it is on the screen.
     pub fn zoom_out(&mut self, levels: i32, fixed: &Place) {
         let (pixel, span) = (self.pixel_of(fixed), self.span());
-        let whole = self.grid.size().map(|(width, height)| Bounds {
-            x: 0.into(),
-            y: 0.into(),
-            width: width.into(),
-            height: height.into(),
-        });
+        let whole = self.grid.size().map(|(width, height)| Bounds::at_origin(width, height));
         let furthest = whole.map_or(FURTHEST, |whole| self.level_for(&whole).max(BRAILLE));
         self.level = self.level.saturating_add_signed(levels).min(furthest);
         let from_centre = |axis: usize| self.span()[axis] / 2 - pixel[axis] * self.span()[axis] / span[axis];
@@ -273,7 +267,7 @@ impl Camera {
     }
 }
 
-fn middle(bounds: &Bounds) -> Place {
+pub(super) fn middle(bounds: &Bounds) -> Place {
     [Int(&bounds.x.0 + (&bounds.width.0 >> 1)), Int(&bounds.y.0 + (&bounds.height.0 >> 1))]
 }
 

@@ -16,7 +16,6 @@ use super::link::{Activity, Cue, Link, Scene};
 use super::pace::FRAME;
 use super::terminal::{self, Frames};
 use super::theme::{Look, Theme};
-use crate::grid::Grid;
 use crate::pattern::Pattern;
 
 /// How often the scene is looked at while it may change, and while it will not.
@@ -114,7 +113,7 @@ impl<'a> Screen<'a> {
             return false;
         }
         let (snapshot, is_script) = (self.scene.snapshot.clone(), self.mode() == Mode::Script);
-        let grid = snapshot.about.grid.unwrap_or(Grid::plane());
+        let grid = snapshot.about.grid_or_plane();
         let new_grid = (std::mem::replace(&mut self.camera.grid, grid) != grid).then_some(Cue::Home);
         for cue in new_grid.into_iter().chain(cues) {
             self.is_framed_for_player = matches!(cue, Cue::Home);
@@ -122,8 +121,7 @@ impl<'a> Screen<'a> {
                 (Cue::Home, bounds) => {
                     self.camera.home(bounds.as_ref());
                     // A script's cells are kept in view until someone chooses where to look.
-                    self.camera.is_following =
-                        is_script && grid.size().is_none_or(|(width, height)| width.max(height) > 256);
+                    self.camera.is_following = is_script && grid.bounds_if_small().is_none();
                 }
                 (Cue::Look(x, y), _) => self.camera.look([x, y]),
                 (Cue::Fit, bounds) => bounds.iter().for_each(|bounds| self.camera.fit(bounds)),

@@ -13,6 +13,13 @@ fn generation(terminal: &mut Terminal) -> u64 {
         .unwrap_or(0)
 }
 
+/// The characters above the status line of an 80x24 screen.
+fn board_cells(terminal: &Terminal) -> impl Iterator<Item = vt100::Cell> {
+    let screen = terminal.screen();
+    let places = (0..22).flat_map(|row| (0..80).map(move |column| (row, column)));
+    places.filter_map(move |(row, column)| screen.cell(row, column).cloned())
+}
+
 #[test]
 fn the_seven_keys() {
     let home = Home::new();
@@ -31,11 +38,10 @@ fn the_cursor_is_one_cell_on_a_small_screen() {
     let home = Home::new();
     let mut game = Terminal::start(&home, &["play"]);
     let cursor_glyphs = |game: &mut Terminal| {
-        let screen = game.screen();
-        let cells = (0..22)
-            .flat_map(|row| (0..80).map(move |column| (row, column)))
-            .filter_map(|(row, column)| screen.cell(row, column));
-        cells.filter(|cell| cell.fgcolor() == Color::Idx(197)).map(|cell| cell.contents()).collect::<String>()
+        board_cells(game)
+            .filter(|cell| cell.fgcolor() == Color::Idx(197))
+            .map(|cell| cell.contents().to_owned())
+            .collect::<String>()
     };
     game.until("an upper half", |game| cursor_glyphs(game) == "▀")
         .press(DOWN)
@@ -189,11 +195,7 @@ fn watching_reruns_a_script_and_its_imports() {
 fn themes_and_plain_terminals() {
     let home = Home::new();
     let has_cell = |game: &mut Terminal, text: &str, colours: (Color, Color)| {
-        let screen = game.screen();
-        let mut cells = (0..22)
-            .flat_map(|row| (0..80).map(move |column| (row, column)))
-            .filter_map(|(row, column)| screen.cell(row, column));
-        cells.any(|cell| cell.contents() == text && (cell.fgcolor(), cell.bgcolor()) == colours)
+        board_cells(game).any(|cell| cell.contents() == text && (cell.fgcolor(), cell.bgcolor()) == colours)
     };
     let mut game = Terminal::start(&home, &["play", "beacon", "--theme", "classic"]);
     game.until("white on blue", |game| has_cell(game, "O", (Color::Idx(15), Color::Idx(4))));

@@ -86,8 +86,8 @@ impl Painter<'_, '_> {
 
     fn grid(&self) -> Glyphs {
         let sides = [self.screen.camera.grid.width(), self.screen.camera.grid.height()];
-        let [width, height] = sides.map(|side| side.unwrap_or(1).into());
-        let glyphs = self.glyphs(&Bounds { x: 0.into(), y: 0.into(), width, height });
+        let [width, height] = sides.map(|side| side.unwrap_or(1));
+        let glyphs = self.glyphs(&Bounds::at_origin(width, height));
         [0, 1].map(|axis| if sides[axis].is_some() { glyphs[axis].clone() } else { -2..=1 << 20 })
     }
 

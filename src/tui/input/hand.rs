@@ -9,6 +9,7 @@ use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::script::values;
 use crate::text::counted;
+use crate::tui::camera::middle;
 use crate::tui::keymap::{Action, Mode};
 use crate::tui::link::Command;
 use crate::tui::screen::{Hand, Panel, Screen};
@@ -89,8 +90,8 @@ impl Screen<'_> {
         if let Hand::Selection(_) = self.hand {
             let cells = self.take_selection()?;
             self.pick_up(&cells)?;
-            if let Some(Bounds { x, y, width, height }) = cells.bounds() {
-                self.camera.put_cursor([Int(x.0 + (width.0 >> 1)), Int(y.0 + (height.0 >> 1))]);
+            if let Some(bounds) = cells.bounds() {
+                self.camera.put_cursor(middle(&bounds));
             }
             // It stays on the clipboard in case it is put away.
             self.link.lock().clipboard = Some(cells.clone());
