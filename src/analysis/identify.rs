@@ -166,10 +166,13 @@ fn repeats(start: &Board, period: u64, (dx, dy): Cell) -> Result<Identity> {
         apgcode = cycle.filter(|cycle| cycle.period() as u64 == period).map(|cycle| physics.apgcode(&cycle));
     }
     let mut name = None;
-    if start.rule().is_life() {
-        let by_shape = catalog::recognise(&start.snapshot())?
-            .filter(|entry| entry.apgcode.is_empty() && apgcode.is_some());
-        name = apgcode.as_deref().and_then(catalog::name_of).or(by_shape.map(|entry| entry.name));
+    if let Some(code) = apgcode.as_deref().filter(|_| start.rule().is_life()) {
+        name = match catalog::name_of(code) {
+            None => catalog::recognise(&start.snapshot())?
+                .filter(|entry| entry.apgcode.is_empty())
+                .map(|entry| entry.name),
+            known => known,
+        };
     }
     Ok(Identity::Repeats { period, dx, dy, apgcode, name: name.map(String::from) })
 }

@@ -47,10 +47,11 @@ pub(super) fn info(argument: &Path, generations: Option<u64>, json: bool, option
         Identity::Repeats { apgcode, name, .. } => (apgcode.clone(), name.as_deref()),
         _ => (None, None),
     };
-    let known = common_name
-        .and_then(catalog::find)
-        .or(catalog::recognise(&pattern)?)
-        .filter(|_| board.rule().is_life());
+    let known = match common_name.and_then(catalog::find) {
+        _ if !board.rule().is_life() => None,
+        None => catalog::recognise(&pattern)?,
+        named => named,
+    };
     let known = known.map(|entry| entry.pattern()).transpose()?.unwrap_or_default();
     let name = pattern.name().or(common_name).or(known.name());
     let author = pattern.about.author.as_deref().or(known.about.author.as_deref());

@@ -45,8 +45,9 @@ fn dispatch(Cli { command, file, args, live, options }: Cli, budget: &crate::Bud
         (Some(command), _) => command,
         (None, Some(file)) => args::implied_command(file, args, live),
         (None, None) => {
-            let view = setup().view().filter(|_| std::io::stdin().is_terminal());
-            return repl::run(Desk::new(&setup(), options.empty_board()?, view)?);
+            let setup = setup();
+            let view = setup.view().filter(|_| std::io::stdin().is_terminal());
+            return repl::run(Desk::new(&setup, options.empty_board()?, view)?);
         }
     };
     match command {

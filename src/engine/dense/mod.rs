@@ -30,6 +30,8 @@ pub(super) struct Dense {
     /// One for each thread, from top to bottom, all but the last of one height.
     bands: Vec<Band>,
     depth: usize,
+    /// The most generations between looks at the budget.
+    longest_pass: u64,
     /// Generations that the ghost cells are still right for.
     fresh: usize,
     odd_generation: bool,
@@ -51,11 +53,28 @@ impl Dense {
             if grid.is_plain_torus() { (height / 6).clamp(2, 16).max(height / 48).min(MAX_DEPTH) } else { 1 };
         let threads = budget::threads().min((area.area() / CELLS_PER_THREAD) as usize).max(1);
         let band_height = height.div_ceil(threads).next_multiple_of(64);
-        let bands = (0..height)
+        let bands: Vec<Band> = (0..height)
             .step_by(band_height)
             .map(|top| Band::new(width, band_height.min(height - top), depth))
             .collect();
-        let mut dense = Self { kernel, grid, area, safe_generations, bands, depth, fresh: 0, odd_generation };
+        let slowness = match kernel.rule.logic() {
+            Logic::Life => 1,
+            Logic::Counts(_) => 3,
+            Logic::Circuits(_) => 32,
+        };
+        let cells_at_once = (kernel.simd.width() * bands.len()) as u128;
+        let longest_pass = (VECTORS_PER_PASS * cells_at_once / slowness / area.area()).max(2) as u64;
+        let mut dense = Self {
+            kernel,
+            grid,
+            area,
+            safe_generations,
+            bands,
+            depth,
+            longest_pass,
+            fresh: 0,
+            odd_generation,
+        };
         tree.for_each_leaf(|(x, y), rows| {
             for (y, &word) in (y - area.y..).zip(rows).filter(|(_, word)| **word != 0) {
                 let (band, y) = dense.band_of(y);
@@ -159,14 +178,8 @@ impl Dense {
             if self.safe_generations == 0 {
                 *self = Self::new(&self.to_tree(), self.kernel.clone(), self.grid, self.odd_generation)?;
             }
-            let slowness = match self.kernel.rule.logic() {
-                Logic::Life => 1,
-                Logic::Counts(_) => 3,
-                Logic::Circuits(_) => 32,
-            };
-            let cells_at_once = (self.kernel.simd.width() * self.bands.len()) as u128;
-            let limit = (VECTORS_PER_PASS * cells_at_once / slowness / self.area.area()).max(2) as u64;
-            let generations = self.pass((*remaining).min(limit).min(self.safe_generations) as usize) as u64;
+            let generations =
+                self.pass((*remaining).min(self.longest_pass).min(self.safe_generations) as usize) as u64;
             *remaining -= generations;
             self.safe_generations -= generations;
         }
