@@ -37,6 +37,12 @@ impl Files {
         self.written.extend(resolve(path));
     }
 
+    /// Opens a file, if scripts may read it.
+    pub fn open(&mut self, path: &Path) -> Result<fs::File> {
+        self.check_read(path)?;
+        fs::File::open(path).map_err(|error| Error::io("read", path, &error))
+    }
+
     pub fn check_read(&mut self, path: &Path) -> Result<()> {
         let real = resolve(path)?;
         if self.readable.contains(&real) {

@@ -11,7 +11,7 @@ use super::call::Outcome;
 use super::files;
 use super::host::Host;
 use super::sources::Source;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, ErrorKind, Result, bail};
 
 const MAX_DEPTH: usize = 64;
 const MAX_SCRIPT_BYTES: u64 = 16 << 20;
@@ -95,9 +95,12 @@ impl Resolver {
             if imports.loading.len() >= MAX_DEPTH {
                 bail!("imports nest more than {MAX_DEPTH} deep");
             }
-            host.files.borrow_mut().check_read(&path)?;
-            imports.on_file.iter().for_each(|hear| hear(&path));
-            let source = read_script(&path, std::fs::File::open(&path))?;
+            let file = host.files.borrow_mut().open(&path);
+            // A file that is missing is watched too, since it may be about to be written.
+            if file.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Io) {
+                imports.on_file.iter().for_each(|hear| hear(&path));
+            }
+            let source = read_script(&path, Ok(file?))?;
             imports.loading.push(real.clone());
             source
         };
