@@ -2,6 +2,7 @@
 
 pub(crate) mod apgcode;
 pub(crate) mod atomic;
+mod golly;
 mod lines;
 mod macrocell;
 mod notes;
@@ -90,15 +91,24 @@ impl Format {
         out.flush()
     }
 
-    /// A warning, if reading the file back would not give the same rule and grid.
+    /// A warning, if reading the file back would not give the same rule and grid, or if Golly would
+    /// misread it.
     pub fn loss(self, pattern: &Pattern) -> Option<String> {
-        let rule = pattern.rule().filter(|rule| !rule.is_life()).map(|rule| format!("the rule {rule}"));
-        let grid = pattern.about.grid.filter(|grid| !grid.is_plane());
-        let lost: Vec<_> =
-            rule.into_iter().chain(grid.map(|grid| format!("the {}", grid.describe()))).collect();
-        (matches!(self, Self::Plaintext | Self::Life106) && !lost.is_empty())
-            .then(|| format!("this format cannot hold {}; .rle and .mc can", lost.join(" or ")))
+        let warnings = match self {
+            Self::Rle => [None, golly::number_warning(pattern, true)],
+            Self::Macrocell => [None, golly::macrocell_warning(pattern)],
+            Self::Plaintext => [lost_rule_and_grid(pattern), None],
+            Self::Life106 => [lost_rule_and_grid(pattern), golly::number_warning(pattern, false)],
+        };
+        warnings.into_iter().flatten().reduce(|first, second| format!("{first}. {second}"))
     }
+}
+
+fn lost_rule_and_grid(pattern: &Pattern) -> Option<String> {
+    let rule = pattern.rule().filter(|rule| !rule.is_life()).map(|rule| format!("the rule {rule}"));
+    let grid = pattern.about.grid.filter(|grid| !grid.is_plane());
+    let lost: Vec<_> = rule.into_iter().chain(grid.map(|grid| format!("the {}", grid.describe()))).collect();
+    (!lost.is_empty()).then(|| format!("this format cannot hold {}; .rle and .mc can", lost.join(" or ")))
 }
 
 pub(crate) fn stream_error(error: io::Error) -> Error {

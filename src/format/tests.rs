@@ -109,6 +109,48 @@ fn losses_are_warned_of() {
     assert_eq!(Format::Rle.loss(&seeds), None);
 }
 
+/// The limits were found by having bgolly read such files.
+#[test]
+fn what_golly_would_misread_is_warned_of() {
+    let warns =
+        |format: Format, pattern: &Pattern| format.loss(pattern).is_some_and(|loss| loss.contains("Golly"));
+    let most = i64::from(i32::MAX);
+    for (cells, as_rle, as_life106) in [
+        (&[][..], false, false),
+        (&[(most, -most)], false, false),
+        (&[(1, 0), (most, 0)], false, false),
+        (&[(most, 0), (most + 1, 0)], true, true),
+        (&[(0, -most - 1)], true, true),
+        (&[(0, -most), (0, most)], true, false),
+        (&[(i64::MIN, i64::MAX)], true, true),
+    ] {
+        let pattern = Pattern::from_cells(cells.iter().copied()).unwrap();
+        assert_eq!(
+            [warns(Format::Rle, &pattern), warns(Format::Life106, &pattern)],
+            [as_rle, as_life106],
+            "{cells:?}"
+        );
+        assert!(!warns(Format::Macrocell, &pattern));
+    }
+    assert!(warns(Format::Rle, &glider().shift("2^100".parse::<crate::Int>().unwrap(), 0).unwrap()));
+    for (rule, as_macrocell) in [
+        ("B013/S2", true),
+        ("B013/S28", false),
+        ("B013/S2V", true),
+        ("B013/S24V", false),
+        ("B01/S26H", false),
+        ("R2,C0,M1,S3..8,B4..5,NM", true),
+        ("B36/S23", false),
+    ] {
+        let pattern = glider().with_rule(rule.parse().unwrap());
+        assert_eq!(
+            [warns(Format::Macrocell, &pattern), warns(Format::Rle, &pattern)],
+            [as_macrocell, false],
+            "{rule}"
+        );
+    }
+}
+
 #[test]
 fn a_line_of_megabytes_is_read_in_pieces() {
     assert_eq!(read(format!("x = 1, y = 1\n{}!", "12o3b$".repeat(400_000))).unwrap().population(), 4_800_000);

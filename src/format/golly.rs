@@ -1,0 +1,28 @@
+//! Files that are sound, but that Golly misreads or cannot open.
+
+use crate::int::Int;
+use crate::pattern::Pattern;
+
+/// Golly keeps the numbers of RLE and Life 1.06 in 32 bits. Only RLE has sizes and runs.
+pub(super) fn number_warning(pattern: &Pattern, has_runs: bool) -> Option<String> {
+    let bounds = pattern.bounds()?;
+    let centre = pattern.about.grid_or_plane().centre();
+    let fits = |start: &Int, centre: i64, size: &Int| {
+        let (Some(start), Some(size)) = (start.to_i64(), size.to_i64()) else { return false };
+        let (first, size, most) =
+            (i128::from(start) - i128::from(centre), i128::from(size), i128::from(i32::MAX));
+        // Golly negates y, so the least 32-bit number is too far as well.
+        first >= -most && first + size - 1 <= most && (size <= most || !has_runs)
+    };
+    if fits(&bounds.x, centre.0, &bounds.width) && fits(&bounds.y, centre.1, &bounds.height) {
+        return None;
+    }
+    let advice = if macrocell_warning(pattern).is_none() { "; it reads .mc correctly" } else { "" };
+    Some(format!("Golly may misread this file, whose positions or distances go beyond 32 bits{advice}"))
+}
+
+/// Only Golly's hashing engines read macrocell files, and they do not run these rules.
+pub(super) fn macrocell_warning(pattern: &Pattern) -> Option<String> {
+    let rule = pattern.rule().filter(|rule| rule.ranged().is_some() || rule.alternates())?;
+    Some(format!("Golly cannot open a macrocell file under the rule {rule}; it opens .rle"))
+}
