@@ -5,7 +5,8 @@ use std::path::Path;
 use super::{ImageOptions, animation, image};
 use crate::board::Board;
 use crate::error::{Result, bail};
-use crate::format::{Format, atomic};
+use crate::format::Format;
+use crate::format::atomic::Destination;
 use crate::pattern::Pattern;
 
 /// What a path's extension asks for.
@@ -42,9 +43,19 @@ impl Target {
         })
     }
 
-    /// Returns a warning if the format cannot hold the rule or the grid.
+    /// Returns a warning if the format cannot hold the rule or the grid, or if Golly would misread the file.
     pub fn save(self, pattern: &Pattern, path: &Path, options: &ImageOptions) -> Result<Option<String>> {
-        atomic::write(path, |out| match self {
+        self.write(pattern, &Destination::of(path)?, options)
+    }
+
+    /// Like [`save`](Self::save), to a place that is already settled.
+    pub fn write(
+        self,
+        pattern: &Pattern,
+        file: &Destination,
+        options: &ImageOptions,
+    ) -> Result<Option<String>> {
+        file.write(|out| match self {
             Self::Text { format, gzip } => format.write(pattern, out, gzip),
             Self::Png => image::write_png(pattern, options, out),
             Self::Svg => image::write_svg(pattern, options, out),
@@ -56,7 +67,8 @@ impl Target {
 impl Pattern {
     /// Writes `.rle`, `.mc`, `.cells` or `.lif` (each also with `.gz`), `.png` or `.svg`, atomically.
     ///
-    /// Returns a warning for the user if the format cannot hold the rule or the grid.
+    /// Returns a warning for the user if the format cannot hold the rule or the grid, or if Golly would
+    /// misread the file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Option<String>> {
         Target::of(path.as_ref())?.save(self, path.as_ref(), &ImageOptions::new())
     }
@@ -80,10 +92,14 @@ impl Pattern {
 impl Board {
     /// Like [`Pattern::save_gif`], on the board's own grid. The board does not change.
     pub fn save_gif(&self, path: impl AsRef<Path>, frames: u64, options: &ImageOptions) -> Result<()> {
-        if extension(path.as_ref()) != "gif" {
-            bail!("cannot save {}: a GIF's name ends in .gif", path.as_ref().display());
+        self.write_gif(&Destination::of(path.as_ref())?, frames, options)
+    }
+
+    pub(crate) fn write_gif(&self, file: &Destination, frames: u64, options: &ImageOptions) -> Result<()> {
+        if extension(file.path()) != "gif" {
+            bail!("cannot save {}: a GIF's name ends in .gif", file.path().display());
         }
-        atomic::write(path.as_ref(), |out| animation::write_gif(self.clone(), frames, options, out))
+        file.write(|out| animation::write_gif(self.clone(), frames, options, out))
     }
 }
 

@@ -10,6 +10,7 @@ use super::values::{self, Point};
 use super::{numbers, reference};
 use crate::budget;
 use crate::error::{Error, Result};
+use crate::format::atomic::Destination;
 use crate::geometry::{Cell, Rect};
 use crate::int::Int;
 use crate::pattern::Pattern;
@@ -211,18 +212,16 @@ impl Call<'_> {
     /// Reads the file at `path`, if the sandbox allows it.
     pub fn read(&self) -> Result<Pattern> {
         let path = PathBuf::from(self.short_text("path")?.as_str());
-        self.host.files.borrow_mut().check_read(&path)?;
-        let pattern = Pattern::read(&path)?;
+        let file = self.host.files.borrow_mut().open(&path)?;
+        let pattern = Pattern::from_reader(file).map_err(|error| error.at(path.display()))?;
         self.host.warn_about(&pattern, path.display());
         Ok(pattern)
     }
 
     /// Lets `write` make the file at `path`, if the sandbox allows it.
-    pub fn write(&self, write: impl FnOnce(&std::path::Path) -> Result<()>) -> Outcome {
+    pub fn write(&self, write: impl FnOnce(&Destination) -> Result<()>) -> Outcome {
         let path = PathBuf::from(self.short_text("path")?.as_str());
-        self.host.files.borrow_mut().check_write(&path)?;
-        write(&path)?;
-        self.host.files.borrow_mut().note_written(&path);
+        self.host.files.borrow_mut().write(&path, write)?;
         Ok(Dynamic::UNIT)
     }
 }

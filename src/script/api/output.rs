@@ -8,7 +8,7 @@ use super::analysis::subject_board;
 use super::{Function, give};
 use crate::budget;
 use crate::error::{Error, Result, bail};
-use crate::format::{atomic, stream_error};
+use crate::format::stream_error;
 use crate::render::save::{Target, extension};
 use crate::render::{ImageOptions, chart};
 use crate::script::call::{Call, Outcome};
@@ -45,10 +45,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"pattern("pulsar").save("pulsar.png", #{scale: 8, alive: "black", dead: "white"})"#,
         run: |call| {
             let (pattern, options) = (call.subject()?, options(call)?);
-            call.write(|path| {
-                Target::of(path)?
-                    .save(&pattern, path, &options)
-                    .map(|loss| loss.iter().for_each(|loss| call.host.warn(loss)))
+            call.write(|file| {
+                let loss = Target::of(file.path())?.write(&pattern, file, &options)?;
+                loss.iter().for_each(|loss| call.host.warn(loss));
+                Ok(())
             })
         },
     },
@@ -58,7 +58,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"pattern("lwss").gif("lwss.gif", 4, #{follow: true, frame_time: 0.15})"#,
         run: |call| {
             let (board, frames, options) = (subject_board(call)?, call.count("n")?, options(call)?);
-            call.write(|path| board.save_gif(path, frames, &options))
+            call.write(|file| board.write_gif(file, frames, &options))
         },
     },
     Function {
@@ -113,11 +113,9 @@ fn plot(call: &Call<'_>) -> Outcome {
         call.host.print(&chart::text(&series, call.host.paper.get()()));
         return Ok(Dynamic::UNIT);
     }
-    call.write(|path| match extension(path).as_str() {
-        "svg" => {
-            atomic::write(path, |out| out.write_all(chart::svg(&series).as_bytes()).map_err(stream_error))
-        }
-        "csv" => atomic::write(path, |out| {
+    call.write(|file| match extension(file.path()).as_str() {
+        "svg" => file.write(|out| out.write_all(chart::svg(&series).as_bytes()).map_err(stream_error)),
+        "csv" => file.write(|out| {
             writeln!(out, "index,value").map_err(stream_error)?;
             let mut rows = items.iter().flat_map(|items| items.iter()).enumerate();
             rows.try_for_each(|(index, item)| {
@@ -125,7 +123,7 @@ fn plot(call: &Call<'_>) -> Outcome {
                     .and_then(|()| writeln!(out, "{index},{}", values::brief(item)).map_err(stream_error))
             })
         }),
-        _ => bail!("cannot save {}: a chart's name ends in .svg or .csv", path.display()),
+        _ => bail!("cannot save {}: a chart's name ends in .svg or .csv", file.path().display()),
     })
 }
 

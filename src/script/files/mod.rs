@@ -1,0 +1,190 @@
+//! Which files a script may read and write. Links and `..` are resolved before anything is judged, and
+//! then only the place that was judged is opened.
+
+mod exact;
+#[cfg(all(test, unix))]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Error, ErrorKind, Result, bail};
+use crate::format::Format;
+use crate::format::atomic::{self, Destination, Folder};
+use crate::render::save::extension;
+use crate::text::{excerpt, one_line};
+
+#[derive(Default)]
+pub(crate) struct Files {
+    /// Resolved folders, and single files.
+    readable: Vec<PathBuf>,
+    /// Those of `readable` that are neither files nor folders, such as `/dev/stdin`, as they were when allowed.
+    special: BTreeMap<PathBuf, fs::Metadata>,
+    writable: Vec<PathBuf>,
+    pub may_overwrite: bool,
+    written: BTreeSet<PathBuf>,
+    /// Puts a question to the user instead of refusing.
+    pub ask: Option<fn(&str) -> bool>,
+}
+
+impl Files {
+    pub fn allow_read(&mut self, path: &Path) -> Result<()> {
+        let found = fs::metadata(path).map_err(|error| Error::io("find", path, &error))?;
+        let real = resolve(path)?;
+        if !found.is_dir() && (!found.is_file() || real.is_symlink()) {
+            self.special.insert(real.clone(), found);
+        }
+        self.readable.push(real);
+        Ok(())
+    }
+
+    pub fn allow_write(&mut self, folder: &Path) -> Result<()> {
+        self.writable.push(fs::canonicalize(folder).map_err(|error| Error::io("find", folder, &error))?);
+        Ok(())
+    }
+
+    /// Lets scripts replace a file that the user has saved from this process.
+    #[cfg(feature = "cli")]
+    pub fn note_written(&mut self, path: &Path) {
+        self.written.extend(resolve(path));
+    }
+
+    /// Lets `save` make the file, if scripts may write it, and lets them replace it afterwards.
+    pub fn write(&mut self, path: &Path, save: impl FnOnce(&Destination) -> Result<()>) -> Result<()> {
+        // Resolving again after the save could give leave for another place.
+        let real = resolve(path)?;
+        save(&self.destination(path, &real)?)?;
+        self.written.insert(real);
+        Ok(())
+    }
+
+    /// Opens a file, if scripts may read it.
+    pub fn open(&mut self, path: &Path) -> Result<fs::File> {
+        let real = resolve(path)?;
+        let failed = |error| Error::io("read", path, &error);
+        if let Some(allowed) = self.special.get(&real) {
+            let file = fs::File::open(&real).map_err(failed)?;
+            let is_same = atomic::is_same_file(allowed, &file.metadata().map_err(failed)?);
+            return if is_same { Ok(file) } else { Err(failed(exact::changed())) };
+        }
+        self.check_read(path, &real)?;
+        // `missing/../a.rle` resolves, but names no file.
+        fs::metadata(path).and_then(|_| exact::open_file(&real)).map_err(failed)
+    }
+
+    fn destination(&self, path: &Path, real: &Path) -> Result<Destination> {
+        let may_replace = self.check_write(path, real)?;
+        let (parent, name) = (real.parent().unwrap_or(real), real.file_name().unwrap_or_default());
+        // A path that no save would take, such as `a.rle/`, fails here too.
+        let dir = atomic::locate(path).and_then(|_| exact::open_folder(parent));
+        let folder = Folder::from_dir(dir.map_err(|error| Error::io("write", path, &error))?, parent);
+        Ok(Destination::in_folder(folder, name, path, may_replace))
+    }
+
+    fn check_read(&self, path: &Path, real: &Path) -> Result<()> {
+        if !self.readable.iter().any(|folder| real.starts_with(folder)) {
+            self.confirm(
+                "read",
+                path,
+                real,
+                "it is outside the folders that scripts may read",
+                "--allow-read",
+            )?;
+        }
+        // Opening a pipe or a device could wait for ever.
+        if fs::metadata(real).is_ok_and(|found| !found.is_file()) {
+            bail!("cannot read {}: it is not an ordinary file", path.display());
+        }
+        Ok(())
+    }
+
+    /// Says whether a file that is there may be replaced.
+    fn check_write(&self, path: &Path, real: &Path) -> Result<bool> {
+        if !is_harmless(path) || !is_harmless(real) {
+            let allowed = ".rle, .mc, .cells and .lif (with or without .gz), .png, .svg, .gif and .csv";
+            return Err(refusal("write", path, &format!("scripts write only {allowed}")));
+        }
+        if fs::symlink_metadata(real).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            return Err(refusal(
+                "write",
+                path,
+                "it is a broken link or a special file, which --allow-write cannot cover",
+            ));
+        }
+        if self.written.contains(real) {
+            return Ok(true);
+        }
+        let is_hidden = |below: &Path| below.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
+        let places: Vec<&Path> =
+            self.writable.iter().filter_map(|folder| real.strip_prefix(folder).ok()).collect();
+        if places.iter().all(|below| is_hidden(below)) {
+            let why = if places.is_empty() {
+                "it is outside the folders that scripts may write"
+            } else {
+                "it is hidden, or in a hidden folder"
+            };
+            self.confirm("write", path, real, why, "--allow-write")?;
+        }
+        if real.exists() && !self.may_overwrite {
+            self.confirm("replace", path, real, "it already exists", "--overwrite")?;
+            return Ok(true);
+        }
+        Ok(self.may_overwrite)
+    }
+
+    fn confirm(&self, verb: &str, path: &Path, real: &Path, why: &str, flag: &str) -> Result<()> {
+        if self
+            .ask
+            .is_some_and(|ask| ask(&one_line(&format!("Let the script {verb} {} ({why})?", real.display()))))
+        {
+            return Ok(());
+        }
+        let folder = if flag == "--overwrite" { "" } else { " DIR" };
+        Err(refusal(verb, path, &format!("{why}; {flag}{folder} allows that")))
+    }
+}
+
+fn refusal(verb: &str, path: &Path, why: &str) -> Error {
+    Error::new(ErrorKind::Refused, format!("the sandbox refuses to {verb} {}: {why}", path.display()))
+}
+
+fn is_harmless(path: &Path) -> bool {
+    match extension(path).as_str() {
+        "gz" => Format::from_extension(&extension(&path.with_extension(""))).is_some(),
+        "png" | "svg" | "gif" | "csv" => true,
+        other => Format::from_extension(other).is_some(),
+    }
+}
+
+/// The place that a path names, whether or not anything is there.
+pub(super) fn resolve(path: &Path) -> Result<PathBuf> {
+    if path.as_os_str().is_empty() || path.as_os_str().len() > 4096 {
+        bail!("\"{}\" is not a file name", excerpt(&path.to_string_lossy()));
+    }
+    let absolute = std::path::absolute(path).map_err(|error| Error::io("find", path, &error))?;
+    Ok(follow(PathBuf::new(), &absolute, &mut { atomic::MAX_LINKS }))
+}
+
+/// Goes along `path` from the resolved folder `real`.
+fn follow(mut real: PathBuf, path: &Path, links_left: &mut usize) -> PathBuf {
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(real.pop()),
+            Component::Normal(name) => {
+                let next = real.join(name);
+                real = match (fs::canonicalize(&next), fs::read_link(&next)) {
+                    (Ok(found), _) => found,
+                    (_, Ok(target)) if *links_left > 0 && next.try_exists().is_ok_and(|exists| !exists) => {
+                        *links_left -= 1;
+                        follow(real, &target, links_left)
+                    }
+                    _ => next,
+                };
+            }
+            other => real.push(other),
+        }
+    }
+    real
+}
