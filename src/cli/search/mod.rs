@@ -1,15 +1,20 @@
 //! `search` and `merge`.
 
+mod checkpoint;
+mod merge;
+mod result_file;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use self::checkpoint::{Checkpoint, Saved};
 use super::args::{self, wrong_usage};
 use super::options::Options;
 use crate::analysis::search::Search;
 use crate::analysis::tally::{Part, Tally};
 use crate::budget::Budget;
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result};
 use crate::text::{counted, grouped, one_line, shorten};
 use crate::{catalog, console};
 
@@ -30,36 +35,35 @@ pub(super) fn search(args: &args::Search, options: &Options, budget: &Budget) ->
         soups: args.soups,
     };
     let search = Search { rule: rule.unwrap_or_default(), symmetry: args.symmetry.clone(), wanted };
-    let mut tally = search.empty_tally();
     let file = args.output.as_deref().filter(|path| path.as_os_str() != "-");
-    if let Some(path) = file.filter(|path| path.metadata().is_ok_and(|found| found.len() > 0)) {
-        tally
-            .add(Tally::read(path)?)
-            .map_err(|error| error.at(format_args!("cannot carry on from {}", path.display())))?;
-    }
-    let save = |tally: &Tally| file.map_or(Ok(()), |path| tally.save(path));
-    // A file that cannot be written must be found before the work, not after it.
-    save(&tally)?;
+    let mut checkpoint = file.map(|path| Checkpoint::open(path, &search.empty_tally())).transpose()?;
+    let mut tally = checkpoint.as_mut().map_or_else(|| search.empty_tally(), Checkpoint::restart);
     console::finish_work_on_termination();
 
-    let to_do = tally.missing(&search.wanted).iter().map(|gap| gap.end - gap.start).sum();
+    let left =
+        |tally: &Tally| tally.missing(&search.wanted).iter().map(|gap| gap.end - gap.start).sum::<u64>();
+    let (to_do, started) = (left(&tally), Instant::now());
     let bar = console::progress::bar(to_do, "{wide_bar} {human_pos}/{human_len} soups  {msg}/s  {eta} left");
-    let (done_before, started, mut saved) = (tally.soups, Instant::now(), Instant::now());
-    let outcome = budget.run(|| {
-        search.run(&mut tally, |tally| {
-            bar.set_message(grouped(
-                ((tally.soups - done_before) as f64 / started.elapsed().as_secs_f64()) as u64,
-            ));
-            bar.set_position(tally.soups - done_before);
-            if saved.elapsed() > SAVE_EVERY {
-                saved = Instant::now();
-                save(tally)?;
-            }
+    let show = |tally: &Tally| {
+        let done = to_do.saturating_sub(left(tally));
+        bar.set_message(grouped((done as f64 / started.elapsed().as_secs_f64()) as u64));
+        bar.set_position(done);
+    };
+    let outcome = budget.run(|| match &mut checkpoint {
+        Some(checkpoint) => run_and_save(&search, &mut tally, checkpoint, show),
+        None => search.run(&mut tally, |tally| {
+            show(tally);
             Ok(())
-        })
+        }),
     });
     bar.finish_and_clear();
-    let kept = save(&tally);
+    let mut kept = Ok(());
+    if let Some(mut checkpoint) = checkpoint {
+        match if outcome.is_err() { checkpoint.save(&tally).map(drop) } else { Ok(()) } {
+            Ok(()) => tally = checkpoint.in_file,
+            Err(error) => kept = Err(checkpoint.save_elsewhere(&tally, error)),
+        }
+    }
     print(&tally, args.json || args.output.is_some() != file.is_some())?;
     kept.and(outcome.map_err(|error| match file {
         Some(path) if error.is_stop() => {
@@ -69,21 +73,46 @@ pub(super) fn search(args: &args::Search, options: &Options, budget: &Budget) ->
     }))
 }
 
-pub(super) fn merge(files: &[PathBuf], output: Option<&Path>, json: bool) -> Result<()> {
-    let [first, others @ ..] = files else { bail!("there is nothing to merge") };
-    let mut sum = Tally::read(first)?;
-    for path in others {
-        sum.add(Tally::read(path)?)
-            .map_err(|error| error.at(format_args!("cannot merge {}", path.display())))?;
+/// Searches until the file has all the wanted soups. After an error, the last ones are not yet saved.
+fn run_and_save(
+    search: &Search,
+    tally: &mut Tally,
+    checkpoint: &mut Checkpoint,
+    show: impl Fn(&Tally),
+) -> Result<()> {
+    let mut has_warned = false;
+    loop {
+        let (mut saved_at, mut overlaps) = (Instant::now(), false);
+        let outcome = search.run(tally, |tally| {
+            show(tally);
+            if saved_at.elapsed() > SAVE_EVERY {
+                overlaps = checkpoint.save(tally)? == Saved::Overlap;
+                saved_at = Instant::now();
+            }
+            // Only an error ends the run.
+            if overlaps { Err(Error::invalid("the soups overlap")) } else { Ok(()) }
+        });
+        if !overlaps && outcome.and_then(|()| checkpoint.save(tally))? == Saved::Added {
+            return Ok(());
+        }
+        if !std::mem::replace(&mut has_warned, true) {
+            console::warn(
+                "another search is adding the same soups to the file; --from or --seed would split the work",
+            );
+        }
+        *tally = checkpoint.restart();
     }
+}
+
+pub(super) fn merge(files: &[PathBuf], output: Option<&Path>, json: bool) -> Result<()> {
     let file = output.filter(|path| path.as_os_str() != "-");
-    file.map_or(Ok(()), |path| sum.save(path))?;
+    let sum = file.map_or_else(|| merge::sum(files), |path| merge::sum_into(files, path))?;
     print(&sum, json || output != file)
 }
 
 fn print(tally: &Tally, json: bool) -> Result<()> {
     if json {
-        console::print(&serde_json::to_string(tally).map_err(|error| Error::invalid(error.to_string()))?);
+        console::print(&tally.to_json().to_string());
         return Ok(());
     }
     let objects = tally.census.values().fold(0, |sum: u64, &count| sum.saturating_add(count));
