@@ -19,7 +19,7 @@ use crate::text::{excerpt, one_line};
 pub(crate) struct Files {
     /// Resolved folders, and single files.
     readable: Vec<PathBuf>,
-    /// Those of `readable` that are neither files nor folders, such as `/dev/stdin`, as they were when allowed.
+    /// Those of `readable` that are no ordinary files, such as `/dev/stdin`, as they were when allowed.
     special: BTreeMap<PathBuf, fs::Metadata>,
     writable: Vec<PathBuf>,
     pub may_overwrite: bool,
@@ -32,7 +32,7 @@ impl Files {
     pub fn allow_read(&mut self, path: &Path) -> Result<()> {
         let found = fs::metadata(path).map_err(|error| Error::io("find", path, &error))?;
         let real = resolve(path)?;
-        if !found.is_dir() && (!found.is_file() || real.is_symlink()) {
+        if !found.is_file() || real.is_symlink() {
             self.special.insert(real.clone(), found);
         }
         self.readable.push(real);
