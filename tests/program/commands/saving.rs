@@ -56,7 +56,7 @@ fn a_killed_save_leaves_the_old_file_and_no_other() {
     for signal in [Signal::TERM, Signal::KILL] {
         let home = Home::new();
         home.write("a.gif", "old");
-        let code = r#"torus(2000, 2000); fill(0.5); gif("a.gif", 10000)"#;
+        let code = r#"pattern("blinker").gif("a.gif", 10000, #{scale: 200})"#;
         let mut child = home.command(&["eval", code, "--overwrite", "--timeout", "60"]).spawn().unwrap();
         let (open_files, folder) =
             (format!("/proc/{}/fd", child.id()), home.path("").canonicalize().unwrap());
