@@ -75,10 +75,22 @@ impl Simd {
         }
     }
 
+    /// The fastest that the processor has and `LIFEBOX_SIMD` allows.
     pub fn best() -> Self {
         static BEST: LazyLock<Simd> =
-            LazyLock::new(|| Simd::supported().last().unwrap_or(Simd(Level::Portable)));
+            LazyLock::new(|| Simd::up_to(&std::env::var("LIFEBOX_SIMD").unwrap_or_default()));
         *BEST
+    }
+
+    /// The fastest whose vectors are no wider than those of the named set. Other text sets no cap.
+    fn up_to(name: &str) -> Self {
+        let widest = match name.trim().to_ascii_lowercase().as_str() {
+            "portable" => 64,
+            "neon" => 128,
+            "avx2" => 256,
+            _ => usize::MAX,
+        };
+        Self::supported().filter(|simd| simd.width() <= widest).last().unwrap_or(Self(Level::Portable))
     }
 }
 
@@ -123,5 +135,18 @@ fn run_with<L: Lanes, J: Job>(logic: &Logic, job: J) -> J::Output {
         Logic::Life => job.run::<L, _>(&mut stepper::Life),
         Logic::Counts(counts) => job.run::<L, _>(&mut stepper::ByCount(counts)),
         Logic::Circuits(circuits) => job.run::<L, _>(&mut stepper::ByCircuit::new(circuits)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_caps_the_instruction_set() {
+        let fastest = Simd::supported().last().unwrap();
+        assert_eq!(Simd::up_to("portable").width(), 64);
+        assert_eq!(Simd::up_to("AVX2").width(), fastest.width().min(256));
+        assert_eq!([Simd::up_to("avx512"), Simd::up_to("")], [fastest; 2]);
     }
 }
