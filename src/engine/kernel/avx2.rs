@@ -101,6 +101,12 @@ impl Lanes for Avx2 {
     fn next_lane(self) -> Self {
         simd!(Self(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)))
     }
+    /// AVX2 moves only half lanes by a vector of numbers.
+    #[inline(always)]
+    fn permute(self, sources: Self) -> Self {
+        let halves = sources.shift_left(1) | sources.shift_left(33) | Self::splat(1 << 32);
+        simd!(Self(_mm256_permutevar8x32_epi32(self.0, halves.0)))
+    }
     #[inline(always)]
     fn previous_lane(self) -> Self {
         simd!(Self(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)))

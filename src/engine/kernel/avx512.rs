@@ -102,6 +102,10 @@ impl Lanes for Avx512 {
         simd!(Self(_mm512_alignr_epi64::<1>(self.0, self.0)))
     }
     #[inline(always)]
+    fn permute(self, sources: Self) -> Self {
+        simd!(Self(_mm512_permutexvar_epi64(sources.0, self.0)))
+    }
+    #[inline(always)]
     fn western(self, west: Self) -> Self {
         simd!(Self(_mm512_shldi_epi64::<1>(self.0, west.0)))
     }
@@ -135,14 +139,14 @@ impl Lanes for Avx512 {
     }
     /// Twelve gates for two rows, found by a SAT solver. They rely on a live cell counting itself.
     #[inline(always)]
-    fn life(sums: [[Self; 2]; 4], alive: [Self; 2]) -> [Self; 2] {
-        let [above, [a0, a1], [b0, b1], below] = sums;
+    fn life(sums: [[Self; 3]; 4], alive: [Self; 2]) -> [Self; 2] {
+        let [above, [a0, a1, _], [b0, b1, _], below] = sums;
         let first = ternary::<0x6c>(a0, a1, b0);
         let p = ternary::<0xd8>(a1, b1, first);
         let q = ternary::<0xd6>(b1, first, p);
         let r = ternary::<0x7c>(a0, b0, q);
         let mut next = alive;
-        for (row, [c0, c1]) in [(0, above), (1, below)] {
+        for (row, [c0, c1, _]) in [(0, above), (1, below)] {
             let low = ternary::<0xde>(c0, alive[row], r);
             next[row] = ternary::<0x86>(p, ternary::<0x28>(c1, q, low), ternary::<0x06>(c0, r, low));
         }

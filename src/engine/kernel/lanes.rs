@@ -33,6 +33,18 @@ pub(crate) trait Lanes:
     /// Lane `i` takes lane `i + 1`. The last lane's value is unspecified.
     fn previous_lane(self) -> Self;
 
+    /// Lane `i` takes the lane whose number is in lane `i` of `sources`.
+    #[inline(always)]
+    fn permute(self, sources: Self) -> Self {
+        let (mut words, mut lanes) = ([0; 8], [0; 8]);
+        self.store(&mut words);
+        sources.store(&mut lanes);
+        for lane in 0..Self::COUNT {
+            lanes[lane] = words[lanes[lane] as usize % Self::COUNT];
+        }
+        Self::load(&lanes)
+    }
+
     /// Each cell's western neighbour, given the words to the west.
     #[inline(always)]
     fn western(self, west: Self) -> Self {
@@ -74,18 +86,23 @@ pub(crate) trait Lanes:
         }
     }
 
-    /// Life for the middle two of four rows, given each row's sums of three cells as two bits.
+    /// Life for the middle two of four rows. Of each row's three cells it is given the two bits of their
+    /// sum, and whether they are mixed, which takes one operation fewer than the high bit.
+    ///
+    /// These 26 gates were found by a random walk among correct circuits. They rely on a live cell
+    /// counting itself.
     #[inline(always)]
-    fn life(sums: [[Self; 2]; 4], alive: [Self; 2]) -> [Self; 2] {
-        let [above, [a0, a1], [b0, b1], below] = sums;
-        // The middle rows' sum serves both: `ones + 2 * twos + 4 * fours`.
-        let (ones, (twos, fours)) = (a0 ^ b0, Self::full_add(a1, b1, a0 & b0));
+    fn life(sums: [[Self; 3]; 4], alive: [Self; 2]) -> [Self; 2] {
+        let [above, [a_odd, _, a_mixed], [b_odd, _, b_mixed], below] = sums;
+        let (a_high, odd) = (a_odd ^ a_mixed, a_odd ^ b_odd);
+        let p = a_high ^ b_mixed;
+        let q = b_odd ^ p;
+        let (r, s) = (a_high & !q, p | odd);
         let mut next = alive;
-        for (row, [c0, c1]) in [(0, above), (1, below)] {
-            let (one, (two, carry)) = (ones ^ c0, Self::full_add(twos, c1, ones & c0));
-            let four = fours ^ carry;
-            // A block of 3 gives a live cell, and one of 4 leaves it as it is.
-            next[row] = (two ^ four) & (one ^ four) & (one | alive[row]);
+        for (row, [c_odd, _, c_mixed]) in [(0, above), (1, below)] {
+            let t = c_odd ^ q;
+            let may_live = (r ^ (c_mixed | t)) & (alive[row] | (c_odd ^ odd));
+            next[row] = may_live & !(s ^ c_mixed ^ (odd & t));
         }
         next
     }

@@ -14,24 +14,26 @@ pub(crate) struct Row<L> {
     east: L,
     ones: L,
     twos: L,
+    /// Whether some of the three are alive and some dead.
+    mixed: L,
 }
 
 impl<L: Lanes> Row<L> {
     #[inline(always)]
     pub fn new(west: L, centre: L, east: L) -> Self {
         let (ones, twos) = L::full_add(west, centre, east);
-        Self { west, centre, east, ones, twos }
+        Self { west, centre, east, ones, twos, mixed: (west ^ centre) | (centre ^ east) }
     }
 
     /// Moves it to the next lane, or the previous. That is cheaper than adding it up again.
     #[inline(always)]
     pub fn moved<const NEXT: bool>(self) -> Self {
-        let mut parts = [self.west, self.centre, self.east, self.ones, self.twos];
-        for i in 0..5 {
+        let mut parts = [self.west, self.centre, self.east, self.ones, self.twos, self.mixed];
+        for i in 0..6 {
             parts[i] = if NEXT { parts[i].next_lane() } else { parts[i].previous_lane() };
         }
-        let [west, centre, east, ones, twos] = parts;
-        Self { west, centre, east, ones, twos }
+        let [west, centre, east, ones, twos, mixed] = parts;
+        Self { west, centre, east, ones, twos, mixed }
     }
 }
 
@@ -53,10 +55,10 @@ impl<L: Lanes> Stepper<L> for Life {
             let (above, upper, lower, below) =
                 (rows[2 * pair], rows[2 * pair + 1], rows[2 * pair + 2], rows[2 * pair + 3]);
             let sums = [
-                [above.ones, above.twos],
-                [upper.ones, upper.twos],
-                [lower.ones, lower.twos],
-                [below.ones, below.twos],
+                [above.ones, above.twos, above.mixed],
+                [upper.ones, upper.twos, upper.mixed],
+                [lower.ones, lower.twos, lower.mixed],
+                [below.ones, below.twos, below.mixed],
             ];
             [next[2 * pair], next[2 * pair + 1]] = L::life(sums, [upper.centre, lower.centre]);
         }
