@@ -101,8 +101,9 @@ pub(super) struct Settler {
 
 impl Settler {
     pub fn new(rule: &Rule, odd_generation: bool) -> Result<Self> {
-        let tiles = Tiles::new(&Tree::default(), Kernel::new(rule.clone()), odd_generation)?;
-        Ok(Self { tiles, separator: Separator::new(Physics::new(rule, odd_generation)?) })
+        let physics = Physics::new(rule, odd_generation)?;
+        let tiles = Tiles::new(&Tree::default(), Kernel::new(physics.rule.clone()), odd_generation)?;
+        Ok(Self { tiles, separator: Separator::new(physics) })
     }
 
     /// Growth counts only after `crossing` generations, by when the parts have reached each other.

@@ -4,7 +4,7 @@ use crate::engine::{Kernel, Tiles};
 use crate::error::{Result, bail};
 use crate::format::apgcode;
 use crate::geometry::Cell;
-use crate::rule::{Rule, Table};
+use crate::rule::{BlockRule, Rule, Table, cells_of};
 use crate::tree::{Tree, Turn};
 
 /// The most cells in all the phases of a cycle together.
@@ -32,7 +32,7 @@ impl Cycle {
 
 /// A rule, the parity of the generation, and an engine to try small things in.
 pub(super) struct Physics {
-    pub rule: Rule,
+    pub rule: BlockRule,
     pub odd_generation: bool,
     /// For even and odd generations.
     pub tables: [Table; 2],
@@ -45,13 +45,10 @@ pub(super) struct Physics {
 
 impl Physics {
     pub fn new(rule: &Rule, odd_generation: bool) -> Result<Self> {
-        if rule.ranged().is_some() {
-            bail!("objects cannot be told apart under Larger than Life");
-        }
+        let Some(rule) = rule.block() else { bail!("objects cannot be told apart under the rule {rule}") };
         let tables = [false, true].map(|odd| rule.stored_table(odd));
         let table = &tables[0];
-        let gives_birth =
-            |&block: &usize| !Rule::cells_of(block)[4] && (tables[0][block] || tables[1][block]);
+        let gives_birth = |&block: &usize| !cells_of(block)[4] && (tables[0][block] || tables[1][block]);
         let fewest_parents = (0..512).filter(gives_birth).map(usize::count_ones).min().unwrap_or(8) as usize;
         let keeps_rule = |turn: &Turn| {
             let moved = |bit: i64| turn.apply((bit % 3, bit / 3), 2);

@@ -160,7 +160,7 @@ fn repeats(start: &Board, period: u64, (dx, dy): Cell) -> Result<Identity> {
     let mut apgcode = None;
     // The code of a sparse pattern grows with its extent.
     let is_compact = start.bounds().is_some_and(|bounds| bounds.width + bounds.height <= 100_000);
-    if is_compact && start.rule().ranged().is_none() && start.population() <= cycle::MAX_CELLS as i64 {
+    if is_compact && start.rule().block().is_some() && start.population() <= cycle::MAX_CELLS as i64 {
         let mut physics = Physics::new(start.rule(), start.generation().is_odd())?;
         let cycle = physics.cycle_of(&wrapped::unwrap(start.tree(), start.grid())?, period as usize)?;
         apgcode = cycle.filter(|cycle| cycle.period() as u64 == period).map(|cycle| physics.apgcode(&cycle));
@@ -209,7 +209,7 @@ enum End {
 
 impl End {
     fn new(start: &Board) -> Result<Self> {
-        if !start.grid().is_plane() || start.rule().ranged().is_some() {
+        if !start.grid().is_plane() || start.rule().block().is_none() {
             return Ok(Self::Whole { earlier: start.tree().clone(), time: 0 });
         }
         let physics = Physics::new(start.rule(), start.generation().is_odd())?;

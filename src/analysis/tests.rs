@@ -1,6 +1,7 @@
 //! Identification and the census, on cases that tempt them to go wrong.
 
 use super::*;
+use crate::{Board, Pattern};
 
 fn pattern(text: &str) -> Pattern {
     text.parse().unwrap()

@@ -52,7 +52,7 @@ fn after_widest_gap(mut places: Vec<i64>, side: i64) -> i64 {
 
 /// The objects on a board that is known to repeat.
 pub(super) fn census(board: &Board, period: u64) -> Result<BTreeMap<String, u64>> {
-    if board.rule().ranged().is_some() {
+    if board.rule().block().is_none() {
         return Ok([(census::OTHER.into(), 1)].into());
     }
     let mut separator = Separator::new(Physics::new(board.rule(), board.generation().is_odd())?);

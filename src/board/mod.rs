@@ -1,5 +1,7 @@
 //! [`Board`]: cells on a grid, with a rule and a generation.
 
+mod evolve;
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -168,7 +170,11 @@ impl Board {
     /// How many of the cells that the rule counts as its neighbours are alive.
     pub fn neighbors(&self, x: i64, y: i64) -> usize {
         let Some((x, y)) = self.grid().locate((x, y)) else { return 0 };
-        let around = self.rule().neighbours().filter_map(|(dx, dy)| x.checked_add(dx).zip(y.checked_add(dy)));
+        let around = self
+            .rule()
+            .neighbours()
+            .into_iter()
+            .filter_map(|(dx, dy)| x.checked_add(dx).zip(y.checked_add(dy)));
         around
             .filter_map(|cell| self.grid().across_edge(cell))
             .filter(|&cell| self.universe.get(cell))

@@ -1,7 +1,7 @@
 //! Long runs on a dense board: once it repeats, whole cycles are skipped.
 
-use super::Journey;
 use super::dense::Dense;
+use super::progress::Progress;
 use crate::error::Result;
 use crate::int::Int;
 
@@ -12,13 +12,13 @@ const STRIDE: u64 = 64;
 const MAX_CELLS: u128 = 1 << 23;
 
 /// Brent's method: compare with a copy, and take a new one each time the distance doubles.
-pub(super) fn advance(dense: &mut Dense, journey: &mut Journey<'_>) -> Result<()> {
+pub(super) fn advance(dense: &mut Dense, progress: &mut Progress<'_>) -> Result<()> {
     let mut copy = Vec::new();
     let (mut since_copy, mut patience) = (0, 4 * STRIDE);
-    while !journey.remaining.is_zero() {
-        since_copy += journey.cover(STRIDE, |remaining| dense.advance(remaining))?;
+    while !progress.remaining.is_zero() {
+        since_copy += progress.cover(STRIDE, |remaining| dense.advance(remaining))?;
         if !copy.is_empty() && dense.words().eq(copy.iter().copied()) {
-            journey.record(&Int(&journey.remaining.0 / since_copy * since_copy));
+            progress.record(&Int(&progress.remaining.0 / since_copy * since_copy));
         } else if since_copy >= patience && dense.cell_count() <= MAX_CELLS {
             copy = dense.words().collect();
             (since_copy, patience) = (0, 2 * patience);

@@ -1,4 +1,4 @@
-//! Stepping on the plane, where tiles and HashLife take turns as the [`Race`](super::Race) decides.
+//! Stepping on the plane, where tiles and HashLife take turns as the [`Race`] decides.
 
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
@@ -6,8 +6,11 @@ use std::time::{Duration, Instant};
 use num_bigint::BigInt;
 
 use super::hashlife::HashLife;
+use super::progress::Progress;
+use super::race::Race;
 use super::tiles::{BYTES_PER_LEAF, Tiles};
-use super::{Algorithm, Journey, Live, MAX_LEVEL, Universe};
+use super::two_state::{Live, TwoState};
+use super::{Algorithm, MAX_LEVEL};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::int::Int;
@@ -18,31 +21,31 @@ const SHORT_STEP: f64 = 16.0;
 /// Tiles run for about this long between decisions.
 const SLICE: Duration = Duration::from_micros(500);
 
-impl Universe {
-    pub(super) fn cross_plane(&mut self, journey: &mut Journey<'_>, algorithm: Algorithm) -> Result<()> {
+impl TwoState {
+    pub(super) fn cross_plane(&mut self, progress: &mut Progress<'_>, algorithm: Algorithm) -> Result<()> {
         if let Live::Tiles(tiles) = &mut self.live
-            && journey.length <= SHORT_STEP
+            && progress.length <= SHORT_STEP
             && algorithm != Algorithm::HashLife
         {
             self.tree = OnceLock::new();
-            return journey.cover(u64::MAX, |remaining| tiles.advance(remaining, true)).map(drop);
+            return progress.cover(u64::MAX, |remaining| tiles.advance(remaining, true)).map(drop);
         }
         let mut may_hash = true;
-        while !journey.remaining.is_zero() {
+        while !progress.remaining.is_zero() {
             let tiles = self.tile_count();
             match (algorithm, tiles) {
-                (Algorithm::HashLife, _) | (Algorithm::Auto, None) => self.run_hashlife(journey, None)?,
+                (Algorithm::HashLife, _) | (Algorithm::Auto, None) => self.run_hashlife(progress, None)?,
                 (Algorithm::Auto, Some(tiles))
-                    if may_hash && self.race.is_hashlife_due(tiles, journey.remaining.to_f64()) =>
+                    if may_hash && self.race.is_hashlife_due(tiles, progress.remaining.to_f64()) =>
                 {
-                    let before = journey.remaining.clone();
-                    self.run_hashlife(journey, Some(tiles))?;
-                    let covered = (&before - &journey.remaining).to_f64();
-                    may_hash = !journey.remaining.is_zero()
+                    let before = progress.remaining.clone();
+                    self.run_hashlife(progress, Some(tiles))?;
+                    let covered = (&before - &progress.remaining).to_f64();
+                    may_hash = !progress.remaining.is_zero()
                         && self.tile_count().is_some_and(|now| self.race.pattern_grew(tiles, now, covered));
                 }
                 _ => {
-                    self.run_tiles(journey, algorithm == Algorithm::Auto)?;
+                    self.run_tiles(progress, algorithm == Algorithm::Auto)?;
                     may_hash = true;
                 }
             }
@@ -60,8 +63,8 @@ impl Universe {
         fits.then(|| 2 * leaves + 1)
     }
 
-    /// Runs to the journey's end or, if `racing`, until HashLife is due.
-    fn run_tiles(&mut self, journey: &mut Journey<'_>, racing: bool) -> Result<()> {
+    /// Runs to the end or, if `racing`, until HashLife is due.
+    fn run_tiles(&mut self, progress: &mut Progress<'_>, racing: bool) -> Result<()> {
         if !matches!(self.live, Live::Tiles(_)) {
             if self.tree().level() > MAX_LEVEL {
                 bail!("the tiles engine cannot reach cells beyond 2^{}; use --engine auto", MAX_LEVEL - 1);
@@ -71,18 +74,18 @@ impl Universe {
             self.live = Live::Tiles(Box::new(Tiles::new(
                 self.tree(),
                 self.kernel.clone(),
-                journey.generation.is_odd(),
+                progress.generation.is_odd(),
             )?));
         }
         let Live::Tiles(tiles) = &mut self.live else { return Ok(()) };
         self.tree = OnceLock::new();
-        let counting = journey.length <= SHORT_STEP;
+        let counting = progress.length <= SHORT_STEP;
         // The first round updates every tile, so it says little about the pace.
-        journey.cover(8, |remaining| tiles.advance(remaining, counting))?;
+        progress.cover(8, |remaining| tiles.advance(remaining, counting))?;
         let mut slice = 8u64;
-        while !journey.remaining.is_zero() {
+        while !progress.remaining.is_zero() {
             let started = Instant::now();
-            let generations = journey.cover(slice, |remaining| tiles.advance(remaining, counting))?;
+            let generations = progress.cover(slice, |remaining| tiles.advance(remaining, counting))?;
             let elapsed = started.elapsed();
             self.race.tiles_ran(tiles.tile_count() as u64, generations, elapsed.as_secs_f64());
             if elapsed < SLICE {
@@ -90,22 +93,22 @@ impl Universe {
             } else if elapsed > 4 * SLICE {
                 slice = (slice / 2).max(8);
             }
-            if racing && self.race.is_hashlife_due(tiles.tile_count() as u64, journey.remaining.to_f64()) {
+            if racing && self.race.is_hashlife_due(tiles.tile_count() as u64, progress.remaining.to_f64()) {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Runs to the journey's end or, if there are `rival` tiles, while it beats them.
-    fn run_hashlife(&mut self, journey: &mut Journey<'_>, rival: Option<u64>) -> Result<()> {
+    /// Runs to the end or, if there are `rival` tiles, while it beats them.
+    fn run_hashlife(&mut self, progress: &mut Progress<'_>, rival: Option<u64>) -> Result<()> {
         let started = Instant::now();
         let mut hashlife =
             self.hashlife.take().unwrap_or_else(|| Box::new(HashLife::new(self.kernel.clone())));
         hashlife.load(self.tree())?;
-        let before = journey.remaining.clone();
-        let result = self.leap_along(&mut hashlife, journey, rival, started);
-        if journey.remaining != before {
+        let before = progress.remaining.clone();
+        let result = self.leap_along(&mut hashlife, progress, rival, started);
+        if progress.remaining != before {
             self.set_tree(hashlife.export());
         }
         // What it remembers must not crowd out a script's own values.
@@ -118,26 +121,26 @@ impl Universe {
     fn leap_along(
         &mut self,
         hashlife: &mut HashLife,
-        journey: &mut Journey<'_>,
+        progress: &mut Progress<'_>,
         rival: Option<u64>,
         mut started: Instant,
     ) -> Result<()> {
-        let allowance = |race: &super::Race, journey: &Journey<'_>| {
-            rival.map(|tiles| race.allowance(tiles, journey.remaining.to_f64()))
+        let allowance = |race: &Race, progress: &Progress<'_>| {
+            rival.map(|tiles| race.allowance(tiles, progress.remaining.to_f64()))
         };
-        let loan = allowance(&self.race, journey);
-        while !journey.remaining.is_zero() {
-            let odd_start = self.kernel.rule.alternates() && journey.generation.is_odd();
+        let loan = allowance(&self.race, progress);
+        while !progress.remaining.is_zero() {
+            let odd_start = self.kernel.rule.alternates() && progress.generation.is_odd();
             // Leaps double, so there is progress to show, and to keep after an interrupt.
-            let longest = self.race.streak.0.bits().max(6).min(journey.remaining.0.bits()) as u32 - 1;
+            let longest = self.race.streak.0.bits().max(6).min(progress.remaining.0.bits()) as u32 - 1;
             // The short leaps that make up an uneven distance come first, before the pattern has grown.
-            let shortest = journey.remaining.0.trailing_zeros().unwrap_or(0) as u32;
+            let shortest = progress.remaining.0.trailing_zeros().unwrap_or(0) as u32;
             let exponent = if odd_start { 0 } else { longest.min(shortest) };
-            let deadline = allowance(&self.race, journey)
+            let deadline = allowance(&self.race, progress)
                 .map(|seconds| started + Duration::from_secs_f64(seconds.clamp(0.0, 1e9)));
             let finished = hashlife.leap(exponent, odd_start, deadline)?;
             let covered = Int(BigInt::from(u8::from(finished)) << exponent);
-            journey.record(&covered);
+            progress.record(&covered);
             self.race.streak.0 += &covered.0;
             let seconds = std::mem::replace(&mut started, Instant::now()).elapsed().as_secs_f64();
             let may_go_on =

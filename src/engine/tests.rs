@@ -5,12 +5,23 @@ use std::collections::BTreeSet;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
+use super::Algorithm;
 use super::kernel::Simd;
-use super::*;
+use super::progress::Progress;
+use super::two_state::TwoState;
+use crate::geometry::Cell;
+use crate::grid::Grid;
+use crate::int::Int;
+use crate::rule::{BlockRule, Rule};
+use crate::tree::Tree;
 
 type Cells = BTreeSet<Cell>;
 
-fn naive_step(cells: &Cells, rule: &Rule, grid: Grid, odd: bool) -> Cells {
+fn block_rule(text: &str) -> BlockRule {
+    text.parse::<Rule>().unwrap().block().unwrap().clone()
+}
+
+fn naive_step(cells: &Cells, rule: &BlockRule, grid: Grid, odd: bool) -> Cells {
     let table = rule.stored_table(odd);
     let block = |(x, y): Cell| (-1..=1).flat_map(move |dy| (-1..=1).map(move |dx| (x + dx, y + dy)));
     let candidates: Cells = match grid.size() {
@@ -31,7 +42,7 @@ const RULES: [&str; 7] =
 fn agrees_with_oracle(grid: &str, algorithm: Algorithm) {
     let grid: Grid = grid.parse().unwrap();
     for (seed, rule) in (0..).zip(RULES) {
-        let rule: Rule = rule.parse().unwrap();
+        let rule = block_rule(rule);
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut random_cell = || {
             let mut pick = |side: Option<i64>| {
@@ -46,7 +57,7 @@ fn agrees_with_oracle(grid: &str, algorithm: Algorithm) {
         let mut universes: Vec<_> = Simd::supported()
             .map(|simd| {
                 let mut universe =
-                    Universe::new(Tree::from_cells(expected.iter().copied()).unwrap(), rule.clone(), grid);
+                    TwoState::new(Tree::from_cells(expected.iter().copied()).unwrap(), rule.clone(), grid);
                 universe.kernel.simd = simd;
                 (universe, Int::default())
             })
@@ -60,7 +71,7 @@ fn agrees_with_oracle(grid: &str, algorithm: Algorithm) {
             let edit = (steps % 2 == 0).then(&mut random_cell);
             expected = &expected ^ &edit.into_iter().collect();
             for (universe, at) in &mut universes {
-                universe.advance(at, &steps.into(), algorithm).unwrap();
+                universe.advance(&mut Progress::new(at, &steps.into()), algorithm).unwrap();
                 edit.into_iter().for_each(|cell| universe.toggle(cell));
                 let context = format!("{rule} on {grid} at {generation} with {:?}", universe.kernel.simd);
                 assert_eq!(*at, generation);
@@ -95,10 +106,10 @@ fn tiles_agree_with_a_torus_on_long_runs() {
                 .unwrap();
         let run = |grid: Grid, algorithm, simd| {
             let (mut universe, mut generation) =
-                (Universe::new(tree.clone(), rule.parse().unwrap(), grid), Int::default());
+                (TwoState::new(tree.clone(), block_rule(rule), grid), Int::default());
             universe.kernel.simd = simd;
             [300, 5, 9, 380].map(|steps| {
-                universe.advance(&mut generation, &steps.into(), algorithm).unwrap();
+                universe.advance(&mut Progress::new(&mut generation, &steps.into()), algorithm).unwrap();
                 (universe.population(), universe.tree().clone())
             })
         };

@@ -23,6 +23,6 @@ pub(super) fn number_warning(pattern: &Pattern, has_runs: bool) -> Option<String
 
 /// Only Golly's hashing engines read macrocell files, and they do not run these rules.
 pub(super) fn macrocell_warning(pattern: &Pattern) -> Option<String> {
-    let rule = pattern.rule().filter(|rule| rule.ranged().is_some() || rule.alternates())?;
+    let rule = pattern.rule().filter(|rule| rule.block().is_none() || rule.alternates())?;
     Some(format!("Golly cannot open a macrocell file under the rule {rule}; it opens .rle"))
 }

@@ -1,44 +1,28 @@
-//! Two-state rules. One on the 3×3 neighbourhood, as nearly all are, is a table of 512 results.
+//! Rules, and their spellings.
 
+mod block;
 mod circuit;
 mod isotropic;
+mod logic;
 mod parse;
 mod ranged;
 mod spell;
+mod table;
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
+pub(crate) use block::BlockRule;
 pub(crate) use circuit::{Circuit, FIRST_GATE};
+pub(crate) use logic::{CountMasks, Logic};
 pub(crate) use parse::{RuleLine, States};
 pub(crate) use ranged::Ranged;
+use table::{CENTRE, Neighbourhood};
+pub(crate) use table::{Table, cells_of};
 
 use crate::error::{Error, Result, bail};
-use crate::geometry::{AROUND, Cell};
-
-/// The next state of a cell for each 3×3 block, read as nine bits with the top-left one highest.
-pub(crate) type Table = [bool; 512];
-
-const CENTRE: usize = 0b000_010_000;
-
-/// The cells that count as neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Neighbourhood {
-    Moore = 0b111_101_111,
-    Hexagonal = 0b110_101_011,
-    VonNeumann = 0b010_101_010,
-}
-
-impl Neighbourhood {
-    fn count(self, block: usize) -> usize {
-        (block & self as usize).count_ones() as usize
-    }
-
-    fn size(self) -> usize {
-        self.count(usize::MAX)
-    }
-}
+use crate::geometry::Cell;
 
 /// How cells are born and survive. Rules are equal when they act alike, however they were spelt.
 ///
@@ -50,39 +34,13 @@ impl Neighbourhood {
 /// # Ok::<(), lifebox::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Rule(Arc<Definition>);
+pub struct Rule(Arc<Kind>);
 
-struct Definition {
-    /// If this is present, the table is not used.
-    ranged: Option<Ranged>,
-    table: Table,
-    spelling: String,
-    neighbourhood: Neighbourhood,
-    logic: OnceLock<Logic>,
-}
-
-/// A rule that only counts, by the total of the 3×3 block with its centre.
-pub(crate) struct CountMasks {
-    /// `[total][alive]` is all ones if the cell lives next, and all zeros if not.
-    pub lives: [[u64; 2]; 10],
-    /// Whether any cell lives at a total of 0 or 1, of 2 or 3, and so on.
-    pub matters: [bool; 5],
-}
-
-impl CountMasks {
-    fn new([birth, survival]: [[bool; 9]; 2]) -> Self {
-        let mask = |lives: Option<&bool>| if lives == Some(&true) { u64::MAX } else { 0 };
-        let lives: [_; 10] =
-            std::array::from_fn(|total| [mask(birth.get(total)), mask(survival.get(total.wrapping_sub(1)))]);
-        Self { lives, matters: std::array::from_fn(|half| lives[2 * half..][..2] != [[0; 2]; 2]) }
-    }
-}
-
-/// A rule in the form that the kernel runs, for even and for odd generations.
-pub(crate) enum Logic {
-    Life,
-    Counts(Box<[CountMasks; 2]>),
-    Circuits([Circuit; 2]),
+/// The families of rule, which have different engines.
+#[derive(PartialEq)]
+pub(crate) enum Kind {
+    Block(BlockRule),
+    Ranged(Ranged),
 }
 
 impl Rule {
@@ -95,11 +53,7 @@ impl Rule {
 
     /// Tabulates a function from a 3×3 block, in reading order, to its centre's next state.
     pub fn from_fn(mut next: impl FnMut([bool; 9]) -> bool) -> Self {
-        Self::from_table(std::array::from_fn(|block| next(Self::cells_of(block))))
-    }
-
-    pub(crate) fn cells_of(block: usize) -> [bool; 9] {
-        std::array::from_fn(|i| block >> (8 - i) & 1 == 1)
+        Self::from_table(std::array::from_fn(|block| next(cells_of(block))))
     }
 
     pub(crate) fn from_counts(next: impl Fn(bool, usize) -> bool) -> Self {
@@ -109,61 +63,37 @@ impl Rule {
     }
 
     pub(crate) fn from_table(table: Table) -> Self {
-        let (spelling, neighbourhood) = spell::shortest(&table);
-        Self(Arc::new(Definition { ranged: None, table, spelling, neighbourhood, logic: OnceLock::new() }))
+        Self(Arc::new(Kind::Block(BlockRule::new(table))))
     }
 
     fn from_ranged(ranged: Ranged) -> Self {
-        let (spelling, neighbourhood) = (ranged.to_string(), Neighbourhood::Moore);
-        Self(Arc::new(Definition {
-            ranged: Some(ranged),
-            table: [false; 512],
-            spelling,
-            neighbourhood,
-            logic: OnceLock::new(),
-        }))
+        Self(Arc::new(Kind::Ranged(ranged)))
     }
 
-    pub(crate) fn ranged(&self) -> Option<&Ranged> {
-        self.0.ranged.as_ref()
+    pub(crate) fn kind(&self) -> &Kind {
+        &self.0
+    }
+
+    /// The rule, if it has two states and the 3×3 neighbourhood.
+    pub(crate) fn block(&self) -> Option<&BlockRule> {
+        if let Kind::Block(block) = self.kind() { Some(block) } else { None }
     }
 
     pub(crate) fn is_life(&self) -> bool {
-        self.0.spelling == "B3/S23"
+        self.block().is_some_and(BlockRule::is_life)
     }
 
-    /// Whether the stored cells follow different tables in even and odd generations.
+    /// Whether the stored cells follow different rules in even and odd generations.
     pub(crate) fn alternates(&self) -> bool {
-        self.0.table[0] && !self.0.table[511]
+        self.block().is_some_and(BlockRule::alternates)
     }
 
     /// The offsets of the cells that count as neighbours.
-    pub(crate) fn neighbours(&self) -> impl Iterator<Item = Cell> {
-        let mask = self.0.neighbourhood as usize;
-        AROUND.into_iter().filter(move |(dx, dy)| mask >> (4 - dx - 3 * dy) & 1 == 1)
-    }
-
-    /// The table for the stored cells. With B0 the background would come alive, so, as in Golly,
-    /// a board stores the cells that differ from the background.
-    pub(crate) fn stored_table(&self, odd_generation: bool) -> Table {
-        let table = &self.0.table;
-        std::array::from_fn(|block| match (table[0], table[511], odd_generation) {
-            (false, ..) => table[block],
-            (true, true, _) => !table[511 - block],
-            (true, false, false) => !table[block],
-            (true, false, true) => table[511 - block],
-        })
-    }
-
-    pub(crate) fn logic(&self) -> &Logic {
-        self.0.logic.get_or_init(|| {
-            let tables = [false, true].map(|odd| self.stored_table(odd));
-            match tables.each_ref().map(|table| spell::by_count(table, Neighbourhood::Moore)) {
-                _ if self.is_life() => Logic::Life,
-                [Some(even), Some(odd)] => Logic::Counts(Box::new([even, odd].map(CountMasks::new))),
-                _ => Logic::Circuits(tables.each_ref().map(Circuit::new)),
-            }
-        })
+    pub(crate) fn neighbours(&self) -> Vec<Cell> {
+        match self.kind() {
+            Kind::Block(block) => block.neighbours().collect(),
+            Kind::Ranged(ranged) => ranged.neighbours().collect(),
+        }
     }
 }
 
@@ -175,7 +105,7 @@ impl Default for Rule {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0.spelling == other.0.spelling
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
     }
 }
 
@@ -197,7 +127,10 @@ impl FromStr for Rule {
 /// The shortest standard spelling.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.spelling)
+        match self.kind() {
+            Kind::Block(block) => block.fmt(f),
+            Kind::Ranged(ranged) => ranged.fmt(f),
+        }
     }
 }
 

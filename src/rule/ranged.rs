@@ -3,11 +3,13 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use crate::geometry::Cell;
+
 const MAX_RANGE: u32 = 500;
 const FORM: &str = "write it like R5,C0,M1,S34..58,B34..45,NM";
 
 /// Spelt as in Golly, such as `R5,C0,M1,S34..58,B34..45,NM`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ranged {
     pub range: u32,
     counts_itself: bool,
@@ -52,6 +54,14 @@ impl Ranged {
             'c' => (self.range * (self.range + 1) - rows * rows).isqrt(),
             _ => self.range,
         }
+    }
+
+    pub fn neighbours(&self) -> impl Iterator<Item = Cell> {
+        let row = |dy: i64| {
+            let half = i64::from(self.half_width(dy.unsigned_abs() as u32));
+            (-half..=half).map(move |dx| (dx, dy))
+        };
+        (-i64::from(self.range)..=self.range.into()).flat_map(row).filter(|&offset| offset != (0, 0))
     }
 
     /// `count` includes the cell itself.

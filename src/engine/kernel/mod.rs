@@ -24,7 +24,7 @@ pub(crate) use lanes::Lanes;
 use stepper::Row;
 pub(crate) use stepper::{BATCH, Stepper};
 
-use crate::rule::{Logic, Rule};
+use crate::rule::{BlockRule, Logic};
 
 /// Work to be done with some vector type and rule. `run` must be `#[inline(always)]`.
 pub(crate) trait Job {
@@ -97,12 +97,12 @@ impl Simd {
 /// A rule and the instruction set to run it with.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Kernel {
-    pub rule: Rule,
+    pub rule: BlockRule,
     pub simd: Simd,
 }
 
 impl Kernel {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: BlockRule) -> Self {
         Self { rule, simd: Simd::best() }
     }
 

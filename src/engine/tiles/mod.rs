@@ -121,19 +121,24 @@ impl Tiles {
 
     pub fn unsorted_cells(&self) -> Vec<Cell> {
         let mut cells = Vec::with_capacity(256);
-        self.present(1..self.positions.len(), |tile, rows| {
-            let (left, top) =
-                (self.positions[tile].0 * SIDE as i64 - ROUND as i64, self.positions[tile].1 * SIDE as i64);
-            if *rows != Cells::EMPTY {
-                let occupied = rows.0.iter().rev().fold(0, |bits, &row| bits << 1 | u64::from(row != 0));
-                for y in set_bits(occupied) {
-                    for bit in set_bits(rows.0[y]) {
-                        cells.push((left + bit as i64, top + y as i64));
-                    }
-                }
+        self.for_each_block(|(left, top), rows| {
+            let occupied = rows.iter().rev().fold(0, |bits, &row| bits << 1 | u64::from(row != 0));
+            for y in set_bits(occupied) {
+                cells.extend(set_bits(rows[y]).map(|bit| (left + bit as i64, top + y as i64)));
             }
         });
         cells
+    }
+
+    /// Calls `visit` with the present cells as blocks of at most 64 rows, none empty. Bit 0 of a block's
+    /// first row is the given cell. Blocks may overlap, but no live cell comes twice.
+    pub fn for_each_block(&self, mut visit: impl FnMut(Cell, &[u64])) {
+        self.present(1..self.positions.len(), |tile, cells| {
+            let (column, row) = self.positions[tile];
+            if *cells != Cells::EMPTY {
+                visit((column * SIDE as i64 - ROUND as i64, row * SIDE as i64), &cells.0);
+            }
+        });
     }
 
     fn clear(&mut self) {
@@ -266,10 +271,7 @@ impl Tiles {
 
     pub fn to_tree(&self) -> Tree {
         let mut canvas = Canvas::default();
-        self.present(1..self.positions.len(), |tile, cells| {
-            let (column, row) = self.positions[tile];
-            canvas.add_block((column * SIDE as i64 - ROUND as i64, row * SIDE as i64), &cells.0);
-        });
+        self.for_each_block(|corner, rows| canvas.add_block(corner, rows));
         canvas.into_tree()
     }
 

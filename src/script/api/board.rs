@@ -6,7 +6,7 @@ use super::{Function, give};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 use crate::pattern::Pattern;
-use crate::rule::{Rule, RuleLine};
+use crate::rule::{Rule, RuleLine, cells_of};
 use crate::script::call::{Call, Outcome};
 use crate::script::numbers::from_int;
 use crate::script::values;
@@ -183,7 +183,7 @@ fn tabulate(call: &Call<'_>, function: &FnPtr) -> Outcome<Rule> {
     if takes_block {
         let mut table = [false; 512];
         for (block, next) in table.iter_mut().enumerate() {
-            *next = ask(vec![Dynamic::from_array(Rule::cells_of(block).map(Dynamic::from).into())])?;
+            *next = ask(vec![Dynamic::from_array(cells_of(block).map(Dynamic::from).into())])?;
         }
         return Ok(Rule::from_table(table));
     }

@@ -1,0 +1,52 @@
+//! Running a pattern by itself, on the plane.
+
+use super::Board;
+use crate::budget;
+use crate::error::Result;
+use crate::grid::Grid;
+use crate::int::Int;
+use crate::pattern::{About, Pattern};
+
+impl Pattern {
+    /// The pattern after some generations on the plane, under its own rule or else Life.
+    pub fn evolve(&self, generations: impl Into<Int>) -> Result<Self> {
+        let mut board = self.on_plane();
+        board.step(generations)?;
+        // Under B0 the meaning of the cells depends on whether the generation is odd.
+        let generation = if board.rule().alternates() { board.generation() } else { 0.into() };
+        Ok(Self::new(
+            board.tree().clone(),
+            About { rule: self.about.rule.clone(), generation, ..About::default() },
+        ))
+    }
+
+    /// The populations of generations 0 to `generations`, on the plane.
+    pub fn populations(&self, generations: u64) -> Result<Vec<Int>> {
+        budget::reserve(u128::from(generations) * 64, || "the list of populations".into())?;
+        let mut board = self.on_plane();
+        let mut populations = vec![board.population()];
+        for _ in 0..generations {
+            board.step(1)?;
+            populations.push(board.population());
+        }
+        Ok(populations)
+    }
+
+    /// Every cell that is alive in any of generations 0 to `generations`, on the plane.
+    pub fn envelope(&self, generations: u64) -> Result<Self> {
+        let (mut board, mut envelope) = (self.on_plane(), self.tree.clone());
+        for _ in 0..generations {
+            board.step(1)?;
+            envelope = envelope.union(board.tree())?;
+        }
+        Ok(self.with_tree(envelope))
+    }
+
+    pub(crate) fn on_plane(&self) -> Board {
+        let (rule, generation) = (self.about.rule.clone(), self.about.generation.clone());
+        Board::resume(&Self::new(
+            self.tree.clone(),
+            About { rule, generation, grid: Some(Grid::plane()), ..About::default() },
+        ))
+    }
+}

@@ -1,0 +1,34 @@
+//! [`Progress`]: a request to step, and how far it has got.
+
+use crate::budget;
+use crate::error::Result;
+use crate::int::Int;
+
+pub(super) struct Progress<'a> {
+    pub generation: &'a mut Int,
+    pub remaining: Int,
+    pub length: f64,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(generation: &'a mut Int, count: &Int) -> Self {
+        Self { generation, remaining: count.clone(), length: count.to_f64() }
+    }
+
+    pub fn record(&mut self, generations: &Int) {
+        self.generation.0 += &generations.0;
+        self.remaining.0 -= &generations.0;
+        if !self.remaining.is_zero() {
+            budget::report_progress(Some(1.0 - self.remaining.to_f64() / self.length));
+        }
+    }
+
+    /// Lets an engine count down at most `limit` generations.
+    pub fn cover(&mut self, limit: u64, advance: impl FnOnce(&mut u64) -> Result<()>) -> Result<u64> {
+        let wanted = self.remaining.clamped().min(limit);
+        let mut left = wanted;
+        let result = advance(&mut left);
+        self.record(&(wanted - left).into());
+        result.map(|()| wanted)
+    }
+}
