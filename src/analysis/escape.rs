@@ -3,7 +3,7 @@
 //! In Life, the furthest diagonal that has a live cell advances by at most one in two generations,
 //! which is just a glider's pace. So a glider that is well beyond all other cells stays beyond them.
 
-use super::ash::{Group, Separator};
+use super::objects::{Cells, Group, Separator};
 use crate::engine::Tiles;
 use crate::error::Result;
 
@@ -22,8 +22,7 @@ pub(super) fn take_gliders(
         let progress = |&(x, y): &(i64, i64)| x * heading.0 + y * heading.1;
         while let Some(front) = cells.iter().map(progress).max() {
             let is_ahead = |cell: &(i64, i64)| progress(cell) > front - CLEARANCE;
-            let mut ahead: super::ash::Cells =
-                cells.iter().copied().filter(is_ahead).take(GLIDER_CELLS + 1).collect();
+            let mut ahead: Cells = cells.iter().copied().filter(is_ahead).take(GLIDER_CELLS + 1).collect();
             ahead.sort_unstable();
             let is_compact = ahead.iter().all(|(x, y)| x - ahead[0].0 < 3 && (y - ahead[0].1).abs() < 3);
             if ahead.len() != GLIDER_CELLS || !is_compact {

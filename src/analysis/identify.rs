@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
-use super::ash::{Group, Separator, Unsettled};
-use super::census::{self, Lookout, STRIDE, Sign};
 use super::cycle::{self, Physics};
-use super::{Identity, rhythm, wrapped};
+use super::identity::Identity;
+use super::objects::{self, Group, Separator, Unsettled};
+use super::settle::{self, DEFAULT_GENERATIONS, Lookout, STRIDE, Sign};
+use super::{rhythm, torus};
 use crate::board::Board;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::tree::Tree;
 use crate::{budget, catalog};
-
-pub(super) const DEFAULT_GENERATIONS: u64 = 100_000;
 
 /// Without a stated limit, a large pattern is given up when its populations add up to this.
 const DEFAULT_WORK: u64 = 1_000_000_000;
@@ -142,7 +141,7 @@ fn shift_between(before: &Board, after: &Board, time: u64) -> Result<Option<Cell
     }
     let grid = before.grid();
     if grid.wraps() && before.population() <= cycle::MAX_CELLS as i64 {
-        return wrapped::shift_between(&before.tree().cells()?, after, time);
+        return torus::shift_between(&before.tree().cells()?, after, time);
     }
     let Some((from, to)) = before.bounds().zip(after.bounds()).filter(|_| grid.size().is_none()) else {
         return Ok(None);
@@ -162,7 +161,7 @@ fn repeats(start: &Board, period: u64, (dx, dy): Cell) -> Result<Identity> {
     let is_compact = start.bounds().is_some_and(|bounds| bounds.width + bounds.height <= 100_000);
     if is_compact && start.rule().block().is_some() && start.population() <= cycle::MAX_CELLS as i64 {
         let mut physics = Physics::new(start.rule(), start.generation().is_odd())?;
-        let cycle = physics.cycle_of(&wrapped::unwrap(start.tree(), start.grid())?, period as usize)?;
+        let cycle = physics.cycle_of(&torus::unwrap(start.tree(), start.grid())?, period as usize)?;
         apgcode = cycle.filter(|cycle| cycle.period() as u64 == period).map(|cycle| physics.apgcode(&cycle));
     }
     let mut name = None;
@@ -179,7 +178,7 @@ fn repeats(start: &Board, period: u64, (dx, dy): Cell) -> Result<Identity> {
 
 fn growth(start: &Board, populations: &[u64], least_generations: u64) -> Option<Identity> {
     let is_long_enough =
-        populations.len() as u64 > least_generations.max(census::crossing_time(start.tree()));
+        populations.len() as u64 > least_generations.max(settle::crossing_time(start.tree()));
     let is_endless = start.grid().size().is_none();
     let rhythm = (is_long_enough && is_endless)
         .then(|| rhythm::find(&populations[populations.len() / 2..], GROWTH_PERIODS))??;
@@ -256,10 +255,10 @@ fn fall_apart(
     now: u64,
     limit: usize,
 ) -> Result<Option<Ending>> {
-    if board.population().clamped() > MAX_POPULATION || board.tree().level() > census::MAX_LEVEL {
+    if board.population().clamped() > MAX_POPULATION || board.tree().level() > objects::MAX_LEVEL {
         return Ok(None);
     }
-    let Some(groups) = separator.separate(&census::sorted_cells(board.tree())?, limit, Unsettled::GiveUp)?
+    let Some(groups) = separator.separate(&objects::sorted_cells(board.tree())?, limit, Unsettled::GiveUp)?
     else {
         return Ok(None);
     };
@@ -274,7 +273,7 @@ fn fall_apart(
         let keeps_pace = (shift.0 * first_period, shift.1 * first_period) == (dx * period, dy * period);
         common.checked_mul(period as u64 / common.gcd(&(period as u64))).filter(|_| keeps_pace)
     });
-    Ok(Some(Ending { lifespan, census: census::count(&groups), common_period }))
+    Ok(Some(Ending { lifespan, census: objects::count(&groups), common_period }))
 }
 
 /// Where the objects would have been some generations ago, had they always existed.
@@ -293,7 +292,7 @@ fn cycle_ending(start: &Board, board: &Board, in_cycle_by: u64, period: u64) -> 
         later.step(period)?;
         Ok(later.tree() == board.tree())
     })?;
-    Ok(Ending { lifespan, census: wrapped::census(board, period)?, common_period: None })
+    Ok(Ending { lifespan, census: torus::census(board, period)?, common_period: None })
 }
 
 /// Bisects for the first time at which something holds, given that it does from `latest` on.

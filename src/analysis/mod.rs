@@ -1,21 +1,25 @@
 //! Asking what a pattern is and what it becomes.
+//!
+//! Each of these builds on those before it: `cycle`, `split`, `objects`, `escape`, `settle`, `torus`,
+//! `identify`, `census`.
 
-mod ash;
 mod census;
 mod cycle;
 mod escape;
 mod identify;
 mod identity;
+mod objects;
 mod rhythm;
 #[cfg(feature = "cli")]
 pub(crate) mod search;
+mod settle;
 mod soup;
 mod split;
 #[cfg(feature = "cli")]
 pub(crate) mod tally;
 #[cfg(test)]
 mod tests;
-mod wrapped;
+mod torus;
 
 #[cfg(feature = "script")]
 pub(crate) use identity::Field;

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
-use super::Symmetry;
-use super::census::{self, Fate, Settler};
+use super::objects;
+use super::settle::{Fate, Settler};
+use super::soup::Symmetry;
 use super::tally::{Part, SAMPLES, Tally};
 use crate::budget::{self, Budget};
 use crate::error::Result;
@@ -84,7 +85,7 @@ impl Search {
         while !numbers.is_empty() && (numbers.start == from || started.elapsed() < REPORT_EVERY) {
             match settler.settle(self.symmetry.soup(&id(numbers.start)), 0) {
                 Ok(Fate::Settled(groups)) => {
-                    for code in census::codes(&groups) {
+                    for code in objects::codes(&groups) {
                         let (count, soups) = found.entry(code.clone()).or_default();
                         *count += 1;
                         if soups.len() < SAMPLES && soups.last() != Some(&numbers.start) {

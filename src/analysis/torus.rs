@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::ash::{REACH, Separator, Unsettled};
-use super::census::{self, OBJECT_PERIODS};
 use super::cycle::Physics;
+use super::objects::{self, OBJECT_PERIODS, REACH, Separator, Unsettled};
 use crate::board::Board;
 use crate::budget;
 use crate::error::Result;
@@ -16,7 +15,7 @@ use crate::tree::Tree;
 
 /// The sorted cells as they would lie on the plane, with each cluster in one piece.
 pub(super) fn unwrap(tree: &Tree, grid: Grid) -> Result<Vec<Cell>> {
-    let mut cells = census::sorted_cells(tree)?;
+    let mut cells = objects::sorted_cells(tree)?;
     if !grid.wraps() {
         return Ok(cells);
     }
@@ -53,12 +52,12 @@ fn after_widest_gap(mut places: Vec<i64>, side: i64) -> i64 {
 /// The objects on a board that is known to repeat.
 pub(super) fn census(board: &Board, period: u64) -> Result<BTreeMap<String, u64>> {
     if board.rule().block().is_none() {
-        return Ok([(census::OTHER.into(), 1)].into());
+        return Ok([(objects::OTHER.into(), 1)].into());
     }
     let mut separator = Separator::new(Physics::new(board.rule(), board.generation().is_odd())?);
     let limit = OBJECT_PERIODS.min(period as usize);
     let groups = separator.separate(&unwrap(board.tree(), board.grid())?, limit, Unsettled::Keep)?;
-    Ok(census::count(&groups.unwrap_or_default()))
+    Ok(objects::count(&groups.unwrap_or_default()))
 }
 
 /// The least move, of at most `reach` cells each way, that takes `before` to `after` on a torus.

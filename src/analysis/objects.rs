@@ -1,5 +1,6 @@
 //! Proving that cells have settled, by grouping them into cycles that will never meet.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -8,8 +9,21 @@ use smallvec::SmallVec;
 use super::cycle::{Cycle, Physics};
 use super::split::{self, Sets};
 use crate::budget;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::geometry::Cell;
+use crate::tree::Tree;
+
+/// The census entry for cells that have no apgcode, because of a grid's edge or the rule's range.
+pub(super) const OTHER: &str = "zz_OTHER";
+
+/// The longest period that `objects` looks for.
+pub(super) const OBJECT_PERIODS: usize = 256;
+
+/// Cells in a larger tree are too far apart to be taken as objects.
+pub(super) const MAX_LEVEL: u32 = 50;
+
+/// What analysis takes for each cell.
+const BYTES_PER_CELL: usize = 160;
 
 /// Cells further apart than this have no neighbour in common.
 pub(super) const REACH: i64 = 2;
@@ -176,7 +190,7 @@ impl Separator {
                     .group(cells[..].into(), cycle.period())?
                     .shape
                     .filter(|part| part.objects.len() == 1);
-                part.map_or(super::census::OTHER.into(), |part| part.objects[0].0.clone())
+                part.map_or(OTHER.into(), |part| part.objects[0].0.clone())
             };
             objects.push((code, cells));
         }
@@ -193,6 +207,31 @@ impl Separator {
         envelope.dedup();
         Ok(Shape { cycle, objects, velocity, spans, envelope })
     }
+}
+
+/// The apgcode of each object.
+pub(super) fn codes(groups: &[Group]) -> impl Iterator<Item = &Rc<str>> {
+    groups.iter().flat_map(|group| &group.shape).flat_map(|shape| &shape.objects).map(|(code, _)| code)
+}
+
+pub(super) fn count(groups: &[Group]) -> BTreeMap<String, u64> {
+    let others = groups.iter().filter(|group| group.shape.is_none()).map(|_| OTHER);
+    let mut census = BTreeMap::new();
+    for code in codes(groups).map(|code| &**code).chain(others) {
+        *census.entry(code.to_owned()).or_default() += 1;
+    }
+    census
+}
+
+/// The cells in the order that analysis keeps them, with room to move.
+pub(super) fn sorted_cells(tree: &Tree) -> Result<Vec<Cell>> {
+    if tree.level() > MAX_LEVEL {
+        bail!("the cells are too far apart to be taken as objects");
+    }
+    tree.reserve_per_cell(BYTES_PER_CELL)?;
+    let mut cells = tree.cells()?;
+    budget::sort(&mut cells)?;
+    Ok(cells)
 }
 
 /// Splits sorted cells into those that are linked by gaps of at most `REACH`.
