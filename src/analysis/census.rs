@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::cycle::Physics;
+use super::cycle::CycleFinder;
 use super::identity::Identity;
 use super::objects::{OBJECT_PERIODS, Separator, Unsettled, count, sorted_cells};
-use super::settle::{Fate, Settler, crossing_time};
+use super::settle::{Outcome, Settler, crossing_time};
 use super::torus;
 use crate::board::Board;
 use crate::error::{Result, bail};
@@ -26,21 +26,21 @@ impl Pattern {
         let mut settler =
             Settler::new(&self.rule().cloned().unwrap_or_default(), self.about.generation.is_odd())?;
         match settler.settle(sorted_cells(&self.tree.at_origin()?)?, crossing_time(&self.tree))? {
-            Fate::Settled(groups) => Ok(count(&groups)),
-            Fate::Grows => bail!("the pattern keeps growing, so it has no census"),
-            Fate::Undecided { generations } => bail!("{}", not_settled(generations)),
+            Outcome::Settled(groups) => Ok(count(&groups)),
+            Outcome::Grows => bail!("the pattern keeps growing, so it has no census"),
+            Outcome::Undecided { generations } => bail!("{}", not_settled(generations)),
         }
     }
 
     /// The separate objects, where they stand now. Cells that do not repeat come in clusters.
     pub fn objects(&self) -> Result<Vec<Self>> {
         let Some(bounds) = self.bounds() else { return Ok(Vec::new()) };
-        let physics =
-            Physics::new(&self.rule().cloned().unwrap_or_default(), self.about.generation.is_odd())?;
+        let finder =
+            CycleFinder::new(&self.rule().cloned().unwrap_or_default(), self.about.generation.is_odd())?;
         let cells = sorted_cells(&self.tree.at_origin()?)?;
         let mut objects: Vec<Vec<Cell>> = Vec::new();
         for group in
-            Separator::new(physics).separate(&cells, OBJECT_PERIODS, Unsettled::Keep)?.unwrap_or_default()
+            Separator::new(finder).separate(&cells, OBJECT_PERIODS, Unsettled::Keep)?.unwrap_or_default()
         {
             match &group.shape {
                 Some(shape) => objects.extend(

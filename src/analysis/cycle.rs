@@ -30,8 +30,8 @@ impl Cycle {
     }
 }
 
-/// A rule, the parity of the generation, and an engine to try small things in.
-pub(super) struct Physics {
+/// Steps a few cells alone to see whether they repeat, under one rule and parity of the generation.
+pub(super) struct CycleFinder {
     pub rule: BlockRule,
     pub odd_generation: bool,
     /// For even and odd generations.
@@ -43,7 +43,7 @@ pub(super) struct Physics {
     tiles: Tiles,
 }
 
-impl Physics {
+impl CycleFinder {
     pub fn new(rule: &Rule, odd_generation: bool) -> Result<Self> {
         let Some(rule) = rule.block() else { bail!("objects cannot be told apart under the rule {rule}") };
         let tables = [false, true].map(|odd| rule.stored_table(odd));

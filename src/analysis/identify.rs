@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
-use super::cycle::{self, Physics};
+use super::cycle::{self, CycleFinder};
 use super::identity::Identity;
 use super::objects::{self, Group, Separator, Unsettled};
-use super::settle::{self, DEFAULT_GENERATIONS, Lookout, STRIDE, Sign};
-use super::{rhythm, torus};
+use super::settle::{self, DEFAULT_GENERATIONS, Hint, STRIDE, SettleDetector};
+use super::{periodicity, torus};
 use crate::board::Board;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
@@ -82,7 +82,7 @@ fn watch_until(original: &Board, max_generations: u64, max_work: u64) -> Result<
     }
     let (mut board, first_population) = (start.clone(), start.population());
     let mut populations = vec![first_population.clamped()];
-    let mut end = End::new(&start)?;
+    let mut test = SettleTest::new(&start)?;
     let (mut time, mut work, mut settled) = (0, 0u64, None);
     while time < max_generations && (work <= max_work || time < 4) {
         if time % 16 == 0 {
@@ -108,14 +108,13 @@ fn watch_until(original: &Board, max_generations: u64, max_work: u64) -> Result<
             return repeats(&start, time, shift);
         }
         if settled.is_none()
-            && let Some(ending) = end.look(&start, &board, time)?
+            && let Some(found) = test.check(&start, &board, time)?
         {
             // Objects in step from the start are one oscillator or spaceship, of a longer period.
-            if !(ending.lifespan == 0 && ending.common_period.is_some_and(|period| period <= max_generations))
-            {
-                return Ok(ending.into());
+            if !(found.lifespan == 0 && found.common_period.is_some_and(|period| period <= max_generations)) {
+                return Ok(found.into());
             }
-            settled = Some(ending);
+            settled = Some(found);
         }
         if time.is_power_of_two()
             && let Some(growth) = growth(&start, &populations, GROWTH_GENERATIONS)
@@ -124,8 +123,8 @@ fn watch_until(original: &Board, max_generations: u64, max_work: u64) -> Result<
         }
     }
     if settled.is_none() {
-        settled = end.last_look(&start, &mut board, time)?.filter(|ending| {
-            ending.lifespan <= time && !(ending.lifespan == 0 && ending.common_period.is_some())
+        settled = test.check_at_limit(&start, &mut board, time)?.filter(|found| {
+            found.lifespan <= time && !(found.lifespan == 0 && found.common_period.is_some())
         });
     }
     Ok(settled
@@ -160,9 +159,9 @@ fn repeats(start: &Board, period: u64, (dx, dy): Cell) -> Result<Identity> {
     // The code of a sparse pattern grows with its extent.
     let is_compact = start.bounds().is_some_and(|bounds| bounds.width + bounds.height <= 100_000);
     if is_compact && start.rule().block().is_some() && start.population() <= cycle::MAX_CELLS as i64 {
-        let mut physics = Physics::new(start.rule(), start.generation().is_odd())?;
-        let cycle = physics.cycle_of(&torus::unwrap(start.tree(), start.grid())?, period as usize)?;
-        apgcode = cycle.filter(|cycle| cycle.period() as u64 == period).map(|cycle| physics.apgcode(&cycle));
+        let mut finder = CycleFinder::new(start.rule(), start.generation().is_odd())?;
+        let cycle = finder.cycle_of(&torus::unwrap(start.tree(), start.grid())?, period as usize)?;
+        apgcode = cycle.filter(|cycle| cycle.period() as u64 == period).map(|cycle| finder.apgcode(&cycle));
     }
     let mut name = None;
     if let Some(code) = apgcode.as_deref().filter(|_| start.rule().is_life()) {
@@ -180,53 +179,53 @@ fn growth(start: &Board, populations: &[u64], least_generations: u64) -> Option<
     let is_long_enough =
         populations.len() as u64 > least_generations.max(settle::crossing_time(start.tree()));
     let is_endless = start.grid().size().is_none();
-    let rhythm = (is_long_enough && is_endless)
-        .then(|| rhythm::find(&populations[populations.len() / 2..], GROWTH_PERIODS))??;
-    (rhythm.gain > 0).then_some(Identity::Grows { period: rhythm.period as u64, gain: rhythm.gain as u64 })
+    let found = (is_long_enough && is_endless)
+        .then(|| periodicity::find(&populations[populations.len() / 2..], GROWTH_PERIODS))??;
+    (found.gain > 0).then_some(Identity::Grows { period: found.period as u64, gain: found.gain as u64 })
 }
 
-struct Ending {
+struct Settled {
     lifespan: u64,
     census: BTreeMap<String, u64>,
     /// When the whole repeats, if all its objects keep pace.
     common_period: Option<u64>,
 }
 
-impl From<Ending> for Identity {
-    fn from(Ending { lifespan, census, .. }: Ending) -> Self {
+impl From<Settled> for Identity {
+    fn from(Settled { lifespan, census, .. }: Settled) -> Self {
         Self::Settles { lifespan, census }
     }
 }
 
 /// How to tell that a board has settled.
-enum End {
+enum SettleTest {
     /// On the plane, it falls into objects that never meet.
-    Apart(Lookout, Box<Separator>),
+    Apart(SettleDetector, Box<Separator>),
     /// Nothing can leave a grid, so the whole of it repeats. Brent's method keeps one earlier board.
     Whole { earlier: Tree, time: u64 },
 }
 
-impl End {
+impl SettleTest {
     fn new(start: &Board) -> Result<Self> {
         if !start.grid().is_plane() || start.rule().block().is_none() {
             return Ok(Self::Whole { earlier: start.tree().clone(), time: 0 });
         }
-        let physics = Physics::new(start.rule(), start.generation().is_odd())?;
-        Ok(Self::Apart(Lookout::default(), Box::new(Separator::new(physics))))
+        let finder = CycleFinder::new(start.rule(), start.generation().is_odd())?;
+        Ok(Self::Apart(SettleDetector::default(), Box::new(Separator::new(finder))))
     }
 
-    fn look(&mut self, start: &Board, board: &Board, now: u64) -> Result<Option<Ending>> {
+    fn check(&mut self, start: &Board, board: &Board, now: u64) -> Result<Option<Settled>> {
         match self {
-            Self::Apart(lookout, separator) if now.is_multiple_of(STRIDE as u64) => {
-                match lookout.sample(board.population().clamped()) {
-                    Sign::Steady(limit) => fall_apart(separator, start, board, now, limit),
+            Self::Apart(detector, separator) if now.is_multiple_of(STRIDE as u64) => {
+                match detector.sample(board.population().clamped()) {
+                    Hint::Steady(limit) => settled_apart(separator, start, board, now, limit),
                     _ => Ok(None),
                 }
             }
             Self::Apart(..) => Ok(None),
             Self::Whole { earlier, time } => {
                 if earlier.population() == board.population() && earlier == board.tree() {
-                    return cycle_ending(start, board, *time, now - *time).map(Some);
+                    return settled_whole(start, board, *time, now - *time).map(Some);
                 }
                 if now.is_power_of_two() {
                     (*earlier, *time) = (board.tree().clone(), now);
@@ -237,24 +236,24 @@ impl End {
     }
 
     /// At the limit, looks even though the populations have given no sign yet.
-    fn last_look(&mut self, start: &Board, board: &mut Board, now: u64) -> Result<Option<Ending>> {
+    fn check_at_limit(&mut self, start: &Board, board: &mut Board, now: u64) -> Result<Option<Settled>> {
         match self {
             Self::Apart(_, separator) if board.population() <= 10_000 => {
                 board.step(now % 2)?;
-                fall_apart(separator, start, board, now + now % 2, 2 * STRIDE)
+                settled_apart(separator, start, board, now + now % 2, 2 * STRIDE)
             }
             _ => Ok(None),
         }
     }
 }
 
-fn fall_apart(
+fn settled_apart(
     separator: &mut Separator,
     start: &Board,
     board: &Board,
     now: u64,
     limit: usize,
-) -> Result<Option<Ending>> {
+) -> Result<Option<Settled>> {
     if board.population().clamped() > MAX_POPULATION || board.tree().level() > objects::MAX_LEVEL {
         return Ok(None);
     }
@@ -273,7 +272,7 @@ fn fall_apart(
         let keeps_pace = (shift.0 * first_period, shift.1 * first_period) == (dx * period, dy * period);
         common.checked_mul(period as u64 / common.gcd(&(period as u64))).filter(|_| keeps_pace)
     });
-    Ok(Some(Ending { lifespan, census: objects::count(&groups), common_period }))
+    Ok(Some(Settled { lifespan, census: objects::count(&groups), common_period }))
 }
 
 /// Where the objects would have been some generations ago, had they always existed.
@@ -286,13 +285,13 @@ fn wound_back(groups: &[Group], generations: u64) -> Result<Tree> {
     )
 }
 
-fn cycle_ending(start: &Board, board: &Board, in_cycle_by: u64, period: u64) -> Result<Ending> {
+fn settled_whole(start: &Board, board: &Board, in_cycle_by: u64, period: u64) -> Result<Settled> {
     let lifespan = first_time(start, in_cycle_by, |board, _| {
         let mut later = board.clone();
         later.step(period)?;
         Ok(later.tree() == board.tree())
     })?;
-    Ok(Ending { lifespan, census: torus::census(board, period)?, common_period: None })
+    Ok(Settled { lifespan, census: torus::census(board, period)?, common_period: None })
 }
 
 /// Bisects for the first time at which something holds, given that it does from `latest` on.

@@ -9,7 +9,7 @@ mod escape;
 mod identify;
 mod identity;
 mod objects;
-mod rhythm;
+mod periodicity;
 #[cfg(feature = "cli")]
 pub(crate) mod search;
 mod settle;

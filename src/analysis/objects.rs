@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::cycle::{Cycle, Physics};
+use super::cycle::{Cycle, CycleFinder};
 use super::split::{self, Sets};
 use crate::budget;
 use crate::error::{Result, bail};
@@ -64,7 +64,7 @@ impl Group {
 }
 
 pub(super) struct Separator {
-    pub physics: Physics,
+    pub finder: CycleFinder,
     shapes: FxHashMap<Vec<Cell>, Rc<Shape>>,
     key: Vec<Cell>,
 }
@@ -77,8 +77,8 @@ pub(super) enum Unsettled {
 }
 
 impl Separator {
-    pub fn new(physics: Physics) -> Self {
-        Self { physics, shapes: FxHashMap::default(), key: Vec::new() }
+    pub fn new(finder: CycleFinder) -> Self {
+        Self { finder, shapes: FxHashMap::default(), key: Vec::new() }
     }
 
     /// Groups sorted cells, trying periods up to `limit`.
@@ -168,7 +168,7 @@ impl Separator {
         if let Some(shape) = self.shapes.get(&self.key) {
             return Ok(Group { cells, shape: (shape.cycle.period() <= limit).then(|| shape.clone()) });
         }
-        let Some(cycle) = self.physics.cycle_of(&self.key, limit)? else {
+        let Some(cycle) = self.finder.cycle_of(&self.key, limit)? else {
             return Ok(Group { cells, shape: None });
         };
         let (key, shape) = (self.key.clone(), Rc::new(self.describe(cycle)?));
@@ -181,9 +181,9 @@ impl Separator {
 
     fn describe(&mut self, cycle: Cycle) -> Result<Shape> {
         let mut objects = Vec::new();
-        for cells in split::objects(&cycle, &self.physics)? {
+        for cells in split::objects(&cycle, &self.finder)? {
             let code = if cells.len() == cycle.phases[0].len() {
-                self.physics.apgcode(&cycle).into()
+                self.finder.apgcode(&cycle).into()
             } else {
                 // A part is most likely a shape that is known already.
                 let part = self

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use super::objects;
-use super::settle::{Fate, Settler};
+use super::settle::{Outcome, Settler};
 use super::soup::Symmetry;
 use super::tally::{Part, SAMPLES, Tally};
 use crate::budget::{self, Budget};
@@ -84,7 +84,7 @@ impl Search {
         let mut outcome = Ok(());
         while !numbers.is_empty() && (numbers.start == from || started.elapsed() < REPORT_EVERY) {
             match settler.settle(self.symmetry.soup(&id(numbers.start)), 0) {
-                Ok(Fate::Settled(groups)) => {
+                Ok(Outcome::Settled(groups)) => {
                     for code in objects::codes(&groups) {
                         let (count, soups) = found.entry(code.clone()).or_default();
                         *count += 1;

@@ -1,8 +1,8 @@
 //! Running cells on the plane until they settle into objects, or show that they will not.
 
-use super::cycle::Physics;
+use super::cycle::CycleFinder;
 use super::objects::{Group, Separator, Unsettled};
-use super::{escape, rhythm};
+use super::{escape, periodicity};
 use crate::engine::{Kernel, Tiles};
 use crate::error::Result;
 use crate::geometry::Cell;
@@ -24,7 +24,7 @@ const ESCAPE_POPULATION: u64 = 2000;
 /// Under a rule that explodes, a pattern is given up once it has gained this many cells.
 const MAX_GAIN: u64 = 50_000;
 
-pub(super) enum Fate {
+pub(super) enum Outcome {
     /// The groups are not all where they would be now.
     Settled(Vec<Group>),
     Grows,
@@ -35,44 +35,44 @@ pub(super) enum Fate {
 
 /// Decides from the populations when the cells deserve a look, and backs off after each failure.
 #[derive(Default)]
-pub(super) struct Lookout {
+pub(super) struct SettleDetector {
     samples: Vec<u64>,
     not_before: usize,
     failures: u32,
 }
 
-pub(super) enum Sign {
+pub(super) enum Hint {
     None,
     /// They may have settled, with periods up to this.
     Steady(usize),
     Growing,
 }
 
-impl Lookout {
+impl SettleDetector {
     /// Takes the population after `STRIDE` more generations.
-    pub fn sample(&mut self, population: u64) -> Sign {
+    pub fn sample(&mut self, population: u64) -> Hint {
         self.samples.push(population);
         let count = self.samples.len();
         let period = match self.samples[..] {
-            _ if count < self.not_before => return Sign::None,
+            _ if count < self.not_before => return Hint::None,
             [.., a, b, c] if a == b && b == c => 1,
             // The longer the series, the less often it is searched.
             _ if count.is_multiple_of((count.next_power_of_two() / 8).max(32)) => {
-                match rhythm::find(&self.samples[count / 2..], 3) {
-                    Some(rhythm) if rhythm.gain == 0 => rhythm.period,
-                    Some(rhythm) if rhythm.gain > 0 && count >= 512.max(16 * rhythm.period) => {
-                        return Sign::Growing;
+                match periodicity::find(&self.samples[count / 2..], 3) {
+                    Some(found) if found.gain == 0 => found.period,
+                    Some(found) if found.gain > 0 && count >= 512.max(16 * found.period) => {
+                        return Hint::Growing;
                     }
-                    _ => return Sign::None,
+                    _ => return Hint::None,
                 }
             }
-            _ => return Sign::None,
+            _ => return Hint::None,
         };
         // A population can be steady while the cells take longer to repeat.
         let limit = ((period * STRIDE) << self.failures.min(5)).min(count * STRIDE);
         self.not_before = count + 1 + (1 << self.failures.min(20)).min(count / 4);
         self.failures += 1;
-        Sign::Steady(limit)
+        Hint::Steady(limit)
     }
 }
 
@@ -84,46 +84,46 @@ pub(super) struct Settler {
 
 impl Settler {
     pub fn new(rule: &Rule, odd_generation: bool) -> Result<Self> {
-        let physics = Physics::new(rule, odd_generation)?;
-        let tiles = Tiles::new(&Tree::default(), Kernel::new(physics.rule.clone()), odd_generation)?;
-        Ok(Self { tiles, separator: Separator::new(physics) })
+        let finder = CycleFinder::new(rule, odd_generation)?;
+        let tiles = Tiles::new(&Tree::default(), Kernel::new(finder.rule.clone()), odd_generation)?;
+        Ok(Self { tiles, separator: Separator::new(finder) })
     }
 
     /// Growth counts only after `crossing` generations, by when the parts have reached each other.
-    pub fn settle(&mut self, cells: impl IntoIterator<Item = Cell>, crossing: u64) -> Result<Fate> {
+    pub fn settle(&mut self, cells: impl IntoIterator<Item = Cell>, crossing: u64) -> Result<Outcome> {
         // A soup starts in the middle of one tile, and not on the corner of four.
         self.tiles.load_cells(
             cells.into_iter().map(|(x, y)| (x + 16, y + 16)),
-            self.separator.physics.odd_generation,
+            self.separator.finder.odd_generation,
         );
-        let (mut lookout, most) = (Lookout::default(), 4 * self.tiles.population() + MAX_GAIN);
+        let (mut detector, most) = (SettleDetector::default(), 4 * self.tiles.population() + MAX_GAIN);
         let (mut generations, mut escaped) = (0, Vec::new());
         while generations < 2 * DEFAULT_GENERATIONS {
             self.tiles.advance(&mut (STRIDE as u64), false)?;
             generations += STRIDE as u64;
             let population = self.tiles.population();
-            match lookout.sample(population) {
-                Sign::Growing if generations >= crossing => return Ok(Fate::Grows),
-                Sign::Steady(limit) => {
+            match detector.sample(population) {
+                Hint::Growing if generations >= crossing => return Ok(Outcome::Grows),
+                Hint::Steady(limit) => {
                     if let Some(mut groups) =
                         self.separator.separate(&self.tiles.cells()?, limit, Unsettled::GiveUp)?
                     {
                         groups.append(&mut escaped);
-                        return Ok(Fate::Settled(groups));
+                        return Ok(Outcome::Settled(groups));
                     }
                 }
                 _ if population > most => break,
                 _ if generations.is_multiple_of(ESCAPE_EVERY)
                     && generations < ESCAPE_UNTIL
                     && population < ESCAPE_POPULATION
-                    && self.separator.physics.rule.is_life() =>
+                    && self.separator.finder.rule.is_life() =>
                 {
                     escape::take_gliders(&mut self.tiles, &mut self.separator, &mut escaped)?;
                 }
                 _ => {}
             }
         }
-        Ok(Fate::Undecided { generations })
+        Ok(Outcome::Undecided { generations })
     }
 }
 

@@ -6,7 +6,7 @@
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::cycle::{Cycle, Physics};
+use super::cycle::{Cycle, CycleFinder};
 use crate::budget;
 use crate::error::Result;
 use crate::geometry::Cell;
@@ -69,14 +69,14 @@ impl Gap<'_> {
         for &(cell, bit) in &self.neighbours {
             *blocks.entry(sets.root(cell)).or_default() |= bit;
         }
-        let (&needy, _) = blocks.iter().find(|(_, block)| self.table[**block])?;
-        Some((needy, blocks.into_keys().filter(|&set| set != needy).collect()))
+        let (&dependent, _) = blocks.iter().find(|(_, block)| self.table[**block])?;
+        Some((dependent, blocks.into_keys().filter(|&set| set != dependent).collect()))
     }
 }
 
 /// The cells of each object in the cycle's first phase.
-pub(super) fn objects(cycle: &Cycle, physics: &Physics) -> Result<Vec<Vec<Cell>>> {
-    let table = |time: usize| &physics.tables[usize::from((time % 2 == 1) != physics.odd_generation)];
+pub(super) fn objects(cycle: &Cycle, finder: &CycleFinder) -> Result<Vec<Vec<Cell>>> {
+    let table = |time: usize| &finder.tables[usize::from((time % 2 == 1) != finder.odd_generation)];
     let mut sets = Sets::new(cycle.phases.iter().map(Vec::len).sum());
     let (mut gaps, mut first) = (Vec::new(), 0);
     for (time, phase) in cycle.phases.iter().enumerate() {
@@ -86,7 +86,7 @@ pub(super) fn objects(cycle: &Cycle, physics: &Physics) -> Result<Vec<Vec<Cell>>
             FxHashMap::<Cell, Neighbours>::with_capacity_and_hasher(6 * phase.len(), FxBuildHasher);
         for (index, &(x, y)) in phase.iter().enumerate() {
             budget::check()?;
-            for (dx, dy) in physics.rule.neighbours().chain([(0, 0)]) {
+            for (dx, dy) in finder.rule.neighbours().chain([(0, 0)]) {
                 seen_from.entry((x - dx, y - dy)).or_default().push((first + index, 1 << (4 - dx - 3 * dy)));
             }
         }
@@ -94,7 +94,7 @@ pub(super) fn objects(cycle: &Cycle, physics: &Physics) -> Result<Vec<Vec<Cell>>
             let now = phase.binary_search(&place).map(|index| first + index);
             match next.binary_search(&place).map(|index| next_first + index).or(now) {
                 Ok(cell) => neighbours.iter().for_each(|&(neighbour, _)| sets.join(cell, neighbour)),
-                Err(_) if neighbours.len() > physics.fewest_parents => {
+                Err(_) if neighbours.len() > finder.fewest_parents => {
                     gaps.push(Gap { table: table(time), neighbours })
                 }
                 Err(_) => {}
@@ -113,8 +113,8 @@ fn satisfy(gaps: &[Gap<'_>], mut sets: Sets, cells: usize, choices: &mut usize) 
         for gap in gaps {
             budget::check()?;
             match gap.dependence(&mut sets) {
-                Some((needy, others)) if others.len() == 1 || *choices == 0 => {
-                    sets.join(needy, others[0]);
+                Some((dependent, others)) if others.len() == 1 || *choices == 0 => {
+                    sets.join(dependent, others[0]);
                     joined = true;
                 }
                 dependence => open = open.or(dependence),
@@ -123,12 +123,12 @@ fn satisfy(gaps: &[Gap<'_>], mut sets: Sets, cells: usize, choices: &mut usize) 
         match open {
             _ if joined => {}
             None => return Ok(sets),
-            Some((needy, others)) => {
+            Some((dependent, others)) => {
                 *choices -= 1;
                 let mut best = (0, sets.clone());
                 for other in others {
                     let mut trial = sets.clone();
-                    trial.join(needy, other);
+                    trial.join(dependent, other);
                     let mut trial = satisfy(gaps, trial, cells, choices)?;
                     let count = (0..cells).filter(|&cell| trial.root(cell) == cell).count();
                     if count > best.0 {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::cycle::Physics;
+use super::cycle::CycleFinder;
 use super::objects::{self, OBJECT_PERIODS, REACH, Separator, Unsettled};
 use crate::board::Board;
 use crate::budget;
@@ -54,7 +54,7 @@ pub(super) fn census(board: &Board, period: u64) -> Result<BTreeMap<String, u64>
     if board.rule().block().is_none() {
         return Ok([(objects::OTHER.into(), 1)].into());
     }
-    let mut separator = Separator::new(Physics::new(board.rule(), board.generation().is_odd())?);
+    let mut separator = Separator::new(CycleFinder::new(board.rule(), board.generation().is_odd())?);
     let limit = OBJECT_PERIODS.min(period as usize);
     let groups = separator.separate(&unwrap(board.tree(), board.grid())?, limit, Unsettled::Keep)?;
     Ok(objects::count(&groups.unwrap_or_default()))

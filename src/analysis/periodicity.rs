@@ -1,14 +1,14 @@
-//! Spotting a regular beat in a series of populations. It is a hint, for the cells to confirm.
+//! Spotting a period in a series of populations. It is a hint, for the cells to confirm.
 
 /// Every `period` samples, the population changes by `gain`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Rhythm {
+pub(super) struct Periodicity {
     pub period: usize,
     pub gain: i128,
 }
 
-/// The shortest rhythm that the whole series keeps at least `repeats` times over.
-pub(super) fn find(populations: &[u64], repeats: usize) -> Option<Rhythm> {
+/// The shortest period that the whole series keeps at least `repeats` times over.
+pub(super) fn find(populations: &[u64], repeats: usize) -> Option<Periodicity> {
     let changes: Vec<u64> = populations.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])).collect();
     // The prefix function of Knuth, Morris and Pratt.
     let mut borders = vec![0; changes.len()];
@@ -21,5 +21,5 @@ pub(super) fn find(populations: &[u64], repeats: usize) -> Option<Rhythm> {
     }
     let period = changes.len() - borders.last()?;
     let gain = i128::from(populations[period]) - i128::from(populations[0]);
-    (period * repeats <= changes.len()).then_some(Rhythm { period, gain })
+    (period * repeats <= changes.len()).then_some(Periodicity { period, gain })
 }
