@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::options::{self, Options};
 use crate::analysis::Symmetry;
 use crate::int::Int;
-use crate::text::{excerpt, near_miss};
+use crate::text::{excerpt, near_miss, visible};
 
 const PATTERN: &str = "A file, a built-in name, an apgcode, or - for standard input";
 
@@ -190,9 +190,27 @@ pub(super) fn command() -> clap::Command {
     })
 }
 
+/// The process's arguments. Ends the process if they are wrong, or ask for help.
+pub(super) fn parse() -> Cli {
+    let parsed = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    parsed.unwrap_or_else(|error| {
+        let typed: Vec<String> =
+            std::env::args_os().map(|argument| argument.to_string_lossy().into()).collect();
+        let harmless: Vec<String> = typed.iter().map(|argument| visible(argument).into()).collect();
+        if harmless == typed {
+            error.exit()
+        }
+        // Clap quotes arguments among its own colours, so it is asked again about a harmless copy.
+        match command().try_get_matches_from(harmless) {
+            Err(again) => again.exit(),
+            Ok(_) => wrong_usage(error.kind()),
+        }
+    })
+}
+
 /// Ends the process with status 2.
 pub(super) fn wrong_usage(message: impl std::fmt::Display) -> ! {
-    command().error(ErrorKind::InvalidValue, message).exit()
+    command().error(ErrorKind::InvalidValue, visible(&message.to_string())).exit()
 }
 
 /// What `lifebox FILE` does.

@@ -11,8 +11,6 @@ mod watch;
 
 use std::io::{IsTerminal, Write};
 
-use clap::FromArgMatches;
-
 use self::args::{Cli, Command};
 use crate::console::{self, Deadline, Desk};
 use crate::error::Result;
@@ -21,18 +19,20 @@ use crate::script::on_large_stack;
 
 /// Runs the program with the process's arguments, and ends the process.
 pub fn main() -> ! {
-    let cli = Cli::from_arg_matches(&args::command().get_matches()).unwrap_or_else(|error| error.exit());
-    let budget = cli.options.budget();
+    let cli = args::parse();
+    let (budget, timeout) = (cli.options.budget(), cli.options.timeout);
     console::install(&budget, cli.options.max_memory());
     if std::io::stderr().is_terminal() {
         budget.on_progress(console::progress::hear);
     }
-    let status = budget.enter(|| on_large_stack(|| dispatch(cli, &budget))).unwrap_or_else(|error| {
+    let outcome = budget.enter(|| on_large_stack(|| dispatch(cli, &budget)));
+    let _deadline = Deadline::for_last_words(outcome.as_ref().err(), timeout);
+    let status = outcome.unwrap_or_else(|error| {
         console::report(&error);
         console::status_of(&error)
     });
     console::check_output(std::io::stdout().flush());
-    std::process::exit(status)
+    console::exit(status)
 }
 
 fn dispatch(Cli { command, file, args, live, options }: Cli, budget: &crate::Budget) -> Result<i32> {
@@ -46,7 +46,11 @@ fn dispatch(Cli { command, file, args, live, options }: Cli, budget: &crate::Bud
         (None, Some(file)) => args::implied_command(file, args, live),
         (None, None) => {
             let setup = setup();
-            let view = setup.view().filter(|_| std::io::stdin().is_terminal());
+            let is_typed = std::io::stdin().is_terminal();
+            if is_typed {
+                console::outlive_interrupts();
+            }
+            let view = setup.view().filter(|_| is_typed);
             return repl::run(Desk::new(&setup, options.empty_board()?, view)?);
         }
     };
@@ -59,7 +63,10 @@ fn dispatch(Cli { command, file, args, live, options }: Cli, budget: &crate::Bud
         Command::Info { pattern, generations, json } => {
             limited(&|| info::info(&pattern, generations, json, &options))
         }
-        Command::Search(search) => search::search(&search, &options, budget),
+        Command::Search(search) => {
+            let _deadline = Deadline::if_output_stops(options.timeout);
+            search::search(&search, &options, budget)
+        }
         Command::Merge { files, output, json } => limited(&|| search::merge(&files, output.as_deref(), json)),
         Command::Patterns { word } => listing::patterns(word.as_deref()),
         Command::Scripts { name } => listing::scripts(name.as_deref()),

@@ -135,20 +135,25 @@ impl Options {
 
     /// The board for a PATTERN argument.
     pub fn open(&self, argument: &Path) -> Result<Board> {
-        let text = argument.to_string_lossy();
-        let pattern = if text == "-" {
-            console::while_waiting(|| Pattern::from_reader(std::io::stdin().lock()))
-                .map_err(|error| error.at("standard input"))?
-        } else if !argument.is_file()
-            && (catalog::find(&text).is_some() || apgcode::is_apgcode(&text) || text.ends_with('!'))
-        {
-            text.parse()?
-        } else if argument.exists() || text.contains(['.', '/']) {
-            Pattern::read(argument)?
-        } else {
-            bail!("there is no file or pattern named \"{}\"{}", excerpt(&text), catalog::suggestion(&text));
-        };
-        pattern.warnings().iter().for_each(|warning| console::warn(&format!("{text}: {warning}")));
-        self.board_of(&pattern)
+        self.board_of(&read_pattern(argument)?)
     }
+}
+
+/// The pattern that a PATTERN argument names. Its warnings are printed.
+pub(super) fn read_pattern(argument: &Path) -> Result<Pattern> {
+    let text = argument.to_string_lossy();
+    let pattern = if text == "-" {
+        console::while_waiting(|| Pattern::from_reader(std::io::stdin().lock()))
+            .map_err(|error| error.at("standard input"))?
+    } else if !argument.is_file()
+        && (catalog::find(&text).is_some() || apgcode::is_apgcode(&text) || text.ends_with('!'))
+    {
+        text.parse()?
+    } else if argument.exists() || text.contains(['.', '/']) {
+        Pattern::read(argument)?
+    } else {
+        bail!("there is no file or pattern named \"{}\"{}", excerpt(&text), catalog::suggestion(&text));
+    };
+    pattern.warnings().iter().for_each(|warning| console::warn(&format!("{text}: {warning}")));
+    Ok(pattern)
 }

@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use super::args::Script;
 use super::listing;
-use super::options::Options;
+use super::options::{Options, read_pattern};
 use crate::console::{self, Desk, Setup};
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::script::{Source, Viewer, read_script};
 use crate::tui::{View, saved, terminal};
 
@@ -76,13 +76,23 @@ fn start(desk: Desk, to_open: Option<Rc<View>>, source: Source, echoes: bool) ->
 }
 
 pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setup: &Setup) -> Result<()> {
-    let board = setup.budget.run(|| match pattern {
-        Some(pattern) => options.open(pattern),
-        None if resume && terminal::is_available() => options.board_of(&saved::last_game()?),
-        None => options.empty_board(),
+    let (path, others) = match pattern {
+        None if resume && terminal::is_available() => {
+            saved::latest_game().map(|(path, others)| (Some(path), others))?
+        }
+        _ => (pattern.map(Path::to_owned), None),
+    };
+    others.iter().for_each(|others| console::note(others));
+    let mut greeting = Vec::new();
+    let board = setup.budget.run(|| {
+        let Some(path) = &path else { return options.empty_board() };
+        let pattern = read_pattern(path)?;
+        greeting.extend(pattern.warnings().iter().map(|warning| format!("warning: {warning}")));
+        options.board_of(&pattern)
     })?;
-    if !terminal::is_available() {
-        bail!("the game needs a terminal; `lifebox step` and `lifebox info` work without one");
-    }
-    Desk::new(setup, board, setup.view())?.play()
+    let view = setup.view().ok_or_else(|| {
+        Error::invalid("the game needs a terminal; `lifebox step` and `lifebox info` work without one")
+    })?;
+    greeting.iter().chain(&others).for_each(|line| view.greet_with(line));
+    Desk::new(setup, board, Some(view))?.play()
 }

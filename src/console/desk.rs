@@ -35,6 +35,7 @@ pub(crate) struct Desk {
     pub budget: Budget,
     /// When the process is ended if a script has not stopped. The REPL would rather wait.
     pub hard_timeout: Option<Duration>,
+    timeout: Option<Duration>,
     view: Option<Rc<View>>,
 }
 
@@ -56,7 +57,13 @@ impl Desk {
         host.paper.set(terminal::paper);
         host.viewer.replace(view.clone().map(|view| view as _));
         setup.seed.iter().for_each(|&seed| sandbox.board().seed(seed));
-        Ok(Self { sandbox, budget: setup.budget.clone(), hard_timeout: setup.timeout, view })
+        Ok(Self {
+            sandbox,
+            budget: setup.budget.clone(),
+            hard_timeout: setup.timeout,
+            timeout: setup.timeout,
+            view,
+        })
     }
 
     pub fn runtime(&self) -> Runtime<'_> {
@@ -69,7 +76,9 @@ impl Desk {
 
     /// Runs code, and leaves any view open.
     pub fn start(&self, source: Source, echoes: bool) -> Result<()> {
-        let _deadline = Deadline::after(self.hard_timeout);
+        let _deadline =
+            Deadline::after(self.hard_timeout).or_else(|| Deadline::if_output_stops(self.timeout));
+        self.view.iter().for_each(|view| view.forget_greeting());
         self.budget.run(|| {
             on_large_stack(|| {
                 let value = self.runtime().eval(source)?;
@@ -97,6 +106,7 @@ impl Desk {
 
     pub fn close_view(&self, result: Result<()>) -> Result<()> {
         let Some(view) = &self.view else { return result };
+        let _deadline = view.is_open().then(|| Deadline::for_last_words(result.as_ref().err(), self.timeout));
         view.close(self.host());
         let is_dismissed = view.take_dismissal();
         result.or_else(|error| {

@@ -1,126 +1,74 @@
-//! Ending the process well when a signal, a panic or the hard memory cap leaves no other way.
+//! Ending the process: in the ordinary way, or well enough when a signal or a limit leaves no other.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use super::{OVER_LIMIT, report, warn};
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind};
-use crate::memory;
-use crate::tui::{saved, terminal};
+use super::{INTERRUPTED, report, system, warn};
+use crate::error::Error;
+use crate::format::atomic;
+use crate::tui::{autosave, terminal};
 
-static FINISHES_WORK: AtomicBool = AtomicBool::new(false);
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
+static OUTLIVES_CTRL_C: AtomicBool = AtomicBool::new(false);
 
-/// From now on, SIGTERM and a hang-up are taken as Ctrl-C, so that the work can be saved.
-pub(crate) fn finish_work_on_termination() {
-    FINISHES_WORK.store(true, Relaxed);
+/// From now on Ctrl-C and a timeout end only an entry, as in the REPL at a terminal.
+pub(crate) fn outlive_interrupts() {
+    OUTLIVES_CTRL_C.store(true, SeqCst);
 }
 
-static IS_WAITING: AtomicBool = AtomicBool::new(false);
-
-/// Reads from standard input, where no interrupt would be seen, so Ctrl-C ends the process.
-pub(crate) fn while_waiting<T>(read: impl FnOnce() -> T) -> T {
-    IS_WAITING.store(true, Relaxed);
-    let result = read();
-    IS_WAITING.store(false, Relaxed);
-    result
+pub(super) fn outlives_interrupts() -> bool {
+    OUTLIVES_CTRL_C.load(SeqCst)
 }
 
-pub(crate) fn install(budget: &Budget, max_memory: u64) {
-    #[cfg(unix)]
-    unix::listen(budget.clone());
-    #[cfg(not(unix))]
-    let _ = budget;
-    memory::set_hard_cap(memory::hard_cap(max_memory), || {
-        let message = "out of memory: one value grew too large or too deep to stop in time, so lifebox must end (--max-memory)";
-        end(OVER_LIMIT, Some(Error::new(ErrorKind::MemoryLimit, message)))
-    });
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        // Rhai catches this one, when a script sorts by an inconsistent comparison.
-        if !panic.payload_as_str().is_some_and(|message| message.contains("total order")) {
-            terminal::give_back();
-            usual(panic);
+/// Only the first thread to get here ends the process; a second would cut its saving short.
+fn claim_the_end() {
+    if IS_ENDING.swap(true, SeqCst) {
+        loop {
+            std::thread::park();
         }
-    }));
+    }
 }
 
-fn end(status: i32, cause: Option<Error>) -> ! {
-    terminal::give_back();
-    #[cfg(unix)]
-    unix::restore_modes();
-    cause.iter().for_each(report);
-    if let Err(error) = saved::save_game() {
-        warn(&error.to_string());
+/// Ends the process when its work is over.
+pub(crate) fn exit(status: i32) -> ! {
+    claim_the_end();
+    // Work may finish before it sees a Ctrl-C, which should still end the shell's loop.
+    if status == INTERRUPTED || !(outlives_interrupts() || terminal::was_ever_taken()) {
+        system::pass_on_ctrl_c();
     }
     std::process::exit(status)
 }
 
-/// Ends the process if work has not heeded its timeout some time later, as when it waits on a pipe.
-/// Dropping it calls that off.
-pub(crate) struct Deadline {
-    _cancel: mpsc::Sender<()>,
+/// Ends the process from any thread, whatever the others are doing. It waits only briefly for output.
+pub(super) fn end(status: i32, cause: Option<Error>) -> ! {
+    claim_the_end();
+    within(Duration::from_millis(1500), || {
+        terminal::give_back_for_good();
+        system::restore_modes();
+    });
+    let kept = autosave::save_game();
+    atomic::remove_unfinished();
+    within(Duration::from_millis(500), move || {
+        cause.iter().for_each(report);
+        kept.err().iter().for_each(|error| warn(&format!("the game was not kept for --resume: {error}")));
+    });
+    if status == INTERRUPTED {
+        system::pass_on_ctrl_c();
+    }
+    system::exit_at_once(status)
 }
 
-impl Deadline {
-    pub fn after(timeout: Option<Duration>) -> Option<Self> {
-        const GRACE: Duration = Duration::from_secs(2);
-        let (timeout, (cancel, cancelled)) = (timeout?, mpsc::channel());
-        std::thread::spawn(move || {
-            if cancelled.recv_timeout(timeout.saturating_add(GRACE)) == Err(mpsc::RecvTimeoutError::Timeout) {
-                end(OVER_LIMIT, Some(crate::budget::out_of_time(timeout)));
-            }
-        });
-        Some(Self { _cancel: cancel })
-    }
-}
-
-#[cfg(unix)]
-mod unix {
-    use std::io::{self, Write};
-    use std::sync::OnceLock;
-
-    use rustix::termios::{self, OptionalActions, Termios};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    use signal_hook::iterator::Signals;
-
-    use super::{Budget, FINISHES_WORK, IS_WAITING, Relaxed, end};
-
-    /// The terminal's modes at the start. The REPL's line editor changes them too.
-    static MODES: OnceLock<Termios> = OnceLock::new();
-
-    pub fn restore_modes() {
-        let is_changed = |modes: &&Termios| {
-            termios::tcgetattr(io::stdin()).is_ok_and(|now| now.local_modes != modes.local_modes)
-        };
-        if let Some(modes) = MODES.get().filter(is_changed) {
-            termios::tcsetattr(io::stdin(), OptionalActions::Now, modes).ok();
-            io::stderr().write_all(b"\x1b[?2004l\n").ok();
-        }
-    }
-
-    pub fn listen(budget: Budget) {
-        if let Ok(modes) = termios::tcgetattr(io::stdin()) {
-            MODES.get_or_init(|| modes);
-        }
-        let Ok(mut signals) = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT]) else { return };
-        std::thread::spawn(move || {
-            let mut last = std::time::Instant::now();
-            for signal in &mut signals {
-                // A second signal ends work that has long ignored the first.
-                let is_ignored = budget.is_interrupted() && last.elapsed().as_millis() > 500;
-                if is_ignored
-                    || IS_WAITING.load(Relaxed)
-                    || !(signal == SIGINT || FINISHES_WORK.load(Relaxed))
-                {
-                    end(128 + signal, None);
-                }
-                if !budget.is_interrupted() {
-                    last = std::time::Instant::now();
-                }
-                budget.interrupt();
-            }
-        });
+/// Does work that may wait for ever on a reader or a lock, and gives up on it after a time.
+fn within(longest: Duration, work: impl FnOnce() + Send + Clone + 'static) {
+    let ((done, finished), on_thread) = (mpsc::channel(), work.clone());
+    let thread = std::thread::Builder::new().spawn(move || {
+        on_thread();
+        done.send(()).ok();
+    });
+    match thread {
+        Ok(_) => drop(finished.recv_timeout(longest)),
+        Err(_) if terminal::is_output_blocked() => {}
+        Err(_) => work(),
     }
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::link::{Activity, Command, Cue};
 use super::pace::Pacer;
-use super::{View, saved};
+use super::{View, autosave, handling};
 use crate::board::Board;
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
@@ -28,18 +28,16 @@ struct Game<'a> {
 pub(super) fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     let (host, link) = (runtime.host, &view.link);
     let mut game = Game { view, runtime, pacer: None, open_action: None };
-    let untouched = host.session.borrow().revision();
-    let keep = |snapshot: &dyn Fn() -> Pattern| {
-        if host.session.borrow().revision() != untouched {
-            saved::note_game(snapshot());
-        }
-    };
+    view.untouched.set(Some(host.session.borrow().revision()));
     link.show(|scene| scene.activity = Activity::Paused);
     let exit = loop {
         let next = game.pacer.as_ref().map(|pacer| pacer.borrow().next(link.lock().scene.speed, None));
         let deadline = next.as_ref().map(|(due, _)| *due.max(&Instant::now()));
         view.publish_until(host, deadline);
-        keep(&|| link.lock().scene.snapshot.clone());
+        autosave::note_running(game.pacer.is_some());
+        if let Some(cause) = autosave::take_failure() {
+            link.tell(visible(&format!("the game is not being kept for --resume: {cause}")), true);
+        }
         let result = match (link.receive(deadline), next) {
             (Some((Command::Leave, _)), _) => break Ok(()),
             (Some((Command::Interrupt, _)), _) => {
@@ -62,7 +60,9 @@ pub(super) fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
         }
     };
     game.stop();
-    keep(&|| host.board().snapshot());
+    view.publish(host);
+    view.untouched.set(None);
+    autosave::note_running(false);
     exit
 }
 
@@ -159,11 +159,8 @@ impl Game<'_> {
             Command::Back => say_unless(session().step_back()?, "No earlier generation is known"),
             Command::Undo => say_unless(session().undo()?, "Nothing to undo"),
             Command::Redo => say_unless(session().redo()?, "Nothing to redo"),
-            Command::Place(pattern) => {
-                session().welcome(&pattern, false)?;
-                host.check_rule(&pattern);
-            }
-            Command::Erase(pattern) => host.edit(|board| board.erase(&pattern))?,
+            Command::PickUp(source) => handling::pick_up(source, host, link)?,
+            Command::Handle(request) => handling::handle(request, host, link)?,
             Command::Identify(cell) => link.tell(describe_object(&host.board(), cell)?, false),
             Command::Open(path) => {
                 let pattern = Pattern::read(&path)?;

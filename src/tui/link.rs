@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use super::camera::Place;
 use super::pace::Speed;
 use crate::budget::Budget;
-use crate::geometry::{Cell, Rect};
+use crate::error::{Result, bail};
+use crate::geometry::{Bounds, Cell, Rect};
 use crate::int::Int;
 use crate::pattern::Pattern;
+use crate::tree::Turn;
 
 pub(super) enum Command {
     Step,
@@ -31,8 +34,8 @@ pub(super) enum Command {
     Back,
     Undo,
     Redo,
-    Place(Pattern),
-    Erase(Pattern),
+    PickUp(PickUp),
+    Handle(Handling),
     Identify(Cell),
     Open(PathBuf),
     Save(PathBuf),
@@ -45,6 +48,45 @@ pub(super) enum Command {
     Leave,
     /// Ends the game as an interrupt does, even if a command has used the interrupt up.
     Interrupt,
+}
+
+/// Where a pattern for the player's hand comes from.
+pub(super) enum PickUp {
+    Pattern(Pattern),
+    Clipboard,
+    Text(String),
+    /// These cells are lifted off the board.
+    Selection(Rect),
+}
+
+/// What is done with a selection, or with the pattern in hand.
+pub(super) enum Handling {
+    Copy(Rect),
+    Cut(Rect),
+    Erase(Rect),
+    Turn(Turn),
+    /// With its middle here.
+    Place(Place),
+    PutAway,
+}
+
+/// The pattern in hand. Its own position means nothing.
+#[derive(Clone)]
+pub(super) struct Held {
+    pub pattern: Pattern,
+    pub bounds: Bounds,
+}
+
+impl Held {
+    pub fn new(pattern: Pattern) -> Result<Self> {
+        let Some(bounds) = pattern.bounds() else { bail!("the pattern has no live cells") };
+        Ok(Self { pattern, bounds })
+    }
+
+    /// Where its top-left is, with its middle under the cursor.
+    pub fn corner(&self, [x, y]: &Place) -> Place {
+        [Int(&x.0 - (&self.bounds.width.0 >> 1)), Int(&y.0 - (&self.bounds.height.0 >> 1))]
+    }
 }
 
 /// A request to the camera.
@@ -104,6 +146,13 @@ pub(super) struct State {
     pub is_dismissed: bool,
     pub line_history: Vec<String>,
     pub clipboard: Option<Pattern>,
+    /// Text for the terminal's clipboard.
+    pub to_copy: Option<Vec<u8>>,
+    pub held: Option<Held>,
+    /// A [`Command::PickUp`] is waiting or under way.
+    pub is_picking_up: bool,
+    /// One has succeeded, perhaps with a new place for the cursor.
+    pub picked_up: Option<Option<Place>>,
 }
 
 pub(super) struct Link {
@@ -142,6 +191,10 @@ impl Link {
             is_dismissed: false,
             line_history: Vec::new(),
             clipboard: None,
+            to_copy: None,
+            held: None,
+            is_picking_up: false,
+            picked_up: None,
         };
         Self { state: Mutex::new(state), arrival: Condvar::new(), budget }
     }
@@ -160,6 +213,14 @@ impl Link {
         self.show(|scene| scene.notice = Some(Notice { text: text.into(), is_error }));
     }
 
+    pub fn hold(&self, held: Option<Held>) {
+        let mut state = self.lock();
+        let earlier = std::mem::replace(&mut state.held, held);
+        state.version += 1;
+        // Freeing a huge pattern must not keep the screen waiting.
+        drop((state, earlier));
+    }
+
     pub fn cue(&self, cue: Cue) {
         let mut state = self.lock();
         // A script can give them faster than they are drawn, and only the last few matter.
@@ -173,7 +234,12 @@ impl Link {
     pub fn send(&self, command: Command) {
         let mut state = self.lock();
         let cursor = state.cursor;
-        state.commands.push_back((command, cursor));
+        state.is_picking_up |= matches!(command, Command::PickUp(_));
+        match command {
+            // It must not wait behind keys that were typed ahead.
+            Command::Interrupt => state.commands.push_front((command, cursor)),
+            _ => state.commands.push_back((command, cursor)),
+        }
         state.is_idle = false;
         self.budget.set_nudged(state.is_nudgeable);
         self.arrival.notify_one();
@@ -187,6 +253,9 @@ impl Link {
     /// The next command, unless the deadline or a look at the budget comes first.
     pub fn receive(&self, deadline: Option<Instant>) -> Option<(Command, Option<Cell>)> {
         let mut state = self.lock();
+        // The last command is over by now.
+        state.is_picking_up = state.is_picking_up
+            && state.commands.iter().any(|(command, _)| matches!(command, Command::PickUp(_)));
         let longest = std::time::Duration::from_millis(if deadline.is_some() { 40 } else { 90 });
         let wait = deadline
             .map_or(longest, |deadline| deadline.saturating_duration_since(Instant::now()).min(longest));

@@ -3,9 +3,11 @@
 //! The thread that owns the board and the Rhai engine runs [`View`] and the game's loop. A second
 //! thread owns the terminal. They meet only in the [`link`], so keys are answered whatever is running.
 
+pub(crate) mod autosave;
 mod camera;
 mod draw;
 mod game;
+mod handling;
 mod input;
 mod keymap;
 mod link;

@@ -1,9 +1,11 @@
 //! The terminal's thread: what the player sees and is in the middle of, and the loop that draws it.
 
+use std::collections::VecDeque;
 use std::io;
 use std::time::{Duration, Instant};
 
-use crossterm::event;
+use crossterm::clipboard::CopyToClipboard;
+use crossterm::event::Event;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Size;
@@ -12,15 +14,15 @@ use super::camera::{Camera, Place};
 use super::draw::{self, Ages};
 use super::input::{Drag, Picker, Prompt};
 use super::keymap::Mode;
-use super::link::{Activity, Cue, Link, Scene};
+use super::link::{Activity, Cue, Held, Link, Scene};
 use super::pace::FRAME;
-use super::terminal::{self, Frames};
+use super::terminal::{self, Frames, Keys};
 use super::theme::{Look, Theme};
-use crate::pattern::Pattern;
+use crate::error::Result;
 
-/// How often the scene is looked at while it may change, and while it will not.
+/// How often the scene and the size are looked at while the scene may change, and while it will not.
 const BUSY_POLL: Duration = Duration::from_millis(4);
-const IDLE_POLL: Duration = Duration::from_millis(200);
+const IDLE_POLL: Duration = Duration::from_millis(100);
 
 /// A command that takes longer is shown as working, and can be cancelled.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -36,7 +38,14 @@ pub(super) enum Hand {
     Empty,
     /// From this corner to the cursor.
     Selection(Place),
-    Pattern(Pattern),
+    Pattern,
+}
+
+/// What the board's thread has been asked to put in the hand.
+#[derive(Clone, Copy)]
+pub(super) enum Awaited {
+    Selection,
+    Pattern,
 }
 
 pub(super) struct Screen<'a> {
@@ -46,6 +55,10 @@ pub(super) struct Screen<'a> {
     pub camera: Camera,
     pub panel: Panel,
     pub hand: Hand,
+    pub held: Option<Held>,
+    pub awaited: Option<Awaited>,
+    /// Events that are waiting their turn.
+    pub backlog: VecDeque<Result<Event>>,
     pub drag: Option<Drag>,
     pub ages: Ages,
     pub shows_graph: bool,
@@ -53,9 +66,8 @@ pub(super) struct Screen<'a> {
     pub is_framed_for_player: bool,
     /// Since when a command has been under way.
     working_since: Option<Instant>,
-    /// Text for the terminal's clipboard.
-    pub to_copy: Option<String>,
-    pub wants_suspend: bool,
+    /// When Ctrl-C was last pressed with no interrupt outstanding.
+    pub interrupted: Instant,
     pub has_left: bool,
     version: Option<u64>,
 }
@@ -69,13 +81,15 @@ impl<'a> Screen<'a> {
             camera: Camera::new(look.closest()),
             panel: Panel::None,
             hand: Hand::Empty,
+            held: None,
+            awaited: None,
+            backlog: VecDeque::new(),
             drag: None,
             ages: Ages::default(),
             shows_graph: false,
             is_framed_for_player: true,
             working_since: None,
-            to_copy: None,
-            wants_suspend: false,
+            interrupted: Instant::now(),
             has_left: false,
             version: None,
         }
@@ -86,7 +100,7 @@ impl<'a> Screen<'a> {
             (Activity::Script { .. }, _) => Mode::Script,
             (_, Hand::Empty) => Mode::Board,
             (_, Hand::Selection(_)) => Mode::Selecting,
-            (_, Hand::Pattern(_)) => Mode::Placing,
+            (_, Hand::Pattern) => Mode::Placing,
         }
     }
 
@@ -103,9 +117,18 @@ impl<'a> Screen<'a> {
             is_working.then(|| self.working_since.filter(|_| !is_new).unwrap_or_else(Instant::now));
         let cues = std::mem::take(&mut state.cues);
         if is_new {
-            self.scene = state.scene.clone();
+            (self.scene, self.held) = (state.scene.clone(), state.held.clone());
         }
+        self.awaited = self.awaited.filter(|_| state.is_picking_up);
+        let picked_up = if self.awaited.is_none() { state.picked_up.take() } else { None };
         drop(state);
+        // A script may carry on in the view after its game has been left.
+        self.has_left &= self.mode() != Mode::Script;
+        let is_new = is_new || picked_up.is_some();
+        if let Some(cursor) = picked_up {
+            self.hand = Hand::Pattern;
+            cursor.into_iter().for_each(|place| self.camera.put_cursor(place));
+        }
 
         let area = draw::layout(self, size.into()).board;
         let is_resized = self.camera.resize([area.width.into(), area.height.into()]);
@@ -144,55 +167,52 @@ impl<'a> Screen<'a> {
         self.link.lock().cursor = self.camera.cursor_cell();
     }
 
-    fn serve(&mut self) -> io::Result<()> {
+    fn serve(&mut self, mut keys: Keys) -> io::Result<()> {
         let open = || Terminal::new(CrosstermBackend::new(Frames::default()));
         let mut display = open()?;
-        let mut size = display.size()?;
         let (mut is_stale, mut drawn, mut was_waiting) = (true, Instant::now() - FRAME, false);
         loop {
-            let (is_idle, is_closing) = {
-                let state = self.link.lock();
-                (state.is_idle, state.is_closing)
+            let (is_idle, is_closing, to_copy) = {
+                let mut state = self.link.lock();
+                (state.is_idle, state.is_closing, state.to_copy.take())
             };
+            if let Some(text) = to_copy {
+                let mut message = Frames::default();
+                crossterm::queue!(message, CopyToClipboard::to_clipboard_from(text))?;
+                message.send()?;
+            }
             if is_closing {
                 return Ok(());
             }
+            if terminal::retake()? {
+                (display, is_stale) = (open()?, true);
+            }
+            let size = display.size()?;
             is_stale |= self.catch_up(size)
                 | (std::mem::replace(&mut was_waiting, self.is_kept_waiting()) != was_waiting);
-            if is_stale && drawn.elapsed() >= FRAME - BUSY_POLL {
-                (is_stale, drawn) = (false, Instant::now());
-                display.draw(|frame| draw::screen(self, frame))?;
-                if let Some(text) = self.to_copy.take() {
-                    crossterm::queue!(
-                        display.backend_mut(),
-                        crossterm::clipboard::CopyToClipboard::to_clipboard_from(text)
-                    )?;
-                }
-                display.backend_mut().writer_mut().send()?;
-            }
-            if self.has_left {
-                std::thread::sleep(BUSY_POLL);
-            } else if event::poll(if is_idle && !is_stale { IDLE_POLL } else { BUSY_POLL })? {
-                // A key means what it does in the newest scene.
+            while self.handle_backlog() {
                 self.catch_up(size);
-                match event::read()? {
-                    event::Event::Resize(..) => size = display.size()?,
-                    event => self.handle(event),
-                }
                 is_stale = true;
             }
-            // A script may carry on in the view after its game has been left.
-            self.has_left &= self.mode() != Mode::Script;
-            if std::mem::take(&mut self.wants_suspend) {
-                terminal::suspend()?;
-                display = open()?;
-                size = display.size()?;
+            // A slow terminal gets fewer frames, and not a queue of old ones.
+            if is_stale && drawn.elapsed() >= FRAME - BUSY_POLL && terminal::is_ready_for_frame()? {
+                (is_stale, drawn) = (false, Instant::now());
+                display.draw(|frame| draw::screen(self, frame))?;
+                display.backend_mut().writer_mut().send()?;
+            }
+            let is_resting =
+                is_idle && self.awaited.is_none() && !self.has_left && (!is_stale || !terminal::is_taken());
+            for event in keys.read(if is_resting { IDLE_POLL } else { BUSY_POLL })? {
+                // A key means what it does in the newest scene.
+                self.catch_up(size);
+                self.receive(event);
+                is_stale = true;
             }
         }
     }
 }
 
-pub(super) fn run(link: &Link, theme: Theme) {
+pub(super) fn run(link: &Link, theme: Theme, max_paste_bytes: usize) {
     /// Without a screen, nothing else could end the game.
     struct LastWord<'a>(&'a Link);
     impl Drop for LastWord<'_> {
@@ -203,12 +223,12 @@ pub(super) fn run(link: &Link, theme: Theme) {
         }
     }
     let _last_word = LastWord(link);
-    Screen::new(link, Look::new(theme)).serve().ok();
+    Screen::new(link, Look::new(theme)).serve(Keys::new(max_paste_bytes)).ok();
 }
 
 /// Draws frames of a pattern at 200×60 into memory, zooming in and out, and returns their bytes.
 #[cfg(feature = "bench")]
-pub fn draw_frames(pattern: &Pattern, count: u32) -> io::Result<usize> {
+pub fn draw_frames(pattern: &crate::Pattern, count: u32) -> io::Result<usize> {
     let (link, size) = (Link::new(crate::Budget::new()), Size::new(200, 60));
     link.show(|scene| scene.snapshot = pattern.clone());
     link.cue(Cue::Home);

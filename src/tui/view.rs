@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::game;
 use super::link::{Activity, Command, Cue, Link, Notice, Scene};
 use super::pace::{FRAME, Pacer, Speed};
-use super::{Theme, saved, screen, terminal};
+use super::{Theme, autosave, screen, terminal};
 use crate::budget::{self, Budget};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::stream_error;
@@ -19,6 +19,7 @@ use crate::script::{Host, Outcome, Runtime, Viewer};
 use crate::text::{one_line, shorten, visible};
 
 const PRINTED_LINES: usize = 4;
+const GREETING_LINES: usize = 8;
 const GRAPH_POINTS: usize = 400;
 
 pub(crate) struct View {
@@ -27,6 +28,10 @@ pub(crate) struct View {
     screen: RefCell<Option<JoinHandle<()>>>,
     /// What was printed while the view was open, and whether it was a warning.
     transcript: RefCell<Vec<(String, bool)>>,
+    /// Lines for the view to show when it opens, since it hides what was printed before.
+    greeting: RefCell<Vec<String>>,
+    /// In the game, the session's revision when that began. Any other is worth keeping.
+    pub(super) untouched: Flag<Option<u64>>,
     /// The session's revision that is on show, and when a newer one may be.
     published: Flag<(Option<u64>, Instant)>,
     pacer: RefCell<Pacer>,
@@ -46,6 +51,8 @@ impl View {
             theme,
             screen: RefCell::default(),
             transcript: RefCell::default(),
+            greeting: RefCell::default(),
+            untouched: Flag::new(None),
             published: Flag::new((None, Instant::now())),
             pacer: RefCell::new(Pacer::new()),
             key_cursor: Flag::new(None),
@@ -84,6 +91,17 @@ impl View {
         self.transcript.take();
     }
 
+    pub fn greet_with(&self, line: &str) {
+        let mut greeting = self.greeting.borrow_mut();
+        if greeting.len() < GREETING_LINES {
+            greeting.push(one_line(&shorten(line, 1000)));
+        }
+    }
+
+    pub fn forget_greeting(&self) {
+        self.greeting.take();
+    }
+
     pub fn show_note(&self, text: &str) {
         self.link.tell(text, false);
     }
@@ -117,12 +135,19 @@ impl View {
         self.link.show(|scene| (scene.activity, scene.speed, scene.caption) = (activity, speed, caption));
         self.link.lock().cues.extend(cues);
         self.publish(host);
+        let greeting = self.greeting.take();
+        if !greeting.is_empty() {
+            self.show_note(&greeting.join("\n"));
+        }
         self.link.lock().is_closing = false;
         terminal::take().map_err(stream_error).inspect_err(|_| terminal::give_back())?;
         let (link, theme) = (self.link.clone(), self.theme);
+        // Pasted text is copied once or twice, and must leave room for its pattern.
+        let max_paste_bytes = usize::try_from(budget::max_memory() / 8).unwrap_or(usize::MAX);
         // Trees can be thousands of levels deep.
-        let thread =
-            std::thread::Builder::new().stack_size(64 << 20).spawn(move || screen::run(&link, theme));
+        let thread = std::thread::Builder::new()
+            .stack_size(64 << 20)
+            .spawn(move || screen::run(&link, theme, max_paste_bytes));
         self.screen.replace(Some(thread.map_err(stream_error).inspect_err(|_| terminal::give_back())?));
         Ok(())
     }
@@ -133,12 +158,16 @@ impl View {
         self.link.lock().is_closing = true;
         screen.join().ok();
         self.link.show(|scene| *scene = Scene::new(Pattern::default()));
+        self.link.hold(None);
+        self.link.lock().picked_up = None;
         terminal::discard_input();
         terminal::give_back();
+        // Printing may wait for ever.
+        let kept = autosave::save_game();
         for (text, is_warning) in self.transcript.take() {
             (if is_warning { &host.on_warning } else { &host.on_print }).borrow_mut()(&text);
         }
-        if let Err(error) = saved::save_game() {
+        if let Err(error) = kept {
             host.warn(&format!("the game was not kept for --resume: {error}"));
         }
     }
@@ -152,6 +181,9 @@ impl View {
         }
         let started = Instant::now();
         let snapshot = host.board().snapshot();
+        if self.untouched.get().is_some() && self.untouched.get() != revision {
+            autosave::note_game(snapshot.clone());
+        }
         let point = (snapshot.about.generation.to_f64(), snapshot.population().to_f64());
         self.link.show(|scene| {
             scene.populations.retain(|earlier| earlier.0 < point.0);
@@ -227,6 +259,9 @@ impl View {
 
     fn record(&self, text: &str, is_warning: bool) -> bool {
         if !self.is_open() {
+            if is_warning {
+                self.greet_with(&format!("warning: {text}"));
+            }
             return false;
         }
         self.transcript.borrow_mut().push((text.into(), is_warning));

@@ -58,7 +58,9 @@ fn a_selection_is_copied_turned_and_pasted() {
         .press(&format!("{UP}{LEFT}{LEFT}m{}{DOWN}{DOWN}c", RIGHT.repeat(4)))
         .shows("Copied 3 cells");
     // "x = 3, y = 1, rule = B3/S23" and "3o!", in base 64.
-    assert!(game.raw().contains("\x1b]52;c;eCA9IDMsIHkgPSAxLCBydWxlID0gQjMvUzIzCjNvIQo="));
+    game.until("the copy", |game| {
+        game.raw().contains("\x1b]52;c;eCA9IDMsIHkgPSAxLCBydWxlID0gQjMvUzIzCjNvIQo=")
+    });
     game.press(&format!("{}vr", RIGHT.repeat(5))).shows("Enter place").status(0, 3).press("\r").status(0, 6);
     game.press(":print(`size ${bounds().width}x${bounds().height}`)\r").shows("size 9x3");
     game.press(&format!("m{UP}x")).status(0, 4).leave();
@@ -107,4 +109,47 @@ fn files_rules_and_grids() {
         .press("conothing.rle\r")
         .shows("cannot read nothing.rle");
     game.press("omine.rle\r").status(0, 5).leave();
+}
+
+/// Selects the middle of the view.
+fn select(game: &mut Terminal) -> &mut Terminal {
+    game.mouse(CONTROL, (30, 8), 'M').mouse(CONTROL + DRAG, (50, 13), 'M').mouse(CONTROL, (50, 13), 'm')
+}
+
+#[test]
+fn keys_typed_ahead_of_the_hand_keep_their_meaning() {
+    let home = Home::new();
+    let mut game = Terminal::start(&home, &["play", "blinker"]);
+    // With nothing to paste, Enter steps. After the copy it places, and R turns.
+    game.status(0, 3).press(&format!(
+        ":sleep(0.1)\rv\r\r{LEFT}{LEFT}m{}c{}vr\r",
+        RIGHT.repeat(4),
+        RIGHT.repeat(5)
+    ));
+    game.status(2, 6).press(":`size ${bounds().width}x${bounds().height}`\r").shows("size 9x3");
+    // A lifted selection moves the cursor to its middle before the arrows do.
+    game.press(&format!("{UP}m{DOWN}{DOWN}r{RIGHT}\r:`now ${{bounds().width}}x${{bounds().height}}`\r"));
+    game.shows("now 11x1").leave();
+}
+
+#[test]
+fn the_hand_is_inside_the_memory_limit() {
+    let home = Home::new();
+    let code = "plane(); fill(0, 0, 6000, 6000, 0.5); play()";
+    let mut game = Terminal::start(&home, &["eval", code, "--max-memory", "16M"]);
+    game.shows("Generation").press("xx");
+    select(&mut game).press("r").shows("out of memory");
+    game.press(crate::terminal::CTRL_C).has_ended().is_restored();
+}
+
+#[test]
+fn the_clipboard_is_not_promised_more_than_terminals_take() {
+    for (side, reach, is_sent) in [(100, "may be too many", true), (600, "cells, too many", false)] {
+        let home = Home::new();
+        let code = format!("plane(); fill(0, 0, {side}, {side}, 0.5); play()");
+        let mut game = Terminal::start(&home, &["eval", &code]);
+        game.shows("Generation").press("xxx");
+        select(&mut game).press("c").shows(reach).leave();
+        assert_eq!(game.raw().contains("\x1b]52;"), is_sent);
+    }
 }

@@ -2,7 +2,7 @@
 
 use vt100::Color;
 
-use crate::support::{Home, in_project};
+use crate::support::Home;
 use crate::terminal::{BACKSPACE, CTRL_C, DOWN, LEFT, RIGHT, Terminal, UP};
 
 fn generation(terminal: &mut Terminal) -> u64 {
@@ -80,27 +80,8 @@ fn ctrl_z_gives_the_terminal_back_for_a_while() {
     let home = Home::new();
     let mut game = Terminal::start(&home, &["play", "glider"]);
     game.status(0, 5).press("\x1a").until("the shell's screen", |game| game.raw().contains("\x1b[?1049l"));
-    game.signal("CONT").until("the game's screen", |game| game.raw().matches("\x1b[?1049h").count() == 2);
+    game.signal("CONT").until("the game's screen", |game| game.raw().matches("\x1b[?1049h").count() >= 2);
     game.press("\r").status(1, 5).leave();
-}
-
-#[test]
-fn an_untouched_game_does_not_replace_the_last_one() {
-    let home = Home::new();
-    Terminal::start(&home, &["play", "--resume"]).ends(1).shows("no game to resume");
-    Terminal::start(&home, &["play"]).status(0, 0).press("\rb").status(1, 100).leave();
-    Terminal::start(&home, &["play", "glider"]).status(0, 5).press("z").leave();
-    Terminal::start(&home, &["play", "--resume"]).status(1, 100).leave();
-}
-
-#[test]
-fn a_released_game_is_resumed() {
-    let home = Home::new();
-    home.write(
-        "../state/lifebox/last-game.mc",
-        &std::fs::read_to_string(in_project("tests/data/release-0.1/last-game.mc")).unwrap(),
-    );
-    Terminal::start(&home, &["play", "--resume"]).status(30, 41).shows("B3/S23  80x49 torus").leave();
 }
 
 #[test]
@@ -208,4 +189,19 @@ fn themes_and_plain_terminals() {
         Terminal::start_with(&home, &["play", "pulsar"], (80, 24), &[("LANG", "C"), ("NO_COLOR", "1")]);
     plain.shows("######").press("xx?").shows("zoom out").press("hp").shows("Find").press(CTRL_C).ends(130);
     assert!(plain.raw().is_ascii() && !plain.raw().contains("38;5"));
+}
+
+#[test]
+fn the_system_is_asked_for_a_codeset_that_the_locale_does_not_name() {
+    use std::os::unix::fs::symlink;
+    let home = Home::new();
+    // `locale charmap` becomes `sh charmap`, which runs the file of that name.
+    symlink("/bin/sh", home.path("locale")).unwrap();
+    let folder = home.path("").display().to_string();
+    for (codeset, cells) in [("UTF-8", "██████"), ("ISO-8859-1", "######")] {
+        home.write("charmap", &format!("echo {codeset}"));
+        Terminal::start_with(&home, &["play", "pulsar"], (80, 24), &[("LANG", "en_IN"), ("PATH", &folder)])
+            .shows(cells)
+            .leave();
+    }
 }

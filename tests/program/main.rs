@@ -10,8 +10,14 @@ mod editor;
 #[cfg(unix)]
 mod game;
 #[cfg(unix)]
+mod keys;
+#[cfg(unix)]
 mod repl;
 #[cfg(unix)]
+mod resume;
+#[cfg(unix)]
 mod sandbox;
+#[cfg(unix)]
+mod signals;
 #[cfg(unix)]
 mod terminal;

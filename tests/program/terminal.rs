@@ -1,6 +1,7 @@
 //! The program in a pseudo-terminal, with an emulator to read its screen.
 
 use std::io::{Read, Write};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -23,12 +24,18 @@ fn side(length: u16) -> std::num::NonZeroU16 {
     length.max(2).try_into().unwrap()
 }
 
+pub fn send_signal(name: &str, process: impl std::fmt::Display) {
+    let command = format!("kill -{name} {process}");
+    assert!(std::process::Command::new("sh").args(["-c", &command]).status().unwrap().success());
+}
+
 pub struct Terminal {
     master: Box<dyn MasterPty + Send>,
     keys: Box<dyn Write + Send>,
     child: Box<dyn Child + Send + Sync>,
     /// The emulator, and every byte that it has been sent.
     seen: Arc<Mutex<(vt100::Parser, Vec<u8>)>>,
+    is_reading: Arc<AtomicBool>,
 }
 
 impl Terminal {
@@ -36,15 +43,25 @@ impl Terminal {
         Self::start_with(home, args, (80, 24), &[])
     }
 
-    pub fn start_with(
+    pub fn start_with(home: &Home, args: &[&str], size: (u16, u16), variables: &[(&str, &str)]) -> Self {
+        Self::spawn(home, PROGRAM, args, size, variables)
+    }
+
+    /// A shell script, in which `$0` is the program.
+    pub fn shell(home: &Home, script: &str) -> Self {
+        Self::spawn(home, "/bin/sh", &["-c", script, PROGRAM], (80, 24), &[])
+    }
+
+    fn spawn(
         home: &Home,
+        program: &str,
         args: &[&str],
         (cols, rows): (u16, u16),
         variables: &[(&str, &str)],
     ) -> Self {
         let pair =
             portable_pty::native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
-        let mut command = CommandBuilder::new(PROGRAM);
+        let mut command = CommandBuilder::new(program);
         command.args(args);
         command.cwd(home.path(""));
         command.env_clear();
@@ -53,15 +70,26 @@ impl Terminal {
         let child = pair.slave.spawn_command(command).unwrap();
         let seen = Arc::new(Mutex::new((vt100::Parser::new(side(rows), side(cols), 0), Vec::new())));
         let (mut reader, shared) = (pair.master.try_clone_reader().unwrap(), seen.clone());
+        let is_reading = Arc::new(AtomicBool::new(true));
+        let may_read = is_reading.clone();
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
             while let Ok(count @ 1..) = reader.read(&mut bytes) {
+                while !may_read.load(SeqCst) {
+                    std::thread::sleep(Duration::from_millis(5));
+                }
                 let (parser, raw) = &mut *shared.lock().unwrap();
                 parser.process(&bytes[..count]);
                 raw.extend(&bytes[..count]);
             }
         });
-        Self { keys: pair.master.take_writer().unwrap(), master: pair.master, child, seen }
+        Self { keys: pair.master.take_writer().unwrap(), master: pair.master, child, seen, is_reading }
+    }
+
+    /// A terminal stops reading when its connection hangs.
+    pub fn set_reading(&mut self, is_reading: bool) -> &mut Self {
+        self.is_reading.store(is_reading, SeqCst);
+        self
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
@@ -111,7 +139,7 @@ impl Terminal {
         self.shows(&format!("Generation {generation}  Population {population} "))
     }
 
-    fn is_raw(&self) -> bool {
+    pub fn is_raw(&self) -> bool {
         self.master.get_termios().is_some_and(|modes| !format!("{:?}", modes.local_flags).contains("ICANON"))
     }
 
@@ -138,16 +166,29 @@ impl Terminal {
     }
 
     pub fn signal(&mut self, name: &str) -> &mut Self {
-        let command = format!("kill -{name} {}", self.child.process_id().unwrap());
-        assert!(std::process::Command::new("sh").args(["-c", &command]).status().unwrap().success());
+        send_signal(name, self.child.process_id().unwrap());
         self
     }
 
-    /// The program ends with this status, and the terminal is as it was.
+    #[track_caller]
+    pub fn has_ended(&mut self) -> &mut Self {
+        self.until("the end", |terminal| terminal.child.try_wait().unwrap().is_some())
+    }
+
+    /// The program ends with this status, and the terminal is as it was. 130 is death by SIGINT.
     #[track_caller]
     pub fn ends(&mut self, status: u32) -> &mut Self {
-        self.until("the end", |terminal| terminal.child.try_wait().unwrap().is_some());
-        assert_eq!(self.child.wait().unwrap().exit_code(), status, "{}", self.screen().contents());
+        let ending = self.has_ended().child.wait().unwrap();
+        let is_right = match ending.signal() {
+            Some(signal) => status == 130 && signal.starts_with("Interrupt"),
+            None => status != 130 && status == ending.exit_code(),
+        };
+        assert!(is_right, "wanted {status}: {ending}\n{}", self.screen().contents());
+        self.set_reading(true).is_restored()
+    }
+
+    #[track_caller]
+    pub fn is_restored(&mut self) -> &mut Self {
         self.until("a restored terminal", |terminal| {
             let screen = terminal.screen();
             let has_mouse = screen.mouse_protocol_mode() != vt100::MouseProtocolMode::None;
@@ -167,6 +208,7 @@ impl Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
+        self.set_reading(true);
         if self.child.try_wait().is_ok_and(|status| status.is_none()) {
             self.child.kill().ok();
         }

@@ -66,9 +66,10 @@ pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
 
 /// The pattern in hand, where it would land.
 fn preview(screen: &Screen<'_>, window: &Window) -> Bitmap {
-    let Hand::Pattern(pattern) = &screen.hand else { return Bitmap::default() };
-    let [x, y] = screen.corner_of(pattern).map(|at| Int(at.0 >> window.zoom));
-    pattern.tree.sample(&Window { left: &window.left - &x, top: &window.top - &y, ..window.clone() })
+    let (Hand::Pattern, Some(held)) = (&screen.hand, &screen.held) else { return Bitmap::default() };
+    let [x, y] = held.corner(&screen.camera.cursor);
+    let [x, y] = [&x - &held.bounds.x, &y - &held.bounds.y].map(|shift| Int(shift.0 >> window.zoom));
+    held.pattern.tree.sample(&Window { left: &window.left - &x, top: &window.top - &y, ..window.clone() })
 }
 
 impl Painter<'_, '_> {

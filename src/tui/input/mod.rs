@@ -1,5 +1,6 @@
 //! What keys, the mouse and pasted text do.
 
+mod backlog;
 mod hand;
 mod mouse;
 mod picker;
@@ -9,19 +10,22 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 pub(super) use self::{mouse::Drag, picker::Picker, prompt::Prompt};
 use super::keymap::{self, Action, Mode};
-use super::link::{Activity, Command};
+use super::link::{Activity, Command, Handling, PickUp};
 use super::screen::{Hand, Panel, Screen};
 use crate::error::{Error, Result};
 use crate::geometry::{BEYOND_64_BITS, Cell};
 
 impl Screen<'_> {
-    pub(super) fn handle(&mut self, event: Event) {
-        let result = match event {
+    fn handle(&mut self, event: Result<Event>) {
+        let result = event.and_then(|event| match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.press(key),
             Event::Mouse(mouse) if matches!(self.panel, Panel::None) => self.point(mouse),
-            Event::Paste(text) => self.receive_paste(&text),
+            Event::Paste(text) => {
+                self.receive_paste(text);
+                Ok(())
+            }
             _ => Ok(()),
-        };
+        });
         if let Err(error) = result {
             self.link.tell(error.to_string(), true);
         }
@@ -31,9 +35,6 @@ impl Screen<'_> {
     fn press(&mut self, mut key: KeyEvent) -> Result<()> {
         if key.modifiers == KeyModifiers::CONTROL {
             match key.code {
-                KeyCode::Char('c') if self.is_kept_waiting() => self.link.budget.interrupt(),
-                KeyCode::Char('c') => self.link.interrupt(),
-                KeyCode::Char('z') => self.wants_suspend = true,
                 // What some terminals send for Enter and Backspace.
                 KeyCode::Char('j') => key = KeyCode::Enter.into(),
                 KeyCode::Char('h') => key = KeyCode::Backspace.into(),
@@ -43,14 +44,12 @@ impl Screen<'_> {
         let covered_board = self.scene.notice.take().is_some_and(|notice| notice.text.contains('\n'));
         self.link.show(|scene| scene.notice = None);
         match std::mem::replace(&mut self.panel, Panel::None) {
-            Panel::Prompt(prompt) => return self.type_in_prompt(prompt, key),
-            Panel::Picker(picker) => return self.type_in_picker(picker, key),
-            Panel::Help if matches!(key.code, KeyCode::Esc | KeyCode::Char('?')) => return Ok(()),
-            _ if key.code == KeyCode::Esc && covered_board => return Ok(()),
-            _ if key.code == KeyCode::Esc && self.is_kept_waiting() => self.link.budget.interrupt(),
-            _ => return self.dispatch(key),
+            Panel::Prompt(prompt) => self.type_in_prompt(prompt, key),
+            Panel::Picker(picker) => self.type_in_picker(picker, key),
+            Panel::Help if matches!(key.code, KeyCode::Esc | KeyCode::Char('?')) => Ok(()),
+            _ if key.code == KeyCode::Esc && covered_board => Ok(()),
+            _ => self.dispatch(key),
         }
-        Ok(())
     }
 
     fn dispatch(&mut self, key: KeyEvent) -> Result<()> {
@@ -137,10 +136,13 @@ impl Screen<'_> {
             Action::Identify => link.send(Command::Identify(self.cursor_cell()?)),
             Action::Ask(question) => self.panel = Panel::Prompt(Prompt::new(question)),
             Action::Select => self.hand = Hand::Selection(self.camera.cursor.clone()),
-            Action::Cancel => self.hand = Hand::Empty,
-            Action::Copy | Action::Cut | Action::Delete | Action::Paste => self.use_clipboard(action)?,
+            Action::Cancel => self.put_away(),
+            Action::Copy => self.use_selection(Handling::Copy)?,
+            Action::Cut => self.use_selection(Handling::Cut)?,
+            Action::Delete => self.use_selection(Handling::Erase)?,
+            Action::Paste => self.pick_up(PickUp::Clipboard),
             Action::Turn | Action::FlipX | Action::FlipY => self.turn_in_hand(action)?,
-            Action::Place | Action::Stamp => self.put_down(action == Action::Stamp)?,
+            Action::Place | Action::Stamp => self.put_down(action == Action::Stamp),
         }
         Ok(())
     }

@@ -46,7 +46,7 @@ impl Screen<'_> {
                 self.drag = Some(Drag::Carry);
             }
             (MouseEventKind::Up(_), Some(Drag::Paint { .. })) => self.link.send(Command::EndStroke),
-            (MouseEventKind::Up(_), Some(Drag::Carry)) => self.put_down(false)?,
+            (MouseEventKind::Up(_), Some(Drag::Carry)) => self.put_down(false),
             (MouseEventKind::Up(_), _) => {}
             (_, drag) => self.drag = drag,
         }

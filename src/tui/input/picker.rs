@@ -6,6 +6,7 @@ use tui_input::Input;
 use super::prompt;
 use crate::catalog::{self, Entry};
 use crate::error::Result;
+use crate::tui::link::PickUp;
 use crate::tui::screen::{Panel, Screen};
 
 #[derive(Default)]
@@ -32,7 +33,8 @@ impl Screen<'_> {
         picker.chosen = match key.code {
             KeyCode::Esc => return Ok(()),
             KeyCode::Enter if let Some(entry) = matches.get(picker.chosen) => {
-                return self.pick_up(&entry.pattern()?);
+                self.pick_up(PickUp::Pattern(entry.pattern()?));
+                return Ok(());
             }
             KeyCode::Up => moved(-1),
             KeyCode::Down | KeyCode::Tab => moved(1),

@@ -1,0 +1,117 @@
+//! Copying, lifting, turning and placing patterns. The board's thread does it, since they may be huge.
+
+use std::io::{self, Write};
+
+use super::camera::middle;
+use super::link::{Handling, Held, Link, PickUp};
+use crate::error::{Result, bail};
+use crate::format::Format;
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use crate::script::{Host, values};
+use crate::text::counted;
+
+/// Terminals drop a clipboard message of over 1,000 to 100,000 bytes, and say nothing. Base 64 adds a third.
+const SURE_CLIPBOARD_BYTES: usize = 740;
+const MAX_CLIPBOARD_BYTES: usize = 74_000;
+/// The RLE of more cells than this is not worth trying.
+const MAX_CLIPBOARD_CELLS: i64 = 1 << 22;
+
+pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
+    let hold = |pattern| -> Result<Held> {
+        let held = Held::new(pattern)?;
+        link.hold(Some(held.clone()));
+        Ok(held)
+    };
+    let mut cursor = None;
+    match source {
+        PickUp::Pattern(pattern) => drop(hold(pattern)?),
+        PickUp::Clipboard => {
+            let Some(copied) = link.lock().clipboard.clone() else {
+                bail!("nothing has been copied; M marks a selection")
+            };
+            hold(copied)?;
+        }
+        PickUp::Text(text) => {
+            let pattern: Pattern = text.parse()?;
+            hold(pattern.clone())?;
+            let warnings: String =
+                pattern.warnings().iter().map(|warning| format!("\nwarning: {warning}")).collect();
+            link.tell(format!("Pasted {}; Enter places it{warnings}", values::size(&pattern)), false);
+        }
+        PickUp::Selection(area) => {
+            let cells = selected(area, host)?;
+            host.edit(|board| board.erase(&cells))?;
+            cursor = Some(middle(&hold(cells.clone())?.bounds));
+            // It stays on the clipboard in case it is put away.
+            link.lock().clipboard = Some(cells);
+        }
+    }
+    link.lock().picked_up = Some(cursor);
+    Ok(())
+}
+
+pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()> {
+    let held = link.lock().held.clone();
+    match (handling, held) {
+        (Handling::Copy(area), _) => copy(&selected(area, host)?, link)?,
+        (Handling::Cut(area), _) => {
+            let cells = selected(area, host)?;
+            copy(&cells, link)?;
+            host.edit(|board| board.erase(&cells))?;
+        }
+        (Handling::Erase(area), _) => {
+            let cells = selected(area, host)?;
+            host.edit(|board| board.erase(&cells))?;
+        }
+        (Handling::Turn(turn), Some(held)) => link.hold(Some(Held::new(held.pattern.turn(turn)?)?)),
+        (Handling::Place(cursor), Some(held)) => {
+            let [x, y] = held.corner(&cursor);
+            let pattern = held.pattern.at(x, y)?;
+            host.session.borrow_mut().welcome(&pattern, false)?;
+            host.check_rule(&pattern);
+        }
+        (Handling::PutAway, _) | (_, None) => link.hold(None),
+    }
+    Ok(())
+}
+
+fn selected(area: Rect, host: &Host) -> Result<Pattern> {
+    let cells = host.board().snapshot().crop(area.x, area.y, area.width, area.height)?;
+    if cells.tree.is_empty() {
+        bail!("the selection has no live cells");
+    }
+    Ok(cells)
+}
+
+fn copy(cells: &Pattern, link: &Link) -> Result<()> {
+    link.lock().clipboard = Some(cells.clone());
+    let mut rle = ShortText::default();
+    let fits = cells.population() <= MAX_CLIPBOARD_CELLS
+        && Format::Rle.write(&cells.at(0, 0)?, &mut rle, false).is_ok();
+    let reach = match rle.0.len() {
+        _ if !fits => "too many for the clipboard",
+        ..=SURE_CLIPBOARD_BYTES => "also to the clipboard",
+        _ => "which may be too many for the clipboard",
+    };
+    link.lock().to_copy = fits.then_some(rle.0);
+    link.tell(format!("Copied {}, {reach}; V pastes them", counted(cells.population(), "cell")), false);
+    Ok(())
+}
+
+/// Refuses more than the clipboard would take.
+#[derive(Default)]
+struct ShortText(Vec<u8>);
+
+impl Write for ShortText {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.0.len() + bytes.len() > MAX_CLIPBOARD_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
