@@ -1,18 +1,23 @@
-//! [`Pattern`]: an immutable set of live cells, with what its file said about it.
+//! [`Pattern`]: an immutable set of cells, with what its file said about it.
 
 use std::fmt;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use crate::error::{Result, bail};
 use crate::geometry::{Bounds, Rect};
 use crate::grid::Grid;
 use crate::int::Int;
 use crate::rule::Rule;
-use crate::tree::{Combine, Tree, Turn};
+use crate::tree::{Combine, Planes, StateCanvas, Tree, Turn};
 
-/// A set of live cells. Copies are cheap, and no operation changes its operands.
+/// A set of cells, each with a state. Copies are cheap, and no operation changes its operands.
 ///
-/// Patterns are equal when their cells are; names, comments and rules do not count.
+/// A cell is alive when its state is not 0. Under a History or Super rule it is alive when its state is
+/// odd, and the even states are only marks.
+///
+/// Patterns are equal when their cells and states are; names, comments and rules do not count.
 ///
 /// ```
 /// use lifebox::Pattern;
@@ -24,7 +29,9 @@ use crate::tree::{Combine, Tree, Turn};
 /// ```
 #[derive(Clone, Default)]
 pub struct Pattern {
+    /// The live cells, as `new` works them out from the other two.
     pub(crate) tree: Tree,
+    pub(crate) planes: Planes,
     pub(crate) about: Arc<About>,
 }
 
@@ -50,23 +57,68 @@ impl About {
 }
 
 impl Pattern {
-    pub(crate) fn new(tree: Tree, about: About) -> Self {
-        Self { tree, about: Arc::new(about) }
+    pub(crate) fn new(cells: impl Into<Planes>, about: About) -> Self {
+        let planes: Planes = cells.into();
+        let has_marks = about.rule.as_ref().is_some_and(Rule::has_marks);
+        let tree = if has_marks { &planes.bits()[0] } else { planes.occupied() }.clone();
+        Self { tree, planes, about: Arc::new(about) }
     }
 
     /// Other cells under the same rule. The name, grid and generation would no longer be true.
-    pub(crate) fn with_tree(&self, tree: Tree) -> Self {
+    pub(crate) fn with_tree(&self, cells: impl Into<Planes>) -> Self {
         // Under B0 the cells mean something else in an odd generation, so that much is kept.
         let is_odd = self.about.generation.is_odd() && self.about.rule.as_ref().is_none_or(Rule::alternates);
         Self::new(
-            tree,
+            cells,
             About { rule: self.about.rule.clone(), generation: u32::from(is_odd).into(), ..About::default() },
         )
+    }
+
+    /// Its cells as they are to be under another rule: a rule without marks gets none.
+    pub(crate) fn planes_under(&self, rule: &Rule) -> Planes {
+        let loses_marks = self.rule().is_some_and(Rule::has_marks) && !rule.has_marks();
+        if loses_marks { self.tree.clone().into() } else { self.planes.clone() }
+    }
+
+    /// Like `planes_under`, but fails if the rule lacks one of the states.
+    pub(crate) fn checked_planes_under(&self, rule: &Rule) -> Result<Planes> {
+        let planes = self.planes_under(rule);
+        if 1 << planes.bits().len() > rule.states() {
+            rule.check_state(planes.highest_state()?)?;
+        }
+        Ok(planes)
     }
 
     /// The pattern with these `(x, y)` cells alive.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
         Ok(Self::new(Tree::from_cells(cells)?, About::default()))
+    }
+
+    /// The pattern with these `(x, y, state)` cells. Where one comes twice, the later wins.
+    pub fn from_states(cells: impl IntoIterator<Item = (i64, i64, u8)>) -> Result<Self> {
+        let mut canvas = StateCanvas::default();
+        let states: FxHashMap<_, _> = cells.into_iter().map(|(x, y, state)| ((x, y), state)).collect();
+        states.into_iter().try_for_each(|(cell, state)| canvas.set(cell, state))?;
+        Ok(Self::new(canvas.finish()?, About::default()))
+    }
+
+    /// A cell's state.
+    pub fn state(&self, x: i64, y: i64) -> u8 {
+        self.planes.state((x, y))
+    }
+
+    /// The cells in one state, as state 1.
+    pub fn layer(&self, state: u8) -> Result<Self> {
+        if state == 0 {
+            bail!("the cells in state 0 are endless; ask for a state from 1 on");
+        }
+        Ok(self.with_tree(self.planes.layer(state)?))
+    }
+
+    /// Every live cell put in one state, which its rule, if it has one, must have.
+    pub fn with_state(&self, state: u8) -> Result<Self> {
+        self.rule().map_or(Ok(()), |rule| rule.check_state(state))?;
+        Ok(self.with_tree(Planes::uniform(&self.tree, state)))
     }
 
     /// The number of live cells.
@@ -114,24 +166,32 @@ impl Pattern {
         &self.about.warnings
     }
 
-    /// The same cells under another rule.
+    /// The same cells under another rule. Marks are dropped unless that rule has them too. A state that it
+    /// lacks stays, and is an error when the pattern is run or put on a board.
     #[must_use]
     pub fn with_rule(&self, rule: Rule) -> Self {
-        Self::new(self.tree.clone(), About { rule: Some(rule), ..(*self.about).clone() })
+        Self::new(self.planes_under(&rule), About { rule: Some(rule), ..(*self.about).clone() })
     }
 
     /// Moved right by `dx` and down by `dy`.
     pub fn shift(&self, dx: impl Into<Int>, dy: impl Into<Int>) -> Result<Self> {
-        Ok(self.with_tree(self.tree.shift(&dx.into(), &dy.into())?))
+        Ok(self.with_tree(self.planes.shift(&dx.into(), &dy.into())?))
+    }
+
+    /// The top-left of its bounds, or of its marks if it has nothing else.
+    fn corner(&self) -> (Int, Int) {
+        self.bounds().or_else(|| self.planes.bounds()).map(|bounds| (bounds.x, bounds.y)).unwrap_or_default()
     }
 
     /// Moved so that the top-left of its bounds is at (`x`, `y`).
     pub fn at(&self, x: impl Into<Int>, y: impl Into<Int>) -> Result<Self> {
-        Ok(self.with_tree(self.tree.at(&x.into(), &y.into())?))
+        let (left, top) = self.corner();
+        self.shift(x.into() - left, y.into() - top)
     }
 
     pub(crate) fn turn(&self, turn: Turn) -> Result<Self> {
-        Ok(self.with_tree(self.tree.turn(turn)?))
+        let (left, top) = self.corner();
+        self.with_tree(self.planes.turn_about_origin(turn)?).at(left, top)
     }
 
     /// Turned clockwise by a multiple of 90 degrees. The top-left of its bounds stays.
@@ -162,20 +222,30 @@ impl Pattern {
 
     /// The cells inside a rectangle, where they are.
     pub fn crop(&self, x: i64, y: i64, width: i64, height: i64) -> Result<Self> {
-        Ok(self.with_tree(self.tree.crop(Rect::new(x, y, width, height)?)?))
+        Ok(self.with_tree(self.planes.crop(Rect::new(x, y, width, height)?)?))
     }
 
     /// `columns` × `rows` copies, `dx` and `dy` apart.
     pub fn tile(&self, columns: u64, rows: u64, dx: i64, dy: i64) -> Result<Self> {
-        Ok(self.with_tree(self.tree.repeat(columns, (dx, 0))?.repeat(rows, (0, dy))?))
+        Ok(self.with_tree(self.planes.repeat(columns, (dx, 0))?.repeat(rows, (0, dy))?))
     }
 
     pub(crate) fn combine(&self, how: Combine, other: &Self) -> Result<Self> {
         let ruler = if self.about.rule.is_some() { self } else { other };
-        Ok(ruler.with_tree(self.tree.combine(how, &other.tree)?))
+        if self.planes.is_binary() && other.planes.is_binary() {
+            return Ok(ruler.with_tree(self.tree.combine(how, &other.tree)?));
+        }
+        let added = || ruler.rule().map_or(Ok(other.planes.clone()), |rule| other.checked_planes_under(rule));
+        Ok(ruler.with_tree(match how {
+            Combine::Union => self.planes.overlay(&added()?)?,
+            Combine::Difference => self.planes.without(&other.tree)?,
+            Combine::Intersection => self.planes.within(&self.tree.combine(how, &other.tree)?)?,
+            Combine::Xor => self.planes.overlay(&added()?)?.within(&self.tree.combine(how, &other.tree)?)?,
+        }))
     }
 
-    /// The cells alive in either. The rule is this pattern's, or else the other's.
+    /// The cells of both; where both have one, `other`'s state wins. The rule is this pattern's, or else
+    /// the other's.
     pub fn union(&self, other: &Self) -> Result<Self> {
         self.combine(Combine::Union, other)
     }
@@ -197,14 +267,30 @@ impl Pattern {
 
     /// The top-left cell of each copy of `wanted` that has only dead cells touching it.
     pub fn find(&self, wanted: &Self) -> Result<Vec<(i64, i64)>> {
-        self.tree.find(&wanted.tree)?.cells()
+        self.places_of(wanted)?.cells()
+    }
+
+    pub(crate) fn places_of(&self, wanted: &Self) -> Result<Tree> {
+        let mut places = self.tree.find(&wanted.tree)?;
+        // Marks are no part of a shape, but other states must match.
+        let [own, wanted] = [self, wanted].map(|pattern| pattern.planes_under(&Rule::life()));
+        if own.is_binary() && wanted.is_binary() {
+            return Ok(places);
+        }
+        let mut layers = FxHashMap::default();
+        wanted.at_origin()?.for_each_cell(|(x, y), state| {
+            let layer = layers.entry(state).or_insert_with(|| own.layer(state)).clone()?;
+            places = places.combine(Combine::Intersection, &layer.shift_by((-x, -y))?)?;
+            Ok(())
+        })?;
+        Ok(places)
     }
 
     /// One of its eight orientations, at (0, 0): the same one for every copy of a shape.
     pub fn canonical(&self) -> Result<Self> {
-        let mut best = self.tree.at_origin()?;
+        let mut best = self.at(0, 0)?.planes;
         for turn in Turn::all() {
-            let turned = self.tree.turn(turn)?.at_origin()?;
+            let turned = self.with_tree(self.planes.turn_about_origin(turn)?).at(0, 0)?.planes;
             if turned.precedes(&best) {
                 best = turned;
             }
@@ -215,7 +301,7 @@ impl Pattern {
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        self.tree == other.tree
+        self.planes == other.planes
     }
 }
 
@@ -223,7 +309,7 @@ impl Eq for Pattern {}
 
 impl std::hash::Hash for Pattern {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        state.write_u64(self.tree.root().digest());
+        self.planes.bits().iter().for_each(|plane| state.write_u64(plane.root().digest()));
     }
 }
 

@@ -78,7 +78,7 @@ fn watch_until(original: &Board, max_generations: u64, max_work: u64) -> Result<
     }
     let mut start = original.clone();
     if start.grid().is_plane() {
-        start.restore(&Pattern { tree: start.tree().at_origin()?, ..start.snapshot() });
+        start.restore(&Pattern::new(start.planes().at_origin()?, (*start.snapshot().about).clone()));
     }
     let (mut board, first_population) = (start.clone(), start.population());
     let mut populations = vec![first_population.clamped()];

@@ -12,12 +12,10 @@ impl Pattern {
     pub fn evolve(&self, generations: impl Into<Int>) -> Result<Self> {
         let mut board = self.on_plane();
         board.step(generations)?;
-        // Under B0 the meaning of the cells depends on whether the generation is odd.
-        let generation = if board.rule().alternates() { board.generation() } else { 0.into() };
-        Ok(Self::new(
-            board.tree().clone(),
-            About { rule: self.about.rule.clone(), generation, ..About::default() },
-        ))
+        // Under B0 or chance, what comes next depends on the generation.
+        let is_kept = board.rule().alternates() || board.rule().has_chance();
+        let generation = if is_kept { board.generation() } else { 0.into() };
+        Ok(Self::new(board.planes(), About { rule: self.about.rule.clone(), generation, ..About::default() }))
     }
 
     /// The populations of generations 0 to `generations`, on the plane.
@@ -45,7 +43,7 @@ impl Pattern {
     pub(crate) fn on_plane(&self) -> Board {
         let (rule, generation) = (self.about.rule.clone(), self.about.generation.clone());
         Board::resume(&Self::new(
-            self.tree.clone(),
+            self.planes.clone(),
             About { rule, generation, grid: Some(Grid::plane()), ..About::default() },
         ))
     }

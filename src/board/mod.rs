@@ -14,7 +14,7 @@ use crate::int::{Int, MAX_BITS};
 use crate::pattern::{About, Pattern};
 use crate::rule::Rule;
 use crate::text::grouped;
-use crate::tree::{Combine, Tree};
+use crate::tree::{Planes, Tree};
 
 /// Cells on a grid, stepped by a rule. A call that fails changes nothing, except that a step which
 /// is stopped rests at a whole generation.
@@ -44,19 +44,19 @@ impl Default for Board {
 impl Board {
     /// An empty 80×49 torus under Life.
     pub fn new() -> Self {
-        Self::holding(Tree::default(), Rule::life(), Grid::default())
+        Self::holding(Planes::default(), Rule::life(), Grid::default())
     }
 
     /// An empty grid under Life.
     pub fn with_grid(grid: Grid) -> Result<Self> {
         Universe::reserve(grid)?;
-        Ok(Self::holding(Tree::default(), Rule::life(), grid))
+        Ok(Self::holding(Planes::default(), Rule::life(), grid))
     }
 
     /// The cells must lie on the grid.
-    pub(crate) fn holding(tree: Tree, rule: Rule, grid: Grid) -> Self {
+    pub(crate) fn holding(cells: Planes, rule: Rule, grid: Grid) -> Self {
         Self {
-            universe: Universe::new(tree, rule, grid),
+            universe: Universe::new(cells, rule, grid),
             generation: 0.into(),
             algorithm: Algorithm::Auto,
             about: Arc::default(),
@@ -66,6 +66,7 @@ impl Board {
     /// A pattern with its own rule, grid, position and generation; by default Life on the plane.
     pub fn from_pattern(pattern: &Pattern) -> Result<Self> {
         Universe::reserve(pattern.about.grid_or_plane())?;
+        pattern.checked_planes_under(&pattern.rule().cloned().unwrap_or_default())?;
         Ok(Self::resume(pattern))
     }
 
@@ -73,7 +74,7 @@ impl Board {
     pub(crate) fn resume(pattern: &Pattern) -> Self {
         let about = pattern.about.clone();
         let board = Self::holding(
-            pattern.tree.clone(),
+            pattern.planes.clone(),
             about.rule.clone().unwrap_or_default(),
             about.grid_or_plane(),
         );
@@ -86,8 +87,10 @@ impl Board {
         let same_world = restored.rule() == self.rule() && restored.grid() == self.grid();
         let previous = std::mem::replace(self, restored);
         if same_world {
+            let rule = self.rule().clone();
             self.universe = previous.universe;
-            self.universe.set_tree(snapshot.tree.clone());
+            self.universe.rename(rule);
+            self.universe.set_planes(snapshot.planes.clone());
         }
     }
 
@@ -96,19 +99,24 @@ impl Board {
         let (rule, grid, generation) =
             (Some(self.rule().clone()), Some(self.grid()), self.generation.clone());
         Pattern::new(
-            self.tree().clone(),
+            self.planes(),
             About { rule, grid, generation, warnings: Vec::new(), ..(*self.about).clone() },
         )
     }
 
+    /// The live cells.
     pub(crate) fn tree(&self) -> &Tree {
         self.universe.tree()
+    }
+
+    pub(crate) fn planes(&self) -> Planes {
+        self.universe.planes()
     }
 
     /// Whether a snapshot would cost next to nothing.
     #[cfg(feature = "script")]
     pub(crate) fn has_ready_tree(&self) -> bool {
-        self.universe.ready_tree().is_some()
+        self.universe.is_ready()
     }
 
     /// The rule.
@@ -116,11 +124,23 @@ impl Board {
         self.universe.rule()
     }
 
-    /// Changes the rule, keeping the cells.
+    /// Changes the rule, keeping the cells. Marks are dropped unless the new rule has them too. A state that
+    /// it lacks stays, and makes `step` fail; [`try_set_rule`](Self::try_set_rule) refuses that at once.
     pub fn set_rule(&mut self, rule: Rule) {
-        if rule != *self.rule() {
-            self.universe = Universe::new(self.tree().clone(), rule, self.grid());
+        if rule == *self.rule() {
+            self.universe.rename(rule);
+        } else {
+            self.universe = Universe::new(self.snapshot().planes_under(&rule), rule, self.grid());
         }
+    }
+
+    /// Like [`set_rule`](Self::set_rule), but fails if a cell has a state that the rule lacks.
+    pub fn try_set_rule(&mut self, rule: Rule) -> Result<()> {
+        if rule.states() < self.rule().states() {
+            self.snapshot().checked_planes_under(&rule).map_err(|error| error.at("cannot keep the cells"))?;
+        }
+        self.set_rule(rule);
+        Ok(())
     }
 
     /// The grid.
@@ -131,14 +151,14 @@ impl Board {
     /// Changes the grid. Cells keep their coordinates, and must all lie on the new one.
     pub fn set_grid(&mut self, grid: Grid) -> Result<()> {
         Universe::reserve(grid)?;
-        if let Some(bounds) = self.bounds().filter(|bounds| !grid.holds(bounds)) {
+        if let Some(bounds) = self.planes().bounds().filter(|bounds| !grid.holds(bounds)) {
             let Bounds { x, y, width, height } = bounds;
             bail!(
                 "the live cells ({width}x{height} at {x},{y}) do not all lie on the {}; clear() the board first",
                 grid.describe()
             );
         }
-        self.universe = Universe::new(self.tree().clone(), self.rule().clone(), grid);
+        self.universe = Universe::new(self.planes(), self.rule().clone(), grid);
         Ok(())
     }
 
@@ -164,7 +184,7 @@ impl Board {
 
     /// Whether a cell is alive. A torus wraps the coordinates; beyond other edges all is dead.
     pub fn get(&self, x: i64, y: i64) -> bool {
-        self.grid().locate((x, y)).is_some_and(|cell| self.universe.get(cell))
+        self.grid().locate((x, y)).is_some_and(|cell| self.universe.is_alive(cell))
     }
 
     /// How many of the cells that the rule counts as its neighbours are alive.
@@ -177,17 +197,38 @@ impl Board {
             .filter_map(|(dx, dy)| x.checked_add(dx).zip(y.checked_add(dy)));
         around
             .filter_map(|cell| self.grid().across_edge(cell))
-            .filter(|&cell| self.universe.get(cell))
+            .filter(|&cell| self.universe.is_alive(cell))
             .count()
     }
 
-    /// Makes a cell alive or dead. A torus wraps the coordinates.
+    /// Makes a cell alive, in state 1, or dead. A torus wraps the coordinates.
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
-        let cell = self.locate((x, y))?;
-        if self.universe.get(cell) != alive {
-            self.universe.toggle(cell);
-        }
+        self.set_state(x, y, alive.into())
+    }
+
+    /// A cell's state. A torus wraps the coordinates; beyond other edges all is 0.
+    pub fn state(&self, x: i64, y: i64) -> u8 {
+        self.grid().locate((x, y)).map_or(0, |cell| self.universe.state(cell))
+    }
+
+    /// Puts a cell in one of the rule's states. A torus wraps the coordinates.
+    pub fn set_state(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
+        self.rule().check_state(state)?;
+        self.universe.set_state(self.locate((x, y))?, state);
         Ok(())
+    }
+
+    /// The number of cells in one of the rule's states. Only a finite grid can count state 0.
+    pub fn population_of(&self, state: u8) -> Result<Int> {
+        self.rule().check_state(state)?;
+        match self.grid().size() {
+            _ if state > 0 => self.universe.population_of(state),
+            Some((width, height)) if self.rule().has_marks() => {
+                Ok(Int::from(width * height) - self.planes().occupied().population())
+            }
+            Some((width, height)) => Ok(Int::from(width * height) - self.population()),
+            None => bail!("the {} has endlessly many cells in state 0", self.grid().describe()),
+        }
     }
 
     pub(crate) fn locate(&self, (x, y): Cell) -> Result<Cell> {
@@ -197,45 +238,42 @@ impl Board {
         }
     }
 
-    /// The cell must be on the grid.
-    #[cfg(feature = "script")]
-    pub(crate) fn toggle(&mut self, cell: Cell) {
-        self.universe.toggle(cell);
-    }
-
     /// Adds a pattern's cells in the middle of the grid. The board keeps its own rule.
     pub fn place(&mut self, pattern: &Pattern) -> Result<()> {
-        self.paste(&pattern.with_tree(centred(&pattern.tree, self.grid())?))
+        self.overlay(&centred(&pattern.checked_planes_under(self.rule())?, self.grid())?)
     }
 
-    /// Adds a pattern's cells where they are; see [`Pattern::at`]. A torus wraps them.
+    /// Adds a pattern's cells where they are, over any that are there; see [`Pattern::at`]. A torus wraps
+    /// them. The rule must have their states.
     pub fn paste(&mut self, pattern: &Pattern) -> Result<()> {
-        self.apply(Combine::Union, &self.fit(&pattern.tree)?)
+        self.overlay(&pattern.checked_planes_under(self.rule())?)
     }
 
-    /// Kills the cells that are alive in a pattern.
-    pub fn erase(&mut self, pattern: &Pattern) -> Result<()> {
-        // Beyond an edge that does not wrap, there is nothing to kill.
-        let cells = if self.grid().wraps() { self.fit(&pattern.tree)? } else { pattern.tree.clone() };
-        self.apply(Combine::Difference, &cells)
-    }
-
-    /// The cells must lie on the grid.
-    pub(crate) fn set_tree(&mut self, cells: Tree) {
-        self.universe.set_tree(cells);
-    }
-
-    /// Combines the board with cells that lie on the grid.
-    pub(crate) fn apply(&mut self, how: Combine, cells: &Tree) -> Result<()> {
-        self.set_tree(self.tree().combine(how, cells)?);
+    /// The rule must have the states.
+    pub(crate) fn overlay(&mut self, cells: &Planes) -> Result<()> {
+        self.set_planes(self.planes().overlay(&self.fit(cells)?)?);
         Ok(())
     }
 
+    /// Kills the cells that are alive in a pattern, and rubs out its marks.
+    pub fn erase(&mut self, pattern: &Pattern) -> Result<()> {
+        let cells = Planes::from(pattern.planes_under(self.rule()).occupied().clone());
+        // Beyond an edge that does not wrap, there is nothing to kill.
+        let cells = if self.grid().wraps() { self.fit(&cells)? } else { cells };
+        self.set_planes(self.planes().without(cells.occupied())?);
+        Ok(())
+    }
+
+    /// The cells must lie on the grid.
+    pub(crate) fn set_planes(&mut self, cells: Planes) {
+        self.universe.set_planes(cells);
+    }
+
     /// The cells as they would lie on the grid: wrapped round a torus, and never cut off.
-    pub(crate) fn fit(&self, tree: &Tree) -> Result<Tree> {
+    pub(crate) fn fit(&self, cells: &Planes) -> Result<Planes> {
         let grid = self.grid();
-        let Some(bounds) = tree.bounds().filter(|bounds| !grid.holds(bounds)) else {
-            return Ok(tree.clone());
+        let Some(bounds) = cells.bounds().filter(|bounds| !grid.holds(bounds)) else {
+            return Ok(cells.clone());
         };
         let Bounds { x, y, width, height } = &bounds;
         if !grid.has_room_for(&bounds) {
@@ -252,12 +290,12 @@ impl Board {
                 grid.describe()
             );
         }
-        wrap(tree, bounds.to_rect()?, grid)
+        wrap(cells, bounds.to_rect()?, grid)
     }
 
     /// Kills every cell and returns to generation 0. The rule and grid stay.
     pub fn clear(&mut self) {
-        self.universe.set_tree(Tree::default());
+        self.universe.set_planes(Planes::default());
         (self.generation, self.about) = (0.into(), Arc::default());
     }
 
@@ -279,7 +317,8 @@ impl Pattern {
     /// The pattern with another grid, and in the middle of it unless that is the plane.
     #[cfg(feature = "cli")]
     pub(crate) fn on_grid(&self, grid: Grid) -> Result<Self> {
-        if let Some(Bounds { width, height, .. }) = self.bounds().filter(|bounds| !grid.has_room_for(bounds))
+        if let Some(Bounds { width, height, .. }) =
+            self.planes.bounds().filter(|bounds| !grid.has_room_for(bounds))
         {
             bail!(
                 "the pattern is {}x{}, too large for the {}",
@@ -288,37 +327,37 @@ impl Pattern {
                 grid.describe()
             );
         }
-        let cells = if grid.is_plane() { self.tree.clone() } else { centred(&self.tree, grid)? };
+        let cells = if grid.is_plane() { self.planes.clone() } else { centred(&self.planes, grid)? };
         Ok(Self::new(cells, About { grid: Some(grid), ..(*self.about).clone() }))
     }
 }
 
 /// The cells moved to the middle of a grid.
-fn centred(tree: &Tree, grid: Grid) -> Result<Tree> {
-    let Some(bounds) = tree.bounds() else { return Ok(Tree::default()) };
+fn centred(cells: &Planes, grid: Grid) -> Result<Planes> {
+    let Some(bounds) = cells.bounds() else { return Ok(Planes::default()) };
     let (x, y) = grid.centre();
-    tree.at(&Int(x - (bounds.width.0 >> 1)), &Int(y - (bounds.height.0 >> 1)))
+    cells.shift(&Int(x - (bounds.width.0 >> 1) - bounds.x.0), &Int(y - (bounds.height.0 >> 1) - bounds.y.0))
 }
 
 /// Cuts cells no larger than a torus at its edges, and moves each piece onto it.
-fn wrap(tree: &Tree, bounds: Rect, grid: Grid) -> Result<Tree> {
+fn wrap(cells: &Planes, bounds: Rect, grid: Grid) -> Result<Planes> {
     let pieces = |start: i64, length: i64, side: Option<i64>| {
         let first = side.map_or(length, |side| length.min(side - start.rem_euclid(side)));
         [(start, first), (start.saturating_add(first), length - first)]
             .into_iter()
             .filter(|&(_, length)| length > 0)
     };
-    let mut wrapped = Tree::default();
+    let mut wrapped = Planes::default();
     for (x, width) in pieces(bounds.x, bounds.width, grid.width()) {
         for (y, height) in pieces(bounds.y, bounds.height, grid.height()) {
             let (to_x, to_y) = grid.locate((x, y)).unwrap_or((x, y));
-            let piece = tree.crop(Rect { x, y, width, height })?;
+            let piece = cells.crop(Rect { x, y, width, height })?;
             let mut piece = piece.shift(&(Int::from(to_x) - x.into()), &(Int::from(to_y) - y.into()))?;
             // A shifted edge can push a piece over the other edge.
             if piece.bounds().is_some_and(|bounds| !grid.holds(&bounds)) {
-                piece = wrap(&piece, piece.rect()?, grid)?;
+                piece = wrap(&piece, piece.occupied().rect()?, grid)?;
             }
-            wrapped = wrapped.union(&piece)?;
+            wrapped = wrapped.overlay(&piece)?;
         }
     }
     Ok(wrapped)

@@ -4,11 +4,14 @@ mod cycle;
 mod dense;
 mod hashlife;
 mod kernel;
+mod many;
+mod plain;
 mod plane;
 mod pool;
 mod progress;
 mod race;
 mod ranged;
+mod running;
 #[cfg(test)]
 mod tests;
 mod tiles;

@@ -1,15 +1,16 @@
 //! [`Universe`]: cells that can be read, edited and stepped under one rule on one grid.
 
+use super::Algorithm;
+use super::many::ManyStates;
 use super::progress::Progress;
 use super::two_state::TwoState;
-use super::{Algorithm, ranged};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::int::Int;
-use crate::rule::{Kind, Ranged, Rule};
-use crate::tree::Tree;
+use crate::rule::Rule;
+use crate::tree::{Planes, Tree};
 
 pub(crate) struct Universe {
     rule: Rule,
@@ -18,15 +19,18 @@ pub(crate) struct Universe {
 }
 
 enum Cells {
-    TwoState(Box<TwoState>),
-    Ranged(Tree, Ranged),
+    Two(Box<TwoState>),
+    Many(Box<ManyStates>),
 }
 
 impl Universe {
-    pub fn new(tree: Tree, rule: Rule, grid: Grid) -> Self {
-        let cells = match rule.kind() {
-            Kind::Block(block) => Cells::TwoState(Box::new(TwoState::new(tree, block.clone(), grid))),
-            Kind::Ranged(ranged) => Cells::Ranged(tree, ranged.clone()),
+    /// Cells in a state that the rule lacks are kept, but cannot be stepped.
+    pub fn new(planes: Planes, rule: Rule, grid: Grid) -> Self {
+        let cells = match rule.block().filter(|_| planes.is_binary()) {
+            Some(block) => {
+                Cells::Two(Box::new(TwoState::new(planes.occupied().clone(), block.clone(), grid)))
+            }
+            None => Cells::Many(Box::new(ManyStates::new(planes, rule.clone(), grid))),
         };
         Self { rule, grid, cells }
     }
@@ -44,61 +48,87 @@ impl Universe {
         self.grid
     }
 
+    /// The cells that count as alive.
     pub fn tree(&self) -> &Tree {
         match &self.cells {
-            Cells::TwoState(cells) => cells.tree(),
-            Cells::Ranged(tree, _) => tree,
+            Cells::Two(cells) => cells.tree(),
+            Cells::Many(cells) => cells.tree(),
+        }
+    }
+
+    pub fn planes(&self) -> Planes {
+        match &self.cells {
+            Cells::Two(cells) => cells.tree().clone().into(),
+            Cells::Many(cells) => cells.planes().clone(),
         }
     }
 
     /// Replaces the cells, and keeps what HashLife has learnt.
-    pub fn set_tree(&mut self, tree: Tree) {
+    pub fn set_planes(&mut self, planes: Planes) {
         match &mut self.cells {
-            Cells::TwoState(cells) => cells.set_tree(tree),
-            Cells::Ranged(own, _) => *own = tree,
+            Cells::Two(cells) if planes.is_binary() => cells.set_tree(planes.occupied().clone()),
+            Cells::Many(cells) if self.rule.block().is_none() => cells.set_planes(planes),
+            _ => *self = Self::new(planes, self.rule.clone(), self.grid),
         }
     }
 
-    /// The tree, if it can be had without converting.
+    /// Takes another label for the same rule.
+    pub fn rename(&mut self, rule: Rule) {
+        debug_assert_eq!(rule, self.rule);
+        self.rule = rule;
+    }
+
+    /// Whether the planes can be had without converting.
     #[cfg(feature = "script")]
-    pub fn ready_tree(&self) -> Option<&Tree> {
+    pub fn is_ready(&self) -> bool {
         match &self.cells {
-            Cells::TwoState(cells) => cells.ready_tree(),
-            Cells::Ranged(tree, _) => Some(tree),
+            Cells::Two(cells) => cells.ready_tree().is_some(),
+            Cells::Many(cells) => cells.is_ready(),
         }
     }
 
-    pub fn get(&self, cell: Cell) -> bool {
+    pub fn state(&self, cell: Cell) -> u8 {
         match &self.cells {
-            Cells::TwoState(cells) => cells.get(cell),
-            Cells::Ranged(tree, _) => tree.get(cell),
+            Cells::Two(cells) => cells.get(cell).into(),
+            Cells::Many(cells) => cells.state(cell),
         }
     }
 
-    /// The cell must be on the grid.
-    pub fn toggle(&mut self, cell: Cell) {
+    pub fn is_alive(&self, cell: Cell) -> bool {
+        self.state(cell) & if self.rule.has_marks() { 1 } else { u8::MAX } != 0
+    }
+
+    /// The cell must be on the grid, and the rule must have the state.
+    pub fn set_state(&mut self, cell: Cell, state: u8) {
         match &mut self.cells {
-            Cells::TwoState(cells) => cells.toggle(cell),
-            Cells::Ranged(tree, _) => *tree = tree.with_cell(cell, !tree.get(cell)),
+            Cells::Two(cells) if cells.get(cell) != (state == 1) => cells.toggle(cell),
+            Cells::Two(_) => {}
+            Cells::Many(cells) if self.rule.block().is_none() => cells.set_state(cell, state),
+            Cells::Many(_) => self.set_planes(self.planes().with_state(cell, state)),
         }
     }
 
     pub fn population(&self) -> Int {
         match &self.cells {
-            Cells::TwoState(cells) => cells.population(),
-            Cells::Ranged(tree, _) => tree.population(),
+            Cells::Two(cells) => cells.population(),
+            Cells::Many(cells) => cells.population(),
+        }
+    }
+
+    /// The cells in one state, which is not 0.
+    pub fn population_of(&self, state: u8) -> Result<Int> {
+        match &self.cells {
+            Cells::Two(cells) => Ok(if state == 1 { cells.population() } else { 0.into() }),
+            Cells::Many(cells) => cells.population_of(state),
         }
     }
 
     /// Adds to `generation` as it goes, so after an error it tells how far the cells have come.
     pub fn advance(&mut self, generation: &mut Int, count: &Int, algorithm: Algorithm) -> Result<()> {
-        let runs_here = match (algorithm, &self.cells) {
-            (Algorithm::Auto, _) => true,
-            (_, Cells::Ranged(..)) => {
-                bail!("the {algorithm} engine cannot run Larger than Life; use --engine auto")
-            }
-            (Algorithm::Dense, _) => !self.grid.is_plane(),
-            (Algorithm::Tiles | Algorithm::HashLife, _) => self.grid.is_plane(),
+        let runs_here = match algorithm {
+            Algorithm::Auto => true,
+            Algorithm::Dense => !self.grid.is_plane(),
+            Algorithm::Tiles | Algorithm::HashLife => self.grid.is_plane(),
         };
         if !runs_here {
             bail!("the {algorithm} engine cannot run the {}; use --engine auto", self.grid.describe());
@@ -111,22 +141,12 @@ impl Universe {
         }
         let mut progress = Progress::new(generation, count);
         let result = match &mut self.cells {
-            Cells::TwoState(cells) => cells.advance(&mut progress, algorithm),
-            Cells::Ranged(tree, rule) => advance_ranged(tree, rule, self.grid, &mut progress),
+            Cells::Two(cells) => cells.advance(&mut progress, algorithm),
+            Cells::Many(cells) => cells.advance(&mut progress, algorithm),
         };
         if *count > 1 {
             budget::report_progress(None);
         }
         result
     }
-}
-
-fn advance_ranged(tree: &mut Tree, rule: &Ranged, grid: Grid, progress: &mut Progress<'_>) -> Result<()> {
-    while !progress.remaining.is_zero() {
-        let next = ranged::step(tree, rule, grid)?;
-        // Once nothing changes, nothing ever will.
-        progress.record(&if next == *tree { progress.remaining.clone() } else { 1.into() });
-        *tree = next;
-    }
-    Ok(())
 }

@@ -1,8 +1,13 @@
 //! Rules, and their spellings.
 
 mod block;
+pub(crate) mod chance;
 mod circuit;
+mod diagram;
+mod generations;
 mod isotropic;
+mod label;
+mod library;
 mod logic;
 mod parse;
 mod ranged;
@@ -15,6 +20,10 @@ use std::sync::{Arc, LazyLock};
 
 pub(crate) use block::BlockRule;
 pub(crate) use circuit::{Circuit, FIRST_GATE};
+pub(crate) use diagram::{Diagram, OWN_CELL};
+pub(crate) use generations::Generations;
+pub(crate) use label::Label;
+pub(crate) use library::Library;
 pub(crate) use logic::{CountMasks, Logic};
 pub(crate) use parse::{RuleLine, States};
 pub(crate) use ranged::Ranged;
@@ -34,13 +43,15 @@ use crate::geometry::Cell;
 /// # Ok::<(), lifebox::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Rule(Arc<Kind>);
+pub struct Rule(Arc<(Kind, Label)>);
 
 /// The families of rule, which have different engines.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Kind {
     Block(BlockRule),
+    Generations(Generations),
     Ranged(Ranged),
+    Diagram(Diagram),
 }
 
 impl Rule {
@@ -62,16 +73,83 @@ impl Rule {
         }))
     }
 
+    pub(crate) fn new(kind: Kind, label: Label) -> Self {
+        Self(Arc::new((kind, label)))
+    }
+
     pub(crate) fn from_table(table: Table) -> Self {
-        Self(Arc::new(Kind::Block(BlockRule::new(table))))
+        Self::new(Kind::Block(BlockRule::new(table)), Label::default())
     }
 
     fn from_ranged(ranged: Ranged) -> Self {
-        Self(Arc::new(Kind::Ranged(ranged)))
+        Self::new(Kind::Ranged(ranged), Label::default())
     }
 
     pub(crate) fn kind(&self) -> &Kind {
-        &self.0
+        &self.0.0
+    }
+
+    pub(crate) fn label(&self) -> &Label {
+        &self.0.1
+    }
+
+    /// How many states a cell can have, from 2 to 256.
+    pub fn states(&self) -> usize {
+        match self.kind() {
+            Kind::Block(_) => 2,
+            Kind::Generations(generations) => generations.states,
+            Kind::Ranged(ranged) => ranged.states(),
+            Kind::Diagram(diagram) => diagram.states,
+        }
+    }
+
+    /// The red, green and blue of a state, unless the rule leaves that to whoever draws it. Under more
+    /// than two states, every state but 0 has a colour.
+    pub fn color(&self, state: u8) -> Option<[u8; 3]> {
+        let steps = self.states() - 2;
+        let gradient = || [255, (255 * usize::from(state - 1) / steps).min(255) as u8, 0];
+        let own = self.label().colours.get(usize::from(state)).copied().flatten();
+        own.or_else(|| (state > 0 && steps > 0).then(gradient))
+    }
+
+    /// What the rule calls a state, if anything.
+    pub fn state_name(&self, state: u8) -> Option<&str> {
+        self.label().state_names.get(usize::from(state))?.as_deref()
+    }
+
+    /// Fails unless a cell can have this state.
+    pub(crate) fn check_state(&self, state: u8) -> Result<()> {
+        if usize::from(state) >= self.states() {
+            bail!("the rule {self} has no state {state}; its states are 0 to {}", self.states() - 1);
+        }
+        Ok(())
+    }
+
+    /// Whether only the odd states count as alive, as under History and Super.
+    pub(crate) fn has_marks(&self) -> bool {
+        self.label().annotates.is_some()
+    }
+
+    /// The rule that its live cells follow, without any marks.
+    pub(crate) fn without_marks(&self) -> Self {
+        let base = self.label().annotates.clone();
+        base.map_or_else(|| self.clone(), |base| Self::new(Kind::Block(base), Label::default()))
+    }
+
+    pub(crate) fn has_chance(&self) -> bool {
+        matches!(self.kind(), Kind::Diagram(diagram) if diagram.has_chance())
+    }
+
+    /// The same rule, with its chances falling as this seed decides. Without chance it is unchanged.
+    #[must_use]
+    pub fn with_seed(&self, seed: i64) -> Self {
+        match self.kind() {
+            Kind::Diagram(diagram) if diagram.has_chance() => Self::new(
+                Kind::Diagram(Diagram { seed: seed as u64, ..diagram.clone() }),
+                self.label().clone(),
+            ),
+            _ => self.clone(),
+        }
     }
 
     /// The rule, if it has two states and the 3×3 neighbourhood.
@@ -92,7 +170,9 @@ impl Rule {
     pub(crate) fn neighbours(&self) -> Vec<Cell> {
         match self.kind() {
             Kind::Block(block) => block.neighbours().collect(),
+            Kind::Generations(generations) => generations.base.neighbours().collect(),
             Kind::Ranged(ranged) => ranged.neighbours().collect(),
+            Kind::Diagram(diagram) => diagram.neighbours().collect(),
         }
     }
 }
@@ -105,7 +185,8 @@ impl Default for Rule {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.kind() == other.kind() && self.has_marks() == other.has_marks())
     }
 }
 
@@ -127,9 +208,12 @@ impl FromStr for Rule {
 /// The shortest standard spelling.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.kind() {
-            Kind::Block(block) => block.fmt(f),
-            Kind::Ranged(ranged) => ranged.fmt(f),
+        match (&self.label().name, self.kind()) {
+            (Some(name), _) => f.write_str(name),
+            (None, Kind::Block(block)) => block.fmt(f),
+            (None, Kind::Generations(generations)) => generations.fmt(f),
+            (None, Kind::Ranged(ranged)) => ranged.fmt(f),
+            (None, Kind::Diagram(_)) => f.write_str("Unnamed"),
         }
     }
 }

@@ -4,7 +4,7 @@ use base64::Engine as _;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 
 use super::isotropic::{letter, letters_for};
-use super::{CENTRE, Neighbourhood, Ranged, Rule, Table};
+use super::{CENTRE, Library, Neighbourhood, Ranged, Rule, Table};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
 use crate::text::{excerpt, fold_name, near_miss};
@@ -60,6 +60,10 @@ pub(crate) struct RuleLine {
 
 impl RuleLine {
     pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_in(text, &Library::default())
+    }
+
+    pub fn parse_in(text: &str, _library: &Library) -> Result<Self> {
         let (name, grid) = match text.split_once(':') {
             Some((name, grid)) if !grid.trim().is_empty() => (name.trim(), Some(grid.parse()?)),
             _ => (text.trim().trim_end_matches(':'), None),

@@ -47,6 +47,10 @@ impl Ranged {
         }
     }
 
+    pub fn states(&self) -> usize {
+        2
+    }
+
     /// How far the neighbourhood reaches to each side, some rows above or below its middle.
     pub fn half_width(&self, rows: u32) -> u32 {
         match self.shape {

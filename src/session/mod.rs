@@ -107,9 +107,10 @@ impl Session {
 
     pub fn set_rule(&mut self, rule: Rule, grid: Option<Grid>) -> Result<()> {
         self.edit(|board| {
-            grid.map_or(Ok(()), |grid| board.set_grid(grid))?;
-            board.set_rule(rule);
-            Ok(())
+            let Some(grid) = grid else { return board.try_set_rule(rule) };
+            board.snapshot().checked_planes_under(&rule)?;
+            board.set_grid(grid)?;
+            board.try_set_rule(rule)
         })
     }
 
@@ -117,7 +118,7 @@ impl Session {
     #[cfg(feature = "cli")]
     pub fn move_to_grid(&mut self, grid: Grid) -> Result<()> {
         self.edit(|board| {
-            let is_off = board.bounds().is_some_and(|bounds| !grid.holds(&bounds));
+            let is_off = board.planes().bounds().is_some_and(|bounds| !grid.holds(&bounds));
             if !is_off {
                 return board.set_grid(grid);
             }
@@ -132,7 +133,7 @@ impl Session {
     pub fn welcome(&mut self, pattern: &Pattern, centred: bool) -> Result<()> {
         self.edit(|board| {
             let mut changed = board.clone();
-            if let Some(bounds) = pattern.bounds().filter(|_| board.tree().is_empty()) {
+            if let Some(bounds) = pattern.planes.bounds().filter(|_| board.planes().is_empty()) {
                 let too_large = (!board.grid().has_room_for(&bounds)).then_some(Grid::plane());
                 changed
                     .set_grid(pattern.about.grid.filter(|_| centred).or(too_large).unwrap_or(board.grid()))?;
@@ -147,10 +148,13 @@ impl Session {
 
     /// Without `alive`, toggles the cell.
     pub fn set(&mut self, (x, y): Cell, alive: Option<bool>) -> Result<()> {
-        let (before, cell) = (self.now(), self.board.locate((x, y))?);
-        let toggled = (alive != Some(self.board.get(x, y))).then_some(cell);
-        toggled.into_iter().for_each(|cell| self.board.toggle(cell));
-        self.branch(before.clone(), Timeline::after_toggle(before, toggled, &self.board));
+        self.set_state((x, y), alive.unwrap_or_else(|| !self.board.get(x, y)).into())
+    }
+
+    pub fn set_state(&mut self, (x, y): Cell, state: u8) -> Result<()> {
+        let before = self.now();
+        self.board.set_state(x, y, state)?;
+        self.branch(before.clone(), Timeline::after_set(before, (x, y), state, &self.board));
         Ok(())
     }
 

@@ -92,7 +92,7 @@ impl Session {
     pub fn scatter(&mut self, count: u64, area: Option<Rect>) -> Result<()> {
         let cells =
             self.random.pick(count, area.unwrap_or(home_area(self.board.grid())), self.board.tree())?;
-        self.edit(|board| board.apply(Combine::Union, &cells))
+        self.edit(|board| board.overlay(&cells.into()))
     }
 
     /// Replaces an area, by default the whole of a finite grid, with a soup.
@@ -104,9 +104,9 @@ impl Session {
         let Some(area) = area.or(grid.size().map(|_| home_area(grid))) else {
             bail!("the {} is endless, so say where: fill(x, y, width, height, density)", grid.describe());
         };
-        let cleared = self.board.tree().combine(Combine::Difference, &self.board.fit(&Tree::solid(area))?)?;
-        let cells = cleared.union(&self.board.fit(&self.random.soup(area, density)?)?)?;
-        self.change(|board| board.set_tree(cells));
+        let cleared = self.board.planes().without(self.board.fit(&Tree::solid(area).into())?.occupied())?;
+        let cells = cleared.overlay(&self.board.fit(&self.random.soup(area, density)?.into())?)?;
+        self.change(|board| board.set_planes(cells));
         Ok(())
     }
 }

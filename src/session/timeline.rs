@@ -11,7 +11,7 @@ use crate::geometry::Cell;
 use crate::int::Int;
 use crate::pattern::Pattern;
 
-/// How many toggles may wait to be replayed before the board is copied instead.
+/// How many single cells may wait to be replayed before the board is copied instead.
 const MAX_DEPTH: usize = 128;
 
 const MAX_CHECKPOINTS: usize = 48;
@@ -40,8 +40,8 @@ struct Shared {
 
 enum Origin {
     Known(Pattern),
-    /// Copying a running board for each toggle would cost more than the toggles themselves.
-    Toggled(Moment, Option<Cell>),
+    /// Copying a running board for each cell that is set would cost more than setting it.
+    Set(Moment, Cell, u8),
 }
 
 #[derive(Default)]
@@ -57,12 +57,12 @@ impl Timeline {
         Self::new(Origin::Known(board.snapshot()), 0, board)
     }
 
-    pub fn after_toggle(before: Moment, cell: Option<Cell>, board: &Board) -> Self {
+    pub fn after_set(before: Moment, cell: Cell, state: u8, board: &Board) -> Self {
         let depth = before.timeline.0.depth + 1;
         if board.has_ready_tree() || depth > MAX_DEPTH {
             Self::starting_at(board)
         } else {
-            Self::new(Origin::Toggled(before, cell), depth, board)
+            Self::new(Origin::Set(before, cell, state), depth, board)
         }
     }
 
@@ -93,7 +93,7 @@ impl Timeline {
         let snapshots = &mut self.0.later.borrow_mut().snapshots;
         snapshots.drain(..snapshots.len().saturating_sub(1));
         let origin =
-            if let Origin::Known(snapshot) = &self.0.origin { snapshot.tree.root().own_bytes() } else { 0 };
+            if let Origin::Known(snapshot) = &self.0.origin { snapshot.planes.own_bytes() } else { 0 };
         origin + snapshots.first().map_or(0, |(_, bytes)| *bytes)
     }
 }
@@ -106,7 +106,7 @@ impl Checkpoints {
 
     /// Thins out those furthest from the new one most.
     fn add(&mut self, snapshot: Pattern) {
-        let (newest, bytes) = (snapshot.about.generation.clone(), snapshot.tree.root().own_bytes());
+        let (newest, bytes) = (snapshot.about.generation.clone(), snapshot.planes.own_bytes());
         self.snapshots.insert(self.count_until(&newest), (snapshot, bytes));
         let allowed = budget::max_memory() / MEMORY_SHARE;
         while self.snapshots.len() > MAX_CHECKPOINTS
@@ -139,9 +139,9 @@ impl Moment {
         let mut board = match (checkpoint, &shared.origin) {
             (Some(board), _) => board,
             (None, Origin::Known(snapshot)) => Board::resume(snapshot),
-            (None, Origin::Toggled(before, cell)) => {
+            (None, Origin::Set(before, (x, y), state)) => {
                 let mut board = Board::resume(&before.snapshot()?);
-                cell.iter().for_each(|&cell| board.toggle(cell));
+                board.set_state(*x, *y, *state)?;
                 board
             }
         };

@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Interner, LEAF_LEVEL, Node, Tree, level_for, try_quarters};
 use crate::budget;
 use crate::error::Result;
-use crate::geometry::{AROUND, Cell, Rect, low_bits};
-use crate::int::Int;
+use crate::geometry::{AROUND, Rect, low_bits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Combine {
@@ -105,20 +104,6 @@ impl Tree {
 
     pub fn crop(&self, rect: Rect) -> Result<Self> {
         self.combine(Combine::Intersection, &Self::solid(rect))
-    }
-
-    /// `count` copies, each moved by `step` from the one before, made by doubling.
-    pub fn repeat(&self, count: u64, step: Cell) -> Result<Self> {
-        if count <= 1 {
-            return Ok(if count == 1 { self.clone() } else { Self::default() });
-        }
-        let half = self.repeat(count / 2, step)?;
-        let moved = |tree: &Self, steps: u64| {
-            let [dx, dy] = [step.0, step.1].map(|by| Int::from(i128::from(by) * i128::from(steps)));
-            tree.shift(&dx, &dy)
-        };
-        let even = half.union(&moved(&half, count / 2)?)?;
-        if count.is_multiple_of(2) { Ok(even) } else { even.union(&moved(self, count - 1)?) }
     }
 
     /// The top-left cells at which `wanted` stands with only dead cells touching it.

@@ -42,6 +42,16 @@ impl Canvas {
         }
     }
 
+    pub(super) fn is_blank(&self) -> bool {
+        self.leaves.is_empty()
+    }
+
+    pub(super) fn add_canvas(&mut self, other: &Self) {
+        for (&key, rows) in &other.leaves {
+            self.leaf(key).iter_mut().zip(rows.iter()).for_each(|(own, added)| *own |= added);
+        }
+    }
+
     fn leaf(&mut self, key: Cell) -> &mut Rows {
         self.leaves.entry(key).or_insert_with(|| Box::new([0; 64]))
     }

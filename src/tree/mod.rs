@@ -7,7 +7,9 @@ mod algebra;
 mod canvas;
 mod measure;
 mod node;
+mod planes;
 mod sample;
+mod state_canvas;
 mod transform;
 mod walk;
 
@@ -16,7 +18,9 @@ use rustc_hash::FxHashSet;
 pub(crate) use algebra::Combine;
 pub(crate) use canvas::Canvas;
 pub(crate) use node::{EMPTY, Interner, LEAF_BYTES, LEAF_LEVEL, Node, Rows, mix};
+pub(crate) use planes::Planes;
 pub(crate) use sample::Window;
+pub(crate) use state_canvas::StateCanvas;
 pub(crate) use transform::Turn;
 
 use crate::error::Result;
@@ -86,13 +90,14 @@ impl Tree {
     }
 
     pub fn get(&self, cell: Cell) -> bool {
-        if level_for(cell) > self.level {
-            return false;
-        }
+        self.leaf_at(cell)[(cell.1 & 63) as usize] >> (cell.0 & 63) & 1 == 1
+    }
+
+    /// The rows of the leaf that a cell lies in.
+    pub fn leaf_at(&self, cell: Cell) -> &Rows {
+        let root = if level_for(cell) > self.level { &EMPTY } else { &self.root };
         let levels = (MIN_LEVEL..=self.level).rev();
-        let leaf = levels
-            .fold(&self.root, |node, level| &node.children()[quarter(cell, level, level == self.level)]);
-        leaf.rows()[(cell.1 & 63) as usize] >> (cell.0 & 63) & 1 == 1
+        levels.fold(root, |node, level| &node.children()[quarter(cell, level, level == self.level)]).rows()
     }
 
     /// A fixed order on sets of cells: at the first place where two differ, the live one comes

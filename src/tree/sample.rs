@@ -2,6 +2,7 @@
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
+use smallvec::SmallVec;
 
 use super::{LEAF_LEVEL, Node, Tree};
 use crate::geometry::{Bitmap, Bounds, low_bits, set_bits};
@@ -53,6 +54,52 @@ impl Tree {
         }
         painter.bitmap
     }
+
+    /// Each pixel's state, given the bit planes of this tree's cells. A pixel of several cells has the
+    /// state of one of them, found by taking the fullest quarter again and again.
+    pub(super) fn sample_states(&self, bits: &[Self], window: &Window) -> Vec<u8> {
+        let lit = self.sample(window).pixels;
+        if bits.len() == 1 {
+            return lit.into_iter().map(u8::from).collect();
+        }
+        let mut states = vec![0; lit.len()];
+        if window.zoom == 0 {
+            for (bit, plane) in bits.iter().enumerate() {
+                let pixels = states.iter_mut().zip(plane.sample(window).pixels);
+                pixels.for_each(|(state, is_set)| *state |= u8::from(is_set) << bit);
+            }
+            return states;
+        }
+        let level = self.level.max(window.zoom + 1);
+        let roots: Vec<Node> = [self].into_iter().chain(bits).map(|plane| plane.root_at(level)).collect();
+        let half = BigInt::from(1) << (level - 1 - window.zoom);
+        let from_corner = |edge: &Int, count| (0..count).map(|at| &edge.0 + &half + at).collect::<Vec<_>>();
+        let (columns, rows) =
+            (from_corner(&window.left, window.width), from_corner(&window.top, window.height));
+        for (index, state) in states.iter_mut().enumerate().filter(|(index, _)| lit[*index]) {
+            let pixel = [&columns[index % window.width], &rows[index / window.width]];
+            *state = state_in_pixel(&roots, level, pixel, window.zoom);
+        }
+        states
+    }
+}
+
+/// `roots` are the occupied cells and then each bit. The pixel is lit, and counted from their corner.
+fn state_in_pixel(roots: &[Node], level: u32, pixel: [&BigInt; 2], zoom: u32) -> u8 {
+    let mut nodes: SmallVec<[&Node; 9]> = roots.iter().collect();
+    let half = |axis: usize, level: u32| usize::from(pixel[axis].bit((level - zoom).into()));
+    for below in (LEAF_LEVEL..level).rev() {
+        let fullest = || (0..4).max_by_key(|&q| nodes[0].children()[q].population()).unwrap_or(0);
+        let quarter = if below >= zoom { half(0, below) + 2 * half(1, below) } else { fullest() };
+        nodes.iter_mut().for_each(|node| *node = &node.children()[quarter]);
+    }
+    let side = 1 << zoom.min(LEAF_LEVEL);
+    let [left, top] =
+        [0, 1].map(|axis| (zoom..LEAF_LEVEL).map(|level| half(axis, level) << level).sum::<usize>());
+    let row = |y: usize| nodes[0].rows()[y] & low_bits(side) << left;
+    let y = (top..top + side).max_by_key(|&y| row(y).count_ones()).unwrap_or(top);
+    let x = row(y).trailing_zeros() % 64;
+    nodes[1..].iter().rev().fold(0, |state, leaf| state << 1 | (leaf.rows()[y] >> x & 1) as u8)
 }
 
 struct Painter {

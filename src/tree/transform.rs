@@ -138,8 +138,8 @@ impl Tree {
         self.at(&0.into(), &0.into())
     }
 
-    /// Turned, keeping the top-left of its bounds.
-    pub fn turn(&self, turn: Turn) -> Result<Self> {
+    /// Turned about the corner of the cell (0, 0).
+    pub fn turn_about_origin(&self, turn: Turn) -> Result<Self> {
         fn visit(node: &Node, level: u32, turn: Turn, known: &mut FxHashMap<usize, Node>) -> Result<Node> {
             if let Some(turned) = known.get(&node.id()) {
                 return Ok(turned.clone());
@@ -158,8 +158,7 @@ impl Tree {
             known.insert(node.id(), turned.clone());
             Ok(turned)
         }
-        let Some(bounds) = self.bounds() else { return Ok(Self::default()) };
         let mut known = FxHashMap::from_iter([(0, Node::default())]);
-        Self::new(visit(&self.root, self.level, turn, &mut known)?, self.level).at(&bounds.x, &bounds.y)
+        Ok(Self::new(visit(&self.root, self.level, turn, &mut known)?, self.level))
     }
 }
