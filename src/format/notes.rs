@@ -36,7 +36,7 @@ impl Notes {
 
     /// The rule that is to be read is spelt after `#R` in all formats but RLE.
     pub fn read_comment(&mut self, line: &str, capital_r_is_rule: bool) -> Result<()> {
-        self.comment_bytes += line.len() + size_of::<String>();
+        self.comment_bytes += line.len();
         if self.comment_bytes > MAX_COMMENT_BYTES {
             bail!("it has more than 16 MiB of comments, which is the limit");
         }
@@ -150,4 +150,16 @@ pub(super) fn write(pattern: &Pattern, [name, author, comment]: [&str; 3], out: 
 
 pub(super) fn spell_rule(pattern: &Pattern) -> String {
     RuleLine::spell(&pattern.rule().cloned().unwrap_or_default(), pattern.about.grid_or_plane())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_may_fill_the_stated_size_however_many_lines_they_are() {
+        let (mut notes, line) = (Notes::default(), format!("#C {}", "x".repeat(61)));
+        (0..(16 << 20) / line.len()).for_each(|_| notes.read_comment(&line, false).unwrap());
+        assert!(notes.read_comment("#C", false).unwrap_err().to_string().contains("16 MiB"));
+    }
 }
