@@ -66,6 +66,7 @@ struct Run {
 const RUNNING: u8 = 0;
 const OUT_OF_TIME: u8 = 1;
 const OUT_OF_MEMORY: u8 = 2;
+const OUT_OF_STACK: u8 = 3;
 
 thread_local! {
     static CURRENT: RefCell<Option<Budget>> = const { RefCell::new(None) };
@@ -78,7 +79,7 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// No timeout, half of the machine's memory (at most 4 GiB), and every core.
+    /// No timeout, half of the memory that the process may have (at most 4 GiB), and every core.
     pub fn new() -> Self {
         Self {
             timeout: None,
@@ -95,10 +96,12 @@ impl Budget {
         Self { timeout: Some(timeout), ..self }
     }
 
-    /// Limits memory, as [`CountingAllocator`](crate::CountingAllocator) describes.
+    /// Limits memory, as [`CountingAllocator`](crate::CountingAllocator) describes. A limit that the
+    /// process's address space cannot hold is lowered to fit, but `u64::MAX` means none at all.
     #[must_use]
     pub fn with_max_memory(self, bytes: u64) -> Self {
-        Self { max_memory: bytes, ..self }
+        let max_memory = if bytes == u64::MAX { bytes } else { bytes.min(memory::system::largest_limit()) };
+        Self { max_memory, ..self }
     }
 
     /// Limits the threads that step a large board.
@@ -117,7 +120,7 @@ impl Budget {
         let outer = with_current(Self::clone).filter(|outer| outer.run.is_some());
         let max_memory = outer.iter().fold(self.max_memory, |most, outer| most.min(outer.max_memory));
         let threads = outer.iter().fold(self.threads, |most, outer| most.min(outer.threads));
-        let excess = memory::allocated().checked_sub(max_memory).filter(|_| outer.is_none());
+        let excess = memory::in_use().checked_sub(max_memory).filter(|_| outer.is_none());
         let excused = excess.map_or(0, |excess| (excess + (2 << 20)).min(max_memory));
         let run = Run {
             earlier_interrupts: self.signals.interrupts.load(Relaxed),
@@ -152,6 +155,11 @@ impl Budget {
         }
         let _restore = Restore(CURRENT.replace(Some(self.clone())));
         work()
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn timeout(&self) -> Option<Duration> {
+        self.timeout
     }
 
     /// Makes an interrupt between runs stop the next one, as Ctrl-C must.
@@ -193,7 +201,7 @@ impl Budget {
         let pause = if baseline.is_some() { Duration::from_millis(3) } else { deadline.and(self.timeout)? };
         let (cancel, cancelled) = mpsc::channel();
         let budget = self.clone();
-        let thread = std::thread::spawn(move || {
+        let watch = move || {
             while cancelled.recv_timeout(pause) == Err(mpsc::RecvTimeoutError::Timeout) {
                 if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                     return budget.stop(OUT_OF_TIME);
@@ -203,8 +211,10 @@ impl Budget {
                     run.resident_growth.store(growth, Relaxed);
                 }
             }
-        });
-        Some((cancel, thread))
+        };
+        let thread = std::thread::Builder::new().stack_size(256 << 10).spawn(watch);
+        // Work that cannot be watched must not run.
+        Some((cancel, thread.inspect_err(|_| self.stop(OUT_OF_MEMORY)).ok()?))
     }
 
     fn stop(&self, reason: u8) {
@@ -217,7 +227,7 @@ impl Budget {
     fn memory_used(&self) -> u64 {
         let (growth, excused) =
             self.run.as_ref().map_or((0, 0), |run| (run.resident_growth.load(Relaxed), run.excused));
-        (memory::allocated() + growth).saturating_sub(excused)
+        (memory::in_use() + growth).saturating_sub(excused)
     }
 
     #[inline]
@@ -243,6 +253,7 @@ impl Budget {
         match stop {
             OUT_OF_TIME => out_of_time(self.timeout.unwrap_or_default()),
             OUT_OF_MEMORY => out_of_memory(self.max_memory),
+            OUT_OF_STACK => too_deep(),
             _ => Error::new(ErrorKind::Interrupted, "interrupted"),
         }
     }
@@ -272,13 +283,33 @@ pub(crate) fn check_between_operations() -> Result<()> {
     if memory::large_block() > 0 && holds_too_large_a_value() {
         return Err(exhausted());
     }
+    if memory::stack::is_short(STACK_MARGIN) {
+        return Err(out_of_stack());
+    }
     check()
+}
+
+/// The stack that one operation of a script may take.
+#[cfg(feature = "script")]
+pub(crate) const STACK_MARGIN: u64 = 1 << 20;
+
+#[cfg(feature = "script")]
+#[cold]
+fn out_of_stack() -> Error {
+    with_current(|budget| budget.stop(OUT_OF_STACK));
+    too_deep()
+}
+
+fn too_deep() -> Error {
+    let message = "out of memory: the script's values could need more stack than the system allows";
+    Error::new(ErrorKind::MemoryLimit, format!("{message} (ulimit -v, --max-memory)"))
 }
 
 #[cfg(feature = "script")]
 pub(crate) fn holds_too_large_a_value() -> bool {
     let (block, limit) = (memory::large_block(), max_memory());
-    block > limit / 2 && memory::allocated() + 2 * block > memory::hard_cap(limit)
+    let cap = memory::hard_cap(limit);
+    block > limit.min(cap / 2) / 4 && memory::allocated() + memory::unreturned() + 2 * block > cap
 }
 
 /// Refuses `what` before it is allocated, if `bytes` more would pass the memory limit.
@@ -287,8 +318,9 @@ pub(crate) fn reserve(bytes: u128, what: impl FnOnce() -> String) -> Result<()> 
         return Ok(());
     }
     with_current(|budget| budget.stop(OUT_OF_MEMORY));
-    let (needed, limit) = (memory::describe(bytes), memory::describe(max_memory().into()));
-    let message = format!("{} needs {needed} of memory; the limit is {limit} in all (--max-memory)", what());
+    let (needed, limit, flag) =
+        (memory::describe(bytes), memory::describe(max_memory().into()), memory_flag(max_memory()));
+    let message = format!("{} needs {needed} of memory; the limit is {limit} in all ({flag})", what());
     Err(Error::new(ErrorKind::MemoryLimit, message))
 }
 
@@ -333,9 +365,14 @@ pub(crate) fn exhausted() -> Error {
     out_of_memory(max_memory())
 }
 
+fn memory_flag(limit: u64) -> &'static str {
+    let is_lowered = limit < u64::MAX && limit == memory::system::largest_limit();
+    if is_lowered { "--max-memory, lowered to fit ulimit -v" } else { "--max-memory" }
+}
+
 fn out_of_memory(limit: u64) -> Error {
-    let limit = memory::describe(limit.into());
-    Error::new(ErrorKind::MemoryLimit, format!("out of memory: the limit is {limit} (--max-memory)"))
+    let (limit, flag) = (memory::describe(limit.into()), memory_flag(limit));
+    Error::new(ErrorKind::MemoryLimit, format!("out of memory: the limit is {limit} ({flag})"))
 }
 
 pub(crate) fn out_of_time(timeout: Duration) -> Error {

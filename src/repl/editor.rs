@@ -11,6 +11,7 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor};
 
 use super::entry::{self, COLON_COMMANDS};
+use crate::budget::Budget;
 use crate::catalog;
 use crate::console::Desk;
 use crate::script::syntax::{self, KEYWORDS, Token};
@@ -21,7 +22,9 @@ use crate::tui::terminal;
 const TAKE_PATHS: [&str; 8] = [":load", ":save", ":run", "load", "save", "read", "gif", "plot"];
 const TAKE_PATTERNS: [&str; 7] = ["place", "paste", "erase", "show", "pattern", "identify", "census"];
 
-pub(super) fn new(desk: &Desk) -> rustyline::Result<Editor<Assistant<'_>, FileHistory>> {
+pub(super) type LineEditor<'a> = Editor<Assistant<'a>, FileHistory>;
+
+pub(super) fn new(desk: &Desk) -> rustyline::Result<LineEditor<'_>> {
     let colours = if terminal::has_colour() { ColorMode::Enabled } else { ColorMode::Disabled };
     let config = Config::builder()
         .max_history_size(10_000)?
@@ -29,24 +32,46 @@ pub(super) fn new(desk: &Desk) -> rustyline::Result<Editor<Assistant<'_>, FileHi
         .color_mode(colours)
         .build();
     let mut editor = Editor::with_config(config)?;
-    editor.set_helper(Some(Assistant(desk.runtime())));
+    editor.set_helper(Some(Assistant {
+        runtime: desk.runtime(),
+        budget: &desk.budget,
+        is_continuing: false,
+    }));
     Ok(editor)
 }
 
-pub(super) struct Assistant<'a>(Runtime<'a>);
+/// The editor draws all its text again at each key. So an entry that has grown past this is taken
+/// from it unfinished, and the rest is read a line at a time.
+const MAX_EDITED_BYTES: usize = 2048;
+
+pub(super) struct Assistant<'a> {
+    runtime: Runtime<'a>,
+    budget: &'a Budget,
+    /// Whether the line is a later one of such an entry, which gets no help.
+    pub is_continuing: bool,
+}
+
+/// Whether the editor may have given this text up before it was finished.
+pub(super) fn is_too_long(text: &str) -> bool {
+    text.len() > MAX_EDITED_BYTES
+}
 
 impl rustyline::Helper for Assistant<'_> {}
 
 impl Validator for Assistant<'_> {
     fn validate(&self, context: &mut ValidationContext<'_>) -> rustyline::Result<ValidationResult> {
-        // Two blank lines give up on an entry that will not close.
-        let goes_on = !context.input().ends_with("\n\n") && entry::is_unfinished(context.input(), self.0);
+        let text = context.input();
+        let goes_on = !(self.is_continuing || is_too_long(text) || entry::is_given_up(text))
+            && self.budget.run(|| entry::is_unfinished(text, self.runtime));
         Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
 
 impl Highlighter for Assistant<'_> {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
+        if self.is_continuing || is_too_long(line) {
+            return visible(line);
+        }
         let functions = reference::names();
         let paint = |(range, token): (std::ops::Range<usize>, Token)| {
             let text = visible(&line[range]).into_owned();
@@ -59,7 +84,7 @@ impl Highlighter for Assistant<'_> {
                 _ => text,
             }
         };
-        if line.len() > 4096 { visible(line) } else { syntax::tokens(line).map(paint).collect() }
+        syntax::tokens(line).map(paint).collect()
     }
 
     fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
@@ -70,8 +95,8 @@ impl Highlighter for Assistant<'_> {
         hint.dim().to_string().into()
     }
 
-    fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
-        kind != CmdKind::MoveCursor
+    fn highlight_char(&self, line: &str, _: usize, kind: CmdKind) -> bool {
+        kind != CmdKind::MoveCursor && !self.is_continuing && !is_too_long(line)
     }
 }
 
@@ -92,6 +117,9 @@ impl Hinter for Assistant<'_> {
     type Hint = Signature;
 
     fn hint(&self, line: &str, caret: usize, _: &Context<'_>) -> Option<Signature> {
+        if self.is_continuing || is_too_long(line) {
+            return None;
+        }
         let name = syntax::open_call(line)
             .or_else(|| line.split_once(' ').filter(|_| !line.contains('(')).map(|(name, _)| name))?;
         let forms = reference::usage(name);
@@ -138,7 +166,7 @@ impl Completer for Assistant<'_> {
 
 impl Assistant<'_> {
     fn names(&self, is_method: bool) -> Vec<String> {
-        let host = self.0.host;
+        let host = self.runtime.host;
         let suits =
             |name: &&str| reference::forms(name).iter().any(|form| form.starts_with("p.") == is_method);
         let mut names: Vec<String> = reference::names().into_iter().filter(suits).map(String::from).collect();
@@ -150,7 +178,7 @@ impl Assistant<'_> {
                 .filter(|name| !name.contains('$')),
         );
         if !is_method {
-            names.extend(host.scopes[0].borrow().iter_raw().map(|(name, ..)| name.to_owned()));
+            names.extend(host.scopes[0].borrow().names().map(String::from));
             names.extend(
                 KEYWORDS.into_iter().chain(COLON_COMMANDS).chain(["print", "quit"]).map(String::from),
             );

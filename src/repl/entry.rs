@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use crate::error::{Result, bail};
+use crate::script::scanner::Scanner;
 use crate::script::shorthand::{as_call, is_variable};
-use crate::script::syntax::{self, Token};
-use crate::script::{Runtime, on_large_stack};
+use crate::script::{Runtime, join_lines, on_large_stack};
 use crate::text::{excerpt, typed_path};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub(super) fn understand(text: &str, runtime: Runtime<'_>) -> Result<Entry> {
 }
 
 /// Whether text is the start of a pattern file. None of these signs can start Rhai code.
-fn is_pattern(text: &str) -> bool {
+pub(super) fn is_pattern(text: &str) -> bool {
     let squeezed =
         |line: &str| line.chars().take(80).filter(|c| !c.is_whitespace()).collect::<String>().to_lowercase();
     let is_header = |line: &str| {
@@ -77,6 +77,11 @@ fn is_pattern(text: &str) -> bool {
         || first.starts_with("```")
 }
 
+/// At a terminal, two blank lines give up on an entry that will not close.
+pub(super) fn is_given_up(text: &str) -> bool {
+    text.ends_with("\n\n")
+}
+
 pub(super) fn is_unfinished(text: &str, runtime: Runtime<'_>) -> bool {
     match understand(text, runtime) {
         // A blank line ends a pattern that has no end mark.
@@ -91,8 +96,10 @@ pub(super) fn is_unfinished(text: &str, runtime: Runtime<'_>) -> bool {
             !is_whole && !(text.ends_with('\n') && (has_cells || text.ends_with("\n\n")))
         }
         Ok(Entry::Code(code)) => {
-            let is_open = syntax::tokens(&code).any(|(_, token)| token == Token::Unclosed);
+            let mut scanner = Scanner::default();
+            code.split('\n').for_each(|line| _ = scanner.scan(line, usize::MAX));
             // An error on a line after the last one means that more was expected.
+            let code = join_lines(code).0;
             let lines = code.split('\n').count();
             let wants_more = || {
                 runtime
@@ -100,7 +107,7 @@ pub(super) fn is_unfinished(text: &str, runtime: Runtime<'_>) -> bool {
                     .compile(format!("{code}\n "))
                     .is_err_and(|error| error.position().line().is_some_and(|line| line > lines))
             };
-            is_open || on_large_stack(wants_more)
+            scanner.is_in_text() || on_large_stack(wants_more)
         }
         _ => false,
     }

@@ -2,14 +2,16 @@
 
 mod editor;
 mod entry;
+mod pending;
 
 use std::fs::File;
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 
 use rustyline::error::ReadlineError;
 
 use self::entry::Entry;
+use self::pending::Pending;
 use crate::console::{self, Desk};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
@@ -46,8 +48,12 @@ fn converse(desk: &Desk) -> Result<()> {
             abridged(&desk.host().board().generation()),
             abridged(&desk.host().board().population())
         );
-        let text = match editor.readline(&prompt) {
-            Ok(text) => text,
+        let text = match read_entry(&mut editor, &prompt, desk) {
+            Ok(Ok(text)) => text,
+            Ok(Err(stop)) => {
+                console::report(&stop);
+                continue;
+            }
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(()),
             Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => continue,
@@ -66,6 +72,31 @@ fn converse(desk: &Desk) -> Result<()> {
     }
 }
 
+/// The inner error is a limit that reading the entry has passed.
+fn read_entry(
+    editor: &mut editor::LineEditor<'_>,
+    prompt: &str,
+    desk: &Desk,
+) -> rustyline::Result<Result<String>> {
+    editor.helper_mut().into_iter().for_each(|helper| helper.is_continuing = false);
+    let mut lines = editor.readline(prompt)?;
+    if !editor::is_too_long(&lines) {
+        return Ok(Ok(lines));
+    }
+    editor.helper_mut().into_iter().for_each(|helper| helper.is_continuing = true);
+    let (mut pending, mut stop) = (Pending::new(desk.runtime(), &desk.budget), None);
+    loop {
+        let is_finished = pending.push(&lines).unwrap_or_else(|error| {
+            stop.get_or_insert(error);
+            !pending.is_skipping()
+        });
+        if is_finished || pending.is_given_up() {
+            return Ok(stop.map_or_else(|| Ok(pending.into_text()), Err));
+        }
+        lines = editor.readline("")?;
+    }
+}
+
 fn ask(question: &str) -> bool {
     let mut answer = String::new();
     let is_asked = !terminal::is_taken() && write!(io::stderr(), "{question} [y/N] ").is_ok();
@@ -76,30 +107,56 @@ fn ask(question: &str) -> bool {
 
 /// Goes on after errors, and returns the first one's status.
 fn drain_pipe(desk: &Desk) -> Result<i32> {
-    let (mut status, mut text, mut first_line) = (0, String::new(), 1);
-    loop {
-        let mut line = Vec::new();
-        console::while_waiting(|| io::stdin().lock().read_until(b'\n', &mut line))
-            .map_err(|error| Error::io("read", "the input".as_ref(), &error))?;
-        text += &String::from_utf8_lossy(&line).replace("\r\n", "\n");
-        if !line.is_empty() && entry::is_unfinished(text.strip_suffix('\n').unwrap_or(&text), desk.runtime())
-        {
-            continue;
+    let (mut status, mut lines_read) = (0, 0);
+    let mut note = |error: Error| {
+        if error.kind() == crate::ErrorKind::Interrupted {
+            return Err(error);
         }
-        match perform(desk, text.trim_start_matches('\u{feff}'), first_line, false) {
-            Ok(ControlFlow::Break(())) => return Ok(status),
-            Ok(ControlFlow::Continue(())) => {}
-            Err(error) if error.kind() == crate::ErrorKind::Interrupted => return Err(error),
-            Err(error) => {
-                console::report(&error);
-                status = if status == 0 { console::status_of(&error) } else { status };
+        console::report(&error);
+        status = if status == 0 { console::status_of(&error) } else { status };
+        Ok(())
+    };
+    let mut is_last = false;
+    while !is_last {
+        let (mut pending, first_line) = (Pending::new(desk.runtime(), &desk.budget), lines_read + 1);
+        loop {
+            let Some(line) = read_line()? else {
+                is_last = true;
+                break;
+            };
+            lines_read += 1;
+            let was_skipping = pending.is_skipping();
+            match pending.push(if lines_read == 1 { line.trim_start_matches('\u{feff}') } else { &line }) {
+                Ok(false) => {}
+                Ok(true) => break,
+                // An entry that cannot even be skipped may have no end.
+                Err(stop) if was_skipping => return Err(stop),
+                Err(stop) => {
+                    note(stop)?;
+                    if !pending.is_skipping() {
+                        break;
+                    }
+                }
             }
         }
-        if line.is_empty() {
-            return Ok(status);
+        match perform(desk, &(pending.into_text() + "\n"), first_line, false) {
+            Ok(flow) => is_last |= flow.is_break(),
+            Err(error) => note(error)?,
         }
-        first_line += std::mem::take(&mut text).lines().count();
     }
+    Ok(status)
+}
+
+/// A line of the input without its end, unless there are no more.
+fn read_line() -> Result<Option<String>> {
+    let (mut line, most) = (Vec::new(), crate::budget::max_memory() / 4);
+    console::while_waiting(|| io::stdin().lock().take(most).read_until(b'\n', &mut line))
+        .map_err(|error| Error::io("read", "the input".as_ref(), &error))?;
+    if line.len() as u64 == most {
+        return Err(crate::budget::exhausted().at("a line of the input is too long"));
+    }
+    let text = line.strip_suffix(b"\n").map_or(&line[..], |text| text.strip_suffix(b"\r").unwrap_or(text));
+    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(text).into_owned()))
 }
 
 fn perform(desk: &Desk, text: &str, first_line: usize, is_chatty: bool) -> Result<ControlFlow<()>> {

@@ -1,11 +1,15 @@
 //! Turning Rhai's errors into reports with a place, a caret and a hint.
 
+use std::rc::Rc;
+
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use rhai::{EvalAltResult as Rhai, ParseErrorType, Position, Scope};
+use rhai::{EvalAltResult as Rhai, ParseErrorType};
 
 use super::call::Failure;
 use super::runtime::Runtime;
-use super::{guards, hints, reference, values};
+use super::sources::{Place, Unit};
+use super::variables::Variables;
+use super::{compile, guards, hints, reference, values};
 use crate::error::{Error, ErrorKind};
 use crate::text::{near_miss, one_line, shorten, visible};
 use crate::{budget, catalog};
@@ -13,26 +17,23 @@ use crate::{budget, catalog};
 /// The most callers that a report lists.
 const MAX_CALLERS: usize = 4;
 
-pub(super) fn explain(failure: Failure, runtime: Runtime<'_>, scope: &Scope<'_>) -> Error {
+/// `running` is the code that was run, unless it was a handler.
+pub(super) fn explain(
+    failure: Failure,
+    runtime: Runtime<'_>,
+    running: Option<&Rc<Unit>>,
+    scope: &Variables,
+) -> Error {
     let noted = runtime.host.last_error.take();
     // The first report of a stop is the one that says what was too large.
     let stop = budget::check()
         .err()
         .map(|stop| noted.clone().filter(|noted| noted.kind() == stop.kind()).unwrap_or(stop));
-    let mut error = match failure {
+    let error = match failure {
         Failure::Own(error) => return stop.unwrap_or(error),
         Failure::Script(error) => *error,
     };
-    let mut places = Vec::new();
-    while let Rhai::ErrorInFunctionCall(_, _, inner, position) | Rhai::ErrorInModule(_, inner, position) =
-        error
-    {
-        places.push(position);
-        error = *inner;
-    }
-    places.push(error.take_position());
-    places.retain(|position| !position.is_none());
-    places.dedup();
+    let (error, places) = runtime.host.origins.borrow().unwrap(error, running);
 
     let (kind, message, hint) = match (stop, &error) {
         (Some(stop), _) => (stop.kind(), stop.to_string(), None),
@@ -43,22 +44,21 @@ pub(super) fn explain(failure: Failure, runtime: Runtime<'_>, scope: &Scope<'_>)
         }
         _ => {
             let (message, hint) = describe(&error, runtime, scope);
-            let hint = places.last().and_then(|&place| advice(&error, place, runtime)).or(hint);
+            let hint = places.last().and_then(|place| advice(&error, place)).or(hint);
             let kind = noted
                 .filter(|noted| noted.to_string() == message)
                 .map_or(ErrorKind::Invalid, |noted| noted.kind());
             (kind, message, hint)
         }
     };
-    Error::new(kind, report(&shorten(&message, 2000), hint, &places, runtime))
+    Error::new(kind, report(&shorten(&message, 2000), hint, &places))
 }
 
 /// A hint that depends on the text around the error.
-fn advice(error: &Rhai, place: Position, runtime: Runtime<'_>) -> Option<String> {
-    let sources = runtime.host.sources.borrow();
-    let (source, index) = sources.find(place)?;
+fn advice(error: &Rhai, place: &Place) -> Option<String> {
+    let (source, (index, column)) = (&place.unit.source, place.line_and_column().ok()?);
     let line = source.text.lines().nth(index)?;
-    let (at, _) = line.char_indices().nth(place.position()? - 1)?;
+    let (at, _) = line.char_indices().nth(column - 1)?;
     let is_code = |line: &&str| !line.trim().is_empty() && !line.trim().starts_with("//");
     match error {
         Rhai::ErrorParsing(..) => hints::for_syntax(
@@ -78,7 +78,7 @@ fn advice(error: &Rhai, place: Position, runtime: Runtime<'_>) -> Option<String>
     }
 }
 
-fn describe(error: &Rhai, runtime: Runtime<'_>, scope: &Scope<'_>) -> (String, Option<String>) {
+fn describe(error: &Rhai, runtime: Runtime<'_>, scope: &Variables) -> (String, Option<String>) {
     let did_you_mean = |name: &str| format!("did you mean `{name}`?");
     match error {
         Rhai::ErrorRuntime(value, _) => (values::text(value), None),
@@ -91,7 +91,7 @@ fn describe(error: &Rhai, runtime: Runtime<'_>, scope: &Scope<'_>) -> (String, O
             } else if scope.contains(name) {
                 Some("a function cannot see the variables outside it; pass it in, or use a closure".into())
             } else {
-                near_miss(name, scope.iter_raw().map(|(name, ..)| name)).map(did_you_mean)
+                near_miss(name, scope.names()).map(did_you_mean)
             };
             (format!("there is no variable `{name}`"), hint)
         }
@@ -107,6 +107,9 @@ fn describe(error: &Rhai, runtime: Runtime<'_>, scope: &Scope<'_>) -> (String, O
         }
         Rhai::ErrorStackOverflow(_) => {
             (format!("calls nest more than {} deep", guards::MAX_CALL_DEPTH), None)
+        }
+        Rhai::ErrorParsing(ParseErrorType::ExprTooDeep, _) => {
+            (format!("the code is nested more than {} deep", compile::MAX_DEPTH), None)
         }
         Rhai::ErrorParsing(ParseErrorType::Reserved(word), _) => {
             (format!("`{word}` is a reserved word in Rhai"), None)
@@ -159,19 +162,15 @@ fn missing_function(signature: &str, runtime: Runtime<'_>) -> (String, Option<St
 }
 
 /// `places` go from the outermost call to the error itself.
-fn report(message: &str, hint: Option<String>, places: &[Position], runtime: Runtime<'_>) -> String {
-    let sources = runtime.host.sources.borrow();
-    let mut found = places
-        .iter()
-        .rev()
-        .filter_map(|&position| Some((sources.find(position)?, position.position().unwrap_or(1))));
+fn report(message: &str, hint: Option<String>, places: &[Place]) -> String {
     let (message, later_hint) = message
         .split_once(super::call::HINT)
         .map_or((message, None), |(message, hint)| (message, Some(hint.to_owned())));
     let (message, hint) = (visible(message), hint.or(later_hint).map(|hint| one_line(&hint)));
-    let Some(((source, index), column)) = found.next() else {
-        return hint.map_or(message.to_string(), |hint| format!("{message}; {hint}"));
-    };
+    let plain = || hint.as_ref().map_or(message.to_string(), |hint| format!("{message}; {hint}"));
+    let Some((place, callers)) = places.split_last() else { return plain() };
+    let source = &place.unit.source;
+    let Ok((index, column)) = place.line_and_column() else { return format!("{place}: {}", plain()) };
     // An error at the end of the text points just past its last line.
     let last = source.text.trim_end().lines().count().saturating_sub(1);
     let line = one_line(source.text.lines().nth(index.min(last)).unwrap_or_default()) + " ";
@@ -185,9 +184,8 @@ fn report(message: &str, hint: Option<String>, places: &[Position], runtime: Run
         .no_name()
         .secondary_title(message)
         .element(snippet.annotation(AnnotationKind::Primary.span(span)));
-    for ((source, index), column) in found.take(MAX_CALLERS) {
-        let caller = format!("called from {}:{}:{column}", one_line(&source.name), source.first_line + index);
-        group = group.element(Level::NOTE.message(caller));
+    for caller in callers.iter().rev().take(MAX_CALLERS) {
+        group = group.element(Level::NOTE.message(format!("called from {caller}")));
     }
     let group = group.elements(hint.map(|hint| Level::HELP.message(hint)));
     let text = Renderer::plain().term_width(100).render(&[group]);

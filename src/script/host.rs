@@ -6,12 +6,13 @@ use std::io::Write;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rhai::{AST, Scope};
+use rhai::AST;
 
 use super::files::Files;
 use super::imports::Imports;
+use super::origins::Origins;
 use super::runtime::{Handler, Runtime};
-use super::sources::Sources;
+use super::variables::Variables;
 use crate::board::Board;
 use crate::error::{Error, Result};
 use crate::geometry::Cell;
@@ -52,13 +53,13 @@ pub(crate) struct Host {
     pub on_warning: Output,
     pub paper: Flag<fn() -> Paper>,
     /// The variables, and those of lines typed in a game that a script has opened.
-    pub scopes: [RefCell<Scope<'static>>; 2],
+    pub scopes: [RefCell<Variables>; 2],
     pub functions: RefCell<AST>,
     pub imports: RefCell<Imports>,
     pub key_handlers: RefCell<BTreeMap<String, Rc<Handler>>>,
     pub step_handler: RefCell<Option<Rc<Handler>>>,
     pub(super) in_step_handler: Flag<bool>,
-    pub(super) sources: RefCell<Sources>,
+    pub(super) origins: RefCell<Origins>,
     /// A script sees only an error's message, so its kind is kept here.
     pub(super) last_error: RefCell<Option<Error>>,
     warned: RefCell<BTreeSet<String>>,
@@ -79,7 +80,7 @@ impl Host {
             key_handlers: RefCell::default(),
             step_handler: RefCell::default(),
             in_step_handler: Flag::new(false),
-            sources: RefCell::default(),
+            origins: RefCell::default(),
             last_error: RefCell::default(),
             warned: RefCell::default(),
         }
@@ -145,6 +146,7 @@ impl Host {
         self.scopes.iter().for_each(|scope| drop(scope.take()));
         drop((
             self.functions.take(),
+            self.origins.take(),
             self.imports.take(),
             self.key_handlers.take(),
             self.step_handler.take(),

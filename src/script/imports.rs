@@ -8,9 +8,9 @@ use std::rc::Rc;
 use rhai::{AST, Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolver, Position, Scope, Stmt};
 
 use super::call::Outcome;
-use super::files;
 use super::host::Host;
 use super::sources::Source;
+use super::{compile, files};
 use crate::error::{Error, ErrorKind, Result, bail};
 
 const MAX_DEPTH: usize = 64;
@@ -26,6 +26,7 @@ pub(crate) struct Imports {
     loading: Vec<PathBuf>,
     /// Each file runs once in a run.
     loaded: BTreeMap<PathBuf, Rc<Module>>,
+    /// What the running code's own top level has imported.
     by_position: BTreeMap<Position, Rc<Module>>,
     /// The top-level imports of earlier runs, by the name they were given.
     kept: BTreeMap<String, Rc<Module>>,
@@ -80,8 +81,7 @@ impl Resolver {
         {
             return Ok(module);
         }
-        let folder =
-            host.sources.borrow().find(position).map(|(source, _)| source.folder.clone()).unwrap_or_default();
+        let folder = host.origins.borrow().folder_of_import(position);
         let path = folder.join(if name.ends_with(".rhai") { name.into() } else { format!("{name}.rhai") });
         let real = files::resolve(&path)?;
         let source = {
@@ -104,13 +104,18 @@ impl Resolver {
             imports.loading.push(real.clone());
             source
         };
-        let code = host.sources.borrow_mut().add(source, "");
-        let compiled = engine.compile(code).map_err(Box::<EvalAltResult>::from);
-        let module =
-            compiled.and_then(|ast| Module::eval_ast_as_new_raw(engine, &mut Scope::new(), global, &ast));
+        // Errors and functions name their file by this.
+        let id = real.to_string_lossy();
+        let placed = host.origins.borrow_mut().place(source, "", Some(&id));
+        let module = placed.map(|(unit, code)| {
+            let mut ast = compile::compile(engine, &code)?;
+            ast.set_source(&*id);
+            host.origins.borrow_mut().note_functions(&unit, &ast);
+            Module::eval_ast_as_new_raw(engine, &mut Scope::new(), global, &ast)
+        });
         host.imports.borrow_mut().loading.pop();
         let module = Rc::new(
-            module.map_err(|error| Box::new(EvalAltResult::ErrorInModule(name.into(), error, position)))?,
+            module?.map_err(|error| Box::new(EvalAltResult::ErrorInModule(id.into(), error, position)))?,
         );
         host.imports.borrow_mut().loaded.insert(real, module.clone());
         Ok(module)
@@ -139,7 +144,10 @@ impl ModuleResolver for Resolver {
         let module = self
             .import(engine, global, name, position)
             .map_err(|failure| failure.into_rhai(&self.0, position))?;
-        self.0.imports.borrow_mut().by_position.insert(position, module.clone());
+        let mut imports = self.0.imports.borrow_mut();
+        if global.level == 0 && imports.loading.is_empty() {
+            imports.by_position.insert(position, module.clone());
+        }
         Ok(module)
     }
 }

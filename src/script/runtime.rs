@@ -5,20 +5,16 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use rhai::{
-    Array, Blob, Dynamic, Engine, FnPtr, ImmutableString, NativeCallContext, NativeCallContextStore, Scope,
-};
+use rhai::{AST, Dynamic, Engine, FnPtr, NativeCallContext, NativeCallContextStore};
 
-use super::call::{Failure, Outcome};
+use super::call::Outcome;
 use super::host::Host;
 use super::sources::Source;
-use super::{diagnose, hints};
+use super::stack::on_large_stack;
+use super::{compile, diagnose, hints};
+use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::int::Int;
-use crate::{budget, memory};
-
-/// The stack for calls, beside what deeply nested values take.
-const CALL_STACK_BYTES: u64 = 256 << 20;
 
 /// A function to call later, with the functions and imports that it could see.
 pub(crate) struct Handler(FnPtr, NativeCallContextStore);
@@ -35,63 +31,36 @@ pub(crate) struct Runtime<'a> {
     pub host: &'a Host,
 }
 
-/// Rhai copies and drops nested values by recursion, so the stack must be as large as they can be.
-/// Its pages take no memory until they are used.
-pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    let wanted = (budget::max_memory() / 2).saturating_mul(3).min(16 << 30) + CALL_STACK_BYTES;
-    if stacker::remaining_stack().is_some_and(|left| left as u64 > CALL_STACK_BYTES / 2) {
-        return work();
-    }
-    let mut sizes = (0..12).filter_map(|halvings| usize::try_from(wanted >> halvings).ok());
-    stacker::grow(sizes.find(|&size| memory::can_map(size.saturating_add(size / 4))).unwrap_or(8 << 20), work)
-}
-
-/// Nothing more could run beside a value that is too large, so the variable that holds it is emptied.
-fn empty_overgrown(scope: &mut Scope<'_>) -> Option<String> {
-    let bytes = |value: &Dynamic| {
-        let text = value.read_lock::<ImmutableString>().map(|text| text.len());
-        let items = || value.read_lock::<Array>().map(|items| items.capacity() * size_of::<Dynamic>());
-        text.or_else(items).or_else(|| value.read_lock::<Blob>().map(|bytes| bytes.capacity())).unwrap_or(0)
-            as u64
-    };
-    let (name, ..) = scope
-        .iter_raw()
-        .find(|(.., value)| budget::holds_too_large_a_value() && bytes(value) > budget::max_memory() / 4)?;
-    let name = name.to_owned();
-    drop(scope.remove::<Dynamic>(&name));
-    scope.push(name.as_str(), ());
-    Some(name)
-}
-
 impl Runtime<'_> {
     /// Variables, functions and imports last until the next run.
     pub fn eval(self, source: Source) -> Result<Dynamic> {
         let host = self.host;
-        let Some(mut scope) = host.scopes.iter().find_map(|scope| scope.try_borrow_mut().ok()) else {
+        let Some(mut variables) = host.scopes.iter().find_map(|scope| scope.try_borrow_mut().ok()) else {
             return Err(Error::invalid("a line of Rhai is running already"));
         };
         host.forget_warnings();
         if let Some(hint) = hints::mistaken_power(&source.text) {
             host.warn(&hint);
         }
-        let code = host.sources.borrow_mut().add(source, &host.imports.borrow().prelude());
-        let variables = scope.len();
+        let prelude = host.imports.borrow().prelude();
+        let (unit, code) = host.origins.borrow_mut().place(source, &prelude, None)?;
         on_large_stack(|| {
+            let scope = variables.scope_for(&unit.source.text);
+            let older = scope.len();
             let outcome = self.guarded(|| {
-                let own = self.engine.compile(code).map_err(|error| Failure::Script(error.into()))?;
-                let program = host.functions.borrow().merge(&own);
-                host.functions.replace(program.clone_functions_only());
-                let value = self.engine.eval_ast_with_scope::<Dynamic>(&mut scope, &program);
-                host.imports.borrow_mut().end_run(&own);
+                let own = compile::compile(self.engine, &code)?;
+                host.origins.borrow_mut().note_functions(&unit, &own);
+                let program = self.with_earlier_functions(own);
+                let value = self.engine.eval_ast_with_scope::<Dynamic>(scope, &program);
+                host.imports.borrow_mut().end_run(&program);
                 Ok(value?)
             });
             outcome.map_err(|failure| {
-                let error = diagnose::explain(failure, self, &scope);
+                let error = diagnose::explain(failure, self, Some(&unit), &variables);
                 if error.kind() != ErrorKind::MemoryLimit {
                     return error;
                 }
-                scope.rewind(variables);
-                match empty_overgrown(&mut scope) {
+                match variables.make_room(older) {
                     Some(name) => Error::new(
                         error.kind(),
                         format!("{error}\nThe variable `{name}` had outgrown the limit, and is now ()."),
@@ -100,6 +69,16 @@ impl Runtime<'_> {
                 }
             })
         })
+    }
+
+    /// Adds a program's functions to those that are kept, and shares them all with it without a copy.
+    fn with_earlier_functions(self, mut own: AST) -> AST {
+        let mut functions = self.host.functions.borrow_mut();
+        functions.combine(own.clone_functions_only());
+        own.clear_functions();
+        let mut program = AST::new_from_module(functions.shared_lib().clone());
+        program.combine(own);
+        program
     }
 
     /// Turns a panic into an error, and sees a stop that a script has swallowed.
@@ -117,7 +96,7 @@ impl Runtime<'_> {
     #[cfg(feature = "cli")]
     pub fn enter(self, work: impl FnOnce() -> Outcome<()>) -> Result<()> {
         on_large_stack(|| {
-            self.guarded(work).map_err(|failure| diagnose::explain(failure, self, &Scope::new()))
+            self.guarded(work).map_err(|failure| diagnose::explain(failure, self, None, &Default::default()))
         })
     }
 

@@ -9,9 +9,10 @@ use rhai::{Dynamic, Engine, Module};
 
 use super::host::Host;
 use super::imports::read_script;
-use super::runtime::{Runtime, on_large_stack};
+use super::runtime::Runtime;
 use super::sources::Source;
-use super::{api, guards};
+use super::stack::on_large_stack;
+use super::{api, compile, guards};
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -105,6 +106,7 @@ impl Sandbox {
     /// Like [`new`](Self::new), around an engine of your own; see [`register`].
     pub fn with_engine(mut engine: Engine) -> Self {
         let board = register(&mut engine);
+        engine.set_max_expr_depths(compile::MAX_PARSER_DEPTH, compile::MAX_PARSER_DEPTH);
         let mut sandbox = Self { engine, board, budget: Budget::new() };
         sandbox.set_args([""; 0]);
         sandbox

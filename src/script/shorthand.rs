@@ -22,7 +22,7 @@ pub(crate) fn as_call(line: &str, runtime: Runtime<'_>) -> Option<String> {
     let is_code = line.contains(['\n', ';'])
         || rest.starts_with(['(', '='])
         || (rest.starts_with('.') && !TAKE_TEXT.contains(&name));
-    if is_code || is_variable(name, runtime) || reference::forms(name).is_empty() {
+    if is_code || reference::forms(name).is_empty() || is_variable(name, runtime) {
         return None;
     }
     let name = match name {

@@ -1,13 +1,15 @@
-//! The text of all the code that has been compiled, for pointing at errors.
-//!
-//! Rhai's positions have no file, so each source is compiled at line numbers of its own.
+//! The text of a script, and the way from Rhai's positions back to its lines.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use rhai::Position;
 
-/// Rhai counts lines in 16 bits.
-const MAX_LINE: usize = u16::MAX as usize;
+use crate::text::one_line;
+
+/// Rhai counts lines in 16 bits, and gives all later ones this number.
+pub(super) const MAX_LINE: usize = u16::MAX as usize;
 
 pub(crate) struct Source {
     pub name: String,
@@ -34,36 +36,52 @@ impl Source {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Sources {
-    /// Each with the number of lines before it.
-    known: Vec<(usize, Source)>,
-    lines: usize,
+/// A source as it was compiled.
+pub(super) struct Unit {
+    pub source: Source,
+    /// The name of the file, if it was imported.
+    pub module: Option<String>,
+    /// How many lines were put before it.
+    pub padding: usize,
+    pub lines: usize,
+    /// If lines were joined, the index of the first that went into each compiled line.
+    pub line_starts: Vec<usize>,
 }
 
-impl Sources {
-    /// Returns the text to compile. A `prelude` takes a line before it.
-    pub fn add(&mut self, source: Source, prelude: &str) -> String {
-        // The spare line is where Rhai puts an error about the end of the text.
-        let length = source.text.lines().count() + 2;
-        if self.lines + length >= MAX_LINE {
-            *self = Self::default();
-        }
-        let before = self.lines + usize::from(!prelude.is_empty());
-        let code =
-            source.text.strip_prefix("#!").map_or_else(|| source.text.clone(), |rest| format!("//{rest}"));
-        self.known.push((before, source));
-        self.lines = before + length;
-        format!("{prelude}{}{code}", "\n".repeat(before))
-    }
+pub(super) struct Place {
+    pub unit: Rc<Unit>,
+    pub position: Position,
+}
 
-    /// The source that a position is in, and the line's index there.
-    pub fn find(&self, position: Position) -> Option<(&Source, usize)> {
-        let line = position.line()? - 1;
-        self.known
-            .iter()
-            .rev()
-            .find(|(before, _)| *before <= line)
-            .map(|(before, source)| (source, line - before))
+impl Place {
+    /// The line's index in the source, and the column from 1. The error is the earliest line that
+    /// it can be, where Rhai had run out of line numbers.
+    pub fn line_and_column(&self) -> Result<(usize, usize), usize> {
+        let Unit { source, padding, line_starts, .. } = &*self.unit;
+        let line = self.position.line().unwrap_or(1);
+        let compiled = line.saturating_sub(padding + 1);
+        let mut index = line_starts.get(compiled).or(line_starts.last()).copied().unwrap_or(compiled);
+        let mut column = self.position.position().unwrap_or(1);
+        if line == MAX_LINE {
+            return Err(index);
+        }
+        let joined = line_starts.get(compiled + 1).map_or(0, |next| next - index - 1);
+        for length in source.text.split('\n').skip(index).take(joined).map(|line| line.chars().count() + 1) {
+            if column <= length {
+                break;
+            }
+            (index, column) = (index + 1, column - length);
+        }
+        Ok((index, column))
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, first) = (one_line(&self.unit.source.name), self.unit.source.first_line);
+        match self.line_and_column() {
+            Ok((index, column)) => write!(f, "{name}:{}:{column}", first + index),
+            Err(index) => write!(f, "{name}, at line {} or later", first + index),
+        }
     }
 }

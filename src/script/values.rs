@@ -2,12 +2,13 @@
 
 use std::borrow::Borrow;
 use std::cmp::Ordering;
-use std::fmt::Write;
+use std::io::{self, BufReader, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use rhai::{Array, Blob, Dynamic, FnPtr, ImmutableString, Map, NativeCallContext};
 
 use super::call::to_cell;
+use super::long_text;
 use super::numbers::{self, from_int};
 use crate::budget;
 use crate::error::{Result, bail};
@@ -34,7 +35,10 @@ pub(super) fn points(tree: &crate::tree::Tree) -> Result<Dynamic> {
     array(tree.cells()?, point)
 }
 
-pub(super) fn array<T>(items: Vec<T>, convert: impl Fn(T) -> Dynamic) -> Result<Dynamic> {
+pub(super) fn array<T>(
+    items: impl IntoIterator<Item = T>,
+    convert: impl Fn(T) -> Dynamic,
+) -> Result<Dynamic> {
     items
         .into_iter()
         .map(|item| budget::check().map(|()| convert(item)))
@@ -138,10 +142,15 @@ impl Writer<'_> {
     fn quoted(&mut self, text: &str) -> Result<()> {
         let text = &text[..text.ceil_char_boundary(self.limit)];
         budget::reserve(6 * text.len() as u128, || "the text".into())?;
-        match self.notation {
-            Notation::Rhai => write!(self.text, "{text:?}").ok(),
-            Notation::Json => write!(self.text, "{}", serde_json::Value::from(text)).ok(),
-        };
+        self.text.push('"');
+        for piece in long_text::pieces(text) {
+            let quoted = match self.notation {
+                Notation::Rhai => format!("{:?}", piece?),
+                Notation::Json => serde_json::Value::from(piece?).to_string(),
+            };
+            self.text += &quoted[1..quoted.len() - 1];
+        }
+        self.text.push('"');
         Ok(())
     }
 
@@ -197,7 +206,7 @@ pub(crate) fn text(value: &Dynamic) -> String {
 #[cfg(feature = "cli")]
 pub(crate) fn echo(value: Dynamic, paper: crate::render::glyphs::Paper) -> Result<Option<String>> {
     // Even dropping a value can need a deep stack.
-    super::runtime::on_large_stack(move || {
+    super::stack::on_large_stack(move || {
         let text = match (value.read_lock::<Pattern>(), value.read_lock::<ImmutableString>()) {
             _ if value.is_unit() => return Ok(None),
             (Some(pattern), _) if pattern.tree.is_empty() => summary(&pattern),
@@ -258,24 +267,36 @@ pub(super) fn sort(items: &mut [Dynamic], is_descending: bool) -> Result<()> {
         let smalls = || Some(small(a)?.cmp(&small(b).filter(|_| a.type_id() == b.type_id())?));
         texts().or_else(|| if a.is_float() || b.is_float() { floats() } else { wholes() }).or_else(smalls)
     }
-    if let Some(odd) = items.iter().skip(1).find(|item| order(&items[0], item).is_none()) {
-        bail!(
-            "cannot sort {} beside {}; give sort a function that compares them",
-            brief(&items[0]),
-            brief(odd)
-        );
+    for item in items.iter().skip(1) {
+        budget::check()?;
+        if order(&items[0], item).is_none() {
+            let (first, odd) = (brief(&items[0]), brief(item));
+            bail!("cannot sort {first} beside {odd}; give sort a function that compares them");
+        }
     }
-    // Unwinding is the only way out of a sort, and it leaves every item in the array.
-    let compare = |a: &Dynamic, b: &Dynamic| match budget::check() {
-        Ok(()) => if is_descending { order(b, a) } else { order(a, b) }.unwrap_or(Ordering::Equal),
-        Err(_) => resume_unwind(Box::new(())),
+    let compare = |a: &Dynamic, b: &Dynamic| {
+        unwind_if_stopped();
+        if is_descending { order(b, a) } else { order(a, b) }.unwrap_or(Ordering::Equal)
     };
     catch_unwind(AssertUnwindSafe(|| items.sort_unstable_by(compare))).or_else(|_| budget::check())
+}
+
+/// Unwinding is the only way out of a sort, and it leaves every item in the array.
+pub(super) fn unwind_if_stopped() {
+    if budget::check().is_err() {
+        resume_unwind(Box::new(()));
+    }
 }
 
 /// Reads JSON as data. Rhai's own reader would run code in it.
 pub(super) fn parse_json(text: &str) -> Result<Dynamic> {
     use serde_json::Value;
+    struct Stoppable<'a>(&'a [u8]);
+    impl Read for Stoppable<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            budget::check().map_err(io::Error::other).and_then(|()| self.0.read(buffer))
+        }
+    }
     fn convert(value: Value) -> Result<Dynamic> {
         budget::check()?;
         Ok(match value {
@@ -298,8 +319,11 @@ pub(super) fn parse_json(text: &str) -> Result<Dynamic> {
         })
     }
     budget::reserve(100 * text.len() as u128, || "reading the JSON".into())?;
-    match serde_json::from_str(text) {
+    match serde_json::from_reader(BufReader::new(Stoppable(text.as_bytes()))) {
         Ok(value) => convert(value),
-        Err(error) => bail!("the text is not JSON: {error}"),
+        Err(error) => {
+            budget::check()?;
+            bail!("the text is not JSON: {error}")
+        }
     }
 }

@@ -122,3 +122,15 @@ fn long_work_shows_progress_and_keeps_what_was_done() {
         .shows("carries on");
     assert!(home.shell("merge a.json --json").json()["soups"].as_u64().unwrap() > 0);
 }
+
+#[test]
+fn a_long_entry_is_not_drawn_again_for_each_line() {
+    let home = Home::new();
+    let mut repl = Terminal::start(&home, &[]);
+    let drawn = [300, 600].map(|rows| {
+        let before = repl.enter("plane(); clear()").ready().raw().len();
+        let typed = format!("x = 40, y = {rows}\r{}!\r", ("bo".repeat(20) + "$\r").repeat(rows));
+        repl.press(&typed).shows(&format!("pop {},000>", rows / 50)).raw().len() - before
+    });
+    assert!(drawn[1] < drawn[0] + 300 * 200, "{drawn:?}");
+}

@@ -151,3 +151,156 @@ fn an_embedder_gets_no_files_by_default() {
         assert_eq!(sandbox.run(code).unwrap_err().kind(), lifebox::ErrorKind::Refused, "{code}");
     }
 }
+
+/// Each is the code that makes a first value, and a statement that nests it deeper. Rhai walks through
+/// arrays and maps whenever it moves them, so only a function among them lets a chain grow quickly.
+const CHAINS: [(&str, &str); 5] = [
+    ("let f = || 1;", "let g = f; f = || g.call()"),
+    ("let f = Fn(\"abs\");", "f = Fn(\"abs\").curry(take(f))"),
+    ("let f = [];", "f = Fn(\"abs\").curry([[[[[[[[take(f)]]]]]]]])"),
+    ("let f = #{};", "f = Fn(\"abs\").curry(#{a: #{a: #{a: take(f)}}})"),
+    ("let f = 1;", "let g = [take(f)]; f = || g"),
+];
+
+/// The REPL's peak resident size in MiB after some entries, which it must survive, and its errors.
+#[cfg(target_os = "linux")]
+fn peak_after(entries: &str, limit: u64) -> (u64, String) {
+    use std::io::{BufRead, BufReader, Write};
+    let home = Home::new();
+    let mut repl = home.command(&["--max-memory", &format!("{limit}M")]).spawn().unwrap();
+    writeln!(repl.stdin.as_mut().unwrap(), "{entries}\n6 * 7").unwrap();
+    let answer = BufReader::new(repl.stdout.as_mut().unwrap()).lines().next().map(Result::unwrap);
+    let status = std::fs::read_to_string(format!("/proc/{}/status", repl.id())).unwrap();
+    let errors = String::from_utf8(repl.wait_with_output().unwrap().stderr).unwrap();
+    assert_eq!(answer.as_deref(), Some("42"), "{entries}: {errors}");
+    let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+    (peak.parse::<u64>().unwrap() >> 10, errors)
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_peak_includes_the_stack_that_frees_a_chain() {
+    for (first, deeper) in CHAINS {
+        let (peak, errors) = peak_after(&format!("fn grow() {{ {first} loop {{ {deeper} }} }} grow()"), 128);
+        assert!(peak <= 2 * 128 + 64 && errors.contains("--max-memory"), "{deeper}: {peak} MiB, {errors}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn one_runaway_leaves_no_pages_to_the_next() {
+    let (first, deeper) = CHAINS[0];
+    let entries = format!("{first}\nloop {{ {deeper} }}\nlet s = \"xxxxx\"; loop {{ s += s }}");
+    let (peak, errors) = peak_after(&entries, 128);
+    assert!(peak <= 2 * 128 + 64 && errors.contains("`f` had outgrown"), "{peak} MiB, {errors}");
+}
+
+#[test]
+fn the_last_resort_ends_the_process_and_says_why() {
+    // One operation turns each byte into three.
+    let code = "\"a\" + blob(30000000, 255)";
+    Home::new().run(&["eval", code, "--max-memory", "32M"]).fails(3, "lifebox must end");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn limits_fit_a_small_address_space() {
+    let home = Home::new();
+    let run = |code: &str, flags: &[&str]| {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", "ulimit -v 300000; exec \"$@\"", "sh", crate::support::PROGRAM, "eval", code]);
+        let output = shell.args(flags).envs(home.environment()).output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    let chain = format!("{} loop {{ {} }}", CHAINS[0].0, CHAINS[0].1);
+    for flags in [&[][..], &["--max-memory", "90M"], &["--max-memory", "4G", "--timeout", "1000"]] {
+        assert_eq!(run("plane(); place(\"acorn\"); step(5206); blob(30000000).len()", flags).0, Some(0));
+        for code in ["let s = \"x\"; loop { s += s }", "let a = []; loop { a.push(blob(9999)) }", &chain] {
+            let (status, errors) = run(code, flags);
+            assert!(
+                status == Some(3) && errors.contains("--max-memory"),
+                "{code} {flags:?}: {status:?} {errors}"
+            );
+        }
+    }
+    assert!(run("blob(1000000000)", &["--max-memory", "4G"]).1.contains("lowered to fit ulimit -v"));
+}
+
+#[test]
+fn code_nests_as_deep_as_is_stated() {
+    let home = Home::new();
+    let run = |code: String| home.pipe(&["run", "-"], &code);
+    for (open, close) in [
+        ("(", ")"),
+        ("[", "]"),
+        ("#{a: ", "}"),
+        ("abs(", ")"),
+        ("{", "}"),
+        ("if true {", "}"),
+        ("`${", "}`"),
+        ("-(1 + ", ")"),
+    ] {
+        let nested = |depth| format!("let x = {}1{};", open.repeat(depth), close.repeat(depth));
+        run(nested(1000)).ok();
+        run(nested(1001)).fails(1, "nested more than 1000 deep");
+    }
+    for link in [" + 1", ".abs()", " else if false { 1 }"] {
+        run(format!("let x = if true {{ 1 }}{};", link.repeat(1000))).ok();
+    }
+    run(format!("1{}", " + 1".repeat(100_000))).fails(1, "nested more than 1000 deep");
+}
+
+#[test]
+fn a_long_script_imports_from_its_own_folder_and_names_its_lines() {
+    let home = Home::new();
+    home.write(
+        "lib/a.rhai",
+        "import \"b\" as b; fn near() { import \"b\" as b; b::B }\nfn fail() { 1 + nothing }",
+    );
+    home.write("lib/b.rhai", "export const B = \"lib\";");
+    home.write("b.rhai", "export const B = \"top\";");
+    let end =
+        "import \"lib/a\" as a;\nimport \"b\" as b;\nprint(b::B + a::near() + `\n`.len());\n  a::fail()\n";
+    for count in [0, 40_000, 70_000] {
+        let code = "step(0); // it's `\n".repeat(count) + end;
+        home.write("main.rhai", &code);
+        for run in [home.shell("run main.rhai"), home.pipe(&[], &code)] {
+            assert!(run.out == "toplib0\n", "{run:?}");
+            assert!(run.err.contains("a.rhai:2:17"), "{run:?}");
+            run.fails(1, &format!(":{}:6\n", count + 5));
+        }
+    }
+    // The lines of a string cannot be joined.
+    home.write("main.rhai", &format!("`{}`;\n{end}", "\n".repeat(70_000)));
+    let run = home.shell("run main.rhai");
+    assert!(
+        run.out.starts_with("toplib") && run.err.contains("main.rhai, at line 65535 or later"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn an_error_points_into_the_entry_that_defined_its_function() {
+    let entries =
+        "fn f(a) { a + missing }\nfn f(a, b) { [a].map(|x| x / b) }\nlet g = || f(1);\nf(1, 0)\ng.call()\n";
+    let errors = Home::new().pipe(&[], entries).err;
+    for place in ["--> input:2:28", "from input:4:1", "--> input:1:15", "from input:3:12", "from input:5:3"] {
+        assert!(errors.contains(place), "{place}: {errors}");
+    }
+}
+
+#[test]
+fn reading_an_endless_entry_heeds_the_limits() {
+    use std::io::Write;
+    for (flags, line) in [(["--timeout", "0.2"], "1,\n"), (["--max-memory", "8M"], "1,")] {
+        let home = Home::new();
+        let mut repl = home.command(&flags).spawn().unwrap();
+        let mut input = repl.stdin.take().unwrap();
+        input.write_all(b"let a = [\n").unwrap();
+        while input.write_all(line.repeat(1000).as_bytes()).is_ok() {}
+        let output = repl.wait_with_output().unwrap();
+        assert!(
+            output.status.code() == Some(3) && String::from_utf8_lossy(&output.stderr).contains(flags[0])
+        );
+    }
+}

@@ -49,7 +49,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"assert_eq(pattern("t-tetromino").evolve(10).objects().len(), 4)"#,
         run: |call| {
             let objects = call.ruled()?.objects()?.into_iter().map(|object| as_ruled_as(call, object));
-            Ok(values::array(objects.collect::<Result<_>>()?, Dynamic::from)?)
+            Ok(values::array(objects.collect::<Result<Vec<_>>>()?, Dynamic::from)?)
         },
     },
     Function {

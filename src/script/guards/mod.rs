@@ -1,0 +1,46 @@
+//! Making an engine safe for a stranger's code.
+//!
+//! Rhai's own size limits rescan values on every call, and miss the host's types, so memory is
+//! counted by the budget instead. Those of Rhai's functions that can allocate or loop without
+//! bound in one call are replaced here.
+
+mod collections;
+mod printing;
+mod replacer;
+mod strings;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+
+use rhai::{Engine, LexError, OptimizationLevel, Token};
+
+use self::replacer::Replacer;
+use super::host::Host;
+use super::imports::Resolver;
+use crate::budget;
+
+pub(super) const MAX_CALL_DEPTH: usize = 1200;
+
+pub(super) fn install(engine: &mut Engine, host: &Rc<Host>) {
+    engine.set_max_call_levels(MAX_CALL_DEPTH).set_max_expr_depths(1000, 1000);
+    // The optimiser would join constant strings where no limit sees it.
+    engine.set_optimization_level(OptimizationLevel::None);
+    engine.disable_symbol("eval");
+    engine.set_module_resolver(Resolver(host.clone()));
+    engine.on_progress(|_| budget::check_between_operations().err().map(|stop| stop.to_string().into()));
+    // Compiling a long script takes time and memory too.
+    #[expect(deprecated, reason = "Rhai marks its `internals` so")]
+    engine.on_parse_token(|token, _, _| match budget::check() {
+        Ok(()) => token,
+        Err(stop) => Token::LexError(LexError::Runtime(stop.to_string()).into()),
+    });
+    let (printer, debugger) = (host.clone(), host.clone());
+    engine.on_print(move |text| printer.print(text));
+    engine.on_debug(move |text, _, _| debugger.print(text));
+
+    let mut replacer = Replacer { engine, host };
+    printing::install(&mut replacer);
+    collections::install(&mut replacer);
+    strings::install(&mut replacer);
+}

@@ -1,0 +1,130 @@
+//! Following Rhai's strings, comments and brackets a line at a time, without compiling anything.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Inside {
+    #[default]
+    Code,
+    /// Block comments nest.
+    Comment(usize),
+    Backticks,
+    Quotes(u8),
+    /// `#"..."#`, with this many marks.
+    Raw(usize),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Scanner {
+    inside: Inside,
+    /// For each open bracket, whether it is the `${` of a backtick string.
+    brackets: Vec<bool>,
+    /// The last byte of code that was no space or comment.
+    last: u8,
+}
+
+/// What a line held, as offsets in bytes.
+#[derive(Default)]
+pub(crate) struct Scanned {
+    /// Where its `//` comment starts.
+    pub comment: Option<usize>,
+    /// The first bracket that was nested too deeply.
+    pub too_deep: Option<usize>,
+}
+
+impl Scanner {
+    /// Reads one line, without its end.
+    pub fn scan(&mut self, line: &str, max_depth: usize) -> Scanned {
+        let (mut rest, mut scanned) = (line.as_bytes(), Scanned::default());
+        let marks = |text: &[u8]| text.iter().take_while(|&&byte| byte == b'#').count();
+        while let Some(&byte) = rest.first() {
+            let (at, was_code) = (line.len() - rest.len(), self.inside == Inside::Code);
+            let (length, inside) = match (self.inside, rest) {
+                (Inside::Code, [b'/', b'/', ..]) => return Scanned { comment: Some(at), ..scanned },
+                (Inside::Code, [b'/', b'*', ..]) => (2, Inside::Comment(1)),
+                (Inside::Code, [b'`', ..]) => (1, Inside::Backticks),
+                (Inside::Code, [b'"' | b'\'', ..]) => (1, Inside::Quotes(byte)),
+                (Inside::Code, [b'#', ..]) => match marks(rest) {
+                    count if rest.get(count) == Some(&b'"') => (count + 1, Inside::Raw(count)),
+                    count => (count, Inside::Code),
+                },
+                (Inside::Code, [b'(' | b'[' | b'{', ..]) => {
+                    self.brackets.push(false);
+                    (1, Inside::Code)
+                }
+                (Inside::Code, [b')' | b']' | b'}', ..]) => {
+                    (1, if self.brackets.pop() == Some(true) { Inside::Backticks } else { Inside::Code })
+                }
+                (Inside::Comment(depth), [b'/', b'*', ..]) => (2, Inside::Comment(depth + 1)),
+                (Inside::Comment(1), [b'*', b'/', ..]) => (2, Inside::Code),
+                (Inside::Comment(depth), [b'*', b'/', ..]) => (2, Inside::Comment(depth - 1)),
+                (Inside::Backticks, [b'\\', b'$', b'{', ..]) => (3, Inside::Backticks),
+                (Inside::Backticks, [b'$', b'{', ..]) => {
+                    self.brackets.push(true);
+                    (2, Inside::Code)
+                }
+                (Inside::Backticks, [b'`', ..]) => (1, Inside::Code),
+                // The string goes on in the next line.
+                (Inside::Quotes(_), [b'\\'] | [b'\\', b'\r']) => return scanned,
+                (Inside::Quotes(_), [b'\\', ..]) => (2, self.inside),
+                (Inside::Quotes(quote), _) if byte == quote => (1, Inside::Code),
+                (Inside::Raw(count), [b'"', after @ ..]) if marks(after) >= count => {
+                    (count + 1, Inside::Code)
+                }
+                _ => (1, self.inside),
+            };
+            if was_code && !matches!(inside, Inside::Comment(_)) && !byte.is_ascii_whitespace() {
+                self.last = byte;
+            }
+            if self.brackets.len() > max_depth {
+                scanned.too_deep.get_or_insert(at);
+            }
+            (rest, self.inside) = (&rest[length..], inside);
+        }
+        if matches!(self.inside, Inside::Quotes(_)) {
+            self.inside = Inside::Code;
+        }
+        scanned
+    }
+
+    /// Whether the end of the last line is part of a string.
+    pub fn is_in_string(&self) -> bool {
+        matches!(self.inside, Inside::Backticks | Inside::Quotes(_) | Inside::Raw(_))
+    }
+
+    /// Whether a string or a comment goes on in the next line.
+    #[cfg(feature = "cli")]
+    pub fn is_in_text(&self) -> bool {
+        self.inside != Inside::Code || self.brackets.contains(&true)
+    }
+
+    /// Whether the code so far cannot be whole: something is open, or it ends with an operator.
+    #[cfg(feature = "cli")]
+    pub fn is_open(&self) -> bool {
+        self.inside != Inside::Code || !self.brackets.is_empty() || b"+-*/%&|^=<>".contains(&self.last)
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_is_open_just_until_rhai_can_compile_it() {
+        let engine = rhai::Engine::new();
+        for code in [
+            "[1, // ]\n2]",
+            "f(\")\", ')', \"\\\"(\",\n'\\'')",
+            "/* /* */ (\n*/ 1",
+            "`a ${ [1, `}`,\n2] }\n( `` \\${ `",
+            "##\"a\"# (\n\"##",
+            "\"a\\\n(\"",
+            "#{a: 1,\nb: 2} +\n// c\n#{}",
+        ] {
+            let (mut scanner, count) = (Scanner::default(), code.lines().count());
+            for (index, line) in code.lines().enumerate() {
+                scanner.scan(line, usize::MAX);
+                assert_eq!(scanner.is_open(), index + 1 < count, "{code}");
+            }
+            engine.compile(code).unwrap();
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The large stack. Rhai copies and frees nested values by recursion, so it must be as large as
+//! they can be. Its pages take no memory until they are used.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Once;
+
+use rhai::{Dynamic, FnPtr, Map};
+
+use crate::budget;
+use crate::memory::{self, stack, system};
+
+/// On Windows a stack that is made for this thread is charged in full at once, used or not.
+const MOST_BYTES: u64 = if cfg!(windows) { 256 << 20 } else { 16 << 30 };
+
+/// The sizes to try, from the one that is always enough downwards.
+fn sizes(most: u64) -> impl Iterator<Item = usize> {
+    // Without the allocator's count of nested values, a chain of them can fill the whole limit.
+    let (times, more) = if memory::is_counted() { (2, 64 << 20) } else { (4, 256 << 20) };
+    let wanted = budget::max_memory().saturating_mul(times).saturating_add(more);
+    let wanted = wanted.min(most).min(system::room_for_stack());
+    (0..12).filter_map(move |halvings| usize::try_from(wanted >> halvings).ok())
+}
+
+/// Does `work` on this thread, on a large stack.
+pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
+    if stack::is_large() {
+        return work();
+    }
+    let size = sizes(MOST_BYTES).find(|&size| system::can_map(size.saturating_add(size / 4)));
+    stacker::grow(size.unwrap_or(8 << 20), || measured(work))
+}
+
+/// Like [`on_large_stack`], for the whole program. On Windows it moves to a new thread, whose stack
+/// is only reserved, and so can be as large as elsewhere.
+#[cfg(feature = "cli")]
+#[allow(dead_code)]
+pub(crate) fn on_largest_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let mut work = Some(work);
+    for size in sizes(16 << 30).filter(|_| cfg!(windows)) {
+        let budget = budget::current().unwrap_or_default();
+        let result = std::thread::scope(|scope| {
+            let run = || budget.enter(|| work.take().map(measured));
+            let thread = std::thread::Builder::new().stack_size(size).spawn_scoped(scope, run).ok()?;
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        if let Some(result) = result {
+            return result;
+        }
+    }
+    on_large_stack(work.expect("no thread has taken the work"))
+}
+
+fn measured<T>(work: impl FnOnce() -> T) -> T {
+    static FRAMES: Once = Once::new();
+    FRAMES.call_once(|| stack::set_frames(frames()));
+    stack::measured(stacker::remaining_stack().unwrap_or(1 << 20), work)
+}
+
+/// The stack that freeing takes for each of [`stack::LINK_SIZES`]. It depends on the compiler.
+fn frames() -> [usize; 3] {
+    let curry = |value| {
+        let mut function = FnPtr::new("f").expect("the name is valid");
+        function.add_curry(value);
+        Dynamic::from(function)
+    };
+    let array = frame(|value| vec![value].into());
+    let map = frame(|value| Map::from([("a".into(), value)]).into());
+    let (curried, captured) = (frame(curry), frame(|value| curry(value.into_shared())));
+    // A captured variable is always inside a function pointer, so they are two blocks to a level.
+    [array, curried.max(captured.div_ceil(2)), map.saturating_sub(array)]
+}
+
+/// How much deeper the stack goes for each `wrap` around a value that is freed.
+fn frame(wrap: impl Fn(Dynamic) -> Dynamic) -> usize {
+    #[derive(Clone)]
+    struct Probe(Rc<Cell<usize>>);
+    impl Drop for Probe {
+        fn drop(&mut self) {
+            self.0.set(stack::address());
+        }
+    }
+    const LEVELS: usize = 8;
+    let [shallow, deep] = std::hint::black_box([LEVELS, 2 * LEVELS]).map(|levels| {
+        let reached = Rc::new(Cell::new(0));
+        let probe = Dynamic::from(Probe(reached.clone()));
+        drop(std::hint::black_box((0..levels).fold(probe, |value, _| wrap(value))));
+        reached.get()
+    });
+    shallow.abs_diff(deep).div_ceil(LEVELS)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+
+    #[test]
+    fn rhai_nests_through_the_blocks_that_are_counted() {
+        let [boxed, function, node] = stack::LINK_SIZES;
+        assert_eq!([size_of::<rhai::Array>(), size_of::<Map>()], [boxed; 2]);
+        assert_eq!([size_of::<FnPtr>(), size_of::<([usize; 2], RefCell<Dynamic>)>()], [function; 2]);
+        assert_eq!(size_of::<([usize; 2], [(rhai::Identifier, Dynamic); 11])>(), node);
+        assert!(frames().iter().all(|bytes| (16..4096).contains(bytes)), "{:?}", frames());
+    }
+}
