@@ -36,6 +36,7 @@ enum Hold {
     /// Taken, but the process has been stopped meanwhile, and a shell may have changed everything.
     Disturbed,
     /// Given back for a stop. The view takes it again after this time, once it is in the foreground.
+    #[cfg_attr(windows, expect(dead_code, reason = "Windows has no job control"))]
     Lent(Instant),
     /// Given back because the process is ending.
     Ended,
