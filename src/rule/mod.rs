@@ -4,11 +4,14 @@ mod block;
 pub(crate) mod chance;
 mod circuit;
 mod diagram;
+#[cfg(test)]
+mod drawn;
 mod generations;
 mod isotropic;
 mod label;
 mod library;
 mod logic;
+mod marks;
 mod parse;
 mod ranged;
 mod spell;
