@@ -16,6 +16,7 @@ mod parse;
 mod ranged;
 mod spell;
 mod table;
+mod von_neumann;
 
 use std::fmt;
 use std::str::FromStr;
