@@ -75,6 +75,17 @@ impl Lanes for Avx2 {
         }
     }
     #[inline(always)]
+    fn transpose(from: &[u64], from_stride: usize, to: &mut [u64], to_stride: usize) {
+        let mut square = [Self::splat(0); 4];
+        for row in 0..4 {
+            square[row] = Self::load(&from[row * from_stride..]);
+        }
+        let square = transpose(square);
+        for row in 0..4 {
+            square[row].store(&mut to[row * to_stride..]);
+        }
+    }
+    #[inline(always)]
     fn shift_left(self, bits: u32) -> Self {
         simd!(Self(_mm256_sllv_epi64(self.0, Self::splat(bits.into()).0)))
     }
@@ -110,5 +121,24 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn previous_lane(self) -> Self {
         simd!(Self(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)))
+    }
+    #[inline(always)]
+    fn sum(self) -> u64 {
+        simd!({
+            let pair = _mm_add_epi64(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
+            _mm_cvtsi128_si64(_mm_add_epi64(pair, _mm_unpackhi_epi64(pair, pair))) as u64
+        })
+    }
+    #[inline(always)]
+    fn occupied(self) -> u64 {
+        let empty = simd!(_mm256_cmpeq_epi64(self.0, _mm256_setzero_si256()));
+        simd!(_mm256_movemask_pd(_mm256_castsi256_pd(empty))) as u64 ^ 0b1111
+    }
+    #[inline(always)]
+    fn any(self) -> u64 {
+        simd!({
+            let pair = _mm_or_si128(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
+            _mm_cvtsi128_si64(_mm_or_si128(pair, _mm_unpackhi_epi64(pair, pair))) as u64
+        })
     }
 }

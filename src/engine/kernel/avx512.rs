@@ -78,6 +78,17 @@ impl Lanes for Avx512 {
         }
     }
     #[inline(always)]
+    fn transpose(from: &[u64], from_stride: usize, to: &mut [u64], to_stride: usize) {
+        let mut square = [Self::splat(0); 8];
+        for row in 0..8 {
+            square[row] = Self::load(&from[row * from_stride..]);
+        }
+        let square = transpose(square);
+        for row in 0..8 {
+            square[row].store(&mut to[row * to_stride..]);
+        }
+    }
+    #[inline(always)]
     fn shift_left(self, bits: u32) -> Self {
         simd!(Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0)))
     }

@@ -1,4 +1,4 @@
-//! Stepping a 64×64 block in registers. Each generation spoils one more ring of its edge.
+//! Stepping a block that is 64 cells wide. Each generation spoils one more ring of its edge.
 
 use super::{BATCH, Lanes, Row, Stepper};
 use crate::tree::Rows;
@@ -9,11 +9,7 @@ fn row<L: Lanes>(cells: L) -> Row<L> {
 }
 
 #[inline(always)]
-pub(crate) fn step_block<L: Lanes, S: Stepper<L>>(
-    stepper: &mut S,
-    block: &mut L::Block,
-    odd_generation: bool,
-) {
+fn step_block<L: Lanes, S: Stepper<L>>(stepper: &mut S, block: &mut L::Block, odd_generation: bool) {
     let before = *block;
     let before = before.as_ref();
     let last = before.len() - 1;
@@ -46,4 +42,37 @@ pub(crate) fn evolve_block<L: Lanes, S: Stepper<L>>(
         step_block(stepper, &mut block, odd_start != (generation % 2 == 1));
     }
     L::store_block(block, rows);
+}
+
+/// How many rows `step_column` takes at a time. A stepper without data is plain code, of which only the
+/// part for the rows that are used is compiled, and two rows' sums fit in sixteen registers.
+#[inline(always)]
+pub(crate) const fn rows_at_once<S>() -> usize {
+    if size_of::<S>() == 0 { 2 } else { BATCH }
+}
+
+/// Fills `after`, a multiple of `rows_at_once` vectors, with the next generation of `before` from its
+/// second vector on. Each lane is a run of rows.
+#[inline(always)]
+pub(crate) fn step_column<L: Lanes, S: Stepper<L>>(
+    stepper: &mut S,
+    before: &[u64],
+    after: &mut [u64],
+    odd_generation: bool,
+) {
+    let count = rows_at_once::<S>();
+    let mut rows = [row(L::load(before)); BATCH + 2];
+    rows[count + 1] = row(L::load(&before[L::COUNT..]));
+    let before = &before[2 * L::COUNT..][..after.len()];
+    for (before, after) in before.chunks_exact(count * L::COUNT).zip(after.chunks_exact_mut(count * L::COUNT))
+    {
+        (rows[0], rows[1]) = (rows[count], rows[count + 1]);
+        for y in 0..count {
+            rows[y + 2] = row(L::load(&before[y * L::COUNT..]));
+        }
+        let next = stepper.step(&rows, odd_generation);
+        for y in 0..count {
+            next[y].store(&mut after[y * L::COUNT..]);
+        }
+    }
 }

@@ -4,6 +4,9 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::tree::Rows;
 
+/// The lanes of the widest vector.
+pub(crate) const MOST_LANES: usize = 8;
+
 /// A vector of 64-bit words, each holding 64 cells of a row.
 ///
 /// Everything that touches these must be `#[inline(always)]` and free of closures, so that it is
@@ -23,8 +26,20 @@ pub(crate) trait Lanes:
     fn load_block(rows: &Rows) -> Self::Block;
     fn store_block(block: Self::Block, rows: &mut Rows);
 
+    /// Copies a square of `COUNT` by `COUNT` words, turning its rows into columns. The rows of each
+    /// side start a stride apart.
+    #[inline(always)]
+    fn transpose(from: &[u64], from_stride: usize, to: &mut [u64], to_stride: usize) {
+        for row in 0..Self::COUNT {
+            for column in 0..Self::COUNT {
+                to[row * to_stride + column] = from[column * from_stride + row];
+            }
+        }
+    }
+
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
+    /// Wraps round.
     fn add(self, other: Self) -> Self;
     fn count_ones(self) -> Self;
 
@@ -107,18 +122,24 @@ pub(crate) trait Lanes:
         next
     }
 
+    /// The lanes, and then zeros.
+    #[inline(always)]
+    fn words(self) -> [u64; MOST_LANES] {
+        let mut words = [0; MOST_LANES];
+        self.store(&mut words);
+        words
+    }
+
+    /// Wraps round.
     #[inline(always)]
     fn sum(self) -> u64 {
-        let mut words = [0; 8];
-        self.store(&mut words);
-        words.iter().sum()
+        self.words().iter().fold(0, |sum, &word| sum.wrapping_add(word))
     }
 
     /// A bit for each lane that is not zero.
     #[inline(always)]
     fn occupied(self) -> u64 {
-        let (mut words, mut bits) = ([0; 8], 0);
-        self.store(&mut words);
+        let (words, mut bits) = (self.words(), 0);
         for lane in 0..Self::COUNT {
             bits |= u64::from(words[lane] != 0) << lane;
         }
@@ -127,9 +148,7 @@ pub(crate) trait Lanes:
 
     #[inline(always)]
     fn any(self) -> u64 {
-        let mut words = [0; 8];
-        self.store(&mut words);
-        words.iter().fold(0, |any, word| any | word)
+        self.words().iter().fold(0, |any, word| any | word)
     }
 }
 
@@ -201,7 +220,7 @@ impl Lanes for u64 {
     }
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        self + other
+        self.wrapping_add(other)
     }
     #[inline(always)]
     fn count_ones(self) -> Self {

@@ -19,8 +19,8 @@ pub(crate) mod strip;
 
 use std::sync::LazyLock;
 
-pub(crate) use block::{evolve_block, step_block};
-pub(crate) use lanes::Lanes;
+pub(crate) use block::{evolve_block, rows_at_once, step_column};
+pub(crate) use lanes::{Lanes, MOST_LANES};
 use stepper::Row;
 pub(crate) use stepper::{BATCH, Stepper};
 

@@ -4,20 +4,32 @@
 //! round ago is skipped, which covers still lifes and periods 2, 4 and 8. A generation in the
 //! middle of a round is worked out from the round's start when someone looks at it.
 
-mod region;
+mod batch;
+mod cells;
+mod edit;
+mod read;
+mod replay;
 mod round;
-mod specks;
+mod small;
+mod snapshot;
+#[cfg(test)]
+mod tests;
 mod update;
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use self::region::{Mark, Worker};
-use self::update::{Cells, Count, ITSELF, Memory, Outcome, Peek, ROUND, SIDE, Start};
+use self::cells::{Cells, Neighbours, OWN, ROUND, SIDE, Start};
+use self::read::{Count, Edits, Peek};
+use self::snapshot::{Snapshot, Snapshots};
+use self::update::{Mark, Outcome, Worker};
 use super::kernel::Kernel;
 use crate::budget;
 use crate::error::Result;
 use crate::geometry::{AROUND, Cell, set_bits};
-use crate::tree::{Canvas, Tree};
+use crate::tree::{Canvas, Combine, Tree};
 
 /// What the tiles for one leaf of a tree take, with their empty neighbours and room to grow.
 pub(super) const BYTES_PER_LEAF: u64 = 4096;
@@ -30,24 +42,33 @@ pub(crate) struct Tiles {
     positions: Vec<Cell>,
     by_position: FxHashMap<Cell, u32>,
     neighbours: Vec<[u32; 8]>,
-    /// Each tile at the start and at the end of the latest round.
+    /// Each tile at the start and at the end of the latest round. The two change places for the next,
+    /// which copies nothing: a tile that differs between them is updated, and one that sleeps does not.
     starts: Vec<Cells>,
+    ends: Vec<Cells>,
     outcomes: Vec<Outcome>,
-    memories: Vec<Memory>,
     /// One for each thread.
     workers: Vec<Worker>,
     /// How many generations the end of the latest round is beyond the present.
     ahead: usize,
-    /// The tiles whose outcome may differ from their start.
+    /// The tiles whose end may differ from their start.
     changed: Vec<u32>,
     /// For each tile, during a round: its progress, and the neighbours that can see what changed in the last.
     marks: Vec<Mark>,
-    changed_near: Vec<u8>,
+    changes_seen_by: Vec<Neighbours>,
     /// The population after each generation of the latest round, if it was counted.
     populations: Option<[u64; ROUND]>,
-    edited: bool,
+    /// What was toggled in the middle of the latest round, and how many cells that was.
+    edits: Edits,
+    toggles: usize,
+    /// The tiles whose ends do not show their edits yet.
+    edited: Vec<u32>,
+    snapshots: Mutex<Snapshots>,
     /// Empty tiles are dropped when there are this many tiles.
     sweep_at: usize,
+    /// How many times a tile has been updated or read.
+    #[cfg(test)]
+    work: std::sync::atomic::AtomicUsize,
 }
 
 impl Tiles {
@@ -60,15 +81,20 @@ impl Tiles {
             neighbours: Vec::new(),
             starts: Vec::new(),
             outcomes: Vec::new(),
-            memories: Vec::new(),
+            ends: Vec::new(),
             workers: Vec::new(),
             ahead: 0,
             changed: Vec::new(),
             marks: Vec::new(),
-            changed_near: Vec::new(),
+            changes_seen_by: Vec::new(),
             populations: None,
-            edited: false,
+            edits: Edits::default(),
+            toggles: 0,
+            edited: Vec::new(),
+            snapshots: Mutex::default(),
             sweep_at: 0,
+            #[cfg(test)]
+            work: 0.into(),
         };
         tiles.load(tree)?;
         Ok(tiles)
@@ -134,9 +160,8 @@ impl Tiles {
     /// first row is the given cell. Blocks may overlap, but no live cell comes twice.
     pub fn for_each_block(&self, mut visit: impl FnMut(Cell, &[u64])) {
         self.present(1..self.positions.len(), |tile, cells| {
-            let (column, row) = self.positions[tile];
             if *cells != Cells::EMPTY {
-                visit((column * SIDE as i64 - ROUND as i64, row * SIDE as i64), &cells.0);
+                visit(self.corner(tile), &cells.0);
             }
         });
     }
@@ -145,12 +170,15 @@ impl Tiles {
         self.by_position.clear();
         self.changed.clear();
         self.marks.clear();
-        self.changed_near.clear();
+        self.changes_seen_by.clear();
         self.positions.clear();
         self.neighbours.clear();
         self.starts.clear();
         self.outcomes.clear();
-        self.memories.clear();
+        self.ends.clear();
+        self.edited.clear();
+        self.forget_edits();
+        *self.snapshots_mut() = Snapshots::default();
         self.push_tile((0, 0), [0; 8]);
         (self.ahead, self.populations, self.sweep_at) = (0, None, 0);
     }
@@ -159,9 +187,10 @@ impl Tiles {
         self.positions.push(position);
         self.neighbours.push(neighbours);
         self.starts.push(Cells::EMPTY);
-        self.outcomes.push(Outcome::EMPTY);
+        self.ends.push(Cells::EMPTY);
+        self.outcomes.push(Outcome::default());
         self.marks.push(Mark::Asleep);
-        self.changed_near.push(0);
+        self.changes_seen_by.push(0);
     }
 
     fn find_or_create(&mut self, (x, y): Cell) -> usize {
@@ -178,16 +207,48 @@ impl Tiles {
         tile as usize
     }
 
-    /// Changes a tile's outcome at the cells `flipped`.
+    /// The cell that is bit 0 of a tile's first row.
+    fn corner(&self, tile: usize) -> Cell {
+        let (column, row) = self.positions[tile];
+        (column * SIDE as i64 - ROUND as i64, row * SIDE as i64)
+    }
+
+    /// Changes a tile's end at the cells `flipped`.
     fn flip(&mut self, tile: usize, flipped: &Cells) {
+        self.ends[tile] = self.ends[tile].difference(flipped);
+        self.mark_changed(tile, flipped.seen_by());
+        self.outdate_snapshots(&[tile as u32]);
+    }
+
+    /// Has the next round update a tile, and some of its neighbours.
+    fn mark_changed(&mut self, tile: usize, neighbours: Neighbours) {
         let outcome = &mut self.outcomes[tile];
-        if outcome.changes == 0 {
+        if !std::mem::replace(&mut outcome.has_changed, true) {
             self.changed.push(tile as u32);
         }
-        outcome.changes |= flipped.reach() | ITSELF;
-        outcome.stirred |= flipped.reach() as u8;
-        outcome.cells.0.iter_mut().zip(&flipped.0).for_each(|(row, flipped)| *row ^= flipped);
-        self.edited = true;
+        outcome.change_seen_by |= neighbours;
+        outcome.stirred |= neighbours;
+    }
+
+    fn forget_edits(&mut self) {
+        if std::mem::take(&mut self.toggles) > 0 {
+            self.edits = Edits::default();
+        }
+    }
+
+    fn snapshots_mut(&mut self) -> &mut Snapshots {
+        self.snapshots.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn outdate_snapshots(&mut self, tiles: &[u32]) {
+        let tile_count = self.tile_count();
+        self.snapshots_mut().outdate(tiles, tile_count);
+    }
+
+    /// Lets tests see how the work grows.
+    fn count_work(&self, _tiles: usize) {
+        #[cfg(test)]
+        self.work.fetch_add(_tiles, std::sync::atomic::Ordering::Relaxed);
     }
 
     /// The cells must be dead so far.
@@ -196,21 +257,20 @@ impl Tiles {
         self.flip(tile, cells);
     }
 
-    fn start(&self) -> Start<'_> {
-        Start { cells: &self.starts, neighbours: &self.neighbours, odd_generation: self.odd_generation }
+    /// Calls `receive` with the cells of some tiles after some generations of the latest round.
+    fn peek(&self, tiles: Range<usize>, generations: usize, receive: &mut dyn FnMut(usize, &Cells)) {
+        let start =
+            Start { cells: &self.starts, neighbours: &self.neighbours, odd_generation: self.odd_generation };
+        self.kernel.run(Peek { start, edits: &self.edits, tiles, generations, receive });
     }
 
     /// Calls `receive` with the present cells of some tiles.
-    fn present(&self, tiles: std::ops::Range<usize>, mut receive: impl FnMut(usize, &Cells)) {
+    fn present(&self, tiles: Range<usize>, mut receive: impl FnMut(usize, &Cells)) {
+        self.count_work(tiles.len());
         if self.ahead == 0 {
-            return tiles.for_each(|tile| receive(tile, &self.outcomes[tile].cells));
+            return tiles.for_each(|tile| receive(tile, &self.ends[tile]));
         }
-        self.kernel.run(Peek {
-            start: self.start(),
-            tiles,
-            generations: ROUND - self.ahead,
-            receive: &mut receive,
-        });
+        self.peek(tiles, ROUND - self.ahead, &mut receive);
     }
 
     /// Starts afresh from the present generation, without the empty tiles.
@@ -242,23 +302,12 @@ impl Tiles {
         alive
     }
 
-    pub fn toggle(&mut self, (x, y): Cell) {
-        if self.ahead > 0 {
-            self.restart();
-        }
-        let ((column, x), (row, y)) = (split(x), split(y));
-        let mut flipped = Cells::EMPTY;
-        flipped.0[y] = 1 << (x + ROUND);
-        let tile = self.find_or_create((column, row));
-        self.flip(tile, &flipped);
-    }
-
     pub fn population(&self) -> u64 {
-        if let Some(populations) = self.populations.filter(|_| !self.edited) {
+        if let Some(populations) = self.populations {
             return populations[ROUND - 1 - self.ahead];
         }
         if self.ahead == 0 {
-            return self.kernel.run(Count(&self.outcomes));
+            return self.kernel.run(Count(&self.ends));
         }
         let mut total = 0;
         self.present(1..self.positions.len(), |_, cells| total += cells.population());
@@ -270,14 +319,35 @@ impl Tiles {
     }
 
     pub fn to_tree(&self) -> Tree {
-        let mut canvas = Canvas::default();
-        self.for_each_block(|corner, rows| canvas.add_block(corner, rows));
-        canvas.into_tree()
+        let mut snapshots = self.snapshots.lock().unwrap_or_else(PoisonError::into_inner);
+        // Mending can be stopped by the budget, which must not keep anyone from reading the cells.
+        snapshots.renew(self.ahead, self.tile_count(), |earlier| {
+            earlier.and_then(|earlier| self.mend(earlier).ok()).unwrap_or_else(|| {
+                let mut canvas = Canvas::default();
+                self.for_each_block(|corner, rows| canvas.add_block(corner, rows));
+                canvas.into_tree()
+            })
+        })
+    }
+
+    /// Replaces the outdated tiles of a tree.
+    fn mend(&self, Snapshot { tree, mut outdated }: Snapshot) -> Result<Tree> {
+        outdated.sort_unstable();
+        outdated.dedup();
+        let (mut areas, mut present) = (Canvas::default(), Canvas::default());
+        for tile in outdated.into_iter().map(|tile| tile as usize) {
+            areas.add_block(self.corner(tile), &[OWN; SIDE]);
+            self.present(tile..tile + 1, |_, cells| present.add_block(self.corner(tile), &cells.0));
+        }
+        tree.combine(Combine::Difference, &areas.into_tree())?.union(&present.into_tree())
     }
 
     /// Takes `remaining` down to 0, or as far as the budget allows. `counting` makes stepping
     /// slower and `population` free.
     pub fn advance(&mut self, remaining: &mut u64, counting: bool) -> Result<()> {
+        if !self.edited.is_empty() {
+            self.redo_edited();
+        }
         loop {
             let known = (self.ahead as u64).min(*remaining);
             self.ahead -= known as usize;

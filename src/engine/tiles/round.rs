@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use super::Tiles;
-use super::region::{Mark, Region, Worker, sees_change};
-use super::update::{Commit, Memory, Outcome, ROUND, Start};
+use super::cells::{Neighbours, ROUND, Start};
+use super::update::{Mark, Outcome, Region, Worker, sees_change};
 use crate::budget;
 use crate::engine::pool;
 use crate::error::Result;
 use crate::geometry::AROUND;
-use crate::rule::Logic;
 
 /// Below this many tiles each, threads cost more than they save.
 const TILES_PER_THREAD: usize = 250;
@@ -33,23 +32,26 @@ impl Tiles {
             0 | 1 => 1,
             most => budget::threads().min(most),
         };
-        self.commit(&listed, threads);
+        self.forget_edits();
+        std::mem::swap(&mut self.starts, &mut self.ends);
+        for tile in listed.iter().map(|&tile| tile as usize) {
+            self.changes_seen_by[tile] = self.outcomes[tile].change_seen_by;
+        }
 
         let mut populations = self.populations.take().filter(|_| counting).or(counting.then_some([0; ROUND]));
         let finished = self.spread(&mut listed, threads, &mut populations);
         if finished.is_ok() {
-            (self.ahead, self.edited, self.populations) = (ROUND, false, populations);
+            (self.ahead, self.populations) = (ROUND, populations);
         } else {
-            for tile in listed.iter().map(|&tile| tile as usize) {
-                (self.outcomes[tile], self.marks[tile]) =
-                    (Outcome::unknown(self.starts[tile]), Mark::Changed);
-            }
+            listed.iter().for_each(|&tile| self.undo_update(tile as usize));
         }
+        self.count_work(listed.len());
+        self.outdate_snapshots(&listed);
         // Which tiles changed is too irregular to branch on.
         let mut kept = 0;
         for index in 0..listed.len() {
             let tile = listed[index];
-            (listed[kept], self.changed_near[tile as usize]) = (tile, 0);
+            (listed[kept], self.changes_seen_by[tile as usize]) = (tile, 0);
             kept += usize::from(std::mem::take(&mut self.marks[tile as usize]) == Mark::Changed);
         }
         listed.truncate(kept);
@@ -60,22 +62,12 @@ impl Tiles {
         finished
     }
 
-    /// Makes the end of the last round the start of this one.
-    fn commit(&mut self, tiles: &[u32], threads: usize) {
-        let (kernel, outcomes) = (&self.kernel, &self.outcomes[..]);
-        let (mut starts, mut changed_near) = (&mut self.starts[..], &mut self.changed_near[..]);
-        if threads == 1 {
-            return kernel.run(&mut Commit { tiles, outcomes, starts, changed_near, first: 0 });
-        }
-        let commit = |(tiles, range): (_, Range<usize>)| Commit {
-            tiles,
-            outcomes,
-            starts: take(&mut starts, &range),
-            changed_near: take(&mut changed_near, &range),
-            first: range.start,
-        };
-        let mut commits: Vec<_> = shares(tiles, threads, outcomes.len()).map(commit).collect();
-        pool::for_each(&mut commits, |commit| kernel.run(commit));
+    /// Goes back to the start of a round that failed. What the tile did before that is lost.
+    fn undo_update(&mut self, tile: usize) {
+        (self.ends[tile], self.marks[tile]) = (self.starts[tile], Mark::Changed);
+        let all = Neighbours::MAX;
+        self.outcomes[tile] =
+            Outcome { has_changed: true, change_seen_by: all, stirred: all, ..Outcome::default() };
     }
 
     /// Updates the listed tiles, then those that they disturb, and so on, adding them to the list.
@@ -94,16 +86,17 @@ impl Tiles {
             let workers = &mut workers[..threads];
             self.update_regions(&listed[done..], workers, populations.is_some());
             listed.truncate(done);
-            for worker in &mut *workers {
-                listed.append(&mut worker.listed);
-                finished = finished.and(worker.failure.take().map_or(Ok(()), Err));
-                for (total, growth) in populations.iter_mut().flatten().zip(worker.growth) {
+            for report in workers.iter_mut().map(|worker| &mut worker.report) {
+                listed.append(&mut report.listed);
+                finished = finished.and(report.failure.take().map_or(Ok(()), Err));
+                for (total, growth) in populations.iter_mut().flatten().zip(report.growth) {
                     *total = total.wrapping_add(growth);
                 }
             }
             done = listed.len();
             for worker in workers {
                 worker
+                    .report
                     .strays
                     .drain(..)
                     .for_each(|(tile, direction)| self.wake(tile as usize, direction.into(), listed));
@@ -117,11 +110,8 @@ impl Tiles {
 
     fn update_regions(&mut self, tiles: &[u32], workers: &mut [Worker], counting: bool) {
         let count = self.outcomes.len();
-        if matches!(self.kernel.rule.logic(), Logic::Circuits(_)) {
-            self.memories.resize_with(count, Memory::default);
-        }
-        let (mut outcomes, mut memories, mut marks) =
-            (&mut self.outcomes[..], &mut self.memories[..], &mut self.marks[..]);
+        let (mut ends, mut outcomes, mut marks) =
+            (&mut self.ends[..], &mut self.outcomes[..], &mut self.marks[..]);
         let mut region = |range: Range<usize>| Region {
             kernel: &self.kernel,
             start: Start {
@@ -129,11 +119,11 @@ impl Tiles {
                 neighbours: &self.neighbours,
                 odd_generation: self.odd_generation,
             },
-            changed_near: &self.changed_near,
+            changes_seen_by: &self.changes_seen_by,
             counting,
             first: range.start,
             outcomes: take(&mut outcomes, &range),
-            memories: take(&mut memories, &range),
+            ends: take(&mut ends, &range),
             marks: take(&mut marks, &range),
         };
         if let [worker] = workers {
@@ -155,7 +145,7 @@ impl Tiles {
             }
             known
                 if self.marks[known] == Mark::Asleep
-                    && sees_change(&self.neighbours[known], &self.changed_near) =>
+                    && sees_change(&self.neighbours[known], &self.changes_seen_by) =>
             {
                 known
             }
@@ -174,7 +164,7 @@ fn shares(tiles: &[u32], threads: usize, count: usize) -> impl Iterator<Item = (
     (0..threads).map(move |share| (&tiles[cut(share)..cut(share + 1)], bound(share)..bound(share + 1)))
 }
 
-/// The items for the next range, or none if there are none for any tile.
+/// The items for the next range.
 fn take<'a, T>(items: &mut &'a mut [T], range: &Range<usize>) -> &'a mut [T] {
     items.split_off_mut(..range.len()).unwrap_or_default()
 }

@@ -1,0 +1,127 @@
+//! Looking up the round of a block that holds only a small pattern, such as a lone glider.
+
+use super::cells::{BORDER, Cells, Neighbours, OWN, ROUND, SIDE, Start, neighbours_within, sides};
+use super::read::Peek;
+use crate::engine::kernel::{Kernel, Lanes};
+use crate::tree::Rows;
+
+/// A small pattern fits a square this wide, so its cells are one word.
+const SIZE: usize = 8;
+
+/// Where in a block its top-left cell is put to be stepped, and where that row is in a `Future`.
+const PLACE: usize = 24;
+const TOP: usize = 64;
+
+const SLOT_BITS: u32 = 9;
+
+/// Lookups before the table is worth making.
+const LOOKUPS_WITHOUT_TABLE: u32 = 32;
+
+/// What a round makes of a small pattern.
+struct Future {
+    pattern: u64,
+    odd_start: bool,
+    /// The rows and the columns of the block in which it stirs, when it starts at `PLACE`.
+    stirred: (u64, u64),
+    /// With enough empty rows around it for a tile to be read from any place.
+    rows: [u64; TOP + ROUND + SIDE],
+}
+
+#[derive(Default)]
+struct Slot {
+    future: Option<Box<Future>>,
+    /// The last pattern that was not found. Most are sparks, so only one that comes twice is worked out.
+    missed: u64,
+}
+
+#[derive(Default)]
+pub(super) struct SmallPatterns {
+    slots: Vec<Slot>,
+    lookups: u32,
+}
+
+impl SmallPatterns {
+    /// Steps the tile's own rows of a block by a round, if the block holds only a known small pattern.
+    /// `columns` has those with a live cell. Returns the neighbours next to which it may have stirred.
+    #[inline(always)]
+    pub fn evolve<L: Lanes>(
+        &mut self,
+        kernel: &Kernel,
+        block: &mut Rows,
+        columns: u64,
+        odd_start: bool,
+    ) -> Option<Neighbours> {
+        let left = columns.trailing_zeros().min(64 - SIZE as u32);
+        if columns >> left >> SIZE != 0 {
+            return None;
+        }
+        let mut rows = 0;
+        for vector in 0..64 / L::COUNT {
+            rows |= L::load(&block[vector * L::COUNT..]).occupied() << (vector * L::COUNT);
+        }
+        let top = (rows.trailing_zeros() as usize).min(64 - SIZE);
+        if rows >> top >> SIZE != 0 {
+            return None;
+        }
+        let mut pattern = 0;
+        for y in 0..SIZE {
+            pattern |= block[top + y] >> left << (SIZE * y);
+        }
+        let future = self.find(kernel, pattern, odd_start)?;
+        let (rightwards, leftwards) =
+            (left.saturating_sub(PLACE as u32), (PLACE as u32).saturating_sub(left));
+        let moved = &future.rows[TOP + ROUND - top..][..SIDE];
+        for vector in 0..SIDE / L::COUNT {
+            let y = vector * L::COUNT;
+            L::load(&moved[y..]).shift_left(rightwards).shift_right(leftwards).store(&mut block[ROUND + y..]);
+        }
+        let rows = future.stirred.0 << top.saturating_sub(PLACE) >> PLACE.saturating_sub(top);
+        let columns = future.stirred.1 << rightwards >> leftwards;
+        // A tile's rows span the same bits of a word as its columns do.
+        let (upper, lower) = sides(BORDER);
+        let within = |wanted: u64| columns * u64::from(rows & wanted != 0);
+        Some(neighbours_within(BORDER, within(upper), within(OWN), within(lower)))
+    }
+
+    #[inline(always)]
+    fn find(&mut self, kernel: &Kernel, pattern: u64, odd_start: bool) -> Option<&Future> {
+        let index = (pattern.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize;
+        if self.slots.is_empty() {
+            self.lookups += 1;
+            if self.lookups > LOOKUPS_WITHOUT_TABLE {
+                self.slots.resize_with(1 << SLOT_BITS, Slot::default);
+            }
+        }
+        let slot = self.slots.get_mut(index)?;
+        if slot.future.as_ref().is_none_or(|known| (known.pattern, known.odd_start) != (pattern, odd_start)) {
+            if std::mem::replace(&mut slot.missed, pattern) != pattern {
+                return None;
+            }
+            slot.future = Some(Future::work_out(kernel, pattern, odd_start));
+        }
+        slot.future.as_deref()
+    }
+}
+
+impl Future {
+    #[cold]
+    fn work_out(kernel: &Kernel, pattern: u64, odd_start: bool) -> Box<Self> {
+        let mut alone = [Cells::EMPTY; 2];
+        for (row, cells) in alone[1].0[PLACE - ROUND..].iter_mut().zip(pattern.to_le_bytes()) {
+            *row = u64::from(cells) << PLACE;
+        }
+        let start = Start { cells: &alone, neighbours: &[[0; 8]; 2], odd_generation: odd_start };
+        let mut future = Box::new(Self { pattern, odd_start, stirred: (0, 0), rows: [0; _] });
+        for generations in (2..=ROUND).step_by(2) {
+            let receive = &mut |_, cells: &Cells| {
+                for (y, changed) in (ROUND..).zip(cells.difference(&alone[1]).0) {
+                    future.stirred.0 |= u64::from(changed != 0) << y;
+                    future.stirred.1 |= changed;
+                }
+                future.rows[TOP - PLACE + ROUND..][..SIDE].copy_from_slice(&cells.0);
+            };
+            kernel.run(Peek { start, edits: &Default::default(), tiles: 1..2, generations, receive });
+        }
+        future
+    }
+}
