@@ -33,7 +33,9 @@ pub(super) fn step(step: &Step, options: &Options) -> Result<()> {
         false => error,
     })?;
     if prints_rle {
-        return Format::Rle.write(&board.snapshot(), &mut Output, false);
+        let pattern = board.snapshot();
+        Format::Rle.loss(&pattern).iter().for_each(|loss| console::warn(loss));
+        return Format::Rle.write(&pattern, &mut Output, false);
     }
     if let Some((target, path)) = file {
         target

@@ -44,7 +44,7 @@ fn a_limit_on_file_size_leaves_the_old_file_and_no_other() {
         .envs(home.environment())
         .output()
         .unwrap();
-    assert!(!output.status.success());
+    assert_eq!(output.status.code(), Some(1));
     assert_eq!((listing(&home), home.read("a.rle")), (vec!["a.rle".into()], "3o!".into()));
 }
 
@@ -76,4 +76,9 @@ fn a_killed_save_leaves_the_old_file_and_no_other() {
         child.wait().unwrap();
         assert_eq!((listing(&home), home.read("a.gif")), (vec!["a.gif".into()], "old".into()));
     }
+}
+
+#[test]
+fn printed_rle_that_golly_would_misread_has_its_warning() {
+    Home::new().shell("step glider -n 1e10 -o -").fails(0, "Golly");
 }
