@@ -15,7 +15,7 @@ use self::args::{Cli, Command};
 use crate::console::{self, Deadline, Desk};
 use crate::error::Result;
 use crate::repl;
-use crate::script::on_large_stack;
+use crate::script::on_largest_stack;
 
 /// Runs the program with the process's arguments, and ends the process.
 pub fn main() -> ! {
@@ -25,7 +25,7 @@ pub fn main() -> ! {
     if std::io::stderr().is_terminal() {
         budget.on_progress(console::progress::hear);
     }
-    let outcome = budget.enter(|| on_large_stack(|| dispatch(cli, &budget)));
+    let outcome = budget.enter(|| on_largest_stack(|| dispatch(cli, &budget)));
     let _deadline = Deadline::for_last_words(outcome.as_ref().err(), timeout);
     let status = outcome.unwrap_or_else(|error| {
         console::report(&error);

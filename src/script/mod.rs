@@ -36,5 +36,5 @@ pub(crate) use {
     imports::read_script,
     runtime::Runtime,
     sources::Source,
-    stack::on_large_stack,
+    stack::{on_large_stack, on_largest_stack},
 };
