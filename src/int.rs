@@ -27,6 +27,18 @@ pub(crate) const MAX_BITS: u64 = 4096;
 pub struct Int(pub(crate) BigInt);
 
 impl Int {
+    /// In full while that is short, and otherwise as `1.23e45`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn abridged(&self) -> String {
+        let digits = self.to_string();
+        let (sign, digits) = digits.split_at(usize::from(self.is_negative()));
+        if digits.len() <= 15 {
+            crate::text::grouped(self)
+        } else {
+            format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
+        }
+    }
+
     /// The value, if it fits.
     pub fn to_i64(&self) -> Option<i64> {
         self.0.to_i64()

@@ -88,18 +88,6 @@ pub(crate) fn grouped(number: impl ToString) -> String {
     out
 }
 
-/// In full while that is short, and otherwise as `1.23e45`.
-#[cfg(feature = "cli")]
-pub(crate) fn abridged(value: &crate::int::Int) -> String {
-    let digits = value.to_string();
-    let (sign, digits) = digits.split_at(usize::from(value.is_negative()));
-    if digits.len() <= 15 {
-        grouped(value)
-    } else {
-        format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
-    }
-}
-
 /// `1 cell`, `1,200 cells`.
 pub(crate) fn counted(number: impl ToString, noun: &str) -> String {
     let number = grouped(number);

@@ -40,7 +40,7 @@ fn dispatch(Cli { command, file, args, live, options }: Cli, budget: &crate::Bud
         let _deadline = Deadline::after(options.timeout);
         budget.run(work)
     };
-    let setup = || options.setup(budget);
+    let setup = || options.setup(budget).unwrap_or_else(|message| args::wrong_usage(message));
     let command = match (command, file) {
         (Some(command), _) => command,
         (None, Some(file)) => args::implied_command(file, args, live),

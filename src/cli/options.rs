@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::args::wrong_usage;
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::console::{self, Setup};
@@ -98,21 +97,20 @@ impl Options {
         self.timeout.into_iter().fold(budget, Budget::with_timeout)
     }
 
-    pub fn setup(&self, budget: &Budget) -> Setup {
+    /// Fails with a message about usage.
+    pub fn setup(&self, budget: &Budget) -> Result<Setup, String> {
         let number = |text: &String| {
-            text.parse().unwrap_or_else(|_| {
-                wrong_usage(format!("--seed takes a whole number, not `{}`", excerpt(text)))
-            })
+            text.parse().map_err(|_| format!("--seed takes a whole number, not `{}`", excerpt(text)))
         };
-        Setup {
+        Ok(Setup {
             budget: budget.clone(),
             timeout: self.timeout,
-            seed: self.seed.as_ref().map(number),
+            seed: self.seed.as_ref().map(number).transpose()?,
             readable: self.allow_read.clone(),
             writable: self.allow_write.clone(),
             may_overwrite: self.overwrite,
             theme: self.theme.unwrap_or_default(),
-        }
+        })
     }
 
     pub fn world(&self) -> Result<(Option<Rule>, Option<Grid>)> {

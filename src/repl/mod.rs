@@ -16,7 +16,7 @@ use crate::console::{self, Desk};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::script::{Source, read_script, values};
-use crate::text::{abridged, one_line};
+use crate::text::one_line;
 use crate::tui::{saved, terminal};
 
 const GREETING: &str = "Conway's Life, scripted in Rhai. Three things to try:
@@ -45,8 +45,8 @@ fn converse(desk: &Desk) -> Result<()> {
     loop {
         let prompt = format!(
             "gen {}, pop {}> ",
-            abridged(&desk.host().board().generation()),
-            abridged(&desk.host().board().population())
+            desk.host().board().generation().abridged(),
+            desk.host().board().population().abridged()
         );
         let text = match read_entry(&mut editor, &prompt, desk) {
             Ok(Ok(text)) => text,

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use rhai::{Array, Dynamic, EvalAltResult, FnPtr, ImmutableString, Map, NativeCallContext, Position};
+use rhai::{Array, Dynamic, FnPtr, ImmutableString, NativeCallContext};
 
-use super::host::Host;
-use super::runtime::Runtime;
-use super::values::{self, Point};
+use super::failure::{HINT, Outcome};
+use super::host::{Host, Runtime};
+use super::values::{self, to_cell};
 use super::{numbers, reference};
 use crate::budget;
 use crate::error::{Error, Result};
@@ -15,53 +15,6 @@ use crate::geometry::{Cell, Rect};
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::text::excerpt;
-
-/// Divides an error's message from advice on mending it.
-pub(super) const HINT: &str = "\nhelp: ";
-
-pub(crate) enum Failure {
-    Own(Error),
-    /// From a script's code that was called back.
-    Script(Box<EvalAltResult>),
-}
-
-pub(crate) type Outcome<T = Dynamic> = Result<T, Failure>;
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Own(error)
-    }
-}
-
-impl From<Box<EvalAltResult>> for Failure {
-    fn from(error: Box<EvalAltResult>) -> Self {
-        Self::Script(error)
-    }
-}
-
-impl Failure {
-    pub(super) fn into_rhai(self, host: &Host, position: Position) -> Box<EvalAltResult> {
-        let error = match self {
-            Self::Script(error) => return error,
-            Self::Own(error) => error,
-        };
-        let mut thrown = Box::<EvalAltResult>::from(error.clone());
-        let mut last = host.last_error.borrow_mut();
-        if !(error.is_stop() && last.as_ref().is_some_and(Error::is_stop)) {
-            *last = Some(error);
-        }
-        thrown.set_position(position);
-        thrown
-    }
-}
-
-/// Lets a host's script function use `?`. Scripts can catch the error, unless it is a limit or an interrupt.
-impl From<Error> for Box<EvalAltResult> {
-    fn from(error: Error) -> Self {
-        let wrap = if error.is_stop() { EvalAltResult::ErrorTerminated } else { EvalAltResult::ErrorRuntime };
-        Self::new(wrap(error.to_string().into(), Position::NONE))
-    }
-}
 
 pub(super) struct Call<'a> {
     pub host: &'a Host,
@@ -223,19 +176,5 @@ impl Call<'_> {
         let path = PathBuf::from(self.short_text("path")?.as_str());
         self.host.files.borrow_mut().write(&path, write)?;
         Ok(Dynamic::UNIT)
-    }
-}
-
-/// From `[x, y]`, `#{x, y}` or one of `cells()`.
-pub(super) fn to_cell(value: &Dynamic) -> Option<Cell> {
-    if let Some(point) = value.read_lock::<Point>() {
-        return Some((point.x, point.y));
-    }
-    if let Some(map) = value.read_lock::<Map>() {
-        return numbers::to_i64(map.get("x")?).zip(numbers::to_i64(map.get("y")?));
-    }
-    match &value.read_lock::<Array>()?[..] {
-        [x, y] => numbers::to_i64(x).zip(numbers::to_i64(y)),
-        _ => None,
     }
 }

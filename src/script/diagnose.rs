@@ -5,8 +5,8 @@ use std::rc::Rc;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use rhai::{EvalAltResult as Rhai, ParseErrorType};
 
-use super::call::Failure;
-use super::runtime::Runtime;
+use super::failure::Failure;
+use super::host::Runtime;
 use super::sources::{Place, Unit};
 use super::variables::Variables;
 use super::{compile, guards, hints, reference, values};
@@ -164,7 +164,7 @@ fn missing_function(signature: &str, runtime: Runtime<'_>) -> (String, Option<St
 /// `places` go from the outermost call to the error itself.
 fn report(message: &str, hint: Option<String>, places: &[Place]) -> String {
     let (message, later_hint) = message
-        .split_once(super::call::HINT)
+        .split_once(super::failure::HINT)
         .map_or((message, None), |(message, hint)| (message, Some(hint.to_owned())));
     let (message, hint) = (visible(message), hint.or(later_hint).map(|hint| one_line(&hint)));
     let plain = || hint.as_ref().map_or(message.to_string(), |hint| format!("{message}; {hint}"));

@@ -6,12 +6,13 @@ use std::io::Write;
 use std::rc::Rc;
 use std::time::Duration;
 
-use rhai::AST;
+use rhai::{AST, Engine, EvalAltResult, Position};
 
+use super::failure::{Failure, Outcome};
 use super::files::Files;
+use super::handler::Handler;
 use super::imports::Imports;
 use super::origins::Origins;
-use super::runtime::{Handler, Runtime};
 use super::variables::Variables;
 use crate::board::Board;
 use crate::error::{Error, Result};
@@ -28,7 +29,7 @@ pub(crate) trait Viewer {
     fn play(&self, runtime: Runtime<'_>) -> Result<()>;
     /// Whether steps are to be shown as they happen.
     fn is_pacing(&self) -> bool;
-    fn step(&self, runtime: Runtime<'_>, generations: &Int) -> super::call::Outcome<()>;
+    fn step(&self, runtime: Runtime<'_>, generations: &Int) -> Outcome<()>;
     fn sleep(&self, runtime: Runtime<'_>, time: Duration) -> Result<()>;
     /// Called after every function of the API, since the board may have changed.
     fn refresh(&self, host: &Host);
@@ -40,6 +41,13 @@ pub(crate) trait Viewer {
     fn look(&self, x: Int, y: Int);
     fn fit(&self, host: &Host);
     fn cursor(&self) -> Option<Cell>;
+}
+
+/// An engine with its host, which together can run code.
+#[derive(Clone, Copy)]
+pub(crate) struct Runtime<'a> {
+    pub engine: &'a Engine,
+    pub host: &'a Host,
 }
 
 type Output = RefCell<Box<dyn FnMut(&str)>>;
@@ -151,5 +159,21 @@ impl Host {
             self.key_handlers.take(),
             self.step_handler.take(),
         ));
+    }
+}
+
+impl Failure {
+    pub(super) fn into_rhai(self, host: &Host, position: Position) -> Box<EvalAltResult> {
+        let error = match self {
+            Self::Script(error) => return error,
+            Self::Own(error) => error,
+        };
+        let mut thrown = Box::<EvalAltResult>::from(error.clone());
+        let mut last = host.last_error.borrow_mut();
+        if !(error.is_stop() && last.as_ref().is_some_and(Error::is_stop)) {
+            *last = Some(error);
+        }
+        thrown.set_position(position);
+        thrown
     }
 }

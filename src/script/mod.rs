@@ -4,8 +4,10 @@ mod api;
 mod call;
 mod compile;
 mod diagnose;
+mod failure;
 mod files;
 mod guards;
+mod handler;
 mod hints;
 mod host;
 mod imports;
@@ -13,6 +15,7 @@ mod long_text;
 mod numbers;
 mod origins;
 pub(crate) mod reference;
+mod resolver;
 mod runtime;
 mod sandbox;
 pub(crate) mod scanner;
@@ -30,11 +33,9 @@ mod variables;
 pub use sandbox::{BoardHandle, Sandbox, register};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    call::Outcome,
     compile::join_lines,
-    host::{Host, Viewer},
-    imports::read_script,
-    runtime::Runtime,
-    sources::Source,
+    failure::Outcome,
+    host::{Host, Runtime, Viewer},
+    sources::{Source, read_script},
     stack::{on_large_stack, on_largest_stack},
 };

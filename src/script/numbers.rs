@@ -37,17 +37,6 @@ impl From<Int> for Dynamic {
     }
 }
 
-/// From an ordinary integer, a big one or a whole float.
-impl TryFrom<Dynamic> for Int {
-    type Error = crate::Error;
-
-    fn try_from(value: Dynamic) -> crate::Result<Self> {
-        to_int(&value).ok_or_else(|| {
-            crate::Error::invalid(format!("{} is not a whole number", super::values::brief(&value)))
-        })
-    }
-}
-
 type Operation = fn(&BigInt, &BigInt) -> Option<BigInt>;
 type FloatOperation = fn(f64, f64) -> f64;
 

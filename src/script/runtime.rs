@@ -5,31 +5,17 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use rhai::{AST, Dynamic, Engine, FnPtr, NativeCallContext, NativeCallContextStore};
+use rhai::{AST, Dynamic};
 
-use super::call::Outcome;
-use super::host::Host;
+use super::failure::Outcome;
+use super::handler::Handler;
+use super::host::Runtime;
 use super::sources::Source;
 use super::stack::on_large_stack;
 use super::{compile, diagnose, hints};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::int::Int;
-
-/// A function to call later, with the functions and imports that it could see.
-pub(crate) struct Handler(FnPtr, NativeCallContextStore);
-
-impl Handler {
-    pub(super) fn new(function: FnPtr, context: &NativeCallContext<'_>) -> Self {
-        Self(function, context.store_data())
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Runtime<'a> {
-    pub engine: &'a Engine,
-    pub host: &'a Host,
-}
 
 impl Runtime<'_> {
     /// Variables, functions and imports last until the next run.
@@ -100,8 +86,8 @@ impl Runtime<'_> {
         })
     }
 
-    pub fn call(self, Handler(function, stored): &Handler) -> Outcome<()> {
-        Ok(function.call_within_context::<Dynamic>(&stored.create_context(self.engine), ()).map(drop)?)
+    pub fn call(self, handler: &Handler) -> Outcome<()> {
+        handler.call(self.engine)
     }
 
     /// Steps at once, with the step handler after each generation. Its own steps do not call it.

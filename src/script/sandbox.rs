@@ -8,9 +8,9 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, Module};
 
 use super::host::Host;
-use super::imports::read_script;
-use super::runtime::Runtime;
+use super::host::Runtime;
 use super::sources::Source;
+use super::sources::read_script;
 use super::stack::on_large_stack;
 use super::{api, compile, guards};
 use crate::board::Board;

@@ -1,12 +1,16 @@
 //! The text of a script, and the way from Rhai's positions back to its lines.
 
 use std::fmt;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rhai::Position;
 
+use crate::error::{Error, Result, bail};
 use crate::text::one_line;
+
+const MAX_SCRIPT_BYTES: u64 = 16 << 20;
 
 /// Rhai counts lines in 16 bits, and gives all later ones this number.
 pub(super) const MAX_LINE: usize = u16::MAX as usize;
@@ -18,6 +22,18 @@ pub(crate) struct Source {
     pub folder: PathBuf,
     /// The number that its first line has for the user.
     pub first_line: usize,
+}
+
+/// Reads a script, whoever may have named it.
+pub(crate) fn read_script(path: &Path, reader: std::io::Result<impl Read>) -> Result<Source> {
+    let mut bytes = Vec::new();
+    reader
+        .and_then(|reader| reader.take(MAX_SCRIPT_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::io("read", path, &error))?;
+    if bytes.len() as u64 > MAX_SCRIPT_BYTES {
+        bail!("{} is larger than 16 MiB, which is the limit for a script", path.display());
+    }
+    Ok(Source::from_bytes(path, &bytes))
 }
 
 impl Source {

@@ -7,7 +7,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use rhai::{Array, Blob, Dynamic, FnPtr, ImmutableString, Map, NativeCallContext};
 
-use super::call::to_cell;
 use super::long_text;
 use super::numbers::{self, from_int};
 use crate::budget;
@@ -28,6 +27,30 @@ pub(super) struct Point {
 
 pub(super) fn point((x, y): Cell) -> Dynamic {
     Dynamic::from(Point { x, y })
+}
+
+/// From `[x, y]`, `#{x, y}` or one of `cells()`.
+pub(super) fn to_cell(value: &Dynamic) -> Option<Cell> {
+    if let Some(point) = value.read_lock::<Point>() {
+        return Some((point.x, point.y));
+    }
+    if let Some(map) = value.read_lock::<Map>() {
+        return numbers::to_i64(map.get("x")?).zip(numbers::to_i64(map.get("y")?));
+    }
+    match &value.read_lock::<Array>()?[..] {
+        [x, y] => numbers::to_i64(x).zip(numbers::to_i64(y)),
+        _ => None,
+    }
+}
+
+/// From an ordinary integer, a big one or a whole float.
+impl TryFrom<Dynamic> for Int {
+    type Error = crate::Error;
+
+    fn try_from(value: Dynamic) -> Result<Self> {
+        numbers::to_int(&value)
+            .ok_or_else(|| crate::Error::invalid(format!("{} is not a whole number", brief(&value))))
+    }
 }
 
 pub(super) fn points(tree: &crate::tree::Tree) -> Result<Dynamic> {

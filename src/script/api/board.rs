@@ -7,7 +7,8 @@ use crate::error::{Error, Result};
 use crate::grid::Grid;
 use crate::pattern::Pattern;
 use crate::rule::{Rule, RuleLine, cells_of};
-use crate::script::call::{Call, Outcome};
+use crate::script::call::Call;
+use crate::script::failure::Outcome;
 use crate::script::numbers::from_int;
 use crate::script::values;
 

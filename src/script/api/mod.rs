@@ -12,7 +12,8 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine};
 
-use super::call::{Call, Outcome};
+use super::call::Call;
+use super::failure::Outcome;
 use super::host::Host;
 use super::numbers;
 use crate::error::Result;

@@ -11,7 +11,8 @@ use crate::error::{Error, Result, bail};
 use crate::format::stream_error;
 use crate::render::save::{Target, extension};
 use crate::render::{ImageOptions, chart};
-use crate::script::call::{Call, Outcome};
+use crate::script::call::Call;
+use crate::script::failure::Outcome;
 use crate::script::{numbers, reference, values};
 use crate::text::excerpt;
 

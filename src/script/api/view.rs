@@ -7,9 +7,10 @@ use rhai::{Dynamic, ImmutableString};
 
 use super::{Function, give};
 use crate::error::{Result, bail};
-use crate::script::call::{Call, Outcome};
+use crate::script::call::Call;
+use crate::script::failure::Outcome;
+use crate::script::handler::Handler;
 use crate::script::host::Viewer;
-use crate::script::runtime::Handler;
 use crate::script::values;
 use crate::text::excerpt;
 

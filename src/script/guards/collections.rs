@@ -11,7 +11,7 @@ use rhai::{Array, Blob, Dynamic, FnPtr, Map, NativeCallContext};
 use super::replacer::{ARRAY, BLOB, INT, MAP, Replacer, STRING, length, reserve, text};
 use crate::budget;
 use crate::error::{Error, Result};
-use crate::script::call::Outcome;
+use crate::script::failure::Outcome;
 use crate::script::values::{self, unwind_if_stopped};
 
 const FUNCTION: TypeId = TypeId::of::<FnPtr>();

@@ -17,7 +17,7 @@ use rhai::{Engine, LexError, OptimizationLevel, Token};
 
 use self::replacer::Replacer;
 use super::host::Host;
-use super::imports::Resolver;
+use super::resolver::Resolver;
 use crate::budget;
 
 pub(super) const MAX_CALL_DEPTH: usize = 1200;

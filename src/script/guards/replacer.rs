@@ -7,7 +7,7 @@ use rhai::{Array, Blob, Dynamic, Engine, ImmutableString, Map, NativeCallContext
 
 use crate::budget;
 use crate::error::{Error, Result};
-use crate::script::call::{Failure, Outcome};
+use crate::script::failure::{Failure, Outcome};
 use crate::script::host::Host;
 use crate::text::grouped;
 

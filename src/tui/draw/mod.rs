@@ -15,7 +15,7 @@ use super::keymap::{BINDINGS, Mode};
 use super::link::Activity;
 use super::screen::{Panel, Screen};
 use crate::render::{chart, glyphs::Paper};
-use crate::text::{abridged, one_line};
+use crate::text::one_line;
 
 const GRAPH_ROWS: u16 = 5;
 
@@ -97,9 +97,9 @@ fn status(screen: &Screen<'_>, width: usize) -> Line<'static> {
     let (scene, look, camera) = (&screen.scene, screen.look, &screen.camera);
     let mut line = Line::from(vec![
         "Generation ".into(),
-        Span::styled(abridged(&scene.snapshot.about.generation), look.accent()),
+        Span::styled(scene.snapshot.about.generation.abridged(), look.accent()),
         "  Population ".into(),
-        Span::styled(abridged(&scene.snapshot.population()), look.accent()),
+        Span::styled(scene.snapshot.population().abridged(), look.accent()),
     ]);
     let activity = match scene.activity {
         _ if screen.is_kept_waiting() => "working...".into(),
@@ -108,9 +108,9 @@ fn status(screen: &Screen<'_>, width: usize) -> Line<'static> {
     };
     let size = screen
         .selection()
-        .map(|area| format!("{}x{} at ", abridged(&area.width), abridged(&area.height)))
+        .map(|area| format!("{}x{} at ", area.width.abridged(), area.height.abridged()))
         .unwrap_or_default();
-    let cursor = format!("{size}({}, {})", abridged(&camera.cursor[0]), abridged(&camera.cursor[1]));
+    let cursor = format!("{size}({}, {})", camera.cursor[0].abridged(), camera.cursor[1].abridged());
     let rule = scene.snapshot.rule().map(|rule| crate::text::shorten(&rule.to_string(), 20).into_owned());
     let tracking = camera.is_following.then(|| "tracking".into());
     for fact in [Some(activity), camera.scale(), Some(cursor), rule, Some(camera.grid.describe()), tracking]
