@@ -46,7 +46,7 @@ struct Signals {
     /// The program keeps an interrupt until a run has ended for it, and counts those here.
     answered: Option<AtomicU64>,
     /// Ends the current call only; the game uses it to answer a key in the middle of a step.
-    nudged: AtomicBool,
+    is_cut_short: AtomicBool,
     on_progress: OnceLock<fn(Option<f64>)>,
 }
 
@@ -135,7 +135,7 @@ impl Budget {
             drop(cancel);
             thread.join().ok();
         }
-        self.forgive();
+        self.clear_interrupt();
         result
     }
 
@@ -169,7 +169,7 @@ impl Budget {
     }
 
     /// Clears a kept interrupt, once whatever it was meant for has ended.
-    pub(crate) fn forgive(&self) {
+    pub(crate) fn clear_interrupt(&self) {
         if let Some(answered) = &self.signals.answered {
             answered.store(self.signals.interrupts.load(Relaxed), Relaxed);
         }
@@ -184,8 +184,8 @@ impl Budget {
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn set_nudged(&self, nudged: bool) {
-        self.signals.nudged.store(nudged, Relaxed);
+    pub(crate) fn set_cut_short(&self, is_cut_short: bool) {
+        self.signals.is_cut_short.store(is_cut_short, Relaxed);
     }
 
     /// `report` hears the fraction done of each long step, and `None` when it ends.
@@ -237,7 +237,7 @@ impl Budget {
             stop = OUT_OF_MEMORY;
             self.stop(stop);
         }
-        if stop != RUNNING || self.is_interrupted() || self.signals.nudged.load(Relaxed) {
+        if stop != RUNNING || self.is_interrupted() || self.signals.is_cut_short.load(Relaxed) {
             return Err(self.explain(stop));
         }
         self.run.as_ref().and_then(|run| run.outer.as_ref()).map_or(Ok(()), Self::poll_outer)

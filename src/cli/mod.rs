@@ -12,7 +12,7 @@ mod watch;
 use std::io::{IsTerminal, Write};
 
 use self::args::{Cli, Command};
-use crate::console::{self, Deadline, Desk};
+use crate::console::{self, Deadline, ScriptRunner};
 use crate::error::Result;
 use crate::repl;
 use crate::script::on_largest_stack;
@@ -51,7 +51,7 @@ fn dispatch(Cli { command, file, args, live, options }: Cli, budget: &crate::Bud
                 console::outlive_interrupts();
             }
             let view = setup.view().filter(|_| is_typed);
-            return repl::run(Desk::new(&setup, options.empty_board()?, view)?);
+            return repl::run(ScriptRunner::new(&setup, options.empty_board()?, view)?);
         }
     };
     match command {

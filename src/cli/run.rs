@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::args::Script;
 use super::listing;
 use super::options::{Options, read_pattern};
-use crate::console::{self, Desk, Setup};
+use crate::console::{self, ScriptRunner, Setup};
 use crate::error::{Error, Result, bail};
 use crate::script::{Source, Viewer, read_script};
 use crate::tui::{View, saved, terminal};
@@ -30,15 +30,15 @@ pub(super) fn source_of(path: &Path) -> Result<Source> {
     }
 }
 
-/// A desk that may also read the script's folder and the files among its arguments.
-pub(super) fn desk_for(
+/// A runner that may also read the script's folder and the files among its arguments.
+pub(super) fn runner_for(
     script: &Script,
     options: &Options,
     setup: &Setup,
     view: Option<Rc<View>>,
-) -> Result<Desk> {
-    let mut desk = Desk::new(setup, options.empty_board()?, view)?;
-    desk.sandbox.set_args(&script.args);
+) -> Result<ScriptRunner> {
+    let mut runner = ScriptRunner::new(setup, options.empty_board()?, view)?;
+    runner.sandbox.set_args(&script.args);
     // A script that comes through /dev/stdin or a pipe has no folder of its own.
     let folder = script.script.parent().filter(|folder| {
         script.script.is_file() && !folder.starts_with("/dev") && !folder.starts_with("/proc")
@@ -48,30 +48,30 @@ pub(super) fn desk_for(
         .map(|folder| folder.join("."))
         .into_iter()
         .chain(files.map(Path::to_owned))
-        .try_for_each(|path| desk.sandbox.allow_read(path))?;
-    Ok(desk)
+        .try_for_each(|path| runner.sandbox.allow_read(path))?;
+    Ok(runner)
 }
 
 pub(super) fn script(script: &Script, options: &Options, setup: &Setup) -> Result<()> {
     let (source, view) = (source_of(&script.script)?, setup.view());
-    start(desk_for(script, options, setup, view.clone())?, view.filter(|_| script.live), source, false)
+    start(runner_for(script, options, setup, view.clone())?, view.filter(|_| script.live), source, false)
 }
 
 pub(super) fn eval(code: &str, live: bool, options: &Options, setup: &Setup) -> Result<()> {
     let view = setup.view();
     start(
-        Desk::new(setup, options.empty_board()?, view.clone())?,
+        ScriptRunner::new(setup, options.empty_board()?, view.clone())?,
         view.filter(|_| live),
         Source::typed("eval", code),
         true,
     )
 }
 
-fn start(desk: Desk, to_open: Option<Rc<View>>, source: Source, echoes: bool) -> Result<()> {
-    to_open.map_or(Ok(()), |view| view.open(desk.host()))?;
-    let result = desk.run(source, echoes);
+fn start(runner: ScriptRunner, to_open: Option<Rc<View>>, source: Source, echoes: bool) -> Result<()> {
+    to_open.map_or(Ok(()), |view| view.open(runner.host()))?;
+    let result = runner.run(source, echoes);
     // The process is about to end, and freeing a script's values one by one can take seconds.
-    std::mem::forget(desk);
+    std::mem::forget(runner);
     result
 }
 
@@ -94,5 +94,5 @@ pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setu
         Error::invalid("the game needs a terminal; `lifebox step` and `lifebox info` work without one")
     })?;
     greeting.iter().chain(&others).for_each(|line| view.greet_with(line));
-    Desk::new(setup, board, Some(view))?.play()
+    ScriptRunner::new(setup, board, Some(view))?.play()
 }

@@ -61,20 +61,20 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
     let mut written = None;
     loop {
         *watcher.files() = Files::default();
-        setup.budget.forgive();
+        setup.budget.clear_interrupt();
         watcher.add(&script.script);
-        let desk = run::desk_for(script, options, setup, view.clone())?;
+        let runner = run::runner_for(script, options, setup, view.clone())?;
         let listener = watcher.clone();
-        desk.host().imports.borrow_mut().on_file = Some(Box::new(move |path| listener.add(path)));
+        runner.host().imports.borrow_mut().on_file = Some(Box::new(move |path| listener.add(path)));
         // What the last run wrote, this one may replace.
-        written.into_iter().for_each(|files| drop(desk.host().files.replace(files)));
+        written.into_iter().for_each(|files| drop(runner.host().files.replace(files)));
         if let Some(view) = &view {
-            view.start_afresh(desk.host());
+            view.start_afresh(runner.host());
             if script.live {
-                view.open(desk.host())?;
+                view.open(runner.host())?;
             }
         }
-        let outcome = run::source_of(&script.script).and_then(|source| desk.start(source, false));
+        let outcome = run::source_of(&script.script).and_then(|source| runner.start(source, false));
         let ending = match (outcome, view.as_ref().filter(|view| view.is_open())) {
             (Err(error), _) if error.kind() == ErrorKind::Interrupted => Err(error),
             (outcome, Some(view)) => {
@@ -85,7 +85,7 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
                     )),
                     Err(error) => view.show_error(&error),
                 }
-                view.game(desk.runtime())
+                view.game(runner.runtime())
             }
             (outcome, None) => {
                 outcome.err().iter().for_each(console::report);
@@ -93,9 +93,9 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
             }
         };
         if !watcher.files().has_changed {
-            return desk.close_view(ending);
+            return runner.close_view(ending);
         }
-        written = Some(desk.host().files.take());
+        written = Some(runner.host().files.take());
     }
 }
 

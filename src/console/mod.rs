@@ -1,9 +1,9 @@
 //! What the REPL and the commands share: output, exit statuses, and a sandbox joined to the terminal.
 
 mod deadline;
-mod desk;
 mod last_resort;
 pub(crate) mod progress;
+mod script_runner;
 mod signals;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -14,8 +14,8 @@ use std::io::{self, IsTerminal, Write};
 use crossterm::style::Stylize;
 
 pub(crate) use self::deadline::Deadline;
-pub(crate) use self::desk::{Desk, Setup};
 pub(crate) use self::last_resort::{exit, outlive_interrupts};
+pub(crate) use self::script_runner::{ScriptRunner, Setup};
 pub(crate) use self::signals::{finish_work_on_termination, while_waiting};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind};

@@ -13,7 +13,7 @@ use rustyline::{ColorMode, CompletionType, Config, Context, Editor};
 use super::entry::{self, COLON_COMMANDS};
 use crate::budget::Budget;
 use crate::catalog;
-use crate::console::Desk;
+use crate::console::ScriptRunner;
 use crate::script::syntax::{self, KEYWORDS, Token};
 use crate::script::{Runtime, reference};
 use crate::text::{shorten, visible};
@@ -24,7 +24,7 @@ const TAKE_PATTERNS: [&str; 7] = ["place", "paste", "erase", "show", "pattern", 
 
 pub(super) type LineEditor<'a> = Editor<Assistant<'a>, FileHistory>;
 
-pub(super) fn new(desk: &Desk) -> rustyline::Result<LineEditor<'_>> {
+pub(super) fn new(runner: &ScriptRunner) -> rustyline::Result<LineEditor<'_>> {
     let colours = if terminal::has_colour() { ColorMode::Enabled } else { ColorMode::Disabled };
     let config = Config::builder()
         .max_history_size(10_000)?
@@ -33,8 +33,8 @@ pub(super) fn new(desk: &Desk) -> rustyline::Result<LineEditor<'_>> {
         .build();
     let mut editor = Editor::with_config(config)?;
     editor.set_helper(Some(Assistant {
-        runtime: desk.runtime(),
-        budget: &desk.budget,
+        runtime: runner.runtime(),
+        budget: &runner.budget,
         is_continuing: false,
     }));
     Ok(editor)

@@ -12,7 +12,7 @@ use rustyline::error::ReadlineError;
 
 use self::entry::Entry;
 use self::pending::Pending;
-use crate::console::{self, Desk};
+use crate::console::{self, ScriptRunner};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::script::{Source, read_script, values};
@@ -30,25 +30,25 @@ Here a call needs no brackets or quotes: step 10, place glider 5 5, help step.
 and quit leaves. Paste RLE to place it on the board.";
 
 /// Returns the exit status.
-pub(crate) fn run(mut desk: Desk) -> Result<i32> {
-    desk.hard_timeout = None;
-    if io::stdin().is_terminal() { converse(&desk).map(|()| 0) } else { drain_pipe(&desk) }
+pub(crate) fn run(mut runner: ScriptRunner) -> Result<i32> {
+    runner.hard_timeout = None;
+    if io::stdin().is_terminal() { converse(&runner).map(|()| 0) } else { drain_pipe(&runner) }
 }
 
-fn converse(desk: &Desk) -> Result<()> {
+fn converse(runner: &ScriptRunner) -> Result<()> {
     let failed = |error: ReadlineError| Error::invalid(format!("cannot read from the terminal: {error}"));
-    let mut editor = editor::new(desk).map_err(failed)?;
+    let mut editor = editor::new(runner).map_err(failed)?;
     let history = saved::place_for("history").ok();
     history.iter().for_each(|path| drop(editor.load_history(path)));
-    desk.host().files.borrow_mut().ask = Some(ask);
+    runner.host().files.borrow_mut().ask = Some(ask);
     console::print(&format!("lifebox {}: {GREETING}", env!("CARGO_PKG_VERSION")));
     loop {
         let prompt = format!(
             "gen {}, pop {}> ",
-            desk.host().board().generation().abridged(),
-            desk.host().board().population().abridged()
+            runner.host().board().generation().abridged(),
+            runner.host().board().population().abridged()
         );
-        let text = match read_entry(&mut editor, &prompt, desk) {
+        let text = match read_entry(&mut editor, &prompt, runner) {
             Ok(Ok(text)) => text,
             Ok(Err(stop)) => {
                 console::report(&stop);
@@ -63,8 +63,8 @@ fn converse(desk: &Desk) -> Result<()> {
             history.iter().for_each(|path| drop(editor.append_history(path)));
         }
         // Ctrl-C between entries was meant for none of them.
-        desk.budget.forgive();
-        match perform(desk, &text, 1, true) {
+        runner.budget.clear_interrupt();
+        match perform(runner, &text, 1, true) {
             Ok(ControlFlow::Break(())) => return Ok(()),
             Ok(ControlFlow::Continue(())) => {}
             Err(error) => console::report(&error),
@@ -76,7 +76,7 @@ fn converse(desk: &Desk) -> Result<()> {
 fn read_entry(
     editor: &mut editor::LineEditor<'_>,
     prompt: &str,
-    desk: &Desk,
+    runner: &ScriptRunner,
 ) -> rustyline::Result<Result<String>> {
     editor.helper_mut().into_iter().for_each(|helper| helper.is_continuing = false);
     let mut lines = editor.readline(prompt)?;
@@ -84,7 +84,7 @@ fn read_entry(
         return Ok(Ok(lines));
     }
     editor.helper_mut().into_iter().for_each(|helper| helper.is_continuing = true);
-    let (mut pending, mut stop) = (Pending::new(desk.runtime(), &desk.budget), None);
+    let (mut pending, mut stop) = (Pending::new(runner.runtime(), &runner.budget), None);
     loop {
         let is_finished = pending.push(&lines).unwrap_or_else(|error| {
             stop.get_or_insert(error);
@@ -106,7 +106,7 @@ fn ask(question: &str) -> bool {
 }
 
 /// Goes on after errors, and returns the first one's status.
-fn drain_pipe(desk: &Desk) -> Result<i32> {
+fn drain_pipe(runner: &ScriptRunner) -> Result<i32> {
     let (mut status, mut lines_read) = (0, 0);
     let mut note = |error: Error| {
         if error.kind() == crate::ErrorKind::Interrupted {
@@ -118,7 +118,7 @@ fn drain_pipe(desk: &Desk) -> Result<i32> {
     };
     let mut is_last = false;
     while !is_last {
-        let (mut pending, first_line) = (Pending::new(desk.runtime(), &desk.budget), lines_read + 1);
+        let (mut pending, first_line) = (Pending::new(runner.runtime(), &runner.budget), lines_read + 1);
         loop {
             let Some(line) = read_line()? else {
                 is_last = true;
@@ -139,7 +139,7 @@ fn drain_pipe(desk: &Desk) -> Result<i32> {
                 }
             }
         }
-        match perform(desk, &(pending.into_text() + "\n"), first_line, false) {
+        match perform(runner, &(pending.into_text() + "\n"), first_line, false) {
             Ok(flow) => is_last |= flow.is_break(),
             Err(error) => note(error)?,
         }
@@ -159,8 +159,8 @@ fn read_line() -> Result<Option<String>> {
     Ok((!line.is_empty()).then(|| String::from_utf8_lossy(text).into_owned()))
 }
 
-fn perform(desk: &Desk, text: &str, first_line: usize, is_chatty: bool) -> Result<ControlFlow<()>> {
-    let host = desk.host();
+fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool) -> Result<ControlFlow<()>> {
+    let host = runner.host();
     let confirm = |verb: &str, pattern: &Pattern| {
         let board = host.board();
         if is_chatty {
@@ -173,22 +173,22 @@ fn perform(desk: &Desk, text: &str, first_line: usize, is_chatty: bool) -> Resul
         }
     };
     host.forget_warnings();
-    match entry::understand(text, desk.runtime())? {
+    match entry::understand(text, runner.runtime())? {
         Entry::Nothing => {}
         Entry::Quit => return Ok(ControlFlow::Break(())),
-        Entry::Play => desk.play()?,
+        Entry::Play => runner.play()?,
         Entry::Help => {
-            desk.run(Source::typed("input", "help()"), true)?;
+            runner.run(Source::typed("input", "help()"), true)?;
             console::print(COMMANDS);
         }
-        Entry::Code(code) => desk.run(Source { first_line, ..Source::typed("input", &code) }, true)?,
+        Entry::Code(code) => runner.run(Source { first_line, ..Source::typed("input", &code) }, true)?,
         Entry::Run(path) => {
             let source = read_script(&path, File::open(&path))?;
             host.files.borrow_mut().allow_read(&source.folder.join("."))?;
-            desk.run(source, false)?;
+            runner.run(source, false)?;
         }
         Entry::Load(path) => {
-            let pattern = desk
+            let pattern = runner
                 .budget
                 .run(|| Pattern::read(&path).and_then(|pattern| host.open(&pattern).map(|()| pattern)))?;
             host.warn_about(&pattern, path.display());
@@ -196,13 +196,13 @@ fn perform(desk: &Desk, text: &str, first_line: usize, is_chatty: bool) -> Resul
         }
         Entry::Save(path) => {
             let snapshot = host.board().snapshot();
-            desk.budget.run(|| snapshot.save(&path))?.iter().for_each(|loss| host.warn(loss));
+            runner.budget.run(|| snapshot.save(&path))?.iter().for_each(|loss| host.warn(loss));
             host.files.borrow_mut().note_written(&path);
             confirm("Saved", &snapshot);
         }
         Entry::Paste => {
-            let pattern: Pattern = desk.budget.run(|| text.parse())?;
-            desk.budget.run(|| host.session.borrow_mut().welcome(&pattern, true))?;
+            let pattern: Pattern = runner.budget.run(|| text.parse())?;
+            runner.budget.run(|| host.session.borrow_mut().add_pasted(&pattern, true))?;
             host.warn_about(&pattern, "the pattern");
             host.check_rule(&pattern);
             confirm("Placed", &pattern);

@@ -130,7 +130,7 @@ impl Session {
     /// Adds a pattern that the user has pasted or picked: centred, or else where it is. An empty
     /// board takes on its rule, and its grid or the plane if it needs them.
     #[cfg(feature = "cli")]
-    pub fn welcome(&mut self, pattern: &Pattern, centred: bool) -> Result<()> {
+    pub fn add_pasted(&mut self, pattern: &Pattern, centred: bool) -> Result<()> {
         self.edit(|board| {
             let mut changed = board.clone();
             if let Some(bounds) = pattern.planes.bounds().filter(|_| board.planes().is_empty()) {

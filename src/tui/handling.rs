@@ -68,7 +68,7 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
         (Handling::Place(cursor), Some(held)) => {
             let [x, y] = held.corner(&cursor);
             let pattern = held.pattern.at(x, y)?;
-            host.session.borrow_mut().welcome(&pattern, false)?;
+            host.session.borrow_mut().add_pasted(&pattern, false)?;
             host.check_rule(&pattern);
         }
         (Handling::PutAway, _) | (_, None) => link.hold(None),

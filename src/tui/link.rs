@@ -140,7 +140,7 @@ pub(super) struct State {
     /// The board's thread is waiting with no deadline, so the scene will not change by itself.
     pub is_idle: bool,
     /// The step under way may be cut short by a command.
-    is_nudgeable: bool,
+    may_cut_short: bool,
     pub is_closing: bool,
     /// The player has stopped a script with Esc.
     pub is_dismissed: bool,
@@ -186,7 +186,7 @@ impl Link {
             commands: VecDeque::new(),
             cursor: None,
             is_idle: false,
-            is_nudgeable: false,
+            may_cut_short: false,
             is_closing: false,
             is_dismissed: false,
             line_history: Vec::new(),
@@ -241,7 +241,7 @@ impl Link {
             _ => state.commands.push_back((command, cursor)),
         }
         state.is_idle = false;
-        self.budget.set_nudged(state.is_nudgeable);
+        self.budget.set_cut_short(state.may_cut_short);
         self.arrival.notify_one();
     }
 
@@ -273,10 +273,10 @@ impl Link {
     /// Runs a step that ends early, with an interrupt's error, when a command arrives.
     /// Also returns whether one has.
     pub fn until_command<T>(&self, step: impl FnOnce() -> T) -> (T, bool) {
-        let allow = |is_nudgeable: bool| {
+        let allow = |may_cut_short: bool| {
             let mut state = self.lock();
-            state.is_nudgeable = is_nudgeable;
-            self.budget.set_nudged(is_nudgeable && !state.commands.is_empty());
+            state.may_cut_short = may_cut_short;
+            self.budget.set_cut_short(may_cut_short && !state.commands.is_empty());
             !state.commands.is_empty()
         };
         allow(true);

@@ -1,4 +1,4 @@
-//! [`Desk`]: a sandbox under the command line's policy, with the view if there is a terminal.
+//! [`ScriptRunner`]: a sandbox under the command line's policy, with the view if there is a terminal.
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -12,7 +12,7 @@ use crate::script::{Host, Runtime, Sandbox, Source, on_large_stack, values};
 use crate::session::Session;
 use crate::tui::{Theme, View, terminal};
 
-/// What the options ask of every desk.
+/// What the options ask of every runner.
 #[derive(Clone)]
 pub(crate) struct Setup {
     pub budget: Budget,
@@ -30,7 +30,7 @@ impl Setup {
     }
 }
 
-pub(crate) struct Desk {
+pub(crate) struct ScriptRunner {
     pub sandbox: Sandbox,
     pub budget: Budget,
     /// When the process is ended if a script has not stopped. The REPL would rather wait.
@@ -39,7 +39,7 @@ pub(crate) struct Desk {
     view: Option<Rc<View>>,
 }
 
-impl Desk {
+impl ScriptRunner {
     pub fn new(setup: &Setup, board: Board, view: Option<Rc<View>>) -> Result<Self> {
         let mut sandbox = Sandbox::new();
         sandbox.set_budget(setup.budget.clone());
@@ -100,7 +100,7 @@ impl Desk {
     pub fn play(&self) -> Result<()> {
         let Some(view) = &self.view else { bail!("the game needs a terminal") };
         let result = self.budget.enter(|| on_large_stack(|| view.game(self.runtime())));
-        self.budget.forgive();
+        self.budget.clear_interrupt();
         self.close_view(result)
     }
 
