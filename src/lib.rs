@@ -44,10 +44,13 @@ mod render;
 #[cfg(feature = "cli")]
 mod repl;
 mod rule;
+mod save;
 #[cfg(feature = "script")]
 mod script;
 #[cfg(feature = "script")]
 mod session;
+#[cfg(feature = "cli")]
+mod state_folder;
 mod text;
 mod tree;
 #[cfg(feature = "cli")]

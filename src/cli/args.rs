@@ -216,7 +216,7 @@ pub(super) fn wrong_usage(message: impl std::fmt::Display) -> ! {
 /// What `lifebox FILE` does.
 pub(super) fn implied_command(file: PathBuf, args: Vec<String>, live: bool) -> Command {
     let name = file.to_string_lossy();
-    if crate::render::save::extension(&file) == "rhai" {
+    if crate::save::extension(&file) == "rhai" {
         return Command::Run(Script { script: file, args, live, watch: false });
     }
     let is_word = name.chars().all(|c| c.is_alphabetic());

@@ -12,7 +12,8 @@ use crate::error::{Error, Result};
 use crate::format::Format;
 use crate::geometry::Bounds;
 use crate::int::Int;
-use crate::render::{ImageOptions, save::Target};
+use crate::render::ImageOptions;
+use crate::save::Target;
 use crate::text::grouped;
 
 pub(super) fn step(step: &Step, options: &Options) -> Result<()> {

@@ -19,7 +19,7 @@ use crate::tree::{Tree, Window};
 const MAX_FRAMES: u64 = 10_000;
 const SIDES: Sides = Sides { limit: 2048, unscaled: 1024 };
 
-pub(super) fn write_gif(
+pub(crate) fn write_gif(
     mut board: Board,
     count: u64,
     options: &ImageOptions,

@@ -101,7 +101,7 @@ fn sample(pattern: &Pattern, options: &ImageOptions) -> Result<(Layout, Bitmap)>
     Ok((layout, bitmap))
 }
 
-pub(super) fn write_png(pattern: &Pattern, options: &ImageOptions, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write_png(pattern: &Pattern, options: &ImageOptions, out: &mut dyn Write) -> Result<()> {
     let (layout, bitmap) = sample(pattern, options)?;
     let (width, height) = layout.size();
     let failed = |error: png::EncodingError| stream_error(error.into());
@@ -118,7 +118,7 @@ pub(super) fn write_png(pattern: &Pattern, options: &ImageOptions, out: &mut dyn
     writer.finish().map_err(failed)
 }
 
-pub(super) fn write_svg(pattern: &Pattern, options: &ImageOptions, out: &mut dyn Write) -> Result<()> {
+pub(crate) fn write_svg(pattern: &Pattern, options: &ImageOptions, out: &mut dyn Write) -> Result<()> {
     let (layout, bitmap) = sample(pattern, options)?;
     let ((width, height), (columns, rows)) = (layout.size(), (bitmap.width, bitmap.height));
     let [dead, alive, line] =

@@ -1,12 +1,11 @@
 //! Cells and numbers as text and pictures. Nothing here touches a terminal.
 
-mod animation;
+pub(crate) mod animation;
 #[cfg(feature = "script")]
 pub(crate) mod chart;
 #[cfg(feature = "script")]
 pub(crate) mod glyphs;
-mod image;
+pub(crate) mod image;
 mod options;
-pub(crate) mod save;
 
 pub use options::ImageOptions;

@@ -16,8 +16,9 @@ use crate::console::{self, ScriptRunner};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::script::{Source, read_script, values};
+use crate::state_folder;
 use crate::text::one_line;
-use crate::tui::{saved, terminal};
+use crate::tui::terminal;
 
 const GREETING: &str = "Conway's Life, scripted in Rhai. Three things to try:
   place acorn    then  step 100  and  show
@@ -38,7 +39,7 @@ pub(crate) fn run(mut runner: ScriptRunner) -> Result<i32> {
 fn converse(runner: &ScriptRunner) -> Result<()> {
     let failed = |error: ReadlineError| Error::invalid(format!("cannot read from the terminal: {error}"));
     let mut editor = editor::new(runner).map_err(failed)?;
-    let history = saved::place_for("history").ok();
+    let history = state_folder::place_for("history").ok();
     history.iter().for_each(|path| drop(editor.load_history(path)));
     runner.host().files.borrow_mut().ask = Some(ask);
     console::print(&format!("lifebox {}: {GREETING}", env!("CARGO_PKG_VERSION")));

@@ -1,14 +1,13 @@
-//! The files that lifebox keeps between runs: the last few games, and the REPL's history.
+//! The files of the last few games.
 
 use std::fs::{self, File};
 use std::io::ErrorKind::AlreadyExists;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use etcetera::BaseStrategy;
-
 use crate::error::{Error, Result, bail};
 use crate::pattern::Pattern;
+use crate::state_folder::{folder, place_for};
 
 /// So many games are kept, and any more that are still open.
 const KEPT_GAMES: usize = 10;
@@ -18,20 +17,6 @@ const ONLY_GAME: &str = "last-game.mc";
 
 /// Macrocell holds any board, however large, and RLE takes less memory to write.
 pub(super) const EXTENSIONS: [&str; 2] = ["mc", "rle"];
-
-fn folder() -> Result<PathBuf> {
-    let Ok(places) = etcetera::choose_base_strategy() else {
-        bail!("there is no home folder to keep files in")
-    };
-    Ok(places.state_dir().unwrap_or_else(|| places.data_dir()).join("lifebox"))
-}
-
-/// Where to write one of the files.
-pub(crate) fn place_for(name: &str) -> Result<PathBuf> {
-    let folder = folder()?;
-    fs::create_dir_all(&folder).map_err(|error| Error::io("create", &folder, &error))?;
-    Ok(folder.join(name))
-}
 
 /// The 12 of `game-12.mc`.
 fn number_of(path: &Path) -> Option<u32> {

@@ -12,7 +12,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::Format;
 use crate::format::atomic::{self, Destination, Folder};
-use crate::render::save::extension;
+use crate::save::extension;
 use crate::text::{excerpt, one_line};
 
 #[derive(Default)]

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::{ImageOptions, animation, image};
 use crate::board::Board;
 use crate::error::{Result, bail};
 use crate::format::Format;
 use crate::format::atomic::Destination;
 use crate::pattern::Pattern;
+use crate::render::{ImageOptions, animation, image};
 
 /// What a path's extension asks for.
 #[derive(Clone, Copy)]

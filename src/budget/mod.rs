@@ -3,11 +3,15 @@
 //! A budget applies to a thread while [`Budget::run`] runs, so inner code calls [`check`] and
 //! [`reserve`] without having one passed down.
 
+mod progress;
+mod sort;
+
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
+pub(crate) use self::{progress::report_progress, sort::sort};
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory;
 
@@ -188,12 +192,6 @@ impl Budget {
         self.signals.is_cut_short.store(is_cut_short, Relaxed);
     }
 
-    /// `report` hears the fraction done of each long step, and `None` when it ends.
-    #[cfg(feature = "cli")]
-    pub(crate) fn on_progress(&self, report: fn(Option<f64>)) {
-        self.signals.on_progress.get_or_init(|| report);
-    }
-
     /// Watches the clock, so that polling need not read it.
     fn start_watchdog(&self) -> Option<(mpsc::Sender<()>, std::thread::JoinHandle<()>)> {
         let baseline = (!memory::is_counted()).then(memory::resident);
@@ -324,17 +322,6 @@ pub(crate) fn reserve(bytes: u128, what: impl FnOnce() -> String) -> Result<()> 
     Err(Error::new(ErrorKind::MemoryLimit, message))
 }
 
-/// Sorts in pieces that are short enough to be interrupted between.
-pub(crate) fn sort<T: Ord>(items: &mut [T]) -> Result<()> {
-    if items.len() <= 1 << 18 {
-        items.sort_unstable();
-        return Ok(());
-    }
-    check()?;
-    let (before, _, after) = items.select_nth_unstable(items.len() / 2);
-    sort(before).and_then(|()| sort(after))
-}
-
 /// The budget of this thread's run, for handing to helper threads.
 pub(crate) fn current() -> Option<Budget> {
     with_current(Budget::clone)
@@ -350,13 +337,6 @@ pub(crate) fn free_memory() -> u64 {
 
 pub(crate) fn threads() -> usize {
     with_current(|budget| budget.threads).unwrap_or_else(cores)
-}
-
-/// Tells whoever shows progress what fraction of a step is done, or that it has ended.
-pub(crate) fn report_progress(fraction: Option<f64>) {
-    if let Some(Some(report)) = with_current(|budget| budget.signals.on_progress.get().copied()) {
-        report(fraction);
-    }
 }
 
 /// Ends the work because it cannot go on within the memory limit.
