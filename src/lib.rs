@@ -49,6 +49,7 @@ mod save;
 mod script;
 #[cfg(feature = "script")]
 mod session;
+mod setting;
 #[cfg(feature = "cli")]
 mod state_folder;
 mod text;

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 pub(crate) use self::{progress::report_progress, sort::sort};
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory;
+use crate::setting::Setting;
 
 /// Limits for some work, and a handle to interrupt it from another thread.
 ///
@@ -300,7 +301,7 @@ fn out_of_stack() -> Error {
 
 fn too_deep() -> Error {
     let message = "out of memory: the script's values could need more stack than the system allows";
-    Error::new(ErrorKind::MemoryLimit, format!("{message} (ulimit -v, --max-memory)"))
+    Error::new(ErrorKind::MemoryLimit, format!("{message} (ulimit -v, {})", Setting::MaxMemory))
 }
 
 #[cfg(feature = "script")]
@@ -316,9 +317,9 @@ pub(crate) fn reserve(bytes: u128, what: impl FnOnce() -> String) -> Result<()> 
         return Ok(());
     }
     with_current(|budget| budget.stop(OUT_OF_MEMORY));
-    let (needed, limit, flag) =
-        (memory::describe(bytes), memory::describe(max_memory().into()), memory_flag(max_memory()));
-    let message = format!("{} needs {needed} of memory; the limit is {limit} in all ({flag})", what());
+    let (needed, limit, setting) =
+        (memory::describe(bytes), memory::describe(max_memory().into()), memory_setting(max_memory()));
+    let message = format!("{} needs {needed} of memory; the limit is {limit} in all ({setting})", what());
     Err(Error::new(ErrorKind::MemoryLimit, message))
 }
 
@@ -345,16 +346,19 @@ pub(crate) fn exhausted() -> Error {
     out_of_memory(max_memory())
 }
 
-fn memory_flag(limit: u64) -> &'static str {
+fn memory_setting(limit: u64) -> String {
     let is_lowered = limit < u64::MAX && limit == memory::system::largest_limit();
-    if is_lowered { "--max-memory, lowered to fit ulimit -v" } else { "--max-memory" }
+    format!("{}{}", Setting::MaxMemory, if is_lowered { ", lowered to fit ulimit -v" } else { "" })
 }
 
 fn out_of_memory(limit: u64) -> Error {
-    let (limit, flag) = (memory::describe(limit.into()), memory_flag(limit));
-    Error::new(ErrorKind::MemoryLimit, format!("out of memory: the limit is {limit} ({flag})"))
+    let (limit, setting) = (memory::describe(limit.into()), memory_setting(limit));
+    Error::new(ErrorKind::MemoryLimit, format!("out of memory: the limit is {limit} ({setting})"))
 }
 
 pub(crate) fn out_of_time(timeout: Duration) -> Error {
-    Error::new(ErrorKind::TimeLimit, format!("out of time after {} s (--timeout)", timeout.as_secs_f64()))
+    Error::new(
+        ErrorKind::TimeLimit,
+        format!("out of time after {} s ({})", timeout.as_secs_f64(), Setting::Timeout),
+    )
 }

@@ -16,9 +16,11 @@ use crate::console::{self, Deadline, ScriptRunner};
 use crate::error::Result;
 use crate::repl;
 use crate::script::on_largest_stack;
+use crate::setting::Setting;
 
 /// Runs the program with the process's arguments, and ends the process.
 pub fn main() -> ! {
+    Setting::name_all(options::flag_of);
     let cli = args::parse();
     let (budget, timeout) = (cli.options.budget(), cli.options.timeout);
     console::install(&budget, cli.options.max_memory());

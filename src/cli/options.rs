@@ -12,6 +12,7 @@ use crate::format::apgcode;
 use crate::grid::Grid;
 use crate::pattern::Pattern;
 use crate::rule::{Rule, RuleLine};
+use crate::setting::Setting;
 use crate::text::excerpt;
 use crate::tui::Theme;
 use crate::{catalog, memory};
@@ -53,6 +54,19 @@ pub(super) struct Options {
     /// Let scripts replace files that they did not write
     #[arg(long, global = true, help_heading = "Sandbox")]
     overwrite: bool,
+}
+
+/// What errors call a setting.
+pub(super) fn flag_of(setting: Setting) -> &'static str {
+    match setting {
+        Setting::MaxMemory => "--max-memory",
+        Setting::Timeout => "--timeout",
+        Setting::AutoEngine => "--engine auto",
+        Setting::RuleFolder => "--rules DIR",
+        Setting::AllowRead => "--allow-read DIR",
+        Setting::AllowWrite => "--allow-write DIR",
+        Setting::Overwrite => "--overwrite",
+    }
 }
 
 /// Whether an option changes what a command does.

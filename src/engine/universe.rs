@@ -10,6 +10,7 @@ use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::int::Int;
 use crate::rule::Rule;
+use crate::setting::Setting;
 use crate::tree::{Planes, Tree};
 
 pub(crate) struct Universe {
@@ -131,7 +132,11 @@ impl Universe {
             Algorithm::Tiles | Algorithm::HashLife => self.grid.is_plane(),
         };
         if !runs_here {
-            bail!("the {algorithm} engine cannot run the {}; use --engine auto", self.grid.describe());
+            bail!(
+                "the {algorithm} engine cannot run the {}; use {}",
+                self.grid.describe(),
+                Setting::AutoEngine
+            );
         }
         if count.is_zero() {
             return Ok(());

@@ -13,6 +13,7 @@ use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::Format;
 use crate::format::atomic::{self, Destination, Folder};
 use crate::save::extension;
+use crate::setting::Setting;
 use crate::text::{excerpt, one_line};
 
 #[derive(Default)]
@@ -89,7 +90,7 @@ impl Files {
                 path,
                 real,
                 "it is outside the folders that scripts may read",
-                "--allow-read",
+                Setting::AllowRead,
             )?;
         }
         // Opening a pipe or a device could wait for ever.
@@ -109,7 +110,7 @@ impl Files {
             return Err(refusal(
                 "write",
                 path,
-                "it is a broken link or a special file, which --allow-write cannot cover",
+                &format!("it is a broken link or a special file, which {} cannot cover", Setting::AllowWrite),
             ));
         }
         if self.written.contains(real) {
@@ -124,24 +125,23 @@ impl Files {
             } else {
                 "it is hidden, or in a hidden folder"
             };
-            self.confirm("write", path, real, why, "--allow-write")?;
+            self.confirm("write", path, real, why, Setting::AllowWrite)?;
         }
         if real.exists() && !self.may_overwrite {
-            self.confirm("replace", path, real, "it already exists", "--overwrite")?;
+            self.confirm("replace", path, real, "it already exists", Setting::Overwrite)?;
             return Ok(true);
         }
         Ok(self.may_overwrite)
     }
 
-    fn confirm(&self, verb: &str, path: &Path, real: &Path, why: &str, flag: &str) -> Result<()> {
+    fn confirm(&self, verb: &str, path: &Path, real: &Path, why: &str, setting: Setting) -> Result<()> {
         if self
             .ask
             .is_some_and(|ask| ask(&one_line(&format!("Let the script {verb} {} ({why})?", real.display()))))
         {
             return Ok(());
         }
-        let folder = if flag == "--overwrite" { "" } else { " DIR" };
-        Err(refusal(verb, path, &format!("{why}; {flag}{folder} allows that")))
+        Err(refusal(verb, path, &format!("{why}; {setting} allows that")))
     }
 }
 

@@ -1,0 +1,43 @@
+//! The settings that errors point to. The library names its own calls; a program may name its flags.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "some are the sandbox's"))]
+pub(crate) enum Setting {
+    MaxMemory,
+    Timeout,
+    AutoEngine,
+    RuleFolder,
+    AllowRead,
+    AllowWrite,
+    Overwrite,
+}
+
+static NAMES: OnceLock<fn(Setting) -> &'static str> = OnceLock::new();
+
+impl Setting {
+    #[cfg(feature = "cli")]
+    pub fn name_all(names: fn(Self) -> &'static str) {
+        NAMES.get_or_init(|| names);
+    }
+
+    fn call(self) -> &'static str {
+        match self {
+            Self::MaxMemory => "Budget::with_max_memory",
+            Self::Timeout => "Budget::with_timeout",
+            Self::AutoEngine => "Algorithm::Auto",
+            Self::RuleFolder => "ReadOptions::with_rule_folder",
+            Self::AllowRead => "Sandbox::allow_read",
+            Self::AllowWrite => "Sandbox::allow_write",
+            Self::Overwrite => "Sandbox::allow_overwrite",
+        }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(NAMES.get().map_or(self.call(), |names| names(*self)))
+    }
+}
