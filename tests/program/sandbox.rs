@@ -19,6 +19,13 @@ fn the_repl_survives_every_runaway() {
         run.out.ends_with(&format!("{}\n", scripts.len())) && !run.err.contains("internal error"),
         "{run:?}"
     );
+    // A runaway with a mistake in it would be survived without having run. Only `eval` is refused so early.
+    let early: Vec<_> = run
+        .err
+        .lines()
+        .filter(|line| line.contains("syntax error") || line.contains("there is no"))
+        .collect();
+    assert_eq!(early, ["error: syntax error: reserved keyword 'eval' is disabled"]);
 }
 
 #[test]

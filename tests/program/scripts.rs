@@ -16,7 +16,19 @@ fn every_bundled_script_runs_headless() {
             "oscillators" => "every 840 generations",
             "collisions" => "71 different collisions",
             "eater" => "lane 0: eaten",
-            _ => "",
+            "tour" => "The tour is over",
+            "glider-lap" => "home after 15680 generations",
+            "soup" => "1380 cells became 133",
+            "methuselah" => "The acorn lasts 5206",
+            "queen-bees" => "gains 5 cells every 30 generations",
+            "acorn" => "settles at 633 in generation 5206",
+            "rules" => "Seeds (B2/S): 1579 cells become 787",
+            // It is a game, so without a terminal it only sets up its keys.
+            "sweeper" => {
+                assert_eq!(output, "");
+                continue;
+            }
+            _ => panic!("say here what {name} prints"),
         };
         assert!(output.contains(expected), "{name}: {output}");
     }
