@@ -25,45 +25,28 @@
 //! A library should set `default-features = false`. Rhai's `sync` feature is not supported.
 
 mod analysis;
+mod base;
 mod board;
-mod budget;
 mod catalog;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod console;
 mod engine;
-mod error;
 mod format;
-mod geometry;
 mod grid;
-mod int;
-mod memory;
 mod pattern;
-mod render;
 #[cfg(feature = "cli")]
-mod repl;
+mod program;
+mod render;
 mod rule;
 mod save;
 #[cfg(feature = "script")]
 mod script;
 #[cfg(feature = "script")]
 mod session;
-mod setting;
-#[cfg(feature = "cli")]
-mod state_folder;
-mod text;
 mod tree;
-#[cfg(feature = "cli")]
-mod tui;
 
 pub use analysis::Identity;
+use base::{budget, error, geometry, int, memory, setting, text};
 pub use board::Board;
 pub use budget::Budget;
-/// The `lifebox` program. It is no part of the public API.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as run_program;
 pub use engine::Algorithm;
 pub use error::{Error, ErrorKind, Result};
 pub use geometry::Bounds;
@@ -71,6 +54,13 @@ pub use grid::Grid;
 pub use int::Int;
 pub use memory::CountingAllocator;
 pub use pattern::Pattern;
+/// The `lifebox` program. It is no part of the public API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use program::cli::main as run_program;
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use program::tui::draw_frames;
 pub use render::ImageOptions;
 /// The version of Rhai that lifebox is built with.
 #[cfg(feature = "script")]
@@ -78,9 +68,6 @@ pub use rhai;
 pub use rule::Rule;
 #[cfg(feature = "script")]
 pub use script::{BoardHandle, Sandbox, register};
-#[cfg(feature = "bench")]
-#[doc(hidden)]
-pub use tui::draw_frames;
 
 /// A fixed number of property-test cases, the same in every run unless `PROPTEST_CASES` asks for more.
 #[cfg(test)]

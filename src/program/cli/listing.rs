@@ -1,0 +1,113 @@
+//! The commands that print what is built in: patterns, scripts, completions and the manual page.
+
+use std::io::Write;
+
+use super::args;
+use crate::catalog;
+use crate::error::{Result, bail};
+use crate::format::stream_error;
+use crate::program::{console, tui};
+use crate::text::{excerpt, near_miss, wrap};
+
+macro_rules! bundle {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../../scripts/", $name, ".rhai")))),*]
+    };
+}
+
+/// Each one's first line says what it does.
+const SCRIPTS: &[(&str, &str)] = bundle![
+    "tour",
+    "gun",
+    "glider-lap",
+    "oscillators",
+    "r-pentomino",
+    "soup",
+    "sweeper",
+    "collisions",
+    "methuselah",
+    "queen-bees",
+    "eater",
+    "acorn",
+    "rules",
+];
+
+pub(super) fn bundled(name: &str) -> Result<&'static str> {
+    match (
+        SCRIPTS.iter().find(|(known, _)| *known == name),
+        near_miss(name, SCRIPTS.iter().map(|(known, _)| *known)),
+    ) {
+        (Some((_, text)), _) => Ok(text),
+        (None, Some(meant)) => bail!("there is no script named `{}`; did you mean `{meant}`?", excerpt(name)),
+        (None, None) => {
+            bail!("there is no script named `{}`; `lifebox scripts` lists the bundled ones", excerpt(name))
+        }
+    }
+}
+
+pub(super) fn scripts(name: Option<&str>) -> Result<()> {
+    if let Some(name) = name {
+        console::print(bundled(name.trim_end_matches(".rhai"))?.trim_end());
+        return Ok(());
+    }
+    for (name, text) in SCRIPTS {
+        console::print(&format!(
+            "{name:<13}{}",
+            text.lines().next().unwrap_or_default().trim_start_matches("// ")
+        ));
+    }
+    console::print("\n`lifebox run NAME` runs one, and `lifebox scripts NAME` prints it.");
+    Ok(())
+}
+
+pub(super) fn patterns(word: Option<&str>) -> Result<()> {
+    const INDENT: usize = 31;
+    let word = word.unwrap_or_default();
+    let found = catalog::search(word);
+    if found.is_empty() {
+        bail!("no built-in pattern mentions \"{}\"{}", excerpt(word), catalog::suggestion(word));
+    }
+    for entry in found {
+        let description =
+            wrap(entry.description, &" ".repeat(INDENT), tui::terminal::paper().columns.max(60));
+        console::print(&format!("{:<19}{:<12}{}", entry.name, entry.kind, description.trim_start()));
+    }
+    Ok(())
+}
+
+pub(super) fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut text = Vec::new();
+    clap_complete::generate(shell, &mut args::command(), "lifebox", &mut text);
+    console::check_output(std::io::stdout().write_all(&text));
+    Ok(())
+}
+
+/// One page, with a section for each command.
+pub(super) fn manual() -> Result<()> {
+    let command = <args::Cli as clap::CommandFactory>::command().disable_help_subcommand(true);
+    let subcommands: Vec<_> =
+        command.get_subcommands().map(|each| each.clone().disable_help_flag(true)).collect();
+    let mut page = Vec::new();
+    let whole = clap_mangen::Man::new(command);
+    let mut write = || {
+        whole.render_title(&mut page)?;
+        whole.render_name_section(&mut page)?;
+        whole.render_synopsis_section(&mut page)?;
+        whole.render_options_section(&mut page)?;
+        for subcommand in &subcommands {
+            let (part, mut section) = (clap_mangen::Man::new(subcommand.clone()), Vec::new());
+            part.render_description_section(&mut section)?;
+            part.render_synopsis_section(&mut section)?;
+            part.render_options_section(&mut section)?;
+            part.render_extra_section(&mut section)?;
+            writeln!(page, ".SH \"LIFEBOX {}\"", subcommand.get_name().to_uppercase())?;
+            String::from_utf8_lossy(&section).lines().try_for_each(|line| {
+                writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line })
+            })?;
+        }
+        whole.render_extra_section(&mut page)
+    };
+    write().map_err(stream_error)?;
+    console::check_output(std::io::stdout().write_all(&page));
+    Ok(())
+}

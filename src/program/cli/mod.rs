@@ -1,0 +1,79 @@
+//! The command line: one file for each family of commands.
+
+mod args;
+mod info;
+mod listing;
+mod options;
+mod run;
+mod search;
+mod step;
+mod watch;
+
+use std::io::{IsTerminal, Write};
+
+use self::args::{Cli, Command};
+use crate::error::Result;
+use crate::program::console::{self, Deadline, ScriptRunner};
+use crate::program::repl;
+use crate::script::on_largest_stack;
+use crate::setting::Setting;
+
+/// Runs the program with the process's arguments, and ends the process.
+pub fn main() -> ! {
+    Setting::name_all(options::flag_of);
+    let cli = args::parse();
+    let (budget, timeout) = (cli.options.budget(), cli.options.timeout);
+    console::install(&budget, cli.options.max_memory());
+    if std::io::stderr().is_terminal() {
+        budget.on_progress(console::progress::hear);
+    }
+    let outcome = budget.enter(|| on_largest_stack(|| dispatch(cli, &budget)));
+    let _deadline = Deadline::for_last_words(outcome.as_ref().err(), timeout);
+    let status = outcome.unwrap_or_else(|error| {
+        console::report(&error);
+        console::status_of(&error)
+    });
+    console::check_output(std::io::stdout().flush());
+    console::exit(status)
+}
+
+fn dispatch(Cli { command, file, args, live, options }: Cli, budget: &crate::Budget) -> Result<i32> {
+    let limited = |work: &dyn Fn() -> Result<()>| {
+        let _deadline = Deadline::after(options.timeout);
+        budget.run(work)
+    };
+    let setup = || options.setup(budget).unwrap_or_else(|message| args::wrong_usage(message));
+    let command = match (command, file) {
+        (Some(command), _) => command,
+        (None, Some(file)) => args::implied_command(file, args, live),
+        (None, None) => {
+            let setup = setup();
+            let is_typed = std::io::stdin().is_terminal();
+            if is_typed {
+                console::outlive_interrupts();
+            }
+            let view = setup.view().filter(|_| is_typed);
+            return repl::run(ScriptRunner::new(&setup, options.empty_board()?, view)?);
+        }
+    };
+    match command {
+        Command::Play { pattern, resume } => run::play(pattern.as_deref(), resume, &options, &setup()),
+        Command::Run(script) if script.watch => watch::watch(&script, &options, &setup()),
+        Command::Run(script) => run::script(&script, &options, &setup()),
+        Command::Eval { code, live } => run::eval(&code, live, &options, &setup()),
+        Command::Step(step) => limited(&|| step::step(&step, &options)),
+        Command::Info { pattern, generations, json } => {
+            limited(&|| info::info(&pattern, generations, json, &options))
+        }
+        Command::Search(search) => {
+            let _deadline = Deadline::if_output_stops(options.timeout);
+            search::search(&search, &options, budget)
+        }
+        Command::Merge { files, output, json } => limited(&|| search::merge(&files, output.as_deref(), json)),
+        Command::Patterns { word } => listing::patterns(word.as_deref()),
+        Command::Scripts { name } => listing::scripts(name.as_deref()),
+        Command::Completions { shell } => listing::completions(shell),
+        Command::Man => listing::manual(),
+    }
+    .map(|()| 0)
+}

@@ -1,0 +1,171 @@
+//! The options that many commands share, and the boards and budgets that they describe.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::board::Board;
+use crate::budget::Budget;
+use crate::engine::Algorithm;
+use crate::error::{Result, bail};
+use crate::format::apgcode;
+use crate::grid::Grid;
+use crate::pattern::Pattern;
+use crate::program::console::{self, Setup};
+use crate::program::tui::Theme;
+use crate::rule::{Rule, RuleLine};
+use crate::setting::Setting;
+use crate::text::excerpt;
+use crate::{catalog, memory};
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The rule, such as B36/S23 or HighLife; it overrides a file's
+    #[arg(long, global = true, value_name = "TEXT", help_heading = "Board")]
+    rule: Option<String>,
+    /// The grid: plane, 80x49 (a torus), P30,20, K40*,20, ...; it overrides a file's
+    #[arg(long, global = true, value_name = "TEXT", help_heading = "Board")]
+    grid: Option<String>,
+    /// Makes what is random repeatable; for search, the text that soup ids start with
+    #[arg(long, global = true, value_name = "N", help_heading = "Board", allow_negative_numbers = true)]
+    pub seed: Option<String>,
+    /// The engine: auto, dense, tiles or hashlife. It changes speed, never results
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Board")]
+    engine: Option<Algorithm>,
+    /// The colours of the game and the live view
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Board")]
+    theme: Option<Theme>,
+
+    /// The most threads to use [default: every core]
+    #[arg(long, global = true, value_name = "N", help_heading = "Limits", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The most memory, such as 256M or 4G [default: half the machine's, at most 4G]
+    #[arg(long, global = true, value_name = "SIZE", help_heading = "Limits", value_parser = size)]
+    max_memory: Option<u64>,
+    /// The most time for the run, or for each entry of the REPL [default: none]
+    #[arg(long, global = true, value_name = "SECONDS", help_heading = "Limits", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+
+    /// Let scripts read below this folder too
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Sandbox")]
+    allow_read: Vec<PathBuf>,
+    /// Let scripts write below this folder too
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Sandbox")]
+    allow_write: Vec<PathBuf>,
+    /// Let scripts replace files that they did not write
+    #[arg(long, global = true, help_heading = "Sandbox")]
+    overwrite: bool,
+}
+
+/// What errors call a setting.
+pub(super) fn flag_of(setting: Setting) -> &'static str {
+    match setting {
+        Setting::MaxMemory => "--max-memory",
+        Setting::Timeout => "--timeout",
+        Setting::AutoEngine => "--engine auto",
+        Setting::RuleFolder => "--rules DIR",
+        Setting::AllowRead => "--allow-read DIR",
+        Setting::AllowWrite => "--allow-write DIR",
+        Setting::Overwrite => "--overwrite",
+    }
+}
+
+/// Whether an option changes what a command does.
+pub(super) fn matters(option: &str, command: &str) -> bool {
+    let is_limit = ["threads", "max_memory", "timeout"].contains(&option);
+    match command {
+        "play" | "run" | "eval" => true,
+        "step" | "info" => is_limit || ["rule", "grid", "engine"].contains(&option),
+        "search" => is_limit || ["rule", "seed"].contains(&option),
+        _ => false,
+    }
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().to_uppercase();
+    let text = text.strip_suffix("IB").or_else(|| text.strip_suffix('B')).unwrap_or(&text);
+    let unit = "KMGT".chars().position(|unit| text.ends_with(unit)).map_or(0, |index| index as i32 + 1);
+    let number: f64 = text[..text.len() - usize::from(unit > 0)]
+        .trim()
+        .parse()
+        .map_err(|_| "write a size such as 256M or 4G")?;
+    let bytes = number * 1024f64.powi(unit);
+    if bytes >= f64::from(4 << 20) { Ok(bytes as u64) } else { Err("the least is 4M") }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim_end_matches('s').parse().ok().filter(|seconds| *seconds > 0.0);
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("write a number of seconds above 0")
+}
+
+impl Options {
+    pub fn max_memory(&self) -> u64 {
+        self.max_memory.unwrap_or_else(memory::default_limit)
+    }
+
+    pub fn budget(&self) -> Budget {
+        let budget = Budget::new().keeping_interrupts().with_max_memory(self.max_memory());
+        let budget =
+            self.threads.into_iter().fold(budget, |budget, threads| budget.with_threads(threads.into()));
+        self.timeout.into_iter().fold(budget, Budget::with_timeout)
+    }
+
+    /// Fails with a message about usage.
+    pub fn setup(&self, budget: &Budget) -> Result<Setup, String> {
+        let number = |text: &String| {
+            text.parse().map_err(|_| format!("--seed takes a whole number, not `{}`", excerpt(text)))
+        };
+        Ok(Setup {
+            budget: budget.clone(),
+            timeout: self.timeout,
+            seed: self.seed.as_ref().map(number).transpose()?,
+            readable: self.allow_read.clone(),
+            writable: self.allow_write.clone(),
+            may_overwrite: self.overwrite,
+            theme: self.theme.unwrap_or_default(),
+        })
+    }
+
+    pub fn world(&self) -> Result<(Option<Rule>, Option<Grid>)> {
+        let line = self.rule.as_deref().map(RuleLine::parse).transpose()?;
+        let grid = self.grid.as_deref().map(str::parse).transpose()?;
+        Ok((line.as_ref().map(|line| line.rule.clone()), grid.or(line.and_then(|line| line.grid))))
+    }
+
+    pub fn empty_board(&self) -> Result<Board> {
+        self.board_of(&Board::new().snapshot())
+    }
+
+    pub fn board_of(&self, pattern: &Pattern) -> Result<Board> {
+        let (rule, grid) = self.world()?;
+        let pattern = grid.map_or(Ok(pattern.clone()), |grid| pattern.on_grid(grid))?;
+        let mut board = Board::from_pattern(&rule.map_or(pattern.clone(), |rule| pattern.with_rule(rule)))?;
+        board.set_algorithm(self.engine.unwrap_or_default());
+        Ok(board)
+    }
+
+    /// The board for a PATTERN argument.
+    pub fn open(&self, argument: &Path) -> Result<Board> {
+        self.board_of(&read_pattern(argument)?)
+    }
+}
+
+/// The pattern that a PATTERN argument names. Its warnings are printed.
+pub(super) fn read_pattern(argument: &Path) -> Result<Pattern> {
+    let text = argument.to_string_lossy();
+    let pattern = if text == "-" {
+        console::while_waiting(|| Pattern::from_reader(std::io::stdin().lock()))
+            .map_err(|error| error.at("standard input"))?
+    } else if !argument.is_file()
+        && (catalog::find(&text).is_some() || apgcode::is_apgcode(&text) || text.ends_with('!'))
+    {
+        text.parse()?
+    } else if argument.exists() || text.contains(['.', '/']) {
+        Pattern::read(argument)?
+    } else {
+        bail!("there is no file or pattern named \"{}\"{}", excerpt(&text), catalog::suggestion(&text));
+    };
+    pattern.warnings().iter().for_each(|warning| console::warn(&format!("{text}: {warning}")));
+    Ok(pattern)
+}

@@ -1,0 +1,98 @@
+//! `run`, `eval` and `play`.
+
+use std::fs::File;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::args::Script;
+use super::listing;
+use super::options::{Options, read_pattern};
+use crate::error::{Error, Result, bail};
+use crate::program::console::{self, ScriptRunner, Setup};
+use crate::program::tui::{View, saved, terminal};
+use crate::script::{Source, Viewer, read_script};
+
+pub(super) fn source_of(path: &Path) -> Result<Source> {
+    let name = path.to_string_lossy();
+    match listing::bundled(&name) {
+        _ if name == "-" => {
+            console::while_waiting(|| read_script("stdin".as_ref(), Ok(std::io::stdin().lock())))
+        }
+        Ok(text) if !path.is_file() => Ok(Source::typed(&format!("{name}.rhai"), text)),
+        _ if !path.exists() && path.with_extension("rhai").is_file() => {
+            bail!(
+                "there is no script named `{name}`; did you mean `{}`?",
+                path.with_extension("rhai").display()
+            )
+        }
+        Err(error) if !path.exists() && !name.contains(['.', '/']) => Err(error),
+        _ => read_script(path, File::open(path)),
+    }
+}
+
+/// A runner that may also read the script's folder and the files among its arguments.
+pub(super) fn runner_for(
+    script: &Script,
+    options: &Options,
+    setup: &Setup,
+    view: Option<Rc<View>>,
+) -> Result<ScriptRunner> {
+    let mut runner = ScriptRunner::new(setup, options.empty_board()?, view)?;
+    runner.sandbox.set_args(&script.args);
+    // A script that comes through /dev/stdin or a pipe has no folder of its own.
+    let folder = script.script.parent().filter(|folder| {
+        script.script.is_file() && !folder.starts_with("/dev") && !folder.starts_with("/proc")
+    });
+    let files = script.args.iter().map(Path::new).filter(|path| path.exists() && !path.is_dir());
+    folder
+        .map(|folder| folder.join("."))
+        .into_iter()
+        .chain(files.map(Path::to_owned))
+        .try_for_each(|path| runner.sandbox.allow_read(path))?;
+    Ok(runner)
+}
+
+pub(super) fn script(script: &Script, options: &Options, setup: &Setup) -> Result<()> {
+    let (source, view) = (source_of(&script.script)?, setup.view());
+    start(runner_for(script, options, setup, view.clone())?, view.filter(|_| script.live), source, false)
+}
+
+pub(super) fn eval(code: &str, live: bool, options: &Options, setup: &Setup) -> Result<()> {
+    let view = setup.view();
+    start(
+        ScriptRunner::new(setup, options.empty_board()?, view.clone())?,
+        view.filter(|_| live),
+        Source::typed("eval", code),
+        true,
+    )
+}
+
+fn start(runner: ScriptRunner, to_open: Option<Rc<View>>, source: Source, echoes: bool) -> Result<()> {
+    to_open.map_or(Ok(()), |view| view.open(runner.host()))?;
+    let result = runner.run(source, echoes);
+    // The process is about to end, and freeing a script's values one by one can take seconds.
+    std::mem::forget(runner);
+    result
+}
+
+pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setup: &Setup) -> Result<()> {
+    let (path, others) = match pattern {
+        None if resume && terminal::is_available() => {
+            saved::latest_game().map(|(path, others)| (Some(path), others))?
+        }
+        _ => (pattern.map(Path::to_owned), None),
+    };
+    others.iter().for_each(|others| console::note(others));
+    let mut greeting = Vec::new();
+    let board = setup.budget.run(|| {
+        let Some(path) = &path else { return options.empty_board() };
+        let pattern = read_pattern(path)?;
+        greeting.extend(pattern.warnings().iter().map(|warning| format!("warning: {warning}")));
+        options.board_of(&pattern)
+    })?;
+    let view = setup.view().ok_or_else(|| {
+        Error::invalid("the game needs a terminal; `lifebox step` and `lifebox info` work without one")
+    })?;
+    greeting.iter().chain(&others).for_each(|line| view.greet_with(line));
+    ScriptRunner::new(setup, board, Some(view))?.play()
+}

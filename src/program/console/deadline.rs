@@ -1,0 +1,67 @@
+//! [`Deadline`]: ending a process that cannot heed its timeout, or whose output nobody reads.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use super::last_resort::{end, outlives_interrupts};
+use super::{OVER_LIMIT, status_of};
+use crate::budget::out_of_time;
+use crate::error::Error;
+use crate::program::tui::terminal;
+
+/// Output has stopped if it is found blocked so many times in a row, this far apart.
+const LOOKS: u32 = 20;
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+/// Dropping it calls it off.
+pub(crate) struct Deadline {
+    _cancel: mpsc::Sender<()>,
+}
+
+impl Deadline {
+    /// Ends the process if work has not heeded its timeout some time later, as when it waits on a pipe.
+    pub fn after(timeout: Option<Duration>) -> Option<Self> {
+        const GRACE: Duration = Duration::from_secs(2);
+        let timeout = timeout?;
+        Self::start(timeout.saturating_add(GRACE), 0, OVER_LIMIT, Some(out_of_time(timeout)))
+    }
+
+    /// Like [`after`](Self::after), for work that may take its time unless its output has stopped.
+    pub fn if_output_stops(timeout: Option<Duration>) -> Option<Self> {
+        let timeout = timeout?;
+        Self::start(timeout, LOOKS, OVER_LIMIT, Some(out_of_time(timeout)))
+    }
+
+    /// For printing the last words of work that has ended, perhaps with an error.
+    pub fn for_last_words(error: Option<&Error>, timeout: Option<Duration>) -> Option<Self> {
+        match error {
+            Some(stop) if stop.is_stop() => {
+                Self::start(Duration::ZERO, LOOKS, status_of(stop), Some(stop.clone()))
+            }
+            _ => Self::if_output_stops(timeout),
+        }
+    }
+
+    /// For work that a signal has asked to finish.
+    pub(super) fn for_signal(status: i32) -> Option<Self> {
+        Self::start(Duration::ZERO, LOOKS, status, None)
+    }
+
+    /// Ends the process after the delay, once output has been found blocked `looks` times in a row.
+    fn start(delay: Duration, looks: u32, status: i32, cause: Option<Error>) -> Option<Self> {
+        if outlives_interrupts() {
+            return None;
+        }
+        let (cancel, cancelled) = mpsc::channel();
+        let watch = move || {
+            let (mut wait, mut blocked) = (delay, 0);
+            while cancelled.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                (wait, blocked) = (LOOK_EVERY, if terminal::is_output_blocked() { blocked + 1 } else { 0 });
+                if blocked >= looks {
+                    end(status, cause);
+                }
+            }
+        };
+        std::thread::Builder::new().spawn(watch).ok().map(|_| Self { _cancel: cancel })
+    }
+}

@@ -1,0 +1,116 @@
+//! [`ScriptRunner`]: a sandbox under the command line's policy, with the view if there is a terminal.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::Deadline;
+use crate::board::Board;
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Result, bail};
+use crate::program::tui::{Theme, View, terminal};
+use crate::script::{Host, Runtime, Sandbox, Source, on_large_stack, values};
+use crate::session::Session;
+
+/// What the options ask of every runner.
+#[derive(Clone)]
+pub(crate) struct Setup {
+    pub budget: Budget,
+    pub timeout: Option<Duration>,
+    pub seed: Option<i64>,
+    pub readable: Vec<PathBuf>,
+    pub writable: Vec<PathBuf>,
+    pub may_overwrite: bool,
+    pub theme: Theme,
+}
+
+impl Setup {
+    pub fn view(&self) -> Option<Rc<View>> {
+        terminal::is_available().then(|| Rc::new(View::new(self.budget.clone(), self.theme)))
+    }
+}
+
+pub(crate) struct ScriptRunner {
+    pub sandbox: Sandbox,
+    pub budget: Budget,
+    /// When the process is ended if a script has not stopped. The REPL would rather wait.
+    pub hard_timeout: Option<Duration>,
+    timeout: Option<Duration>,
+    view: Option<Rc<View>>,
+}
+
+impl ScriptRunner {
+    pub fn new(setup: &Setup, board: Board, view: Option<Rc<View>>) -> Result<Self> {
+        let mut sandbox = Sandbox::new();
+        sandbox.set_budget(setup.budget.clone());
+        sandbox.on_print(super::print);
+        sandbox.on_warning(super::warn);
+        // The current folder may have been deleted, which only matters to a script that uses it.
+        sandbox.allow_read(".").and_then(|()| sandbox.allow_write(".")).ok();
+        setup.readable.iter().try_for_each(|folder| sandbox.allow_read(folder))?;
+        setup.writable.iter().try_for_each(|folder| sandbox.allow_write(folder))?;
+        if setup.may_overwrite {
+            sandbox.allow_overwrite();
+        }
+        let host = sandbox.runtime().host;
+        host.session.replace(Session::new(board));
+        host.paper.set(terminal::paper);
+        host.viewer.replace(view.clone().map(|view| view as _));
+        setup.seed.iter().for_each(|&seed| sandbox.board().seed(seed));
+        Ok(Self {
+            sandbox,
+            budget: setup.budget.clone(),
+            hard_timeout: setup.timeout,
+            timeout: setup.timeout,
+            view,
+        })
+    }
+
+    pub fn runtime(&self) -> Runtime<'_> {
+        self.sandbox.runtime()
+    }
+
+    pub fn host(&self) -> &Host {
+        self.runtime().host
+    }
+
+    /// Runs code, and leaves any view open.
+    pub fn start(&self, source: Source, echoes: bool) -> Result<()> {
+        let _deadline =
+            Deadline::after(self.hard_timeout).or_else(|| Deadline::if_output_stops(self.timeout));
+        self.view.iter().for_each(|view| view.forget_greeting());
+        self.budget.run(|| {
+            on_large_stack(|| {
+                let value = self.runtime().eval(source)?;
+                let echo = if echoes { values::echo(value, terminal::paper())? } else { None };
+                echo.iter().for_each(|text| self.host().print(text));
+                Ok(())
+            })
+        })
+    }
+
+    /// Runs code. If that leaves the view open, the game takes over.
+    pub fn run(&self, source: Source, echoes: bool) -> Result<()> {
+        match self.start(source, echoes) {
+            Ok(()) if self.view.as_ref().is_some_and(|view| view.is_open()) => self.play(),
+            result => self.close_view(result),
+        }
+    }
+
+    pub fn play(&self) -> Result<()> {
+        let Some(view) = &self.view else { bail!("the game needs a terminal") };
+        let result = self.budget.enter(|| on_large_stack(|| view.game(self.runtime())));
+        self.budget.clear_interrupt();
+        self.close_view(result)
+    }
+
+    pub fn close_view(&self, result: Result<()>) -> Result<()> {
+        let Some(view) = &self.view else { return result };
+        let _deadline = view.is_open().then(|| Deadline::for_last_words(result.as_ref().err(), self.timeout));
+        view.close(self.host());
+        let is_dismissed = view.take_dismissal();
+        result.or_else(|error| {
+            if is_dismissed && error.kind() == ErrorKind::Interrupted { Ok(()) } else { Err(error) }
+        })
+    }
+}

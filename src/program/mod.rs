@@ -1,0 +1,7 @@
+//! The `lifebox` program: the command line, the REPL and the game.
+
+pub(crate) mod cli;
+pub(crate) mod console;
+pub(crate) mod repl;
+pub(crate) mod state_folder;
+pub(crate) mod tui;

@@ -1,0 +1,165 @@
+//! Drawing the cells, the grid's edges, the cursor and whatever is in hand.
+
+use std::ops::RangeInclusive;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
+
+use crate::geometry::{Bitmap, Bounds};
+use crate::int::Int;
+use crate::program::tui::camera::Place;
+use crate::program::tui::screen::{Hand, Screen};
+use crate::program::tui::theme::{CURSOR_ON_DEAD, CURSOR_ON_LIVE, PREVIEW, Theme};
+use crate::render::glyphs::Density;
+use crate::tree::Window;
+
+/// The columns and rows of glyphs that a rectangle of cells touches.
+type Glyphs = [RangeInclusive<i64>; 2];
+
+struct Painter<'a, 'b> {
+    screen: &'a Screen<'b>,
+    density: Density,
+    /// The board's cells and those in hand together, and those in hand alone.
+    cells: Bitmap,
+    preview: Bitmap,
+    cursor: [i64; 2],
+}
+
+pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
+    let window = screen.camera.window();
+    let mut cells = screen.scene.snapshot.tree.sample(&window);
+    if screen.look.theme == Theme::Age {
+        screen.ages.update(&window, &cells, &screen.scene.snapshot.about.generation);
+    }
+    let preview = preview(screen, &window);
+    cells.pixels.iter_mut().zip(&preview.pixels).for_each(|(cell, held)| *cell |= held);
+    let is_watching =
+        screen.mode() == crate::program::tui::keymap::Mode::Script && screen.scene.script_keys.is_empty();
+    let cursor = if is_watching { [i64::MIN; 2] } else { screen.camera.pixel_of(&screen.camera.cursor) };
+    let painter = Painter { density: screen.camera.density(), cells, preview, cursor, screen };
+
+    let grid = painter.grid();
+    let selection = screen.selection().map(|area| painter.glyphs(&area));
+    let columns = painter.density.columns() as u16;
+    for (row, column) in
+        (0..area.height).flat_map(|row| (0..area.width / columns).map(move |column| (row, column)))
+    {
+        let at = [i64::from(column), i64::from(row)];
+        let holds = |glyphs: &Glyphs| glyphs[0].contains(&at[0]) && glyphs[1].contains(&at[1]);
+        let (symbols, style) = if holds(&grid) {
+            let under = if selection.as_ref().is_some_and(holds) {
+                screen.look.selection()
+            } else {
+                screen.look.ground()
+            };
+            let (symbols, style) = painter.glyph(column.into(), row.into());
+            (symbols, under.patch(style))
+        } else {
+            (painter.edge(&grid, at), screen.look.faint())
+        };
+        for (x, symbol) in (column * columns..).zip(symbols).take(columns.into()) {
+            buffer[(area.x + x, area.y + row)].set_char(symbol).set_style(style);
+        }
+    }
+}
+
+/// The pattern in hand, where it would land.
+fn preview(screen: &Screen<'_>, window: &Window) -> Bitmap {
+    let (Hand::Pattern, Some(held)) = (&screen.hand, &screen.held) else { return Bitmap::default() };
+    let [x, y] = held.corner(&screen.camera.cursor);
+    let [x, y] = [&x - &held.bounds.x, &y - &held.bounds.y].map(|shift| Int(shift.0 >> window.zoom));
+    held.pattern.tree.sample(&Window { left: &window.left - &x, top: &window.top - &y, ..window.clone() })
+}
+
+impl Painter<'_, '_> {
+    fn glyph_of(&self, pixel: [i64; 2]) -> [i64; 2] {
+        let (across, down) = self.density.pixels();
+        [pixel[0].div_euclid(across as i64), pixel[1].div_euclid(down as i64)]
+    }
+
+    fn glyphs(&self, area: &Bounds) -> Glyphs {
+        let glyph = |place: Place| self.glyph_of(self.screen.camera.pixel_of(&place));
+        let first = glyph([area.x.clone(), area.y.clone()]);
+        let last = glyph([&area.x + &area.width - 1.into(), &area.y + &area.height - 1.into()]);
+        [first[0]..=last[0], first[1]..=last[1]]
+    }
+
+    fn grid(&self) -> Glyphs {
+        let sides = [self.screen.camera.grid.width(), self.screen.camera.grid.height()];
+        let [width, height] = sides.map(|side| side.unwrap_or(1));
+        let glyphs = self.glyphs(&Bounds::at_origin(width, height));
+        [0, 1].map(|axis| if sides[axis].is_some() { glyphs[axis].clone() } else { -2..=1 << 20 })
+    }
+
+    /// A line around the grid, where there is room for one.
+    fn edge(&self, grid: &Glyphs, at: [i64; 2]) -> [char; 2] {
+        let side = |axis: usize| match at[axis] {
+            place if place == grid[axis].start() - 1 => Some(0),
+            place if grid[axis].contains(&place) => Some(1),
+            place => (place == grid[axis].end() + 1).then_some(2),
+        };
+        let Some((across, down)) = side(0).zip(side(1)) else { return [' '; 2] };
+        let unicode = ['┌', '─', '┐', '│', ' ', '│', '└', '─', '┘'];
+        let symbol = self.screen.look.either(unicode, ['+', '-', '+', '|', ' ', '|', '+', '-', '+'])
+            [3 * down + across];
+        match across {
+            0 if self.density == Density::Wide => [' ', symbol],
+            1 => [symbol; 2],
+            _ => [symbol, ' '],
+        }
+    }
+
+    /// The colour of a pixel, unless it is dark.
+    fn colour(&self, x: usize, y: usize) -> Option<Color> {
+        let is_lit = self.cells.get(x, y);
+        match [x as i64, y as i64] == self.cursor {
+            true => Some(if is_lit { CURSOR_ON_LIVE } else { CURSOR_ON_DEAD }),
+            false if self.preview.get(x, y) => Some(PREVIEW),
+            false => is_lit.then(|| self.screen.look.cell(self.screen.ages.get(x, y))),
+        }
+    }
+
+    fn glyph(&self, column: usize, row: usize) -> ([char; 2], Style) {
+        let (look, (across, down)) = (self.screen.look, self.density.pixels());
+        let (x, y) = (column * across, row * down);
+        let symbol = self.density.glyph(&self.cells, column, row, look.unicode);
+        // Each half of a block can have its own colour, so the cursor's cell is exact.
+        if self.density == Density::Half && look.colour && look.unicode {
+            return match (self.colour(x, y), self.colour(x, y + 1)) {
+                (None, None) => ([' '; 2], Style::new()),
+                (Some(upper), None) => (['▀'; 2], Style::new().fg(upper)),
+                (None, Some(lower)) => (['▄'; 2], Style::new().fg(lower)),
+                (Some(upper), Some(lower)) if upper == lower => (['█'; 2], Style::new().fg(upper)),
+                (Some(upper), Some(lower)) => (['▀'; 2], Style::new().fg(upper).bg(lower)),
+            };
+        }
+        if self.glyph_of(self.cursor) == [column as i64, row as i64] {
+            let is_alive = self.cells.get(self.cursor[0] as usize, self.cursor[1] as usize);
+            let symbols = match self.density {
+                Density::Wide => {
+                    if is_alive {
+                        ['#', '#']
+                    } else {
+                        ['[', ']']
+                    }
+                }
+                Density::Half => {
+                    [[['^', 'A'], ['v', 'V']][self.cursor[1] as usize - y][usize::from(is_alive)]; 2]
+                }
+                _ => [symbol.unwrap_or(' '); 2],
+            };
+            return (symbols, look.cursor(is_alive));
+        }
+        let colour =
+            || (0..across * down).find_map(|index| self.colour(x + index % across, y + index / across));
+        match symbol {
+            Some(_) if !look.colour && self.density == Density::Wide && self.preview.get(x, y) => {
+                ([look.either('▒', '+'); 2], Style::new())
+            }
+            Some(symbol) => ([symbol; 2], look.ink(colour().unwrap_or_default())),
+            None if self.density == Density::Wide => ([look.either('·', '.'), ' '], look.faint()),
+            None => ([' '; 2], Style::new()),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What is drawn over the board: help, the pattern picker and long messages.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Style, Stylize};
+use ratatui::symbols::border;
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Block, Clear, List, ListState, Padding};
+use tui_input::Input;
+use unicode_width::UnicodeWidthStr;
+
+use crate::program::tui::input::Picker;
+use crate::program::tui::keymap::{BINDINGS, MOUSE, Mode};
+use crate::program::tui::screen::Screen;
+use crate::program::tui::theme::Look;
+use crate::render::glyphs::Paper;
+use crate::text::{visible, wrap};
+
+const ASCII_BORDER: border::Set = border::Set {
+    top_left: "+",
+    top_right: "+",
+    bottom_left: "+",
+    bottom_right: "+",
+    vertical_left: "|",
+    vertical_right: "|",
+    horizontal_top: "-",
+    horizontal_bottom: "-",
+};
+
+/// Clears and frames an area, and returns its inside.
+fn open(title: &str, look: Look, area: Rect, frame: &mut Frame<'_>) -> Rect {
+    let block =
+        Block::bordered().border_set(look.either(border::ROUNDED, ASCII_BORDER)).border_style(look.faint());
+    let block = block.title(Span::styled(title, look.accent())).padding(Padding::horizontal(1));
+    frame.render_widget(Clear, area);
+    frame.render_widget(&block, area);
+    block.inner(area)
+}
+
+fn centred(area: Rect, width: u16, height: u16) -> Rect {
+    area.centered(Constraint::Max(width), Constraint::Max(height))
+}
+
+pub(super) fn help(screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
+    let own = if screen.mode() == Mode::Script { Mode::Script } else { Mode::Board };
+    let taken = screen.scene.script_keys.join(" ");
+    let mut keys: Vec<(&str, &str)> =
+        Vec::from_iter((!taken.is_empty()).then_some(("Script's", taken.as_str())));
+    for binding in [own, Mode::View]
+        .into_iter()
+        .flat_map(|mode| BINDINGS.iter().filter(move |binding| binding.mode == mode))
+    {
+        if !keys
+            .iter()
+            .map(|(key, _)| *key)
+            .chain(taken.split(' '))
+            .any(|key| key.eq_ignore_ascii_case(binding.key))
+        {
+            keys.push((binding.key, binding.help));
+        }
+    }
+    keys.extend(MOUSE.into_iter().filter(|_| own == Mode::Board));
+    let rows = keys.len().div_ceil(2);
+    let inside = open(" Keys ", screen.look, centred(area, 78, rows as u16 + 2), frame);
+    let columns: [Rect; 2] = Layout::horizontal([Constraint::Fill(1); 2]).areas(inside);
+    for (keys, column) in keys.chunks(rows).zip(columns) {
+        let width = keys.iter().map(|(key, _)| key.len()).max().unwrap_or(0);
+        let lines =
+            keys.iter().map(|(key, help)| Line::from(vec![format!("{key:>width$} ").bold(), (*help).into()]));
+        frame.render_widget(Text::from_iter(lines), column);
+    }
+}
+
+pub(super) fn picker(picker: &Picker, look: Look, area: Rect, frame: &mut Frame<'_>) {
+    let inside = open(" Patterns ", look, centred(area, 110, 36), frame);
+    let [left, right] =
+        Layout::horizontal([Constraint::Length(22), Constraint::Fill(1)]).spacing(2).areas(inside);
+    let [search, names] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(left);
+    input_line(("Find: ", "name or kind"), &picker.search, look, search, frame);
+    let matches = picker.matches();
+    let list = List::new(matches.iter().map(|entry| entry.name)).highlight_style(Style::new().reversed());
+    frame.render_stateful_widget(list, names, &mut ListState::default().with_selected(Some(picker.chosen)));
+
+    let Some(entry) = matches.get(picker.chosen) else {
+        return frame.render_widget("No pattern matches.", right);
+    };
+    let credit =
+        if entry.discoverer.is_empty() { String::new() } else { format!("\nFound by {}.", entry.discoverer) };
+    let mut text = Text::from(Line::from(vec![
+        entry.name.bold(),
+        Span::styled(format!("  {}", entry.kind), look.faint()),
+    ]));
+    text.extend(Text::from(wrap(
+        &format!("{}{credit}\n ", entry.description),
+        "",
+        right.width.max(1).into(),
+    )));
+    let paper = Paper {
+        columns: right.width.into(),
+        rows: usize::from(right.height).saturating_sub(text.height()),
+        unicode: look.unicode,
+    };
+    for line in entry.pattern().map(|pattern| paper.picture(&pattern.tree)).unwrap_or_default().lines() {
+        let style =
+            |symbol: char| if "·.".contains(symbol) { look.faint() } else { look.accent().not_bold() };
+        text.push_line(Line::from_iter(
+            line.chars().map(|symbol| Span::styled(symbol.to_string(), style(symbol))),
+        ));
+    }
+    frame.render_widget(text, right);
+}
+
+/// A message of several lines, at the foot of the board.
+pub(super) fn message(text: &str, style: Style, look: Look, area: Rect, frame: &mut Frame<'_>) {
+    let width = area.width.saturating_sub(4).max(1).into();
+    let text = visible(text).replace('\t', " ");
+    let lines: Vec<String> = text
+        .lines()
+        .take(area.height.into())
+        .map(|line| if line.width() > width { wrap(line, "", width) } else { line.into() })
+        .collect();
+    let text = Text::styled(lines.join("\n"), style);
+    let height = (text.height() + 2).min(area.height.into()) as u16;
+    let inside = open("", look, Rect { y: area.bottom() - height, height, ..area }, frame);
+    frame.render_widget(text, inside);
+}
+
+pub(super) fn input_line(
+    (label, example): (&str, &str),
+    input: &Input,
+    look: Look,
+    area: Rect,
+    frame: &mut Frame<'_>,
+) {
+    let room = usize::from(area.width).saturating_sub(label.len() + 1);
+    let before: String = input.value().chars().take(input.cursor()).collect();
+    // A long line scrolls, so that the caret stays in view.
+    let hidden: usize = before.chars().take(before.width().saturating_sub(room)).map(char::len_utf8).sum();
+    let typed = if input.value().is_empty() {
+        Span::styled(example, look.faint())
+    } else {
+        input.value()[hidden..].into()
+    };
+    frame.render_widget(Line::from(vec![label.bold(), typed]), area);
+    if !area.is_empty() {
+        frame.set_cursor_position((
+            area.x + ((label.len() + before[hidden..].width()) as u16).min(area.width - 1),
+            area.y,
+        ));
+    }
+}

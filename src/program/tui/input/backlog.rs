@@ -1,0 +1,77 @@
+//! Which events are handled at once, and which wait their turn.
+//!
+//! What a key means depends on whether a pattern is in hand, so while one is being picked up, keys
+//! typed ahead wait. Those that stop something never do.
+
+use std::time::{Duration, Instant};
+
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+
+use crate::error::Result;
+use crate::program::tui::keymap::{self, Action, Mode};
+use crate::program::tui::screen::{Awaited, Panel, Screen};
+use crate::program::tui::terminal;
+
+/// Work that has ignored a Ctrl-C for this long is ended by the next.
+const INTERRUPT_GRACE: Duration = Duration::from_millis(500);
+
+impl Screen<'_> {
+    /// Takes an event as it arrives.
+    pub(in crate::program::tui) fn receive(&mut self, event: Result<Event>) {
+        let key = event.as_ref().ok().and_then(Event::as_key_event).filter(|key| !key.is_release());
+        let covers_board = self.scene.notice.as_ref().is_some_and(|notice| notice.text.contains('\n'));
+        let has_panel = covers_board || !matches!(self.panel, Panel::None);
+        match key.map(|key| (key.code, key.modifiers)) {
+            Some((KeyCode::Char('c'), KeyModifiers::CONTROL)) => self.interrupt(),
+            Some((KeyCode::Char('z'), KeyModifiers::CONTROL)) => terminal::suspend(),
+            Some((KeyCode::Esc, _)) if self.is_kept_waiting() && !has_panel => self.cancel(),
+            _ if self.backlog.is_empty() && self.can_handle(key) => self.handle(event),
+            _ => self.backlog.push_back(event),
+        }
+    }
+
+    /// Handles the oldest event that has waited, if its turn has come. Returns whether it has.
+    pub(in crate::program::tui) fn handle_backlog(&mut self) -> bool {
+        let key = self.backlog.front().and_then(|event| event.as_ref().ok()?.as_key_event());
+        let event = if self.can_handle(key) { self.backlog.pop_front() } else { None };
+        event.map(|event| self.handle(event)).is_some()
+    }
+
+    fn can_handle(&self, key: Option<KeyEvent>) -> bool {
+        let action = |mode| Some(keymap::find(mode, key?)?.action);
+        let is_same_either_way =
+            action(Mode::Board) == action(Mode::Placing) && self.scene.script_keys.is_empty();
+        match (self.awaited, action(Mode::Board)) {
+            // A script may carry on in the view after its game has been left, and the keys are then its.
+            _ if self.has_left => false,
+            (None, _) => true,
+            (_, None) => false,
+            // Lifting a selection moves the cursor.
+            (Some(Awaited::Selection), Some(action)) => {
+                is_same_either_way && matches!(action, Action::Graph | Action::Faster | Action::Slower)
+            }
+            (Some(Awaited::Pattern), _) => is_same_either_way,
+        }
+    }
+
+    fn interrupt(&mut self) {
+        if !self.link.budget.is_interrupted() {
+            self.interrupted = Instant::now();
+        } else if self.interrupted.elapsed() > INTERRUPT_GRACE {
+            return terminal::signal_ctrl_c();
+        }
+        if self.is_kept_waiting() {
+            return self.cancel();
+        }
+        terminal::note_ctrl_c();
+        self.link.interrupt();
+    }
+
+    /// Stops the command under way, and drops those that were typed on the strength of it.
+    fn cancel(&mut self) {
+        self.backlog.clear();
+        self.has_left = false;
+        self.link.forget_commands();
+        self.link.budget.interrupt();
+    }
+}

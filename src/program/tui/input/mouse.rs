@@ -1,0 +1,99 @@
+//! Drawing, selecting, panning and zooming with the mouse.
+
+use crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+
+use crate::error::Result;
+use crate::geometry::Cell;
+use crate::program::tui::camera::Place;
+use crate::program::tui::keymap::Mode;
+use crate::program::tui::link::Command;
+use crate::program::tui::screen::{Hand, Screen};
+
+/// What a held button is doing, and where it last was.
+pub(in crate::program::tui) enum Drag {
+    Paint {
+        alive: bool,
+        last: Cell,
+    },
+    Pan {
+        last: [i64; 2],
+    },
+    /// Moves the cursor, and with it a selection's corner or the pattern in hand.
+    Carry,
+}
+
+impl Screen<'_> {
+    pub(super) fn point(&mut self, MouseEvent { kind, column, row, modifiers }: MouseEvent) -> Result<()> {
+        let place = self.camera.place_at(column, row);
+        let glyph = [i64::from(column) / self.camera.density().columns() as i64, row.into()];
+        match (kind, self.drag.take()) {
+            (MouseEventKind::ScrollUp | MouseEventKind::ScrollDown, _) => {
+                self.camera.zoom_out(if kind == MouseEventKind::ScrollUp { -1 } else { 1 }, &place);
+                self.is_framed_for_player = false;
+            }
+            (MouseEventKind::Down(MouseButton::Left), _) => self.click(place, glyph, modifiers)?,
+            (MouseEventKind::Down(_), _) => self.drag = Some(Drag::Pan { last: glyph }),
+            (MouseEventKind::Drag(_), Some(Drag::Pan { last })) => {
+                self.camera.pan([last[0] - glyph[0], last[1] - glyph[1]]);
+                (self.drag, self.is_framed_for_player) = (Some(Drag::Pan { last: glyph }), false);
+            }
+            (MouseEventKind::Drag(_), Some(Drag::Paint { alive, last })) => {
+                self.camera.put_cursor(place);
+                self.paint(last, alive)?;
+            }
+            (MouseEventKind::Drag(_), Some(Drag::Carry)) => {
+                self.camera.put_cursor(place);
+                self.drag = Some(Drag::Carry);
+            }
+            (MouseEventKind::Up(_), Some(Drag::Paint { .. })) => self.link.send(Command::EndStroke),
+            (MouseEventKind::Up(_), Some(Drag::Carry)) => self.put_down(false),
+            (MouseEventKind::Up(_), _) => {}
+            (_, drag) => self.drag = drag,
+        }
+        Ok(())
+    }
+
+    fn click(&mut self, place: Place, glyph: [i64; 2], modifiers: KeyModifiers) -> Result<()> {
+        self.camera.put_cursor(place.clone());
+        self.drag = Some(Drag::Carry);
+        match self.mode() {
+            Mode::Script | Mode::Placing => {}
+            mode if mode == Mode::Selecting || !modifiers.is_empty() => {
+                self.hand = Hand::Selection(self.camera.cursor.clone())
+            }
+            // A dot that is many cells cannot be drawn on.
+            _ if self.camera.zoom() > 0 || self.camera.cursor != place => {
+                self.drag = Some(Drag::Pan { last: glyph })
+            }
+            _ => {
+                let cell = self.cursor_cell()?;
+                let is_blank = !self.cells_of_glyph(cell).any(|(x, y)| self.scene.snapshot.get(x, y));
+                self.paint(cell, is_blank)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The mouse knows only characters, and one may show several cells.
+    fn cells_of_glyph(&self, (x, y): Cell) -> impl Iterator<Item = Cell> + use<> {
+        let ((across, down), grid) = (self.camera.density().pixels(), self.camera.grid);
+        let cells = (0..(across * down) as i64).map(move |index| {
+            (x.saturating_add(index % across as i64), y.saturating_add(index / across as i64))
+        });
+        cells.filter(move |&cell| grid.locate(cell) == Some(cell))
+    }
+
+    /// Draws or erases a line to the cursor.
+    fn paint(&mut self, from: Cell, alive: bool) -> Result<()> {
+        let to = self.cursor_cell()?;
+        let (dx, dy) =
+            (to.0.saturating_sub(from.0).clamp(-4096, 4096), to.1.saturating_sub(from.1).clamp(-4096, 4096));
+        let steps = dx.abs().max(dy.abs()).max(1);
+        let line = (0..=steps).map(|step| (to.0 - dx * step / steps, to.1 - dy * step / steps));
+        let cells =
+            if alive { line.collect() } else { line.flat_map(|cell| self.cells_of_glyph(cell)).collect() };
+        self.link.send(Command::Paint { cells, alive });
+        self.drag = Some(Drag::Paint { alive, last: to });
+        Ok(())
+    }
+}
