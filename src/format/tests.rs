@@ -71,7 +71,7 @@ fn doubtful_text_is_refused_with_its_line() {
         ("3o?\n2bo$3o!", "line 1: `?`"),
         ("x = 3, y = 1\n3o$12", "cut short"),
         ("x = 1, y = 1\nC!", "line 2: a cell has state 3"),
-        ("x = 1, y = 1, rule = WireWorld\nC!", "WireWorld"),
+        ("x = 1, y = 1, rule = Nonesuch\nC!", "Nonesuch"),
         ("x = 9, y = 1, rule = B3/S23:T8,8\n9o!", "8x8 torus"),
         ("x = 1, y = 1\n9000000000o!", "limit"),
         ("x = 1, y = 1\n99999999999999999999999b!", "limit"),

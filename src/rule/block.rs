@@ -24,6 +24,25 @@ impl BlockRule {
         Self(Arc::new(Definition { table, spelling, neighbourhood, logic: OnceLock::new() }))
     }
 
+    /// For a rule that was spelt as hexagonal. Its letters are kept, where `new` would find only a MAP.
+    pub fn hexagonal(table: Table) -> Self {
+        let (rule, neighbourhood) = (Self::new(table), Neighbourhood::Hexagonal);
+        match spell::lettered(&table, neighbourhood).filter(|_| rule.0.spelling.starts_with("MAP")) {
+            Some(text) => Self(Arc::new(Definition {
+                table,
+                spelling: text + "H",
+                neighbourhood,
+                logic: OnceLock::new(),
+            })),
+            None => rule,
+        }
+    }
+
+    /// The rule as it is defined. Engines want [`stored_table`](Self::stored_table).
+    pub fn table(&self) -> &Table {
+        &self.0.table
+    }
+
     pub fn is_life(&self) -> bool {
         self.0.spelling == "B3/S23"
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::block::BlockRule;
+use super::diagram::{Diagram, OWN_CELL};
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Generations {
@@ -21,10 +22,29 @@ impl Generations {
             _ => ((usize::from(state) + 1) % self.states) as u8,
         }
     }
+
+    /// Whether a table or tree defines this very rule.
+    pub(super) fn acts_like(&self, diagram: &Diagram) -> bool {
+        let read = |&(own, block): &(u8, usize), cell: usize, state| {
+            let own = if cell == OWN_CELL { state } else { own };
+            (own, block | usize::from(state == 1) << (8 - cell))
+        };
+        let finish = |&(own, block): &(u8, usize)| Ok(self.next(own, self.base.table()[block]));
+        let cells = [0, 1, 2, 3, 5, 6, 7, 8, OWN_CELL];
+        self.states == diagram.states
+            && Diagram::fold(self.states, &cells, (0, 0), read, finish)
+                .is_ok_and(|ours| diagram.acts_like(&ours))
+    }
 }
 
+/// As Golly spells it, survival first: `345/2/4`.
 impl fmt::Display for Generations {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/C{}", self.base, self.states)
+        let (base, states) = (self.base.to_string(), self.states);
+        let counts = base.trim_end_matches(['H', 'V']);
+        match counts.strip_prefix('B').and_then(|counts| counts.split_once("/S")) {
+            Some((birth, survival)) => write!(f, "{survival}/{birth}/{states}{}", &base[counts.len()..]),
+            None => write!(f, "{base}/{states}"),
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! [`Label`]: what a rule is called and how it looks, none of which changes what it does.
 
+use std::sync::Arc;
+
 use super::block::BlockRule;
 
 #[derive(Clone, Default)]
@@ -11,4 +13,26 @@ pub(crate) struct Label {
     pub state_names: Vec<Option<String>>,
     /// Under History and Super, the rule that the odd states follow. Only they count as alive.
     pub annotates: Option<BlockRule>,
+    pub source: Source,
+}
+
+/// Where a rule came from, which decides what a saved file must say about it.
+#[derive(Clone, Default)]
+pub(crate) enum Source {
+    /// A notation or a program. A file spells it out, or carries its diagram.
+    #[default]
+    Made,
+    /// Golly and lifebox both know it by its name.
+    Known,
+    /// A rule file, of which this is the text below the `@RULE` line.
+    Table(Arc<str>),
+}
+
+/// The colour of a live state, on a gradient from state 1 to the last.
+pub(super) fn blend(from: [u8; 3], to: [u8; 3], state: usize, states: usize) -> [u8; 3] {
+    let steps = (states - 2).max(1);
+    let step = (state - 1).min(steps);
+    let mix =
+        |from: u8, to: u8| (usize::from(from) * (steps - step) + usize::from(to) * step + steps / 2) / steps;
+    std::array::from_fn(|channel| mix(from[channel], to[channel]) as u8)
 }

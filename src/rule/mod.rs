@@ -1,21 +1,30 @@
 //! Rules, and their spellings.
 
 mod block;
+mod built_in;
 pub(crate) mod chance;
 mod circuit;
 mod diagram;
 #[cfg(test)]
 mod drawn;
+mod file;
 mod generations;
+mod hexagonal;
 mod isotropic;
 mod label;
 mod library;
 mod logic;
 mod marks;
+mod names;
+mod nodes;
+mod notation;
 mod parse;
 mod ranged;
+mod saving;
 mod spell;
 mod table;
+#[cfg(test)]
+mod tests;
 mod von_neumann;
 
 use std::fmt;
@@ -25,6 +34,7 @@ use std::sync::{Arc, LazyLock};
 pub(crate) use block::BlockRule;
 pub(crate) use circuit::{Circuit, FIRST_GATE};
 pub(crate) use diagram::{Diagram, OWN_CELL};
+pub(crate) use file::MAX_TABLE_BYTES;
 pub(crate) use generations::Generations;
 pub(crate) use label::Label;
 pub(crate) use library::Library;
@@ -85,10 +95,6 @@ impl Rule {
         Self::new(Kind::Block(BlockRule::new(table)), Label::default())
     }
 
-    fn from_ranged(ranged: Ranged) -> Self {
-        Self::new(Kind::Ranged(ranged), Label::default())
-    }
-
     pub(crate) fn kind(&self) -> &Kind {
         &self.0.0
     }
@@ -110,10 +116,10 @@ impl Rule {
     /// The red, green and blue of a state, unless the rule leaves that to whoever draws it. Under more
     /// than two states, every state but 0 has a colour.
     pub fn color(&self, state: u8) -> Option<[u8; 3]> {
-        let steps = self.states() - 2;
-        let gradient = || [255, (255 * usize::from(state - 1) / steps).min(255) as u8, 0];
+        let (red, yellow) = ([255, 0, 0], [255, 255, 0]);
+        let gradient = || label::blend(red, yellow, state.into(), self.states());
         let own = self.label().colours.get(usize::from(state)).copied().flatten();
-        own.or_else(|| (state > 0 && steps > 0).then(gradient))
+        own.or_else(|| (state > 0 && self.states() > 2).then(gradient))
     }
 
     /// What the rule calls a state, if anything.
@@ -189,19 +195,25 @@ impl Default for Rule {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-            || (self.kind() == other.kind() && self.has_marks() == other.has_marks())
+        let act_alike = || match (self.kind(), other.kind()) {
+            (Kind::Diagram(ours), Kind::Diagram(theirs)) => ours.acts_like(theirs),
+            (Kind::Generations(generations), Kind::Diagram(diagram))
+            | (Kind::Diagram(diagram), Kind::Generations(generations)) => generations.acts_like(diagram),
+            (ours, theirs) => ours == theirs,
+        };
+        Arc::ptr_eq(&self.0, &other.0) || (self.has_marks() == other.has_marks() && act_alike())
     }
 }
 
 impl Eq for Rule {}
 
-/// Reads any B/S spelling, a well-known name, an isotropic rule or a MAP string.
+/// Reads any spelling, such as `B3/S23` or `345/2/4`, or a built-in name, such as `WireWorld`. It opens
+/// no file: see [`Rule::read`] for tables.
 impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let line = RuleLine::parse(text)?;
+        let line = RuleLine::parse_in(text, &Library { skips_installed: true, ..Library::default() })?;
         if let Some(grid) = line.grid {
             bail!("a rule cannot hold the grid {grid}: give the two separately");
         }
@@ -225,57 +237,5 @@ impl fmt::Display for Rule {
 impl fmt::Debug for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Rule({self})")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn respelt(text: &str) -> String {
-        text.parse::<Rule>().unwrap().to_string()
-    }
-
-    #[test]
-    fn spellings_of_life() {
-        for text in
-            ["B3/S23", "b3s23", "S23/B3", "23/3", "life", "B3_S23", "B3/23", "LifeHistory", " Conway's Life "]
-        {
-            assert_eq!(respelt(text), "B3/S23", "{text}");
-        }
-    }
-
-    #[test]
-    fn spellings_are_the_shortest() {
-        for (text, shortest) in [
-            ("Day & Night", "B3678/S34678"),
-            ("B234", "B234/S"),
-            ("/2", "B2/S"),
-            ("b2cekin/s21", "B2-a/S12"),
-            ("B2n3/S23-q", "B2n3/S23-q"),
-            ("B2-3/S", "B23/S"),
-            ("b2/s34h", "B2/S34H"),
-            ("B13/S012V", "B13/S012V"),
-            ("B36/S23History", "B36/S23"),
-        ] {
-            assert_eq!(respelt(text), shortest);
-        }
-    }
-
-    #[test]
-    fn a_lopsided_rule_is_spelt_as_a_map() {
-        let drift = Rule::from_fn(|block| block[3]);
-        assert!(drift.to_string().starts_with("MAP"));
-        assert_eq!(drift.to_string().parse::<Rule>().unwrap(), drift);
-    }
-
-    #[test]
-    fn wrong_rules_are_refused_by_name() {
-        for text in
-            ["B9/S23", "B2z/S", "B5/S2V", "WireWorld", "345/3/6", "R5,C3,M1,S34..58,B34..45,NM", "MAPxyz", ""]
-        {
-            let message = text.parse::<Rule>().unwrap_err().to_string();
-            assert!(message.contains(text), "{message}");
-        }
     }
 }

@@ -3,8 +3,27 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::isotropic::{letter, letters_for};
-use super::{CENTRE, Neighbourhood, Table};
+use super::table::{CENTRE, Neighbourhood, Table};
+use super::{hexagonal, isotropic};
+
+/// How a neighbourhood's arrangements are lettered.
+pub(super) struct Letters {
+    /// Of a block.
+    pub letter: fn(usize) -> u8,
+    /// For a number of neighbours.
+    pub letters_for: fn(usize) -> &'static [u8],
+}
+
+impl Letters {
+    pub fn of(neighbourhood: Neighbourhood) -> Self {
+        match neighbourhood {
+            Neighbourhood::Hexagonal => {
+                Self { letter: hexagonal::letter, letters_for: hexagonal::letters_for }
+            }
+            _ => Self { letter: isotropic::letter, letters_for: isotropic::letters_for },
+        }
+    }
+}
 
 pub(super) fn shortest(table: &Table) -> (String, Neighbourhood) {
     use Neighbourhood::{Hexagonal, Moore, VonNeumann};
@@ -15,8 +34,13 @@ pub(super) fn shortest(table: &Table) -> (String, Neighbourhood) {
             return (format!("B{birth}/S{survival}{suffix}"), neighbourhood);
         }
     }
-    let isotropic = with_letters(table, 0).zip(with_letters(table, CENTRE));
-    (isotropic.map_or_else(|| as_map(table), |(birth, survival)| format!("B{birth}/S{survival}")), Moore)
+    (lettered(table, Moore).unwrap_or_else(|| as_map(table)), Moore)
+}
+
+/// The spelling with letters, but no suffix, if the rule is isotropic on this neighbourhood.
+pub(super) fn lettered(table: &Table, neighbourhood: Neighbourhood) -> Option<String> {
+    let half = |centre| with_letters(table, centre, neighbourhood);
+    Some(format!("B{}/S{}", half(0)?, half(CENTRE)?))
 }
 
 fn digit(count: usize) -> char {
@@ -35,10 +59,11 @@ pub(super) fn by_count(table: &Table, neighbourhood: Neighbourhood) -> Option<[[
 }
 
 /// One half of an isotropic spelling, if the rule is isotropic.
-fn with_letters(table: &Table, centre: usize) -> Option<String> {
+fn with_letters(table: &Table, centre: usize, neighbourhood: Neighbourhood) -> Option<String> {
+    let Letters { letter, letters_for } = Letters::of(neighbourhood);
     let mut classes = [[None; 128]; 9];
     for block in (0..512).filter(|block| block & CENTRE == centre) {
-        let class = &mut classes[Neighbourhood::Moore.count(block)][usize::from(letter(block))];
+        let class = &mut classes[neighbourhood.count(block)][usize::from(letter(block))];
         if *class.get_or_insert(table[block]) != table[block] {
             return None;
         }

@@ -1,0 +1,53 @@
+//! What a saved file says about its rule, so that both Golly and lifebox get the same rule back.
+
+use super::block::BlockRule;
+use super::file::{self, MAX_NAME_LENGTH};
+use super::generations::Generations;
+use super::label::Source;
+use super::parse::{RuleLine, is_spelt_out};
+use super::{Kind, Rule};
+use crate::error::Result;
+use crate::grid::Grid;
+
+impl Rule {
+    /// The text, from `@RULE` on, that a file must carry after its cells, unless the rule is known by
+    /// its name or spelling.
+    pub(crate) fn table_text(&self) -> Result<Option<String>> {
+        let body = match (&self.label().source, self.kind()) {
+            (Source::Table(text), _) => text.to_string(),
+            (Source::Made, Kind::Diagram(diagram)) => file::write(diagram, self.label())?,
+            _ => return Ok(None),
+        };
+        Ok(Some(format!("@RULE {}\n{body}", self.table_name())))
+    }
+
+    /// Its name, made fit for a header and a file's name, and unlike any other rule's spelling.
+    fn table_name(&self) -> String {
+        let fit = |c: char| if c.is_alphanumeric() || "-+.()'&".contains(c) { c } else { '_' };
+        let mut name: String = self.to_string().chars().map(fit).collect();
+        name.truncate(name.floor_char_boundary(MAX_NAME_LENGTH));
+        if name.is_empty() || is_spelt_out(&name) { name + "-table" } else { name }
+    }
+
+    fn spelling_in_files(&self) -> String {
+        // Golly lacks the hexagonal letters, and gets a MAP.
+        let for_golly = |base: &BlockRule| BlockRule::new(*base.table());
+        match (&self.label().source, self.kind()) {
+            (Source::Known, _) => self.to_string(),
+            (Source::Table(_), _) | (_, Kind::Diagram(_)) => self.table_name(),
+            (_, Kind::Block(block)) => for_golly(block).to_string(),
+            (_, Kind::Generations(Generations { base, states })) => {
+                Generations { base: for_golly(base), states: *states }.to_string()
+            }
+            (_, Kind::Ranged(ranged)) => ranged.to_string(),
+        }
+    }
+}
+
+impl RuleLine {
+    /// The spelling that files use, beside [`Rule::table_text`].
+    pub fn spell(rule: &Rule, grid: Grid) -> String {
+        let rule = rule.spelling_in_files();
+        if grid.is_plane() { rule } else { format!("{rule}:{grid}") }
+    }
+}

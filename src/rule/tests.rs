@@ -1,0 +1,244 @@
+//! Spellings, names and the library.
+
+use std::fs;
+
+use super::*;
+use crate::grid::Grid;
+
+fn respelt(text: &str) -> String {
+    text.parse::<Rule>().unwrap().to_string()
+}
+
+#[test]
+fn spellings_of_life() {
+    for text in
+        ["B3/S23", "b3s23", "S23/B3", "23/3", "life", "B3_S23", "B3/23", "LifeHistory", " Conway's Life "]
+    {
+        assert_eq!(respelt(text), "B3/S23", "{text}");
+    }
+}
+
+#[test]
+fn spellings_are_the_shortest() {
+    for (text, shortest) in [
+        ("Day & Night", "B3678/S34678"),
+        ("B234", "B234/S"),
+        ("/2", "B2/S"),
+        ("b2cekin/s21", "B2-a/S12"),
+        ("B2n3/S23-q", "B2n3/S23-q"),
+        ("B2-3/S", "B23/S"),
+        ("b2/s34h", "B2/S34H"),
+        ("B13/S012V", "B13/S012V"),
+        ("B36/S23History", "B36/S23"),
+    ] {
+        assert_eq!(respelt(text), shortest);
+    }
+}
+
+#[test]
+fn a_lopsided_rule_is_spelt_as_a_map() {
+    let drift = Rule::from_fn(|block| block[3]);
+    assert!(drift.to_string().starts_with("MAP"));
+    assert_eq!(drift.to_string().parse::<Rule>().unwrap(), drift);
+}
+
+#[test]
+fn wrong_rules_are_refused_by_name() {
+    for text in [
+        "B9/S23",
+        "B2z/S",
+        "B5/S2V",
+        "Nonesuch",
+        "3/3/1",
+        "3/3/257",
+        "3/03/3",
+        "B1o/SH",
+        "/2/3History",
+        "MAPxyz",
+        "",
+    ] {
+        let message = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(text), "{message}");
+    }
+}
+
+#[test]
+fn generations_are_spelt_as_in_golly() {
+    for text in
+        ["345/2/4", "B2/S345/C4", "b2/s345/4", "B2/S345/G4", "g4b2s345", "G4/B2/S345", "345_2_4", "StarWars"]
+    {
+        assert_eq!(respelt(text), "345/2/4", "{text}");
+    }
+    for (text, shortest) in [
+        ("//256", "//256"),
+        ("23/3/2", "B3/S23"),
+        ("B2/S34H/C5", "34/2/5H"),
+        ("g3b2s34h", "34/2/3H"),
+        ("1/2/3v", "1/2/3V"),
+        ("B2cekin/S12/C3", "12/2-a/3"),
+        ("MAPAAD//w==/3", &format!("{}/3", respelt("MAPAAD//w"))),
+    ] {
+        assert_eq!(respelt(text), shortest);
+        assert_eq!(respelt(shortest), shortest);
+    }
+}
+
+#[test]
+fn hexagonal_letters_name_arrangements_on_the_ring() {
+    let [n, e, se, s, w] = [0o200, 0o010, 0o001, 0o002, 0o040];
+    for (letters, block) in [
+        ("2o", n | e),
+        ("2m", n | se),
+        ("2p", n | s),
+        ("3o", n | e | se),
+        ("3m", n | e | s),
+        ("3m", n | e | w),
+        ("3p", n | se | w),
+        ("4o", n | e | se | s),
+        ("4m", n | e | se | w),
+        ("4p", n | e | s | w),
+    ] {
+        let is_born = |text: String| text.parse::<Rule>().unwrap().block().unwrap().table()[block];
+        assert!(is_born(format!("B{letters}/SH")), "{letters}");
+        assert!(!is_born(format!("B{}-{}/SH", &letters[..1], &letters[1..])), "{letters}");
+    }
+    assert_eq!(respelt("b2-mp/s2m3omp4h"), "B2o/S2m34H");
+    assert_eq!(respelt("B2omp/S34H"), "B2/S34H");
+    let rule: Rule = "B2o/S2m34H".parse().unwrap();
+    let for_golly = RuleLine::spell(&rule, Grid::plane());
+    assert!(for_golly.starts_with("MAP"));
+    assert_eq!((for_golly.parse::<Rule>().unwrap(), rule.neighbours().len()), (rule, 6));
+}
+
+#[test]
+fn the_highest_bit_of_a_hexagonal_map_is_the_one_that_golly_takes() {
+    let map = "MAPAAAAAAAAAAD//////////w";
+    assert_eq!(map.parse::<Rule>().unwrap(), Rule::from_fn(|block| block[7]));
+    for suffix in ["/2", "History"] {
+        assert_eq!(format!("{map}{suffix}").parse::<Rule>().unwrap(), Rule::from_fn(|block| block[0]));
+    }
+}
+
+#[test]
+fn every_name_means_its_own_rule() {
+    for (name, spelling) in names::all().filter(|(_, spelling)| !spelling.starts_with('R')) {
+        assert_eq!(respelt(name), respelt(spelling), "{name}");
+    }
+    assert_eq!([respelt("conway--"), respelt("con-way")], ["B3/S2-ei3", "B3/S23"]);
+    let line = RuleLine::parse("9:43 at Knight:T9,8").unwrap();
+    assert_eq!(RuleLine::spell(&line.rule, line.grid.unwrap()), "237/34578/4:T9,8");
+}
+
+fn bare_library() -> Library {
+    Library { skips_installed: true, ..Library::default() }
+}
+
+#[test]
+fn marks_are_flattened_unless_the_library_keeps_them() {
+    for (text, keeps_marks, spelling, states) in [
+        ("LifeHistory", false, "B3/S23", States::Marked),
+        ("LeapLifeSuper", false, "B2n3/S23-q", States::Marked),
+        ("b3s23history", true, "LifeHistory", States::Two),
+        ("HighLifeInvestigator", false, "B36/S23Investigator", States::Two),
+        ("jvn29", false, "JvN29", States::Two),
+    ] {
+        let line = RuleLine::parse_in(text, &Library { keeps_marks, ..bare_library() }).unwrap();
+        assert_eq!((RuleLine::spell(&line.rule, Grid::plane()).as_str(), line.states), (spelling, states));
+        assert_eq!(line.rule.table_text().unwrap(), None);
+    }
+}
+
+#[test]
+fn the_built_in_automata_follow_their_definitions() {
+    let next = |name: &str, block| match name.parse::<Rule>().unwrap().kind() {
+        Kind::Diagram(diagram) => diagram.result(&block),
+        _ => unreachable!(),
+    };
+    let wire_with_heads = |heads| next("WireWorld", std::array::from_fn(|i| if i < heads { 1 } else { 3 }));
+    assert_eq!([0, 1, 2, 3, 9].map(wire_with_heads), [3, 1, 1, 3, 2]);
+    // Facing north on ground 0, it goes east; on ground 1, west. Two that meet vanish.
+    assert_eq!(next("Langtons-Ant", [0, 0, 0, 2, 1, 0, 0, 0, 0]), 7);
+    assert_eq!(next("Langton's ant", [0, 0, 0, 0, 0, 6, 0, 0, 0]), 5);
+    assert_eq!(next("Langtons-Ant", [0, 0, 0, 2, 4, 6, 0, 0, 0]), 1);
+}
+
+/// A table in which nothing happens, told from others by its number of states.
+fn idle_table(name: &str, states: usize) -> String {
+    format!("@RULE {name}\n@TABLE\nn_states:{states}\nneighborhood:Moore\nsymmetries:none\n")
+}
+
+#[test]
+fn the_nearest_table_wins() {
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let mut library = bare_library();
+    let states = |name, library: &Library| RuleLine::parse_in(name, library).unwrap().rule.states();
+    let all =
+        |library: &Library| ["WireWorld", "Snowflakes", "Life", "B3S23"].map(|name| states(name, library));
+    assert_eq!(all(&library), [4, 2, 2, 2]);
+    for name in ["WireWorld", "Snowflakes", "Life", "B3S23"] {
+        for (folder, states) in folders.iter().zip([5, 6]) {
+            fs::write(folder.path().join(format!("{name}.rule")), idle_table(name, states)).unwrap();
+        }
+    }
+    library.folders.push(folders[0].path().into());
+    assert_eq!(all(&library), [5, 5, 2, 2]);
+    library.beside = Some(folders[1].path().into());
+    assert_eq!(all(&library), [6, 6, 2, 2]);
+    for name in ["WireWorld", "Snowflakes", "Life", "B3S23"] {
+        library.carry(None, &idle_table(name, 7), 1);
+    }
+    assert_eq!(all(&library), [7, 7, 7, 2]);
+}
+
+#[test]
+fn a_table_that_restates_a_built_in_rule_is_that_rule() {
+    let mut library = bare_library();
+    let lines = "var a={0,2}\nvar b=a\nvar c=a\nvar d=a\nvar e=a\nvar f=a\n0,1,1,a,b,c,d,e,f,1\n\
+                 var g={0,1,2}\nvar h=g\nvar i=g\nvar j=g\nvar k=g\nvar l=g\nvar m=g\nvar n=g\n\
+                 1,g,h,i,j,k,l,m,n,2\n2,g,h,i,j,k,l,m,n,0\n@COLORS\n2 1 2 3";
+    library.carry(None, &(idle_table("BriansBrain", 3).replace("none", "permute") + lines), 1);
+    let rule = RuleLine::parse_in("BriansBrain", &library).unwrap().rule;
+    assert_eq!((rule.to_string(), rule.color(2)), ("/2/3".into(), Some([1, 2, 3])));
+}
+
+#[test]
+fn related_tables_share_colours_and_old_files_are_found() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, text| fs::write(folder.path().join(name), text).unwrap();
+    write("Worm-1.rule", "@RULE Worm-1\nIt has no table.\n");
+    write("Worm-1.table", "n_states:3\nneighborhood:Moore\nsymmetries:none\n");
+    write("Worm-shared.rule", "@RULE Worm-shared\n@COLORS\n1 7 8 9\n");
+    let library = Library { folders: vec![folder.path().into()], ..bare_library() };
+    let rule = RuleLine::parse_in("Worm-1", &library).unwrap().rule;
+    let saved = Rule::from_table_text(&rule.table_text().unwrap().unwrap(), 1).unwrap();
+    assert_eq!((saved.to_string(), saved.color(1)), ("Worm-1".into(), Some([7, 8, 9])));
+
+    let message = RuleLine::parse_in("Worm-2", &library).unwrap_err().to_string();
+    for part in ["did you mean Worm", "Worm-2.rule", &folder.path().to_string_lossy(), "--rules"] {
+        assert!(message.contains(part), "{message}");
+    }
+}
+
+#[test]
+fn a_name_opens_only_ordinary_files_within_the_folders() {
+    let outside = tempfile::tempdir().unwrap();
+    let (secret, folder) = (outside.path().join("Secret.rule"), outside.path().join("rules"));
+    fs::write(&secret, idle_table("Secret", 3)).unwrap();
+    fs::create_dir_all(folder.join("Folder.rule")).unwrap();
+    let library = Library { beside: Some(folder.clone()), ..bare_library() };
+    let message = |name: &str| RuleLine::parse_in(name, &library).unwrap_err().to_string();
+    for name in ["../Secret", "..\\Secret", &secret.with_extension("").to_string_lossy()] {
+        assert!(RuleLine::parse_in(name, &library).is_err(), "{name}");
+    }
+    assert!(message("Folder").contains("not an ordinary file"));
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&secret, folder.join("Link.rule")).unwrap();
+        assert!(message("Link").contains("out of its folder"));
+    }
+    #[cfg(target_os = "linux")]
+    {
+        rustix::fs::mkfifoat(rustix::fs::CWD, folder.join("Pipe.rule"), rustix::fs::Mode::RWXU).unwrap();
+        assert!(message("Pipe").contains("not an ordinary file"));
+    }
+}
