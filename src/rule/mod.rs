@@ -40,7 +40,7 @@ pub(crate) use label::Label;
 pub(crate) use library::Library;
 pub(crate) use logic::{CountMasks, Logic};
 pub(crate) use parse::{RuleLine, States};
-pub(crate) use ranged::Ranged;
+pub(crate) use ranged::{Counts, Form, Ranged, Shape};
 use table::{CENTRE, Neighbourhood};
 pub(crate) use table::{Table, cells_of};
 
@@ -174,6 +174,7 @@ impl Rule {
     /// Whether the stored cells follow different rules in even and odd generations.
     pub(crate) fn alternates(&self) -> bool {
         self.block().is_some_and(BlockRule::alternates)
+            || matches!(self.kind(), Kind::Ranged(ranged) if ranged.alternates())
     }
 
     /// The offsets of the cells that count as neighbours.
