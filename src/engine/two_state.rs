@@ -16,9 +16,6 @@ use crate::int::Int;
 use crate::rule::BlockRule;
 use crate::tree::Tree;
 
-/// Generations that repay weaving a dense board. Tests keep their runs short.
-const WEAVE_FROM: i64 = if cfg!(test) { 8 } else { 128 };
-
 /// The form that was last stepped, if it is still up to date.
 pub(super) enum Live {
     None,
@@ -117,9 +114,6 @@ impl TwoState {
         }
         self.tree = OnceLock::new();
         match &mut self.live {
-            Live::Dense(dense) if progress.remaining >= WEAVE_FROM => {
-                dense.woven(|dense| cycle::advance(dense, progress))
-            }
             Live::Dense(dense) => cycle::advance(dense, progress),
             _ => Ok(()),
         }

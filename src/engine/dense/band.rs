@@ -1,186 +1,131 @@
-//! A run of a dense board's rows with ghost cells around them, and the loop that steps it.
+//! One thread's share of a dense board, at one bit a cell.
+//!
+//! Each strand is a column of vectors, with a ghost column to the west of the first and another to the
+//! east of the last. There is no second buffer: a generation is written one column west and one row
+//! above the last, over cells that have been read. So the columns form a ring that turns, and the rows
+//! rise until they are moved back down.
 
-use crate::engine::kernel::strip::{ALIGNED, SHIFTED, Side, Strip, WRAPPED};
+use super::layout::{CellPlace, Layout, RowPlace, Words};
 use crate::engine::kernel::{BATCH, Job, Lanes, Stepper};
-use crate::geometry::low_bits;
-
-/// The most generations that one filling of the ghost cells allows.
-pub(super) const MAX_DEPTH: usize = 64;
-
-/// The rows that are worked on at once take this many words, so that two lots fit the fastest cache.
-const SLAB_WORDS: usize = 2400;
 
 /// Words in a cache line, which is also the widest vector.
 const LINE: usize = 8;
 
-/// Each row is a ghost word, the cells, and at least 64 ghost cells. Above and below are ghost
-/// rows, then spare ones so that a batch can run over the end.
 pub(super) struct Band {
-    pub width: usize,
-    pub height: usize,
-    /// More than 1 while its rows are woven.
-    pub strands: usize,
-    stride: usize,
-    margin: usize,
-    /// This generation, and room for the next.
-    buffers: [Buffer; 2],
+    pub words: Vec<u64>,
+    /// Where this generation is.
+    pub frame: Frame,
+    /// The lanes of the slices that have all the layout's rows.
+    pub tall: Words,
+    rows: usize,
+    /// The `top` that leaves most room to rise.
+    lowest_top: usize,
+    /// The strands that have a cell more than the rest, and the bits that are cells in each kind.
+    long_strands: usize,
+    cell_masks: [Words; 2],
 }
 
-struct Buffer {
-    words: Vec<u64>,
-    /// Where the rows start.
+/// Where one generation's vectors are among a band's words. Strand `n` is column `n + 1`.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
     start: usize,
+    lanes: usize,
+    columns: usize,
+    /// Words from one column to the next.
+    pitch: usize,
+    /// The place in the ring of column 0.
+    turn: usize,
+    /// The place in each column of row 0.
+    top: usize,
 }
 
-impl Buffer {
-    /// The rows start `offset` words into a page.
-    fn new(length: usize, offset: usize) -> Self {
-        const PAGE: usize = 512;
-        let words = vec![0u64; length + PAGE];
-        Self { start: (PAGE + offset - words.as_ptr().addr() / 8 % PAGE) % PAGE, words }
+impl Frame {
+    /// The first word of a vector, which may be in a ghost row.
+    #[inline(always)]
+    pub fn index(&self, column: usize, row: isize) -> usize {
+        let place = column + self.turn;
+        let place = if place >= self.columns { place - self.columns } else { place };
+        self.start + place * self.pitch + self.top.wrapping_add_signed(row) * self.lanes
+    }
+
+    /// Where the following generation goes.
+    #[inline(always)]
+    pub fn next(self) -> Self {
+        Self { turn: if self.turn == 0 { self.columns } else { self.turn } - 1, top: self.top - 1, ..self }
     }
 }
 
 impl Band {
-    pub fn new(width: usize, height: usize, depth: usize) -> Self {
-        let (stride, margin) = (Self::stride(width), depth + BATCH + 1);
-        // A load stalls on a recent store to the same place in any page, so the two are staggered.
-        let buffers = [0, 256].map(|offset| Buffer::new(stride * (height + 2 * margin), offset));
-        Self { width, height, strands: 1, stride, margin, buffers }
-    }
-
-    fn stride(width: usize) -> usize {
-        (width.div_ceil(64) + 2).next_multiple_of(LINE)
-    }
-
-    pub fn bytes(width: usize, height: usize) -> u128 {
-        2 * 8 * Self::stride(width) as u128 * (height + 2 * (MAX_DEPTH + BATCH + 1)) as u128
-    }
-
-    fn offset(&self, y: isize) -> usize {
-        self.buffers[0].start + self.margin.wrapping_add_signed(y) * self.stride
-    }
-
-    /// A row with its ghosts; `y` may be a ghost row. Cell `x` is bit `x + 64`.
-    pub fn row(&self, y: isize) -> &[u64] {
-        &self.buffers[0].words[self.offset(y)..][..self.stride]
-    }
-
-    pub fn row_mut(&mut self, y: isize) -> &mut [u64] {
-        let offset = self.offset(y);
-        &mut self.buffers[0].words[offset..][..self.stride]
-    }
-
-    /// Cells `64 * column` and on, without any ghosts.
-    pub fn word(&self, column: usize, y: usize) -> u64 {
-        self.row(y as isize)[column + usize::from(self.strands == 1)] & low_bits(self.width - 64 * column)
-    }
-
-    pub fn set(&mut self, x: isize, y: isize, alive: bool) {
-        let bit = (x + 64) as usize;
-        let word = &mut self.row_mut(y)[bit / 64];
-        *word = *word & !(1 << (bit % 64)) | u64::from(alive) << (bit % 64);
-    }
-
-    /// Fills the ghost cells left and right of each row, and of `depth` ghost rows, as on a torus.
-    pub fn wrap_sideways(&mut self, depth: usize) {
-        if self.strands > 1 {
-            return;
-        }
-        let (width, stride) = (self.width, self.stride);
-        let (whole, part) = (width / 64, width % 64);
-        let rows = self.offset(-(depth as isize))..self.offset((self.height + depth) as isize);
-        for row in self.buffers[0].words[rows].chunks_exact_mut(stride) {
-            let (first, last) = if width >= 64 {
-                (row[1], ((u128::from(row[whole + 1]) << 64 | u128::from(row[whole])) >> part) as u64)
-            } else {
-                let repeated =
-                    (0..128).step_by(width).fold(0, |all, x| all | u128::from(row[1] & low_bits(width)) << x);
-                (repeated as u64, (repeated >> (64usize.next_multiple_of(width) - 64)) as u64)
-            };
-            row[0] = last;
-            let beyond = u128::from(first) << part;
-            row[whole + 1] = row[whole + 1] & low_bits(part) | beyond as u64;
-            if part > 0 {
-                row[whole + 2] = (beyond >> 64) as u64;
-            }
+    pub fn new(layout: &Layout, number: usize) -> Self {
+        let Layout { width, lanes, strands, rows, .. } = *layout;
+        let (top, pitch) = Self::top_and_pitch(layout);
+        let words = vec![0u64; (strands + 2) * pitch + LINE];
+        let start = (LINE - words.as_ptr().addr() / 8 % LINE) % LINE;
+        Self {
+            words,
+            frame: Frame { start, lanes, columns: strands + 2, pitch, turn: 0, top },
+            tall: layout.slice_mask(|slice| layout.rows_of(number, slice).len() == rows),
+            rows,
+            lowest_top: top,
+            long_strands: (width - 1) % strands + 1,
+            cell_masks: [0, strands - 1].map(|strand| layout.cell_mask(strand)),
         }
     }
-}
 
-/// Steps a band whose ghost cells are right to a depth of `fresh`, which is at least `generations`.
-pub(super) struct Pass<'a> {
-    pub band: &'a mut Band,
-    pub generations: usize,
-    pub fresh: usize,
-    pub odd_start: bool,
-}
+    fn top_and_pitch(&Layout { lanes, rows, depth, .. }: &Layout) -> (usize, usize) {
+        // A batch may run over the ghost rows at either end.
+        let top = (rows / 16).max(rows.min(32)).max(depth) + BATCH;
+        let lines = ((top + rows + depth + BATCH) * lanes).div_ceil(LINE);
+        // This spreads the columns over the cache's sets.
+        (top, ((lines + 3).next_multiple_of(8) - 3) * LINE)
+    }
 
-impl Job for Pass<'_> {
-    type Output = ();
+    pub fn bytes(layout: &Layout) -> u128 {
+        8 * (layout.strands + 2) as u128 * Self::top_and_pitch(layout).1 as u128
+    }
 
-    /// A slab of rows goes through every generation while it is in the cache. Each generation's
-    /// slab lies one row higher, since it needs the row below from the generation before.
+    /// Leaves room for the rows to rise through some generations, and for as many ghost rows.
     #[inline(always)]
-    fn run<L: Lanes, S: Stepper<L>>(self, stepper: &mut S) {
-        let Band { width, height, strands, stride, margin, .. } = *self.band;
-        let slab = (SLAB_WORDS / stride / BATCH).max(2) * BATCH;
-        let [even, odd] = &mut self.band.buffers;
-        let (even, odd) = (&mut even.words[even.start..], &mut odd.words[odd.start..]);
-        for top in (margin + 1 - self.fresh..margin + height + self.fresh - 1).step_by(slab) {
-            for generation in 0..self.generations {
-                let spare = self.fresh - 1 - generation;
-                let skipped = (margin - spare + generation).saturating_sub(top) / BATCH * BATCH;
-                let first = top + skipped - generation;
-                let end = (top + slab).saturating_sub(generation).min(margin + height + spare);
-                let (from, to) = if generation % 2 == 0 { (&*even, &mut *odd) } else { (&*odd, &mut *even) };
-                let batches = end.saturating_sub(first).div_ceil(BATCH);
-                let odd_generation = self.odd_start != (generation % 2 == 1);
-                let strip = Strip { from, to, start: first * stride, stride, batches, odd_generation };
-                if strands > 1 {
-                    step_woven(stepper, strip, strands, width / 64 / strands);
-                } else {
-                    step_plain(stepper, strip, (width + 64 + self.fresh).div_ceil(64));
-                }
+    pub fn make_room(&mut self, generations: usize) {
+        if self.frame.top < generations + BATCH {
+            let lowered = Frame { top: self.lowest_top, ..self.frame };
+            for column in 1..lowered.columns - 1 {
+                let from = self.frame.index(column, 0);
+                self.words.copy_within(from..from + self.rows * lowered.lanes, lowered.index(column, 0));
             }
-        }
-        if self.generations % 2 == 1 {
-            self.band.buffers.swap(0, 1);
+            self.frame = lowered;
         }
     }
-}
 
-/// Steps the strips of some words, starting with this one.
-#[inline(always)]
-fn step_plain<L: Lanes, S: Stepper<L>>(stepper: &mut S, mut strip: Strip<'_>, words: usize) {
-    for _ in 0..words.div_ceil(L::COUNT) {
-        let own = Side { words: strip.start, carry: strip.start };
-        strip.step::<L, S, SHIFTED, SHIFTED>(stepper, own, own);
-        strip.start += L::COUNT;
+    /// The word that holds a cell.
+    #[inline]
+    pub fn index(&self, row: RowPlace, cell: CellPlace) -> usize {
+        self.frame.index(cell.strand + 1, row.row as isize) + row.lane + cell.lane
     }
-}
 
-/// Likewise, for strands of `length` words.
-#[inline(always)]
-fn step_woven<L: Lanes, S: Stepper<L>>(stepper: &mut S, mut strip: Strip<'_>, strands: usize, length: usize) {
-    let (first, last) = (strip.start, strip.start + (strands - 1) * length);
-    for word in (0..length).step_by(L::COUNT) {
-        let side = |strand_start: usize, carry: usize| Side {
-            words: strand_start + word,
-            carry: strand_start + carry,
-        };
-        let (before, after) = (
-            if word == 0 { length } else { word } - 1,
-            if word + L::COUNT == length { 0 } else { word + L::COUNT },
-        );
-        strip.start = first + word;
-        strip.step::<L, S, WRAPPED, ALIGNED>(stepper, side(last, before), side(first + length, 0));
-        for own in (1..strands - 1).map(|strand| first + strand * length) {
-            strip.start = own + word;
-            strip.step::<L, S, ALIGNED, ALIGNED>(stepper, side(own - length, 0), side(own + length, 0));
-        }
-        strip.start = last + word;
-        strip.step::<L, S, ALIGNED, WRAPPED>(stepper, side(last - length, 0), side(first, after));
+    /// Some rows of a strand.
+    #[inline(always)]
+    pub fn strand(&self, strand: usize, first: isize, rows: usize) -> &[u64] {
+        &self.words[self.frame.index(strand + 1, first)..][..rows * self.frame.lanes]
+    }
+
+    #[inline(always)]
+    pub fn strand_mut(&mut self, strand: usize, first: isize, rows: usize) -> &mut [u64] {
+        &mut self.words[self.frame.index(strand + 1, first)..][..rows * self.frame.lanes]
+    }
+
+    #[inline(always)]
+    fn cell_mask(&self, strand: usize) -> &Words {
+        &self.cell_masks[usize::from(strand >= self.long_strands)]
+    }
+
+    /// Runs of vectors that hold all the cells, each with the bits of a vector that are cells.
+    pub fn runs(&self) -> impl Iterator<Item = (&[u64], Words)> {
+        (0..self.frame.columns - 2).flat_map(|strand| {
+            let (last, mask) = (self.rows - 1, *self.cell_mask(strand));
+            let in_last = std::array::from_fn(|lane| mask[lane] & self.tall[lane]);
+            [(self.strand(strand, 0, last), mask), (self.strand(strand, last as isize, 1), in_last)]
+        })
     }
 }
 
@@ -192,25 +137,15 @@ impl Job for Count<'_> {
 
     #[inline(always)]
     fn run<L: Lanes, S: Stepper<L>>(self, _: &mut S) -> u64 {
-        let Band { width, height, stride, .. } = *self.0;
-        let words = &self.0.buffers[0].words[self.0.offset(0)..][..height * stride];
+        let Self(band) = self;
         let mut total = L::splat(0);
-        for slab in words.chunks((SLAB_WORDS / stride).max(16) * stride) {
-            for column in (0..=width.div_ceil(64)).step_by(L::COUNT) {
-                let mut real = [0; LINE];
-                for (lane, mask) in real.iter_mut().enumerate() {
-                    // The first word of a row is a ghost.
-                    *mask = if column + lane == 0 {
-                        0
-                    } else {
-                        low_bits((width + 64).saturating_sub(64 * (column + lane)))
-                    };
-                }
-                let real = L::load(&real);
-                for row in slab.chunks_exact(stride) {
-                    total = total.add((L::load(&row[column..]) & real).count_ones());
-                }
+        for strand in 0..band.frame.columns - 2 {
+            let cells = L::load(band.cell_mask(strand));
+            let (others, last) = band.strand(strand, 0, band.rows).split_at((band.rows - 1) * L::COUNT);
+            for vector in others.chunks_exact(L::COUNT) {
+                total = total.add((L::load(vector) & cells).count_ones());
             }
+            total = total.add((L::load(last) & cells & L::load(&band.tall)).count_ones());
         }
         total.sum()
     }

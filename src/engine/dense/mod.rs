@@ -1,24 +1,34 @@
 //! The engine for grids with edges: every cell is a bit, and every bit is stepped.
+//!
+//! `layout` says where each cell is and `band` holds them; `edges` surrounds them with ghost cells, and
+//! `pass` steps them.
 
 mod band;
-mod weave;
+mod edges;
+mod interleave;
+mod layout;
+mod pass;
+mod plan;
 
-use self::band::{Band, Count, MAX_DEPTH, Pass};
-use self::weave::Weave;
-use super::kernel::Kernel;
+use self::band::{Band, Count};
+use self::edges::{Edges, Ghosts};
+pub(super) use self::layout::Layout;
+use self::pass::{Advance, Gather};
+use super::kernel::{Kernel, Simd};
 use super::{MAX_LEVEL, pool};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::{Cell, Rect};
 use crate::grid::Grid;
-use crate::rule::Logic;
-use crate::tree::{Canvas, Tree};
+use crate::rule::{BlockRule, Logic};
+use crate::tree::Tree;
 
-/// Below this many cells each, threads cost more than they save.
+/// Below this many cells or rows each, threads cost more than they save.
 const CELLS_PER_THREAD: u128 = 1 << 21;
+const ROWS_PER_THREAD: usize = 32;
 
-/// A pass does about this many vectors of Life on each thread at most, so that an interrupt is soon seen.
-const VECTORS_PER_PASS: u128 = 1 << 23;
+/// Each thread steps about this many vectors of Life between looks at the budget.
+const VECTORS_PER_CHECK: u128 = 1 << 24;
 
 pub(super) struct Dense {
     kernel: Kernel,
@@ -27,91 +37,84 @@ pub(super) struct Dense {
     area: Rect,
     /// Generations until live cells could leave `area`.
     safe_generations: u64,
-    /// One for each thread, from top to bottom, all but the last of one height.
+    layout: Layout,
+    /// One of each for each thread, from top to bottom.
     bands: Vec<Band>,
-    depth: usize,
+    ghosts: Vec<Ghosts>,
     /// The most generations between looks at the budget.
-    longest_pass: u64,
-    /// Generations that the ghost cells are still right for.
-    fresh: usize,
+    longest_run: u64,
     odd_generation: bool,
+}
+
+/// A board's cells, for comparing one generation with a later one.
+pub(super) struct Snapshot {
+    area: Rect,
+    words: Vec<u64>,
 }
 
 impl Dense {
     /// Refuses a grid that cannot be held in memory.
     pub fn reserve(grid: Grid, (width, height): (i64, i64)) -> Result<()> {
-        budget::reserve(Band::bytes(width as usize, height as usize), || format!("the {}", grid.describe()))
+        let layout = Layout::best((width as usize, height as usize), Simd::best().width() / 64, 1, true);
+        reserve(grid, &layout, Edges::of(grid))
     }
 
     pub fn new(tree: &Tree, kernel: Kernel, grid: Grid, odd_generation: bool) -> Result<Self> {
-        let (area, safe_generations) = area_for(tree, grid)?;
-        Self::reserve(grid, (area.width, area.height))?;
-        let (width, height) = (area.width as usize, area.height as usize);
-        // Only a plain torus has ghost cells that evolve as their originals do.
-        // Each ghost row is extra work, but a board that outgrows the cache gains more by fewer passes.
-        let depth =
-            if grid.is_plain_torus() { (height / 6).clamp(2, 16).max(height / 48).min(MAX_DEPTH) } else { 1 };
-        let threads = budget::threads().min((area.area() / CELLS_PER_THREAD) as usize).max(1);
-        let band_height = height.div_ceil(threads).next_multiple_of(64);
-        let bands: Vec<Band> = (0..height)
-            .step_by(band_height)
-            .map(|top| Band::new(width, band_height.min(height - top), depth))
-            .collect();
+        let lanes = kernel.simd.width() / 64;
+        Self::with_layout(tree, kernel, grid, odd_generation, |(width, height), has_deep_ghosts| {
+            let worth_having = (width as u128 * height as u128 / CELLS_PER_THREAD) as usize;
+            let bands = budget::threads().min(worth_having).min(height / ROWS_PER_THREAD).max(1);
+            Layout::best((width, height), lanes, bands, has_deep_ghosts)
+        })
+    }
+
+    /// `choose` is given the size to hold, and whether there may be more than one ghost row.
+    pub fn with_layout(
+        tree: &Tree,
+        kernel: Kernel,
+        grid: Grid,
+        odd_generation: bool,
+        choose: impl FnOnce((usize, usize), bool) -> Layout,
+    ) -> Result<Self> {
+        let ((area, safe_generations), edges) = (area_for(tree, grid)?, Edges::of(grid));
+        let has_deep_ghosts = edges.allow_deep_ghosts(|| is_mirror_symmetric(&kernel.rule));
+        let layout = choose((area.width as usize, area.height as usize), has_deep_ghosts);
+        reserve(grid, &layout, edges)?;
+        let mut bands: Vec<_> = (0..layout.bands).map(|band| Band::new(&layout, band)).collect();
+        interleave::load(tree, (area.x, area.y), &layout, &mut bands)?;
+        let ghosts =
+            (0..layout.bands).map(|band| Ghosts::new(&layout, edges, band)).collect::<Result<_>>()?;
         let slowness = match kernel.rule.logic() {
             Logic::Life => 1,
             Logic::Counts(_) => 3,
             Logic::Circuits(_) => 32,
         };
-        let cells_at_once = (kernel.simd.width() * bands.len()) as u128;
-        let longest_pass = (VECTORS_PER_PASS * cells_at_once / slowness / area.area()).max(2) as u64;
-        let mut dense = Self {
-            kernel,
-            grid,
-            area,
-            safe_generations,
-            bands,
-            depth,
-            longest_pass,
-            fresh: 0,
-            odd_generation,
-        };
-        tree.for_each_leaf(|(x, y), rows| {
-            for (y, &word) in (y - area.y..).zip(rows).filter(|(_, word)| **word != 0) {
-                let (band, y) = dense.band_of(y);
-                dense.bands[band].row_mut(y)[(x - area.x) as usize / 64 + 1] = word;
-            }
-            Ok(())
-        })?;
-        Ok(dense)
+        let vectors = layout.strands as u128 * layout.rows as u128;
+        let longest_run = (VECTORS_PER_CHECK / slowness / vectors).max(2) as u64;
+        // Threads must meet after each pass.
+        let longest_run = if layout.bands > 1 { longest_run.min(layout.depth as u64) } else { longest_run };
+        Ok(Self { kernel, grid, area, safe_generations, layout, bands, ghosts, longest_run, odd_generation })
     }
 
-    /// The band for a row of the area or one next to it, and the row's place in it.
-    fn band_of(&self, y: i64) -> (usize, isize) {
-        let height = self.bands[0].height;
-        let band = if y < height as i64 { 0 } else { (y as usize / height).min(self.bands.len() - 1) };
-        (band, y as isize - (band * height) as isize)
-    }
-
-    fn within(&self, (x, y): Cell) -> Option<Cell> {
+    /// The band, word and bit that hold a cell of the area.
+    fn find(&self, (x, y): Cell) -> Option<(usize, usize, u32)> {
         let (x, y) = (x.checked_sub(self.area.x)?, y.checked_sub(self.area.y)?);
-        ((0..self.area.width).contains(&x) && (0..self.area.height).contains(&y)).then_some((x, y))
-    }
-
-    pub fn get(&self, cell: Cell) -> bool {
-        self.within(cell).is_some_and(|(x, y)| {
-            let (band, y) = self.band_of(y);
-            self.bands[band].row(y)[x as usize / 64 + 1] >> (x % 64) & 1 == 1
+        ((0..self.area.width).contains(&x) && (0..self.area.height).contains(&y)).then(|| {
+            let (row, cell) = (self.layout.row_place(y as usize), self.layout.cell_place(x as usize));
+            (row.band, self.bands[row.band].index(row, cell), cell.bit)
         })
     }
 
+    pub fn get(&self, cell: Cell) -> bool {
+        self.find(cell).is_some_and(|(band, index, bit)| self.bands[band].words[index] >> bit & 1 == 1)
+    }
+
     /// Returns false, and does nothing, on an endless strip, whose area may have to change.
-    pub fn try_set(&mut self, (x, y): Cell, alive: bool) -> bool {
-        if self.grid.size().is_some() {
-            let (band, y) = self.band_of(y);
-            self.bands[band].set(x as isize, y, alive);
-            self.fresh = 0;
-        }
-        self.grid.size().is_some()
+    pub fn try_set(&mut self, cell: Cell, alive: bool) -> bool {
+        let Some((band, index, bit)) = self.grid.size().and_then(|_| self.find(cell)) else { return false };
+        let word = &mut self.bands[band].words[index];
+        *word = *word & !(1 << bit) | u64::from(alive) << bit;
+        true
     }
 
     pub fn population(&self) -> u64 {
@@ -122,53 +125,27 @@ impl Dense {
         self.area.area()
     }
 
-    /// The cells, for comparing one generation with another.
-    pub fn words(&self) -> impl Iterator<Item = u64> {
-        let columns = (self.area.width as usize).div_ceil(64);
-        let rows = self.bands.iter().flat_map(|band| (0..band.height).map(move |y| (band, y)));
-        let corner = [self.area.x as u64, self.area.y as u64];
-        corner
-            .into_iter()
-            .chain(rows.flat_map(move |(band, y)| (0..columns).map(move |column| band.word(column, y))))
+    pub fn snapshot(&self) -> Snapshot {
+        let runs: Vec<_> = self.bands.iter().flat_map(Band::runs).map(|(words, _)| words).collect();
+        Snapshot { area: self.area, words: runs.concat() }
+    }
+
+    /// Whether the cells are as they were, earlier in the same run.
+    pub fn matches(&self, snapshot: &Snapshot) -> bool {
+        let (lanes, mut rest) = (self.layout.lanes, &snapshot.words[..]);
+        self.area == snapshot.area
+            && self.bands.iter().flat_map(Band::runs).all(|(words, cells)| {
+                let earlier;
+                (earlier, rest) = rest.split_at(words.len());
+                (0..lanes).all(|lane| {
+                    let mut pairs = words.chunks_exact(lanes).zip(earlier.chunks_exact(lanes));
+                    pairs.all(|(now, earlier)| (now[lane] ^ earlier[lane]) & cells[lane] == 0)
+                })
+            })
     }
 
     pub fn to_tree(&self) -> Tree {
-        let mut canvas = Canvas::default();
-        for (index, band) in self.bands.iter().enumerate() {
-            let band_top = self.area.y + (index * self.bands[0].height) as i64;
-            for top in (0..band.height).step_by(64) {
-                for column in 0..(self.area.width as usize).div_ceil(64) {
-                    let rows: [u64; 64] = std::array::from_fn(|y| {
-                        if top + y < band.height { band.word(column, top + y) } else { 0 }
-                    });
-                    canvas.add_block((self.area.x + 64 * column as i64, band_top + top as i64), &rows);
-                }
-            }
-        }
-        canvas.into_tree()
-    }
-
-    /// Holds the cells in a faster order during `run`, which may only advance and compare `words`.
-    pub fn woven<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
-        // Weaving cannot be interrupted, so it is only for boards that take a moment.
-        const MAX_CELLS: u128 = 1 << 27;
-        let strands = weave::strands_for(self.area.width as usize);
-        if strands == 1 || !self.grid.is_plain_torus() || self.cell_count() > MAX_CELLS {
-            return run(self);
-        }
-        self.weave(strands);
-        let result = run(self);
-        self.weave(1);
-        result
-    }
-
-    fn weave(&mut self, strands: usize) {
-        self.for_each_band(|kernel, band| kernel.run(Weave { band, strands }));
-        self.fresh = 0;
-    }
-
-    fn for_each_band(&mut self, work: impl Fn(&Kernel, &mut Band) + Sync) {
-        pool::for_each(&mut self.bands, |band| work(&self.kernel, band));
+        interleave::to_tree((self.area.x, self.area.y), &self.layout, &self.bands)
     }
 
     /// Takes `remaining` down to 0, or as far as the budget allows.
@@ -178,67 +155,40 @@ impl Dense {
             if self.safe_generations == 0 {
                 *self = Self::new(&self.to_tree(), self.kernel.clone(), self.grid, self.odd_generation)?;
             }
-            let generations =
-                self.pass((*remaining).min(self.longest_pass).min(self.safe_generations) as usize) as u64;
+            let generations = (*remaining).min(self.longest_run).min(self.safe_generations);
+            self.run(generations as usize);
             *remaining -= generations;
             self.safe_generations -= generations;
         }
         Ok(())
     }
 
-    /// Steps at most `wanted` generations, and returns how many.
-    fn pass(&mut self, wanted: usize) -> usize {
-        let stale = self.fresh == 0;
-        let wrap = stale && self.grid.is_plain_torus();
-        if stale {
-            if wrap {
-                self.copy_ghost_rows()
-            } else {
-                self.fill_border()
-            }
-            self.fresh = self.depth;
+    fn run(&mut self, generations: usize) {
+        let Self { ref kernel, ref layout, ref mut bands, ref mut ghosts, odd_generation, .. } = *self;
+        let advance = |band: &mut Band, ghosts: &mut Ghosts| {
+            kernel.run(Advance { layout, band, ghosts, generations, odd_generation });
+        };
+        if let ([band], [ghosts]) = (&mut bands[..], &mut ghosts[..]) {
+            advance(band, ghosts);
+        } else {
+            pool::for_each(ghosts, |ghosts| kernel.run(Gather { ghosts, bands, generations }));
+            let mut parts: Vec<_> = bands.iter_mut().zip(ghosts).collect();
+            pool::for_each(&mut parts, |(band, ghosts)| advance(band, ghosts));
         }
-        let (generations, fresh, odd_start) = (wanted.min(self.fresh), self.fresh, self.odd_generation);
-        self.for_each_band(|kernel, band| {
-            if wrap {
-                band.wrap_sideways(fresh);
-            }
-            kernel.run(Pass { band, generations, fresh, odd_start });
-        });
-        self.fresh -= generations;
         self.odd_generation ^= generations % 2 == 1;
-        generations
     }
+}
 
-    fn copy_ghost_rows(&mut self) {
-        let mut copy = Vec::new();
-        for index in 0..self.bands.len() {
-            let (top, height) = ((index * self.bands[0].height) as i64, self.bands[index].height as i64);
-            for y in (-(self.depth as i64)..0).chain(height..height + self.depth as i64) {
-                let (source, row) = self.band_of((top + y).rem_euclid(self.area.height));
-                self.bands[source].row(row).clone_into(&mut copy);
-                self.bands[index].row_mut(y as isize).copy_from_slice(&copy);
-            }
-        }
-    }
+fn reserve(grid: Grid, layout: &Layout, edges: Edges) -> Result<()> {
+    let bands = layout.bands as u128 * (Band::bytes(layout) + Ghosts::bytes(layout, edges));
+    budget::reserve(bands + interleave::bytes(layout), || format!("the {}", grid.describe()))
+}
 
-    /// Sets the ring of cells around the area as the grid's edges join them.
-    fn fill_border(&mut self) {
-        let Rect { x: left, y: top, width, height } = self.area;
-        let sides = (0..height).flat_map(|y| [(-1, y), (width, y)]);
-        for (x, y) in (-1..=width).flat_map(|x| [(x, -1), (x, height)]).chain(sides) {
-            let alive = self.grid.across_edge((left + x, top + y)).is_some_and(|cell| self.get(cell));
-            let (band, y) = self.band_of(y);
-            self.bands[band].set(x as isize, y, alive);
-        }
-        for seam in 1..self.bands.len() {
-            if let [above, below] = &mut self.bands[seam - 1..=seam] {
-                let last = above.height as isize - 1;
-                below.row_mut(-1).copy_from_slice(above.row(last));
-                above.row_mut(last + 1).copy_from_slice(below.row(0));
-            }
-        }
-    }
+/// Whether a rule treats east and west alike.
+fn is_mirror_symmetric(rule: &BlockRule) -> bool {
+    let mirrored = |block: usize| block & 0o222 | block >> 2 & 0o111 | block << 2 & 0o444;
+    let table = rule.stored_table(false);
+    (0..512).all(|block| table[block] == table[mirrored(block)])
 }
 
 /// The cells to hold, and for how many generations they are enough.
