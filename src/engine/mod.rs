@@ -1,9 +1,11 @@
 //! Stepping cells: the engines, and the choice between them.
 
+mod bytes;
 mod cycle;
 mod dense;
 mod hashlife;
 mod kernel;
+mod lookup;
 mod many;
 mod plain;
 mod plane;
@@ -12,6 +14,8 @@ mod progress;
 mod race;
 mod ranged;
 mod running;
+#[cfg(test)]
+mod samples;
 #[cfg(test)]
 mod tests;
 mod tiles;

@@ -8,19 +8,32 @@ pub(super) struct Progress<'a> {
     pub generation: &'a mut Int,
     pub remaining: Int,
     pub length: f64,
+    /// Generations that come after `remaining`, when this is part of a longer request.
+    beyond: f64,
 }
 
 impl<'a> Progress<'a> {
     pub fn new(generation: &'a mut Int, count: &Int) -> Self {
-        Self { generation, remaining: count.clone(), length: count.to_f64() }
+        Self { generation, remaining: count.clone(), length: count.to_f64(), beyond: 0.0 }
     }
 
     pub fn record(&mut self, generations: &Int) {
         self.generation.0 += &generations.0;
         self.remaining.0 -= &generations.0;
         if !self.remaining.is_zero() {
-            budget::report_progress(Some(1.0 - self.remaining.to_f64() / self.length));
+            budget::report_progress(Some(1.0 - (self.remaining.to_f64() + self.beyond) / self.length));
         }
+    }
+
+    /// Lets an engine see at most `limit` of the remaining generations, and returns how many it saw.
+    pub fn part(&mut self, limit: u64, advance: impl FnOnce(&mut Progress<'_>) -> Result<()>) -> Result<u64> {
+        let wanted = self.remaining.clamped().min(limit);
+        self.remaining.0 -= wanted;
+        let (length, beyond) = (self.length, self.remaining.to_f64() + self.beyond);
+        let mut part = Progress { generation: self.generation, remaining: wanted.into(), length, beyond };
+        let result = advance(&mut part);
+        self.remaining.0 += part.remaining.0;
+        result.map(|()| wanted)
     }
 
     /// Lets an engine count down at most `limit` generations.

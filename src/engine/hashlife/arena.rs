@@ -1,19 +1,20 @@
 //! HashLife's store, in which each distinct square of cells exists once and has a number.
 
 use super::index::Index;
+use super::leaf::Leaf;
 use crate::budget;
 use crate::error::Error;
-use crate::tree::mix;
 
 /// A node, or with `LEAF` set a leaf. 0 is the empty square of every size.
 pub(super) type Id = u32;
 const LEAF: Id = 1 << 31;
 
+pub(super) fn is_leaf(id: Id) -> bool {
+    id & LEAF != 0
+}
+
 /// A result that has not been worked out.
 pub(super) const UNKNOWN: Id = u32::MAX;
-
-/// 32×32 cells. Four of them are what the kernel steps in registers.
-pub(super) type Leaf = [u32; 32];
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -99,9 +100,9 @@ impl<T: Copy> Set<T> {
     }
 }
 
-pub(super) struct Arena {
+pub(super) struct Arena<L> {
     nodes: Set<Node>,
-    leaves: Set<Leaf>,
+    leaves: Set<L>,
     pub max_bytes: usize,
 }
 
@@ -113,30 +114,17 @@ fn hash_children([nw, ne, sw, se]: [Id; 4]) -> u32 {
     ((product >> 64) as u64 ^ product as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_shr(32) as u32
 }
 
-fn hash_leaf(leaf: &Leaf) -> u32 {
-    let mut chains = [1, 2, 3, 4];
-    for (i, pair) in leaf.chunks_exact(2).enumerate() {
-        chains[i % 4] = mix(chains[i % 4], u64::from(pair[1]) << 32 | u64::from(pair[0]));
-    }
-    (mix(chains[0] ^ chains[1].rotate_left(21), chains[2].wrapping_add(chains[3].rotate_left(43))) >> 32)
-        as u32
-}
-
-impl Arena {
+impl<L: Leaf> Arena<L> {
     pub fn new(max_bytes: usize) -> Self {
         Self {
             nodes: Set::new(Node { children: [0; 4], full: 0, partial: 0 }),
-            leaves: Set::new([0; 32]),
+            leaves: Set::new(L::EMPTY),
             max_bytes,
         }
     }
 
     pub fn bytes(&self) -> usize {
         self.nodes.bytes() + self.leaves.bytes()
-    }
-
-    pub fn is_leaf(id: Id) -> bool {
-        id & LEAF != 0
     }
 
     #[inline(always)]
@@ -156,7 +144,7 @@ impl Arena {
     }
 
     #[inline(always)]
-    pub fn leaf(&self, id: Id) -> &Leaf {
+    pub fn leaf(&self, id: Id) -> &L {
         &self.leaves.items[(id & !LEAF) as usize]
     }
 
@@ -199,14 +187,14 @@ impl Arena {
         }))
     }
 
-    pub fn add_leaf(&mut self, leaf: &Leaf) -> Result<Id, Halt> {
-        if leaf.iter().fold(0, |any, row| any | row) == 0 {
+    pub fn add_leaf(&mut self, leaf: &L) -> Result<Id, Halt> {
+        if leaf.is_empty() {
             return Ok(0);
         }
         if !self.leaves.has_room() {
             self.leaves.grow(self.max_bytes.saturating_sub(self.bytes()))?;
         }
-        let hash = hash_leaf(leaf);
+        let hash = leaf.hash();
         let found = self.leaves.index.find(hash, |id| self.leaves.items[id] == *leaf);
         Ok(LEAF | found.unwrap_or_else(|free| self.leaves.insert(free, hash, *leaf)))
     }

@@ -2,15 +2,14 @@
 
 use std::time::Instant;
 
-use super::arena::{Arena, Halt, Id, Leaf, UNKNOWN};
+use super::arena::{Arena, Halt, Id, UNKNOWN};
+use super::leaf::{Leaf, LeafRule};
 use crate::budget;
-use crate::engine::kernel::{Job, Kernel, Lanes, Stepper, evolve_block};
-use crate::tree::{LEAF_LEVEL, Rows};
 
 /// One jump of 2^`exponent` generations.
-pub(super) struct Leap<'a> {
-    pub arena: &'a mut Arena,
-    pub kernel: &'a Kernel,
+pub(super) struct Leap<'a, R: LeafRule> {
+    pub arena: &'a mut Arena<R::Leaf>,
+    pub rule: &'a R,
     pub exponent: u32,
     pub odd_start: bool,
     pub deadline: Option<Instant>,
@@ -21,12 +20,12 @@ pub(super) struct Leap<'a> {
     pub visits: u32,
 }
 
-impl Leap<'_> {
+impl<R: LeafRule> Leap<'_, R> {
     #[inline(always)]
     pub fn future(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
         let node = self.arena.node(id);
         match if level - 2 <= self.exponent { node.full } else { node.partial } {
-            UNKNOWN if level == LEAF_LEVEL => self.step_leaves(id),
+            UNKNOWN if level == R::Leaf::PARENT_LEVEL => self.step_leaves(id),
             UNKNOWN => self.work_out(id, level),
             known => Ok(known),
         }
@@ -44,13 +43,14 @@ impl Leap<'_> {
 
     #[inline(never)]
     fn step_leaves(&mut self, id: Id) -> Result<Id, Halt> {
-        let result = self.evolve(self.arena.node(id).children, 1 << self.exponent.min(LEAF_LEVEL - 2))?;
-        Ok(self.remember(id, LEAF_LEVEL, result))
+        let generations = 1 << self.exponent.min(R::Leaf::PARENT_LEVEL - 2);
+        let result = self.evolve(self.arena.node(id).children, generations)?;
+        Ok(self.remember(id, R::Leaf::PARENT_LEVEL, result))
     }
 
     fn evolve(&mut self, leaves: [Id; 4], generations: usize) -> Result<Id, Halt> {
         let leaves = leaves.map(|leaf| self.arena.leaf(leaf));
-        let centre = self.kernel.run(EvolveLeaves { leaves, generations, odd_start: self.odd_start });
+        let centre = self.rule.evolve(leaves, generations, self.odd_start);
         self.arena.add_leaf(&centre)
     }
 
@@ -102,7 +102,7 @@ impl Leap<'_> {
     /// The central quarter of each group, with no time passing.
     #[inline(never)]
     fn centres(&mut self, groups: [[Id; 4]; 4], level: u32) -> Result<[Id; 4], Halt> {
-        if level == LEAF_LEVEL {
+        if level == R::Leaf::PARENT_LEVEL {
             return crate::tree::try_quarters(|q| self.evolve(groups[q], 0));
         }
         let mut inner = groups;
@@ -111,36 +111,5 @@ impl Leap<'_> {
             *group = [nw[3], ne[2], sw[1], se[0]];
         }
         self.arena.join_all(inner)
-    }
-}
-
-#[inline(always)]
-pub(super) fn assemble(leaves: [&Leaf; 4]) -> Rows {
-    let mut rows = [0; 64];
-    for y in 0..32 {
-        rows[y] = u64::from(leaves[1][y]) << 32 | u64::from(leaves[0][y]);
-        rows[y + 32] = u64::from(leaves[3][y]) << 32 | u64::from(leaves[2][y]);
-    }
-    rows
-}
-
-struct EvolveLeaves<'a> {
-    leaves: [&'a Leaf; 4],
-    generations: usize,
-    odd_start: bool,
-}
-
-impl Job for EvolveLeaves<'_> {
-    type Output = Leaf;
-
-    #[inline(always)]
-    fn run<L: Lanes, S: Stepper<L>>(self, stepper: &mut S) -> Leaf {
-        let mut rows = assemble(self.leaves);
-        evolve_block(stepper, &mut rows, self.generations, self.odd_start);
-        let mut centre = [0; 32];
-        for y in 0..32 {
-            centre[y] = (rows[y + 16] >> 16) as u32;
-        }
-        centre
     }
 }

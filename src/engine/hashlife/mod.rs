@@ -1,45 +1,58 @@
 //! The engine for regular patterns and huge distances: it never steps the same square twice.
+//!
+//! The arena, the recursion and the collector are the same for any [`LeafRule`]. There are two: a bit to a
+//! cell under a [`Kernel`], and a byte to a cell under a diagram.
 
 mod arena;
-mod convert;
+mod bit_leaves;
+mod byte_leaves;
+mod collector;
 mod index;
+mod leaf;
 mod leap;
+#[cfg(test)]
+mod tests;
 
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
 use self::arena::{Arena, Halt, Id, UNKNOWN};
-use self::convert::Collector;
+use self::collector::Collector;
+use self::leaf::LeafRule;
 use self::leap::Leap;
 use super::kernel::Kernel;
 use crate::budget;
 use crate::error::Result;
-use crate::tree::{Node, Tree, try_quarters};
+use crate::tree::try_quarters;
 
-pub(super) struct HashLife {
-    kernel: Kernel,
-    arena: Arena,
+pub(super) struct HashLife<R: LeafRule = Kernel> {
+    rule: R,
+    arena: Arena<R::Leaf>,
     /// Centred on the origin.
     root: Id,
     level: u32,
     /// The leap that `partial` results belong to: its exponent, and its parity if that matters.
     partial_leap: (u32, bool),
     partials: Vec<Id>,
-    /// The nodes of the latest export. Holding them keeps their identities unique.
-    exported: FxHashMap<Id, Node>,
+    /// The squares of the latest export. Holding them keeps their identities unique.
+    exported: FxHashMap<Id, R::Square>,
+    #[cfg(test)]
+    collections: u32,
 }
 
-impl HashLife {
-    pub fn new(kernel: Kernel) -> Self {
+impl<R: LeafRule> HashLife<R> {
+    pub fn new(rule: R) -> Self {
         Self {
-            kernel,
+            rule,
             arena: Arena::new(0),
             root: 0,
             level: 0,
             partial_leap: (0, false),
             partials: Vec::new(),
             exported: FxHashMap::default(),
+            #[cfg(test)]
+            collections: 0,
         }
     }
 
@@ -47,30 +60,21 @@ impl HashLife {
         self.arena.bytes() as u64
     }
 
-    /// Replaces the cells. What is known of the future stays.
-    pub fn load(&mut self, tree: &Tree) -> Result<()> {
+    /// Replaces the cells with the root that `import` adds to the arena.
+    fn load_with(&mut self, level: u32, import: impl Fn(&mut Self) -> Result<Id, Halt>) -> Result<()> {
         // The rest is for collecting, and for the tree that is handed back.
         self.arena.max_bytes =
             ((self.bytes() + budget::free_memory()) / 8 * 5).try_into().unwrap_or(usize::MAX);
-        let mut known = self.exported.iter().map(|(&id, node)| (node.id(), id)).collect();
-        match convert::import(&mut self.arena, tree.root(), tree.level(), &mut known) {
-            Ok(root) => (self.root, self.level) = (root, tree.level()),
+        match import(self) {
+            Ok(root) => (self.root, self.level) = (root, level),
             Err(Halt::Failed(error)) => return Err(error),
             Err(_) if self.root == 0 => return Err(budget::exhausted()),
             Err(_) => {
-                *self = Self::new(self.kernel.clone());
-                return self.load(tree);
+                *self = Self::new(self.rule.clone());
+                return self.load_with(level, import);
             }
         }
         Ok(())
-    }
-
-    pub fn export(&mut self) -> Tree {
-        let previous = std::mem::take(&mut self.exported);
-        Tree::new(
-            convert::export(&self.arena, self.root, self.level, &previous, &mut self.exported),
-            self.level,
-        )
     }
 
     /// Goes 2^`exponent` generations, or returns false at the deadline with the cells as they were.
@@ -98,17 +102,9 @@ impl HashLife {
             self.level += 1;
         }
         let padded = self.padded_root()?;
-        let (arena, kernel, partials) = (&mut self.arena, &self.kernel, &mut self.partials);
-        let mut leap = Leap {
-            arena,
-            kernel,
-            exponent,
-            odd_start,
-            deadline,
-            partials,
-            unfinished: Vec::new(),
-            visits: 0,
-        };
+        let (arena, rule, partials) = (&mut self.arena, &self.rule, &mut self.partials);
+        let mut leap =
+            Leap { arena, rule, exponent, odd_start, deadline, partials, unfinished: Vec::new(), visits: 0 };
         let result = leap.future(padded, self.level + 1);
         *unfinished = leap.unfinished;
         self.root = result?;
@@ -130,6 +126,10 @@ impl HashLife {
 
     /// Keeps the pattern and the work in progress, with every result if they fit.
     fn collect(&mut self, unfinished: &[Id]) -> Result<()> {
+        #[cfg(test)]
+        {
+            self.collections += 1;
+        }
         self.exported = FxHashMap::default();
         for generous in [true, false] {
             let mut collector = Collector::new(&self.arena, self.arena.max_bytes / 3, generous);

@@ -1,0 +1,163 @@
+//! Holding cells under any rule but a two-state one on the 3×3 block, in the engine that suits it.
+
+mod plane;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, OnceLock};
+
+use super::bytes::Bytes;
+use super::hashlife::HashLife;
+use super::lookup::Lookup;
+use super::progress::Progress;
+use super::race::Race;
+use super::running::Running;
+use super::{Algorithm, plain};
+use crate::error::{Result, bail};
+use crate::geometry::Cell;
+use crate::grid::Grid;
+use crate::int::Int;
+use crate::rule::{Kind, Rule};
+use crate::setting::Setting;
+use crate::tree::{Planes, Tree};
+
+pub(super) struct ManyStates {
+    rule: Rule,
+    grid: Grid,
+    running: Option<Box<dyn Running>>,
+    /// Made from `running` when it is wanted. Without that, it is always there.
+    planes: OnceLock<Planes>,
+    /// Whether the rule is known to have every cell's state.
+    are_states_checked: bool,
+    lookup: Option<Arc<Lookup>>,
+    hashlife: Option<Box<HashLife<Arc<Lookup>>>>,
+    race: Race,
+    /// The size of the cells as the race counts it, when `running` last took them or could have.
+    tiles: u64,
+}
+
+impl ManyStates {
+    pub fn new(planes: Planes, rule: Rule, grid: Grid) -> Self {
+        Self {
+            rule,
+            grid,
+            running: None,
+            planes: planes.into(),
+            are_states_checked: false,
+            lookup: None,
+            hashlife: None,
+            race: Race::default(),
+            tiles: 1,
+        }
+    }
+
+    pub fn planes(&self) -> &Planes {
+        self.planes
+            .get_or_init(|| self.running.as_ref().map(|running| running.to_planes()).unwrap_or_default())
+    }
+
+    /// The cells that count as alive.
+    pub fn tree(&self) -> &Tree {
+        if self.rule.has_marks() { &self.planes().bits()[0] } else { self.planes().occupied() }
+    }
+
+    /// Replaces the cells, and keeps what HashLife has learnt.
+    pub fn set_planes(&mut self, planes: Planes) {
+        (self.running, self.planes, self.are_states_checked) = (None, planes.into(), false);
+    }
+
+    /// Whether the planes can be had without converting.
+    pub fn is_ready(&self) -> bool {
+        self.planes.get().is_some()
+    }
+
+    /// The engine, if asking it is quicker than converting its cells.
+    fn unconverted(&self) -> Option<&dyn Running> {
+        self.running.as_deref().filter(|_| !self.is_ready())
+    }
+
+    pub fn state(&self, cell: Cell) -> u8 {
+        self.unconverted().map_or_else(|| self.planes().state(cell), |running| running.state(cell))
+    }
+
+    /// The cell must be on the grid, and the rule must have the state.
+    pub fn set_state(&mut self, cell: Cell, state: u8) {
+        if self.running.as_mut().is_some_and(|running| running.try_set(cell, state)) {
+            self.planes = OnceLock::new();
+        } else {
+            self.set_planes(self.planes().with_state(cell, state));
+        }
+    }
+
+    /// The cells that count as alive.
+    pub fn population(&self) -> Int {
+        let Some(counts) = self.unconverted().and_then(Running::count_states) else {
+            return self.tree().population();
+        };
+        counts.iter().skip(1).step_by(if self.rule.has_marks() { 2 } else { 1 }).sum::<u64>().into()
+    }
+
+    /// The cells in one state, which is not 0.
+    pub fn population_of(&self, state: u8) -> Result<Int> {
+        match self.unconverted().and_then(Running::count_states) {
+            Some(counts) => Ok(counts.get(usize::from(state)).copied().unwrap_or(0).into()),
+            None => Ok(self.planes().layer(state)?.population()),
+        }
+    }
+
+    /// `algorithm` is one that runs the grid.
+    pub fn advance(&mut self, progress: &mut Progress<'_>, algorithm: Algorithm) -> Result<()> {
+        if !self.are_states_checked {
+            self.rule.check_state(self.planes().highest_state()?)?;
+            self.are_states_checked = true;
+        }
+        let (rule, auto) = (&self.rule, Setting::AutoEngine);
+        match rule.kind() {
+            Kind::Ranged(_) if algorithm != Algorithm::Auto => {
+                bail!("the {algorithm} engine cannot run Larger than Life; use {auto}")
+            }
+            Kind::Diagram(diagram) if diagram.stirs_empty_space() && self.grid.size().is_none() => {
+                let grid = self.grid.describe();
+                bail!("the rule {rule} can stir empty space, so it needs a finite grid and not the {grid}")
+            }
+            _ if rule.has_chance() && algorithm == Algorithm::HashLife => {
+                bail!("the hashlife engine cannot run a rule with chance; use {auto}")
+            }
+            Kind::Ranged(_) => {
+                while !progress.remaining.is_zero() {
+                    self.set_planes(plain::step(self.planes(), &self.rule, self.grid, progress.generation)?);
+                    progress.record(&1.into());
+                }
+                Ok(())
+            }
+            _ if algorithm == Algorithm::HashLife => self.run_hashlife(progress, false),
+            _ if algorithm == Algorithm::Auto && self.grid.is_plane() && !rule.has_chance() => {
+                self.race(progress)
+            }
+            _ => self.start(progress.generation)?.advance(progress),
+        }
+    }
+
+    /// The engine that goes a generation at a time, with the cells in it. The planes are dropped.
+    fn start(&mut self, _generation: &Int) -> Result<&mut dyn Running> {
+        let running = match self.running.take() {
+            Some(running) => running,
+            None => {
+                let lookup = self.lookup()?;
+                Box::new(Bytes::new(self.planes(), lookup, self.grid)?)
+            }
+        };
+        self.planes = OnceLock::new();
+        Ok(&mut **self.running.insert(running))
+    }
+
+    fn lookup(&mut self) -> Result<Arc<Lookup>> {
+        let lookup = match (self.lookup.take(), self.rule.kind()) {
+            (Some(lookup), _) => lookup,
+            (None, Kind::Diagram(diagram)) => Lookup::new(diagram.clone())?.into(),
+            (None, Kind::Generations(generations)) => Lookup::for_generations(generations)?.into(),
+            (None, Kind::Block(_) | Kind::Ranged(_)) => bail!("the rule {} has no diagram", self.rule),
+        };
+        Ok(self.lookup.insert(lookup).clone())
+    }
+}
