@@ -96,8 +96,15 @@ impl Nodes {
         if let Some(&node) = done.get(&[early, late]) {
             return Ok(node);
         }
-        let node = self
-            .node(|nodes, state| nodes.either(nodes.child(early, state), nodes.child(late, state), done))?;
+        // Most states lead where the one before them did.
+        let (mut previous, mut branch) = ([UNDECIDED; 2], UNDECIDED);
+        let node = self.node(|nodes, state| {
+            let pair = [nodes.child(early, state), nodes.child(late, state)];
+            if pair != previous {
+                (previous, branch) = (pair, nodes.either(pair[0], pair[1], done)?);
+            }
+            Ok(branch)
+        })?;
         done.insert([early, late], node);
         Ok(node)
     }

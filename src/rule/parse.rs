@@ -1,5 +1,7 @@
 //! Finding the rule that a text stands for, and reading its grid suffix.
 
+use std::path::PathBuf;
+
 use super::built_in::BUILT_IN;
 use super::label::{Label, Source};
 use super::library::{self, Library};
@@ -7,6 +9,7 @@ use super::marks::{self, Family};
 use super::{Kind, Rule, names, notation, von_neumann};
 use crate::error::{Error, Result};
 use crate::grid::Grid;
+use crate::setting::Setting;
 use crate::text::{excerpt, fold_name, near_miss, one_line};
 
 /// How a file's cell states are to be read.
@@ -85,9 +88,8 @@ fn find(name: &str, library: &Library) -> Result<Found> {
     if let Some(table) = library::table_in(&golly_folders, name)? {
         return found(table);
     }
-    built_in(name, names::folded, keeps_marks).unwrap_or_else(|| {
-        Err(mistake.unwrap_or_else(|| unknown(name, &[own_folders, golly_folders].concat())))
-    })
+    built_in(name, names::folded, keeps_marks)
+        .unwrap_or_else(|| Err(not_found(name, mistake, &[own_folders, golly_folders].concat())))
 }
 
 fn spelt_out(text: &str, keeps_marks: bool) -> Option<Result<Found>> {
@@ -165,20 +167,21 @@ fn unusable(text: &str, why: &str) -> Error {
     Error::invalid(format!("cannot use the rule `{}`: {why}", excerpt(text)))
 }
 
-fn unknown(name: &str, folders: &[std::path::PathBuf]) -> Error {
+/// `mistake` is what is wrong with the name as a spelling, if it looks like one.
+fn not_found(name: &str, mistake: Option<Error>, folders: &[PathBuf]) -> Error {
     let tables = library::names_in(folders);
     let built_in = BUILT_IN.map(|(name, _)| name).into_iter().chain(["JvN29", "Nobili32", "Hutton32"]);
     let mut known: Vec<&str> = names::all().map(|(name, _)| name).chain(built_in).collect();
     known.extend(tables.iter().map(String::as_str));
-    let mut why = match near_miss(name, known) {
-        Some(known) => format!("did you mean {}? It", one_line(known)),
-        None => "it".into(),
-    };
-    why += " is no rule that lifebox knows, such as B3/S23 or HighLife";
-    if library::is_plain_name(name) && !folders.is_empty() {
-        let places: Vec<_> = folders.iter().map(|folder| one_line(&folder.to_string_lossy())).collect();
-        why += &format!(", and there is no {}.rule in {}", excerpt(name), places.join(", "));
-        why += "; name the folder of its table with --rules";
+    let unknown = "is no rule that lifebox knows, such as B3/S23 or HighLife";
+    let error = mistake.unwrap_or_else(|| match near_miss(name, known) {
+        Some(known) => unusable(name, &format!("did you mean {}? It {unknown}", one_line(known))),
+        None => unusable(name, &format!("it {unknown}")),
+    });
+    if !library::is_plain_name(name) || name.contains(',') || folders.is_empty() {
+        return error;
     }
-    unusable(name, &why)
+    let places: Vec<_> = folders.iter().map(|folder| one_line(&folder.to_string_lossy())).collect();
+    let (name, places, setting) = (excerpt(name), places.join(", "), Setting::RuleFolder);
+    Error::invalid(format!("{error}. There is no {name}.rule in {places}; give its folder with {setting}"))
 }

@@ -4,6 +4,7 @@ use std::fs;
 
 use super::*;
 use crate::grid::Grid;
+use crate::setting::Setting;
 
 fn respelt(text: &str) -> String {
     text.parse::<Rule>().unwrap().to_string()
@@ -214,7 +215,12 @@ fn related_tables_share_colours_and_old_files_are_found() {
     assert_eq!((saved.to_string(), saved.color(1)), ("Worm-1".into(), Some([7, 8, 9])));
 
     let message = RuleLine::parse_in("Worm-2", &library).unwrap_err().to_string();
-    for part in ["did you mean Worm", "Worm-2.rule", &folder.path().to_string_lossy(), "--rules"] {
+    for part in [
+        "did you mean Worm",
+        "Worm-2.rule",
+        &folder.path().to_string_lossy(),
+        &Setting::RuleFolder.to_string(),
+    ] {
         assert!(message.contains(part), "{message}");
     }
 }
