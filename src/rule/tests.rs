@@ -122,7 +122,7 @@ fn the_highest_bit_of_a_hexagonal_map_is_the_one_that_golly_takes() {
 
 #[test]
 fn every_name_means_its_own_rule() {
-    for (name, spelling) in names::all().filter(|(_, spelling)| !spelling.starts_with('R')) {
+    for (name, spelling) in names::all() {
         assert_eq!(respelt(name), respelt(spelling), "{name}");
     }
     assert_eq!([respelt("conway--"), respelt("con-way")], ["B3/S2-ei3", "B3/S23"]);
