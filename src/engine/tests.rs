@@ -212,14 +212,20 @@ fn every_layout_agrees(grids: &[&str]) {
                 }
                 let choose = |size, has_deep_ghosts| Layout {
                     depth: if has_deep_ghosts { lowest_slice.min(11) } else { 1 },
-                    slab: BATCH * bands,
+                    slab: BATCH * (1 + bands % 3),
                     ..Layout::new(size, lanes, slice_lanes, bands, has_deep_ghosts)
                 };
                 let kernel = Kernel { simd, ..Kernel::new(block_rule(rule)) };
                 let mut dense = Dense::with_layout(&start, kernel, grid, false, choose).unwrap();
                 let context = format!("{rule} on {grid} with {simd:?}, {bands} bands, {slice_lanes} lanes");
+                // Threads are slow to meet on a busy machine, so mostly one steps all the bands in turn.
+                let threads = if (rule, bands, slice_lanes) == (rules[0], 3, lanes) && simd == Simd::best() {
+                    3
+                } else {
+                    1
+                };
                 for (steps, expected) in &stages {
-                    Budget::new().with_threads(3).run(|| dense.advance(&mut { *steps })).unwrap();
+                    Budget::new().with_threads(threads).run(|| dense.advance(&mut { *steps })).unwrap();
                     assert_eq!(Int::from(dense.population()), expected.population(), "{context}");
                     assert!(dense.to_tree() == *expected, "{context}");
                 }

@@ -76,14 +76,16 @@ impl Layout {
         let rows = height.div_ceil(lanes / slice_lanes * bands);
         // Each ghost row is extra work, but a band that outgrows the cache gains more by fewer passes.
         let depth = if has_deep_ghosts { 1 << (rows / 32).clamp(1, MAX_DEPTH).ilog2() } else { 1 };
-        let slab = (SLAB_WORDS / ((strands + 2) * lanes) / BATCH).clamp(4, 16) * BATCH;
+        // A single generation needs only three columns in the cache at once.
+        let columns = if depth == 1 { 3 } else { strands + 2 };
+        let slab = (SLAB_WORDS / (columns * lanes) / BATCH).clamp(4, 16) * BATCH;
         Self { width, height, bands, lanes, slice_lanes, strands, rows, depth, slab }
     }
 
     /// Roughly the time of a generation. Joining a row's ends costs as much as one more strand.
     fn cost(&self) -> f64 {
         let rows = (self.rows + self.depth - 1).next_multiple_of(BATCH) + 2;
-        let cache_misses = ((self.strands * self.lanes) as f64 / 1024.0).min(0.5);
+        let cache_misses = ((self.strands * self.lanes) as f64 / 4096.0).min(0.25);
         rows as f64 * (self.strands + 1) as f64 * (1.0 + cache_misses)
     }
 

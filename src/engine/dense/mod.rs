@@ -1,17 +1,20 @@
 //! The engine for grids with edges: every cell is a bit, and every bit is stepped.
 //!
-//! `layout` says where each cell is and `band` holds them; `edges` surrounds them with ghost cells, and
+//! `layout` says where each cell is and `band` holds them; `ghosts` surrounds them as `edges` says, and
 //! `pass` steps them.
 
 mod band;
 mod edges;
+mod ghosts;
 mod interleave;
 mod layout;
 mod pass;
 mod plan;
+mod sides;
 
 use self::band::{Band, Count};
-use self::edges::{Edges, Ghosts};
+use self::edges::Edges;
+use self::ghosts::Ghosts;
 pub(super) use self::layout::Layout;
 use self::pass::{Advance, Gather};
 use super::kernel::{Kernel, Simd};
@@ -165,8 +168,9 @@ impl Dense {
 
     fn run(&mut self, generations: usize) {
         let Self { ref kernel, ref layout, ref mut bands, ref mut ghosts, odd_generation, .. } = *self;
+        let is_life = matches!(kernel.rule.logic(), Logic::Life);
         let advance = |band: &mut Band, ghosts: &mut Ghosts| {
-            kernel.run(Advance { layout, band, ghosts, generations, odd_generation });
+            kernel.run(Advance { layout, band, ghosts, generations, odd_generation, is_life });
         };
         if let ([band], [ghosts]) = (&mut bands[..], &mut ghosts[..]) {
             advance(band, ghosts);

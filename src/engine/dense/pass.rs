@@ -1,9 +1,9 @@
 //! The loop that steps a band.
 
-use super::band::Band;
-use super::edges::Ghosts;
+use super::band::{Band, Frame};
+use super::ghosts::Ghosts;
 use super::layout::Layout;
-use crate::engine::kernel::strip::step_strip;
+use crate::engine::kernel::strip::{step_life_strip, step_strip};
 use crate::engine::kernel::{BATCH, Job, Lanes, Stepper};
 
 /// Gathers one band's ghost rows for a pass.
@@ -30,6 +30,7 @@ pub(super) struct Advance<'a> {
     pub ghosts: &'a mut Ghosts,
     pub generations: usize,
     pub odd_generation: bool,
+    pub is_life: bool,
 }
 
 impl Job for Advance<'_> {
@@ -56,35 +57,32 @@ impl Advance<'_> {
     /// slab lies one row higher, since it needs the row below from the generation before.
     #[inline(always)]
     fn pass<L: Lanes, S: Stepper<L>>(&mut self, stepper: &mut S, depth: isize) {
-        // A single generation needs only three columns in the cache at once.
-        const TALL_SLAB: usize = 16 * BATCH;
-        let Layout { strands, rows, slab, .. } = *self.layout;
-        let (rows, slab) = (rows as isize, if depth == 1 { slab.max(TALL_SLAB) } else { slab } as isize);
-        let (words, start) = (&mut self.band.words[..], self.band.frame);
+        let (rows, slab) = (self.layout.rows as isize, self.layout.slab as isize);
+        let start = self.band.frame;
+        // Life's stepper has no tables. Testing for that leaves Life's loop out of the other rules' code.
+        let is_life = const { size_of::<S>() == 0 } && self.is_life;
+        let batch = if is_life { 2 } else { BATCH };
         let mut top = 1 - depth;
         while top < rows + depth - 1 {
             let mut frame = start;
             for generation in 0..depth {
                 // The ghost rows that the later generations still need.
                 let spare = depth - 1 - generation;
-                let skipped = (generation - spare - top).max(0) as usize / BATCH * BATCH;
+                let skipped = (generation - spare - top).max(0) as usize / batch * batch;
                 let first = top - generation + skipped as isize;
                 let end = (top - generation + slab).min(rows + spare);
                 if first < end {
+                    let words = &mut self.band.words[..];
                     self.ghosts.complete::<L>(words, frame, first - 1..end + 1);
-                    let length = (((end - first) as usize).next_multiple_of(BATCH) + 2) * L::COUNT;
+                    let length = (((end - first) as usize).next_multiple_of(batch) + 2) * L::COUNT;
                     let odd_generation = self.odd_generation != (generation % 2 == 1);
-                    let (mut west, mut own) = (frame.index(0, first - 1), frame.index(1, first - 1));
-                    for column in 2..strands + 2 {
-                        let east = frame.index(column, first - 1);
-                        let columns = words.get_disjoint_mut([
-                            west..west + length,
-                            own..own + length,
-                            east..east + length,
-                        ]);
-                        let [west_words, own_words, east_words] = columns.expect("columns do not overlap");
-                        step_strip(stepper, west_words, own_words, east_words, odd_generation);
-                        (west, own) = (own, east);
+                    for strand in 0..self.layout.strands {
+                        let [west, own, east] = columns(words, frame, strand, first - 1, length);
+                        if is_life {
+                            step_life_strip::<L>(west, own, east);
+                        } else {
+                            step_strip(stepper, west, own, east, odd_generation);
+                        }
                     }
                 }
                 frame = frame.next();
@@ -93,4 +91,13 @@ impl Advance<'_> {
             top += slab;
         }
     }
+}
+
+/// Some words of a strand from a row down, and those of the columns on either side.
+#[inline(always)]
+fn columns(words: &mut [u64], frame: Frame, strand: usize, row: isize, length: usize) -> [&mut [u64]; 3] {
+    let (west, own, east) =
+        (frame.index(strand, row), frame.index(strand + 1, row), frame.index(strand + 2, row));
+    let ranges = [west..west + length, own..own + length, east..east + length];
+    words.get_disjoint_mut(ranges).expect("a band has room for a batch to run over its ends")
 }

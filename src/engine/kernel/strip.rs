@@ -36,3 +36,32 @@ fn row<L: Lanes>(west: &[u64], own: &[u64], east: &[u64], y: usize) -> Row<L> {
     let at = y * L::COUNT;
     Row::new(L::load(&west[at..]), L::load(&own[at..]), L::load(&east[at..]))
 }
+
+/// Likewise for Life, with any even number of rows. Two at a time stay in sixteen registers, where a
+/// batch would not.
+#[inline(always)]
+pub(crate) fn step_life_strip<L: Lanes>(west: &mut [u64], own: &[u64], east: &[u64]) {
+    let (own, east) = (&own[..west.len()], &east[..west.len()]);
+    let (mut above, mut upper) = (sums::<L>(west, own, east, 0), sums::<L>(west, own, east, 1));
+    let mut alive = L::load(&own[L::COUNT..]);
+    let mut start = 0;
+    while start + 4 * L::COUNT <= west.len() {
+        let four = start..start + 4 * L::COUNT;
+        let (west, own, east) = (&mut west[four.clone()], &own[four.clone()], &east[four]);
+        let (lower, below) = (sums::<L>(west, own, east, 2), sums::<L>(west, own, east, 3));
+        let [first, second] = L::life([above, upper, lower, below], [alive, L::load(&own[2 * L::COUNT..])]);
+        (above, upper, alive) = (lower, below, L::load(&own[3 * L::COUNT..]));
+        first.store(west);
+        second.store(&mut west[L::COUNT..]);
+        start += 2 * L::COUNT;
+    }
+}
+
+/// What `Lanes::life` takes for a row.
+#[inline(always)]
+fn sums<L: Lanes>(west: &[u64], own: &[u64], east: &[u64], y: usize) -> [L; 3] {
+    let at = y * L::COUNT;
+    let (west, centre, east) = (L::load(&west[at..]), L::load(&own[at..]), L::load(&east[at..]));
+    let (ones, twos) = L::full_add(west, centre, east);
+    [ones, twos, (west ^ centre) | (centre ^ east)]
+}
