@@ -3,10 +3,13 @@
 mod bytes;
 mod cycle;
 mod dense;
+mod generations;
 mod hashlife;
 mod kernel;
 mod lookup;
 mod many;
+mod patches;
+#[cfg(test)]
 mod plain;
 mod plane;
 mod pool;

@@ -18,4 +18,9 @@ pub(super) trait Running: Send + Sync {
 
     /// How many cells are in each state, if it can tell cheaply. The count for state 0 means nothing.
     fn count_states(&self) -> Option<Vec<u64>>;
+
+    /// How many cells are not in state 0, if it keeps count. Under marks it must not.
+    fn count_occupied(&self) -> Option<u64> {
+        None
+    }
 }

@@ -9,7 +9,11 @@ fn row<L: Lanes>(cells: L) -> Row<L> {
 }
 
 #[inline(always)]
-fn step_block<L: Lanes, S: Stepper<L>>(stepper: &mut S, block: &mut L::Block, odd_generation: bool) {
+pub(crate) fn step_block<L: Lanes, S: Stepper<L>>(
+    stepper: &mut S,
+    block: &mut L::Block,
+    odd_generation: bool,
+) {
     let before = *block;
     let before = before.as_ref();
     let last = before.len() - 1;

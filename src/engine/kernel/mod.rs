@@ -16,10 +16,11 @@ mod lanes;
 mod neon;
 mod stepper;
 pub(crate) mod strip;
+mod vectorise;
 
 use std::sync::LazyLock;
 
-pub(crate) use block::{evolve_block, rows_at_once, step_column};
+pub(crate) use block::{evolve_block, rows_at_once, step_block, step_column};
 pub(crate) use lanes::{Lanes, MOST_LANES};
 use stepper::Row;
 pub(crate) use stepper::{BATCH, Stepper};

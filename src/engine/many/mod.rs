@@ -12,7 +12,7 @@ use super::lookup::Lookup;
 use super::progress::Progress;
 use super::race::Race;
 use super::running::Running;
-use super::{Algorithm, plain};
+use super::{Algorithm, generations, ranged};
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::grid::Grid;
@@ -91,6 +91,9 @@ impl ManyStates {
 
     /// The cells that count as alive.
     pub fn population(&self) -> Int {
+        if let Some(count) = self.unconverted().and_then(Running::count_occupied) {
+            return count.into();
+        }
         let Some(counts) = self.unconverted().and_then(Running::count_states) else {
             return self.tree().population();
         };
@@ -123,26 +126,22 @@ impl ManyStates {
             _ if rule.has_chance() && algorithm == Algorithm::HashLife => {
                 bail!("the hashlife engine cannot run a rule with chance; use {auto}")
             }
-            Kind::Ranged(_) => {
-                while !progress.remaining.is_zero() {
-                    self.set_planes(plain::step(self.planes(), &self.rule, self.grid, progress.generation)?);
-                    progress.record(&1.into());
-                }
-                Ok(())
-            }
+            Kind::Ranged(_) => self.start()?.advance(progress),
             _ if algorithm == Algorithm::HashLife => self.run_hashlife(progress, false),
             _ if algorithm == Algorithm::Auto && self.grid.is_plane() && !rule.has_chance() => {
                 self.race(progress)
             }
-            _ => self.start(progress.generation)?.advance(progress),
+            _ => self.start()?.advance(progress),
         }
     }
 
     /// The engine that goes a generation at a time, with the cells in it. The planes are dropped.
-    fn start(&mut self, _generation: &Int) -> Result<&mut dyn Running> {
-        let running = match self.running.take() {
-            Some(running) => running,
-            None => {
+    fn start(&mut self) -> Result<&mut dyn Running> {
+        let running = match (self.running.take(), self.rule.kind()) {
+            (Some(running), _) => running,
+            (None, Kind::Generations(rule)) => generations::start(self.planes(), rule, self.grid)?,
+            (None, Kind::Ranged(rule)) => ranged::start(self.planes(), rule, self.grid)?,
+            (None, _) => {
                 let lookup = self.lookup()?;
                 Box::new(Bytes::new(self.planes(), lookup, self.grid)?)
             }

@@ -28,7 +28,7 @@ const TILES_PER_LEAF: u64 = 8;
 impl ManyStates {
     pub(super) fn race(&mut self, progress: &mut Progress<'_>) -> Result<()> {
         if self.running.is_some() && progress.length <= SHORT_STEP {
-            return self.start(progress.generation)?.advance(progress);
+            return self.start()?.advance(progress);
         }
         let mut may_hash = true;
         while !progress.remaining.is_zero() {
@@ -58,11 +58,11 @@ impl ManyStates {
     /// Runs to the end, or until HashLife is due.
     fn run_rival(&mut self, progress: &mut Progress<'_>) -> Result<()> {
         // The first generation looks at every cell, so it says little about the pace.
-        progress.part(1, |part| self.start(part.generation)?.advance(part))?;
+        progress.part(1, |part| self.start()?.advance(part))?;
         let mut slice = 8u64;
         while !progress.remaining.is_zero() {
             let started = Instant::now();
-            let generations = progress.part(slice, |part| self.start(part.generation)?.advance(part))?;
+            let generations = progress.part(slice, |part| self.start()?.advance(part))?;
             let elapsed = started.elapsed();
             self.race.tiles_ran(self.tiles, generations, elapsed.as_secs_f64());
             if elapsed < SLICE {

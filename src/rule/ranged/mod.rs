@@ -81,6 +81,11 @@ impl Ranged {
         self.0.limits
     }
 
+    /// What the neighbours add up to in empty space.
+    pub fn empty_total(&self) -> i64 {
+        self.0.empty_total
+    }
+
     pub fn outcomes(&self, odd_generation: bool) -> &Outcomes {
         &self.0.outcomes[usize::from(odd_generation)]
     }

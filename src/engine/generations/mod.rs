@@ -1,0 +1,188 @@
+//! Stepping Generations rules: the two-state kernel for the cells in state 1, and a bit-sliced counter.
+//!
+//! A patch is 48×48 cells: for each bit of the state, 48 words of 48 bits. With a border of eight cells it
+//! makes the kernel's 64×64 block, which is stepped eight generations before the border is spoilt.
+
+mod block;
+#[cfg(test)]
+mod tests;
+
+use block::Evolve;
+
+use super::kernel::Kernel;
+use super::patches::{self, Method, Piece, Round, Store, Update, bounds_of_bits, moved, widened};
+use super::running::Running;
+use crate::error::Result;
+use crate::geometry::{Cell, Rect, low_bits};
+use crate::grid::Grid;
+use crate::rule::Generations;
+use crate::tree::{Planes, Rows, StateCanvas};
+
+const BORDER: i64 = 8;
+const SIDE: usize = 64 - 2 * BORDER as usize;
+
+/// One bit of the states of a patch.
+type Plane = [u64; SIDE];
+
+pub(super) fn start(planes: &Planes, rule: &Generations, grid: Grid) -> Result<Box<dyn Running>> {
+    let method = BitPlanes { kernel: Kernel::new(rule.base.clone()), last_state: rule.states - 1 };
+    patches::start(method, planes, grid, "Generations")
+}
+
+struct BitPlanes {
+    kernel: Kernel,
+    last_state: usize,
+}
+
+#[derive(Default)]
+struct Scratch {
+    pieces: Vec<(usize, Piece)>,
+    block: Vec<Rows>,
+}
+
+impl BitPlanes {
+    fn bits(&self) -> usize {
+        self.last_state.ilog2() as usize + 1
+    }
+}
+
+impl Method for BitPlanes {
+    type Word = u64;
+    type Scratch = Scratch;
+
+    const LONGEST_ROUND: u64 = BORDER as u64;
+
+    fn states(&self) -> usize {
+        self.last_state + 1
+    }
+
+    fn size(&self) -> Cell {
+        (SIDE as i64, SIDE as i64)
+    }
+
+    fn length(&self) -> usize {
+        self.bits() * SIDE
+    }
+
+    fn reach(&self) -> Cell {
+        (1, 1)
+    }
+
+    fn effort(&self, _: Rect, round: Round) -> u64 {
+        (100 + 25 * round.generations) * self.bits() as u64
+    }
+
+    fn update(
+        &self,
+        store: &Store<u64>,
+        update: &mut Update<u64>,
+        round: Round,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
+        let (patch, Scratch { pieces, block }) = (&store.patches[update.patch], scratch);
+        let window = widened(update.area, (round.generations as i64, round.generations as i64));
+        let on_grid = moved(window, patch.corner);
+        store.find_pieces(on_grid, pieces);
+        block.clear();
+        block.resize(self.bits(), [0; 64]);
+
+        let inside = if store.layout.grid.has_dead_edges() { store.layout.clip(on_grid) } else { on_grid };
+        let to_block = (BORDER - patch.corner.0, BORDER - patch.corner.1);
+        let may_live = if inside == on_grid { &[u64::MAX; 64] } else { &mask(moved(inside, to_block)) };
+        self.kernel.simd.vectorise(
+            #[inline(always)]
+            || {
+                gather(store, pieces, (window.x + BORDER, window.y + BORDER), block);
+                let (last_state, generations) = (self.last_state, round.generations);
+                self.kernel.run(Evolve { bits: block, may_live, last_state, generations });
+                keep_area(block, patch.words.as_chunks().0, update);
+            },
+        );
+        Ok(())
+    }
+
+    fn state(&self, words: &[u64], (x, y): Cell) -> u8 {
+        words.chunks(SIDE).rev().fold(0, |state, plane| state << 1 | (plane[y as usize] >> x & 1) as u8)
+    }
+
+    fn set_state(&self, words: &mut [u64], (x, y): Cell, state: u8) {
+        for (bit, plane) in words.chunks_mut(SIDE).enumerate() {
+            plane[y as usize] = plane[y as usize] & !(1 << x) | u64::from(state >> bit & 1) << x;
+        }
+    }
+
+    fn add_bit(&self, words: &mut [u64], bit: usize, leaf: &Rows, Piece { source, target, .. }: Piece) {
+        let rows = &mut words[bit * SIDE + source.y as usize..][..source.height as usize];
+        for (row, word) in rows.iter_mut().zip(&leaf[target.1 as usize..]) {
+            *row |= (word >> target.0 & low_bits(source.width as usize)) << source.x;
+        }
+    }
+
+    fn draw(&self, words: &[u64], corner: Cell, canvas: &mut StateCanvas) {
+        words.chunks(SIDE).enumerate().for_each(|(bit, plane)| canvas.add_bit_block(bit, corner, plane));
+    }
+
+    fn count_states(&self, words: &[u64], counts: &mut [u64]) {
+        count_among(&[u64::MAX; SIDE], words.as_chunks().0, 0, counts);
+    }
+}
+
+/// Counts some cells, whose higher bits make `state`, by splitting them on each lower bit in turn.
+fn count_among(cells: &Plane, lower: &[Plane], state: usize, counts: &mut [u64]) {
+    let Some((plane, lower)) = lower.split_last() else {
+        return counts[state] += cells.iter().map(|row| u64::from(row.count_ones())).sum::<u64>();
+    };
+    for (bit, flip) in [(0, u64::MAX), (1, 0)] {
+        let part: Plane = std::array::from_fn(|y| cells[y] & (plane[y] ^ flip));
+        if part.iter().any(|&row| row != 0) {
+            count_among(&part, lower, 2 * state + bit, counts);
+        }
+    }
+}
+
+#[inline(always)]
+fn mask<const ROWS: usize>(rect: Rect) -> [u64; ROWS] {
+    let (mut rows, columns) = ([0; ROWS], low_bits(rect.width as usize) << rect.x);
+    for (y, row) in rows.iter_mut().enumerate() {
+        *row = if (y as u64).wrapping_sub(rect.y as u64) < rect.height as u64 { columns } else { 0 };
+    }
+    rows
+}
+
+/// Copies the pieces of a window into the block, where its top-left cell is at `start`.
+#[inline(always)]
+fn gather(store: &Store<u64>, pieces: &[(usize, Piece)], start: Cell, block: &mut [Rows]) {
+    for &(number, Piece { source, target, .. }) in pieces {
+        let (left, top) = (start.0 + target.0, (start.1 + target.1) as usize);
+        let (columns, height) = (low_bits(source.width as usize), source.height as usize);
+        let planes = store.patches[number].words.as_chunks::<SIDE>().0;
+        for (rows, plane) in block.iter_mut().zip(planes) {
+            let (rows, plane) = (&mut rows[top..][..height], &plane[source.y as usize..][..height]);
+            for (row, word) in rows.iter_mut().zip(plane) {
+                *row |= (word >> source.x & columns) << left;
+            }
+        }
+    }
+}
+
+/// Takes the update's area from the block, and the rest of the patch from what it was.
+#[inline(always)]
+fn keep_area(block: &[Rows], before: &[Plane], update: &mut Update<u64>) {
+    let area: Plane = mask(update.area);
+    let (mut changed, mut was_occupied, mut is_occupied) = ([0; SIDE], [0; SIDE], [0; SIDE]);
+    for ((rows, before), after) in block.iter().zip(before).zip(update.next.as_chunks_mut::<SIDE>().0) {
+        let (before, mut next) = (*before, [0; SIDE]);
+        for y in 0..SIDE {
+            let difference = (rows[y + BORDER as usize] >> BORDER ^ before[y]) & area[y];
+            next[y] = before[y] ^ difference;
+            changed[y] |= difference;
+            was_occupied[y] |= before[y];
+            is_occupied[y] |= next[y];
+        }
+        *after = next;
+    }
+    update.changed = bounds_of_bits(&changed);
+    for (was, is) in was_occupied.iter().zip(&is_occupied) {
+        update.gained += i64::from(is.count_ones()) - i64::from(was.count_ones());
+    }
+}

@@ -1,0 +1,156 @@
+//! The engine against the plain one, and against rules and figures that are known otherwise.
+
+use std::time::Duration;
+
+use super::plan::Plan;
+use crate::engine::patches::testing::*;
+use crate::grid::Grid;
+use crate::rule::{Kind, Ranged, Rule};
+use crate::{Board, Budget, ErrorKind, Pattern};
+
+const SHAPES: &str = "MNC2BD+X*#HA3LG";
+
+fn ranged(rule: &Rule) -> &Ranged {
+    let Kind::Ranged(ranged) = rule.kind() else { panic!("{rule} is not Larger than Life") };
+    ranged
+}
+
+/// Its counts are short spans all over the range, so that a wrong total soon shows.
+fn random_rule(range: i64, states: i64, shape: &str, dice: &mut Dice) -> Rule {
+    let with = |survival: &str, birth: &str| format!("R{range},C{states},S{survival},B{birth},N{shape}");
+    let most = ranged(&with("", "").parse().unwrap()).limits().1;
+    let spans = [2, 8, 60][dice.below(3) as usize];
+    let [survival, birth] = [0, i64::from(states > 2 || dice.below(2) == 0)].map(|lowest| {
+        let span = |index: i64| {
+            let least = if index == 0 { lowest } else { lowest + dice.below(most * 2 / 3 + 1) };
+            format!("{}-{}", least, most.min(least + dice.below(most / spans / 2 + 1)))
+        };
+        (0..spans).map(span).collect::<Vec<_>>().join(",")
+    });
+    with(&survival, &birth).parse().unwrap()
+}
+
+fn check(rule: &Rule, grid: &str, steps: &[u64], dice: &mut Dice) {
+    let grid: Grid = grid.parse().unwrap();
+    agrees_with_plain((rule, grid), steps, dice, |simd, planes| {
+        super::start_with(simd, planes, ranged(rule), grid).unwrap()
+    });
+}
+
+#[test]
+fn every_shape_on_every_grid() {
+    let mut dice = Dice::new(1);
+    for shape in SHAPES.chars() {
+        for grid in ["plane", "T0,7", "P9,0", "T131,9", "P11,67", "T12+5,9", "T7,66-3", "T2,3"] {
+            let (range, states) = (1 + dice.below(3), [2, 2, 3, 256][dice.below(4) as usize]);
+            check(&random_rule(range, states, &shape.to_string(), &mut dice), grid, &[1, 2, 1], &mut dice);
+        }
+    }
+}
+
+#[test]
+fn long_ranges_take_sums_along_the_sides() {
+    let mut dice = Dice::new(2);
+    for shape in SHAPES.chars() {
+        let range = if "+X*#A3".contains(shape) { 70 } else { 20 };
+        let rule = random_rule(range, 2, &shape.to_string(), &mut dice);
+        let plan = Plan::new(ranged(&rule).shape(), 2).unwrap();
+        assert!(plan.directions.len() > 1 || "C2".contains(shape), "{shape}");
+        check(&rule, "T67,9", &[2], &mut dice);
+        check(&rule, "P15,31", &[2], &mut dice);
+    }
+}
+
+#[test]
+fn custom_and_weighted_shapes() {
+    let mut dice = Dice::new(3);
+    for _ in 0..40 {
+        let (range, states) = (1 + dice.below(3), 2 + dice.below(3));
+        let (cells, kind) = ((2 * range + 1).pow(2), dice.below(4));
+        let mut digits = |count| (0..count).map(|_| format!("{:x}", dice.below(16))).collect::<String>();
+        let shape = match kind {
+            0 => format!("@f{}", digits(cells / 4 - 1)),
+            1 => format!("W7{}", digits(cells - 1)),
+            2 => format!("W7{}", digits(2 * cells - 1)),
+            _ => format!("W7{},{}f", digits(2 * cells - 1), digits(states - 1)),
+        } + ["", "H", "L"][dice.below(3) as usize];
+        let rule = random_rule(range, states, &shape, &mut dice);
+        let endless = if ranged(&rule).fills_empty_space() { "P130,5" } else { "plane" };
+        for grid in [endless, "T9,65"] {
+            check(&rule, grid, &[1, 2], &mut dice);
+        }
+    }
+}
+
+#[test]
+fn settled_cells_wake_for_edits_and_repeats_are_skipped() {
+    let mut dice = Dice::new(4);
+    for rule in ["R2,C0,M1,S13..25,B13..25,NM", "R1,C0,S2-3,B3", "R1,C4,S2-5,B3,NC", "R1,C0,S2-3,B0,3"] {
+        check(&rule.parse().unwrap(), "T135,8", &[30, 1, 1, 2, 9, 1, 1], &mut dice);
+        check(&rule.parse().unwrap(), "T6,7", &[701, 2], &mut dice);
+    }
+}
+
+fn board(rle: &str) -> Board {
+    Board::from_pattern(&rle.parse().unwrap()).unwrap()
+}
+
+#[test]
+fn oscillators_far_apart_go_any_distance() {
+    let mut board = board("x = 1, y = 1, rule = R1,C0,S2-3,B3\n3o1000000$1000000b3o!");
+    let before = board.snapshot().evolve(1).unwrap();
+    board.step(10i128.pow(30) + 1).unwrap();
+    assert_eq!((board.population(), board.tree()), (6.into(), &before.tree));
+}
+
+#[test]
+fn a_step_that_is_stopped_loses_nothing() {
+    let rle = "x = 1, y = 1, rule = R100,C3,S1-2,B1,NX\no!";
+    let (mut stopped, mut whole) = (board(rle), board(rle));
+    let budget = Budget::new().with_timeout(Duration::from_millis(30));
+    assert_eq!(budget.run(|| stopped.step(u64::MAX)).unwrap_err().kind(), ErrorKind::TimeLimit);
+    stopped.step(1).unwrap();
+    whole.step(stopped.generation()).unwrap();
+    assert_eq!(stopped.planes(), whole.planes());
+}
+
+#[test]
+fn grids_that_it_cannot_run_are_refused() {
+    for (rule, cause) in
+        [("R2,C0,S2,B3:K20*,20", "not the K20*,20"), ("R1,C0,S2,B8,NW111101111,12", "finite")]
+    {
+        let error = board(&format!("x = 1, y = 1, rule = {rule}\no!")).step(1).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn at_range_one_it_is_an_ordinary_rule() {
+    let pairs = [
+        ("R1,C0,M0,S2..3,B3..3,NM", "Life"),
+        ("R1,C2,M1,S3..4,B3..3,NC", "Life"),
+        ("R1,C0,M0,S1..2,B2..2,NN", "B2/S12V"),
+    ];
+    for ((ranged, ordinary), grid) in
+        pairs.into_iter().flat_map(|pair| ["plane", "17x16", "P16,19", "T0,16"].map(|grid| (pair, grid)))
+    {
+        let [a, b] = [ranged, ordinary].map(|rule| {
+            let mut board = Board::with_grid(grid.parse().unwrap()).unwrap();
+            board.set_rule(rule.parse().unwrap());
+            board.paste(&Pattern::soup("a", "C1").unwrap()).unwrap();
+            board.step(25).unwrap();
+            board.snapshot()
+        });
+        assert_eq!(a, b, "{ranged} on {grid}");
+    }
+}
+
+#[test]
+fn each_shape_has_its_area() {
+    for (shape, area) in [("M", 121), ("N", 61), ("C", 97)] {
+        let cell: Pattern =
+            format!("x = 1, y = 1, rule = R5,C0,M1,S1..1,B1..1,N{shape}\no!").parse().unwrap();
+        assert_eq!(cell.evolve(1).unwrap().population(), area);
+        assert_eq!(cell.identify_within(3).unwrap().kind(), "unknown");
+    }
+}
