@@ -72,7 +72,8 @@ impl Replay {
     fn add_recording(&mut self, block: &Rows, checksum: u32, longest: u8) {
         let cycle = self.cycle.get_or_insert_default();
         // Recordings only save time, so they leave most of the memory for what is needed.
-        if cycle.rounds.len() == longest.into() || budget::free_memory() < budget::max_memory() / 4 * 3 {
+        if cycle.rounds.len() == usize::from(longest) || budget::free_memory() < budget::max_memory() / 4 * 3
+        {
             *self = Self { cycle: None, checksum, age: 0 };
         } else {
             cycle.rounds.push(Recording { before: *block, after: Cells::EMPTY, stirred: 0 });
