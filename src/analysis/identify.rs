@@ -13,7 +13,8 @@ use crate::board::Board;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
-use crate::tree::Tree;
+use crate::rule::Kind;
+use crate::tree::{Planes, Tree};
 use crate::{budget, catalog};
 
 /// Without a stated limit, a large pattern is given up when its populations add up to this.
@@ -48,6 +49,11 @@ impl Pattern {
         match self.identify()? {
             Identity::Empty => Ok("xs0_0".into()),
             Identity::Repeats { apgcode: Some(code), .. } => Ok(code),
+            Identity::Repeats { .. }
+                if let Some(rule) = self.rule().filter(|rule| rule.without_marks().block().is_none()) =>
+            {
+                bail!("there are no apgcodes under the rule {rule}")
+            }
             Identity::Repeats { .. } => bail!("the pattern is too large for an apgcode"),
             other => bail!("only a still life, oscillator or spaceship has an apgcode, and this {other}"),
         }
@@ -67,16 +73,21 @@ impl Board {
 }
 
 fn watch(original: &Board, max_generations: u64, max_work: u64) -> Result<Identity> {
-    let identity = watch_until(original, max_generations, max_work);
+    if original.rule().has_chance() {
+        bail!("nothing has a period under the rule {}, which depends on chance", original.rule());
+    }
+    let mut unmarked = original.clone();
+    unmarked.set_rule(original.rule().without_marks());
+    let identity = watch_until(unmarked, max_generations, max_work);
     budget::report_progress(None);
     identity
 }
 
-fn watch_until(original: &Board, max_generations: u64, max_work: u64) -> Result<Identity> {
-    if original.tree().is_empty() {
+fn watch_until(mut start: Board, max_generations: u64, max_work: u64) -> Result<Identity> {
+    let stays_empty = !matches!(start.rule().kind(), Kind::Diagram(diagram) if diagram.stirs_empty_space());
+    if start.tree().is_empty() && stays_empty {
         return Ok(Identity::Empty);
     }
-    let mut start = original.clone();
     if start.grid().is_plane() {
         start.restore(&Pattern::new(start.planes().at_origin()?, (*start.snapshot().about).clone()));
     }
@@ -96,7 +107,7 @@ fn watch_until(original: &Board, max_generations: u64, max_work: u64) -> Result<
         let effort = board.grid().size().map_or(0, |(width, height)| (width * height / 64) as u64);
         (time, work) = (time + 1, work.saturating_add(population.clamped().max(effort)));
         populations.push(population.clamped());
-        if population.is_zero() {
+        if population.is_zero() && stays_empty {
             return Ok(Identity::Dies { lifespan: time });
         }
         if board.rule().alternates() && time % 2 == 1 {
@@ -135,12 +146,15 @@ fn watch_until(original: &Board, max_generations: u64, max_work: u64) -> Result<
 
 /// How far the cells have moved, if they have the same shape. The populations must be equal.
 fn shift_between(before: &Board, after: &Board, time: u64) -> Result<Option<Cell>> {
-    if before.tree() == after.tree() {
+    if before.planes() == after.planes() {
         return Ok(Some((0, 0)));
     }
     let grid = before.grid();
     if grid.wraps() && before.population() <= cycle::MAX_CELLS as i64 {
-        return torus::shift_between(&before.tree().cells()?, after, time);
+        let cells = before.tree().cells()?;
+        let keeps_states =
+            |&(dx, dy): &Cell| cells.iter().all(|&(x, y)| before.state(x, y) == after.state(x + dx, y + dy));
+        return Ok(torus::shift_between(&cells, after, time)?.filter(keeps_states));
     }
     let Some((from, to)) = before.bounds().zip(after.bounds()).filter(|_| grid.size().is_none()) else {
         return Ok(None);
@@ -150,7 +164,7 @@ fn shift_between(before: &Board, after: &Board, time: u64) -> Result<Option<Cell
     let is_free = (dx.is_zero() || grid.width().is_none()) && (dy.is_zero() || grid.height().is_none());
     let same = is_free
         && (&from.width, &from.height) == (&to.width, &to.height)
-        && before.tree().shift(&dx, &dy)? == *after.tree();
+        && before.planes().shift(&dx, &dy)? == after.planes();
     Ok(dx.to_i64().zip(dy.to_i64()).filter(|_| same))
 }
 
@@ -202,13 +216,13 @@ enum SettleTest {
     /// On the plane, it falls into objects that never meet.
     Apart(SettleDetector, Box<Separator>),
     /// Nothing can leave a grid, so the whole of it repeats. Brent's method keeps one earlier board.
-    Whole { earlier: Tree, time: u64 },
+    Whole { earlier: Planes, time: u64 },
 }
 
 impl SettleTest {
     fn new(start: &Board) -> Result<Self> {
         if !start.grid().is_plane() || start.rule().block().is_none() {
-            return Ok(Self::Whole { earlier: start.tree().clone(), time: 0 });
+            return Ok(Self::Whole { earlier: start.planes(), time: 0 });
         }
         let finder = CycleFinder::new(start.rule(), start.generation().is_odd())?;
         Ok(Self::Apart(SettleDetector::default(), Box::new(Separator::new(finder))))
@@ -224,11 +238,11 @@ impl SettleTest {
             }
             Self::Apart(..) => Ok(None),
             Self::Whole { earlier, time } => {
-                if earlier.population() == board.population() && earlier == board.tree() {
+                if earlier.occupied().population() == board.population() && *earlier == board.planes() {
                     return settled_whole(start, board, *time, now - *time).map(Some);
                 }
                 if now.is_power_of_two() {
-                    (*earlier, *time) = (board.tree().clone(), now);
+                    (*earlier, *time) = (board.planes(), now);
                 }
                 Ok(None)
             }
@@ -289,9 +303,11 @@ fn settled_whole(start: &Board, board: &Board, in_cycle_by: u64, period: u64) ->
     let lifespan = first_time(start, in_cycle_by, |board, _| {
         let mut later = board.clone();
         later.step(period)?;
-        Ok(later.tree() == board.tree())
+        Ok(later.planes() == board.planes())
     })?;
-    Ok(Settled { lifespan, census: torus::census(board, period)?, common_period: None })
+    // Objects can be told apart only under two states on the 3×3 block.
+    let census = board.rule().block().map(|_| torus::census(board, period)).transpose()?.unwrap_or_default();
+    Ok(Settled { lifespan, census, common_period: None })
 }
 
 /// Bisects for the first time at which something holds, given that it does from `latest` on.

@@ -38,7 +38,7 @@ pub enum Identity {
     Settles {
         /// The first generation with nothing else.
         lifespan: u64,
-        /// How many of each apgcode there are.
+        /// How many of each apgcode there are. It is empty unless the rule has two states and range 1.
         census: BTreeMap<String, u64>,
     },
     /// A gun or a puffer.
@@ -134,6 +134,9 @@ impl fmt::Display for Identity {
                 None => write!(f, "oscillator, period {}", grouped(period)),
             },
             Self::Dies { lifespan } => write!(f, "dies after {}", time(lifespan)),
+            Self::Settles { lifespan, census } if census.is_empty() => {
+                write!(f, "settles after {}", time(lifespan))
+            }
             Self::Settles { lifespan, census } => {
                 write!(
                     f,
