@@ -8,6 +8,7 @@ mod diagram;
 #[cfg(test)]
 mod drawn;
 mod file;
+mod function;
 mod generations;
 mod hexagonal;
 mod isotropic;
@@ -35,6 +36,9 @@ pub(crate) use block::BlockRule;
 pub(crate) use circuit::{Circuit, FIRST_GATE};
 pub(crate) use diagram::{Diagram, OWN_CELL};
 pub(crate) use file::MAX_TABLE_BYTES;
+pub use function::{Neighborhood, Neighbors};
+#[cfg(feature = "script")]
+pub(crate) use function::{compile, file_safe};
 pub(crate) use generations::Generations;
 pub(crate) use label::Label;
 pub(crate) use library::Library;

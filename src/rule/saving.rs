@@ -21,6 +21,14 @@ impl Rule {
         Ok(Some(format!("@RULE {}\n{body}", self.table_name())))
     }
 
+    /// Whether [`table_text`](Self::table_text) gives any.
+    pub(crate) fn needs_table(&self) -> bool {
+        matches!(
+            (&self.label().source, self.kind()),
+            (Source::Table(_), _) | (Source::Made, Kind::Diagram(_))
+        )
+    }
+
     /// Its name, made fit for a header and a file's name, and unlike any other rule's spelling.
     fn table_name(&self) -> String {
         let fit = |c: char| if c.is_alphanumeric() || "-+.()'&".contains(c) { c } else { '_' };

@@ -134,7 +134,7 @@ pub(super) fn parse(name: &str, text: &str, first_line: usize) -> Result<Rule> {
 }
 
 /// A block rule that stirs empty space would be run as B0 is, which is not what a table means.
-fn fastest_kind(diagram: Diagram) -> Kind {
+pub(super) fn fastest_kind(diagram: Diagram) -> Kind {
     if diagram.states > 2 || diagram.has_chance() || diagram.stirs_empty_space() {
         return Kind::Diagram(diagram);
     }

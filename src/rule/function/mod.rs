@@ -1,0 +1,146 @@
+//! Compiling a rule that is written as a function.
+//!
+//! The function is not run for every arrangement of cells, of which there may be trillions. It is run
+//! once for each answer to each question that it really asks, and the answers become a diagram.
+
+mod decisions;
+mod neighbors;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use self::decisions::{Decisions, IMPOSSIBLE};
+pub use self::neighbors::Neighbors;
+use self::neighbors::{Case, UNSTEADY};
+use super::diagram::Diagram;
+use super::{Label, Rule, file};
+use crate::budget;
+use crate::error::{Error, Result, bail};
+use crate::text::{excerpt, grouped};
+
+/// The most times that a function is run.
+const MAX_CASES: usize = 2_000_000;
+
+/// The cells that a rule made by [`Rule::from_states`] can see.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Neighborhood {
+    /// All eight.
+    #[default]
+    Moore,
+    /// Six, without the north-east and the south-west, as in Golly.
+    Hexagonal,
+    /// North, west, east and south.
+    VonNeumann,
+}
+
+impl Neighborhood {
+    fn cells(self) -> &'static [usize] {
+        match self {
+            Self::Moore => &[0, 1, 2, 3, 5, 6, 7, 8],
+            Self::Hexagonal => &[0, 1, 3, 5, 7, 8],
+            Self::VonNeumann => &[1, 3, 5, 7],
+        }
+    }
+}
+
+impl Rule {
+    /// Compiles a function from a cell and its neighbours to the cell's next state, which must depend on
+    /// nothing else. It is called for each case that it tells apart, at most two million times, and never
+    /// again. Files that are saved under the rule carry it with them.
+    ///
+    /// ```
+    /// use lifebox::{Board, Neighborhood, Rule};
+    /// let brain = Rule::from_states("Brain", 3, Neighborhood::Moore, |cell| match cell.state() {
+    ///     0 => u8::from(cell.count(1) == 2),
+    ///     1 => 2,
+    ///     _ => 0,
+    /// })?;
+    /// let mut board = Board::new();
+    /// board.set_rule(brain.with_colors(&[[0, 0, 0], [255, 255, 255], [0, 90, 255]]));
+    /// board.place(&"OO".parse()?)?;
+    /// board.step(1)?;
+    /// assert_eq!((board.population_of(1)?, board.population_of(2)?), (4.into(), 2.into()));
+    /// # Ok::<(), lifebox::Error>(())
+    /// ```
+    pub fn from_states(
+        name: &str,
+        states: usize,
+        neighborhood: Neighborhood,
+        mut next: impl FnMut(&Neighbors) -> u8,
+    ) -> Result<Self> {
+        let label = Label { name: Some(file_safe(name)?), ..Label::default() };
+        Ok(Self::from_diagram(compile::<Error>(states, neighborhood, |cell| Ok(next(cell)))?, label))
+    }
+
+    pub(crate) fn from_diagram(diagram: Diagram, label: Label) -> Self {
+        Self::new(file::fastest_kind(diagram), label)
+    }
+
+    /// The same rule with these colours (red, green and blue) for its states, from 0 on.
+    #[must_use]
+    pub fn with_colors(&self, colors: &[[u8; 3]]) -> Self {
+        let colours = colors.iter().copied().map(Some).collect();
+        Self::new(self.kind().clone(), Label { colours, ..self.label().clone() })
+    }
+}
+
+/// A name as it can stand in a file's header, where a space, comma or colon would end it.
+pub(crate) fn file_safe(name: &str) -> Result<String> {
+    let words = name.split(|c: char| c.is_whitespace() || "/:,".contains(c));
+    let kept =
+        |word: &str| word.chars().filter(|&c| c.is_alphanumeric() || "-_+".contains(c)).collect::<String>();
+    let safe = words.map(kept).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    if !safe.starts_with(char::is_alphabetic) || safe.len() > 100 {
+        bail!("a rule's name starts with a letter and has at most 100, unlike \"{}\"", excerpt(name));
+    }
+    Ok(safe)
+}
+
+pub(crate) fn compile<E: From<Error>>(
+    states: usize,
+    neighborhood: Neighborhood,
+    mut next: impl FnMut(&Neighbors) -> Result<u8, E>,
+) -> Result<Diagram, E> {
+    if !(2..=256).contains(&states) {
+        bail!("a rule has from 2 to 256 states, not {states}");
+    }
+    let around = neighborhood.cells();
+    let cell =
+        Neighbors(Rc::new(RefCell::new(Case { states, around, steps: Vec::new(), asked: 0, fault: None })));
+    let mut decisions = Decisions::default();
+    'cases: for _ in 0..MAX_CASES {
+        budget::check()?;
+        let result = next(&cell);
+        let mut case = cell.0.borrow_mut();
+        if let Some(fault) = case.fault.take() {
+            bail!("{fault}");
+        }
+        let state = result?;
+        if std::mem::take(&mut case.asked) < case.steps.len() {
+            bail!("{UNSTEADY}");
+        }
+        if usize::from(state) >= states {
+            bail!("the rule gives state {state}, but its states are 0 to {}", states - 1);
+        }
+        // Go back to the latest question that has another answer, finishing those that have none.
+        let mut branch = state.into();
+        while let Some(step) = case.steps.last_mut() {
+            step.branches.resize(step.answer.into(), IMPOSSIBLE);
+            step.branches.push(branch);
+            if let Some(answer) = step.untried.pop() {
+                step.answer = answer;
+                continue 'cases;
+            }
+            branch = decisions.join(step.question, &step.branches);
+            case.steps.pop();
+        }
+        return Ok(decisions.into_diagram(branch, states, around)?);
+    }
+    bail!(
+        "the rule tells more than {} cases apart; look at fewer neighbours one by one, or use count(state)",
+        grouped(MAX_CASES)
+    )
+}
