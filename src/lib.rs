@@ -49,6 +49,7 @@ pub use board::Board;
 pub use budget::Budget;
 pub use engine::Algorithm;
 pub use error::{Error, ErrorKind, Result};
+pub use format::ReadOptions;
 pub use geometry::Bounds;
 pub use grid::Grid;
 pub use int::Int;
@@ -65,7 +66,7 @@ pub use render::ImageOptions;
 /// The version of Rhai that lifebox is built with.
 #[cfg(feature = "script")]
 pub use rhai;
-pub use rule::Rule;
+pub use rule::{Neighborhood, Neighbors, Rule};
 #[cfg(feature = "script")]
 pub use script::{BoardHandle, Sandbox, register};
 

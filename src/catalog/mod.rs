@@ -7,7 +7,7 @@ use std::str::FromStr;
 use std::sync::{LazyLock, OnceLock};
 
 use crate::error::{Error, Result, bail};
-use crate::format::apgcode;
+use crate::format::{ReadOptions, apgcode};
 use crate::pattern::{About, Pattern};
 use crate::text::{excerpt, fold_name, near_miss};
 
@@ -147,20 +147,25 @@ impl FromStr for Pattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let trimmed = text.trim();
-        if let Some(entry) = find(trimmed) {
-            return entry.pattern();
+        parse(text, &ReadOptions::new())
+    }
+}
+
+/// Like `Pattern::from_str`, with options.
+pub(crate) fn parse(text: &str, options: &ReadOptions) -> Result<Pattern> {
+    let trimmed = text.trim();
+    if let Some(entry) = find(trimmed) {
+        return entry.pattern();
+    }
+    if trimmed.is_empty() {
+        return Ok(Pattern::default());
+    }
+    let is_words = !trimmed.contains(['\n', '\r', '$', '!', '=']) && !apgcode::is_apgcode(trimmed);
+    match options.read_from(text.as_bytes()) {
+        Err(error) if is_words && !error.is_stop() => {
+            bail!("there is no pattern named \"{}\"{}", excerpt(trimmed), suggestion(trimmed))
         }
-        if trimmed.is_empty() {
-            return Ok(Self::default());
-        }
-        let is_words = !trimmed.contains(['\n', '\r', '$', '!', '=']) && !apgcode::is_apgcode(trimmed);
-        match Self::from_reader(text.as_bytes()) {
-            Err(error) if is_words && !error.is_stop() => {
-                bail!("there is no pattern named \"{}\"{}", excerpt(trimmed), suggestion(trimmed))
-            }
-            result => result,
-        }
+        result => result,
     }
 }
 

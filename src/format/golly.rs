@@ -2,10 +2,11 @@
 
 use crate::int::Int;
 use crate::pattern::Pattern;
+use crate::rule::Kind;
 
 /// Golly keeps the numbers of RLE and Life 1.06 in 32 bits. Only RLE has sizes and runs.
 pub(super) fn number_warning(pattern: &Pattern, has_runs: bool) -> Option<String> {
-    let bounds = pattern.bounds()?;
+    let bounds = pattern.planes.bounds()?;
     let centre = pattern.about.grid_or_plane().centre();
     let fits = |start: &Int, centre: i64, size: &Int| {
         let (Some(start), Some(size)) = (start.to_i64(), size.to_i64()) else { return false };
@@ -21,8 +22,18 @@ pub(super) fn number_warning(pattern: &Pattern, has_runs: bool) -> Option<String
     Some(format!("Golly may misread this file, whose positions or distances go beyond 32 bits{advice}"))
 }
 
-/// Only Golly's hashing engines read macrocell files, and they do not run these rules.
+/// Only Golly's hashing engines read macrocell files. They do not run every rule, and take no table from one.
 pub(super) fn macrocell_warning(pattern: &Pattern) -> Option<String> {
-    let rule = pattern.rule().filter(|rule| rule.block().is_none() || rule.alternates())?;
-    Some(format!("Golly cannot open a macrocell file under the rule {rule}; it opens .rle"))
+    let rule = pattern.rule()?;
+    if matches!(rule.kind(), Kind::Ranged(_)) || rule.alternates() {
+        return Some(format!("Golly cannot open a macrocell file under the rule {rule}; it opens .rle"));
+    }
+    let needs_table = rule.needs_table() && !rule.has_chance();
+    needs_table
+        .then(|| format!("Golly opens this file only if it has {rule}.rule; it takes the table from an .rle"))
+}
+
+pub(super) fn chance_warning(pattern: &Pattern) -> Option<String> {
+    let rule = pattern.rule().filter(|rule| rule.has_chance())?;
+    Some(format!("Golly cannot run the rule {rule}, which depends on chance"))
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use super::stream_error;
 use crate::error::{Error, ErrorKind, Result, bail};
@@ -11,6 +11,9 @@ use crate::{budget, memory};
 
 /// The most text in one file, after decompression.
 pub(super) const MAX_TEXT_BYTES: u64 = 1 << 30;
+
+/// The largest zip or PNG.
+const MAX_WHOLE_BYTES: usize = 256 << 20;
 
 /// A longer line is handed over in pieces.
 const PIECE_BYTES: usize = 1 << 20;
@@ -31,6 +34,12 @@ pub(super) struct Line {
     pub fenced: bool,
 }
 
+impl Line {
+    pub fn is_comment(&self) -> bool {
+        self.text.starts_with(['#', '!'])
+    }
+}
+
 pub(super) struct Lines<'a> {
     reader: Box<dyn BufRead + 'a>,
     put_back: VecDeque<Line>,
@@ -44,9 +53,9 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(reader: impl Read + 'a) -> Result<Self> {
-        let (mut start, mut reader) = peek(Box::new(reader))?;
+        let (mut start, mut reader) = peek(Box::new(reader), 2)?;
         if start.starts_with(&[0x1f, 0x8b]) {
-            (start, reader) = peek(Box::new(Gunzip(MultiGzDecoder::new(reader))))?;
+            (start, reader) = peek(Box::new(Gunzip(Some(GzDecoder::new(BufReader::new(reader))))), 2)?;
         }
         reader = match start[..] {
             [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Box::new(Utf16::new(reader, u16::from_le_bytes)),
@@ -77,6 +86,11 @@ impl<'a> Lines<'a> {
     /// Makes these the next lines again.
     pub fn put_back(&mut self, lines: impl DoubleEndedIterator<Item = Line>) {
         lines.rev().for_each(|line| self.put_back.push_front(line));
+    }
+
+    /// Makes an earlier line the one that errors name.
+    pub fn point_at(&mut self, number: u64) {
+        self.current = Some(number);
     }
 
     /// Puts the current line's number before an error's message.
@@ -176,20 +190,43 @@ fn clean(mut whole: String, number: u64, continues: bool) -> Line {
     Line { text: whole, number, indent, continues, fenced }
 }
 
-/// The first two bytes, and a reader that still has them.
-fn peek<'a>(mut reader: Box<dyn Read + 'a>) -> Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+/// All of a file that cannot be read as a stream.
+pub(super) fn read_whole(mut reader: impl Read, what: &str) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    while reader.by_ref().take(1 << 20).read_to_end(&mut bytes).map_err(stream_error)? > 0 {
+        budget::check()?;
+        if bytes.len() > MAX_WHOLE_BYTES {
+            bail!(
+                "the {what} is larger than {}, which is the limit",
+                memory::describe(MAX_WHOLE_BYTES as u128)
+            );
+        }
+    }
+    Ok(bytes)
+}
+
+/// The first few bytes, and a reader that still has them.
+pub(super) fn peek<'a>(mut reader: Box<dyn Read + 'a>, count: u64) -> Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let mut start = Vec::new();
-    reader.by_ref().take(2).read_to_end(&mut start).map_err(stream_error)?;
+    reader.by_ref().take(count).read_to_end(&mut start).map_err(stream_error)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(reader))))
 }
 
-struct Gunzip<R>(MultiGzDecoder<R>);
+/// One gzip member after another. Zeros may follow the last, as tapes and some servers leave them.
+struct Gunzip<R>(Option<GzDecoder<R>>);
 
-impl<R: Read> Read for Gunzip<R> {
+impl<R: BufRead> Read for Gunzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0
-            .read(buffer)
-            .map_err(|error| io::Error::other(format!("the gzip data is damaged or truncated ({error})")))
+        let damaged = |error| io::Error::other(format!("the gzip data is damaged or truncated ({error})"));
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer).map_err(damaged)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let has_more = member.get_mut().fill_buf()?.iter().any(|&byte| byte != 0);
+            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
     }
 }
 

@@ -1,45 +1,71 @@
 //! Golly's macrocell format: a quadtree with one line for each distinct node.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Out;
-use super::lines::Lines;
+use super::lines::{Line, Lines};
 use super::notes::{self, Notes};
+use super::tables::{self, IN_MACROCELL, Tables};
 use crate::error::{Result, bail};
 use crate::int::MAX_BITS;
 use crate::pattern::Pattern;
 use crate::text::excerpt;
-use crate::tree::{Canvas, Interner, LEAF_LEVEL, Node, Rows, Tree, try_quarters};
+use crate::tree::{Canvas, Interner, LEAF_LEVEL, Node, Planes, Rows, Tree, try_quarters};
 
-/// The file's own leaves are 8×8.
+/// The file's own leaves are 8×8 under two states, and otherwise 2×2.
 const FILE_LEAF_LEVEL: u32 = 3;
 
-enum Square {
-    /// The rows of a square that is smaller than a tree's leaf.
-    Small(Box<[u32]>),
-    Large(Node, u32),
+/// One for each bit of the states.
+type ByBit<T> = SmallVec<[T; 1]>;
+
+struct Square {
+    level: u32,
+    /// Below the level of a tree's leaf, the rows of each bit, one bit after another.
+    rows: Box<[u32]>,
+    /// From that level on.
+    nodes: ByBit<Node>,
 }
 
 impl Square {
-    fn level(&self) -> u32 {
-        match self {
-            Self::Small(rows) => rows.len().ilog2(),
-            Self::Large(_, level) => *level,
-        }
+    fn small(level: u32, rows: Box<[u32]>) -> Self {
+        Self { level, rows, nodes: ByBit::new() }
     }
 
-    fn rows(&self) -> Rows {
-        match self {
-            Self::Small(rows) => std::array::from_fn(|y| rows.get(y).copied().unwrap_or(0).into()),
-            Self::Large(node, _) => *node.rows(),
-        }
+    fn bits(&self) -> usize {
+        if self.level < LEAF_LEVEL { self.rows.len() >> self.level } else { self.nodes.len() }
+    }
+
+    fn small_rows(&self, bit: usize) -> &[u32] {
+        self.rows.chunks(1 << self.level).nth(bit).unwrap_or_default()
+    }
+
+    fn tree(&self, bit: usize) -> Result<Tree> {
+        let rows: Rows = match self.level {
+            ..LEAF_LEVEL => std::array::from_fn(|y| self.small_rows(bit).get(y).copied().unwrap_or(0).into()),
+            LEAF_LEVEL => *self.nodes[bit].rows(),
+            level => return Ok(Tree::new(self.nodes[bit].clone(), level)),
+        };
+        let (mut canvas, corner) = (Canvas::default(), -1 << (self.level - 1));
+        canvas.add_block((corner, corner), &rows);
+        canvas.finish()
     }
 }
 
-pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes) -> Result<Tree> {
+pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>, tables: &mut Tables) -> Result<Planes> {
     lines.next()?;
     let (mut squares, mut interner, mut used) = (Vec::new(), Interner::default(), FxHashSet::default());
     while let Some(line) = lines.next()? {
+        notes.line = line.number;
+        if tables::starts_table(&line.text) {
+            lines.put_back([line].into_iter());
+            break;
+        }
+        if let Some(text) = line.text.strip_prefix(IN_MACROCELL)
+            && tables.offer(&Line { text: text.trim_start().into(), ..line })?
+        {
+            continue;
+        }
         match line.text.as_bytes().first() {
             None => {}
             Some(b'#') => notes.read_comment(&line.text, true)?,
@@ -57,15 +83,8 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes) -> Result<Tree> {
     }
     // The root's south-east quarter starts at (0, 1).
     notes.position = Some((0.into(), 1.into()));
-    match squares.pop() {
-        None => Ok(Tree::default()),
-        Some(Square::Large(root, level)) if level > LEAF_LEVEL => Ok(Tree::new(root, level)),
-        Some(root) => {
-            let (mut canvas, corner) = (Canvas::default(), -1 << (root.level() - 1));
-            canvas.add_block((corner, corner), &root.rows());
-            canvas.finish()
-        }
-    }
+    let Some(root) = squares.pop() else { return Ok(Planes::default()) };
+    Planes::from_bits((0..root.bits()).map(|bit| root.tree(bit)).collect::<Result<_>>()?)
 }
 
 fn read_leaf(text: &str) -> Result<Square> {
@@ -78,7 +97,7 @@ fn read_leaf(text: &str) -> Result<Square> {
             _ => bail!("`{}` is not an 8x8 leaf of `.`, `*` and `$`", excerpt(text)),
         }
     }
-    Ok(Square::Small(rows.into()))
+    Ok(Square::small(FILE_LEAF_LEVEL, rows.into()))
 }
 
 fn read_branch(
@@ -86,7 +105,7 @@ fn read_branch(
     squares: &[Square],
     interner: &mut Interner,
     used: &mut FxHashSet<u32>,
-    notes: &mut Notes,
+    notes: &mut Notes<'_>,
 ) -> Result<Square> {
     let numbers: Result<Vec<u32>, _> = text.split_whitespace().take(6).map(str::parse).collect();
     let Ok(&[level @ 1..=u32::MAX, ref parts @ ..]) =
@@ -98,38 +117,49 @@ fn read_branch(
         bail!("a node of level {level} is over the limit of {MAX_BITS}");
     }
     if level == 1 {
-        let cells = try_quarters(|q| notes.is_alive(parts[q].try_into().unwrap_or(u8::MAX)).map(u32::from))?;
-        return Ok(Square::Small([cells[0] | cells[1] << 1, cells[2] | cells[3] << 1].into()));
+        let highest = parts.iter().fold(0, |highest, &state| state.max(highest));
+        if highest > u8::MAX.into() {
+            bail!("a cell has state {highest}, but the highest is 255");
+        }
+        let states = parts.map(|state| u32::from(notes.saw_state(state as u8)));
+        let rows = |bit: u32| [0, 2].map(|left| states[left] >> bit & 1 | (states[left + 1] >> bit & 1) << 1);
+        return Ok(Square::small(level, (0..u32::BITS - highest.leading_zeros()).flat_map(rows).collect()));
     }
     used.extend(parts.iter().filter(|&&part| part != 0));
     let quarters = try_quarters(|q| -> Result<_> {
         let Some(index) = (parts[q] as usize).checked_sub(1) else { return Ok(None) };
         match squares.get(index) {
             None => bail!("node {} is used before it is defined", parts[q]),
-            Some(square) if square.level() != level - 1 => {
-                bail!("node {} has level {}, not {}", parts[q], square.level(), level - 1)
+            Some(square) if square.level != level - 1 => {
+                bail!("node {} has level {}, not {}", parts[q], square.level, level - 1)
             }
             square => Ok(square),
         }
     })?;
-    if level > LEAF_LEVEL {
-        let children = quarters.map(|square| {
-            if let Some(Square::Large(node, _)) = square { node.clone() } else { Node::default() }
-        });
-        return Ok(Square::Large(interner.branch(children), level));
-    }
-    let (half, mut rows) = (1 << (level - 1), [0; 64]);
-    for (q, square) in quarters.into_iter().enumerate() {
-        if let Some(Square::Small(part)) = square {
-            for (row, &cells) in rows[q / 2 * half..].iter_mut().zip(part) {
+    let bits = 0..quarters.iter().flatten().map(|square| square.bits()).max().unwrap_or(0);
+    let rows = |bit: usize| {
+        let (half, mut rows) = (1 << (level - 1), [0; 64]);
+        for (q, square) in quarters.iter().enumerate() {
+            for (row, &cells) in
+                rows[q / 2 * half..].iter_mut().zip(square.map_or(&[][..], |square| square.small_rows(bit)))
+            {
                 *row |= u64::from(cells) << (q % 2 * half);
             }
         }
-    }
-    Ok(match level {
-        LEAF_LEVEL => Square::Large(interner.leaf(rows), level),
-        _ => Square::Small(rows[..2 * half].iter().map(|&row| row as u32).collect()),
-    })
+        rows
+    };
+    let children = |bit: usize| {
+        quarters.map(|square| square.and_then(|square| square.nodes.get(bit)).cloned().unwrap_or_default())
+    };
+    let nodes = match level {
+        ..LEAF_LEVEL => {
+            let rows = bits.flat_map(|bit| rows(bit).into_iter().take(1 << level));
+            return Ok(Square::small(level, rows.map(|row| row as u32).collect()));
+        }
+        LEAF_LEVEL => bits.map(|bit| interner.leaf(rows(bit))).collect(),
+        _ => bits.map(|bit| interner.branch(children(bit))).collect(),
+    };
+    Ok(Square { level, rows: Box::default(), nodes })
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut Out<'_>) -> Result<()> {
@@ -139,45 +169,64 @@ pub(super) fn write(pattern: &Pattern, out: &mut Out<'_>) -> Result<()> {
     }
     notes::write(pattern, ["#N ", "#O ", "#C "], out)?;
     let (x, y) = pattern.about.grid_or_plane().centre();
-    let tree = pattern.tree.shift_by((-x, -y - 1))?;
-    let mut writer = Writer { out, by_node: FxHashMap::default(), by_content: FxHashMap::default() };
-    writer.node(tree.root(), tree.level()).map(drop)
+    let cells = pattern.planes.shift_by((-x, -y - 1))?;
+    let level = cells.occupied().level();
+    let roots: Vec<Node> = cells.bits().iter().map(|plane| plane.root_at(level)).collect();
+    // Golly runs a table in an engine for many states, even if it has only two.
+    let has_states = pattern.rule().is_some_and(|rule| rule.states() > 2 || rule.needs_table());
+    let mut writer =
+        Writer { out, has_states, by_nodes: FxHashMap::default(), by_content: FxHashMap::default() };
+    writer.node(&roots.iter().collect::<ByBit<_>>(), level)?;
+    tables::write(pattern, &format!("{IN_MACROCELL} "), out)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Content {
     Leaf([u8; 8]),
+    /// At level 1 the numbers are states.
     Branch(u32, [u32; 4]),
 }
 
-/// Each method writes what is new of a square, and returns its number.
+/// Each method writes what is new of a square, given for each bit of the states, and returns its number.
 struct Writer<'a, 'b> {
     out: &'a mut Out<'b>,
-    by_node: FxHashMap<usize, u32>,
+    has_states: bool,
+    by_nodes: FxHashMap<ByBit<usize>, u32>,
     by_content: FxHashMap<Content, u32>,
 }
 
 impl Writer<'_, '_> {
-    fn node(&mut self, node: &Node, level: u32) -> Result<u32> {
-        if let Some(number) = self.by_node.get(&node.id()).copied().or(node.is_empty().then_some(0)) {
+    fn node(&mut self, nodes: &[&Node], level: u32) -> Result<u32> {
+        let ids: ByBit<usize> = nodes.iter().map(|node| node.id()).collect();
+        if let Some(number) =
+            self.by_nodes.get(&ids).copied().or(nodes.iter().all(|node| node.is_empty()).then_some(0))
+        {
             return Ok(number);
         }
         let number = if level == LEAF_LEVEL {
-            self.part(node.rows(), 0, level)?
+            self.part(&nodes.iter().map(|node| node.rows()).collect::<ByBit<_>>(), (0, 0), level)?
         } else {
-            let children = try_quarters(|q| self.node(&node.children()[q], level - 1))?;
+            let quarter = |q: usize| nodes.iter().map(|node| &node.children()[q]).collect::<ByBit<_>>();
+            let children = try_quarters(|q| self.node(&quarter(q), level - 1))?;
             self.line(Content::Branch(level, children))?
         };
-        self.by_node.insert(node.id(), number);
+        self.by_nodes.insert(ids, number);
         Ok(number)
     }
 
-    fn part(&mut self, rows: &[u64], left: usize, level: u32) -> Result<u32> {
-        if level == FILE_LEAF_LEVEL {
-            return self.line(Content::Leaf(std::array::from_fn(|y| (rows[y] >> left) as u8)));
+    fn part(&mut self, leaves: &[&Rows], (left, top): (usize, usize), level: u32) -> Result<u32> {
+        if level == 0 {
+            return Ok(leaves
+                .iter()
+                .rev()
+                .fold(0, |state, rows| state << 1 | (rows[top] >> left & 1) as u32));
+        }
+        if level == FILE_LEAF_LEVEL && !self.has_states {
+            return self.line(Content::Leaf(std::array::from_fn(|y| (leaves[0][top + y] >> left) as u8)));
         }
         let half = 1 << (level - 1);
-        let children = try_quarters(|q| self.part(&rows[q / 2 * half..], left + q % 2 * half, level - 1))?;
+        let children =
+            try_quarters(|q| self.part(leaves, (left + q % 2 * half, top + q / 2 * half), level - 1))?;
         self.line(Content::Branch(level, children))
     }
 

@@ -1,52 +1,36 @@
 //! Pattern files. A format is told by content when reading, and by extension when writing.
 
 pub(crate) mod apgcode;
+mod archive;
 pub(crate) mod atomic;
 mod golly;
+mod image;
 mod lines;
 mod macrocell;
+mod mcell;
 mod notes;
 mod picture;
+pub(crate) mod read;
 mod rle;
+mod runs;
 mod sniff;
+mod source;
+mod tables;
 #[cfg(test)]
 mod tests;
+mod text;
 
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::io::{self, Write};
 
 use flate2::{Compression, write::GzEncoder};
 
-use self::lines::{Lines, MAX_TEXT_BYTES};
-use self::notes::Notes;
-use self::sniff::Kind;
+use self::lines::MAX_TEXT_BYTES;
+pub use self::read::ReadOptions;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::pattern::Pattern;
 use crate::{budget, memory};
 
 impl Pattern {
-    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell or an apgcode, gzipped or not.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let file = File::open(path).map_err(|error| Error::io("read", path, &error))?;
-        Self::from_reader(file).map_err(|error| error.at(path.display()))
-    }
-
-    /// Like [`read`](Self::read), from any source of bytes.
-    pub fn from_reader(reader: impl Read) -> Result<Self> {
-        let mut lines = Lines::new(reader)?;
-        let mut notes = Notes::default();
-        let cells = sniff::find_start(&mut lines, &mut notes).and_then(|kind| match kind {
-            Kind::Rle => rle::read(&mut lines, &mut notes),
-            Kind::Picture => picture::read(&mut lines, &mut notes),
-            Kind::Coordinates => picture::read_coordinates(&mut lines, &mut notes),
-            Kind::Macrocell => macrocell::read(&mut lines, &mut notes),
-            Kind::Apgcode => apgcode::read(&mut lines),
-        });
-        notes.into_pattern(cells.map_err(|error| lines.locate(error))?)
-    }
-
     /// The pattern as RLE, with its position, generation, rule, grid and comments.
     pub fn to_rle(&self) -> Result<String> {
         let mut text = Vec::new();
@@ -81,6 +65,7 @@ impl Format {
             self.write(pattern, &mut packed, false)?;
             return packed.try_finish().map_err(stream_error);
         }
+        pattern.checked_planes_under(&pattern.rule().cloned().unwrap_or_default())?;
         let mut out = Out { writer, buffer: Vec::new(), written: 0 };
         match self {
             Self::Rle => rle::write(pattern, &mut out)?,
@@ -95,8 +80,8 @@ impl Format {
     /// misread it.
     pub fn loss(self, pattern: &Pattern) -> Option<String> {
         let warnings = match self {
-            Self::Rle => [None, golly::number_warning(pattern, true)],
-            Self::Macrocell => [None, golly::macrocell_warning(pattern)],
+            Self::Rle => [golly::chance_warning(pattern), golly::number_warning(pattern, true)],
+            Self::Macrocell => [golly::chance_warning(pattern), golly::macrocell_warning(pattern)],
             Self::Plaintext => [lost_rule_and_grid(pattern), None],
             Self::Life106 => [lost_rule_and_grid(pattern), golly::number_warning(pattern, false)],
         };
@@ -107,7 +92,9 @@ impl Format {
 fn lost_rule_and_grid(pattern: &Pattern) -> Option<String> {
     let rule = pattern.rule().filter(|rule| !rule.is_life()).map(|rule| format!("the rule {rule}"));
     let grid = pattern.about.grid.filter(|grid| !grid.is_plane());
-    let lost: Vec<_> = rule.into_iter().chain(grid.map(|grid| format!("the {}", grid.describe()))).collect();
+    let states = (!pattern.planes.is_binary()).then(|| "the cells' states".into());
+    let lost: Vec<_> =
+        states.into_iter().chain(rule).chain(grid.map(|grid| format!("the {}", grid.describe()))).collect();
     (!lost.is_empty()).then(|| format!("this format cannot hold {}; .rle and .mc can", lost.join(" or ")))
 }
 

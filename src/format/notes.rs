@@ -1,33 +1,99 @@
 //! Everything in a file but its cells: rule, position, generation, name and comments.
 
+use std::collections::BTreeMap;
+
 use super::Out;
+use super::source::Source;
 use crate::error::{Result, bail};
 use crate::geometry::Bounds;
 use crate::int::Int;
 use crate::pattern::{About, Pattern};
-use crate::rule::{RuleLine, States};
+use crate::rule::{Library, Rule, RuleLine, States};
 use crate::text::{excerpt, one_line};
-use crate::tree::Tree;
+use crate::tree::Planes;
 
 const MAX_COMMENT_BYTES: usize = 16 << 20;
 
-#[derive(Default)]
-pub(super) struct Notes {
+/// Under History and Super, the state that kills its neighbours.
+const BOUNDARY: u8 = 6;
+
+pub(super) struct Notes<'a> {
+    source: &'a Source,
     pub about: About,
-    pub states: States,
+    rule: Option<NamedRule>,
     /// Where the text's top-left cell is, in Golly's coordinates.
     pub position: Option<(Int, Int)>,
     /// The size in an RLE header.
     pub size: (i64, i64),
     pub has_title_with_rule: bool,
+    /// Under two states, `B` and `O` are taken for `b` and `o`.
+    pub ignores_letter_case: bool,
+    /// The number of the line that is being read.
+    pub line: u64,
+    /// The first line with each state above 1.
+    first_lines: BTreeMap<u8, u64>,
     comment_bytes: usize,
 }
 
-impl Notes {
-    pub fn set_rule(&mut self, text: &str) -> Result<()> {
-        let RuleLine { rule, grid, states } = RuleLine::parse(text)?;
-        (self.about.rule, self.about.grid, self.states) = (Some(rule), grid, states);
-        Ok(())
+struct NamedRule {
+    text: String,
+    line: u64,
+    /// An error stands only if no table of that name follows the cells.
+    meaning: Result<RuleLine>,
+}
+
+impl<'a> Notes<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        let (about, size, first_lines) = Default::default();
+        let (has_title_with_rule, ignores_letter_case) = (false, false);
+        Self {
+            source,
+            about,
+            rule: None,
+            position: None,
+            size,
+            has_title_with_rule,
+            ignores_letter_case,
+            line: 0,
+            first_lines,
+            comment_bytes: 0,
+        }
+    }
+
+    pub fn set_rule(&mut self, text: &str) {
+        let meaning = RuleLine::parse_in(text, &self.source.library);
+        self.rule = Some(NamedRule { text: text.into(), line: self.line, meaning });
+    }
+
+    pub fn is_rule(&self, text: &str) -> bool {
+        RuleLine::parse_in(text, &self.source.library).is_ok()
+    }
+
+    pub fn is_rule_overridden(&self) -> bool {
+        self.source.overrides_rule
+    }
+
+    /// How many states the rule has, unless it is unknown so far.
+    pub fn states(&self) -> Option<usize> {
+        match &self.rule {
+            Some(named) => named.meaning.as_ref().ok().map(|line| line.rule.states()),
+            None => Some(self.source.assumed_rule.as_ref().map_or(2, Rule::states)),
+        }
+    }
+
+    /// Whether the file's rule is History or Super, whether or not the marks are kept.
+    pub fn has_marks(&self) -> bool {
+        let line = self.rule.as_ref().and_then(|named| named.meaning.as_ref().ok());
+        line.is_some_and(|line| line.states == States::Marked || line.rule.has_marks())
+    }
+
+    /// Notes where a state was seen, for an error if the rule turns out to lack it, and hands it back.
+    #[inline]
+    pub fn saw_state(&mut self, state: u8) -> u8 {
+        if state > 1 {
+            self.first_lines.entry(state).or_insert(self.line);
+        }
+        state
     }
 
     pub fn warn(&mut self, text: &str) {
@@ -48,7 +114,7 @@ impl Notes {
         match tag.to_ascii_uppercase().as_str() {
             "CXRLE" => self.read_extended(text)?,
             "R" if (tag == "r" || capital_r_is_rule) && !text.is_empty() && !is_position() => {
-                self.set_rule(text)?
+                self.set_rule(text)
             }
             "G" if capital_r_is_rule => self.set_generation(text)?,
             "R" | "P" => {}
@@ -84,20 +150,55 @@ impl Notes {
         Ok(())
     }
 
-    /// Notes a cell state of LifeHistory or LifeSuper, and says whether it is alive.
-    pub fn is_alive(&mut self, state: u8) -> Result<bool> {
-        const BOUNDARY: u8 = 6;
-        if self.states == States::Two && state > 1 {
-            bail!("a cell has state {state}, but the rule has two states");
+    /// What the file's rule means in the end. `library` is there if the text turned out to hold tables.
+    fn settle_rule(&mut self, library: Option<&Library>) -> Result<Option<RuleLine>> {
+        let Some(NamedRule { text, line, meaning }) = self.rule.take() else { return Ok(None) };
+        match (
+            library.map_or(meaning, |library| RuleLine::parse_in(&text, library)),
+            &self.source.assumed_rule,
+        ) {
+            (Ok(found), _) => Ok(Some(found)),
+            (Err(error), Some(rule)) if self.source.overrides_rule && !error.is_stop() => {
+                let grid = text.split_once(':').map(|(_, grid)| grid.parse()).transpose();
+                let grid = grid.map_err(|error: crate::Error| error.at(format_args!("line {line}")))?;
+                Ok(Some(RuleLine { rule: rule.clone(), grid, states: States::default() }))
+            }
+            // An error inside a table has a line of its own.
+            (Err(error), _) if library.is_some() => Err(error),
+            (Err(error), _) => Err(error.at(format_args!("line {line}"))),
         }
-        if state == BOUNDARY && self.about.warnings.is_empty() {
-            self.warn("its grey boundary cells (state 6) were read as dead, so it may run differently");
+    }
+
+    /// The cells in the states that the rule has.
+    fn settle_states(&mut self, cells: Planes, found: Option<&RuleLine>) -> Result<Planes> {
+        if found.is_some_and(|line| line.states == States::Marked && !line.rule.has_marks()) {
+            if self.first_lines.contains_key(&BOUNDARY) {
+                self.warn("its grey boundary cells (state 6) were read as dead, so it may run differently");
+            }
+            return Ok(cells.bits()[0].clone().into());
         }
-        Ok(state % 2 == 1)
+        let states =
+            found.map(|line| &line.rule).or(self.source.assumed_rule.as_ref()).map_or(2, Rule::states);
+        let is_capital = |state: u8| {
+            self.ignores_letter_case && states == 2 && b"BO".contains(&state.wrapping_add(b'A' - 1))
+        };
+        let lacking = self
+            .first_lines
+            .iter()
+            .filter(|(state, _)| usize::from(**state) >= states && !is_capital(**state));
+        if let Some((state, line)) = lacking.min_by_key(|(_, line)| **line) {
+            let count = if states == 2 { "two states".into() } else { format!("states 0 to {}", states - 1) };
+            bail!("line {line}: a cell has state {state}, but the rule has {count}");
+        }
+        // Of `B` and `O`, only the second is odd.
+        Ok(if states == 2 { cells.bits()[0].clone().into() } else { cells })
     }
 
     /// Moves the cells from the text's coordinates to the grid's.
-    pub fn into_pattern(mut self, cells: Tree) -> Result<Pattern> {
+    pub fn into_pattern(mut self, cells: Planes, library: Option<&Library>) -> Result<Pattern> {
+        let found = self.settle_rule(library)?;
+        let cells = self.settle_states(cells, found.as_ref())?;
+        (self.about.rule, self.about.grid) = found.map_or((None, None), |line| (Some(line.rule), line.grid));
         if self.has_title_with_rule && self.about.rule.is_none() {
             self.warn("the text above it mentions a rule, but the pattern itself names none");
         }
@@ -113,7 +214,9 @@ impl Notes {
         if let Some(Bounds { x, y, width, height }) = cells.bounds().filter(|bounds| !grid.holds(bounds)) {
             bail!("its cells ({width}x{height} at {x},{y}) do not all lie on its own {}", grid.describe());
         }
-        Ok(Pattern::new(cells, self.about))
+        let pattern = Pattern::new(cells, self.about);
+        let replacement = self.source.assumed_rule.clone().filter(|_| self.source.overrides_rule);
+        Ok(replacement.map_or(pattern.clone(), |rule| pattern.with_rule(rule)))
     }
 }
 
@@ -158,7 +261,8 @@ mod tests {
 
     #[test]
     fn comments_may_fill_the_stated_size_however_many_lines_they_are() {
-        let (mut notes, line) = (Notes::default(), format!("#C {}", "x".repeat(61)));
+        let source = Source::default();
+        let (mut notes, line) = (Notes::new(&source), format!("#C {}", "x".repeat(61)));
         (0..(16 << 20) / line.len()).for_each(|_| notes.read_comment(&line, false).unwrap());
         assert!(notes.read_comment("#C", false).unwrap_err().to_string().contains("16 MiB"));
     }

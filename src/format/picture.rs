@@ -1,32 +1,72 @@
-//! The formats that spell out every cell: plaintext, Life 1.05 and Life 1.06.
+//! The formats that spell out every cell: plaintext, Life 1.05 and 1.06, dblife and Xlife.
 
 use super::Out;
-use super::lines::Lines;
+use super::lines::{Line, Lines};
 use super::notes::{self, Notes};
-use super::sniff::is_comment;
 use crate::error::{Result, bail};
 use crate::geometry::{BEYOND_64_BITS, Cell, set_bits};
 use crate::pattern::Pattern;
 use crate::text::excerpt;
-use crate::tree::{Canvas, Tree};
+use crate::tree::{Canvas, Planes, StateCanvas, Tree};
 
-pub(super) fn is_row(text: &str) -> bool {
-    text.bytes().all(|c| b".Oo*".contains(&c))
+/// The longest run of live cells in a row of dblife.
+const MAX_RUN: i128 = 1 << 20;
+
+pub(super) const NO_INCLUDES: &str = "Xlife's #I includes other files or blocks, which is not supported";
+
+pub(super) fn is_include(text: &str) -> bool {
+    text.strip_prefix("#I").is_some_and(|rest| rest.starts_with(char::is_whitespace))
 }
 
-/// Reads plaintext, or Life 1.05, which is the same in blocks that `#P x y` places.
-pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes) -> Result<Tree> {
-    let mut canvas = Canvas::default();
+/// The state that a character of a picture stands for, under a rule with so many.
+fn state_of(symbol: u8, states: usize) -> Option<u8> {
+    match symbol {
+        b'.' => Some(0),
+        b'A'..=b'X' if states > 2 && usize::from(symbol - b'A') + 1 < states => Some(symbol - b'A' + 1),
+        b'O' | b'o' | b'*' | b'X' | b'x' => Some(1),
+        _ => None,
+    }
+}
+
+pub(super) fn is_row(text: &str, states: usize) -> bool {
+    text.bytes().all(|symbol| state_of(symbol, states).is_some())
+}
+
+/// A row of dblife, such as `2O13.O`.
+pub(super) fn is_counted_row(text: &str) -> bool {
+    text.ends_with(['.', 'O']) && text.bytes().all(|c| c.is_ascii_digit() || b".O".contains(&c))
+}
+
+/// A line of dblife such as `5k10h@!`, which only says where the middle is.
+pub(super) fn is_cursor_move(text: &str) -> bool {
+    text.strip_suffix("@!")
+        .is_some_and(|moves| moves.bytes().all(|c| c.is_ascii_digit() || b"hjkl".contains(&c)))
+}
+
+/// Reads plaintext; Life 1.05, which is the same in blocks that `#P x y` places; and dblife, which has counts.
+pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Planes> {
+    let mut canvas = StateCanvas::default();
     let (mut left, mut x, mut next_y) = (0i128, 0, 0i128);
     let (mut indent, mut in_block) = (None, false);
     while let Some(line) = lines.next()? {
-        if is_comment(&line.text) && !line.continues {
+        if line.is_comment() && !line.continues {
             if let Some(place) = block_position(&line.text)? {
                 (left, next_y, in_block) = (place.0.into(), place.1.into(), true);
                 notes.position = Some(Default::default());
             } else {
-                read_comment(&line.text, notes)?;
+                read_comment(&line, notes)?;
             }
+            continue;
+        }
+        if is_cursor_move(&line.text) {
+            continue;
+        }
+        // Xlife lists cells under the same heading.
+        if line.text.contains(char::is_whitespace)
+            && let Ok(cell) = coordinates(&line.text)
+        {
+            notes.position = Some(Default::default());
+            canvas.set(cell, 1)?;
             continue;
         }
         if !line.continues {
@@ -37,20 +77,42 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes) -> Result<Tree> {
                 bail!("this row is indented unlike the first; write dead cells as `.`");
             }
         }
-        for symbol in line.text.chars() {
-            match (symbol, i64::try_from(x), i64::try_from(next_y - 1)) {
-                ('.', ..) => {}
-                ('O' | 'o' | '*', Ok(x), Ok(y)) => canvas.set(x, y)?,
-                ('O' | 'o' | '*', ..) => bail!("{BEYOND_64_BITS}"),
-                _ => bail!("`{}` cannot be part of a picture of `.` and `O`", excerpt(&symbol.to_string())),
-            }
-            x += 1;
-        }
+        notes.line = line.number;
+        x = read_row(&line.text, (x, next_y - 1), &mut canvas, notes)?;
         if line.fenced && indent.is_some() {
             break;
         }
     }
     canvas.finish()
+}
+
+/// Returns the column after the row's last.
+fn read_row(
+    text: &str,
+    (mut x, y): (i128, i128),
+    canvas: &mut StateCanvas,
+    notes: &mut Notes<'_>,
+) -> Result<i128> {
+    let (states, has_counts, mut count) = (notes.states().unwrap_or(2), is_counted_row(text), 0);
+    for symbol in text.chars() {
+        if let Some(digit) = symbol.to_digit(10).filter(|_| has_counts) {
+            count = (10 * count + i128::from(digit)).min(1 << 65);
+            continue;
+        }
+        let Some(state) = u8::try_from(symbol).ok().and_then(|symbol| state_of(symbol, states)) else {
+            bail!("`{}` cannot be part of a picture of `.` and `O`", excerpt(&symbol.to_string()))
+        };
+        let length = std::mem::take(&mut count).max(1);
+        if state != 0 && length > MAX_RUN {
+            bail!("a run of live cells is over the limit of 2^20");
+        }
+        for x in (x..x + length).take_while(|_| state != 0) {
+            let (Ok(x), Ok(y)) = (x.try_into(), y.try_into()) else { bail!("{BEYOND_64_BITS}") };
+            canvas.set((x, y), notes.saw_state(state))?;
+        }
+        x += length;
+    }
+    Ok(x)
 }
 
 fn block_position(comment: &str) -> Result<Option<Cell>> {
@@ -61,12 +123,16 @@ fn block_position(comment: &str) -> Result<Option<Cell>> {
     }
 }
 
-fn read_comment(text: &str, notes: &mut Notes) -> Result<()> {
+fn read_comment(Line { text, number, .. }: &Line, notes: &mut Notes<'_>) -> Result<()> {
+    if is_include(text) {
+        bail!("{NO_INCLUDES}");
+    }
+    notes.line = *number;
     let is_signature = text.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("#Life"));
     if is_signature { Ok(()) } else { notes.read_comment(text, true) }
 }
 
-fn coordinates(text: &str) -> Result<Cell> {
+pub(super) fn coordinates(text: &str) -> Result<Cell> {
     let mut numbers = text.split_whitespace().map(str::parse);
     match (numbers.next(), numbers.next(), numbers.next()) {
         (Some(Ok(x)), Some(Ok(y)), None) => Ok((x, y)),
@@ -75,12 +141,12 @@ fn coordinates(text: &str) -> Result<Cell> {
 }
 
 /// Reads Life 1.06.
-pub(super) fn read_coordinates(lines: &mut Lines<'_>, notes: &mut Notes) -> Result<Tree> {
+pub(super) fn read_coordinates(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Tree> {
     let mut canvas = Canvas::default();
     notes.position = Some(Default::default());
     while let Some(line) = lines.next()? {
-        if is_comment(&line.text) {
-            read_comment(&line.text, notes)?;
+        if line.is_comment() {
+            read_comment(&line, notes)?;
             continue;
         }
         if !line.text.is_empty() {

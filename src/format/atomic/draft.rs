@@ -19,7 +19,6 @@ fn hidden_files() -> MutexGuard<'static, HiddenFiles> {
 
 /// Removes the hidden files of the saves under way, which then fail. For just before the process ends.
 #[cfg(feature = "cli")]
-#[cfg(feature = "cli")]
 pub(crate) fn remove_unfinished() {
     // The thread that holds the list may be stuck, and the process must end all the same.
     for _ in 0..200 {

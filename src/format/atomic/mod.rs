@@ -11,7 +11,6 @@ use std::sync::Arc;
 
 use self::draft::Draft;
 #[cfg(feature = "cli")]
-#[cfg(feature = "cli")]
 pub(crate) use self::draft::remove_unfinished;
 use self::folder::Entry;
 pub(crate) use self::folder::Folder;

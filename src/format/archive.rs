@@ -1,0 +1,129 @@
+//! Zip files: patterns, and the rule tables that they need. Nothing is unpacked to the disk.
+
+use std::io::{Cursor, Read};
+
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use super::lines::{MAX_TEXT_BYTES, read_whole};
+use super::source::{Source, Wanted};
+use super::{image, text};
+use crate::budget;
+use crate::error::{Error, Result, bail};
+use crate::memory;
+use crate::pattern::Pattern;
+use crate::rule::MAX_TABLE_BYTES;
+use crate::text::{counted, excerpt, grouped, near_miss, one_line, shorten};
+
+const MAX_MEMBERS: usize = 20_000;
+const MAX_LISTED: usize = 40;
+
+const PATTERNS: [&str; 7] = ["rle", "mc", "cells", "lif", "life", "mcl", "l"];
+const TABLES: [&str; 3] = ["rule", "table", "tree"];
+
+struct Member {
+    index: usize,
+    name: String,
+    size: u64,
+}
+
+impl Member {
+    fn file_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    fn is_among(&self, extensions: &[&str]) -> bool {
+        let name = self.name.to_lowercase();
+        name.trim_end_matches(".gz").rsplit_once('.').is_some_and(|(_, last)| extensions.contains(&last))
+    }
+}
+
+fn damaged(error: ZipError) -> Error {
+    Error::invalid(format!("cannot read the zip: {}", one_line(&error.to_string())))
+}
+
+pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Result<Vec<Pattern>> {
+    let mut zip = ZipArchive::new(Cursor::new(read_whole(reader, "zip")?)).map_err(damaged)?;
+    if zip.len() > MAX_MEMBERS {
+        bail!("the zip has more than {} files, which is the limit", grouped(MAX_MEMBERS));
+    }
+    let mut members = Vec::new();
+    for index in 0..zip.len() {
+        budget::check()?;
+        let file = zip.by_index_raw(index).map_err(damaged)?;
+        let member = Member {
+            index,
+            name: String::from_utf8_lossy(file.name_raw()).replace('\\', "/"),
+            size: file.size(),
+        };
+        // macOS adds a hidden twin of each file.
+        if file.is_file() && !member.file_name().starts_with('.') {
+            members.push(member);
+        }
+    }
+    let chosen = choose(&members, source, wanted)?;
+    let tables: Vec<_> = members.iter().filter(|member| member.is_among(&TABLES)).collect();
+    check_size(&chosen, "patterns", MAX_TEXT_BYTES)?;
+    check_size(&tables, "rule tables", MAX_TABLE_BYTES as u64)?;
+
+    // No member is read beyond the size that it claims.
+    let mut source = Source { path: String::new(), ..source.clone() };
+    for table in tables {
+        let bytes = read_whole(zip.by_index(table.index).map_err(damaged)?.take(table.size + 1), "table");
+        let bytes = bytes.map_err(|error| error.at(excerpt(&table.name)))?;
+        source.library.carry(Some(table.file_name()), &String::from_utf8_lossy(&bytes), 1);
+    }
+    let mut patterns = Vec::new();
+    for member in chosen {
+        let file = zip.by_index(member.index).map_err(damaged)?.take(member.size + 1);
+        let found = match member.is_among(&["png"]) {
+            true => image::read(file, &source).map(|pattern| vec![pattern]),
+            false => text::read(file, &source, if wanted == Wanted::All { wanted } else { Wanted::Only }),
+        };
+        patterns.extend(found.map_err(|error| error.at(one_line(&shorten(&member.name, 200))))?);
+    }
+    Ok(patterns)
+}
+
+fn check_size(members: &[&Member], what: &str, limit: u64) -> Result<()> {
+    if members.iter().map(|member| u128::from(member.size)).sum::<u128>() > limit.into() {
+        bail!("the zip's {what} unpack to more than {}, which is the limit", memory::describe(limit.into()));
+    }
+    Ok(())
+}
+
+fn choose<'a>(members: &'a [Member], source: &Source, wanted: Wanted<'_>) -> Result<Vec<&'a Member>> {
+    let among =
+        |extensions: &[&str]| members.iter().filter(|member| member.is_among(extensions)).collect::<Vec<_>>();
+    // Pictures and text files are mostly documentation, so they count only where there is nothing else.
+    let patterns =
+        Some(among(&PATTERNS)).filter(|found| !found.is_empty()).unwrap_or_else(|| among(&["png", "txt"]));
+    let listing = || {
+        let names = patterns
+            .iter()
+            .take(MAX_LISTED)
+            .map(|member| format!("\n  {}", one_line(&shorten(&member.name, 200))));
+        let more = (patterns.len() > MAX_LISTED)
+            .then(|| format!("\n  and {} more", grouped(patterns.len() - MAX_LISTED)));
+        names.chain(more).collect::<String>()
+    };
+    match wanted {
+        Wanted::Named(name) if let Some(member) = members.iter().find(|member| member.name == name) => {
+            Ok(vec![member])
+        }
+        _ if patterns.is_empty() => bail!("there is no pattern in the zip"),
+        Wanted::Named(name) => match near_miss(name, patterns.iter().map(|member| member.name.as_str())) {
+            Some(meant) => bail!("the zip has no `{}`; did you mean `{}`?", excerpt(name), one_line(meant)),
+            None => bail!("the zip has no `{}`; it has{}", excerpt(name), listing()),
+        },
+        Wanted::Only if patterns.len() > 1 => {
+            let path = if source.path.is_empty() { "FILE.zip" } else { &source.path };
+            bail!(
+                "the zip holds {}; choose one as {path}/NAME:{}",
+                counted(patterns.len(), "pattern"),
+                listing()
+            )
+        }
+        _ => Ok(patterns),
+    }
+}

@@ -1,0 +1,83 @@
+//! The files of Mirek Wojtowicz's MCell.
+
+use super::lines::{Line, Lines};
+use super::notes::Notes;
+use super::runs::{Letters, Runs};
+use crate::error::{Result, bail};
+use crate::int::Int;
+use crate::text::excerpt;
+use crate::tree::Planes;
+
+/// The games whose rules are spelt as Golly spells them. Any other file must name a rule for Golly.
+const GAMES: [&str; 3] = ["life", "generations", "larger than life"];
+
+#[derive(Default)]
+struct Fields {
+    game: Option<Line>,
+    rule: Option<Line>,
+    golly_rule: Option<Line>,
+    board: Option<(i64, i64)>,
+    wraps: Option<bool>,
+    rows: Vec<Line>,
+}
+
+pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Planes> {
+    let Fields { game, rule, golly_rule, board, wraps, rows } = read_fields(lines, notes)?;
+    if let Some(game) =
+        game.filter(|game| golly_rule.is_none() && !GAMES.contains(&&*game.text.to_lowercase()))
+        && !notes.is_rule_overridden()
+    {
+        lines.point_at(game.number);
+        bail!(
+            "MCell's game \"{}\" cannot be run; Life, Generations and Larger than Life can",
+            excerpt(&game.text)
+        );
+    }
+    let (text, number) = golly_rule.or(rule).map_or(("B3/S23".into(), 1), |rule| (rule.text, rule.number));
+    let board = board.zip(wraps).filter(|_| !text.contains(':'));
+    let grid =
+        board.map(|((width, height), wraps)| format!(":{}{width},{height}", if wraps { 'T' } else { 'P' }));
+    notes.line = number;
+    notes.set_rule(&format!("{text}{}", grid.unwrap_or_default()));
+
+    let mut runs = Runs::new(Letters::MCell { states: notes.states().unwrap_or(256) });
+    for row in rows {
+        lines.point_at(row.number);
+        notes.line = row.number;
+        runs.read(&row.text, notes)?;
+    }
+    let cells = runs.finish()?;
+    if let Some((((width, height), _), bounds)) = board.zip(cells.bounds()) {
+        // The position is from the middle of the grid.
+        let start = |side: i64, first: Int, length: Int| Int((side + 1 - length.0) / 2 - first.0 - side / 2);
+        notes.position = Some((start(width, bounds.x, bounds.width), start(height, bounds.y, bounds.height)));
+    }
+    Ok(cells)
+}
+
+fn read_fields(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Fields> {
+    let mut fields = Fields::default();
+    while let Some(line) = lines.next()? {
+        let (tag, text) = line.text.split_once(' ').unwrap_or((&line.text, ""));
+        let (tag, text) = if line.continues { ("#L", &*line.text) } else { (tag, text.trim()) };
+        let value = || Line { text: text.into(), ..line };
+        match tag.to_ascii_uppercase().as_str() {
+            "#L" => fields.rows.push(value()),
+            "#GAME" => fields.game = Some(value()),
+            "#GOLLY" => fields.golly_rule = Some(value()),
+            // A long rule goes on over several lines.
+            "#RULE" => fields.rule.get_or_insert(Line { text: String::new(), ..line }).text.push_str(text),
+            "#BOARD" => match text.split_once('x').map(|(width, height)| (width.parse(), height.parse())) {
+                Some((Ok(width @ 1..=2_000_000_000), Ok(height @ 1..=2_000_000_000))) => {
+                    fields.board = Some((width, height))
+                }
+                _ => bail!("`{}` is not a board's size such as 60x40", excerpt(text)),
+            },
+            "#WRAP" => fields.wraps = Some(text != "0"),
+            "#D" => notes.read_comment(&format!("#C {text}"), false)?,
+            _ if line.fenced && !fields.rows.is_empty() => break,
+            _ => {}
+        }
+    }
+    Ok(fields)
+}

@@ -1,0 +1,184 @@
+//! Reading run-length encoded cells, as RLE and MCell have them.
+
+use super::notes::Notes;
+use crate::budget;
+use crate::error::{Result, bail};
+use crate::geometry::low_bits;
+use crate::text::{excerpt, grouped};
+use crate::tree::{LEAF_BYTES, Planes, StateCanvas};
+
+const MAX_LIVE_RUN: i64 = 1 << 31;
+/// The furthest that a cell can be from the text's top-left corner.
+pub(super) const MAX_EXTENT: i64 = 1 << 62;
+
+/// `A` to `X` are so many states, and each further prefix adds as many.
+pub(super) const LETTERS: u8 = 24;
+
+/// What lower-case letters other than `b` and `o` mean. Where they mean nothing else, they are state 1.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Letters {
+    TwoStates,
+    /// `p` to `y` are prefixes.
+    ManyStates,
+    /// Likewise, and the rest are capitals that a post has lowered.
+    Marks,
+    /// `a` to `j` are prefixes, and a state that the rule lacks is 1.
+    MCell {
+        states: usize,
+    },
+}
+
+pub(super) struct Runs {
+    pub letters: Letters,
+    canvas: StateCanvas,
+    pub x: i64,
+    pub y: i64,
+    /// The cells so far in state 1 among the 64 that `x` is in.
+    word: u64,
+    pub count: Option<i64>,
+    /// The number of the prefix that the last character was, or 0.
+    prefix: u8,
+    pub started: bool,
+    pub ended: bool,
+    /// Any lower-case letter is a live cell, so words could pass for cells.
+    pub has_odd_letters: bool,
+}
+
+impl Runs {
+    pub fn new(letters: Letters) -> Self {
+        let canvas = StateCanvas::default();
+        Self {
+            letters,
+            canvas,
+            x: 0,
+            y: 0,
+            word: 0,
+            count: None,
+            prefix: 0,
+            started: false,
+            ended: false,
+            has_odd_letters: false,
+        }
+    }
+
+    pub fn read(&mut self, text: &str, notes: &mut Notes<'_>) -> Result<()> {
+        self.started |= !text.is_empty();
+        let is_mcell = matches!(self.letters, Letters::MCell { .. });
+        let mut is_vetted = false;
+        for (at, byte) in text.bytes().enumerate() {
+            // A line may be broken between a prefix and its letter.
+            let is_prefix = || text.as_bytes().get(at + 1).is_none_or(|next| (b'A'..=b'X').contains(next));
+            let state = match byte {
+                b'a'..=b'j' if is_mcell => {
+                    self.prefix = byte - b'a' + 1;
+                    continue;
+                }
+                b'b' | b'.' => 0,
+                b'o' => 1,
+                b'0'..=b'9' => {
+                    let count = self.count.unwrap_or(0).saturating_mul(10);
+                    self.count = Some(count.saturating_add((byte - b'0').into()));
+                    continue;
+                }
+                b'$' => {
+                    self.end_word()?;
+                    (self.x, self.y) = (0, further(self.y, self.take_count())?);
+                    continue;
+                }
+                b'!' => {
+                    self.ended = true;
+                    break;
+                }
+                b' ' | b'\t' | 0x0b | 0x0c => continue,
+                b'A'..=b'X' => self.state_of(byte, notes)?,
+                b'p'..=b'y' if self.letters != Letters::TwoStates && is_prefix() => {
+                    self.prefix = byte - b'p' + 1;
+                    continue;
+                }
+                b'a'..=b'z' => {
+                    if !std::mem::replace(&mut is_vetted, true) && looks_like_words(text) {
+                        bail!("`{}` looks like words, not cells; is a `!` missing above it?", excerpt(text));
+                    }
+                    self.has_odd_letters |= self.letters != Letters::Marks;
+                    if self.letters == Letters::Marks {
+                        self.state_of(byte.to_ascii_uppercase(), notes)?
+                    } else {
+                        1
+                    }
+                }
+                _ => bail!("`{}` cannot be part of RLE", excerpt(&text[at..text.ceil_char_boundary(at + 1)])),
+            };
+            let length = self.take_count();
+            self.add_run(length, state)?;
+        }
+        Ok(())
+    }
+
+    fn state_of(&mut self, letter: u8, notes: &mut Notes<'_>) -> Result<u8> {
+        let state = usize::from(std::mem::take(&mut self.prefix)) * usize::from(LETTERS)
+            + usize::from(letter - b'A')
+            + 1;
+        match (self.letters, u8::try_from(state)) {
+            (Letters::MCell { states }, _) if state >= states => Ok(1),
+            (_, Ok(state)) => Ok(notes.saw_state(state)),
+            (_, Err(_)) => bail!("a cell has state {state}, but the highest is 255"),
+        }
+    }
+
+    /// As in Golly, a count of 0 means 1.
+    fn take_count(&mut self) -> i64 {
+        self.count.take().unwrap_or(1).max(1)
+    }
+
+    #[inline]
+    fn add_run(&mut self, length: i64, state: u8) -> Result<()> {
+        let (end, alive) = (further(self.x, length)?, state != 0);
+        if alive && length > 4096 {
+            if length > MAX_LIVE_RUN {
+                bail!("a run of {} live cells is over the limit of 2^31", grouped(length));
+            }
+            budget::reserve(length as u128 / 64 * u128::from(LEAF_BYTES), || {
+                format!("a run of {} cells", grouped(length))
+            })?;
+        }
+        while self.x < end {
+            let word_end = (self.x | 63) + 1;
+            let stop = if alive { end.min(word_end) } else { end };
+            let cells = || low_bits((stop - self.x) as usize) << (self.x & 63);
+            match state {
+                0 => {}
+                1 => self.word |= cells(),
+                _ => self.canvas.add_word(self.x >> 6, self.y, cells(), state)?,
+            }
+            if stop >= word_end {
+                self.end_word()?;
+            }
+            self.x = stop;
+        }
+        Ok(())
+    }
+
+    fn end_word(&mut self) -> Result<()> {
+        self.canvas.add_word(self.x >> 6, self.y, std::mem::take(&mut self.word), 1)
+    }
+
+    pub fn finish(mut self) -> Result<Planes> {
+        self.end_word()?;
+        self.canvas.finish()
+    }
+}
+
+#[inline]
+fn further(at: i64, distance: i64) -> Result<i64> {
+    if distance > MAX_EXTENT - at {
+        bail!("a run reaches beyond 2^62 cells, which is the limit");
+    }
+    Ok(at + distance)
+}
+
+fn looks_like_words(text: &str) -> bool {
+    let runs = text.split('!').next().unwrap_or_default();
+    let letters = ('a'..='w').filter(|&letter| !"bo".contains(letter) && runs.contains(letter)).count();
+    !runs.contains('$')
+        && letters >= if runs.contains(|c: char| c.is_ascii_digit() || c == '.') { 4 } else { 2 }
+}

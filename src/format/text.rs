@@ -1,0 +1,102 @@
+//! Going through a text, which may hold several patterns, and rule tables beside them.
+
+use std::io::Read;
+
+use super::lines::{Line, Lines};
+use super::notes::Notes;
+use super::sniff::{self, Kind};
+use super::source::{Source, Wanted};
+use super::tables::Tables;
+use super::{apgcode, macrocell, mcell, picture, rle};
+use crate::error::{Result, bail};
+use crate::pattern::Pattern;
+use crate::text::{counted, excerpt};
+use crate::tree::Planes;
+
+/// The most comments that are kept for a later pattern.
+const MAX_LEADING_COMMENTS: usize = 1000;
+
+pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Result<Vec<Pattern>> {
+    let number = match wanted {
+        Wanted::Only => Some(1),
+        Wanted::Named(name) if let Ok(number @ 1..) = name.parse::<u64>() => Some(number),
+        Wanted::Named(name) => bail!("it is no zip, so its patterns go by number, not `{}`", excerpt(name)),
+        Wanted::All => None,
+    };
+    let (mut lines, mut tables, mut found, mut count) =
+        (Lines::new(reader)?, Tables::default(), Vec::new(), 0);
+    // Reading on to the end also verifies a gzip checksum.
+    while count == 0 || find_next(&mut lines, &mut tables)? {
+        count += 1;
+        let is_wanted = number.is_none_or(|number| number == count);
+        if is_wanted || count == 1 {
+            let mut notes = Notes::new(source);
+            let cells = read_one(&mut lines, &mut notes, &mut tables).map_err(|error| lines.locate(error))?;
+            found.extend(is_wanted.then_some((notes, cells)));
+        } else {
+            skip_pattern(&mut lines)?;
+        }
+    }
+    match &mut found[..] {
+        [] => bail!("it holds only {}", counted(count, "pattern")),
+        [(notes, _)] if wanted == Wanted::Only && count > 1 => {
+            let advice = if source.path.is_empty() {
+                String::new()
+            } else {
+                format!("; {}/2 is the second of {count}", source.path)
+            };
+            notes.warn(&format!("it holds more than one pattern, and only the first was read{advice}"));
+        }
+        _ => {}
+    }
+    let library = tables.added_to(&source.library);
+    found.into_iter().map(|(notes, cells)| notes.into_pattern(cells, library.as_ref())).collect()
+}
+
+fn read_one(lines: &mut Lines<'_>, notes: &mut Notes<'_>, tables: &mut Tables) -> Result<Planes> {
+    match sniff::find_start(lines, notes, tables)? {
+        Kind::Rle => rle::read(lines, notes),
+        Kind::Picture => picture::read(lines, notes),
+        Kind::Coordinates => picture::read_coordinates(lines, notes).map(Planes::from),
+        Kind::Macrocell => macrocell::read(lines, notes, tables),
+        Kind::MCell => mcell::read(lines, notes),
+        Kind::Apgcode => apgcode::read(lines).map(Planes::from),
+    }
+}
+
+/// Goes on to the start of the next RLE, if there is one.
+fn find_next(lines: &mut Lines<'_>, tables: &mut Tables) -> Result<bool> {
+    let mut leading: Vec<Line> = Vec::new();
+    while let Some(line) = lines.next()? {
+        // The whole of `x = 3, y` is asked for, since a table may have a variable named x.
+        let is_header = rle::is_header(&line.text) && (!tables.is_open() || rle::is_full_header(&line.text));
+        if is_header || (rle::is_bare_body(&line.text) && line.text.contains("o$")) {
+            tables.close();
+            lines.put_back(leading.into_iter().chain([line]));
+            return Ok(true);
+        }
+        tables.offer(&line).map_err(|error| lines.locate(error))?;
+        if !line.text.starts_with('#') {
+            leading.clear();
+        } else if leading.len() < MAX_LEADING_COMMENTS {
+            leading.push(line);
+        }
+    }
+    Ok(false)
+}
+
+/// Passes over an RLE without reading it, so that a fault in it does no harm.
+fn skip_pattern(lines: &mut Lines<'_>) -> Result<()> {
+    let mut has_started = false;
+    while let Some(line) = lines.next()? {
+        if has_started && rle::is_header(&line.text) {
+            lines.put_back([line].into_iter());
+            break;
+        }
+        has_started |= !line.text.starts_with('#');
+        if !line.text.starts_with('#') && (line.text.contains('!') || line.fenced) {
+            break;
+        }
+    }
+    Ok(())
+}
