@@ -1,8 +1,11 @@
 //! Cells as characters.
 
+use std::collections::BTreeSet;
+
 use crate::geometry::Bitmap;
-use crate::text::grouped;
-use crate::tree::{Tree, Window};
+use crate::pattern::Pattern;
+use crate::text::{grouped, one_line};
+use crate::tree::Window;
 
 /// How many pixels share a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,24 +91,58 @@ impl Paper {
     /// For output that goes to a file or a pipe.
     pub const PLAIN: Self = Self { columns: 200, rows: 200, unicode: false };
 
-    /// The live cells, as large as they fit.
-    pub fn picture(self, tree: &Tree) -> String {
-        let Some(bounds) = tree.bounds() else { return "(no live cells)".into() };
+    /// The cells, as large as they fit.
+    pub fn picture(self, pattern: &Pattern) -> String {
+        let Some(bounds) = pattern.planes.bounds() else { return "(no live cells)".into() };
         let view = |density: Density| {
             let (width, height) = density.capacity(self.columns, self.rows);
             (density, Window::around(&bounds, width, height))
         };
-        let (density, window) =
-            match [Density::Wide, Density::Half].map(view).into_iter().find(|(_, window)| window.zoom == 0) {
-                _ if !self.unicode => view(Density::Single),
-                whole => whole.unwrap_or_else(|| view(Density::Braille)),
-            };
-        let mut lines = density.lines(&tree.sample(&window), self.unicode);
+        let whole =
+            |densities: &[Density]| densities.iter().copied().map(view).find(|(_, window)| window.zoom == 0);
+        let has_states = !pattern.planes.is_binary();
+        let (density, window) = match () {
+            () if !self.unicode => view(Density::Single),
+            () if has_states => whole(&[Density::Wide]).unwrap_or_else(|| view(Density::Single)),
+            () => whole(&[Density::Wide, Density::Half]).unwrap_or_else(|| view(Density::Braille)),
+        };
+        let mut lines = match has_states {
+            true => lettered(pattern, &window, density),
+            false => density.lines(&pattern.tree.sample(&window), self.unicode),
+        };
         if window.zoom > 0 {
             lines.push(format!("(each dot is {0}x{0} cells)", cells_per_pixel(window.zoom)));
         }
         lines.join("\n")
     }
+}
+
+/// `A` to `X` for states 1 to 24, as in RLE. Higher states go round again in lower case.
+pub(crate) fn letter(state: u8) -> char {
+    match state {
+        0 => '.',
+        1..=24 => (b'A' + state - 1).into(),
+        _ => (b'a' + (state - 1) % 24).into(),
+    }
+}
+
+/// A letter for each pixel, and then what the letters stand for.
+fn lettered(pattern: &Pattern, window: &Window, density: Density) -> Vec<String> {
+    let states = pattern.planes.sample(window);
+    let glyph = |&state: &u8| match (density, state) {
+        (Density::Wide, 0) => "· ".into(),
+        (Density::Wide, _) => format!("{} ", letter(state)),
+        _ => letter(state).to_string(),
+    };
+    let mut lines: Vec<String> = states
+        .chunks(window.width)
+        .map(|row| row.iter().map(glyph).collect::<String>().trim_end().into())
+        .collect();
+    let named =
+        |&state: &u8| Some(format!("{} {}", letter(state), one_line(pattern.rule()?.state_name(state)?)));
+    let names: Vec<_> = BTreeSet::from_iter(states).range(1..).filter_map(named).collect();
+    lines.extend((!names.is_empty()).then(|| format!("({})", names.join(", "))));
+    lines
 }
 
 /// `1,024`, or `2^40`.

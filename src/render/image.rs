@@ -1,12 +1,12 @@
 //! Still pictures, as PNG and SVG.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use super::ImageOptions;
+use super::options::{ImageOptions, Palette};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::format::stream_error;
-use crate::geometry::{Bitmap, Bounds};
+use crate::geometry::Bounds;
 use crate::grid::Grid;
 use crate::pattern::Pattern;
 use crate::text::{grouped, one_line};
@@ -71,78 +71,97 @@ impl Layout {
         (self.window.width * self.scale, self.window.height * self.scale)
     }
 
-    fn has_lines(&self) -> bool {
-        self.scale >= 4 && self.window.zoom == 0
+    /// The colour of the lines between cells, if there are any.
+    fn lines(&self, palette: &Palette) -> Option<u8> {
+        palette.line.filter(|_| self.scale >= 4 && self.window.zoom == 0)
     }
 
-    /// A row of palette indices, starting at pixel (`left`, `y`) of the enlarged bitmap.
-    pub fn row(&self, bitmap: &Bitmap, left: usize, y: usize) -> impl Iterator<Item = u8> {
-        let is_line = |at: usize| self.has_lines() && at % self.scale == self.scale - 1;
-        (left..left + self.size().0).map(move |x| {
-            if is_line(x) || is_line(y) { 2 } else { bitmap.get(x / self.scale, y / self.scale).into() }
-        })
+    /// A row of palette indices, starting at pixel (`left`, `y`) of some enlarged states, `width` to a row.
+    pub fn row(
+        &self,
+        (states, width): (&[u8], usize),
+        palette: &Palette,
+        left: usize,
+        y: usize,
+    ) -> impl Iterator<Item = u8> {
+        let (is_line, line) = (|at: usize| at % self.scale == self.scale - 1, self.lines(palette));
+        let row = &states[y / self.scale * width..][..width];
+        (left..left + self.size().0)
+            .map(move |x| line.filter(|_| is_line(x) || is_line(y)).unwrap_or(row[x / self.scale]))
     }
 }
 
-fn sample(pattern: &Pattern, options: &ImageOptions) -> Result<(Layout, Bitmap)> {
-    let layout = Layout::new(pattern.bounds(), pattern.about.grid, options, STILL)?;
+/// The state of each of the window's pixels.
+fn sample(pattern: &Pattern, options: &ImageOptions) -> Result<(Layout, Vec<u8>)> {
+    pattern.rule().map_or(Ok(()), |rule| pattern.checked_planes_under(rule).map(drop))?;
+    let layout = Layout::new(pattern.planes.bounds(), pattern.about.grid, options, STILL)?;
     budget::reserve((layout.window.width * layout.window.height) as u128, || "the picture".into())?;
-    let mut bitmap = Bitmap { pixels: Vec::new(), width: layout.window.width, height: layout.window.height };
+    let mut states = Vec::new();
     // In bands, so that a large picture can be interrupted.
-    for top in (0..bitmap.height).step_by(128) {
+    for top in (0..layout.window.height).step_by(32) {
         budget::check()?;
         let band = Window {
             top: &layout.window.top + &top.into(),
-            height: 128.min(bitmap.height - top),
+            height: 32.min(layout.window.height - top),
             ..layout.window.clone()
         };
-        bitmap.pixels.append(&mut pattern.tree.sample(&band).pixels);
+        states.append(&mut pattern.planes.sample(&band));
     }
-    Ok((layout, bitmap))
+    Ok((layout, states))
 }
 
 pub(crate) fn write_png(pattern: &Pattern, options: &ImageOptions, out: &mut dyn Write) -> Result<()> {
-    let (layout, bitmap) = sample(pattern, options)?;
+    let (layout, states) = sample(pattern, options)?;
     let (width, height) = layout.size();
     let failed = |error: png::EncodingError| stream_error(error.into());
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(options.palette().concat());
+    let palette = options.palette(pattern);
+    encoder.set_palette(palette.colours.concat());
     let mut writer = encoder.write_header().map_err(failed)?;
     let mut rows = writer.stream_writer().map_err(failed)?;
     for y in 0..height {
         budget::check()?;
-        rows.write_all(&layout.row(&bitmap, 0, y).collect::<Vec<_>>()).map_err(stream_error)?;
+        rows.write_all(&layout.row((&states, layout.window.width), &palette, 0, y).collect::<Vec<_>>())
+            .map_err(stream_error)?;
     }
     rows.finish().map_err(failed)?;
     writer.finish().map_err(failed)
 }
 
 pub(crate) fn write_svg(pattern: &Pattern, options: &ImageOptions, out: &mut dyn Write) -> Result<()> {
-    let (layout, bitmap) = sample(pattern, options)?;
-    let ((width, height), (columns, rows)) = (layout.size(), (bitmap.width, bitmap.height));
-    let [dead, alive, line] =
-        options.palette().map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
-    let title = escape(pattern.name().unwrap_or("A Life pattern"));
+    let (layout, states) = sample(pattern, options)?;
+    let ((width, height), (columns, rows)) = (layout.size(), (layout.window.width, layout.window.height));
+    let palette = options.palette(pattern);
+    let colour = |index: u8| {
+        let [red, green, blue] = palette.colours[usize::from(index)];
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    };
+    let (title, dead) = (escape(pattern.name().unwrap_or("A Life pattern")), colour(0));
     let start = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {columns} {rows}\" \
-         shape-rendering=\"crispEdges\">\n<title>{title}</title>\n<rect width=\"{columns}\" height=\"{rows}\" fill=\"{dead}\"/>\n\
-         <path fill=\"{alive}\" d=\""
+         shape-rendering=\"crispEdges\">\n<title>{title}</title>\n<rect width=\"{columns}\" height=\"{rows}\" fill=\"{dead}\"/>\n"
     );
-    let mut put = |text: &str| -> io::Result<()> { out.write_all(text.as_bytes()) };
-    put(&start).map_err(stream_error)?;
-    for (y, row) in bitmap.pixels.chunks(columns).enumerate() {
-        budget::check()?;
-        let mut x = 0;
-        for run in row.chunk_by(bool::eq) {
-            if run[0] {
-                put(&format!("M{x} {y}h{0}v1h-{0}z", run.len())).map_err(stream_error)?;
+    let mut put = |text: &str| out.write_all(text.as_bytes()).map_err(stream_error);
+    put(&start)?;
+    let mut is_used = [false; 256];
+    states.iter().for_each(|&state| is_used[usize::from(state)] = true);
+    for state in (1..=u8::MAX).filter(|&state| state == 1 || is_used[usize::from(state)]) {
+        put(&format!("<path fill=\"{}\" d=\"", colour(state)))?;
+        for (y, row) in states.chunks(columns).enumerate() {
+            budget::check()?;
+            let mut x = 0;
+            for run in row.chunk_by(u8::eq) {
+                if run[0] == state {
+                    put(&format!("M{x} {y}h{0}v1h-{0}z", run.len()))?;
+                }
+                x += run.len();
             }
-            x += run.len();
         }
+        put("\"/>\n")?;
     }
-    let mut end = String::from("\"/>\n");
-    if layout.has_lines() {
+    let mut end = String::new();
+    if let Some(line) = layout.lines(&palette).map(colour) {
         let lines = (1..columns)
             .map(|x| format!("M{x} 0v{rows}"))
             .chain((1..rows).map(|y| format!("M0 {y}h{columns}")));
@@ -152,7 +171,7 @@ pub(crate) fn write_svg(pattern: &Pattern, options: &ImageOptions, out: &mut dyn
             lines.collect::<String>()
         );
     }
-    put(&(end + "</svg>\n")).map_err(stream_error)
+    put(&(end + "</svg>\n"))
 }
 
 /// Text that stays text in XML.

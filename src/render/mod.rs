@@ -8,4 +8,6 @@ pub(crate) mod glyphs;
 pub(crate) mod image;
 mod options;
 
+#[cfg(feature = "cli")]
+pub(crate) use options::DARK_GROUND;
 pub use options::ImageOptions;

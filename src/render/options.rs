@@ -3,6 +3,10 @@
 use std::time::Duration;
 
 use crate::geometry::Bounds;
+use crate::pattern::Pattern;
+
+const GREEN: [u8; 3] = [0x5e, 0xe6, 0xa8];
+pub(crate) const DARK_GROUND: [u8; 3] = [0x10, 0x16, 0x20];
 
 /// How a picture looks. By default it shows the live cells, about 640 pixels across.
 ///
@@ -17,8 +21,8 @@ use crate::geometry::Bounds;
 #[derive(Clone, Debug)]
 pub struct ImageOptions {
     pub(super) scale: Option<u32>,
-    pub(super) alive: [u8; 3],
-    pub(super) dead: [u8; 3],
+    pub(super) alive: Option<[u8; 3]>,
+    pub(super) dead: Option<[u8; 3]>,
     pub(super) region: Option<Bounds>,
     pub(super) frame_time: Duration,
     pub(super) step: u64,
@@ -32,18 +36,10 @@ impl Default for ImageOptions {
 }
 
 impl ImageOptions {
-    /// Green cells on a dark ground, and for a GIF ten generations a second.
+    /// The rule's colours, or else green cells on a dark ground, and for a GIF ten generations a second.
     pub fn new() -> Self {
         let frame_time = Duration::from_millis(100);
-        Self {
-            scale: None,
-            alive: [0x5e, 0xe6, 0xa8],
-            dead: [0x10, 0x16, 0x20],
-            region: None,
-            frame_time,
-            step: 1,
-            follow: false,
-        }
+        Self { scale: None, alive: None, dead: None, region: None, frame_time, step: 1, follow: false }
     }
 
     /// Pixels along a cell's side. From 4 up, cells have lines between them.
@@ -52,16 +48,16 @@ impl ImageOptions {
         Self { scale: Some(pixels), ..self }
     }
 
-    /// The red, green and blue of live cells.
+    /// The red, green and blue of live cells; under more than two states, of state 1.
     #[must_use]
     pub fn with_alive_color(self, alive: [u8; 3]) -> Self {
-        Self { alive, ..self }
+        Self { alive: Some(alive), ..self }
     }
 
     /// The red, green and blue of dead cells.
     #[must_use]
     pub fn with_dead_color(self, dead: [u8; 3]) -> Self {
-        Self { dead, ..self }
+        Self { dead: Some(dead), ..self }
     }
 
     /// The cells to show.
@@ -91,10 +87,25 @@ impl ImageOptions {
         Self { follow, ..self }
     }
 
-    /// Dead cells, live cells, and the lines between them.
-    pub(super) fn palette(&self) -> [[u8; 3]; 3] {
+    pub(super) fn palette(&self, pattern: &Pattern) -> Palette {
+        let rule = pattern.rule().cloned().unwrap_or_default();
+        // A pattern without a rule can have any state that its planes hold.
+        let count = if pattern.rule().is_some() { rule.states() } else { 1 << pattern.planes.bits().len() };
+        let colour = |state: usize| {
+            let chosen = [self.dead, self.alive].get(state).copied().flatten();
+            chosen.or(rule.color(state as u8)).unwrap_or(if state == 0 { DARK_GROUND } else { GREEN })
+        };
+        let mut colours: Vec<_> = (0..count).map(colour).collect();
         let line =
-            std::array::from_fn(|i| ((7 * u16::from(self.dead[i]) + u16::from(self.alive[i])) / 8) as u8);
-        [self.dead, self.alive, line]
+            std::array::from_fn(|i| ((7 * u16::from(colours[0][i]) + u16::from(colours[1][i])) / 8) as u8);
+        let line_index = u8::try_from(count).ok();
+        colours.extend(line_index.map(|_| line));
+        Palette { colours, line: line_index }
     }
+}
+
+/// The colour of each state, and then of the lines between cells, if a byte has room for one more.
+pub(super) struct Palette {
+    pub colours: Vec<[u8; 3]>,
+    pub line: Option<u8>,
 }

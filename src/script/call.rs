@@ -6,15 +6,15 @@ use rhai::{Array, Dynamic, FnPtr, ImmutableString, NativeCallContext};
 
 use super::failure::{HINT, Outcome};
 use super::host::{Host, Runtime};
-use super::values::{self, to_cell};
+use super::values::{self, to_cell_with_state};
 use super::{numbers, reference};
-use crate::budget;
 use crate::error::{Error, Result};
 use crate::format::atomic::Destination;
 use crate::geometry::{Cell, Rect};
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::text::excerpt;
+use crate::{budget, catalog};
 
 pub(super) struct Call<'a> {
     pub host: &'a Host,
@@ -91,6 +91,10 @@ impl Call<'_> {
         self.convert(name, "a number", |value| numbers::to_f64(value).filter(|number| !number.is_nan()))
     }
 
+    pub fn state(&self, name: &str) -> Result<u8> {
+        self.convert(name, "a state from 0 to 255", numbers::to_state)
+    }
+
     pub fn flag(&self, name: &str) -> Result<bool> {
         self.convert(name, "true or false", |value| value.as_bool().ok())
     }
@@ -126,7 +130,7 @@ impl Call<'_> {
     pub fn pattern(&self, name: &str) -> Result<Pattern> {
         let value = self.value(name)?;
         if let Some(text) = value.read_lock::<ImmutableString>() {
-            let pattern: Pattern = text.parse()?;
+            let pattern = catalog::parse(&text, &self.host.reading())?;
             self.host.warn_about(&pattern, "the pattern");
             return Ok(pattern);
         }
@@ -138,9 +142,13 @@ impl Call<'_> {
                         excerpt(&values::brief(item))
                     ))
                 };
-                budget::check().and_then(|()| to_cell(item).ok_or_else(wrong))
+                budget::check().and_then(|()| to_cell_with_state(item).ok_or_else(wrong))
             };
-            return Pattern::from_cells(items.iter().enumerate().map(cell).collect::<Result<Vec<_>>>()?);
+            let cells = items.iter().enumerate().map(cell).collect::<Result<Vec<_>>>()?;
+            return match cells.iter().all(|&(_, state)| state == 1) {
+                true => Pattern::from_cells(cells.into_iter().map(|(cell, _)| cell)),
+                false => Pattern::from_states(cells.into_iter().map(|((x, y), state)| (x, y, state))),
+            };
         }
         self.convert(name, "a pattern or a pattern's name", |value| {
             value.read_lock::<Pattern>().map(|pattern| pattern.clone())
@@ -162,13 +170,13 @@ impl Call<'_> {
         if self.has("p") { self.ruled() } else { Ok(self.host.board().snapshot()) }
     }
 
-    /// Reads the file at `path`, if the sandbox allows it.
-    pub fn read(&self) -> Result<Pattern> {
-        let path = PathBuf::from(self.short_text("path")?.as_str());
-        let file = self.host.files.borrow_mut().open(&path)?;
-        let pattern = Pattern::from_reader(file).map_err(|error| error.at(path.display()))?;
-        self.host.warn_about(&pattern, path.display());
-        Ok(pattern)
+    /// Reads one pattern or all from the file at `path`, if the sandbox allows it.
+    pub fn read(&self, takes_all: bool) -> Result<Vec<Pattern>> {
+        let (path, options) =
+            (PathBuf::from(self.short_text("path")?.as_str()), self.host.read_options.borrow().clone());
+        let patterns = options.read_via(&path, takes_all, |path| self.host.files.borrow_mut().open(path))?;
+        patterns.iter().for_each(|pattern| self.host.warn_about(pattern, path.display()));
+        Ok(patterns)
     }
 
     /// Lets `write` make the file at `path`, if the sandbox allows it.

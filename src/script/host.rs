@@ -16,6 +16,7 @@ use super::origins::Origins;
 use super::variables::Variables;
 use crate::board::Board;
 use crate::error::{Error, Result};
+use crate::format::ReadOptions;
 use crate::geometry::Cell;
 use crate::int::Int;
 use crate::pattern::Pattern;
@@ -56,6 +57,7 @@ type Output = RefCell<Box<dyn FnMut(&str)>>;
 pub(crate) struct Host {
     pub session: RefCell<Session>,
     pub files: RefCell<Files>,
+    pub read_options: RefCell<ReadOptions>,
     pub viewer: RefCell<Option<Rc<dyn Viewer>>>,
     pub on_print: Output,
     pub on_warning: Output,
@@ -67,6 +69,8 @@ pub(crate) struct Host {
     pub key_handlers: RefCell<BTreeMap<String, Rc<Handler>>>,
     pub step_handler: RefCell<Option<Rc<Handler>>>,
     pub(super) in_step_handler: Flag<bool>,
+    /// A rule's closure is being asked.
+    pub(super) in_rule: Flag<bool>,
     pub(super) origins: RefCell<Origins>,
     /// A script sees only an error's message, so its kind is kept here.
     pub(super) last_error: RefCell<Option<Error>>,
@@ -78,6 +82,7 @@ impl Host {
         Self {
             session: Session::new(Board::new()).into(),
             files: RefCell::default(),
+            read_options: ReadOptions::new().without_installed_tables().into(),
             viewer: RefCell::default(),
             on_print: RefCell::new(Box::new(|text| drop(writeln!(std::io::stdout(), "{text}")))),
             on_warning: RefCell::new(Box::new(|text| drop(writeln!(std::io::stderr(), "warning: {text}")))),
@@ -88,6 +93,7 @@ impl Host {
             key_handlers: RefCell::default(),
             step_handler: RefCell::default(),
             in_step_handler: Flag::new(false),
+            in_rule: Flag::new(false),
             origins: RefCell::default(),
             last_error: RefCell::default(),
             warned: RefCell::default(),
@@ -100,6 +106,11 @@ impl Host {
 
     pub fn edit(&self, change: impl FnOnce(&mut Board) -> Result<()>) -> Result<()> {
         self.session.borrow_mut().edit(change)
+    }
+
+    /// How to read cells that are meant for the board, and so have its states unless they name a rule.
+    pub fn reading(&self) -> ReadOptions {
+        self.read_options.borrow().clone().assuming(self.board().rule())
     }
 
     /// Replaces the whole board by a pattern's.
@@ -138,7 +149,9 @@ impl Host {
     /// Warns if a pattern was made for another rule than the board's.
     pub fn check_rule(&self, pattern: &Pattern) {
         let rule = self.board().rule().clone();
-        if let Some(own) = pattern.rule().filter(|own| **own != rule) {
+        if let Some(own) =
+            pattern.rule().filter(|own| own.without_marks().with_seed(0) != rule.without_marks().with_seed(0))
+        {
             self.warn(&format!(
                 "the pattern is for {own}, but the board runs {rule}; set_rule(\"{own}\") changes that"
             ));

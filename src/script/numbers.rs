@@ -13,6 +13,10 @@ pub(super) fn to_i64(value: &Dynamic) -> Option<i64> {
     value.as_int().ok().or_else(|| to_int(value)?.to_i64())
 }
 
+pub(super) fn to_state(value: &Dynamic) -> Option<u8> {
+    to_i64(value)?.try_into().ok()
+}
+
 pub(super) fn to_int(value: &Dynamic) -> Option<Int> {
     match (value.as_int(), value.as_float()) {
         (Ok(number), _) => Some(number.into()),

@@ -16,7 +16,6 @@ use super::{api, compile, guards};
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::session::Random;
 
 /// Adds the board's functions and the sandbox's guards to an engine that you keep.
 ///
@@ -58,7 +57,7 @@ impl BoardHandle {
 
     /// Makes the scripts' random numbers repeatable, as `seed(n)` does.
     pub fn seed(&self, seed: i64) {
-        self.0.session.borrow_mut().random = Random::seeded(seed);
+        self.0.session.borrow_mut().seed(seed);
     }
 }
 

@@ -23,10 +23,7 @@ const MAX_DEPTH: usize = 1000;
 pub(super) struct Point {
     pub x: i64,
     pub y: i64,
-}
-
-pub(super) fn point((x, y): Cell) -> Dynamic {
-    Dynamic::from(Point { x, y })
+    pub state: u8,
 }
 
 /// From `[x, y]`, `#{x, y}` or one of `cells()`.
@@ -53,9 +50,20 @@ impl TryFrom<Dynamic> for Int {
     }
 }
 
-pub(super) fn points(tree: &crate::tree::Tree) -> Result<Dynamic> {
-    tree.reserve_per_cell(112)?;
-    array(tree.cells()?, point)
+/// Like [`to_cell`], and also from `[x, y, state]` or `#{x, y, state}`. The state is 1 unless it is given.
+pub(super) fn to_cell_with_state(value: &Dynamic) -> Option<(Cell, u8)> {
+    if let Some([x, y, state]) = value.read_lock::<Array>().as_deref().map(Vec::as_slice) {
+        return Some(((numbers::to_i64(x)?, numbers::to_i64(y)?), numbers::to_state(state)?));
+    }
+    let of_map = || numbers::to_state(value.read_lock::<Map>()?.get("state")?);
+    Some((to_cell(value)?, value.read_lock::<Point>().map(|point| point.state).or_else(of_map).unwrap_or(1)))
+}
+
+/// The live cells.
+pub(super) fn points(pattern: &Pattern) -> Result<Dynamic> {
+    pattern.tree.reserve_per_cell(112)?;
+    let state = |x, y| if pattern.planes.is_binary() { 1 } else { pattern.state(x, y) };
+    array(pattern.cells()?, |(x, y)| Dynamic::from(Point { x, y, state: state(x, y) }))
 }
 
 pub(super) fn array<T>(
@@ -122,8 +130,10 @@ impl Writer<'_> {
                 depth,
             );
         } else if let Some(point) = value.read_lock::<Point>() {
+            let state = (point.state != 1).then_some(("state", point.state.into()));
+            let fields = [("x", point.x), ("y", point.y)].into_iter().chain(state);
             return self.value(
-                &Dynamic::from_map(Map::from([("x".into(), point.x.into()), ("y".into(), point.y.into())])),
+                &Dynamic::from_map(fields.map(|(name, number)| (name.into(), number.into())).collect()),
                 depth,
             );
         } else if let Some(text) = value.read_lock::<ImmutableString>() {
@@ -232,8 +242,8 @@ pub(crate) fn echo(value: Dynamic, paper: crate::render::glyphs::Paper) -> Resul
     super::stack::on_large_stack(move || {
         let text = match (value.read_lock::<Pattern>(), value.read_lock::<ImmutableString>()) {
             _ if value.is_unit() => return Ok(None),
-            (Some(pattern), _) if pattern.tree.is_empty() => summary(&pattern),
-            (Some(pattern), _) => format!("{}\n{}", paper.picture(&pattern.tree), summary(&pattern)),
+            (Some(pattern), _) if pattern.planes.is_empty() => summary(&pattern),
+            (Some(pattern), _) => format!("{}\n{}", paper.picture(&pattern), summary(&pattern)),
             (_, Some(text)) => text.to_string(),
             _ => value
                 .as_char()

@@ -139,6 +139,12 @@ impl Session {
                     .set_grid(pattern.about.grid.filter(|_| centred).or(too_large).unwrap_or(board.grid()))?;
                 changed.set_rule(pattern.rule().unwrap_or(board.rule()).clone());
             }
+            // Marks can join a board whose rule they annotate.
+            if let Some(rule) =
+                pattern.rule().filter(|rule| rule.has_marks() && rule.without_marks() == *changed.rule())
+            {
+                changed.set_rule(rule.clone());
+            }
             let has_own_place = !centred || pattern.about.grid == Some(changed.grid());
             if has_own_place { changed.paste(pattern) } else { changed.place(pattern) }?;
             board.restore(&changed.snapshot());

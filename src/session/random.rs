@@ -10,35 +10,40 @@ use crate::error::{Result, bail};
 use crate::geometry::Rect;
 use crate::grid::Grid;
 use crate::text::grouped;
-use crate::tree::{Canvas, Combine, LEAF_BYTES, Tree};
+use crate::tree::{Canvas, Combine, LEAF_BYTES, Planes, StateCanvas, Tree};
 
 /// Every value comes from `next_u64`, since `rand`'s own distributions may change.
-pub(crate) struct Random(Xoshiro256PlusPlus);
+pub(crate) struct Random {
+    generator: Xoshiro256PlusPlus,
+    seed: i64,
+}
 
 impl Random {
     pub fn seeded(seed: i64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed as u64))
+        Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed as u64), seed }
     }
 
     pub fn unseeded() -> Self {
         Self::seeded(rand::random())
     }
 
+    pub fn seed(&self) -> i64 {
+        self.seed
+    }
+
     /// At least 0 and less than 1.
     pub fn fraction(&mut self) -> f64 {
-        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+        (self.generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     /// `count` is at most 2^64.
     pub fn below(&mut self, count: u128) -> u64 {
-        ((u128::from(self.0.next_u64()) * count) >> 64) as u64
+        ((u128::from(self.generator.next_u64()) * count) >> 64) as u64
     }
 
     /// Each cell in reading order lives with the chance `density`.
     fn soup(&mut self, area: Rect, density: f64) -> Result<Tree> {
-        let leaves = (area.width as u128).div_ceil(64) * (area.height as u128).div_ceil(64);
-        let what = || format!("a soup of {} cells", grouped(area.area()));
-        budget::reserve(leaves.saturating_mul(LEAF_BYTES.into()), what)?;
+        reserve_soup(area, 1)?;
         let mut canvas = Canvas::default();
         for y in (0..area.height).take_while(|_| area.width > 0).map(|row| area.y + row) {
             let mut word = 0;
@@ -49,6 +54,26 @@ impl Random {
                     canvas.add_word(x >> 6, y, std::mem::take(&mut word))?;
                 }
             }
+        }
+        canvas.finish()
+    }
+
+    /// Each cell in reading order takes a state, with chances in proportion to `weights`.
+    fn soup_of_states(&mut self, area: Rect, weights: &[f64]) -> Result<Planes> {
+        reserve_soup(area, weights.len().next_power_of_two().ilog2() + 1)?;
+        let add = |sum: &mut f64, weight: &f64| {
+            *sum += weight;
+            Some(*sum)
+        };
+        let sums: Vec<f64> = weights.iter().scan(0.0, add).collect();
+        let (last, mut canvas) =
+            (weights.iter().rposition(|&weight| weight > 0.0).unwrap_or(0), StateCanvas::default());
+        for y in (0..area.height).take_while(|_| area.width > 0).map(|row| area.y + row) {
+            for x in (0..area.width).map(|column| area.x + column) {
+                let drawn = self.fraction() * sums[last];
+                canvas.set((x, y), sums[..last].partition_point(|&sum| sum <= drawn) as u8)?;
+            }
+            budget::check()?;
         }
         canvas.finish()
     }
@@ -80,6 +105,12 @@ impl Random {
     }
 }
 
+fn reserve_soup(area: Rect, planes: u32) -> Result<()> {
+    let leaves = (area.width as u128).div_ceil(64) * (area.height as u128).div_ceil(64);
+    let bytes = leaves.saturating_mul(u128::from(LEAF_BYTES) * u128::from(planes));
+    budget::reserve(bytes, || format!("a soup of {} cells", grouped(area.area())))
+}
+
 /// The whole grid; where it is endless, as much as the classic board, around the origin.
 pub(crate) fn home_area(grid: Grid) -> Rect {
     let (x, width) = grid.width().map_or((-40, 80), |width| (0, width));
@@ -88,6 +119,15 @@ pub(crate) fn home_area(grid: Grid) -> Rect {
 }
 
 impl Session {
+    /// Makes the random numbers repeatable, and a rule's chances too.
+    pub fn seed(&mut self, seed: i64) {
+        self.random = Random::seeded(seed);
+        let rule = self.board.rule().with_seed(seed);
+        if rule != *self.board.rule() {
+            self.change(|board| board.set_rule(rule));
+        }
+    }
+
     /// Brings dead cells to life in an area that lies on the grid, by default its home area.
     pub fn scatter(&mut self, count: u64, area: Option<Rect>) -> Result<()> {
         let cells =
@@ -100,12 +140,32 @@ impl Session {
         if !(0.0..=1.0).contains(&density) {
             bail!("a density is from 0 to 1, not {density}");
         }
+        self.replace_area(area, |random, area| Ok(random.soup(area, density)?.into()))
+    }
+
+    /// Like `fill`, with a weight for each state from 0 on.
+    pub fn fill_states(&mut self, area: Option<Rect>, weights: &[f64]) -> Result<()> {
+        let (rule, sum) = (self.board.rule(), weights.iter().sum::<f64>());
+        if weights.len() > rule.states() {
+            bail!("there are {} weights, but the rule {rule} has {} states", weights.len(), rule.states());
+        }
+        if weights.iter().any(|&weight| weight < 0.0) || !sum.is_normal() {
+            bail!("the weights must be 0 or more, and not all 0");
+        }
+        self.replace_area(area, |random, area| random.soup_of_states(area, weights))
+    }
+
+    fn replace_area(
+        &mut self,
+        area: Option<Rect>,
+        soup: impl FnOnce(&mut Random, Rect) -> Result<Planes>,
+    ) -> Result<()> {
         let grid = self.board.grid();
         let Some(area) = area.or(grid.size().map(|_| home_area(grid))) else {
             bail!("the {} is endless, so say where: fill(x, y, width, height, density)", grid.describe());
         };
         let cleared = self.board.planes().without(self.board.fit(&Tree::solid(area).into())?.occupied())?;
-        let cells = cleared.overlay(&self.board.fit(&self.random.soup(area, density)?.into())?)?;
+        let cells = cleared.overlay(&self.board.fit(&soup(&mut self.random, area)?)?)?;
         self.change(|board| board.set_planes(cells));
         Ok(())
     }

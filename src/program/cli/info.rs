@@ -22,7 +22,7 @@ pub(super) fn info(argument: &Path, generations: Option<u64>, json: bool, option
     if !json {
         // What is known at once is shown at once, since identifying can take a while.
         let paper = terminal::paper();
-        console::print(&(Paper { rows: paper.rows.min(40), ..paper }.picture(board.tree()) + "\n"));
+        console::print(&(Paper { rows: paper.rows.min(40), ..paper }.picture(&board.snapshot()) + "\n"));
         console::print(&step::table(&step::summary(&board)[usize::from(board.generation().is_zero())..]));
     }
     let identity = generations.map_or_else(|| board.identify(), |limit| board.identify_within(limit))?;
@@ -49,7 +49,7 @@ pub(super) fn info(argument: &Path, generations: Option<u64>, json: bool, option
         _ => (None, None),
     };
     let known = match common_name.and_then(catalog::find) {
-        _ if !board.rule().is_life() => None,
+        _ if !board.rule().without_marks().is_life() => None,
         None => catalog::recognise(&pattern)?,
         named => named,
     };
@@ -69,10 +69,12 @@ pub(super) fn info(argument: &Path, generations: Option<u64>, json: bool, option
     if !comments.is_empty() {
         console::print(&format!("\n{}", comments[..comments.len().min(COMMENT_LINES)].join("\n")));
     }
-    if let Identity::Settles { census, .. } = &identity {
+    if let Identity::Settles { census, .. } = &identity
+        && !census.is_empty()
+    {
         console::print(&format!(
             "\n{}",
-            search::census_table(census, board.rule().is_life(), None, CENSUS_ROWS)
+            search::census_table(census, board.rule().without_marks().is_life(), None, CENSUS_ROWS)
         ));
     }
     Ok(())

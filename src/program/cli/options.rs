@@ -7,21 +7,28 @@ use crate::board::Board;
 use crate::budget::Budget;
 use crate::engine::Algorithm;
 use crate::error::{Result, bail};
-use crate::format::apgcode;
+use crate::format::read::open;
+use crate::format::{ReadOptions, apgcode};
 use crate::grid::Grid;
 use crate::pattern::Pattern;
 use crate::program::console::{self, Setup};
 use crate::program::tui::Theme;
-use crate::rule::{Rule, RuleLine};
+use crate::rule::Rule;
 use crate::setting::Setting;
 use crate::text::excerpt;
 use crate::{catalog, memory};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// The rule, such as B36/S23 or HighLife; it overrides a file's
+    /// The rule, such as B36/S23, 345/2/4, WireWorld or a .rule file; it overrides a file's
     #[arg(long, global = true, value_name = "TEXT", help_heading = "Board")]
     rule: Option<String>,
+    /// Look for rule tables in this folder too
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Board", value_parser = folder)]
+    rules: Vec<PathBuf>,
+    /// Keep the marks of LifeHistory and LifeSuper, as the game does
+    #[arg(long, global = true, help_heading = "Board")]
+    pub keep_marks: bool,
     /// The grid: plane, 80x49 (a torus), P30,20, K40*,20, ...; it overrides a file's
     #[arg(long, global = true, value_name = "TEXT", help_heading = "Board")]
     grid: Option<String>,
@@ -74,10 +81,14 @@ pub(super) fn matters(option: &str, command: &str) -> bool {
     let is_limit = ["threads", "max_memory", "timeout"].contains(&option);
     match command {
         "play" | "run" | "eval" => true,
-        "step" | "info" => is_limit || ["rule", "grid", "engine"].contains(&option),
-        "search" => is_limit || ["rule", "seed"].contains(&option),
+        "step" | "info" => is_limit || ["rule", "rules", "keep_marks", "grid", "engine"].contains(&option),
+        "search" => is_limit || ["rule", "rules", "seed"].contains(&option),
         _ => false,
     }
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
 
 fn size(text: &str) -> Result<u64, &'static str> {
@@ -123,12 +134,18 @@ impl Options {
             readable: self.allow_read.clone(),
             writable: self.allow_write.clone(),
             may_overwrite: self.overwrite,
+            read_options: self.read_options(),
             theme: self.theme.unwrap_or_default(),
         })
     }
 
+    fn read_options(&self) -> ReadOptions {
+        self.rules.iter().fold(ReadOptions::new().with_marks(self.keep_marks), ReadOptions::with_rule_folder)
+    }
+
     pub fn world(&self) -> Result<(Option<Rule>, Option<Grid>)> {
-        let line = self.rule.as_deref().map(RuleLine::parse).transpose()?;
+        let meaning = |text: &str| self.read_options().rule_line_or_file(text, open);
+        let line = self.rule.as_deref().map(meaning).transpose()?;
         let grid = self.grid.as_deref().map(str::parse).transpose()?;
         Ok((line.as_ref().map(|line| line.rule.clone()), grid.or(line.and_then(|line| line.grid))))
     }
@@ -147,25 +164,26 @@ impl Options {
 
     /// The board for a PATTERN argument.
     pub fn open(&self, argument: &Path) -> Result<Board> {
-        self.board_of(&read_pattern(argument)?)
+        self.board_of(&self.read_pattern(argument)?)
     }
-}
 
-/// The pattern that a PATTERN argument names. Its warnings are printed.
-pub(super) fn read_pattern(argument: &Path) -> Result<Pattern> {
-    let text = argument.to_string_lossy();
-    let pattern = if text == "-" {
-        console::while_waiting(|| Pattern::from_reader(std::io::stdin().lock()))
-            .map_err(|error| error.at("standard input"))?
-    } else if !argument.is_file()
-        && (catalog::find(&text).is_some() || apgcode::is_apgcode(&text) || text.ends_with('!'))
-    {
-        text.parse()?
-    } else if argument.exists() || text.contains(['.', '/']) {
-        Pattern::read(argument)?
-    } else {
-        bail!("there is no file or pattern named \"{}\"{}", excerpt(&text), catalog::suggestion(&text));
-    };
-    pattern.warnings().iter().for_each(|warning| console::warn(&format!("{text}: {warning}")));
-    Ok(pattern)
+    /// The pattern that a PATTERN argument names. Its warnings are printed.
+    pub fn read_pattern(&self, argument: &Path) -> Result<Pattern> {
+        let options = self.world()?.0.into_iter().fold(self.read_options(), ReadOptions::with_rule);
+        let text = argument.to_string_lossy();
+        let pattern = if text == "-" {
+            console::while_waiting(|| options.read_from(std::io::stdin().lock()))
+                .map_err(|error| error.at("standard input"))?
+        } else if !argument.is_file()
+            && (catalog::find(&text).is_some() || apgcode::is_apgcode(&text) || text.ends_with('!'))
+        {
+            catalog::parse(&text, &options)?
+        } else if argument.exists() || text.contains(['.', '/']) {
+            options.read(argument)?
+        } else {
+            bail!("there is no file or pattern named \"{}\"{}", excerpt(&text), catalog::suggestion(&text));
+        };
+        pattern.warnings().iter().for_each(|warning| console::warn(&format!("{text}: {warning}")));
+        Ok(pattern)
+    }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::args::Script;
 use super::listing;
-use super::options::{Options, read_pattern};
+use super::options::Options;
 use crate::error::{Error, Result, bail};
 use crate::program::console::{self, ScriptRunner, Setup};
 use crate::program::tui::{View, saved, terminal};
@@ -86,7 +86,7 @@ pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setu
     let mut greeting = Vec::new();
     let board = setup.budget.run(|| {
         let Some(path) = &path else { return options.empty_board() };
-        let pattern = read_pattern(path)?;
+        let pattern = options.read_pattern(path)?;
         greeting.extend(pattern.warnings().iter().map(|warning| format!("warning: {warning}")));
         options.board_of(&pattern)
     })?;

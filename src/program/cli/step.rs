@@ -44,7 +44,7 @@ pub(super) fn step(step: &Step, options: &Options) -> Result<()> {
             .iter()
             .for_each(|loss| console::warn(loss));
     }
-    console::print(&if step.json { summary_json(&board).to_string() } else { table(&summary(&board)) });
+    console::print(&if step.json { summary_json(&board)?.to_string() } else { table(&summary(&board)) });
     Ok(())
 }
 
@@ -67,17 +67,22 @@ pub(super) fn number(value: &Int) -> Value {
     value.to_string().parse().map_or(Value::Null, Value::Number)
 }
 
-pub(super) fn summary_json(board: &Board) -> Value {
+pub(super) fn summary_json(board: &Board) -> Result<Value> {
     let bounds = board.bounds().map(|Bounds { x, y, width, height }| {
         json!({"x": number(&x), "y": number(&y), "width": number(&width), "height": number(&height)})
     });
-    json!({
+    let mut summary = json!({
         "generation": number(&board.generation()),
         "population": number(&board.population()),
         "rule": board.rule().to_string(),
         "grid": board.grid().to_string(),
         "bounds": bounds,
-    })
+    });
+    if board.rule().states() > 2 {
+        let count = |state: usize| Ok((state.to_string(), number(&board.population_of(state as u8)?)));
+        summary["states"] = Value::Object((1..board.rule().states()).map(count).collect::<Result<_>>()?);
+    }
+    Ok(summary)
 }
 
 pub(super) fn summary(board: &Board) -> Vec<(&'static str, String)> {

@@ -8,6 +8,7 @@ use super::Deadline;
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result, bail};
+use crate::format::ReadOptions;
 use crate::program::tui::{Theme, View, terminal};
 use crate::script::{Host, Runtime, Sandbox, Source, on_large_stack, values};
 use crate::session::Session;
@@ -21,6 +22,7 @@ pub(crate) struct Setup {
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
     pub may_overwrite: bool,
+    pub read_options: ReadOptions,
     pub theme: Theme,
 }
 
@@ -54,6 +56,7 @@ impl ScriptRunner {
         }
         let host = sandbox.runtime().host;
         host.session.replace(Session::new(board));
+        host.read_options.replace(setup.read_options.clone());
         host.paper.set(terminal::paper);
         host.viewer.replace(view.clone().map(|view| view as _));
         setup.seed.iter().for_each(|&seed| sandbox.board().seed(seed));

@@ -12,7 +12,9 @@ use rustyline::error::ReadlineError;
 
 use self::entry::Entry;
 use self::pending::Pending;
+use crate::catalog;
 use crate::error::{Error, Result};
+use crate::format::ReadOptions;
 use crate::pattern::Pattern;
 use crate::program::console::{self, ScriptRunner};
 use crate::program::state_folder;
@@ -173,6 +175,8 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             )));
         }
     };
+    // What a person opens or pastes keeps its marks.
+    let for_user = |options: ReadOptions| if is_chatty { options.with_marks(true) } else { options };
     host.forget_warnings();
     match entry::understand(text, runner.runtime())? {
         Entry::Nothing => {}
@@ -189,9 +193,10 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             runner.run(source, false)?;
         }
         Entry::Load(path) => {
+            let options = for_user(host.read_options.borrow().clone());
             let pattern = runner
                 .budget
-                .run(|| Pattern::read(&path).and_then(|pattern| host.open(&pattern).map(|()| pattern)))?;
+                .run(|| options.read(&path).and_then(|pattern| host.open(&pattern).map(|()| pattern)))?;
             host.warn_about(&pattern, path.display());
             confirm("Loaded", &pattern);
         }
@@ -202,7 +207,7 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             confirm("Saved", &snapshot);
         }
         Entry::Paste => {
-            let pattern: Pattern = runner.budget.run(|| text.parse())?;
+            let pattern = runner.budget.run(|| catalog::parse(text, &for_user(host.reading())))?;
             runner.budget.run(|| host.session.borrow_mut().add_pasted(&pattern, true))?;
             host.warn_about(&pattern, "the pattern");
             host.check_rule(&pattern);

@@ -6,15 +6,16 @@ use std::time::Instant;
 use super::link::{Activity, Command, Cue};
 use super::pace::Pacer;
 use super::{View, autosave, handling};
+use crate::Identity;
 use crate::board::Board;
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
+use crate::format::read::open;
 use crate::geometry::Cell;
 use crate::render::glyphs::Paper;
 use crate::rule::RuleLine;
 use crate::script::{Outcome, Runtime, Source, Viewer, shorthand, values};
 use crate::text::{counted, visible};
-use crate::{Identity, Pattern};
 
 struct Game<'a> {
     view: &'a View,
@@ -163,7 +164,7 @@ impl Game<'_> {
             Command::Handle(request) => handling::handle(request, host, link)?,
             Command::Identify(cell) => link.tell(describe_object(&host.board(), cell)?, false),
             Command::Open(path) => {
-                let pattern = Pattern::read(&path)?;
+                let pattern = host.read_options.borrow().clone().with_marks(true).read(&path)?;
                 host.open(&pattern)?;
                 self.view.publish(host);
                 link.cue(Cue::Home);
@@ -183,7 +184,8 @@ impl Game<'_> {
                 );
             }
             Command::SetRule(text) => {
-                let RuleLine { rule, grid, .. } = RuleLine::parse(&text)?;
+                let RuleLine { rule, grid, .. } =
+                    host.reading().with_marks(true).rule_line_or_file(&text, open)?;
                 session().set_rule(rule, grid)?;
             }
             Command::SetGrid(text) => session().move_to_grid(text.parse()?)?,
@@ -197,7 +199,7 @@ impl Game<'_> {
 fn describe_object(board: &Board, cell: Cell) -> Result<String, Error> {
     let Some(object) = board.object_near(cell)? else { return Ok("There is nothing near the cursor".into()) };
     let size = counted(object.population(), "cell");
-    let entry = crate::catalog::recognise(&object)?.filter(|_| board.rule().is_life());
+    let entry = crate::catalog::recognise(&object)?.filter(|_| board.rule().without_marks().is_life());
     Ok(match object.identify_within(20_000)? {
         ref identity @ Identity::Repeats { ref name, ref apgcode, .. } => {
             let code = apgcode.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();

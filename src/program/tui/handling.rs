@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::camera::middle;
 use super::link::{Handling, Held, Link, PickUp};
+use crate::catalog;
 use crate::error::{Result, bail};
 use crate::format::Format;
 use crate::geometry::Rect;
@@ -33,7 +34,7 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
             hold(copied)?;
         }
         PickUp::Text(text) => {
-            let pattern: Pattern = text.parse()?;
+            let pattern = catalog::parse(&text, &host.reading().with_marks(true))?;
             hold(pattern.clone())?;
             let warnings: String =
                 pattern.warnings().iter().map(|warning| format!("\nwarning: {warning}")).collect();

@@ -140,7 +140,7 @@ impl<'a> Screen<'a> {
         let new_grid = (std::mem::replace(&mut self.camera.grid, grid) != grid).then_some(Cue::Home);
         for cue in new_grid.into_iter().chain(cues) {
             self.is_framed_for_player = matches!(cue, Cue::Home);
-            match (cue, snapshot.bounds()) {
+            match (cue, snapshot.planes.bounds()) {
                 (Cue::Home, bounds) => {
                     self.camera.home(bounds.as_ref());
                     // A script's cells are kept in view until someone chooses where to look.
@@ -152,11 +152,11 @@ impl<'a> Screen<'a> {
         }
         if is_resized {
             if self.is_framed_for_player && grid.size().is_some() {
-                self.camera.frame_board(snapshot.bounds().as_ref());
+                self.camera.frame_board(snapshot.planes.bounds().as_ref());
             }
             self.camera.reveal_cursor();
         }
-        if let Some(bounds) = self.camera.is_following.then(|| snapshot.bounds()).flatten() {
+        if let Some(bounds) = self.camera.is_following.then(|| snapshot.planes.bounds()).flatten() {
             self.camera.follow(&bounds);
         }
         self.share_cursor();

@@ -3,7 +3,9 @@
 use ratatui::style::{Color, Modifier, Style};
 
 use super::terminal;
+use crate::render::DARK_GROUND;
 use crate::render::glyphs::Density;
+use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Theme {
@@ -33,6 +35,20 @@ pub(super) const PREVIEW: Color = Color::Indexed(171);
 pub(super) const SELECTION: Color = Color::Indexed(67);
 const BY_AGE: [u8; 7] = [208, 178, 106, 35, 37, 32, 62];
 
+/// The closest among the 6×6×6 colours and 24 greys that follow a terminal's first sixteen.
+fn nearest(colour: [u8; 3]) -> Color {
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    let level = |tint: u8| (0..6).min_by_key(|&level| LEVELS[usize::from(level)].abs_diff(tint)).unwrap_or(0);
+    let [red, green, blue]: [u8; 3] = colour.map(level);
+    let grey =
+        ((colour.iter().map(|&tint| u16::from(tint)).sum::<u16>() / 3).saturating_sub(3) / 10).min(23) as u8;
+    let distance =
+        |shown: [u8; 3]| shown.iter().zip(colour).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>();
+    let is_grey =
+        distance([8 + 10 * grey; 3]) < distance([red, green, blue].map(|level| LEVELS[usize::from(level)]));
+    Color::Indexed(if is_grey { 232 + grey } else { 16 + 36 * red + 6 * green + blue })
+}
+
 impl Look {
     pub fn new(theme: Theme) -> Self {
         Self { theme, colour: terminal::has_colour(), unicode: terminal::has_unicode() }
@@ -61,14 +77,20 @@ impl Look {
         if self.colour { style } else { otherwise.into() }
     }
 
-    pub fn ground(self) -> Style {
-        let classic = Style::new().fg(Color::White).bg(Color::Blue);
-        self.coloured(if self.theme == Theme::Classic { classic } else { Style::new() }, Modifier::empty())
+    /// A rule's colours are chosen for its own ground, and might not show on the terminal's.
+    pub fn ground(self, rule: &Rule) -> Style {
+        let style = match self.theme {
+            Theme::Classic => Style::new().fg(Color::White).bg(Color::Blue),
+            _ if rule.color(1).is_some() => Style::new().bg(nearest(rule.color(0).unwrap_or(DARK_GROUND))),
+            _ => Style::new(),
+        };
+        self.coloured(style, Modifier::empty())
     }
 
-    /// A live cell's colour after some generations.
-    pub fn cell(self, age: u8) -> Color {
+    /// The colour of a cell that has been alive for some generations.
+    pub fn cell(self, rule: &Rule, state: u8, age: u8) -> Color {
         match self.theme {
+            _ if let Some(own) = rule.color(state) => nearest(own),
             Theme::Default => GREEN,
             Theme::Age => Color::Indexed(BY_AGE[(age.max(1).ilog2() as usize).min(BY_AGE.len() - 1)]),
             Theme::Classic => Color::White,

@@ -75,7 +75,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 /// What comes of a pattern that follows the board's rule goes on following it.
 fn as_ruled_as(call: &Call<'_>, result: Pattern) -> Result<Pattern> {
     let about = About { rule: call.pattern("p")?.rule().cloned(), ..(*result.about).clone() };
-    Ok(Pattern::new(result.tree, about))
+    Ok(Pattern::new(result.planes, about))
 }
 
 /// The pattern `p` on the plane, or else a copy of the board.

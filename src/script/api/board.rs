@@ -1,12 +1,12 @@
 //! Reading and editing the board's cells, and choosing its grid and rule.
 
-use rhai::{Dynamic, FnPtr};
+use rhai::Dynamic;
 
+use super::rules::rule_argument;
 use super::{Function, give};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grid::Grid;
 use crate::pattern::Pattern;
-use crate::rule::{Rule, RuleLine, cells_of};
 use crate::script::call::Call;
 use crate::script::failure::Outcome;
 use crate::script::numbers::from_int;
@@ -40,7 +40,7 @@ pub(super) const CELLS: &[Function] = &[
     },
     Function {
         forms: &["set(x, y)", "set(x, y, alive)"],
-        about: "Makes one cell alive, or dead if `alive` is false.",
+        about: "Makes one cell alive, in state 1, or dead if `alive` is false.",
         example: "for x in 10..20 { set(x, 24) }",
         run: |call| {
             let (cell, alive) = (call.cell()?, call.optional("alive", Call::flag)?);
@@ -60,8 +60,20 @@ pub(super) const CELLS: &[Function] = &[
         run: |call| give(call.cell().map(|(x, y)| call.host.board().get(x, y))),
     },
     Function {
+        forms: &["state(x, y)"],
+        about: "A cell's state. It is alive when that is not 0.",
+        example: "set(3, 4); assert_eq(state(3, 4), 1)",
+        run: |call| give(call.cell().map(|(x, y)| i64::from(call.host.board().state(x, y)))),
+    },
+    Function {
+        forms: &["set_state(x, y, state)"],
+        about: "Puts a cell in one of the rule's states.",
+        example: r#"set_rule("Brian's Brain"); set_state(3, 4, 2)"#,
+        run: |call| give(call.host.session.borrow_mut().set_state(call.cell()?, call.state("state")?)),
+    },
+    Function {
         forms: &["neighbors(x, y)"],
-        about: "How many of a cell's neighbours are alive. It has eight, or six or four under a hexagonal or von Neumann rule.",
+        about: "How many of a cell's neighbours are alive. It has eight, six or four under a hexagonal or von Neumann rule, and more under Larger than Life.",
         example: "set(3, 4); assert_eq(neighbors(4, 4), 1)",
         run: |call| give(call.cell().map(|(x, y)| call.host.board().neighbors(x, y) as i64)),
     },
@@ -75,10 +87,13 @@ pub(super) const CELLS: &[Function] = &[
         },
     },
     Function {
-        forms: &["population()"],
-        about: "The number of live cells.",
+        forms: &["population()", "population(state)"],
+        about: "The number of live cells, or of those in one state.",
         example: "print(population())",
-        run: |call| Ok(from_int(call.host.board().population())),
+        run: |call| match call.optional("state", Call::state)? {
+            Some(state) => Ok(from_int(call.host.board().population_of(state)?)),
+            None => Ok(from_int(call.host.board().population())),
+        },
     },
     Function {
         forms: &["bounds()"],
@@ -88,9 +103,9 @@ pub(super) const CELLS: &[Function] = &[
     },
     Function {
         forms: &["cells()"],
-        about: "The live cells in reading order, each with `.x` and `.y`.",
+        about: "The live cells in reading order, each with `.x`, `.y` and `.state`.",
         example: "for cell in cells() { print(cell.x) }",
-        run: |call| Ok(values::points(call.host.board().tree())?),
+        run: |call| Ok(values::points(&call.host.board().snapshot())?),
     },
     Function {
         forms: &["snapshot()"],
@@ -139,7 +154,7 @@ pub(super) const WORLD: &[Function] = &[
     },
     Function {
         forms: &["set_rule(rule)"],
-        about: "Changes the rule to any spelling of one, such as `\"B36/S23\"` or `\"HighLife\"`; a suffix such as `:T40,20` also sets the grid. The rule may be a closure, `|alive, neighbors|`, or `|block|` for the nine cells of the 3x3 block in reading order. It is asked once for each case, and then runs at native speed.",
+        about: "Changes the rule to any spelling or name of one, such as `\"B36/S23\"`, `\"345/2/4\"` or `\"WireWorld\"`, or to the table in a `.rule` file; a suffix such as `:T40,20` also sets the grid. A cell in a state that the rule lacks is an error. A two-state rule may be a closure, `|alive, neighbors|`, or `|block|` for the nine cells of the 3x3 block in reading order. Any rule may be a map of `name`, `states` (a number, or their names), `colors`, `neighborhood` (`\"moore\"`, `\"von neumann\"` or `\"hexagonal\"`) and `next`, a closure `|c|` that gives the next state from `c.state`, `c.count(state)`, `c.count()` (live neighbours), `c.n`, `c.ne`, ... `c.nw` and `c.chance(p)`. A closure is asked once for each case, and then runs at native speed.",
         example: "set_rule(|alive, neighbors| neighbors == 3 || (alive && neighbors == 2))",
         run: |call| {
             let (rule, grid) = rule_argument(call)?;
@@ -148,9 +163,25 @@ pub(super) const WORLD: &[Function] = &[
     },
     Function {
         forms: &["rule()"],
-        about: "The rule's shortest standard spelling.",
+        about: "The rule's shortest standard spelling, or the name of its table.",
         example: r#"set_rule("HighLife"); assert_eq(rule(), "B36/S23")"#,
         run: |call| Ok(call.host.board().rule().to_string().into()),
+    },
+    Function {
+        forms: &["states()"],
+        about: "How many states the rule has, from 2 to 256.",
+        example: r#"set_rule("WireWorld"); assert_eq(states(), 4)"#,
+        run: |call| Ok((call.host.board().rule().states() as i64).into()),
+    },
+    Function {
+        forms: &["keep_marks(keep)"],
+        about: "Whether History and Super patterns and rules that are read from now on keep their marks. Otherwise they have two states. With marks, a cell is alive when its state is odd.",
+        example: r#"keep_marks(true); set_rule("LifeHistory"); place("glider"); step(8); print(population(2))"#,
+        run: |call| {
+            let keeps_marks = call.flag("keep")?;
+            call.host.read_options.replace_with(|options| options.clone().with_marks(keeps_marks));
+            Ok(Dynamic::UNIT)
+        },
     },
 ];
 
@@ -161,34 +192,4 @@ fn set_grid(call: &Call<'_>, grid: Result<Grid>) -> Outcome {
 /// The pattern `p`, with a warning if it was made for another rule.
 fn for_board(call: &Call<'_>) -> Result<Pattern> {
     call.pattern("p").inspect(|pattern| call.host.check_rule(pattern))
-}
-
-pub(super) fn rule_argument(call: &Call<'_>) -> Outcome<(Rule, Option<Grid>)> {
-    if call.value("rule")?.is_fnptr() {
-        return Ok((tabulate(call, &call.function("rule")?)?, None));
-    }
-    let RuleLine { rule, grid, .. } = RuleLine::parse(&call.short_text("rule")?)?;
-    Ok((rule, grid))
-}
-
-fn tabulate(call: &Call<'_>, function: &FnPtr) -> Outcome<Rule> {
-    let ask = |arguments: Vec<Dynamic>| -> Outcome<bool> {
-        let answer: Dynamic = function.call_within_context(call.context, arguments)?;
-        let wrong =
-            |_| Error::invalid(format!("a rule must answer true or false, not {}", values::brief(&answer)));
-        Ok(answer.as_bool().map_err(wrong)?)
-    };
-    let mut defined = call.context.iter_namespaces().flat_map(|module| module.iter_script_fn_info());
-    let takes_block = defined
-        .any(|(_, _, name, count, _)| name == function.fn_name() && count == function.curry().len() + 1);
-    if takes_block {
-        let mut table = [false; 512];
-        for (block, next) in table.iter_mut().enumerate() {
-            *next = ask(vec![Dynamic::from_array(cells_of(block).map(Dynamic::from).into())])?;
-        }
-        return Ok(Rule::from_table(table));
-    }
-    let answers: Vec<bool> =
-        (0..18i64).map(|case| ask(vec![(case >= 9).into(), (case % 9).into()])).collect::<Outcome<_>>()?;
-    Ok(Rule::from_counts(|alive, neighbours| answers[9 * usize::from(alive) + neighbours]))
 }

@@ -4,6 +4,7 @@ mod analysis;
 mod board;
 mod output;
 mod patterns;
+mod rules;
 mod time;
 mod view;
 
@@ -13,10 +14,10 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine};
 
 use super::call::Call;
-use super::failure::Outcome;
+use super::failure::{Failure, HINT, Outcome};
 use super::host::Host;
 use super::numbers;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 
 pub(super) struct Topic {
@@ -33,6 +34,9 @@ pub(super) const TOPICS: [Topic; 7] = [
     Topic { title: "Files, pictures and checks", functions: output::FUNCTIONS },
     Topic { title: "The live view", functions: view::FUNCTIONS },
 ];
+
+/// Besides the methods of patterns, a rule's closure may call these, which have nothing to do with the board.
+const ALLOWED_IN_RULES: [&str; 7] = ["pattern", "patterns", "soup", "read", "assert", "assert_eq", "help"];
 
 pub(super) struct Function {
     /// Such as `set(x, y)`, or `p.shift(dx, dy)` for a method of patterns. All have one name.
@@ -59,6 +63,7 @@ pub(super) fn parameters(form: &'static str) -> Vec<&'static str> {
 pub(super) fn register(engine: &mut Engine, host: &Rc<Host>) {
     numbers::register(engine);
     patterns::register_types(engine, host);
+    rules::register_type(engine);
     for function in TOPICS.iter().flat_map(|topic| topic.functions) {
         for &form in function.forms {
             // Any value is let in, so that a wrong one gets our message and not Rhai's.
@@ -85,7 +90,11 @@ fn register_form(
     types: &[TypeId],
 ) {
     let (name, parameters) = (function.name(), parameters(form));
+    let needs_board = !form.starts_with("p.") && !ALLOWED_IN_RULES.contains(&name);
     engine.register_raw_fn(name, types, move |context, arguments| {
+        if needs_board && host.in_rule.get() {
+            return Err(Failure::Own(called_in_rule(name)).into_rhai(&host, context.call_position()));
+        }
         let outcome = (function.run)(&Call {
             host: &host,
             context: &context,
@@ -98,6 +107,13 @@ fn register_form(
         }
         outcome.map_err(|failure| failure.into_rhai(&host, context.call_position()))
     });
+}
+
+fn called_in_rule(name: &str) -> Error {
+    Error::invalid(format!(
+        "a rule is worked out once, before it runs, so it cannot call {name}(){HINT}\
+         for a random rule use c.chance(p), as in set_rule(#{{next: |c| c.count() == 3 && c.chance(0.9)}})"
+    ))
 }
 
 /// Hands a result to the script.

@@ -8,6 +8,7 @@ use super::analysis::subject_board;
 use super::{Function, give};
 use crate::budget;
 use crate::error::{Error, Result, bail};
+use crate::format::read::first;
 use crate::format::stream_error;
 use crate::render::{ImageOptions, chart};
 use crate::save::{Target, extension};
@@ -19,26 +20,29 @@ use crate::text::excerpt;
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["show()", "show(p)"],
-        about: "Prints a picture of the board's live cells, or of a pattern.",
+        about: "Prints a picture of the board's live cells, or of a pattern. Further states are the letters `A`, `B`, ...",
         example: r#"show("glider")"#,
         run: |call| {
-            give(
-                call.subject()
-                    .map(|pattern| call.host.print(&call.host.paper.get()().picture(&pattern.tree))),
-            )
+            give(call.subject().map(|pattern| call.host.print(&call.host.paper.get()().picture(&pattern))))
         },
     },
     Function {
         forms: &["load(path)"],
         about: "Replaces the whole board by a file's, with its rule, grid and generation. A file without a grid lies on the plane.",
         example: r#"save("a.rle"); load("a.rle")"#,
-        run: |call| give(call.host.open(&call.read()?)),
+        run: |call| give(call.host.open(&first(call.read(false)?)?)),
     },
     Function {
         forms: &["read(path)"],
-        about: "The pattern in a file. The board is untouched.",
+        about: "The pattern in a file. The board is untouched. Of several, `\"a.zip/inner.rle\"` takes one from a zip, and `\"posts.txt/2\"` the second in a text.",
         example: r#"pattern("acorn").save("b.rle"); place(read("b.rle"))"#,
-        run: |call| give(call.read()),
+        run: |call| give(first(call.read(false)?)),
+    },
+    Function {
+        forms: &["read_all(path)"],
+        about: "Each pattern of a zip, or of a text that holds several, in an array.",
+        example: r#"pattern("acorn").save("c.rle"); for p in read_all("c.rle") { print(p.population) }"#,
+        run: |call| Ok(values::array(call.read(true)?, Dynamic::from)?),
     },
     Function {
         forms: &["save(path)", "save(path, options)", "p.save(path)", "p.save(path, options)"],
@@ -176,9 +180,9 @@ fn region(value: &Dynamic) -> Option<[i64; 4]> {
     numbers?.try_into().ok()
 }
 
-const COLOUR: &str = "a colour such as \"#ff8800\", \"#f80\" or \"white\"";
+pub(super) const COLOUR: &str = "a colour such as \"#ff8800\", \"#f80\" or \"white\"";
 
-fn colour(value: &Dynamic) -> Option<[u8; 3]> {
+pub(super) fn colour(value: &Dynamic) -> Option<[u8; 3]> {
     let text = value.read_lock::<ImmutableString>().filter(|text| text.len() < 64)?;
     let [red, green, blue, _] = csscolorparser::parse(&text).ok()?.to_rgba8();
     Some([red, green, blue])

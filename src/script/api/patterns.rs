@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rhai::{Array, Dynamic, Engine, Module, NativeCallContext, Position};
 
-use super::board::rule_argument;
+use super::rules::rule_argument;
 use super::{Function, give};
 use crate::catalog;
 use crate::geometry::Bounds;
@@ -21,7 +21,7 @@ use crate::tree::Combine;
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["pattern(source)"],
-        about: "A pattern from a built-in name, an apgcode, a picture of `.` and `O`, RLE, or an array of cells such as `[[0, 0], [1, 0]]`. Text has its top-left at (0, 0) unless it gives a position.",
+        about: "A pattern from a built-in name, an apgcode, a picture of `.` and `O`, RLE, or an array of cells such as `[[0, 0], [1, 0]]`, where a third number is a state. Under a rule with more than two, the letters `A`, `B`, ... in a picture or in RLE are states 1, 2, ... Text has its top-left at (0, 0) unless it gives a position.",
         example: r#"assert_eq(pattern("glider"), pattern("bo$2bo$3o!"))"#,
         run: |call| give(call.pattern("source")),
     },
@@ -41,10 +41,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
-        forms: &["p.population()"],
-        about: "The number of live cells. It is also a property: `p.population`.",
+        forms: &["p.population()", "p.population(state)"],
+        about: "The number of live cells, or of those in one state. The first is also a property: `p.population`.",
         example: r#"assert_eq(pattern("glider").population, 5)"#,
-        run: |call| Ok(from_int(call.pattern("p")?.population())),
+        run: |call| {
+            let (pattern, state) = (call.pattern("p")?, call.optional("state", Call::state)?);
+            Ok(from_int(state.map_or(Ok(pattern.clone()), |state| pattern.layer(state))?.population()))
+        },
     },
     Function {
         forms: &["p.bounds()"],
@@ -66,15 +69,33 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["p.cells()"],
-        about: "Its live cells in reading order, each with `.x` and `.y`.",
+        about: "Its live cells in reading order, each with `.x`, `.y` and `.state`.",
         example: r#"assert_eq(pattern("glider").cells()[0].x, 1)"#,
-        run: |call| Ok(values::points(&call.pattern("p")?.tree)?),
+        run: |call| Ok(values::points(&call.pattern("p")?)?),
     },
     Function {
         forms: &["p.get(x, y)"],
         about: "Whether one of its cells is alive.",
         example: r#"assert(pattern("block").get(1, 1))"#,
         run: |call| Ok(call.pattern("p")?.tree.get(call.cell()?).into()),
+    },
+    Function {
+        forms: &["p.state(x, y)"],
+        about: "The state of one of its cells.",
+        example: r#"assert_eq(pattern([[0, 0, 2]]).state(0, 0), 2)"#,
+        run: |call| Ok(i64::from(call.pattern("p")?.planes.state(call.cell()?)).into()),
+    },
+    Function {
+        forms: &["p.layer(state)"],
+        about: "The cells that are in one state, as state 1.",
+        example: r#"assert_eq(pattern([[0, 0, 2], [1, 0, 3]]).layer(3), pattern([[1, 0]]))"#,
+        run: |call| give(call.pattern("p")?.layer(call.state("state")?)),
+    },
+    Function {
+        forms: &["p.with_state(state)"],
+        about: "Every live cell put in one state.",
+        example: r#"set_rule("WireWorld"); place(pattern("OOOO").with_state(3))"#,
+        run: |call| give(call.pattern("p")?.with_state(call.state("state")?)),
     },
     Function {
         forms: &["p.shift(dx, dy)"],
@@ -143,7 +164,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "The same cells under a rule of their own. A pattern whose file or RLE named a rule has one already, as does a snapshot; the others follow the board's.",
         example: r#"show(pattern("r-pentomino").with_rule("HighLife").evolve(5))"#,
         run: |call| match rule_argument(call)? {
-            (rule, None) => give(Ok(call.pattern("p")?.with_rule(rule))),
+            (rule, None) => {
+                let pattern = call.pattern("p")?;
+                give(pattern.checked_planes_under(&rule).map(|_| pattern.with_rule(rule)))
+            }
             _ => crate::error::bail!("a pattern evolves on the plane, so its rule cannot name a grid"),
         },
     },
@@ -157,7 +181,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["p.find(q)"],
         about: "The top-left cell of each place where q stands in p with dead cells all round it.",
         example: r#"assert_eq(pattern("gosper glider gun").find("block").len(), 2)"#,
-        run: |call| Ok(values::points(&call.pattern("p")?.tree.find(&call.pattern("q")?.tree)?)?),
+        run: |call| {
+            Ok(values::points(&Pattern::new(
+                call.pattern("p")?.places_of(&call.pattern("q")?)?,
+                Default::default(),
+            ))?)
+        },
     },
     Function {
         forms: &["p.rle()"],
@@ -199,10 +228,11 @@ pub(super) fn register_types(engine: &mut Engine, host: &Rc<Host>) {
     engine.register_type_with_name::<Point>("cell");
     engine.register_get_set("x", |cell: &mut Point| cell.x, |cell: &mut Point, x: i64| cell.x = x);
     engine.register_get_set("y", |cell: &mut Point| cell.y, |cell: &mut Point, y: i64| cell.y = y);
+    engine.register_get("state", |cell: &mut Point| i64::from(cell.state));
 
     let (mut module, host) = (Module::new(), host.clone());
     module.set_iter_result(TypeId::of::<Pattern>(), move |pattern| {
-        match values::points(&pattern.cast::<Pattern>().tree) {
+        match values::points(&pattern.cast::<Pattern>()) {
             Ok(cells) => Box::new(cells.cast::<Array>().into_iter().map(Ok)),
             Err(error) => {
                 Box::new(std::iter::once(Err(Failure::Own(error).into_rhai(&host, Position::NONE))))

@@ -2,12 +2,11 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use rhai::Dynamic;
+use rhai::{Array, Dynamic};
 
 use super::{Function, give};
 use crate::script::call::Call;
-use crate::script::numbers::from_int;
-use crate::session::Random;
+use crate::script::numbers::{self, from_int};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -50,11 +49,23 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["fill(density)", "fill(x, y, width, height, density)"],
-        about: "Replaces a finite grid, or a rectangle, with a random soup. The density is from 0 to 1.",
+        about: "Replaces a finite grid, or a rectangle, with a random soup. The density is from 0 to 1, or else an array with a weight for each state from 0 on, such as `[8, 1, 1]`.",
         example: "fill(0.35)",
         run: |call| {
-            let (area, density) = (call.optional("x", |call, _| call.rect())?, call.float("density")?);
-            give(call.host.session.borrow_mut().fill(area, density))
+            let area = call.optional("x", |call, _| call.rect())?;
+            if !call.value("density")?.is_array() {
+                return give(call.host.session.borrow_mut().fill(area, call.float("density")?));
+            }
+            let weights: Vec<f64> =
+                call.convert("density", "a number, or an array of at most 256", |value| {
+                    value
+                        .read_lock::<Array>()
+                        .filter(|items| items.len() <= 256)?
+                        .iter()
+                        .map(numbers::to_f64)
+                        .collect()
+                })?;
+            give(call.host.session.borrow_mut().fill_states(area, &weights))
         },
     },
     Function {
@@ -67,11 +78,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["seed(n)"],
-        about: "Makes what is random repeatable. A seed gives the same numbers on every machine and in every release.",
+        about: "Makes what is random repeatable, a rule's chances too. A seed gives the same numbers on every machine and in every release.",
         example: "seed(7); fill(0.5)",
-        run: |call| {
-            give(call.int("n").map(|seed| call.host.session.borrow_mut().random = Random::seeded(seed)))
-        },
+        run: |call| give(call.int("n").map(|seed| call.host.session.borrow_mut().seed(seed))),
     },
     Function {
         forms: &["random()", "random(range)"],

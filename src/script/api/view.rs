@@ -114,7 +114,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "toggle(cursor().x, cursor().y)",
         run: |call| {
             let shown = call.host.viewer().and_then(|viewer| viewer.cursor());
-            Ok(values::point(shown.unwrap_or_else(|| call.host.board().grid().cursor_start())))
+            let (x, y) = shown.unwrap_or_else(|| call.host.board().grid().cursor_start());
+            Ok(Dynamic::from(values::Point { x, y, state: 1 }))
         },
     },
 ];

@@ -11,7 +11,8 @@ use crate::int::Int;
 use crate::program::tui::camera::Place;
 use crate::program::tui::screen::{Hand, Screen};
 use crate::program::tui::theme::{CURSOR_ON_DEAD, CURSOR_ON_LIVE, PREVIEW, Theme};
-use crate::render::glyphs::Density;
+use crate::render::glyphs::{Density, letter};
+use crate::rule::Rule;
 use crate::tree::Window;
 
 /// The columns and rows of glyphs that a rectangle of cells touches.
@@ -23,12 +24,23 @@ struct Painter<'a, 'b> {
     /// The board's cells and those in hand together, and those in hand alone.
     cells: Bitmap,
     preview: Bitmap,
+    /// The state of each of the board's pixels.
+    states: Vec<u8>,
+    rule: Rule,
     cursor: [i64; 2],
 }
 
 pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
     let window = screen.camera.window();
-    let mut cells = screen.scene.snapshot.tree.sample(&window);
+    let (states, rule) = (
+        screen.scene.snapshot.planes.sample(&window),
+        screen.scene.snapshot.rule().cloned().unwrap_or_default(),
+    );
+    let mut cells = Bitmap {
+        width: window.width,
+        height: window.height,
+        pixels: states.iter().map(|&state| state != 0).collect(),
+    };
     if screen.look.theme == Theme::Age {
         screen.ages.update(&window, &cells, &screen.scene.snapshot.about.generation);
     }
@@ -37,7 +49,7 @@ pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
     let is_watching =
         screen.mode() == crate::program::tui::keymap::Mode::Script && screen.scene.script_keys.is_empty();
     let cursor = if is_watching { [i64::MIN; 2] } else { screen.camera.pixel_of(&screen.camera.cursor) };
-    let painter = Painter { density: screen.camera.density(), cells, preview, cursor, screen };
+    let painter = Painter { density: screen.camera.density(), cells, preview, states, rule, cursor, screen };
 
     let grid = painter.grid();
     let selection = screen.selection().map(|area| painter.glyphs(&area));
@@ -51,7 +63,7 @@ pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
             let under = if selection.as_ref().is_some_and(holds) {
                 screen.look.selection()
             } else {
-                screen.look.ground()
+                screen.look.ground(&painter.rule)
             };
             let (symbols, style) = painter.glyph(column.into(), row.into());
             (symbols, under.patch(style))
@@ -69,7 +81,11 @@ fn preview(screen: &Screen<'_>, window: &Window) -> Bitmap {
     let (Hand::Pattern, Some(held)) = (&screen.hand, &screen.held) else { return Bitmap::default() };
     let [x, y] = held.corner(&screen.camera.cursor);
     let [x, y] = [&x - &held.bounds.x, &y - &held.bounds.y].map(|shift| Int(shift.0 >> window.zoom));
-    held.pattern.tree.sample(&Window { left: &window.left - &x, top: &window.top - &y, ..window.clone() })
+    held.pattern.planes.occupied().sample(&Window {
+        left: &window.left - &x,
+        top: &window.top - &y,
+        ..window.clone()
+    })
 }
 
 impl Painter<'_, '_> {
@@ -110,13 +126,19 @@ impl Painter<'_, '_> {
         }
     }
 
+    /// The pixel must be lit.
+    fn state(&self, x: usize, y: usize) -> u8 {
+        self.states[y * self.cells.width + x]
+    }
+
     /// The colour of a pixel, unless it is dark.
     fn colour(&self, x: usize, y: usize) -> Option<Color> {
         let is_lit = self.cells.get(x, y);
         match [x as i64, y as i64] == self.cursor {
             true => Some(if is_lit { CURSOR_ON_LIVE } else { CURSOR_ON_DEAD }),
             false if self.preview.get(x, y) => Some(PREVIEW),
-            false => is_lit.then(|| self.screen.look.cell(self.screen.ages.get(x, y))),
+            false => is_lit
+                .then(|| self.screen.look.cell(&self.rule, self.state(x, y), self.screen.ages.get(x, y))),
         }
     }
 
@@ -156,6 +178,9 @@ impl Painter<'_, '_> {
         match symbol {
             Some(_) if !look.colour && self.density == Density::Wide && self.preview.get(x, y) => {
                 ([look.either('▒', '+'); 2], Style::new())
+            }
+            Some(_) if !look.colour && across * down == 1 && self.rule.states() > 2 => {
+                ([letter(self.state(x, y).max(1)); 2], Style::new())
             }
             Some(symbol) => ([symbol; 2], look.ink(colour().unwrap_or_default())),
             None if self.density == Density::Wide => ([look.either('·', '.'), ' '], look.faint()),

@@ -157,6 +157,6 @@ fn graph(screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
     let paper = Paper { columns: area.width.into(), rows: area.height.into(), unicode: screen.look.unicode };
     let lines = chart::curve(&populations, paper)
         .into_iter()
-        .map(|line| Line::styled(line, screen.look.ink(screen.look.cell(8))));
+        .map(|line| Line::styled(line, screen.look.ink(screen.look.cell(&crate::Rule::life(), 1, 8))));
     frame.render_widget(ratatui::text::Text::from_iter(lines), area);
 }

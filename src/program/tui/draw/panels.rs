@@ -100,7 +100,7 @@ pub(super) fn picker(picker: &Picker, look: Look, area: Rect, frame: &mut Frame<
         rows: usize::from(right.height).saturating_sub(text.height()),
         unicode: look.unicode,
     };
-    for line in entry.pattern().map(|pattern| paper.picture(&pattern.tree)).unwrap_or_default().lines() {
+    for line in entry.pattern().map(|pattern| paper.picture(&pattern)).unwrap_or_default().lines() {
         let style =
             |symbol: char| if "·.".contains(symbol) { look.faint() } else { look.accent().not_bold() };
         text.push_line(Line::from_iter(

@@ -106,7 +106,9 @@ impl Screen<'_> {
                 self.camera
                     .zoom_out(if action == Action::ZoomIn { -1 } else { 1 }, &self.camera.cursor.clone());
             }
-            Action::Fit => self.scene.snapshot.bounds().iter().for_each(|bounds| self.camera.fit(bounds)),
+            Action::Fit => {
+                self.scene.snapshot.planes.bounds().iter().for_each(|bounds| self.camera.fit(bounds))
+            }
             Action::Follow => {
                 self.camera.is_following ^= true;
                 link.tell(
@@ -119,7 +121,7 @@ impl Screen<'_> {
                 link.tell(format!("Theme: {}", self.look.next_theme()), false);
                 self.camera.closest = self.look.closest();
                 if self.is_framed_for_player && self.camera.grid.size().is_some() {
-                    self.camera.frame_board(self.scene.snapshot.bounds().as_ref());
+                    self.camera.frame_board(self.scene.snapshot.planes.bounds().as_ref());
                 }
                 self.camera.reveal_cursor();
             }

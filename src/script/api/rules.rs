@@ -1,0 +1,176 @@
+//! A rule from a script: text, a table's file, a closure, or a map that describes one with states.
+
+use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, Map};
+
+use super::output::{COLOUR, colour};
+use crate::error::{Error, Result, bail};
+use crate::grid::Grid;
+use crate::rule::{self, Label, Neighborhood, Neighbors, Rule, RuleLine, cells_of};
+use crate::script::call::Call;
+use crate::script::failure::Outcome;
+use crate::script::{numbers, values};
+use crate::text::{excerpt, fold_name, near_miss, one_line};
+
+const FIELDS: [&str; 5] = ["name", "states", "colors", "neighborhood", "next"];
+
+/// The properties of `c` that are neighbours, and where they are.
+const DIRECTIONS: [(&str, i64, i64); 8] = [
+    ("n", 0, -1),
+    ("ne", 1, -1),
+    ("e", 1, 0),
+    ("se", 1, 1),
+    ("s", 0, 1),
+    ("sw", -1, 1),
+    ("w", -1, 0),
+    ("nw", -1, -1),
+];
+
+/// The argument `rule`, and the grid if it names one.
+pub(super) fn rule_argument(call: &Call<'_>) -> Outcome<(Rule, Option<Grid>)> {
+    let value = call.value("rule")?;
+    if value.is_fnptr() {
+        return Ok((tabulate(call, &call.function("rule")?)?, None));
+    }
+    if let Some(fields) = value.read_lock::<Map>().map(|fields| fields.clone()) {
+        let seed = call.host.session.borrow().random.seed();
+        return Ok((compile(call, &fields)?.with_seed(seed), None));
+    }
+    let (text, options) = (call.short_text("rule")?, call.host.read_options.borrow());
+    let RuleLine { rule, grid, .. } =
+        options.rule_line_or_file(&text, |path| call.host.files.borrow_mut().open(path))?;
+    Ok((rule, grid))
+}
+
+/// Calls a rule's closure, which may not look at the board.
+fn ask(call: &Call<'_>, function: &FnPtr, arguments: impl rhai::FuncArgs) -> Outcome {
+    let was_in_rule = call.host.in_rule.replace(true);
+    let answer = function.call_within_context(call.context, arguments);
+    call.host.in_rule.set(was_in_rule);
+    Ok(answer?)
+}
+
+/// A two-state rule from `|alive, neighbors|` or `|block|`.
+fn tabulate(call: &Call<'_>, function: &FnPtr) -> Outcome<Rule> {
+    let lives = |arguments: Vec<Dynamic>| -> Outcome<bool> {
+        let answer = ask(call, function, arguments)?;
+        let wrong =
+            |_| Error::invalid(format!("a rule must answer true or false, not {}", values::brief(&answer)));
+        Ok(answer.as_bool().map_err(wrong)?)
+    };
+    let mut defined = call.context.iter_namespaces().flat_map(|module| module.iter_script_fn_info());
+    let takes_block = defined
+        .any(|(_, _, name, count, _)| name == function.fn_name() && count == function.curry().len() + 1);
+    if takes_block {
+        let mut table = [false; 512];
+        for (block, next) in table.iter_mut().enumerate() {
+            *next = lives(vec![Dynamic::from_array(cells_of(block).map(Dynamic::from).into())])?;
+        }
+        return Ok(Rule::from_table(table));
+    }
+    let answers: Vec<bool> =
+        (0..18i64).map(|case| lives(vec![(case >= 9).into(), (case % 9).into()])).collect::<Outcome<_>>()?;
+    Ok(Rule::from_counts(|alive, neighbours| answers[9 * usize::from(alive) + neighbours]))
+}
+
+/// A field of the map, if it is there.
+fn field<T>(
+    fields: &Map,
+    name: &str,
+    wanted: &str,
+    convert: impl FnOnce(&Dynamic) -> Option<T>,
+) -> Result<Option<T>> {
+    let wrong = |value| {
+        Error::invalid(format!(
+            "the rule's `{name}` must be {wanted}, not {}",
+            excerpt(&values::brief(value))
+        ))
+    };
+    fields.get(name).map(|value| convert(value).ok_or_else(|| wrong(value))).transpose()
+}
+
+fn short_text(value: &Dynamic) -> Option<String> {
+    value.read_lock::<ImmutableString>().filter(|text| text.len() <= 200).map(|text| one_line(&text))
+}
+
+fn list<T>(value: &Dynamic, convert: fn(&Dynamic) -> Option<T>) -> Option<Vec<Option<T>>> {
+    let items = value.read_lock::<Array>().filter(|items| items.len() <= 256)?;
+    items.iter().map(|item| convert(item).map(Some)).collect()
+}
+
+fn compile(call: &Call<'_>, fields: &Map) -> Outcome<Rule> {
+    if let Some(name) = fields.keys().find(|name| !FIELDS.contains(&name.as_str())) {
+        let hint = near_miss(name, FIELDS)
+            .map_or(format!("it has {}", FIELDS.join(", ")), |meant| format!("did you mean `{meant}`?"));
+        bail!("a rule has no `{}`; {hint}", excerpt(name));
+    }
+    let counted = |value: &Dynamic| {
+        Some(vec![None; numbers::to_i64(value).filter(|count| (2..=256).contains(count))? as usize])
+    };
+    let state_names = field(fields, "states", "a number from 2 to 256, or that many names", |value| {
+        counted(value).or_else(|| list(value, short_text)).filter(|names| names.len() >= 2)
+    })?
+    .unwrap_or(vec![None; 2]);
+    let states = state_names.len();
+    let colours = field(fields, "colors", &format!("an array with {COLOUR} for each state"), |value| {
+        list(value, colour)
+    })?;
+    if let Some(colours) = colours.as_ref().filter(|colours| colours.len() != states) {
+        bail!("the rule has {states} states but {} colors; the first color is for state 0", colours.len());
+    }
+    let neighborhood =
+        field(fields, "neighborhood", r#""moore", "von neumann" or "hexagonal""#, |value| match fold_name(
+            &short_text(value)?,
+        )
+        .as_str()
+        {
+            "moore" => Some(Neighborhood::Moore),
+            "vonneumann" => Some(Neighborhood::VonNeumann),
+            "hexagonal" | "hex" => Some(Neighborhood::Hexagonal),
+            _ => None,
+        })?;
+    let name =
+        rule::file_safe(&field(fields, "name", "a short string", short_text)?.unwrap_or("Custom".into()))?;
+    let function = |value: &Dynamic| value.read_lock::<FnPtr>().map(|function| function.clone());
+    let Some(next) = field(fields, "next", "a function, such as |c| c.state", function)? else {
+        bail!("a rule needs `next`, such as next: |c| if c.count() == 2 {{ 1 }} else {{ 0 }}")
+    };
+    let diagram = rule::compile(states, neighborhood.unwrap_or_default(), |cell| -> Outcome<u8> {
+        let answer = ask(call, &next, (cell.clone(),))?;
+        let state = answer.as_bool().ok().map(u8::from).or_else(|| numbers::to_state(&answer));
+        let hint =
+            if answer.is_unit() { "; an `if` needs its `else`, and a `switch` its `_ =>`" } else { "" };
+        let wrong = || {
+            format!(
+                "`next` must give a state from 0 to {}, not {}{hint}",
+                states - 1,
+                excerpt(&values::brief(&answer))
+            )
+        };
+        Ok(state.filter(|&state| usize::from(state) < states).ok_or_else(|| Error::invalid(wrong()))?)
+    })?;
+    let label =
+        Label { name: Some(name), colours: colours.unwrap_or_default(), state_names, ..Label::default() };
+    Ok(Rule::from_diagram(diagram, label))
+}
+
+/// What the `c` of a rule's `next` can be asked.
+pub(super) fn register_type(engine: &mut Engine) {
+    engine.register_type_with_name::<Neighbors>("neighborhood");
+    engine.register_get("state", |cell: &mut Neighbors| i64::from(cell.state()));
+    for (name, dx, dy) in DIRECTIONS {
+        engine.register_get(name, move |cell: &mut Neighbors| i64::from(cell.get(dx, dy)));
+    }
+    engine.register_fn("count", |cell: &mut Neighbors| cell.count_alive() as i64);
+    engine.register_fn("count", |cell: &mut Neighbors, state: Dynamic| -> Result<i64, Box<EvalAltResult>> {
+        let wrong = || format!("count takes the number of a state, not {}", excerpt(&values::brief(&state)));
+        Ok(cell.count(numbers::to_state(&state).ok_or_else(wrong)?) as i64)
+    });
+    engine.register_fn(
+        "chance",
+        |cell: &mut Neighbors, chance: Dynamic| -> Result<bool, Box<EvalAltResult>> {
+            let wrong =
+                || format!("chance takes a number from 0 to 1, not {}", excerpt(&values::brief(&chance)));
+            Ok(cell.chance(numbers::to_f64(&chance).ok_or_else(wrong)?))
+        },
+    );
+}
