@@ -30,6 +30,14 @@ const SCRIPTS: &[(&str, &str)] = bundle![
     "eater",
     "acorn",
     "rules",
+    "brain",
+    "wireworld",
+    "ant",
+    "forest-fire",
+    "epidemic",
+    "cyclic",
+    "sand",
+    "rule-30",
 ];
 
 pub(super) fn bundled(name: &str) -> Result<&'static str> {

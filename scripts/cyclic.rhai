@@ -1,0 +1,29 @@
+// A cyclic automaton: each colour eats the one before it, and noise turns into spirals.
+
+let colors = [];
+let weights = [];
+for hue in range(0, 360, 30) {
+    colors.push(`hsl(${hue}, 80%, 55%)`);
+    weights.push(1);
+}
+let count = colors.len();
+set_rule(#{
+    name: "Cyclic",
+    states: count,
+    colors: colors,
+    neighborhood: "von neumann",
+    next: |c| {
+        let eater = (c.state + 1) % count;
+        if c.count(eater) > 0 { eater } else { c.state }
+    },
+});
+torus(78, 38);
+live();
+fill(weights);
+
+say("Droplets grow out of the noise, and spirals out of the droplets");
+speed(20);
+step(360);
+let before = snapshot();
+step(count);
+print(if snapshot() == before { `The spirals turn once in ${count} generations.` } else { "It is still restless." });
