@@ -18,6 +18,9 @@ use crate::int::Int;
 /// Whoever steps this little at a time will probably ask for the population.
 const SHORT_STEP: f64 = 16.0;
 
+/// Generations that repay taking spaceships out of the tiles.
+const LONG_STEP: i64 = 512;
+
 /// Tiles run for about this long between decisions.
 const SLICE: Duration = Duration::from_micros(500);
 
@@ -32,7 +35,7 @@ impl TwoState {
         }
         let mut may_hash = true;
         while !progress.remaining.is_zero() {
-            let tiles = self.tile_count();
+            let tiles = self.survey();
             match (algorithm, tiles) {
                 (Algorithm::HashLife, _) | (Algorithm::Auto, None) => self.run_hashlife(progress, None)?,
                 (Algorithm::Auto, Some(tiles))
@@ -42,7 +45,7 @@ impl TwoState {
                     self.run_hashlife(progress, Some(tiles))?;
                     let covered = (&before - &progress.remaining).to_f64();
                     may_hash = !progress.remaining.is_zero()
-                        && self.tile_count().is_some_and(|now| self.race.pattern_grew(tiles, now, covered));
+                        && self.survey().is_some_and(|now| self.race.pattern_grew(tiles, now, covered));
                 }
                 _ => {
                     self.run_tiles(progress, algorithm == Algorithm::Auto)?;
@@ -53,12 +56,13 @@ impl TwoState {
         Ok(())
     }
 
-    /// About how many tiles the cells take, unless that is out of the question.
-    fn tile_count(&self) -> Option<u64> {
+    /// About how many tiles the cells take, unless that is out of the question. Tells the race of a new tree.
+    fn survey(&mut self) -> Option<u64> {
         if let Live::Tiles(tiles) = &self.live {
             return Some(tiles.tile_count() as u64);
         }
         let leaves = self.tree().expanded_leaves();
+        self.race.note_density(self.tree().root().population(), leaves);
         let fits = leaves <= budget::free_memory() / BYTES_PER_LEAF && self.tree().level() <= MAX_LEVEL;
         fits.then(|| 2 * leaves + 1)
     }
@@ -79,25 +83,12 @@ impl TwoState {
         }
         let Live::Tiles(tiles) = &mut self.live else { return Ok(()) };
         self.tree = OnceLock::new();
-        let counting = progress.length <= SHORT_STEP;
-        // The first round updates every tile, so it says little about the pace.
-        progress.cover(8, |remaining| tiles.advance(remaining, counting))?;
-        let mut slice = 8u64;
-        while !progress.remaining.is_zero() {
-            let started = Instant::now();
-            let generations = progress.cover(slice, |remaining| tiles.advance(remaining, counting))?;
-            let elapsed = started.elapsed();
-            self.race.tiles_ran(tiles.tile_count() as u64, generations, elapsed.as_secs_f64());
-            if elapsed < SLICE {
-                slice = slice.saturating_mul(2);
-            } else if elapsed > 4 * SLICE {
-                slice = (slice / 2).max(8);
-            }
-            if racing && self.race.is_hashlife_due(tiles.tile_count() as u64, progress.remaining.to_f64()) {
-                break;
-            }
+        if progress.length <= SHORT_STEP {
+            return progress.cover(u64::MAX, |remaining| tiles.advance(remaining, true)).map(drop);
         }
-        Ok(())
+        let result = run_slices(tiles, progress, &mut self.race, racing);
+        tiles.land_ships();
+        result
     }
 
     /// Runs to the end or, if there are `rival` tiles, while it beats them.
@@ -128,7 +119,7 @@ impl TwoState {
         let allowance = |race: &Race, progress: &Progress<'_>| {
             rival.map(|tiles| race.allowance(tiles, progress.remaining.to_f64()))
         };
-        let loan = allowance(&self.race, progress);
+        let first_limit = allowance(&self.race, progress);
         while !progress.remaining.is_zero() {
             let odd_start = self.kernel.rule.alternates() && progress.generation.is_odd();
             // Leaps double, so there is progress to show, and to keep after an interrupt.
@@ -146,10 +137,58 @@ impl TwoState {
             let may_go_on =
                 rival.is_none_or(|tiles| self.race.hashlife_ran(tiles, covered.to_f64(), seconds));
             if !finished || !may_go_on {
-                self.race.hashlife_yielded(loan.filter(|_| !finished));
+                self.race.hashlife_yielded(first_limit.filter(|_| !finished));
                 break;
             }
         }
         Ok(())
+    }
+}
+
+/// Runs tiles a little at a time, telling the race their pace.
+fn run_slices(tiles: &mut Tiles, progress: &mut Progress<'_>, race: &mut Race, racing: bool) -> Result<()> {
+    let is_long = progress.remaining >= LONG_STEP;
+    let advance = |tiles: &mut Tiles, remaining: &mut u64| {
+        if is_long { tiles.advance_unseen(remaining) } else { tiles.advance(remaining, false) }
+    };
+    // The first round updates every tile, so it says little about the pace.
+    progress.cover(8, |remaining| advance(tiles, remaining))?;
+    let mut slice = 8u64;
+    while !progress.remaining.is_zero() {
+        let started = Instant::now();
+        let generations = progress.cover(slice, |remaining| advance(tiles, remaining))?;
+        let elapsed = started.elapsed();
+        race.tiles_ran(tiles.tile_count() as u64, generations, elapsed.as_secs_f64());
+        if elapsed < SLICE {
+            slice = slice.saturating_mul(2);
+        } else if elapsed > 4 * SLICE {
+            slice = (slice / 2).max(8);
+        }
+        if racing && race.is_hashlife_due(tiles.tile_count() as u64, progress.remaining.to_f64()) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Grid;
+    use crate::pattern::Pattern;
+    use crate::rule::Rule;
+
+    /// Tiles alone would never finish, and HashLife is not worth starting for a few generations.
+    #[test]
+    fn a_gun_goes_from_tiles_to_hashlife() {
+        let (gun, life): (Pattern, Rule) = ("gosper-glider-gun".parse().unwrap(), "B3/S23".parse().unwrap());
+        let mut cells = TwoState::new(gun.tree, life.block().unwrap().clone(), Grid::plane());
+        let mut generation = Int::default();
+        let mut step = |cells: &mut TwoState, count: i64| {
+            cells.advance(&mut Progress::new(&mut generation, &count.into()), Algorithm::Auto).unwrap();
+            (matches!(cells.live, Live::Tiles(_)), cells.population())
+        };
+        assert_eq!(step(&mut cells, 30), (true, 41.into()));
+        assert_eq!(step(&mut cells, 30 << 40), (false, (41 + (5_i64 << 40)).into()));
     }
 }

@@ -1,19 +1,35 @@
 //! Sharing time between tiles and HashLife, so that the faster one does nearly all the work.
 //!
-//! HashLife runs on credit, in seconds. It earns what tiles would have taken for each generation
-//! that it covers, and pays for the time that it takes. To get started it is lent a small share of
-//! the time that tiles have taken and of the time that they are expected to take.
+//! HashLife may go on for as long as it is ahead: each generation that it covers counts for what tiles
+//! would have taken, less what it took itself. It starts slowly, so it is also given trial time: a small
+//! share of what tiles have taken and of what they are expected to take. That is what chaos loses.
 
-/// The loan, as fractions of tiles' past and expected time.
-const SHARE_OF_PAST: f64 = 0.03;
-const SHARE_OF_FUTURE: f64 = 0.08;
+use crate::int::Int;
+
+/// Trial time, as fractions of tiles' past and expected time.
+const SHARE_OF_PAST: f64 = 0.015;
+const SHARE_OF_FUTURE: f64 = 0.025;
+
+/// At this fraction of their mean pace, tiles have only ash left. HashLife is then likely to win, and
+/// gets a larger share.
+const SETTLED: f64 = 0.15;
+const SHARE_WHEN_SETTLED: f64 = 0.15;
 
 /// Seconds of tiles before their pace is trusted in full, since a soup's first moments are its slowest.
-const TIME_TO_TRUST: f64 = 0.3;
-const LEAST_TRUST: f64 = 0.07;
+const TIME_TO_TRUST: f64 = 0.17;
+const LEAST_TRUST: f64 = 0.22;
+
+/// The bounds on tiles' expected pace, as multiples of the present one.
+const STEEPEST_FALL: f64 = 0.25;
+const STEEPEST_RISE: f64 = 12.0;
+
+/// Live cells in a 64×64 leaf. Ash and machinery have under half as many.
+const CROWDED_LEAF: u64 = 400;
 
 /// A shorter turn would be spent on converting the cells.
-const SHORTEST_TURN: f64 = 0.002;
+const SHORTEST_TURN: f64 = 0.0005;
+/// After this, tiles are measured again unless HashLife is far ahead.
+const LONGEST_TURN: f64 = 0.08;
 
 /// Rough costs in seconds, which hold until there is a measurement.
 const TILE_GENERATION: f64 = 1e-8;
@@ -21,75 +37,178 @@ const TILE_CONVERSION: f64 = 1e-6;
 
 #[derive(Default)]
 pub(super) struct Race {
-    /// Seconds that a generation last took for each tile.
-    tile_pace: Option<f64>,
+    /// Seconds that a generation took for each tile, in the last three slices.
+    tile_paces: [Option<f64>; 3],
     /// Whether the cells are in tiles now.
     in_tiles: bool,
+    is_crowded: bool,
     tile_seconds: f64,
-    /// Earned and lent, less spent. The loan on expected time comes on top.
-    credit: f64,
-    /// What HashLife had for its last losing turn. The next must be longer to tell anything new.
-    last_loan: f64,
+    tile_generations: f64,
+    /// The seconds by which HashLife is ahead, with its share of tiles' past time.
+    lead: f64,
+    /// What it has lost of its share of their expected time.
+    lost: f64,
+    /// How long HashLife's last losing turn was. Another soon after must be longer to tell more.
+    last_trial: f64,
     /// HashLife's seconds since tiles were last measured.
-    unchallenged: f64,
+    hashlife_seconds: f64,
     /// Generations that HashLife has covered in its turn, which is how far it may leap at once.
-    pub streak: crate::int::Int,
+    pub streak: Int,
 }
 
 impl Race {
+    /// Seconds for a generation of tiles. Other programs can only slow a slice down, so the best counts.
     fn pace(&self, tiles: u64) -> f64 {
-        tiles as f64 * self.tile_pace.unwrap_or(TILE_GENERATION)
+        tiles as f64 * self.tile_paces.into_iter().flatten().reduce(f64::min).unwrap_or(TILE_GENERATION)
     }
 
-    /// The seconds that HashLife may spend now, with `remaining` generations to go.
+    /// How tiles' pace over the `remaining` generations is expected to compare with the present one.
+    /// It is taken to go on rising or falling as it has, and a crowded pattern to be a soup that thins out.
+    fn trend(&self, tiles: u64, remaining: f64) -> f64 {
+        let mut trend = 1.0;
+        if self.tile_seconds > 0.0 && remaining >= 1.0 {
+            // If the time so far grew as a power of the generation, this is the power.
+            let power = (self.pace(tiles) * self.tile_generations / self.tile_seconds).clamp(SETTLED, 3.0);
+            let further = remaining.min(1e30) / self.tile_generations;
+            trend = (power * further.ln_1p()).exp_m1() / (power * further);
+        }
+        (if self.is_crowded { trend * STEEPEST_FALL } else { trend }).clamp(STEEPEST_FALL, STEEPEST_RISE)
+    }
+
+    /// Tells it how many live cells there are in how many 64×64 leaves.
+    pub fn note_density(&mut self, population: u64, leaves: u64) {
+        self.is_crowded = population / CROWDED_LEAF > leaves;
+    }
+
+    /// The seconds that HashLife may take now, with `remaining` generations to go.
     pub fn allowance(&self, tiles: u64, remaining: f64) -> f64 {
         // Cells that are not in tiles yet would have to be converted first.
         let conversion = if self.in_tiles { 0.0 } else { tiles as f64 * TILE_CONVERSION };
         let trust = (self.tile_seconds / TIME_TO_TRUST).powi(2).clamp(LEAST_TRUST, 1.0);
-        self.credit + conversion + trust * SHARE_OF_FUTURE * remaining.min(1e30) * self.pace(tiles)
+        let expected = remaining.min(1e30) * self.pace(tiles);
+        let has_settled = self.pace(tiles) * self.tile_generations < SETTLED * self.tile_seconds;
+        let trial = if has_settled {
+            SHARE_WHEN_SETTLED * expected
+        } else {
+            self.trend(tiles, remaining) * (conversion + trust * SHARE_OF_FUTURE * expected)
+        };
+        self.lead + (trial - self.lost).max(0.0)
     }
 
     /// Whether HashLife should take over from tiles.
     pub fn is_hashlife_due(&self, tiles: u64, remaining: f64) -> bool {
         let conversion = if self.in_tiles { tiles as f64 * TILE_CONVERSION } else { 0.0 };
-        let worthwhile = SHORTEST_TURN.max(4.0 * conversion).max(2.0 * self.last_loan);
-        remaining * self.pace(tiles) > 2.0 * conversion && self.allowance(tiles, remaining) > worthwhile
+        let (limit, shortest) = (self.allowance(tiles, remaining), SHORTEST_TURN.max(4.0 * conversion));
+        // Chaos may have turned regular, so HashLife also tries again whenever tiles' time has doubled.
+        let tells_more = limit > 2.0 * self.last_trial || self.lead > SHARE_OF_PAST * self.tile_seconds / 2.0;
+        remaining * self.pace(tiles) > 2.0 * conversion && limit > shortest && tells_more
     }
 
     pub fn tiles_ran(&mut self, tiles: u64, generations: u64, seconds: f64) {
-        (self.tile_pace, self.in_tiles) = (Some(seconds / generations as f64 / tiles as f64), true);
-        self.credit += SHARE_OF_PAST * seconds;
+        self.tile_paces.rotate_right(1);
+        (self.tile_paces[0], self.in_tiles) = (Some(seconds / generations as f64 / tiles as f64), true);
+        self.tile_generations += generations as f64;
+        self.lead += SHARE_OF_PAST * seconds;
         self.tile_seconds += seconds;
-        self.unchallenged = 0.0;
+        self.hashlife_seconds = 0.0;
     }
 
     /// Returns false if tiles should be measured again, since chaos may have died down.
     pub fn hashlife_ran(&mut self, tiles: u64, generations: f64, seconds: f64) -> bool {
         let saved = generations.min(1e30) * self.pace(tiles);
-        self.credit += saved - seconds;
+        self.lead += saved - seconds;
         self.in_tiles &= generations == 0.0;
-        self.unchallenged += seconds;
+        self.hashlife_seconds += seconds;
         let is_far_ahead = saved > 30.0 * seconds;
-        is_far_ahead || self.unchallenged < 40.0 * SHORTEST_TURN.max(tiles as f64 * TILE_CONVERSION)
+        is_far_ahead || self.hashlife_seconds < LONGEST_TURN.max(40.0 * tiles as f64 * TILE_CONVERSION)
     }
 
-    /// If the tiles grew in number during HashLife's turn, it saved more than it was credited with,
-    /// and may go straight on.
+    /// If the tiles grew in number during HashLife's turn, it saved more than was counted, and may go
+    /// straight on.
     pub fn pattern_grew(&mut self, before: u64, now: u64, generations: f64) -> bool {
         let has_grown = now > 2 * before;
         if has_grown {
-            self.credit += generations.min(1e30) * self.pace((now - before) / 2);
-            (self.unchallenged, self.last_loan) = (0.0, 0.0);
+            self.lead += generations.min(1e30) * self.pace((now - before) / 2);
+            (self.hashlife_seconds, self.last_trial) = (0.0, 0.0);
         }
         has_grown
     }
 
-    /// Ends a turn of HashLife's. Old earnings lapse, or it could lose for as long as it had won.
-    pub fn hashlife_yielded(&mut self, out_of_credit: Option<f64>) {
-        self.credit = self.credit.min(4.0 * self.unchallenged);
-        if let Some(loan) = out_of_credit {
-            (self.last_loan, self.streak) =
-                (loan.min(self.unchallenged), crate::int::Int(&self.streak.0 >> 4));
+    /// Ends a turn of HashLife's, with its time limit if it ran into that. An old lead is cut short, or
+    /// HashLife could lose for as long as it had won.
+    pub fn hashlife_yielded(&mut self, exceeded_limit: Option<f64>) {
+        self.lost = (self.lost - self.lead).max(0.0);
+        self.lead = self.lead.clamp(0.0, 4.0 * self.hashlife_seconds);
+        if let Some(limit) = exceeded_limit {
+            (self.last_trial, self.streak) = (limit.min(self.hashlife_seconds), Int(&self.streak.0 >> 4));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TILES: u64 = 1000;
+    const GENERATIONS: u64 = 1_000_000;
+    const SLICE: u64 = 100;
+    const TILES_ALONE: f64 = (TILES * GENERATIONS) as f64 * TILE_GENERATION;
+
+    /// Races on a made-up clock, where HashLife is `slowness(fraction done)` times as slow as tiles.
+    /// Returns the time, as a fraction of what tiles alone take, and who covered each slice.
+    fn race(slowness: impl Fn(f64) -> f64) -> (f64, Vec<&'static str>) {
+        let (mut race, mut time, mut winners) = (Race::default(), 0.0, Vec::new());
+        let (slice, mut hashing) = ((TILES * SLICE) as f64 * TILE_GENERATION, false);
+        for done in (0..GENERATIONS).step_by(SLICE as usize) {
+            let remaining = (GENERATIONS - done) as f64;
+            if hashing || race.is_hashlife_due(TILES, remaining) {
+                let (limit, needed) = (
+                    race.allowance(TILES, remaining).max(0.0),
+                    slice * slowness(done as f64 / GENERATIONS as f64),
+                );
+                let finished = needed <= limit;
+                time += needed.min(limit);
+                hashing =
+                    race.hashlife_ran(TILES, if finished { SLICE as f64 } else { 0.0 }, needed.min(limit))
+                        && finished;
+                if !hashing {
+                    race.hashlife_yielded((!finished).then_some(limit));
+                }
+                if hashing {
+                    winners.push("hashlife");
+                    continue;
+                }
+            }
+            race.tiles_ran(TILES, SLICE, slice);
+            time += slice;
+            winners.push("tiles");
+        }
+        (time / TILES_ALONE, winners)
+    }
+
+    #[test]
+    fn chaos_loses_little_to_hashlifes_trials() {
+        for slowness in [3.0, 20.0, 1000.0] {
+            let (time, _) = race(|_| slowness);
+            assert!(1.0 < time && time < 1.05, "{time} at {slowness}");
+        }
+    }
+
+    #[test]
+    fn a_growing_pattern_gets_an_earlier_trial() {
+        let is_due = |cost: fn(u64) -> u64| {
+            let mut race = Race::default();
+            (1..=20).for_each(|slice| race.tiles_ran(100, 50, cost(slice) as f64 * 5e-6));
+            race.is_hashlife_due(100, 20_000.0)
+        };
+        assert_eq!([is_due(|_| 20), is_due(|slice| slice)], [false, true]);
+    }
+
+    #[test]
+    fn the_lead_changes_hands_both_ways() {
+        let (time, winners) = race(|done| if (0.2..0.7).contains(&done) { 0.01 } else { 20.0 });
+        let at = |done: f64| winners[(done * winners.len() as f64) as usize];
+        assert_eq!([at(0.1), at(0.65), at(0.9)], ["tiles", "hashlife", "tiles"]);
+        assert!(time < 0.9, "{time}");
     }
 }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::cells::{BORDER, Neighbours, OWN, ROUND, SIDE, neighbours_within};
-use crate::engine::kernel::{Lanes, MOST_LANES, Stepper, rows_at_once, step_column};
+use crate::engine::kernel::{Lanes, MOST_LANES, Stepper, rows_at_once, step_block, step_column};
 use crate::tree::Rows;
 
 /// Up to 64 vectors, with a spare one before and after them.
@@ -69,23 +69,38 @@ impl Batch {
             to_column::<L>(&self.blocks[alone], 64 / L::COUNT, start);
             start.join_lanes::<L>();
         }
-        let mut stirred = [L::splat(0); 3];
+        // One block of the widest vectors takes only a quarter of the registers.
+        let stays_in_registers = L::COUNT == MOST_LANES && !is_full;
+        let (mut block, mut stirred) = (L::load_block(&[0; 64]), [L::splat(0); 3]);
+        if stays_in_registers {
+            for y in 0..64 / L::COUNT {
+                block.as_mut()[y] = start.get(y);
+            }
+        }
         for generation in 1..=ROUND {
             let (from, to) = match generation {
                 1 => (&*start, &mut *odd),
                 _ if generation % 2 == 1 => (&*even, &mut *odd),
                 _ => (&*odd, &mut *even),
             };
-            let (first, count) = if is_full {
-                let count = (64 - 2 * generation).next_multiple_of(rows_at_once::<S>());
-                ((64 - count) / 2, count)
+            let is_odd = odd_start != (generation % 2 == 0);
+            if stays_in_registers {
+                step_block(stepper, &mut block, is_odd);
+                for y in 0..64 / L::COUNT {
+                    block.as_ref()[y].store(&mut to.0[(y + 1) * L::COUNT..]);
+                }
             } else {
-                (0, 64 / L::COUNT)
-            };
-            let (before, after) = (&from.0[first * L::COUNT..], &mut to.0[(first + 1) * L::COUNT..]);
-            step_column(stepper, before, &mut after[..count * L::COUNT], odd_start != (generation % 2 == 0));
-            if !is_full {
-                to.join_lanes::<L>();
+                let count = if is_full {
+                    (64 - 2 * generation).next_multiple_of(rows_at_once::<S>())
+                } else {
+                    64 / L::COUNT
+                };
+                let first = if is_full { (64 - count) / 2 } else { 0 };
+                let (before, after) = (&from.0[first * L::COUNT..], &mut to.0[(first + 1) * L::COUNT..]);
+                step_column(stepper, before, &mut after[..count * L::COUNT], is_odd);
+                if !is_full {
+                    to.join_lanes::<L>();
+                }
             }
             match (generation % 2, is_full) {
                 (0, true) => Layout::<true>::add_differences(start, to, &mut stirred),

@@ -9,12 +9,17 @@ use super::{Tiles, split};
 use crate::geometry::Cell;
 
 impl Tiles {
-    pub fn toggle(&mut self, (x, y): Cell) {
+    pub fn toggle(&mut self, cell: Cell) {
+        self.toggle_unseen(cell);
+        self.snapshots_mut().note_edit();
+    }
+
+    /// Toggles a cell for the engine's own ends, after which no snapshot is to be expected.
+    pub(super) fn toggle_unseen(&mut self, (x, y): Cell) {
         // With this many edits in a round, starting afresh adds little to each.
         if self.ahead > 0 && self.toggles > self.positions.len() {
             self.restart();
         }
-        self.snapshots_mut().note_edit();
         let ((column, own_x), (row, own_y)) = (split(x), split(y));
         let tile = self.find_or_create((column, row));
         if let Some(mut totals) = self.populations {

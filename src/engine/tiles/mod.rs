@@ -10,6 +10,7 @@ mod edit;
 mod read;
 mod replay;
 mod round;
+mod ships;
 mod small;
 mod snapshot;
 #[cfg(test)]
@@ -23,6 +24,7 @@ use rustc_hash::FxHashMap;
 
 use self::cells::{Cells, Neighbours, OWN, ROUND, SIDE, Start};
 use self::read::{Count, Edits, Peek};
+use self::ships::{FLIGHT, Ships};
 use self::snapshot::{Snapshot, Snapshots};
 use self::update::{Mark, Outcome, Worker};
 use super::kernel::Kernel;
@@ -64,6 +66,7 @@ pub(crate) struct Tiles {
     /// The tiles whose ends do not show their edits yet.
     edited: Vec<u32>,
     snapshots: Mutex<Snapshots>,
+    ships: Ships,
     /// Empty tiles are dropped when there are this many tiles.
     sweep_at: usize,
     /// How many times a tile has been updated or read.
@@ -92,6 +95,7 @@ impl Tiles {
             toggles: 0,
             edited: Vec::new(),
             snapshots: Mutex::default(),
+            ships: Ships::default(),
             sweep_at: 0,
             #[cfg(test)]
             work: 0.into(),
@@ -345,6 +349,15 @@ impl Tiles {
     /// Takes `remaining` down to 0, or as far as the budget allows. `counting` makes stepping
     /// slower and `population` free.
     pub fn advance(&mut self, remaining: &mut u64, counting: bool) -> Result<()> {
+        self.step(remaining, counting, false)
+    }
+
+    /// Like `advance`, and faster over hundreds of generations. Only `tile_count` may be read, and nothing edited, until `land_ships`.
+    pub fn advance_unseen(&mut self, remaining: &mut u64) -> Result<()> {
+        self.step(remaining, false, true)
+    }
+
+    fn step(&mut self, remaining: &mut u64, counting: bool, may_fly: bool) -> Result<()> {
         if !self.edited.is_empty() {
             self.redo_edited();
         }
@@ -355,11 +368,15 @@ impl Tiles {
             if *remaining == 0 {
                 return Ok(());
             }
-            if self.changed.is_empty() {
+            if may_fly && self.ships.rounds >= FLIGHT {
+                self.clear_ships();
+            }
+            if self.changed.is_empty() && !self.ships.are_flying() {
                 // Every round from here on is the same.
                 *remaining = (*remaining - 1) % ROUND as u64 + 1;
             }
             self.round(counting)?;
+            self.ships.rounds += 1;
         }
     }
 }

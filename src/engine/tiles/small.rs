@@ -6,16 +6,66 @@ use crate::engine::kernel::{Kernel, Lanes};
 use crate::tree::Rows;
 
 /// A small pattern fits a square this wide, so its cells are one word.
-const SIZE: usize = 8;
+pub(super) const SIZE: usize = 8;
 
-/// Where in a block its top-left cell is put to be stepped, and where that row is in a `Future`.
-const PLACE: usize = 24;
+const PLACE: usize = Small::PLACE;
+/// Where the row at `PLACE` is in a `Future`.
 const TOP: usize = 64;
 
-const SLOT_BITS: u32 = 9;
+const SLOT_BITS: u32 = 10;
 
 /// Lookups before the table is worth making.
 const LOOKUPS_WITHOUT_TABLE: u32 = 32;
+
+/// All the cells of a block, a byte to a row, and where in the block they start.
+pub(super) struct Small {
+    pub pattern: u64,
+    pub left: usize,
+    pub top: usize,
+}
+
+impl Small {
+    /// Where in a block a pattern is put to be stepped alone.
+    pub const PLACE: usize = 24;
+
+    pub fn of(block: &Rows) -> Option<Self> {
+        Self::in_columns::<u64>(block, block.iter().fold(0, |any, row| any | row))
+    }
+
+    /// `columns` has those with a live cell.
+    #[inline(always)]
+    fn in_columns<L: Lanes>(block: &Rows, columns: u64) -> Option<Self> {
+        let left = (columns.trailing_zeros() as usize).min(64 - SIZE);
+        if columns >> left >> SIZE != 0 {
+            return None;
+        }
+        let mut rows = 0;
+        for vector in 0..64 / L::COUNT {
+            rows |= L::load(&block[vector * L::COUNT..]).occupied() << (vector * L::COUNT);
+        }
+        let top = (rows.trailing_zeros() as usize).min(64 - SIZE);
+        if rows >> top >> SIZE != 0 {
+            return None;
+        }
+        let mut pattern = 0;
+        for y in 0..SIZE {
+            pattern |= block[top + y] >> left << (SIZE * y);
+        }
+        Some(Self { pattern, left, top })
+    }
+}
+
+/// The block that some generations, at most a round, make of a small pattern at `Small::PLACE`.
+pub(super) fn evolve_alone(kernel: &Kernel, pattern: u64, generations: usize, odd_start: bool) -> Rows {
+    let (mut alone, mut block) = ([Cells::EMPTY; 2], [0; 64]);
+    for (row, cells) in alone[1].0[PLACE - ROUND..].iter_mut().zip(pattern.to_le_bytes()) {
+        *row = u64::from(cells) << PLACE;
+    }
+    let start = Start { cells: &alone, neighbours: &[[0; 8]; 2], odd_generation: odd_start };
+    let receive = &mut |_, cells: &Cells| block[ROUND..ROUND + SIDE].copy_from_slice(&cells.0);
+    kernel.run(Peek { start, edits: &Default::default(), tiles: 1..2, generations, receive });
+    block
+}
 
 /// What a round makes of a small pattern.
 struct Future {
@@ -51,25 +101,9 @@ impl SmallPatterns {
         columns: u64,
         odd_start: bool,
     ) -> Option<Neighbours> {
-        let left = columns.trailing_zeros().min(64 - SIZE as u32);
-        if columns >> left >> SIZE != 0 {
-            return None;
-        }
-        let mut rows = 0;
-        for vector in 0..64 / L::COUNT {
-            rows |= L::load(&block[vector * L::COUNT..]).occupied() << (vector * L::COUNT);
-        }
-        let top = (rows.trailing_zeros() as usize).min(64 - SIZE);
-        if rows >> top >> SIZE != 0 {
-            return None;
-        }
-        let mut pattern = 0;
-        for y in 0..SIZE {
-            pattern |= block[top + y] >> left << (SIZE * y);
-        }
+        let Small { pattern, left, top } = Small::in_columns::<L>(block, columns)?;
         let future = self.find(kernel, pattern, odd_start)?;
-        let (rightwards, leftwards) =
-            (left.saturating_sub(PLACE as u32), (PLACE as u32).saturating_sub(left));
+        let (rightwards, leftwards) = (left.saturating_sub(PLACE) as u32, PLACE.saturating_sub(left) as u32);
         let moved = &future.rows[TOP + ROUND - top..][..SIDE];
         for vector in 0..SIDE / L::COUNT {
             let y = vector * L::COUNT;
@@ -106,21 +140,15 @@ impl SmallPatterns {
 impl Future {
     #[cold]
     fn work_out(kernel: &Kernel, pattern: u64, odd_start: bool) -> Box<Self> {
-        let mut alone = [Cells::EMPTY; 2];
-        for (row, cells) in alone[1].0[PLACE - ROUND..].iter_mut().zip(pattern.to_le_bytes()) {
-            *row = u64::from(cells) << PLACE;
-        }
-        let start = Start { cells: &alone, neighbours: &[[0; 8]; 2], odd_generation: odd_start };
         let mut future = Box::new(Self { pattern, odd_start, stirred: (0, 0), rows: [0; _] });
+        let start = evolve_alone(kernel, pattern, 0, odd_start);
         for generations in (2..=ROUND).step_by(2) {
-            let receive = &mut |_, cells: &Cells| {
-                for (y, changed) in (ROUND..).zip(cells.difference(&alone[1]).0) {
-                    future.stirred.0 |= u64::from(changed != 0) << y;
-                    future.stirred.1 |= changed;
-                }
-                future.rows[TOP - PLACE + ROUND..][..SIDE].copy_from_slice(&cells.0);
-            };
-            kernel.run(Peek { start, edits: &Default::default(), tiles: 1..2, generations, receive });
+            let block = evolve_alone(kernel, pattern, generations, odd_start);
+            for (y, (before, after)) in start.iter().zip(block).enumerate() {
+                future.stirred.0 |= u64::from(*before != after) << y;
+                future.stirred.1 |= before ^ after;
+            }
+            future.rows[TOP - PLACE..][..64].copy_from_slice(&block);
         }
         future
     }

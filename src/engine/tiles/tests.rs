@@ -114,3 +114,51 @@ fn a_lone_glider_is_looked_up() {
     step(&mut tiles, 800, false);
     assert_eq!((tiles.population(), tiles.workers[0].report.stepped), (5, 0));
 }
+
+/// Ships from far and wide converge on each other and on some blocks, so they fly, land and crash.
+#[test]
+fn ships_that_leave_the_tiles_do_what_they_would_in_them() {
+    for (seed, rule) in (0..).zip(["B3/S23", "B3/S23", "B36/S23", "B2n3/S23-q", "B0123478/S01234678"]) {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut pick = |count: u64| (random.next_u64() % count) as i64;
+        let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+        let lightweight = [(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)];
+        let mut cells = Vec::new();
+        for meeting in 0..16 {
+            let ((x, y), time) = ((2000 * (meeting % 4 - 2), 2000 * (meeting / 4 - 2)), 200 + pick(500));
+            if pick(3) == 0 {
+                cells.extend([(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]);
+            }
+            for (dx, dy) in [(1, 1), (-1, 1), (1, -1), (-1, -1)].into_iter().take(1 + pick(4) as usize) {
+                let (ship, back): (&[Cell], _) = if dy == 1 && pick(3) == 0 {
+                    (&lightweight, (2 * time, 0))
+                } else {
+                    (&glider, (time, time))
+                };
+                let (left, top) = (pick(12) - back.0, pick(12) - back.1);
+                cells.extend(ship.iter().map(|cell| (x + dx * (left + cell.0), y + dy * (top + cell.1))));
+            }
+        }
+        let tree = Tree::from_cells(cells).unwrap();
+        let [mut plain, mut flown] =
+            [(); 2].map(|()| Tiles::new(&tree, Kernel::new(block_rule(rule)), false).unwrap());
+        let mut have_flown = false;
+        for generations in [3, 1100, 1901, 8, 1204] {
+            step(&mut plain, generations, false);
+            flown.advance_unseen(&mut { generations }).unwrap();
+            have_flown |= flown.ships.are_flying();
+            flown.land_ships();
+            assert!(flown.to_tree() == plain.to_tree(), "{rule} with seed {seed}");
+        }
+        assert!(have_flown, "{rule}");
+    }
+}
+
+#[test]
+fn a_glider_that_nothing_can_reach_takes_no_work() {
+    let mut tiles = life(&field("glider", 1));
+    tiles.advance_unseen(&mut 40_000).unwrap();
+    tiles.land_ships();
+    assert!(tiles.work.load(Relaxed) < 200);
+    assert!(tiles.to_tree() == field("glider", 1).shift_by((10_000, 10_000)).unwrap());
+}
