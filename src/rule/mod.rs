@@ -3,7 +3,6 @@
 mod block;
 mod built_in;
 pub(crate) mod chance;
-mod circuit;
 mod diagram;
 #[cfg(test)]
 mod drawn;
@@ -14,7 +13,7 @@ mod hexagonal;
 mod isotropic;
 mod label;
 mod library;
-mod logic;
+pub(crate) mod logic;
 mod marks;
 mod names;
 mod nodes;
@@ -33,7 +32,6 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use block::BlockRule;
-pub(crate) use circuit::{Circuit, FIRST_GATE};
 pub(crate) use diagram::{Diagram, OWN_CELL};
 pub(crate) use file::MAX_TABLE_BYTES;
 pub use function::{Neighborhood, Neighbors};
@@ -42,7 +40,7 @@ pub(crate) use function::{compile, file_safe};
 pub(crate) use generations::Generations;
 pub(crate) use label::Label;
 pub(crate) use library::Library;
-pub(crate) use logic::{CountMasks, Logic};
+pub(crate) use logic::Logic;
 pub(crate) use parse::{RuleLine, States};
 pub(crate) use ranged::{Counts, Form, Ranged, Shape};
 use table::{CENTRE, Neighbourhood};

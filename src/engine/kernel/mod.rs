@@ -134,8 +134,8 @@ fn run_portable<J: Job>(logic: &Logic, job: J) -> J::Output {
 fn run_with<L: Lanes, J: Job>(logic: &Logic, job: J) -> J::Output {
     match logic {
         Logic::Life => job.run::<L, _>(&mut stepper::Life),
-        Logic::Counts(counts) => job.run::<L, _>(&mut stepper::ByCount(counts)),
-        Logic::Circuits(circuits) => job.run::<L, _>(&mut stepper::ByCircuit::new(circuits)),
+        Logic::Counts(counts) => job.run::<L, _>(&mut stepper::ByCount::new(counts)),
+        Logic::Circuits(circuits) => job.run::<L, _>(&mut stepper::ByCircuit::new::<L>(circuits)),
     }
 }
 

@@ -2,25 +2,29 @@
 //!
 //! Each gate asks about two cells at once, since storing a gate's result costs more than its logic.
 
-use super::Table;
+use super::gates::{ALWAYS, NEVER};
+use super::program::{FIRST_SPARE, Place, RUN, place_of};
+use crate::rule::table::Table;
 
-/// Slots 0 to 3 are all zeros, the seed cell, its opposite and all ones. Each gate writes the next.
-pub(crate) const FIRST_GATE: usize = 4;
+/// Where the first gate writes, after the opposite of the seed cell. Each gate writes the next place.
+pub(crate) const FIRST_GATE: Place = FIRST_SPARE + RUN as Place;
 
 /// Gates that compute a rule for many cells at once. A block's cells are numbered in reading order.
-pub(crate) struct Circuit {
+#[derive(Clone)]
+pub(crate) struct Decisions {
     pub seed: usize,
     pub layers: Vec<Layer>,
-    pub output: u8,
+    pub output: Place,
 }
 
+#[derive(Clone)]
 pub(crate) struct Layer {
     pub cells: [usize; 2],
-    /// The slots to choose when neither cell is alive, the first, the second, and both.
-    pub gates: Vec<[u8; 4]>,
+    /// The places to choose when neither cell is alive, the first, the second, and both.
+    pub gates: Vec<[Place; 4]>,
 }
 
-impl Circuit {
+impl Decisions {
     /// The size depends on the order in which cells are tested, so pairs are swapped while it helps.
     pub(super) fn new(table: &Table) -> Self {
         let mut order = [4, 0, 1, 2, 5, 8, 7, 6, 3];
@@ -38,21 +42,28 @@ impl Circuit {
         }
     }
 
-    /// At most 64 + 16 + 4 + 1, so a slot fits a byte.
+    /// At most 64 + 16 + 4 + 1.
     pub fn gate_count(&self) -> usize {
         self.layers.iter().map(|layer| layer.gates.len()).sum()
+    }
+
+    /// Roughly the time that it takes, in the units of `Program::cost`.
+    pub(super) fn cost(&self) -> usize {
+        7 * self.gate_count() + 4
     }
 
     fn in_order(table: &Table, order: &[usize; 9]) -> Self {
         let lives = |index: usize| {
             table[(0..9).map(|depth| (index >> depth & 1) << (8 - order[depth])).sum::<usize>()]
         };
-        let mut slots: Vec<u8> =
-            (0..256).map(|pair| 2 * u8::from(lives(2 * pair)) + u8::from(lives(2 * pair + 1))).collect();
+        let leaves = [place_of(NEVER), place_of(order[0]), FIRST_SPARE, place_of(ALWAYS)];
+        let mut places: Vec<Place> = (0..256)
+            .map(|pair| leaves[2 * usize::from(lives(2 * pair)) + usize::from(lives(2 * pair + 1))])
+            .collect();
         let (mut layers, mut first) = (Vec::new(), FIRST_GATE);
         for &cells in order[1..].as_chunks().0 {
-            let mut gates: Vec<[u8; 4]> = Vec::new();
-            let mut slot_for = |choices: &[u8; 4]| {
+            let mut gates: Vec<[Place; 4]> = Vec::new();
+            let mut place_for = |choices: &[Place; 4]| {
                 if *choices == [choices[0]; 4] {
                     return choices[0];
                 }
@@ -60,12 +71,12 @@ impl Circuit {
                 if index == gates.len() {
                     gates.push(*choices);
                 }
-                (first + index) as u8
+                first + (index * RUN) as Place
             };
-            slots = slots.as_chunks().0.iter().map(&mut slot_for).collect();
-            first += gates.len();
+            places = places.as_chunks().0.iter().map(&mut place_for).collect();
+            first += (gates.len() * RUN) as Place;
             layers.push(Layer { cells, gates });
         }
-        Self { seed: order[0], layers, output: slots[0] }
+        Self { seed: order[0], layers, output: places[0] }
     }
 }

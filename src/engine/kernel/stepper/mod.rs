@@ -1,0 +1,74 @@
+//! One generation of a few rows, for each of the three kinds of rule.
+
+mod by_circuit;
+mod by_count;
+#[cfg(test)]
+mod tests;
+
+pub(super) use by_circuit::ByCircuit;
+pub(super) use by_count::ByCount;
+
+use super::Lanes;
+
+/// Rows are stepped this many at a time.
+pub(crate) const BATCH: usize = 8;
+
+/// Cells with their horizontal neighbours, and the two bits of the sum of the three.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<L> {
+    west: L,
+    centre: L,
+    east: L,
+    ones: L,
+    twos: L,
+    /// Whether some of the three are alive and some dead.
+    mixed: L,
+}
+
+impl<L: Lanes> Row<L> {
+    #[inline(always)]
+    pub fn new(west: L, centre: L, east: L) -> Self {
+        let (ones, twos) = L::full_add(west, centre, east);
+        Self { west, centre, east, ones, twos, mixed: (west ^ centre) | (centre ^ east) }
+    }
+
+    /// Moves it to the next lane, or the previous. That is cheaper than adding it up again.
+    #[inline(always)]
+    pub fn moved<const NEXT: bool>(self) -> Self {
+        let mut parts = [self.west, self.centre, self.east, self.ones, self.twos, self.mixed];
+        for i in 0..6 {
+            parts[i] = if NEXT { parts[i].next_lane() } else { parts[i].previous_lane() };
+        }
+        let [west, centre, east, ones, twos, mixed] = parts;
+        Self { west, centre, east, ones, twos, mixed }
+    }
+}
+
+pub(crate) trait Stepper<L: Lanes> {
+    /// Whether stepping costs far more than remembering a result.
+    const IS_SLOW: bool = false;
+
+    /// The next generation of all the rows but the first and last.
+    fn step(&mut self, rows: &[Row<L>; BATCH + 2], odd_generation: bool) -> [L; BATCH];
+}
+
+pub(super) struct Life;
+
+impl<L: Lanes> Stepper<L> for Life {
+    #[inline(always)]
+    fn step(&mut self, rows: &[Row<L>; BATCH + 2], _: bool) -> [L; BATCH] {
+        let mut next = [L::splat(0); BATCH];
+        for pair in 0..BATCH / 2 {
+            let (above, upper, lower, below) =
+                (rows[2 * pair], rows[2 * pair + 1], rows[2 * pair + 2], rows[2 * pair + 3]);
+            let sums = [
+                [above.ones, above.twos, above.mixed],
+                [upper.ones, upper.twos, upper.mixed],
+                [lower.ones, lower.twos, lower.mixed],
+                [below.ones, below.twos, below.mixed],
+            ];
+            [next[2 * pair], next[2 * pair + 1]] = L::life(sums, [upper.centre, lower.centre]);
+        }
+        next
+    }
+}

@@ -1,0 +1,168 @@
+//! Finding a short formula for a rule that counts its neighbours, and perhaps asks how they lie.
+//!
+//! Blocks are grouped by their centre and total. A group has at most 13 classes that the features tell
+//! apart, and what a formula gives outside its group does not matter, so the formulas can be searched.
+
+use super::features;
+use super::gates::{ALIVE, ALWAYS, Gate, NEVER, Network, TOTAL, Wire};
+use super::program::Program;
+use crate::rule::spell;
+use crate::rule::table::{CENTRE, Neighbourhood, Table};
+
+/// The cheapest program found, unless the rule neither counts nor is isotropic.
+pub(super) fn shortest(table: &Table) -> Option<Program> {
+    let mut network = Network::new();
+    for neighbourhood in [Neighbourhood::VonNeumann, Neighbourhood::Hexagonal] {
+        if spell::by_count(table, neighbourhood).is_some() {
+            let cells = neighbourhood as usize | CENTRE;
+            let total = network.add_up((0..9).filter(|cell| cells >> (8 - cell) & 1 == 1).collect());
+            return Builder::new(table, network, &[], 1).program(cells, total);
+        }
+    }
+    let features = features::add_to(&mut network);
+    [1, 4]
+        .into_iter()
+        .filter_map(|sharers| Builder::new(table, network.clone(), &features, sharers).program(511, TOTAL))
+        .min_by_key(Program::cost)
+}
+
+struct Builder<'a> {
+    table: &'a Table,
+    network: Network,
+    features: &'a [Wire],
+    /// How many groups are expected to share the cost of a feature.
+    sharers: usize,
+    /// Not zero for the wires that earlier groups have paid for.
+    readers: Vec<usize>,
+}
+
+impl<'a> Builder<'a> {
+    fn new(table: &'a Table, network: Network, features: &'a [Wire], sharers: usize) -> Self {
+        Self { table, network, features, sharers, readers: Vec::new() }
+    }
+
+    /// Given the cells that the rule reads, and the bits of their total.
+    fn program(mut self, cells: usize, [ones, twos, fours, eights]: [Wire; 4]) -> Option<Program> {
+        let mut next = NEVER;
+        for half in 0..5 {
+            let lives = self.at_two_totals(cells, 2 * half, ones)?;
+            let network = &mut self.network;
+            let term = match half {
+                0 => [twos, fours, eights]
+                    .into_iter()
+                    .fold(lives, |term, bit| network.narrow(term, bit, false)),
+                4 => network.add(Gate::And, lives, eights),
+                _ => {
+                    let applies = network.both((twos, half & 1 == 1), (fours, half & 2 == 2));
+                    network.add(Gate::And, lives, applies)
+                }
+            };
+            next = network.add(Gate::Or, next, term);
+        }
+        Some(Program::new(&self.network, next))
+    }
+
+    /// What lives, given that the total is `even` or one more.
+    fn at_two_totals(&mut self, cells: usize, even: u32, ones: Wire) -> Option<Wire> {
+        let (mut whole, mut partial) = (NEVER, NEVER);
+        for (odd, alive) in [(true, true), (true, false), (false, true), (false, false)] {
+            let group: Vec<usize> = (0..512usize)
+                .filter(|block| block & !cells == 0 && (block & CENTRE != 0) == alive)
+                .filter(|block| block.count_ones() == even + u32::from(odd))
+                .collect();
+            let living = group.iter().filter(|&&block| self.table[block]).count();
+            if living == 0 {
+                continue;
+            }
+            let applies = self.network.both((ones, odd), (ALIVE, alive));
+            if living == group.len() {
+                whole = self.network.add(Gate::Or, whole, applies);
+            } else {
+                let (formula, wanted) = self.within(&group)?;
+                let term = self.network.narrow(applies, formula, wanted);
+                partial = self.network.add(Gate::Or, partial, term);
+            }
+        }
+        Some(self.network.add(Gate::Or, partial, whole))
+    }
+
+    /// A wire, and the value that it has for just those blocks of the group that live.
+    fn within(&mut self, group: &[usize]) -> Option<(Wire, bool)> {
+        let mut classes: Vec<usize> = Vec::new();
+        for &block in group {
+            let is_like = |other| {
+                self.features.iter().all(|&f| self.network.value(f, block) == self.network.value(f, other))
+            };
+            match classes.iter().find(|&&other| is_like(other)) {
+                Some(&other) if self.table[other] != self.table[block] => return None,
+                Some(_) => {}
+                None => classes.push(block),
+            }
+        }
+        let set = |holds: &dyn Fn(usize) -> bool| {
+            classes.iter().fold(0, |set, &block| set << 1 | usize::from(holds(block)))
+        };
+        let mut choices: Vec<Choice> = (self.features.iter())
+            .map(|&wire| Choice {
+                wire,
+                set: set(&|block| self.network.value(wire, block)),
+                cost: 2 + (2 * self.network.read(wire, &mut self.readers.clone())).div_ceil(self.sharers),
+            })
+            .collect();
+        choices.sort_by_key(|choice| (choice.set, choice.cost));
+        choices.dedup_by_key(|choice| choice.set);
+        let (chain, wanted) = cheapest_chain(&choices, set(&|block| self.table[block]), set(&|_| true))?;
+        let formula =
+            chain.into_iter().fold(NEVER, |so_far, (gate, feature)| self.network.add(gate, so_far, feature));
+        self.network.read(formula, &mut self.readers);
+        Some((formula, wanted))
+    }
+}
+
+/// A feature, with a bit for each class of which it holds.
+struct Choice {
+    wire: Wire,
+    set: usize,
+    cost: usize,
+}
+
+/// Dijkstra's search for the steps that turn the empty set of classes into `goal` (true) or its
+/// complement in `all` (false).
+fn cheapest_chain(choices: &[Choice], goal: usize, all: usize) -> Option<(Vec<(Gate, Wire)>, bool)> {
+    let mut costs = vec![usize::MAX; all + 1];
+    let mut steps = vec![(0, Gate::Or, ALWAYS); all + 1];
+    let mut by_cost = vec![vec![0]];
+    costs[0] = 0;
+    let mut cost = 0;
+    // Every step costs something, so a goal within one of `cost` cannot be bettered.
+    while cost < by_cost.len() && cost + 1 < costs[goal].min(costs[all ^ goal]) {
+        for from in std::mem::take(&mut by_cost[cost]) {
+            let limit = costs[goal].min(costs[all ^ goal]);
+            if costs[from] < cost {
+                continue;
+            }
+            for choice in choices.iter().filter(|choice| cost + choice.cost < limit) {
+                for gate in [Gate::Or, Gate::And, Gate::Without, Gate::Xor] {
+                    let (to, cost) = (gate.apply(from, choice.set), cost + choice.cost);
+                    if cost < costs[to] {
+                        (costs[to], steps[to]) = (cost, (from, gate, choice.wire));
+                        by_cost.resize(by_cost.len().max(cost + 1), Vec::new());
+                        by_cost[cost].push(to);
+                    }
+                }
+            }
+        }
+        cost += 1;
+    }
+    let end = [goal, all ^ goal]
+        .into_iter()
+        .filter(|&end| costs[end] < usize::MAX)
+        .min_by_key(|&end| costs[end])?;
+    let (mut chain, mut set) = (Vec::new(), end);
+    while set != 0 {
+        let (from, gate, wire) = steps[set];
+        chain.insert(0, (gate, wire));
+        set = from;
+    }
+    Some((chain, end == goal))
+}
