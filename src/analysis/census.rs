@@ -49,7 +49,7 @@ impl Pattern {
                         .iter()
                         .map(|(_, cells)| cells.iter().map(|&cell| group.place(cell)).collect()),
                 ),
-                None => objects.push(group.cells.into_vec()),
+                None => objects.push(group.cells().collect()),
             }
         }
         objects.sort_by_cached_key(|cells| cells.iter().map(|&(x, y)| (y, x)).min());

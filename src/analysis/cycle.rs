@@ -63,21 +63,43 @@ impl CycleFinder {
         Ok(Self { rule: rule.clone(), odd_generation, turns, tables, fewest_parents, tiles })
     }
 
+    /// Another engine for the same rule.
+    pub fn empty_tiles(&self) -> Result<Tiles> {
+        Tiles::new(&Tree::default(), Kernel::new(self.rule.clone()), self.odd_generation)
+    }
+
     /// The cycle that these sorted cells are in, if its period is at most `limit`.
     pub fn cycle_of(&mut self, cells: &[Cell], limit: usize) -> Result<Option<Cycle>> {
-        self.tiles.load_cells(cells.iter().copied(), self.odd_generation);
-        let (mut phases, mut total) = (vec![cells.to_vec()], 0);
-        while phases.len() <= limit && total <= MAX_CELLS {
+        let Some((period, shift)) = self.period_of(cells, limit)? else { return Ok(None) };
+        let mut phases = vec![cells.to_vec()];
+        if period > 1 {
+            self.tiles.load_cells(cells.iter().copied(), self.odd_generation);
+        }
+        while phases.len() < period {
             self.tiles.advance(&mut 1, false)?;
-            let next = self.tiles.cells()?;
-            let Some((first, start)) = next.first().zip(cells.first()) else { break };
-            let shift = (first.0 - start.0, first.1 - start.1);
-            let in_step = !self.rule.alternates() || phases.len() % 2 == 0;
-            if in_step && next.iter().copied().eq(cells.iter().map(|&(x, y)| (x + shift.0, y + shift.1))) {
-                return Ok(Some(Cycle { phases, shift }));
+            phases.push(self.tiles.cells()?);
+        }
+        Ok(Some(Cycle { phases, shift }))
+    }
+
+    /// The period and the shift. Listing cells is slow, so it waits for the population to come back.
+    fn period_of(&mut self, cells: &[Cell], limit: usize) -> Result<Option<(usize, Cell)>> {
+        self.tiles.load_cells(cells.iter().copied(), self.odd_generation);
+        let mut total = 0;
+        for time in 1..=limit {
+            self.tiles.advance(&mut 1, true)?;
+            let population = self.tiles.population() as usize;
+            if population == 0 || total > MAX_CELLS {
+                break;
             }
-            total += next.len();
-            phases.push(next);
+            total += population;
+            if population == cells.len() && (!self.rule.alternates() || time % 2 == 0) {
+                let now = self.tiles.cells()?;
+                let shift = (now[0].0 - cells[0].0, now[0].1 - cells[0].1);
+                if now.into_iter().eq(cells.iter().map(|&(x, y)| (x + shift.0, y + shift.1))) {
+                    return Ok(Some((time, shift)));
+                }
+            }
         }
         Ok(None)
     }

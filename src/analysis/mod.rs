@@ -1,18 +1,22 @@
 //! Asking what a pattern is and what it becomes.
 //!
-//! Each of these builds on those before it: `cycle`, `split`, `objects`, `escape`, `settle`, `torus`,
-//! `identify`, `census`.
+//! Each of these builds on those before it: `cycle`, `split`, `clusters`, `shape`, `contact`, `nearest`,
+//! `objects`, `escape`, `settle`, `torus`, `identify`, `census`.
 
 mod census;
+mod clusters;
+mod contact;
 mod cycle;
 mod escape;
 mod identify;
 mod identity;
+mod nearest;
 mod objects;
 mod periodicity;
 #[cfg(feature = "cli")]
 pub(crate) mod search;
 mod settle;
+mod shape;
 mod soup;
 mod split;
 #[cfg(feature = "cli")]

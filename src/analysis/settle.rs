@@ -1,9 +1,10 @@
 //! Running cells on the plane until they settle into objects, or show that they will not.
 
 use super::cycle::CycleFinder;
-use super::objects::{Group, Separator, Unsettled};
+use super::objects::Separator;
+use super::shape::Group;
 use super::{escape, periodicity};
-use crate::engine::{Kernel, Tiles};
+use crate::engine::Tiles;
 use crate::error::Result;
 use crate::geometry::Cell;
 use crate::rule::Rule;
@@ -80,13 +81,14 @@ impl SettleDetector {
 pub(super) struct Settler {
     tiles: Tiles,
     separator: Separator,
+    takes_gliders: bool,
 }
 
 impl Settler {
     pub fn new(rule: &Rule, odd_generation: bool) -> Result<Self> {
         let finder = CycleFinder::new(rule, odd_generation)?;
-        let tiles = Tiles::new(&Tree::default(), Kernel::new(finder.rule.clone()), odd_generation)?;
-        Ok(Self { tiles, separator: Separator::new(finder) })
+        let (tiles, takes_gliders) = (finder.empty_tiles()?, escape::is_possible(&finder));
+        Ok(Self { tiles, separator: Separator::new(finder), takes_gliders })
     }
 
     /// Growth counts only after `crossing` generations, by when the parts have reached each other.
@@ -94,7 +96,7 @@ impl Settler {
         // A soup starts in the middle of one tile, and not on the corner of four.
         self.tiles.load_cells(
             cells.into_iter().map(|(x, y)| (x + 16, y + 16)),
-            self.separator.finder.odd_generation,
+            self.separator.shapes.finder.odd_generation,
         );
         let (mut detector, most) = (SettleDetector::default(), 4 * self.tiles.population() + MAX_GAIN);
         let (mut generations, mut escaped) = (0, Vec::new());
@@ -105,9 +107,7 @@ impl Settler {
             match detector.sample(population) {
                 Hint::Growing if generations >= crossing => return Ok(Outcome::Grows),
                 Hint::Steady(limit) => {
-                    if let Some(mut groups) =
-                        self.separator.separate(&self.tiles.cells()?, limit, Unsettled::GiveUp)?
-                    {
+                    if let Some(mut groups) = self.separator.separate_tiles(&self.tiles, limit)? {
                         groups.append(&mut escaped);
                         return Ok(Outcome::Settled(groups));
                     }
@@ -116,9 +116,9 @@ impl Settler {
                 _ if generations.is_multiple_of(ESCAPE_EVERY)
                     && generations < ESCAPE_UNTIL
                     && population < ESCAPE_POPULATION
-                    && self.separator.finder.rule.is_life() =>
+                    && self.takes_gliders =>
                 {
-                    escape::take_gliders(&mut self.tiles, &mut self.separator, &mut escaped)?;
+                    escape::take_gliders(&mut self.tiles, &mut self.separator.shapes, &mut escaped)?;
                 }
                 _ => {}
             }

@@ -65,12 +65,17 @@ struct Gap<'a> {
 impl Gap<'_> {
     /// If some set alone would give birth here: that set, and the others that stop it.
     fn dependence(&self, sets: &mut Sets) -> Option<(usize, Vec<usize>)> {
-        let mut blocks = std::collections::BTreeMap::<usize, usize>::new();
+        let mut blocks = SmallVec::<[(usize, usize); 8]>::new();
         for &(cell, bit) in &self.neighbours {
-            *blocks.entry(sets.root(cell)).or_default() |= bit;
+            let root = sets.root(cell);
+            match blocks.iter_mut().find(|(set, _)| *set == root) {
+                Some((_, block)) => *block |= bit,
+                None => blocks.push((root, bit)),
+            }
         }
-        let (&dependent, _) = blocks.iter().find(|(_, block)| self.table[**block])?;
-        Some((dependent, blocks.into_keys().filter(|&set| set != dependent).collect()))
+        blocks.sort_unstable();
+        let &(dependent, _) = blocks.iter().find(|&&(_, block)| self.table[block])?;
+        Some((dependent, blocks.iter().map(|&(set, _)| set).filter(|&set| set != dependent).collect()))
     }
 }
 

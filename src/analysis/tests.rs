@@ -117,3 +117,14 @@ fn symmetric_soups_are_symmetric() {
         );
     }
 }
+
+#[test]
+fn a_crowd_of_oscillators_and_gliders_is_counted() {
+    for phase in [0, 3, 7, 11] {
+        let oscillators = pattern("pentadecathlon").evolve(phase).unwrap().tile(12, 12, 30, 30).unwrap();
+        let gliders = pattern("glider").tile(12, 12, 30, 30).unwrap().at(400, 400).unwrap();
+        let crowd = oscillators.union(&gliders).unwrap();
+        assert_eq!(crowd.objects().unwrap().len(), 288);
+        assert_eq!(spelt(crowd.census().unwrap()), "xp15_4r4z4r4:144 xq4_153:144");
+    }
+}
