@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::cycle::CycleFinder;
+use super::cycle::{CycleFinder, block_rule};
 use super::identity::Identity;
 use super::objects::{OBJECT_PERIODS, Separator, Unsettled, count, sorted_cells};
 use super::settle::{Outcome, Settler, crossing_time};
@@ -11,6 +11,7 @@ use crate::board::Board;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::text::grouped;
 use crate::tree::Tree;
 
@@ -23,8 +24,10 @@ impl Pattern {
     /// # Ok::<(), lifebox::Error>(())
     /// ```
     pub fn census(&self) -> Result<BTreeMap<String, u64>> {
-        let mut settler =
-            Settler::new(&self.rule().cloned().unwrap_or_default(), self.about.generation.is_odd())?;
+        let mut settler = Settler::new(
+            &self.rule().map(Rule::without_marks).unwrap_or_default(),
+            self.about.generation.is_odd(),
+        )?;
         match settler.settle(sorted_cells(&self.tree.at_origin()?)?, crossing_time(&self.tree))? {
             Outcome::Settled(groups) => Ok(count(&groups)),
             Outcome::Grows => bail!("the pattern keeps growing, so it has no census"),
@@ -35,8 +38,10 @@ impl Pattern {
     /// The separate objects, where they stand now. Cells that do not repeat come in clusters.
     pub fn objects(&self) -> Result<Vec<Self>> {
         let Some(bounds) = self.bounds() else { return Ok(Vec::new()) };
-        let finder =
-            CycleFinder::new(&self.rule().cloned().unwrap_or_default(), self.about.generation.is_odd())?;
+        let finder = CycleFinder::new(
+            &self.rule().map(Rule::without_marks).unwrap_or_default(),
+            self.about.generation.is_odd(),
+        )?;
         let cells = sorted_cells(&self.tree.at_origin()?)?;
         let mut objects: Vec<Vec<Cell>> = Vec::new();
         for group in
@@ -91,10 +96,13 @@ impl Board {
         if self.grid().is_plane() {
             return self.snapshot().census();
         }
-        match self.identify()? {
+        let mut board = self.clone();
+        board.set_rule(self.rule().without_marks());
+        block_rule(board.rule())?;
+        match board.identify()? {
             Identity::Empty | Identity::Dies { .. } => Ok(BTreeMap::new()),
             Identity::Settles { census, .. } => Ok(census),
-            Identity::Repeats { period, .. } => torus::census(self, period),
+            Identity::Repeats { period, .. } => torus::census(&board, period),
             Identity::Grows { .. } => bail!("the pattern keeps growing, so it has no census"),
             Identity::Unknown { generations } => bail!("{}", not_settled(generations)),
         }

@@ -43,9 +43,19 @@ pub(super) struct CycleFinder {
     tiles: Tiles,
 }
 
+/// Objects can be told apart only under two states on the 3×3 block.
+pub(super) fn block_rule(rule: &Rule) -> Result<&BlockRule> {
+    match rule.block() {
+        Some(block) => Ok(block),
+        None => bail!(
+            "there is no census under the rule {rule}: objects are told apart only under two states and range 1"
+        ),
+    }
+}
+
 impl CycleFinder {
     pub fn new(rule: &Rule, odd_generation: bool) -> Result<Self> {
-        let Some(rule) = rule.block() else { bail!("objects cannot be told apart under the rule {rule}") };
+        let rule = block_rule(rule)?;
         let tables = [false, true].map(|odd| rule.stored_table(odd));
         let table = &tables[0];
         let gives_birth = |&block: &usize| !cells_of(block)[4] && (tables[0][block] || tables[1][block]);

@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 use super::clusters::REACH;
 use super::cycle::CycleFinder;
 use super::objects::{self, OBJECT_PERIODS, Separator, Unsettled};
-use super::shape::OTHER;
 use crate::board::Board;
 use crate::budget;
 use crate::error::Result;
@@ -53,9 +52,6 @@ fn after_widest_gap(mut places: Vec<i64>, side: i64) -> i64 {
 
 /// The objects on a board that is known to repeat.
 pub(super) fn census(board: &Board, period: u64) -> Result<BTreeMap<String, u64>> {
-    if board.rule().block().is_none() {
-        return Ok([(OTHER.into(), 1)].into());
-    }
     let mut separator = Separator::new(CycleFinder::new(board.rule(), board.generation().is_odd())?);
     let limit = OBJECT_PERIODS.min(period as usize);
     let groups = separator.separate(&unwrap(board.tree(), board.grid())?, limit, Unsettled::Keep)?;
