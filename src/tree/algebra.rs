@@ -102,10 +102,6 @@ impl Tree {
         Self::new(fill(edges, level, &mut FxHashMap::default()), level)
     }
 
-    pub fn crop(&self, rect: Rect) -> Result<Self> {
-        self.combine(Combine::Intersection, &Self::solid(rect))
-    }
-
     /// The top-left cells at which `wanted` stands with only dead cells touching it.
     pub fn find(&self, wanted: &Self) -> Result<Self> {
         let wanted = wanted.at_origin()?;

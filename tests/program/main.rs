@@ -3,6 +3,7 @@
 mod commands;
 mod docs;
 mod scripts;
+mod states;
 mod support;
 // These use links, signals and terminals as Unix has them.
 #[cfg(unix)]

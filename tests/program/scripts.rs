@@ -23,6 +23,14 @@ fn every_bundled_script_runs_headless() {
             "queen-bees" => "gains 5 cells every 30 generations",
             "acorn" => "settles at 633 in generation 5206",
             "rules" => "Seeds (B2/S): 1579 cells become 787",
+            "brain" => "After 300 generations, 89 cells are firing",
+            "wireworld" => "12 electrons passed the upper diode, and 0 the lower",
+            "ant" => "gains 12 cells every 104 steps",
+            "forest-fire" => "1659 trees stand",
+            "epidemic" => "2345 caught it, and 39 did not",
+            "cyclic" => "turn once in 12 generations",
+            "sand" => "Of 252 grains, 252 have run through",
+            "rule-30" => "Down the middle: 1101110011000101100100111",
             // It is a game, so without a terminal it only sets up its keys.
             "sweeper" => {
                 assert_eq!(output, "");

@@ -53,6 +53,7 @@ impl Rule {
     }
 
     /// Reads the text of a rule file. Errors number its lines from `first_line`.
+    #[cfg(test)]
     pub(crate) fn from_table_text(text: &str, first_line: usize) -> Result<Self> {
         parse(name_in(text).unwrap_or("Unnamed"), text, first_line)
     }

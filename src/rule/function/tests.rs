@@ -76,7 +76,7 @@ fn two_chances_are_independent_and_the_same_in_every_release() {
     let hits =
         (0..40_000).filter(|at| both.resolve(both.result(&[0; 9]), key, (at % 200, at / 200)) == 1).count();
     assert!(hits.abs_diff(10_000) < 300);
-    assert_eq!(hits, 0);
+    assert_eq!(hits, 10_063);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Round trips, files as they really are, and text that must be refused.
 
+mod states;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -76,7 +78,7 @@ fn doubtful_text_is_refused_with_its_line() {
         ("x = 1, y = 1\n9000000000o!", "limit"),
         ("x = 1, y = 1\n99999999999999999999999b!", "limit"),
         (".O\n O\nOO", "line 2: this row is indented"),
-        (".O\nOX", "line 2: `X`"),
+        (".O\nOZ", "line 2: `Z`"),
         ("#Life 1.06\n1 2 3", "line 2"),
         ("[M2]\n*$\n4 1 2 0 0", "line 3: node 2 is used before"),
         ("[M2]\n*$\n5 1 0 0 0", "has level 3, not 4"),

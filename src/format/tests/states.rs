@@ -1,0 +1,218 @@
+//! Files with states, with tables, with several patterns, and in containers.
+
+use std::io::{Cursor, Write};
+
+use proptest::prelude::*;
+
+use super::read;
+use crate::budget;
+use crate::format::{Format, ReadOptions};
+use crate::pattern::Pattern;
+use crate::rule::{Neighborhood, Rule};
+
+const TABLE: &str =
+    "@RULE Turn\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n0,1,0,0,0,2\n";
+const NEEDS_TABLE: &str = "x = 2, y = 1, rule = Turn\nAB!\n";
+
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    read(bytes).unwrap_err().to_string()
+}
+
+fn written(pattern: &Pattern, format: Format) -> String {
+    String::from_utf8(super::written(pattern, format, false)).unwrap()
+}
+
+fn states(cells: &[(i64, i64, u8)]) -> Pattern {
+    Pattern::from_states(cells.iter().copied()).unwrap()
+}
+
+fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn png(width: u32, colour: png::ColorType, pixels: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, (pixels.len() / colour.samples()) as u32 / width);
+    encoder.set_color(colour);
+    encoder.write_header().unwrap().write_image_data(pixels).unwrap();
+    bytes
+}
+
+#[test]
+fn letters_and_prefixes_are_states() {
+    let pattern = read("x = 6, y = 2, rule = /2/256\nA.X2pA$yOp\nX!").unwrap();
+    assert_eq!(pattern, states(&[(0, 0, 1), (2, 0, 24), (3, 0, 25), (4, 0, 25), (0, 1, 255), (1, 1, 48)]));
+    assert!(pattern.to_rle().unwrap().ends_with("\nA.X2pA$yOpX!\n"));
+    assert!(refusal("x = 1, y = 1, rule = /2/256\nyP!").contains("state 256"));
+    assert!(refusal("x = 3, y = 2, rule = /2/3\nAB$\nC!").starts_with("line 3: a cell has state 3"));
+}
+
+#[test]
+fn marks_are_flattened_unless_they_are_asked_for() {
+    let post = "x = 4, y = 1, rule = LifeHistory\nABCD!";
+    let flat = read(post).unwrap();
+    assert_eq!(
+        (flat.rule().unwrap().to_string(), &flat),
+        ("B3/S23".into(), &states(&[(0, 0, 1), (2, 0, 1)]))
+    );
+    let marked = ReadOptions::new().with_marks(true).read_from(post.as_bytes()).unwrap();
+    assert_eq!((marked.cells().unwrap(), marked.state(3, 0)), (flat.cells().unwrap(), 4));
+    assert_eq!(marked.to_rle().unwrap().trim_end(), post);
+    assert_eq!(marked.with_rule(Rule::life()), flat);
+}
+
+#[test]
+fn a_table_travels_with_its_cells() {
+    for text in [format!("{NEEDS_TABLE}\n{TABLE}"), format!("```\n{TABLE}```\nTry this:\n{NEEDS_TABLE}")] {
+        let pattern = read(text).unwrap();
+        assert_eq!(pattern.evolve(1).unwrap().population(), 5);
+        for format in [Format::Rle, Format::Macrocell] {
+            let back = read(written(&pattern, format)).unwrap();
+            assert_eq!((&back, back.rule(), back.comments()), (&pattern, pattern.rule(), &[][..]));
+        }
+    }
+    assert!(refusal(format!("{NEEDS_TABLE}\n{TABLE}0,q,0,0,0,1\n")).contains("line 10"));
+}
+
+#[test]
+fn a_rule_with_chance_goes_on_the_same_after_saving() {
+    let spreads = Rule::from_states("Spread", 3, Neighborhood::Moore, |cell| match cell.state() {
+        0 => (cell.count(1) > 0 && cell.chance(0.3)).into(),
+        state => state + u8::from(state == 1 && cell.chance(0.1)),
+    });
+    let pattern = states(&[(0, 0, 1)]).with_rule(spreads.unwrap().with_seed(4)).evolve(9).unwrap();
+    for format in [Format::Rle, Format::Macrocell] {
+        assert_eq!(read(written(&pattern, format)).unwrap().evolve(9).unwrap(), pattern.evolve(9).unwrap());
+        assert!(format.loss(&pattern).unwrap().contains("chance"));
+    }
+}
+
+#[test]
+fn a_given_rule_rescues_a_file() {
+    let text = "x = 2, y = 1, rule = Nonesuch:T8,8\nAB!";
+    assert!(refusal(text).starts_with("line 1: cannot use the rule `Nonesuch`"));
+    let rescued = ReadOptions::new().with_rule("/2/3".parse().unwrap()).read_from(text.as_bytes()).unwrap();
+    assert_eq!((rescued.state(4, 4), rescued.about.grid_or_plane().width()), (2, Some(8)));
+}
+
+#[test]
+fn older_formats_hold_the_acorn() {
+    for text in [
+        "! \"main\"\n1k3h@!\n.O\n3.O\n2O2.3O\n",
+        "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D A seed.\n#L .A$3.A$A\n#L A..3A\n",
+        "#Life 1.05\n#N\n1 0\n3 1\n0 2\n1 2\n4 2\n5 2\n6 2\n",
+        "1 0\n3 1\n0 2\n1 2\n4 2\n5 2\n6 2\n",
+        "x=7, y=3, h=-3, v=-1\nbo$3bo$2o2b3o!",
+        ".x.....\n...x...\nxx..xxx",
+    ] {
+        assert_eq!(read(text).unwrap(), "acorn".parse().unwrap(), "{text}");
+    }
+    assert!(refusal("#I :sq 0 0\n#B sq\n#P\n**\n**\n#E\n").contains("#I"));
+    assert!(refusal("#Life 1.05\n#P 0 0\n**\n#I block 5 5\n").starts_with("line 4: Xlife's #I"));
+}
+
+#[test]
+fn mcell_has_boards_prefixes_and_games_of_its_own() {
+    let pattern =
+        read("#MCell 4.20\n#GAME Generations\n#RULE /2/30\n#BOARD 10x7\n#WRAP 1\n#L aABbA$.A").unwrap();
+    assert_eq!(pattern, states(&[(4, 3, 25), (5, 3, 2), (6, 3, 1), (5, 4, 1)]));
+    assert_eq!(pattern.about.grid_or_plane().to_string(), "T10,7");
+    assert!(refusal("#MCell 4.20\n#GAME Margolus\n#L A").starts_with("line 2: MCell's game \"Margolus\""));
+}
+
+#[test]
+fn zeros_may_follow_gzip_data() {
+    let mut bytes = Vec::new();
+    Format::Rle.write(&states(&[(0, 0, 1)]), &mut bytes, true).unwrap();
+    bytes.resize(1000, 0);
+    assert_eq!(read(bytes).unwrap().population(), 1);
+}
+
+#[test]
+fn each_of_several_patterns_can_be_had() {
+    let folder = tempfile::tempdir().unwrap();
+    let (zip, post, options) =
+        (folder.path().join("a.zip"), folder.path().join("post.txt"), ReadOptions::new());
+    let files = [
+        ("one.rle", "3o!"),
+        ("more/two.rle", NEEDS_TABLE),
+        ("Turn.rule", TABLE),
+        ("__MACOSX/._one.rle", "?"),
+    ];
+    std::fs::write(&zip, zipped(&files)).unwrap();
+    std::fs::write(&post, format!("x = 3, y = 1\n3o!\nAnd then:\n#N Second\n{NEEDS_TABLE}{TABLE}")).unwrap();
+    assert!(options.read(&zip).unwrap_err().to_string().ends_with("\n  one.rle\n  more/two.rle"));
+    assert!(options.read(zip.join("on.rle")).unwrap_err().to_string().contains("did you mean `one.rle`"));
+    assert!(options.read(&post).unwrap().warnings()[0].contains("post.txt/2 is the second of 2"));
+    assert!(options.read(post.join("3")).unwrap_err().to_string().contains("only 2 patterns"));
+    assert_eq!(options.read(post.join("2")).unwrap().name(), Some("Second"));
+    for (whole, second) in [(&zip, "more/two.rle"), (&post, "2")] {
+        let second = options.read(whole.join(second)).unwrap();
+        assert_eq!(second, states(&[(0, 0, 1), (1, 0, 2)]));
+        assert_eq!(options.read_all(whole).unwrap(), ["3o!".parse().unwrap(), second]);
+    }
+}
+
+#[test]
+fn a_zip_that_claims_too_much_is_refused_unread() {
+    let mut bytes = zipped(&[("a.rle", "3o!")]);
+    let entry = bytes.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
+    bytes[entry + 24..][..4].copy_from_slice(&0xf000_0000u32.to_le_bytes());
+    assert!(refusal(bytes).contains("more than 1 GiB"));
+}
+
+#[test]
+fn black_and_transparent_pixels_are_dead() {
+    let pixels = [[0, 0, 0, 255], [9, 9, 9, 0], [0, 0, 1, 1], [255; 4]].concat();
+    assert_eq!(read(png(2, png::ColorType::Rgba, &pixels)).unwrap().cells().unwrap(), [(0, 1), (1, 1)]);
+    assert!(refusal(png(40_000, png::ColorType::Grayscale, &[0; 40_000])).contains("32,768 pixels"));
+}
+
+proptest! {
+    #![proptest_config(crate::seeded_cases(400))]
+
+    #[test]
+    fn mangled_files_with_states_never_panic(
+        sample in 0..8usize,
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3usize, prop_oneof![any::<u8>(), prop::sample::select(&b"09$!.AXpyaj#@\n x"[..])]), 1..5),
+    ) {
+        let with_table = format!("{NEEDS_TABLE}{TABLE}");
+        let mut bytes = match sample {
+            0 => zipped(&[("a.rle", NEEDS_TABLE), ("Turn.rule", TABLE)]),
+            1 => png(3, png::ColorType::GrayscaleAlpha, &[200; 18]),
+            2 => written(&read(&with_table)?, Format::Macrocell).into(),
+            3 => with_table.into(),
+            4 => "#MCell 4\n#GAME Generations\n#RULE 3/2/99\n#BOARD 20x20\n#WRAP 0\n#L 3aA2.$B".into(),
+            5 => "! dblife\n5k@!\n12.3O\n.\n2O".into(),
+            6 => "x = 3, y = 1, rule = /2/256\n2yA$pB!\nx = 1, y = 1\no!".into(),
+            _ => "#P 1 1\n1 2\n-3 4\n".into(),
+        };
+        for (place, length, byte) in edits {
+            let start = place.index(bytes.len() + 1);
+            bytes.splice(start..bytes.len().min(start + length), [byte]);
+        }
+        if let Ok(pattern) = budget::Budget::new().with_max_memory(16 << 20).enter(|| read(&bytes)) {
+            let back = read(written(&pattern, Format::Macrocell))?;
+            prop_assert_eq!((&back, back.rule().map_or(2, Rule::states)), (&pattern, pattern.rule().map_or(2, Rule::states)));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded_cases(24))]
+
+    #[test]
+    fn states_round_trip(cells in prop::collection::vec((-90..90i64, -40..40i64, any::<u8>()), 0..200), most in 3..=256usize) {
+        let cells = cells.into_iter().map(|(x, y, state)| (x, y, (usize::from(state) % most) as u8));
+        let pattern = Pattern::from_states(cells)?.with_rule(format!("23/3/{most}").parse()?);
+        for format in [Format::Rle, Format::Macrocell] {
+            let back = read(written(&pattern, format))?;
+            prop_assert_eq!((&back, back.rule()), (&pattern, pattern.rule()));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Many states in scripts, on the command line and in the game.
+
+use crate::support::{Home, eval};
+
+const FIRE: &str = r#"torus(70, 50); set_rule(#{name: "Fire", states: 3, neighborhood: "von neumann", next: |c| switch c.state {
+    0 => c.chance(0.25), 1 => if c.count(2) > 0 || c.chance(0.01) { 2 } else { 1 }, _ => 0 }});"#;
+
+const MARKED: &str = "x = 5, y = 3, rule = LifeHistory\n.C2.D$2.A$3A.B!\n";
+
+#[test]
+fn scripts_read_and_write_states() {
+    let code = r#"set_rule("/2/3"); set_state(5, 5, 2); set(6, 5); let before = snapshot(); step(); set_state(0, 0, 2); undo(); undo();
+        [states(), state(5, 5), get(5, 5), population(), population(2), cells()[0].state, snapshot() == before, pattern(cells()) == before]"#;
+    assert_eq!(eval(code).ok(), "[3, 2, true, 2, 1, 2, true, true]");
+    assert_eq!(
+        eval(r#"set_rule("WireWorld"); paste(pattern("BA.C")); show()"#).ok().lines().next(),
+        Some("BA.C")
+    );
+    assert_eq!(eval(r#"set_rule("/2/4"); seed(1); fill([0, 1, 0, 3]); [population(), population(2), population(3) / 100]"#).ok(), "[3920, 0, 29]");
+    eval("set_state(1, 1, 2)").fails(1, "no state 2");
+    eval(r#"set_rule("/2/3"); set_state(1, 1, 2); set_rule("Life")"#).fails(1, "no state 2");
+    eval("fill([1, 1, 1])").fails(1, "has 2 states");
+}
+
+#[test]
+fn chance_follows_the_seed_whenever_it_is_given() {
+    let ending = |before: &str, after: &str| {
+        eval(&format!("{before} {FIRE} {after} step(30); snapshot().cells()")).ok()
+    };
+    let first = ending("seed(5);", "");
+    assert_eq!(ending("", "seed(5);"), first);
+    assert_eq!(ending("seed(5);", "step(20); undo(); step(9); jump(0);"), first);
+    assert_ne!(ending("seed(6);", ""), first);
+    eval(&format!("{FIRE} identify()")).fails(1, "depends on chance");
+    eval(&format!("{FIRE} plane(); step()")).fails(1, "finite");
+}
+
+#[test]
+fn mistakes_in_a_rule_are_named() {
+    for (rule, cause) in [
+        ("|alive, n| n == 3 && random() < 0.9", "chance"),
+        ("|block| generation() > 1", "cannot call generation()"),
+        ("#{next: |c| get(1, 1)}", "chance"),
+        ("#{next: |c| if c.count() == 3 { 1 }}", "needs its `else`"),
+        ("#{states: 3, next: |c| c.state + 1}", "from 0 to 2, not 3"),
+        ("#{colours: [], next: |c| 0}", "did you mean `colors`"),
+        (r#"#{states: 3, colors: ["red"], next: |c| 0}"#, "3 states but 1 colors"),
+        (r#"#{neighborhood: "von neumann", next: |c| c.ne}"#, "neighborhood"),
+        ("#{states: 3}", "needs `next`"),
+    ] {
+        eval(&format!("set_rule({rule})")).fails(1, cause);
+    }
+}
+
+#[test]
+fn a_rule_written_in_a_script_travels_in_its_files() {
+    let home = Home::new();
+    let rule = "#{name: \"My wires\", states: 4, next: |c| [0, 2, 3, if c.count(1) in 1..=2 { 1 } else { 3 }][c.state]}";
+    home.run(&[
+        "eval",
+        &format!(r#"plane(); set_rule({rule}); paste(pattern("BACCC")); save("a.rle"); save("a.mc")"#),
+    ])
+    .ok();
+    assert!(home.read("a.rle").contains("!\n\n@RULE My-wires\n\n@TREE"));
+    for file in ["a.rle", "a.mc"] {
+        let summary = home.run(&["step", file, "-n", "2", "--json"]).json();
+        assert_eq!(
+            (&summary["rule"], &summary["states"]),
+            (&"My-wires".into(), &serde_json::json!({"1": 1, "2": 1, "3": 3}))
+        );
+    }
+    assert!(home.shell("step glider --json").json().get("states").is_none());
+}
+
+#[test]
+fn tables_are_found_where_they_are_said_to_be() {
+    let home = Home::new();
+    home.write(
+        "tables/Turn.rule",
+        "@RULE Turn\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n0,1,0,0,0,2\n",
+    );
+    home.write("a.rle", "x = 2, y = 1, rule = Turn\nAB!");
+    home.shell("step a.rle").fails(1, "--rules");
+    for line in ["step a.rle --json --rules tables", "step a.rle --json --rule tables/Turn.rule"] {
+        assert_eq!(home.shell(line).json()["population"], 5);
+    }
+    assert_eq!(home.shell("step a.rle --json --rule /2/3 -n 0").json()["states"]["2"], 1);
+    assert_eq!(
+        home.run(&["eval", r#"set_rule("tables/Turn.rule:T9,9"); [states(), width()]"#]).ok(),
+        "[3, 9]"
+    );
+    home.run(&["eval", r#"set_rule("../Turn.rule")"#]).fails(1, "the sandbox refuses");
+}
+
+#[test]
+fn programs_see_marks_only_if_they_ask() {
+    let home = Home::new();
+    home.write("a.rle", MARKED);
+    let code = r#"load("a.rle"); step(4); `${rule()} ${population()} ${state(4, 0)}`"#;
+    assert_eq!(home.run(&["eval", code]).ok(), "B3/S23 5 0");
+    assert_eq!(home.run(&["eval", code, "--keep-marks"]).ok(), "LifeHistory 5 4");
+    assert_eq!(home.pipe(&[], &format!("{MARKED}rule()\n")).ok(), "B3/S23");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_game_shows_marks_in_their_colours_and_resumes_them() {
+    use crate::terminal::Terminal;
+    let colours = |game: &mut Terminal| {
+        let screen = game.screen();
+        let cells = (0..20)
+            .flat_map(|row| (0..80).map(move |column| (row, column)))
+            .filter_map(|(row, column)| screen.cell(row, column));
+        let drawn = cells.filter(|cell| cell.contents() == "█").map(|cell| format!("{:?}", cell.fgcolor()));
+        drawn.collect::<std::collections::BTreeSet<_>>().len()
+    };
+    let home = Home::new();
+    home.write("a.rle", MARKED);
+    Terminal::start(&home, &["play", "a.rle"])
+        .status(0, 5)
+        .shows("LifeHistory")
+        .press("\r")
+        .status(1, 5)
+        .leave();
+    let mut game = Terminal::start(&home, &["play", "--resume"]);
+    game.status(1, 5)
+        .shows("LifeHistory")
+        .until("live cells, trail and marks", |game| colours(game) >= 3)
+        .leave();
+    Terminal::start_with(&home, &["play", "--resume"], (80, 24), &[("NO_COLOR", "1")])
+        .shows("DD")
+        .shows("BB")
+        .leave();
+    Terminal::start(&home, &[]).ready().paste(MARKED).press("\r").shows("LifeHistory on the");
+}
