@@ -99,7 +99,10 @@ impl TwoState {
         hashlife.load(self.tree())?;
         let before = progress.remaining.clone();
         let result = self.leap_along(&mut hashlife, progress, rival, started);
-        if progress.remaining != before {
+        let covered = (&before - &progress.remaining).clamped();
+        let has_lost = rival
+            .is_some_and(|tiles| covered as f64 * self.race.pace(tiles) < started.elapsed().as_secs_f64());
+        if covered > 0 && !(has_lost && self.catch_up(covered)) {
             self.set_tree(hashlife.export());
         }
         // What it remembers must not crowd out a script's own values.
@@ -107,6 +110,14 @@ impl TwoState {
             self.hashlife = Some(hashlife);
         }
         result
+    }
+
+    /// Steps the tiles, if there are any, over what HashLife covered in a losing turn. New tiles would
+    /// all be awake, and have no recordings.
+    fn catch_up(&mut self, mut generations: u64) -> bool {
+        let Live::Tiles(tiles) = &mut self.live else { return false };
+        self.tree = OnceLock::new();
+        tiles.advance(&mut generations, false).is_ok()
     }
 
     fn leap_along(

@@ -11,8 +11,9 @@ const SHARE_OF_PAST: f64 = 0.015;
 const SHARE_OF_FUTURE: f64 = 0.025;
 
 /// At this fraction of their mean pace, tiles have only ash left. HashLife is then likely to win, and
-/// gets a larger share.
+/// gets a larger share if there are so many times the generations to go that it repays the change.
 const SETTLED: f64 = 0.15;
+const LONG_AFTER_SETTLING: f64 = 20.0;
 const SHARE_WHEN_SETTLED: f64 = 0.15;
 
 /// Seconds of tiles before their pace is trusted in full, since a soup's first moments are its slowest.
@@ -58,7 +59,7 @@ pub(super) struct Race {
 
 impl Race {
     /// Seconds for a generation of tiles. Other programs can only slow a slice down, so the best counts.
-    fn pace(&self, tiles: u64) -> f64 {
+    pub fn pace(&self, tiles: u64) -> f64 {
         tiles as f64 * self.tile_paces.into_iter().flatten().reduce(f64::min).unwrap_or(TILE_GENERATION)
     }
 
@@ -87,7 +88,7 @@ impl Race {
         let trust = (self.tile_seconds / TIME_TO_TRUST).powi(2).clamp(LEAST_TRUST, 1.0);
         let expected = remaining.min(1e30) * self.pace(tiles);
         let has_settled = self.pace(tiles) * self.tile_generations < SETTLED * self.tile_seconds;
-        let trial = if has_settled {
+        let trial = if has_settled && remaining > LONG_AFTER_SETTLING * self.tile_generations {
             SHARE_WHEN_SETTLED * expected
         } else {
             self.trend(tiles, remaining) * (conversion + trust * SHARE_OF_FUTURE * expected)
