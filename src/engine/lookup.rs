@@ -1,55 +1,39 @@
 //! [`Lookup`]: a diagram laid out for finding the results of many cells at once.
 //!
 //! A diagram takes one read from memory for each cell that it asks about, and each waits for the one
-//! before. Here neighbouring layers are merged into stages while their table stays small. A stage's key
-//! is arithmetic that the compiler vectorises, and the reads for different cells overlap.
+//! before. Here neighbouring layers are merged into stages while their table stays small. A stage's index
+//! is 16-bit arithmetic that the compiler vectorises, and the reads for different cells overlap.
 
 use rustc_hash::FxHashMap;
 
 use crate::budget;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::rule::{Diagram, Generations, OWN_CELL};
 
-/// Layers are merged up to this many entries, so that a stage stays in the cache and a key fits 16 bits.
-const MAX_MERGED: usize = 1 << 13;
+/// Layers are merged up to this many entries, so that a stage stays in the cache.
+const MAX_MERGED: usize = 1 << 14;
+
+const MAX_ENTRIES: usize = 1 << u16::BITS;
 
 pub(super) struct Lookup {
     pub diagram: Diagram,
-    stages: Vec<Stage>,
+    /// None if a layer is too wide for 16 bits. The diagram is then followed a cell at a time.
+    stages: Option<Vec<Stage>>,
 }
 
 struct Stage {
-    /// The column and row, in the 3×3 block, of the cells whose states are the digits of its key.
-    cells: Vec<(usize, usize)>,
-    /// For each node and key, where a node of the next stage starts or, in the last stage, a result.
-    table: Vec<u32>,
+    /// The cells whose states follow a node's number, as digits, to make an index.
+    cells: Vec<usize>,
+    /// Each is the number of a node of the next stage or, in the last stage, a result.
+    table: Vec<u16>,
 }
 
 impl Lookup {
     pub fn new(diagram: Diagram) -> Result<Self> {
-        let states = diagram.states;
-        let branches = |node: &u32| &diagram.nodes[*node as usize..][..states];
-        let mut stages = Vec::new();
-        let mut stage = Stage { cells: Vec::new(), table: vec![diagram.root] };
-        for &cell in diagram.cells.iter() {
-            budget::check()?;
-            if stage.table.iter().map(branches).all(|node| node.iter().all(|&branch| branch == node[0])) {
-                stage.table.iter_mut().for_each(|node| *node = branches(node)[0]);
-                continue;
-            }
-            if stage.table.len() * states > MAX_MERGED {
-                let next = Stage { cells: Vec::new(), table: renumber(&mut stage.table) };
-                stages.push(std::mem::replace(&mut stage, next));
-            }
-            stage.table = stage.table.iter().flat_map(branches).copied().collect();
-            stage.cells.push((cell % 3, cell / 3));
+        if diagram.states + diagram.chances.len() > MAX_ENTRIES {
+            bail!("the rule is too large: it has {} different chances", diagram.chances.len());
         }
-        stages.push(stage);
-        for next in 1..stages.len() {
-            let keys = states.pow(stages[next].cells.len() as u32) as u32;
-            stages[next - 1].table.iter_mut().for_each(|node| *node *= keys);
-        }
-        Ok(Self { diagram, stages })
+        Ok(Self { stages: merge_layers(&diagram)?, diagram })
     }
 
     pub fn for_generations(rule: &Generations) -> Result<Self> {
@@ -61,45 +45,103 @@ impl Lookup {
         Self::new(Diagram::fold(rule.states, &[0, 1, 2, 3, 5, 6, 7, 8, OWN_CELL], (0, 0), read, finish)?)
     }
 
-    /// The results for the `WIDTH` × `HEIGHT` cells that start one in from the top-left of `cells`.
+    /// Finds the results for rows of `width` cells, which start one in from the top-left of `cells`.
     ///
-    /// `LANES` is `WIDTH` rounded up to whole vectors, and `cells` must be long enough for that width.
+    /// Both slices have `stride` entries to a row. `cells` is longer by two rows and two entries.
     #[inline(always)]
-    pub fn results<const LANES: usize, const WIDTH: usize, const HEIGHT: usize>(
-        &self,
-        cells: &[u8],
-        stride: usize,
-    ) -> [[u32; WIDTH]; HEIGHT] {
-        let states = self.diagram.states as u16;
-        let mut nodes = [[0; WIDTH]; HEIGHT];
-        for stage in &self.stages {
-            let mut keys = [[0u16; LANES]; HEIGHT];
-            for &(column, row) in &stage.cells {
-                let cells = &cells[row * stride + column..][..(HEIGHT - 1) * stride + LANES];
-                for y in 0..HEIGHT {
-                    for x in 0..LANES {
-                        keys[y][x] = keys[y][x] * states + u16::from(cells[y * stride + x]);
-                    }
-                }
+    pub fn results(&self, cells: &[u8], stride: usize, width: usize, results: &mut [u16]) {
+        let Some(stages) = &self.stages else { return self.results_one_by_one(cells, stride, results) };
+        results.fill(0);
+        for stage in stages {
+            for cell in &stage.cells {
+                append_digits(results, &cells[cell / 3 * stride + cell % 3..], self.diagram.states as u16);
             }
-            for y in 0..HEIGHT {
-                for x in 0..WIDTH {
-                    nodes[y][x] = stage.table[nodes[y][x] as usize + usize::from(keys[y][x])];
-                }
+            let table = &stage.table[..];
+            for row in results.chunks_exact_mut(stride) {
+                row[..width].iter_mut().for_each(|entry| *entry = table[usize::from(*entry)]);
             }
         }
-        nodes
+    }
+
+    fn results_one_by_one(&self, cells: &[u8], stride: usize, results: &mut [u16]) {
+        for (at, result) in results.iter_mut().enumerate() {
+            *result =
+                self.diagram.result(&std::array::from_fn(|i| cells[at + i / 3 * stride + i % 3])) as u16;
+        }
     }
 }
 
-/// Replaces each node by its place in the list of distinct ones, which it returns.
-fn renumber(nodes: &mut [u32]) -> Vec<u32> {
-    let (mut places, mut distinct) = (FxHashMap::default(), Vec::new());
-    for node in nodes {
-        *node = *places.entry(*node).or_insert_with(|| {
-            distinct.push(*node);
-            distinct.len() as u32 - 1
-        });
+/// Inlined with a known length, this loop would be unrolled before it is vectorised, and end up slower.
+#[inline(never)]
+fn append_digits(numbers: &mut [u16], digits: &[u8], base: u16) {
+    let digits = &digits[..numbers.len()];
+    for (number, &digit) in numbers.iter_mut().zip(digits) {
+        // Those between the rows mean nothing, and may overflow.
+        *number = number.wrapping_mul(base).wrapping_add(digit.into());
     }
-    distinct
+}
+
+fn merge_layers(diagram: &Diagram) -> Result<Option<Vec<Stage>>> {
+    let branches = |&node: &u32| &diagram.nodes[node as usize..][..diagram.states];
+    let (mut stages, mut cells, mut nodes) = (Vec::new(), Vec::new(), vec![diagram.root]);
+    for &cell in diagram.cells.iter() {
+        budget::check()?;
+        let is_ignored = nodes.iter().map(branches).all(|node| node.iter().all(|&branch| branch == node[0]));
+        if is_ignored {
+            nodes.iter_mut().for_each(|node| *node = branches(node)[0]);
+            continue;
+        }
+        if nodes.len() * diagram.states > MAX_MERGED {
+            stages.push(Stage { cells: std::mem::take(&mut cells), table: keep_distinct(&mut nodes) });
+        }
+        if nodes.len() * diagram.states > MAX_ENTRIES {
+            return Ok(None);
+        }
+        nodes = nodes.iter().flat_map(branches).copied().collect();
+        cells.push(cell);
+    }
+    stages.push(Stage { cells, table: nodes.into_iter().map(|result| result as u16).collect() });
+    Ok(Some(stages))
+}
+
+/// Leaves one of each node, and returns where each of the old ones now is.
+fn keep_distinct(nodes: &mut Vec<u32>) -> Vec<u16> {
+    let (all, mut places) = (std::mem::take(nodes), FxHashMap::default());
+    let place = |node| {
+        *places.entry(node).or_insert_with(|| {
+            nodes.push(node);
+            (nodes.len() - 1) as u16
+        })
+    };
+    all.into_iter().map(place).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::mix;
+
+    /// A rule whose layers have about `width` different nodes.
+    fn of_width(states: usize, width: u64) -> Diagram {
+        let read = |&digest: &u64, cell, state: u8| mix(digest << 4 | cell as u64, state.into()) % width;
+        Diagram::fold(states, &[4, 0, 8, 5, 1], 0, read, |&digest| Ok((digest % states as u64) as u8))
+            .unwrap()
+    }
+
+    #[test]
+    fn diagrams_of_any_width_give_their_own_results() {
+        for (states, width, stages) in
+            [(3, 9, Some(1)), (29, 50, Some(4)), (256, 256, Some(5)), (256, 400, None)]
+        {
+            let lookup = Lookup::new(of_width(states, width)).unwrap();
+            assert_eq!(lookup.stages.as_ref().map(Vec::len), stages);
+            let cells: Vec<u8> = (0..22 * 20 + 2).map(|at| (mix(width, at) % states as u64) as u8).collect();
+            let mut results = [0; 20 * 20];
+            lookup.results(&cells, 20, 18, &mut results);
+            for at in (0..results.len()).filter(|at| at % 20 < 18) {
+                let block = [0, 1, 2, 20, 21, 22, 40, 41, 42].map(|offset| cells[at + offset]);
+                assert_eq!(u32::from(results[at]), lookup.diagram.result(&block), "{states} states at {at}");
+            }
+        }
+    }
 }

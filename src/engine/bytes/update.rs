@@ -1,10 +1,13 @@
 //! [`Update`]: working out the next generation of one block, without changing the sheet.
 
+use std::ops::Range;
+
 use super::block::{Block, Change, EMPTY, Place, RowSet, SIDE, top_left};
 use super::outline::STRIDE;
 use super::sheet::Sheet;
 use crate::engine::lookup::Lookup;
 use crate::geometry::set_bits;
+use crate::rule::Diagram;
 
 pub(super) struct Update {
     pub place: Place,
@@ -26,32 +29,39 @@ impl Update {
     /// `key` is the generation's key for chance.
     pub fn work_out(&mut self, sheet: &Sheet, lookup: &Lookup, key: u64) {
         let (old, width) = (sheet.block(self.place), sheet.outlines.get(self.place).width);
-        let mut ringed = [0; STRIDE * STRIDE];
+        // The lookup reads a little past the last row.
+        let mut ringed = [0; STRIDE * STRIDE + 2];
         self.gather(old, sheet, &mut ringed);
-        let (diagram, (left, top)) = (&lookup.diagram, top_left(self.place));
         (*self.next, self.by_chance) = (*old, 0);
+        let mut results = [[0; STRIDE]; SIDE];
+        for run in runs(self.rows) {
+            lookup.results(&ringed[run.start * STRIDE..], STRIDE, width, results[run].as_flattened_mut());
+        }
         for y in set_bits(self.rows.into()) {
-            let [results] = lookup.results::<SIDE, SIDE, 1>(&ringed[y * STRIDE..], STRIDE);
-            let row = &mut self.next[y];
-            if diagram.has_chance()
-                && results[..width].iter().any(|&result| result as usize >= diagram.states)
-            {
-                self.by_chance |= 1 << y;
-                for x in 0..width.min(SIDE) {
-                    row[x] = diagram.resolve(results[x], key, (left + x as i64, top + y as i64));
-                }
-            } else {
-                row.iter_mut().zip(results).for_each(|(state, result)| *state = result as u8);
-                if width < SIDE {
-                    row[width..].fill(0);
-                }
+            if width < SIDE {
+                results[y][width..].fill(0);
+            }
+            self.next[y].iter_mut().zip(&results[y]).for_each(|(state, &result)| *state = result as u8);
+            if lookup.diagram.has_chance() {
+                self.resolve_chances(y, &results[y], &lookup.diagram, key);
             }
         }
         self.change = Change::between(old, &self.next, self.rows, width);
     }
 
+    fn resolve_chances(&mut self, y: usize, results: &[u16; STRIDE], diagram: &Diagram, key: u64) {
+        // Finding them first saves a branch for each cell that the processor could not predict.
+        let is_chance = |x: usize| u32::from(results[x] >= diagram.states as u16);
+        let columns = (0..SIDE).fold(0, |columns, x| columns | is_chance(x) << x);
+        self.by_chance |= RowSet::from(columns != 0) << y;
+        let ((left, top), row) = (top_left(self.place), &mut self.next[y]);
+        for x in set_bits(columns.into()) {
+            row[x] = diagram.resolve(results[x].into(), key, (left + x as i64, top + y as i64));
+        }
+    }
+
     /// Copies all that the rows to step can see.
-    fn gather(&self, own: &Block, sheet: &Sheet, ringed: &mut [u8; STRIDE * STRIDE]) {
+    fn gather(&self, own: &Block, sheet: &Sheet, ringed: &mut [u8; STRIDE * STRIDE + 2]) {
         for y in set_bits((self.rows << 1 | self.rows | self.rows >> 1).into()) {
             ringed[(y + 1) * STRIDE + 1..][..SIDE].copy_from_slice(&own[y]);
         }
@@ -64,4 +74,10 @@ impl Update {
             }
         }
     }
+}
+
+/// Each run of neighbouring rows.
+fn runs(rows: RowSet) -> impl Iterator<Item = Range<usize>> {
+    let rows = u64::from(rows);
+    set_bits(rows & !(rows << 1)).zip(set_bits(!rows & rows << 1)).map(|(start, end)| start..end)
 }

@@ -36,38 +36,30 @@ impl Leaf for ByteLeaf {
 
 const STRIDE: usize = 2 * SIDE;
 
-/// Four leaves, and a spare row for vectors to read into.
-type Four = [[u8; STRIDE]; STRIDE + 1];
-
 /// The diagram must have no chance, and leave empty space empty.
 impl LeafRule for Arc<Lookup> {
     type Leaf = ByteLeaf;
     type Square = Square;
 
     fn evolve(&self, leaves: [&ByteLeaf; 4], generations: usize, _odd_start: bool) -> ByteLeaf {
-        let mut cells: Four = [[0; STRIDE]; STRIDE + 1];
+        // The lookup reads a little past the last row.
+        let mut cells = [[0; STRIDE]; STRIDE + 1];
         for (q, leaf) in leaves.into_iter().enumerate() {
             for (y, row) in leaf.iter().enumerate() {
                 cells[q / 2 * SIDE + y][q % 2 * SIDE..][..SIDE].copy_from_slice(row);
             }
         }
-        match generations {
-            0 => std::array::from_fn(|y| std::array::from_fn(|x| cells[y + SIDE / 2][x + SIDE / 2])),
-            1 => step(self, &cells.as_flattened()[STRIDE + 1..]),
-            _ => {
-                let halfway: [[u8; SIDE + 2]; SIDE + 2] = step(self, cells.as_flattened());
-                cells.iter_mut().zip(halfway).for_each(|(row, next)| row[..SIDE + 2].copy_from_slice(&next));
-                step(self, cells.as_flattened())
-            }
+        // Each generation drops a ring of cells, and leaves the rest with their top-left in the same place.
+        let margin = SIDE / 2 - generations;
+        let cells = &mut cells.as_flattened_mut()[margin * (STRIDE + 1)..];
+        let mut results = [0; STRIDE * STRIDE];
+        for side in (0..generations).rev().map(|later| SIDE + 2 * later) {
+            let results = &mut results[..side * STRIDE];
+            self.results(cells, STRIDE, side, results);
+            cells.iter_mut().zip(results).for_each(|(state, result)| *state = *result as u8);
         }
+        std::array::from_fn(|y| std::array::from_fn(|x| cells[y * STRIDE + x]))
     }
-}
-
-/// The next states of the square that starts one in from the top-left of `cells`.
-#[inline(always)]
-fn step<const WIDTH: usize>(lookup: &Lookup, cells: &[u8]) -> [[u8; WIDTH]; WIDTH] {
-    let results = lookup.results::<STRIDE, WIDTH, WIDTH>(cells, STRIDE);
-    std::array::from_fn(|y| std::array::from_fn(|x| results[y][x] as u8))
 }
 
 /// One square in each of the planes.
