@@ -34,6 +34,8 @@ pub(super) struct ManyStates {
     race: Race,
     /// The size of the cells as the race counts it, when `running` last took them or could have.
     tiles: u64,
+    /// The seconds that a generation last took in `running`, during a race.
+    rival_pace: f64,
 }
 
 impl ManyStates {
@@ -48,6 +50,7 @@ impl ManyStates {
             hashlife: None,
             race: Race::default(),
             tiles: 1,
+            rival_pace: 0.0,
         }
     }
 

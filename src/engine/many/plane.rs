@@ -22,6 +22,9 @@ const SHORT_STEP: f64 = 16.0;
 /// The rival runs for about this long between decisions.
 const SLICE: Duration = Duration::from_micros(500);
 
+/// While HashLife is this many times as fast, measuring its rival again would cost more than it tells.
+const CLEAR_LEAD: f64 = 1.5;
+
 /// Converting a leaf with states takes about as long as converting this many tiles.
 const TILES_PER_LEAF: u64 = 8;
 
@@ -65,6 +68,7 @@ impl ManyStates {
             let generations = progress.part(slice, |part| self.start()?.advance(part))?;
             let elapsed = started.elapsed();
             self.race.tiles_ran(self.tiles, generations, elapsed.as_secs_f64());
+            self.rival_pace = elapsed.as_secs_f64() / generations as f64;
             if elapsed < SLICE {
                 slice = slice.saturating_mul(2);
             } else if elapsed > 4 * SLICE {
@@ -114,7 +118,10 @@ impl ManyStates {
             progress.record(&covered);
             race.streak.0 += &covered.0;
             let seconds = std::mem::replace(&mut started, Instant::now()).elapsed().as_secs_f64();
-            if racing && !(race.hashlife_ran(tiles, covered.to_f64(), seconds) && finished) {
+            let is_clearly_ahead = covered.to_f64() * self.rival_pace > CLEAR_LEAD * seconds;
+            if racing
+                && !((race.hashlife_ran(tiles, covered.to_f64(), seconds) || is_clearly_ahead) && finished)
+            {
                 race.hashlife_yielded((!finished).then_some(first_limit));
                 break;
             }
