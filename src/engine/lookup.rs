@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::kernel::Simd;
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::rule::{Diagram, Generations, OWN_CELL};
@@ -17,6 +18,7 @@ const MAX_ENTRIES: usize = 1 << u16::BITS;
 
 pub(super) struct Lookup {
     pub diagram: Diagram,
+    pub simd: Simd,
     /// None if a layer is too wide for 16 bits. The diagram is then followed a cell at a time.
     stages: Option<Vec<Stage>>,
 }
@@ -33,7 +35,7 @@ impl Lookup {
         if diagram.states + diagram.chances.len() > MAX_ENTRIES {
             bail!("the rule is too large: it has {} different chances", diagram.chances.len());
         }
-        Ok(Self { stages: merge_layers(&diagram)?, diagram })
+        Ok(Self { stages: merge_layers(&diagram)?, diagram, simd: Simd::best() })
     }
 
     pub fn for_generations(rule: &Generations) -> Result<Self> {
@@ -45,22 +47,44 @@ impl Lookup {
         Self::new(Diagram::fold(rule.states, &[0, 1, 2, 3, 5, 6, 7, 8, OWN_CELL], (0, 0), read, finish)?)
     }
 
-    /// Finds the results for rows of `width` cells, which start one in from the top-left of `cells`.
+    /// Finds the results for rows of `WIDTH` cells, which start one in from the top-left of `cells`.
     ///
-    /// Both slices have `stride` entries to a row. `cells` is longer by two rows and two entries.
+    /// `cells` has rows as long as those of `results`. It has two more of them, and two entries after that.
     #[inline(always)]
-    pub fn results(&self, cells: &[u8], stride: usize, width: usize, results: &mut [u16]) {
-        let Some(stages) = &self.stages else { return self.results_one_by_one(cells, stride, results) };
-        results.fill(0);
+    pub fn results<const WIDTH: usize, const STRIDE: usize>(
+        &self,
+        cells: &[u8],
+        results: &mut [[u16; STRIDE]],
+    ) {
+        let Some(stages) = &self.stages else {
+            return self.results_one_by_one(cells, STRIDE, results.as_flattened_mut());
+        };
+        results.as_flattened_mut().fill(0);
         for stage in stages {
-            for cell in &stage.cells {
-                append_digits(results, &cells[cell / 3 * stride + cell % 3..], self.diagram.states as u16);
-            }
+            self.append_digits(stage, cells, STRIDE, results.as_flattened_mut());
             let table = &stage.table[..];
-            for row in results.chunks_exact_mut(stride) {
-                row[..width].iter_mut().for_each(|entry| *entry = table[usize::from(*entry)]);
+            for row in &mut *results {
+                row[..WIDTH].iter_mut().for_each(|entry| *entry = table[usize::from(*entry)]);
             }
         }
+    }
+
+    /// Inlined with a known length, its loop would be unrolled before it is vectorised, and end up slower.
+    #[inline(never)]
+    fn append_digits(&self, stage: &Stage, cells: &[u8], stride: usize, numbers: &mut [u16]) {
+        self.simd.vectorise(
+            #[inline(always)]
+            || {
+                let base = self.diagram.states as u16;
+                for cell in &stage.cells {
+                    let digits = &cells[cell / 3 * stride + cell % 3..][..numbers.len()];
+                    for (number, &digit) in numbers.iter_mut().zip(digits) {
+                        // Those between the rows mean nothing, and may overflow.
+                        *number = number.wrapping_mul(base).wrapping_add(digit.into());
+                    }
+                }
+            },
+        );
     }
 
     fn results_one_by_one(&self, cells: &[u8], stride: usize, results: &mut [u16]) {
@@ -68,16 +92,6 @@ impl Lookup {
             *result =
                 self.diagram.result(&std::array::from_fn(|i| cells[at + i / 3 * stride + i % 3])) as u16;
         }
-    }
-}
-
-/// Inlined with a known length, this loop would be unrolled before it is vectorised, and end up slower.
-#[inline(never)]
-fn append_digits(numbers: &mut [u16], digits: &[u8], base: u16) {
-    let digits = &digits[..numbers.len()];
-    for (number, &digit) in numbers.iter_mut().zip(digits) {
-        // Those between the rows mean nothing, and may overflow.
-        *number = number.wrapping_mul(base).wrapping_add(digit.into());
     }
 }
 
@@ -133,14 +147,18 @@ mod tests {
         for (states, width, stages) in
             [(3, 9, Some(1)), (29, 50, Some(4)), (256, 256, Some(5)), (256, 400, None)]
         {
-            let lookup = Lookup::new(of_width(states, width)).unwrap();
+            let mut lookup = Lookup::new(of_width(states, width)).unwrap();
             assert_eq!(lookup.stages.as_ref().map(Vec::len), stages);
             let cells: Vec<u8> = (0..22 * 20 + 2).map(|at| (mix(width, at) % states as u64) as u8).collect();
-            let mut results = [0; 20 * 20];
-            lookup.results(&cells, 20, 18, &mut results);
-            for at in (0..results.len()).filter(|at| at % 20 < 18) {
-                let block = [0, 1, 2, 20, 21, 22, 40, 41, 42].map(|offset| cells[at + offset]);
-                assert_eq!(u32::from(results[at]), lookup.diagram.result(&block), "{states} states at {at}");
+            for simd in Simd::supported() {
+                lookup.simd = simd;
+                let mut results = [[0; 20]; 20];
+                lookup.results::<18, 20>(&cells, &mut results);
+                for (at, &result) in results.as_flattened().iter().enumerate().filter(|(at, _)| at % 20 < 18)
+                {
+                    let block = [0, 1, 2, 20, 21, 22, 40, 41, 42].map(|offset| cells[at + offset]);
+                    assert_eq!(u32::from(result), lookup.diagram.result(&block), "{states} states at {at}");
+                }
             }
         }
     }

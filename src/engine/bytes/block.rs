@@ -34,6 +34,7 @@ pub(super) struct Change {
 
 impl Change {
     /// Compares only `rows`.
+    #[inline(always)]
     pub fn between(old: &Block, new: &Block, rows: RowSet, width: usize) -> Self {
         let mut change = Self::default();
         for y in set_bits(rows.into()) {

@@ -1,5 +1,6 @@
 //! [`Update`]: working out the next generation of one block, without changing the sheet.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::block::{Block, Change, EMPTY, Place, RowSet, SIDE, top_left};
@@ -7,7 +8,7 @@ use super::outline::STRIDE;
 use super::sheet::Sheet;
 use crate::engine::lookup::Lookup;
 use crate::geometry::set_bits;
-use crate::rule::Diagram;
+use crate::rule::{Diagram, chance};
 
 pub(super) struct Update {
     pub place: Place,
@@ -35,28 +36,48 @@ impl Update {
         (*self.next, self.by_chance) = (*old, 0);
         let mut results = [[0; STRIDE]; SIDE];
         for run in runs(self.rows) {
-            lookup.results(&ringed[run.start * STRIDE..], STRIDE, width, results[run].as_flattened_mut());
+            lookup.results::<SIDE, STRIDE>(&ringed[run.start * STRIDE..], &mut results[run]);
         }
-        for y in set_bits(self.rows.into()) {
-            if width < SIDE {
-                results[y][width..].fill(0);
-            }
-            self.next[y].iter_mut().zip(&results[y]).for_each(|(state, &result)| *state = result as u8);
-            if lookup.diagram.has_chance() {
-                self.resolve_chances(y, &results[y], &lookup.diagram, key);
-            }
-        }
-        self.change = Change::between(old, &self.next, self.rows, width);
+        lookup.simd.vectorise(
+            #[inline(always)]
+            || {
+                for y in set_bits(self.rows.into()) {
+                    self.set_row(y, &mut results[y][..SIDE], width, &lookup.diagram, key);
+                }
+                self.change = Change::between(old, &self.next, self.rows, width);
+            },
+        );
     }
 
-    fn resolve_chances(&mut self, y: usize, results: &[u16; STRIDE], diagram: &Diagram, key: u64) {
-        // Finding them first saves a branch for each cell that the processor could not predict.
-        let is_chance = |x: usize| u32::from(results[x] >= diagram.states as u16);
-        let columns = (0..SIDE).fold(0, |columns, x| columns | is_chance(x) << x);
-        self.by_chance |= RowSet::from(columns != 0) << y;
-        let ((left, top), row) = (top_left(self.place), &mut self.next[y]);
+    #[inline(always)]
+    fn set_row(&mut self, y: usize, results: &mut [u16], width: usize, diagram: &Diagram, key: u64) {
+        if width < SIDE {
+            results[width..].fill(0);
+        }
+        let row = &mut self.next[y];
+        *row = std::array::from_fn(|x| results[x] as u8);
+        if !diagram.has_chance() {
+            return;
+        }
+        // Finding the chances first saves a branch for each cell that the processor could not predict.
+        let (states, chances) = (diagram.states, &diagram.chances[..]);
+        let columns = (0..SIDE).fold(0, |columns, x| columns | u32::from(results[x] >= states as u16) << x);
+        if columns == 0 {
+            return;
+        }
+        self.by_chance |= 1 << y;
+        // One draw settles most, and a row's first draws can be made together.
+        let (left, top) = top_left(self.place);
+        let cell = |x: usize| (left + x as i64, top + y as i64);
+        let mut draws = [0; SIDE];
+        for (x, draw) in draws.iter_mut().enumerate() {
+            *draw = chance::draw(key, cell(x), 0);
+        }
         for x in set_bits(columns.into()) {
-            row[x] = diagram.resolve(results[x].into(), key, (left + x as i64, top + y as i64));
+            let first = &chances[usize::from(results[x]) - states];
+            let result = select_unpredictable(draws[x] < first.threshold, first.yes, first.no);
+            let is_settled = (result as usize) < states;
+            row[x] = if is_settled { result as u8 } else { diagram.resolve(results[x].into(), key, cell(x)) };
         }
     }
 

@@ -14,6 +14,7 @@ use crate::geometry::set_bits;
 use crate::tree::{LEAF_LEVEL, Node, Planes, Rows, Tree, mix, try_quarters};
 
 /// Each cell costs reads from a table, so small leaves, which are met again more often, are the fastest.
+/// With a side of 8, machines and loops take up to twice as long.
 const SIDE: usize = 4;
 
 type ByteLeaf = [[u8; SIDE]; SIDE];
@@ -49,17 +50,25 @@ impl LeafRule for Arc<Lookup> {
                 cells[q / 2 * SIDE + y][q % 2 * SIDE..][..SIDE].copy_from_slice(row);
             }
         }
-        // Each generation drops a ring of cells, and leaves the rest with their top-left in the same place.
+        // Each generation drops a ring of cells, and the centre needs no more rings than that.
         let margin = SIDE / 2 - generations;
         let cells = &mut cells.as_flattened_mut()[margin * (STRIDE + 1)..];
-        let mut results = [0; STRIDE * STRIDE];
-        for side in (0..generations).rev().map(|later| SIDE + 2 * later) {
-            let results = &mut results[..side * STRIDE];
-            self.results(cells, STRIDE, side, results);
-            cells.iter_mut().zip(results).for_each(|(state, result)| *state = *result as u8);
+        if generations == 2 {
+            step::<{ SIDE + 2 }>(self, cells);
+        }
+        if generations >= 1 {
+            step::<SIDE>(self, cells);
         }
         std::array::from_fn(|y| std::array::from_fn(|x| cells[y * STRIDE + x]))
     }
+}
+
+/// Steps the square of `WIDTH` cells that starts one in from the top-left, and moves it there.
+#[inline(always)]
+fn step<const WIDTH: usize>(lookup: &Lookup, cells: &mut [u8]) {
+    let mut results = [[0; STRIDE]; WIDTH];
+    lookup.results::<WIDTH, STRIDE>(cells, &mut results);
+    cells.iter_mut().zip(results.as_flattened()).for_each(|(state, &result)| *state = result as u8);
 }
 
 /// One square in each of the planes.
