@@ -22,8 +22,13 @@ use crate::budget;
 
 pub(super) const MAX_CALL_DEPTH: usize = 1200;
 
+/// Rhai's count of nested expressions, for an engine that compiles on its host's own stack. A `Sandbox`
+/// brings a larger stack, and so raises this to `compile::MAX_PARSER_DEPTH`.
+const MAX_PARSER_DEPTH_ON_HOST_STACK: usize = 1000;
+
 pub(super) fn install(engine: &mut Engine, host: &Rc<Host>) {
-    engine.set_max_call_levels(MAX_CALL_DEPTH).set_max_expr_depths(1000, 1000);
+    engine.set_max_call_levels(MAX_CALL_DEPTH);
+    engine.set_max_expr_depths(MAX_PARSER_DEPTH_ON_HOST_STACK, MAX_PARSER_DEPTH_ON_HOST_STACK);
     // The optimiser would join constant strings where no limit sees it.
     engine.set_optimization_level(OptimizationLevel::None);
     engine.disable_symbol("eval");
