@@ -311,3 +311,36 @@ fn reading_an_endless_entry_heeds_the_limits() {
         );
     }
 }
+
+/// `a` is small, but its text takes 2 GB, and `deep` is nested 1,500 deep.
+const LONG_AND_DEEP: &str = r#"let s = ""; s.pad(1000000, "a"); let a = []; a.pad(2000, s); let deep = 1; for i in 0..750 { deep = [#{k: take(deep)}, 2] }"#;
+
+#[test]
+fn joining_a_value_to_text_heeds_the_limits() {
+    let home = Home::new();
+    for entry in [
+        "let t = `${a}`",
+        "let t = `${[deep, a]}`",
+        "print(`cut ${#{k: a}}`)",
+        "print(\"cut\" + a)",
+        "print(a + \"cut\")",
+        "print(a.to_string())",
+        "s += a",
+        "save(`cut${a}.rle`)",
+        "throw `${a}`",
+    ] {
+        let run = home.pipe(&["--max-memory", "32M"], &format!("{LONG_AND_DEEP}\n{entry}\n6 * 7\n"));
+        assert_eq!(run.out, "42\n", "{entry}: {}", run.err);
+        run.fails(3, "--max-memory");
+    }
+    assert!(!home.path("cut.rle").exists());
+}
+
+#[test]
+fn a_value_of_any_depth_can_be_joined_to_text() {
+    let text = format!("{}1{}", "[#{\"k\": ".repeat(750), "}, 2]".repeat(750));
+    for code in ["`${deep}`", "\"\" + deep"] {
+        assert_eq!(eval(&format!("{LONG_AND_DEEP} {code}")).ok(), text);
+    }
+    eval(&format!("{LONG_AND_DEEP} print(deep)")).fails(1, "nested more than 1000 deep");
+}

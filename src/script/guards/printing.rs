@@ -1,10 +1,12 @@
-//! Printing and comparing, to a bounded depth.
+//! Printing and comparing, within the budget.
 
 use std::any::TypeId;
 
-use rhai::FnPtr;
+use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext};
 
 use super::replacer::{ARRAY, BLOB, MAP, Replacer, STRING, text};
+use crate::budget;
+use crate::error::Result;
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::script::values::{self, Notation, Point};
@@ -19,7 +21,12 @@ pub(super) fn install(replacer: &mut Replacer<'_>) {
     }
     for kind in [ARRAY, MAP, BLOB, POINT, TypeId::of::<FnPtr>(), TypeId::of::<Int>(), TypeId::of::<Pattern>()]
     {
-        for name in ["to_string", "to_debug", "print", "debug"] {
+        // `${a}` and `"" + a` call this. Rhai would drop an error, and write the value itself with no
+        // limit. The stop stays set and is looked for before every call, so none is given the empty text.
+        replacer.replace("to_string", &[kind], |context, arguments| {
+            Ok(to_string(arguments[0], context).unwrap_or_default().into())
+        });
+        for name in ["to_debug", "print", "debug"] {
             replacer.replace(name, &[kind], |context, arguments| {
                 Ok(values::write(arguments[0], Notation::Rhai, Some(context))?.into())
             });
@@ -46,4 +53,41 @@ pub(super) fn install(replacer: &mut Replacer<'_>) {
             });
         }
     }
+}
+
+/// Fails only at a stop.
+fn to_string(value: &Dynamic, context: &NativeCallContext<'_>) -> Result<String> {
+    let text = match values::write(value, Notation::Rhai, Some(context)) {
+        Err(error) if !error.is_stop() => {
+            let mut text = String::new();
+            write_at_any_depth(&mut text, value, context).map(|()| text)?
+        }
+        written => written?,
+    };
+    // Rhai is about to copy it.
+    budget::check_between_operations().map(|()| text)
+}
+
+fn write_at_any_depth(text: &mut String, value: &Dynamic, context: &NativeCallContext<'_>) -> Result<()> {
+    // This watches the stack too.
+    budget::check_between_operations()?;
+    let comma = |index| if index > 0 { ", " } else { "" };
+    if let Some(items) = value.read_lock::<Array>() {
+        text.push('[');
+        for (index, item) in items.iter().enumerate() {
+            text.push_str(comma(index));
+            write_at_any_depth(text, item, context)?;
+        }
+        text.push(']');
+    } else if let Some(map) = value.read_lock::<Map>() {
+        text.push_str("#{");
+        for (index, (key, item)) in map.iter().enumerate() {
+            text.extend([comma(index), &values::write(&key.as_str().into(), Notation::Rhai, None)?, ": "]);
+            write_at_any_depth(text, item, context)?;
+        }
+        text.push('}');
+    } else {
+        text.push_str(&values::write(value, Notation::Rhai, Some(context))?);
+    }
+    Ok(())
 }
