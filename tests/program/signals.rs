@@ -15,12 +15,20 @@ fn job(arguments: &str) -> String {
 #[test]
 fn signals_that_were_ignored_stay_ignored() {
     let home = Home::new();
-    let mut game = Terminal::shell(&home, "trap '' HUP INT TERM QUIT TSTP; exec \"$0\" play");
+    let mut game = Terminal::shell(&home, "trap '' HUP TERM QUIT TSTP; exec \"$0\" play");
     game.status(0, 0);
-    for (count, signal) in (1..).zip(["HUP", "INT", "TERM", "QUIT", "TSTP"]) {
+    for (count, signal) in (1..).zip(["HUP", "TERM", "QUIT", "TSTP"]) {
         game.signal(signal).press("\r").status(count, 0);
     }
     game.leave();
+}
+
+#[test]
+fn a_shell_script_can_interrupt_its_background_search() {
+    let home = Home::new();
+    let script = "\"$0\" search --soups 1e9 -o a.json & read line; kill -INT $!; wait $!; echo status $?";
+    Terminal::shell(&home, script).shows("/s").press("\r").shows("status 130").ends(0);
+    assert!(home.shell("merge a.json --json").json()["soups"].as_u64().unwrap() > 0);
 }
 
 #[test]

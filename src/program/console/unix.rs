@@ -23,13 +23,12 @@ static IS_TERMINATED: AtomicBool = AtomicBool::new(false);
 static WANTS_STOP: AtomicBool = AtomicBool::new(false);
 
 /// Calls `hear`, on a thread of its own, with the exit status of each signal that asks for an end.
-/// A signal that the parent process left ignored, as `nohup` does, stays ignored.
 pub(super) fn listen(mut hear: impl FnMut(i32) + Send + 'static) {
     if let (true, Ok(modes)) = (owns_input(), termios::tcgetattr(stdin())) {
         MODES.get_or_init(|| modes);
     }
     let handle = |signals: &[c_int], handler: fn()| {
-        for &signal in signals.iter().filter(|&&signal| !is_ignored(signal)) {
+        for &signal in signals.iter().filter(|&&signal| is_heeded(signal)) {
             // SAFETY: the handlers below use only atomics and system calls that are safe in a signal.
             unsafe { low_level::register(signal, handler) }.ok();
         }
@@ -42,7 +41,7 @@ pub(super) fn listen(mut hear: impl FnMut(i32) + Send + 'static) {
     });
 
     let heeded = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT].into_iter();
-    let Ok(mut signals) = Signals::new(heeded.filter(|&signal| !is_ignored(signal))) else { return };
+    let Ok(mut signals) = Signals::new(heeded.filter(|&signal| is_heeded(signal))) else { return };
     handle(&[SIGINT], || HAS_SIGINT.store(true, SeqCst));
     handle(&[SIGTERM, SIGHUP, SIGQUIT], || IS_TERMINATED.store(true, SeqCst));
     std::thread::spawn(move || {
@@ -58,6 +57,12 @@ pub(super) fn listen(mut hear: impl FnMut(i32) + Send + 'static) {
             }
         }
     });
+}
+
+/// A signal that the parent process left ignored, as `nohup` does, stays ignored. SIGINT is the exception:
+/// a shell script starts every background job with it ignored, and may still stop one with `kill -INT`.
+fn is_heeded(signal: c_int) -> bool {
+    signal == SIGINT || !is_ignored(signal)
 }
 
 fn is_ignored(signal: c_int) -> bool {
@@ -120,7 +125,7 @@ pub(super) fn restore_modes() -> Option<Termios> {
 
 /// Dies of SIGINT if there has been a Ctrl-C. A shell reports 130 either way, but only then ends its loop.
 pub(super) fn pass_on_ctrl_c() {
-    let is_swallowed = terminal::has_swallowed_ctrl_c() && !is_ignored(SIGINT);
+    let is_swallowed = terminal::has_swallowed_ctrl_c();
     if is_swallowed && terminal::is_foreground() {
         // The rest of the job hears it, as it would have from a terminal that was not raw.
         process::kill_current_process_group(Signal::INT).ok();
