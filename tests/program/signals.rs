@@ -1,5 +1,6 @@
 //! Signals, job control, and output that nobody reads.
 
+use std::io::{Read, Write};
 use std::time::{Duration, Instant};
 
 use crate::support::Home;
@@ -120,6 +121,25 @@ fn a_timeout_holds_when_nobody_reads() {
         }
         child.kill().ok();
         assert_eq!(child.wait().unwrap().code(), Some(3));
+    }
+}
+
+#[test]
+fn a_slow_reader_gets_everything() {
+    // Only Linux tells a writer of a read that frees less than a page.
+    for bytes_at_once in [4096, if cfg!(target_os = "linux") { 16 } else { 4096 }] {
+        let home = Home::new();
+        let mut repl = home.command(&["--timeout", "1"]).spawn().unwrap();
+        let entries = "let s = \"\"; s.pad(600000, \"a\"); print(s)\n6 * 7\n";
+        repl.stdin.take().unwrap().write_all(entries.as_bytes()).unwrap();
+        let (mut out, mut text) = (repl.stdout.take().unwrap(), String::new());
+        for _ in 0..110 {
+            out.by_ref().take(bytes_at_once).read_to_string(&mut text).unwrap();
+            std::thread::sleep(Duration::from_millis(25));
+        }
+        out.read_to_string(&mut text).unwrap();
+        repl.wait().unwrap();
+        assert_eq!((text.len(), text.trim_start_matches('a')), (600_004, "\n42\n"));
     }
 }
 

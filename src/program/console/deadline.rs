@@ -4,12 +4,12 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use super::last_resort::{end, outlives_interrupts};
-use super::{OVER_LIMIT, status_of};
+use super::{OVER_LIMIT, counted, status_of};
 use crate::budget::out_of_time;
 use crate::error::Error;
 use crate::program::tui::terminal;
 
-/// Output has stopped if it is found blocked so many times in a row, this far apart.
+/// Output has stopped if it is found blocked, with none of it read, so many times in a row, this far apart.
 const LOOKS: u32 = 20;
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 
@@ -47,17 +47,19 @@ impl Deadline {
         Self::start(Duration::ZERO, LOOKS, status, None)
     }
 
-    /// Ends the process after the delay, once output has been found blocked `looks` times in a row.
+    /// Ends the process after the delay, once output has been found stopped `looks` times in a row.
     fn start(delay: Duration, looks: u32, status: i32, cause: Option<Error>) -> Option<Self> {
         if outlives_interrupts() {
             return None;
         }
         let (cancel, cancelled) = mpsc::channel();
         let watch = move || {
-            let (mut wait, mut blocked) = (delay, 0);
+            let (mut wait, mut stopped, mut progress) = (delay, 0, counted::progress());
             while cancelled.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                (wait, blocked) = (LOOK_EVERY, if terminal::is_output_blocked() { blocked + 1 } else { 0 });
-                if blocked >= looks {
+                let before = std::mem::replace(&mut progress, counted::progress());
+                let is_stopped = progress == before && terminal::is_output_blocked();
+                (wait, stopped) = (LOOK_EVERY, if is_stopped { stopped + 1 } else { 0 });
+                if stopped >= looks {
                     end(status, cause);
                 }
             }

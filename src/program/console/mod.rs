@@ -1,5 +1,6 @@
 //! What the REPL and the commands share: output, exit statuses, and a sandbox joined to the terminal.
 
+mod counted;
 mod deadline;
 mod last_resort;
 pub(crate) mod progress;
@@ -13,6 +14,7 @@ use std::io::{self, IsTerminal, Write};
 
 use crossterm::style::Stylize;
 
+use self::counted::Counted;
 pub(crate) use self::deadline::Deadline;
 pub(crate) use self::last_resort::{exit, outlive_interrupts};
 pub(crate) use self::script_runner::{ScriptRunner, Setup};
@@ -54,7 +56,7 @@ pub(crate) fn status_of(error: &Error) -> i32 {
 
 /// Prints a line of results.
 pub(crate) fn print(text: &str) {
-    check_output(writeln!(io::stdout(), "{}", visible(text)));
+    check_output(writeln!(Counted(io::stdout().lock()), "{}", visible(text)));
 }
 
 /// Ends the process if standard output has failed: quietly, if its reader has merely had enough.
@@ -71,17 +73,17 @@ pub(crate) fn check_output(written: io::Result<()>) {
 
 /// Prints a line that is neither a result nor a fault.
 pub(crate) fn note(text: &str) {
-    writeln!(io::stderr(), "{}", visible(text)).ok();
+    writeln!(Counted(io::stderr().lock()), "{}", visible(text)).ok();
 }
 
 fn complain(label: &str, colour: crossterm::style::Color, text: &str) {
-    let mut out = io::stderr().lock();
+    let out = io::stderr().lock();
     let label = if out.is_terminal() && terminal::has_colour() {
         label.with(colour).bold().to_string()
     } else {
         label.into()
     };
-    writeln!(out, "{label} {}", visible(text)).ok();
+    writeln!(Counted(out), "{label} {}", visible(text)).ok();
 }
 
 pub(crate) fn warn(text: &str) {
