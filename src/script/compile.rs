@@ -44,17 +44,19 @@ pub(crate) fn join_lines(code: String) -> (String, Vec<usize>) {
         (Scanner::default(), String::with_capacity(code.len()), vec![0]);
     let (mut length, mut is_in_string) = (0, false);
     for (index, line) in code.split('\n').enumerate() {
-        if index > 0 && (is_in_string || length + line.len() > JOINED_BYTES) {
+        let scanned = scanner.scan(line, usize::MAX);
+        // After a backslash Rhai drops indentation up to the opening quote's column, which must not move.
+        if index > 0 && (is_in_string || scanned.ends_in_quotes || length + line.len() > JOINED_BYTES) {
             joined.push('\n');
             starts.push(index);
             length = 0;
         } else if index > 0 {
             joined.push(' ');
         }
-        let (kept, comment) = line.split_at(scanner.scan(line, usize::MAX).comment.unwrap_or(line.len()));
+        let (kept, comment) = line.split_at(scanned.comment.unwrap_or(line.len()));
         joined.push_str(kept);
         joined.extend(comment.chars().map(|_| ' '));
-        (length, is_in_string) = (length + line.len() + 1, scanner.is_in_string());
+        (length, is_in_string) = (length + line.len() + 1, scanner.is_in_string() || scanned.ends_in_quotes);
     }
     starts.push(count);
     (joined, starts)

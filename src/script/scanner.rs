@@ -28,6 +28,8 @@ pub(crate) struct Scanned {
     pub comment: Option<usize>,
     /// The first bracket that was nested too deeply.
     pub too_deep: Option<usize>,
+    /// It ended inside quotes: after a backslash, or by mistake.
+    pub ends_in_quotes: bool,
 }
 
 impl Scanner {
@@ -63,7 +65,9 @@ impl Scanner {
                 }
                 (Inside::Backticks, [b'`', ..]) => (1, Inside::Code),
                 // The string goes on in the next line.
-                (Inside::Quotes(_), [b'\\'] | [b'\\', b'\r']) => return scanned,
+                (Inside::Quotes(_), [b'\\'] | [b'\\', b'\r']) => {
+                    return Scanned { ends_in_quotes: true, ..scanned };
+                }
                 (Inside::Quotes(_), [b'\\', ..]) => (2, self.inside),
                 (Inside::Quotes(quote), _) if byte == quote => (1, Inside::Code),
                 (Inside::Raw(count), [b'"', after @ ..]) if marks(after) >= count => {
@@ -80,7 +84,7 @@ impl Scanner {
             (rest, self.inside) = (&rest[length..], inside);
         }
         if matches!(self.inside, Inside::Quotes(_)) {
-            self.inside = Inside::Code;
+            (self.inside, scanned.ends_in_quotes) = (Inside::Code, true);
         }
         scanned
     }

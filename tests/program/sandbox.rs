@@ -287,6 +287,19 @@ fn a_long_script_imports_from_its_own_folder_and_names_its_lines() {
 }
 
 #[test]
+fn a_long_script_has_the_same_strings() {
+    let home = Home::new();
+    for count in [0, 40_000] {
+        let run = |end: &str| home.pipe(&["run", "-"], &("let a=0;\n".repeat(count) + end));
+        for newline in ["\n", "\r\n"] {
+            let code = format!("let s = \"one \\{newline}{}two\";\nprint(s)", " ".repeat(12));
+            assert_eq!(run(&code).ok(), "one    two");
+        }
+        run("let s = \"one\ntwo\";").fails(1, &format!(":{}:9", count + 1));
+    }
+}
+
+#[test]
 fn an_error_points_into_the_entry_that_defined_its_function() {
     let entries =
         "fn f(a) { a + missing }\nfn f(a, b) { [a].map(|x| x / b) }\nlet g = || f(1);\nf(1, 0)\ng.call()\n";
