@@ -17,8 +17,55 @@ pub(crate) struct Scanner {
     inside: Inside,
     /// For each open bracket, whether it is the `${` of a backtick string.
     brackets: Vec<bool>,
-    /// The last byte of code that was no space or comment.
+    statement: Statement,
+}
+
+/// What the code outside all brackets still lacks. Where that is in doubt, it lacks nothing.
+#[derive(Clone, Debug, Default)]
+struct Statement {
+    /// The last byte of the last token.
     last: u8,
+    /// Whether something must follow that token.
+    needs_more: bool,
+    /// The blocks that `if`, `fn` and their like have yet to open.
+    blocks: usize,
+    /// Each `do` awaits a `while` or an `until`.
+    conditions: usize,
+}
+
+impl Statement {
+    fn read(&mut self, token: &[u8]) {
+        self.needs_more = match token {
+            [sign] => b"+-*/%&|^=<>.,:?!".contains(sign),
+            b"else" | b"in" | b"as" | b"let" | b"const" | b"import" | b"export" | b"private" => true,
+            b"while" | b"until" => true,
+            _ => false,
+        };
+        match token {
+            b";" => *self = Self::default(),
+            b"{" if self.last != b'#' => self.blocks = self.blocks.saturating_sub(1),
+            b"while" | b"until" if self.conditions > 0 => self.conditions -= 1,
+            b"if" | b"while" | b"for" | b"loop" | b"switch" | b"fn" => self.blocks += 1,
+            b"do" => self.conditions += 1,
+            // The second is that of its `catch`.
+            b"try" => self.blocks += 2,
+            _ => {}
+        }
+        self.last = token[token.len() - 1];
+    }
+}
+
+/// The length of the word or the number at the start. `1.` is a whole number, but `1..` is two tokens.
+fn word_length(text: &[u8]) -> usize {
+    let letters =
+        |text: &[u8]| text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+    let length = letters(text);
+    match &text[length..] {
+        [b'.', after @ ..] if text[0].is_ascii_digit() && !after.starts_with(b".") => {
+            length + 1 + letters(after)
+        }
+        _ => length,
+    }
 }
 
 /// What a line held, as offsets in bytes.
@@ -38,7 +85,8 @@ impl Scanner {
         let (mut rest, mut scanned) = (line.as_bytes(), Scanned::default());
         let marks = |text: &[u8]| text.iter().take_while(|&&byte| byte == b'#').count();
         while let Some(&byte) = rest.first() {
-            let (at, was_code) = (line.len() - rest.len(), self.inside == Inside::Code);
+            let at = line.len() - rest.len();
+            let is_outermost = self.inside == Inside::Code && self.brackets.is_empty();
             let (length, inside) = match (self.inside, rest) {
                 (Inside::Code, [b'/', b'/', ..]) => return Scanned { comment: Some(at), ..scanned },
                 (Inside::Code, [b'/', b'*', ..]) => (2, Inside::Comment(1)),
@@ -55,6 +103,9 @@ impl Scanner {
                 (Inside::Code, [b')' | b']' | b'}', ..]) => {
                     (1, if self.brackets.pop() == Some(true) { Inside::Backticks } else { Inside::Code })
                 }
+                // A range needs no end.
+                (Inside::Code, [b'.', b'.', ..]) => (2, Inside::Code),
+                (Inside::Code, _) => (word_length(rest).max(1), Inside::Code),
                 (Inside::Comment(depth), [b'/', b'*', ..]) => (2, Inside::Comment(depth + 1)),
                 (Inside::Comment(1), [b'*', b'/', ..]) => (2, Inside::Code),
                 (Inside::Comment(depth), [b'*', b'/', ..]) => (2, Inside::Comment(depth - 1)),
@@ -75,8 +126,8 @@ impl Scanner {
                 }
                 _ => (1, self.inside),
             };
-            if was_code && !matches!(inside, Inside::Comment(_)) && !byte.is_ascii_whitespace() {
-                self.last = byte;
+            if is_outermost && !matches!(inside, Inside::Comment(_)) && !byte.is_ascii_whitespace() {
+                self.statement.read(&rest[..length]);
             }
             if self.brackets.len() > max_depth {
                 scanned.too_deep.get_or_insert(at);
@@ -100,10 +151,11 @@ impl Scanner {
         self.inside != Inside::Code || self.brackets.contains(&true)
     }
 
-    /// Whether the code so far cannot be whole: something is open, or it ends with an operator.
+    /// Whether the code so far cannot be whole: something is open, or its last statement lacks a part.
     #[cfg(feature = "cli")]
     pub fn is_open(&self) -> bool {
-        self.inside != Inside::Code || !self.brackets.is_empty() || b"+-*/%&|^=<>".contains(&self.last)
+        let Statement { needs_more, blocks, conditions, .. } = self.statement;
+        self.inside != Inside::Code || !self.brackets.is_empty() || needs_more || blocks + conditions > 0
     }
 }
 
@@ -122,6 +174,14 @@ mod tests {
             "##\"a\"# (\n\"##",
             "\"a\\\n(\"",
             "#{a: 1,\nb: 2} +\n// c\n#{}",
+            "a1.\nb?.\nc ??\n!\nd::\ne in\nf + 1.5.\nabs() + 1. ",
+            "if a\n&& #{} == b\n{} else\nif c\n{} else\n{}",
+            "let\nf = |a,\nb| switch a\n.b()\n{}",
+            "private\nfn\nf()\n// c\n{ if a {} }",
+            "for a\nin 0..9\n{}",
+            "do {}\n\nwhile\na",
+            "try {}\ncatch (e)\n{}",
+            "import\n\"a\" as\nelse_if",
         ] {
             let (mut scanner, count) = (Scanner::default(), code.lines().count());
             for (index, line) in code.lines().enumerate() {

@@ -134,3 +134,16 @@ fn a_long_entry_is_not_drawn_again_for_each_line() {
     });
     assert!(drawn[1] < drawn[0] + 300 * 200, "{drawn:?}");
 }
+
+#[test]
+fn a_long_piped_entry_ends_at_its_last_line() {
+    for (first, middle, last) in [
+        ("(-7).", "abs().", "abs()"),
+        ("if false { 1 } else", "if false { 1 } else", "{ 7 }"),
+        ("if false", "{ 1 } else if false", "{ 1 } else { 7 }"),
+        ("() ??", "() ??", "7"),
+    ] {
+        let entries = format!("{first}\n{}{last}\n6 * 7\n", format!("{middle}\n").repeat(900));
+        assert_eq!(Home::new().pipe(&[], &entries).ok(), "7\n42", "{first}");
+    }
+}
