@@ -1,6 +1,7 @@
 //! Signals, job control, and output that nobody reads.
 
 use std::io::{Read, Write};
+use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, Instant};
 
 use crate::support::Home;
@@ -163,8 +164,36 @@ fn a_search_ends_and_is_kept_when_nobody_reads() {
     let home = Home::new();
     let mut search = Terminal::start(&home, &["search", "--soups", "1e9", "-o", "a.json"]);
     // Ctrl-S stops the terminal's output.
-    search.shows("/s").press("\x13").signal("TERM").has_ended();
-    home.shell("merge a.json --json").json();
+    search.shows("/s").press("\x13");
+    // The bar is stuck by then.
+    std::thread::sleep(Duration::from_millis(500));
+    search.signal("TERM").has_ended();
+    assert!(home.shell("merge a.json --json").json()["soups"].as_u64().unwrap() > 0);
+}
+
+#[test]
+fn a_stop_ends_the_wait_for_a_lock_except_in_the_last_save() {
+    let home = Home::new();
+    let args = ["search", "--soups", "1e9", "--threads", "1", "-o", "a.json"];
+    let mut search = Terminal::start(&home, &args);
+    search.shows("/s");
+    let lock = loop {
+        let file = std::fs::File::open(home.path("a.json")).unwrap();
+        file.lock().unwrap();
+        // A save may have replaced it meanwhile.
+        if file.metadata().unwrap().nlink() > 0 {
+            break file;
+        }
+    };
+    search.signal("INT");
+    let mut waiting = Terminal::start(&home, &args);
+    for line in ["search -o a.json --timeout 0.2", "merge a.json -o a.json --timeout 0.2"] {
+        home.shell(line).fails(3, "--timeout");
+    }
+    waiting.press(CTRL_C).ends(130);
+    drop(lock);
+    search.ends(130).shows("carries on");
+    assert!(home.shell("merge a.json --json").json()["soups"].as_u64().unwrap() > 0);
 }
 
 #[test]

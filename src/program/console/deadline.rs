@@ -1,5 +1,6 @@
 //! [`Deadline`]: ending a process that cannot heed its timeout, or whose output nobody reads.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -12,6 +13,16 @@ use crate::program::tui::terminal;
 /// Output has stopped if it is found blocked, with none of it read, so many times in a row, this far apart.
 const LOOKS: u32 = 20;
 const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+static IS_SAVING: AtomicBool = AtomicBool::new(false);
+
+/// Does a save that prints nothing, and that stopped output therefore must not cut short.
+pub(crate) fn while_saving<T>(save: impl FnOnce() -> T) -> T {
+    IS_SAVING.store(true, Relaxed);
+    let result = save();
+    IS_SAVING.store(false, Relaxed);
+    result
+}
 
 /// Dropping it calls it off.
 pub(crate) struct Deadline {
@@ -57,7 +68,8 @@ impl Deadline {
             let (mut wait, mut stopped, mut progress) = (delay, 0, counted::progress());
             while cancelled.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                 let before = std::mem::replace(&mut progress, counted::progress());
-                let is_stopped = progress == before && terminal::is_output_blocked();
+                let is_stopped =
+                    progress == before && terminal::is_output_blocked() && !IS_SAVING.load(Relaxed);
                 (wait, stopped) = (LOOK_EVERY, if is_stopped { stopped + 1 } else { 0 });
                 if stopped >= looks {
                     end(status, cause);

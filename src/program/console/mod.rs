@@ -15,7 +15,7 @@ use std::io::{self, IsTerminal, Write};
 use crossterm::style::Stylize;
 
 use self::counted::Counted;
-pub(crate) use self::deadline::Deadline;
+pub(crate) use self::deadline::{Deadline, while_saving};
 pub(crate) use self::last_resort::{exit, outlive_interrupts};
 pub(crate) use self::script_runner::{ScriptRunner, Setup};
 pub(crate) use self::signals::{finish_work_on_termination, while_waiting};

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::result_file::{update, write_beside};
 use crate::analysis::tally::Tally;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 
 pub(super) struct Checkpoint {
@@ -68,8 +69,14 @@ impl Checkpoint {
         Ok(outcome)
     }
 
+    /// The save after a stop or an error, which waits for the lock whatever limit or signal has come.
+    pub fn save_last(&mut self, tally: &Tally) -> Result<()> {
+        let unlimited = Budget::new().with_max_memory(u64::MAX);
+        unlimited.enter(|| self.save(tally).map(drop).map_err(|error| self.save_elsewhere(tally, error)))
+    }
+
     /// After a last save has failed, tries another name, and adds that to the error.
-    pub fn save_elsewhere(&self, tally: &Tally, error: Error) -> Error {
+    fn save_elsewhere(&self, tally: &Tally, error: Error) -> Error {
         match write_beside(&self.path, "new", None, |out| tally.write(out)) {
             Ok(name) => {
                 Error::new(error.kind(), format!("{error}; this search is kept in {}", name.display()))

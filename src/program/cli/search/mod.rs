@@ -1,5 +1,6 @@
 //! `search` and `merge`.
 
+mod bar;
 mod checkpoint;
 mod merge;
 mod result_file;
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use self::bar::Bar;
 use self::checkpoint::{Checkpoint, Saved};
 use super::args::{self, wrong_usage};
 use super::options::Options;
@@ -37,34 +39,32 @@ pub(super) fn search(args: &args::Search, options: &Options, budget: &Budget) ->
     };
     let search = Search { rule: rule.unwrap_or_default(), symmetry: args.symmetry.clone(), wanted };
     let file = args.output.as_deref().filter(|path| path.as_os_str() != "-");
-    let mut checkpoint = file.map(|path| Checkpoint::open(path, &search.empty_tally())).transpose()?;
-    let mut tally = checkpoint.as_mut().map_or_else(|| search.empty_tally(), Checkpoint::restart);
-    console::finish_work_on_termination();
-
-    let left =
-        |tally: &Tally| tally.missing(&search.wanted).iter().map(|gap| gap.end - gap.start).sum::<u64>();
-    let (to_do, started) = (left(&tally), Instant::now());
-    let bar = console::progress::bar(to_do, "{wide_bar} {human_pos}/{human_len} soups  {msg}/s  {eta} left");
-    let show = |tally: &Tally| {
-        let done = to_do.saturating_sub(left(tally));
-        bar.set_message(grouped((done as f64 / started.elapsed().as_secs_f64()) as u64));
-        bar.set_position(done);
-    };
-    let outcome = budget.run(|| match &mut checkpoint {
-        Some(checkpoint) => run_and_save(&search, &mut tally, checkpoint, show),
-        None => search.run(&mut tally, |tally| {
-            show(tally);
-            Ok(())
-        }),
-    });
-    bar.finish_and_clear();
+    let (checkpoint, mut tally, bar, outcome) = budget.run(|| {
+        let mut checkpoint = file.map(|path| Checkpoint::open(path, &search.empty_tally())).transpose()?;
+        let mut tally = checkpoint.as_mut().map_or_else(|| search.empty_tally(), Checkpoint::restart);
+        console::finish_work_on_termination();
+        let left = |tally: &Tally| tally.missing(&search.wanted).iter().map(|gap| gap.end - gap.start).sum();
+        let bar = Bar::start(left(&tally));
+        let show = |tally: &Tally| bar.show(left(tally));
+        let outcome = match &mut checkpoint {
+            Some(checkpoint) => run_and_save(&search, &mut tally, checkpoint, show),
+            None => search.run(&mut tally, |tally| {
+                show(tally);
+                Ok(())
+            }),
+        };
+        Ok::<_, Error>((checkpoint, tally, bar, outcome))
+    })?;
     let mut kept = Ok(());
     if let Some(mut checkpoint) = checkpoint {
-        match if outcome.is_err() { checkpoint.save(&tally).map(drop) } else { Ok(()) } {
-            Ok(()) => tally = checkpoint.in_file,
-            Err(error) => kept = Err(checkpoint.save_elsewhere(&tally, error)),
+        if outcome.is_err() {
+            kept = console::while_saving(|| checkpoint.save_last(&tally));
+        }
+        if kept.is_ok() {
+            tally = checkpoint.in_file;
         }
     }
+    bar.clear();
     print(&tally, args.json || args.output.is_some() != file.is_some())?;
     kept.and(outcome.map_err(|error| match file {
         Some(path) if error.is_stop() => {

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::analysis::tally::Tally;
+use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::atomic::{self, Destination};
 use crate::format::stream_error;
@@ -42,7 +43,7 @@ impl Old<'_> {
 }
 
 /// Replaces the file by what `change` makes of it, and returns that. If another process creates the file
-/// first, `change` is called again.
+/// first, `change` is called again. A stop ends the wait for the lock.
 pub(super) fn update(path: &Path, mut change: impl FnMut(Option<Old<'_>>) -> Result<Tally>) -> Result<Tally> {
     let started = Instant::now();
     while started.elapsed() < LONGEST_WAIT {
@@ -66,6 +67,7 @@ pub(super) fn update(path: &Path, mut change: impl FnMut(Option<Old<'_>>) -> Res
                 }
             }
         }
+        budget::check()?;
         std::thread::sleep(Duration::from_millis(10));
     }
     Err(Error::new(
