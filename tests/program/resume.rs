@@ -24,14 +24,23 @@ fn an_untouched_game_does_not_replace_the_last_one() {
 }
 
 #[test]
-fn a_released_game_is_resumed_and_stays() {
+fn a_released_game_is_numbered_once_and_the_last_game_stays_current() {
     let home = Home::new();
     let released = std::fs::read_to_string(in_project("tests/data/release-0.1/last-game.mc")).unwrap();
     home.write("../state/lifebox/last-game.mc", &released);
     let mut game = Terminal::start(&home, &["play", "--resume"]);
     game.status(30, 41).shows("B3/S23  80x49 torus").press("cb").status(0, 100).leave();
-    Terminal::start(&home, &["play", "--resume"]).status(0, 100).shows("last-game.mc").leave();
-    assert_eq!(home.read("../state/lifebox/last-game.mc"), released);
+    assert!(is_saved(&home, "last-game.mc", 100));
+    let mut game = Terminal::start(&home, &["play", "--resume"]);
+    game.status(0, 100).press("c ").status(0, 1).leave();
+    assert!(game.raw().contains(": game-1.mc\r"), "{}", game.raw());
+    assert_eq!(home.read("../state/lifebox/game-1.mc"), released);
+    assert!(is_saved(&home, "last-game.mc", 1) && !kept(&home, "game-4.mc").exists());
+
+    // Release 0.1 is run again.
+    home.write("../state/lifebox/last-game.mc", &released);
+    Terminal::start(&home, &["play"]).status(0, 0).press("b").status(0, 100).leave();
+    assert_eq!(home.read("../state/lifebox/game-4.mc"), released);
 }
 
 #[test]
@@ -73,6 +82,7 @@ fn a_game_near_the_memory_limit_is_saved_without_being_stopped() {
     game.status(0, 0).press(":fill(0.5)\r").until("a save", |_| kept(&home, "game-1.rle").exists());
     game.press("\r").shows("Generation 1 ").leave();
     assert!(kept(&home, "game-1.mc").exists() && !kept(&home, "game-1.rle").exists());
+    assert!(home.read("../state/lifebox/last-game.mc").starts_with("[M2]"));
 }
 
 #[test]

@@ -17,6 +17,8 @@ const REST_FACTOR: u32 = 9;
 struct State {
     /// The game as the player last changed it, until that is on the disk.
     unsaved: Option<Pattern>,
+    /// The game while it is on the disk only as RLE. It is closed as macrocell, which `last-game.mc` must be.
+    saved_as_rle: Option<Pattern>,
     /// Rises with every change.
     version: u64,
     is_running: bool,
@@ -26,8 +28,14 @@ struct State {
     failure: Option<String>,
 }
 
-static STATE: Mutex<State> =
-    Mutex::new(State { unsaved: None, version: 0, is_running: false, saving: None, failure: None });
+static STATE: Mutex<State> = Mutex::new(State {
+    unsaved: None,
+    saved_as_rle: None,
+    version: 0,
+    is_running: false,
+    saving: None,
+    failure: None,
+});
 static CHANGE: Condvar = Condvar::new();
 /// Locked for the length of a save.
 static FILE: Mutex<Option<GameFile>> = Mutex::new(None);
@@ -46,6 +54,7 @@ pub(super) fn note_game(snapshot: Pattern) {
     });
     let mut state = state();
     state.version += 1;
+    state.saved_as_rle = None;
     if state.unsaved.replace(snapshot).is_none() {
         CHANGE.notify_one();
     }
@@ -94,7 +103,7 @@ fn keep_saving(max_memory: u64) {
 fn save_to(file: &mut Option<GameFile>, extension: &str) -> Result<()> {
     let unsaved = {
         let state = state();
-        state.unsaved.clone().map(|game| (game, state.version))
+        state.unsaved.clone().or_else(|| state.saved_as_rle.clone()).map(|game| (game, state.version))
     };
     let Some((game, version)) = unsaved else { return Ok(()) };
     let file = match file {
@@ -104,7 +113,7 @@ fn save_to(file: &mut Option<GameFile>, extension: &str) -> Result<()> {
     file.save(&game, extension)?;
     let mut state = state();
     if state.version == version {
-        state.unsaved = None;
+        (state.unsaved, state.saved_as_rle) = (None, (extension != EXTENSIONS[0]).then_some(game));
     }
     Ok(())
 }
@@ -116,7 +125,8 @@ pub(crate) fn save_game() -> Result<()> {
     let file = own.as_deref_mut().unwrap_or(&mut spare);
     let saved = Budget::new().with_max_memory(u64::MAX).enter(|| save_to(file, EXTENSIONS[0]));
     file.take().into_iter().for_each(GameFile::close);
-    state().unsaved = None;
+    let mut state = state();
+    (state.unsaved, state.saved_as_rle) = (None, None);
     saved
 }
 

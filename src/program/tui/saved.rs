@@ -1,19 +1,20 @@
 //! The files of the last few games.
 
 use std::fs::{self, File};
-use std::io::ErrorKind::AlreadyExists;
+use std::io::{self, ErrorKind::AlreadyExists};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::error::{Error, Result, bail};
+use crate::format::{atomic, stream_error};
 use crate::pattern::Pattern;
 use crate::program::state_folder::{folder, place_for};
 
 /// So many games are kept, and any more that are still open.
 const KEPT_GAMES: usize = 10;
 
-/// Release 0.1 kept one game, under this name. It is never replaced or removed.
-const ONLY_GAME: &str = "last-game.mc";
+/// A copy of the game that was closed last. Release 0.1 kept its only game under this name.
+const LAST_GAME: &str = "last-game.mc";
 
 /// Macrocell holds any board, however large, and RLE takes less memory to write.
 pub(super) const EXTENSIONS: [&str; 2] = ["mc", "rle"];
@@ -27,19 +28,61 @@ fn number_of(path: &Path) -> Option<u32> {
 struct Entry {
     path: PathBuf,
     modified: SystemTime,
-    is_empty: bool,
+    length: u64,
 }
 
 /// The folder's files, latest first.
 fn entries(folder: &Path) -> Vec<Entry> {
     let describe = |entry: fs::DirEntry| {
         let about = fs::metadata(entry.path()).ok()?;
-        Some(Entry { path: entry.path(), modified: about.modified().ok()?, is_empty: about.len() == 0 })
+        Some(Entry { path: entry.path(), modified: about.modified().ok()?, length: about.len() })
     };
     let mut entries: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().filter_map(describe).collect();
     entries.sort_by_key(|entry| std::cmp::Reverse((entry.modified, number_of(&entry.path))));
     entries
+}
+
+/// `last-game.mc`, unless it is the copy of a numbered game, whose time and length it would have.
+fn unnumbered_game(entries: &[Entry]) -> Option<&Entry> {
+    let last = entries.iter().find(|entry| entry.path.ends_with(LAST_GAME) && entry.length > 0)?;
+    let is_original = |entry: &Entry| {
+        number_of(&entry.path).is_some() && (entry.modified, entry.length) == (last.modified, last.length)
+    };
+    (!entries.iter().any(is_original)).then_some(last)
+}
+
+/// Gives a game that release 0.1 left a numbered file, so that `last-game.mc` can be replaced.
+fn number_old_game() -> Result<()> {
+    unnumbered_game(&entries(&folder()?)).map_or(Ok(()), |old| copy_with_time(&old.path, &claim_number()?))
+}
+
+/// Claims the next number, with an empty file.
+fn claim_number() -> Result<PathBuf> {
+    let last = entries(&folder()?).iter().filter_map(|entry| number_of(&entry.path)).max();
+    let mut number = last.unwrap_or(0);
+    loop {
+        number = number.wrapping_add(1);
+        let path = place_for(&format!("game-{number}.mc"))?;
+        match File::create_new(&path) {
+            Ok(_) => return Ok(path),
+            Err(error) if error.kind() == AlreadyExists => {}
+            Err(error) => return Err(Error::io("write", &path, &error)),
+        }
+    }
+}
+
+fn copy_with_time(from: &Path, to: &Path) -> Result<()> {
+    let unreadable = |error| Error::io("read", from, &error);
+    let mut file = File::open(from).map_err(unreadable)?;
+    let modified = file.metadata().and_then(|about| about.modified()).map_err(unreadable)?;
+    atomic::write(to, |out| io::copy(&mut file, out).map(drop).map_err(stream_error))?;
+    set_modified(to, modified);
+    Ok(())
+}
+
+fn set_modified(path: &Path, time: SystemTime) {
+    File::options().write(true).open(path).and_then(|file| file.set_modified(time)).ok();
 }
 
 /// The file of one game, which no other game writes.
@@ -50,19 +93,10 @@ pub(super) struct GameFile {
 }
 
 impl GameFile {
-    /// Claims the next number, with an empty file.
     pub fn new() -> Result<Self> {
-        let last = entries(&folder()?).iter().filter_map(|entry| number_of(&entry.path)).max();
-        let mut number = last.unwrap_or(0);
-        loop {
-            number = number.wrapping_add(1);
-            let path = place_for(&format!("game-{number}.mc"))?;
-            match File::create_new(&path) {
-                Ok(_) => return Ok(Self { path, lock: None }),
-                Err(error) if error.kind() == AlreadyExists => {}
-                Err(error) => return Err(Error::io("write", &path, &error)),
-            }
-        }
+        // If this fails, the old game stays where it is.
+        number_old_game().ok();
+        Ok(Self { path: claim_number()?, lock: None })
     }
 
     pub fn save(&mut self, game: &Pattern, extension: &str) -> Result<()> {
@@ -76,20 +110,21 @@ impl GameFile {
         Ok(())
     }
 
-    /// Makes it the latest game.
+    /// Makes it the latest game, and copies it to `last-game.mc`.
     pub fn close(self) {
-        File::options()
-            .write(true)
-            .open(&self.path)
-            .and_then(|file| file.set_modified(SystemTime::now()))
-            .ok();
+        set_modified(&self.path, SystemTime::now());
+        let is_macrocell = self.path.extension().is_some_and(|extension| extension == EXTENSIONS[0]);
+        let is_saved = fs::metadata(&self.path).is_ok_and(|about| about.len() > 0);
+        if is_macrocell && is_saved && number_old_game().is_ok() {
+            copy_with_time(&self.path, &self.path.with_file_name(LAST_GAME)).ok();
+        }
     }
 }
 
 fn remove_old_files(folder: &Path) {
     const DAY: Duration = Duration::from_secs(24 * 60 * 60);
     let (games, others): (Vec<_>, Vec<_>) =
-        entries(folder).into_iter().partition(|entry| number_of(&entry.path).is_some() && !entry.is_empty);
+        entries(folder).into_iter().partition(|entry| number_of(&entry.path).is_some() && entry.length > 0);
     let is_open = |game: &&Entry| {
         File::open(&game.path).is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)))
     };
@@ -109,10 +144,11 @@ fn remove_old_files(folder: &Path) {
 /// The latest game's file, and a sentence on where the others are, if there are any.
 pub(crate) fn latest_game() -> Result<(PathBuf, Option<String>)> {
     let folder = folder()?;
-    let is_game = |entry: &Entry| {
-        !entry.is_empty && (number_of(&entry.path).is_some() || entry.path.ends_with(ONLY_GAME))
-    };
-    let games: Vec<_> = entries(&folder).into_iter().filter(is_game).map(|entry| entry.path).collect();
+    let entries = entries(&folder);
+    let old = unnumbered_game(&entries).map(|entry| &entry.path);
+    let is_game =
+        |entry: &&Entry| entry.length > 0 && (number_of(&entry.path).is_some() || Some(&entry.path) == old);
+    let games: Vec<_> = entries.iter().filter(is_game).map(|entry| entry.path.clone()).collect();
     let [latest, earlier @ ..] = &games[..] else {
         bail!("there is no game to resume; `lifebox play` starts one");
     };
