@@ -2,7 +2,6 @@
 
 use std::hint::select_unpredictable;
 
-use super::arena::Id;
 use crate::budget;
 use crate::error::Result;
 
@@ -29,33 +28,33 @@ impl Index {
 
     /// The item in a hash's first two slots that has that hash, and otherwise 0.
     #[inline(always)]
-    pub fn guess(&self, hash: u32) -> Id {
+    pub fn guess(&self, hash: u32) -> u32 {
         // It does not branch, so the processor need not wait for one read to start the next.
         let at = (hash >> self.shift) as usize;
-        let pick = |slot: u64, otherwise: Id| {
-            select_unpredictable((slot >> 32) as u32 == hash, slot as Id, otherwise)
+        let pick = |slot: u64, otherwise: u32| {
+            select_unpredictable((slot >> 32) as u32 == hash, slot as u32, otherwise)
         };
         pick(self.slots[at], pick(self.slots[(at + 1) & (self.slots.len() - 1)], 0))
     }
 
     /// The number of a matching item, or else the free slot for it.
     #[inline(always)]
-    pub fn find(&self, hash: u32, matches: impl Fn(usize) -> bool) -> Result<Id, usize> {
+    pub fn find(&self, hash: u32, matches: impl Fn(usize) -> bool) -> Result<u32, usize> {
         let mut at = (hash >> self.shift) as usize;
         loop {
             let slot = self.slots[at];
             if slot == 0 {
                 return Err(at);
             }
-            if (slot >> 32) as u32 == hash && matches(slot as Id as usize) {
-                return Ok(slot as Id);
+            if (slot >> 32) as u32 == hash && matches(slot as u32 as usize) {
+                return Ok(slot as u32);
             }
             at = (at + 1) & (self.slots.len() - 1);
         }
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, free_slot: usize, hash: u32, id: Id) {
+    pub fn insert(&mut self, free_slot: usize, hash: u32, id: u32) {
         self.slots[free_slot] = u64::from(hash) << 32 | u64::from(id);
     }
 
