@@ -95,7 +95,8 @@ impl Method for BitPlanes {
                 gather(store, pieces, (window.x + BORDER, window.y + BORDER), block);
                 let (last_state, generations) = (self.last_state, round.generations);
                 self.kernel.run(Evolve { bits: block, may_live, last_state, generations });
-                keep_area(block, patch.words.as_chunks().0, update);
+                let (before, after) = (patch.words.as_chunks().0, update.next.as_chunks_mut().0);
+                (update.changed, update.gained) = keep_area(block, before, after, update.area);
             },
         );
         Ok(())
@@ -158,31 +159,37 @@ fn gather(store: &Store<u64>, pieces: &[(usize, Piece)], start: Cell, block: &mu
         let planes = store.patches[number].words.as_chunks::<SIDE>().0;
         for (rows, plane) in block.iter_mut().zip(planes) {
             let (rows, plane) = (&mut rows[top..][..height], &plane[source.y as usize..][..height]);
-            for (row, word) in rows.iter_mut().zip(plane) {
-                *row |= (word >> source.x & columns) << left;
+            let place = |word: u64| (word >> source.x & columns) << left;
+            // Most pieces are as high as the border or the patch.
+            let ((rows, last_rows), (words, last_words)) =
+                (rows.as_chunks_mut::<8>(), plane.as_chunks::<8>());
+            for (rows, &words) in rows.iter_mut().zip(words) {
+                for y in 0..8 {
+                    rows[y] |= place(words[y]);
+                }
+            }
+            for (row, &word) in last_rows.iter_mut().zip(last_words) {
+                *row |= place(word);
             }
         }
     }
 }
 
-/// Takes the update's area from the block, and the rest of the patch from what it was.
+/// Takes an area from the block, and the rest of the patch from what it was. Returns the rectangle around
+/// the cells that changed, and how much the population grew.
 #[inline(always)]
-fn keep_area(block: &[Rows], before: &[Plane], update: &mut Update<u64>) {
-    let area: Plane = mask(update.area);
+fn keep_area(block: &[Rows], before: &[Plane], after: &mut [Plane], area: Rect) -> (Option<Rect>, i64) {
+    let area: Plane = mask(area);
     let (mut changed, mut was_occupied, mut is_occupied) = ([0; SIDE], [0; SIDE], [0; SIDE]);
-    for ((rows, before), after) in block.iter().zip(before).zip(update.next.as_chunks_mut::<SIDE>().0) {
-        let (before, mut next) = (*before, [0; SIDE]);
+    for ((rows, before), after) in block.iter().zip(before).zip(after) {
         for y in 0..SIDE {
             let difference = (rows[y + BORDER as usize] >> BORDER ^ before[y]) & area[y];
-            next[y] = before[y] ^ difference;
+            after[y] = before[y] ^ difference;
             changed[y] |= difference;
             was_occupied[y] |= before[y];
-            is_occupied[y] |= next[y];
+            is_occupied[y] |= before[y] ^ difference;
         }
-        *after = next;
     }
-    update.changed = bounds_of_bits(&changed);
-    for (was, is) in was_occupied.iter().zip(&is_occupied) {
-        update.gained += i64::from(is.count_ones()) - i64::from(was.count_ones());
-    }
+    let count = |(was, is): (&u64, &u64)| i64::from(is.count_ones()) - i64::from(was.count_ones());
+    (bounds_of_bits(&changed), was_occupied.iter().zip(&is_occupied).map(count).sum())
 }

@@ -123,19 +123,18 @@ pub(in crate::engine) fn around(a: Rect, b: Rect) -> Rect {
     Rect { x, y, width: right - x, height: bottom - y }
 }
 
-/// The smallest rectangle around the set bits of some rows.
+/// The smallest rectangle around the set bits of up to 64 rows.
 #[inline(always)]
 pub(in crate::engine) fn bounds_of_bits(rows: &[u64]) -> Option<Rect> {
-    let columns = rows.iter().fold(0, |any, row| any | row);
-    if columns == 0 {
-        return None;
+    let (mut across, mut down) = (0, 0u64);
+    for (y, &row) in rows.iter().enumerate() {
+        across |= row;
+        down |= u64::from(row != 0) << y;
     }
-    let (top, bottom) = (rows.iter().position(|&row| row != 0)?, rows.iter().rposition(|&row| row != 0)?);
-    let (left, right) = (columns.trailing_zeros(), columns.ilog2());
-    Some(Rect {
-        x: left.into(),
-        y: top as i64,
-        width: (right - left + 1).into(),
-        height: (bottom - top + 1) as i64,
-    })
+    let span = |bits: u64| {
+        let (first, last) = (bits.trailing_zeros(), bits.checked_ilog2()?);
+        Some((first.into(), (last - first + 1).into()))
+    };
+    let ((x, width), (y, height)) = span(across).zip(span(down))?;
+    Some(Rect { x, y, width, height })
 }

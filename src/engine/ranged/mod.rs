@@ -1,7 +1,7 @@
 //! Stepping Larger than Life, a generation at a time, from running sums.
 //!
 //! A patch has a byte for each cell, row after row, and then one spare run so that the last row can be read
-//! in whole runs. `plan` chooses the sums, `sums` takes them, and `update` turns them into the next cells.
+//! in whole runs. `plan` chooses the sums, `window` takes them, and `update` turns them into the next cells.
 
 mod plan;
 mod sums;
@@ -9,9 +9,11 @@ mod sums;
 mod tests;
 mod update;
 mod verdict;
+mod window;
 
 use sums::{RUN, Sum};
-use update::{Counter, Window};
+use update::Counter;
+use window::Window;
 
 use super::kernel::Simd;
 use super::patches::{self, Method, Piece, Round, Store, Update};
@@ -53,7 +55,7 @@ impl<T: Sum> Bytes<T> {
             of_grid.map_or(side, |of_grid| side.min(of_grid as usize))
         };
         let (across, down) = rule.shape().reach();
-        let (width, height) = (side(across, 128, grid.width()), side(down, 64, grid.height()));
+        let (width, height) = (side(across, 256, grid.width()), side(down, 64, grid.height()));
         Ok(Self { rule: rule.clone(), counter: Counter::new(rule)?, simd, width, height })
     }
 

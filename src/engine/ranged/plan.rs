@@ -19,12 +19,17 @@ const DOWN_LEFT: Cell = (-1, 1);
 /// The directions of a plan go at most this far in all, across and down.
 pub(super) const MARGIN: i64 = 3;
 
+/// What a pass over all the sums costs, where adding one term is 1.
+const PASS: usize = 2;
+
 /// The offsets of entries in the running sums, grouped by what they are multiplied by.
 pub(super) type Terms = Vec<(i64, Vec<Cell>)>;
 
 pub(super) struct Plan {
     /// Along which to take running sums, in turn.
     pub directions: &'static [Cell],
+    /// For a square, whose columns are all alike: each sum is then replaced by that of so many cells below it.
+    pub column_height: Option<i64>,
     /// What then adds up to the neighbourhood with its middle. Among triangles there is a second list, for
     /// the shape upside down.
     pub terms: Vec<Terms>,
@@ -39,7 +44,8 @@ impl Plan {
         let weights: Vec<_> = flips.iter().map(|&flip| Weights::new(shape, flip)).collect();
         let cost = |directions: &[Cell]| {
             // A sum along a row cannot be vectorised.
-            let passes: usize = directions.iter().map(|&(_, dy)| if dy == 0 { 40 / bytes } else { 3 }).sum();
+            let passes: usize =
+                directions.iter().map(|&(_, dy)| if dy == 0 { 40 / bytes } else { PASS }).sum();
             passes + weights.len() * weights[0].differences(directions).terms().count()
         };
         let mut best: (usize, &[Cell]) = (cost(&[]), &[]);
@@ -48,6 +54,12 @@ impl Plan {
             best = best.min((cost(directions), directions));
         }
         let (cost, directions) = best;
+        let (range, side) = (shape.range, 2 * shape.range + 1);
+        let by_columns = side as usize + 2 * PASS;
+        if shape.form == Form::Moore && by_columns < cost {
+            let terms = vec![vec![(1, (-range..=range).map(|dx| (dx, -range - 1)).collect())]];
+            return Ok(Self { directions: &[DOWN], column_height: Some(side), terms, cost: by_columns });
+        }
         let grouped = |weights: &Weights| {
             let mut groups = BTreeMap::<i64, Vec<Cell>>::new();
             for (offset, factor) in weights.differences(directions).terms() {
@@ -55,7 +67,7 @@ impl Plan {
             }
             groups.into_iter().collect()
         };
-        Ok(Self { directions, terms: weights.iter().map(grouped).collect(), cost })
+        Ok(Self { directions, column_height: None, terms: weights.iter().map(grouped).collect(), cost })
     }
 }
 

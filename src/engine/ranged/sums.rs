@@ -82,22 +82,64 @@ fn accumulate_along_rows<T: Sum, const STEP: usize>(values: &mut [T], start: usi
     }
 }
 
+/// Replaces each value from `start` on with how much more the value `step` after it is, where there is one.
+#[inline(always)]
+pub(super) fn take_differences<T: Sum>(values: &mut [T], start: usize, step: usize) {
+    for at in (start..=values.len() - step - RUN).step_by(RUN) {
+        let after = *run_at(values, at + step);
+        for (value, after) in run_at_mut(values, at).iter_mut().zip(&after) {
+            *value = after.minus(*value);
+        }
+    }
+}
+
+/// All ones if the condition holds, and otherwise 0. Choosing with it takes no branch.
+#[inline(always)]
+pub(super) fn mask(condition: bool) -> u8 {
+    u8::from(condition).wrapping_neg()
+}
+
+/// A mask for each cell of a run, set for the first `count`.
+#[inline(always)]
+pub(super) fn first_cells(count: usize) -> [u8; RUN] {
+    const SET_THEN_CLEAR: [[u8; RUN]; 2] = [[u8::MAX; RUN], [0; RUN]];
+    *run_at(SET_THEN_CLEAR.as_flattened(), RUN - count.min(RUN))
+}
+
 /// The totals for a run of cells. Each group is a factor, and where its terms start in `sums`.
 #[inline(always)]
 pub(super) fn add_up<T: Sum>(sums: &[T], groups: &[(i64, Vec<usize>)], constant: T) -> [T; RUN] {
     let mut totals = [constant; RUN];
     for (factor, terms) in groups {
         let mut group = [T::default(); RUN];
-        for &term in terms {
+        // Four at a time, since the loop would otherwise take longer than the adding.
+        let (fours, rest) = terms.as_chunks::<4>();
+        for &[a, b, c, d] in fours {
+            let [a, b, c, d] = [run_at(sums, a), run_at(sums, b), run_at(sums, c), run_at(sums, d)];
+            for at in 0..RUN {
+                group[at] = group[at].plus(a[at].plus(b[at]).plus(c[at].plus(d[at])));
+            }
+        }
+        for &term in rest {
             for (sum, value) in group.iter_mut().zip(run_at(sums, term)) {
                 *sum = sum.plus(*value);
             }
         }
-        let pairs = totals.iter_mut().zip(&group);
         match factor {
-            1 => pairs.for_each(|(total, sum)| *total = total.plus(*sum)),
-            -1 => pairs.for_each(|(total, sum)| *total = total.minus(*sum)),
-            _ => pairs.for_each(|(total, sum)| *total = total.plus(sum.times(T::wrapped(*factor)))),
+            1 => {}
+            -1 => {
+                for sum in &mut group {
+                    *sum = T::default().minus(*sum);
+                }
+            }
+            &factor => {
+                for sum in &mut group {
+                    *sum = sum.times(T::wrapped(factor));
+                }
+            }
+        }
+        for (total, sum) in totals.iter_mut().zip(&group) {
+            *total = total.plus(*sum);
         }
     }
     totals

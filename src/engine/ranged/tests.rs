@@ -41,7 +41,7 @@ fn check(rule: &Rule, grid: &str, steps: &[u64], dice: &mut Dice) {
 fn every_shape_on_every_grid() {
     let mut dice = Dice::new(1);
     for shape in SHAPES.chars() {
-        for grid in ["plane", "T0,7", "P9,0", "T131,9", "P11,67", "T12+5,9", "T7,66-3", "T2,3"] {
+        for grid in ["plane", "T0,7", "P9,0", "T259,5", "P11,67", "T12+5,9", "T7,66-3", "T2,3"] {
             let (range, states) = (1 + dice.below(3), [2, 2, 3, 256][dice.below(4) as usize]);
             check(&random_rule(range, states, &shape.to_string(), &mut dice), grid, &[1, 2, 1], &mut dice);
         }
@@ -51,13 +51,25 @@ fn every_shape_on_every_grid() {
 #[test]
 fn long_ranges_take_sums_along_the_sides() {
     let mut dice = Dice::new(2);
+    // At a middling range, a square adds up columns instead.
+    for range in [4, 9] {
+        let rule = random_rule(range, 3, "M", &mut dice);
+        assert!(Plan::new(ranged(&rule).shape(), 2).unwrap().column_height.is_some());
+        check(&rule, "plane", &[2], &mut dice);
+    }
     for shape in SHAPES.chars() {
-        let range = if "+X*#A3".contains(shape) { 70 } else { 20 };
+        let range = if "+X*#A3".contains(shape) {
+            70
+        } else if shape == 'M' {
+            24
+        } else {
+            20
+        };
         let rule = random_rule(range, 2, &shape.to_string(), &mut dice);
         let plan = Plan::new(ranged(&rule).shape(), 2).unwrap();
         assert!(plan.directions.len() > 1 || "C2".contains(shape), "{shape}");
-        check(&rule, "T67,9", &[2], &mut dice);
-        check(&rule, "P15,31", &[2], &mut dice);
+        check(&rule, "T67,5", &[2], &mut dice);
+        check(&rule, "P11,23", &[2], &mut dice);
     }
 }
 
@@ -75,7 +87,7 @@ fn custom_and_weighted_shapes() {
             _ => format!("W7{},{}f", digits(2 * cells - 1), digits(states - 1)),
         } + ["", "H", "L"][dice.below(3) as usize];
         let rule = random_rule(range, states, &shape, &mut dice);
-        let endless = if ranged(&rule).fills_empty_space() { "P130,5" } else { "plane" };
+        let endless = if ranged(&rule).fills_empty_space() { "P258,3" } else { "plane" };
         for grid in [endless, "T9,65"] {
             check(&rule, grid, &[1, 2], &mut dice);
         }
@@ -86,7 +98,7 @@ fn custom_and_weighted_shapes() {
 fn settled_cells_wake_for_edits_and_repeats_are_skipped() {
     let mut dice = Dice::new(4);
     for rule in ["R2,C0,M1,S13..25,B13..25,NM", "R1,C0,S2-3,B3", "R1,C4,S2-5,B3,NC", "R1,C0,S2-3,B0,3"] {
-        check(&rule.parse().unwrap(), "T135,8", &[30, 1, 1, 2, 9, 1, 1], &mut dice);
+        check(&rule.parse().unwrap(), "T260,5", &[30, 1, 1, 2, 9, 1, 1], &mut dice);
         check(&rule.parse().unwrap(), "T6,7", &[701, 2], &mut dice);
     }
 }

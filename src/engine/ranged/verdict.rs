@@ -1,55 +1,88 @@
-//! [`Verdict`]: whether a total is one of a rule's counts, for a run of cells at once.
+//! [`Verdict`]: which cells of a run are born or survive, from their totals.
 
-use super::sums::{RUN, Sum};
+use super::sums::{RUN, Sum, mask};
 use crate::rule::Counts;
 
 /// Beyond this many spans, looking each total up is quicker than comparing it with them all.
-const MOST_SPANS: usize = 16;
+const MOST_SPANS: usize = 32;
 
 /// Higher totals are searched for.
 const TABLE_LENGTH: i64 = 1 << 16;
 
 pub(super) enum Verdict<T> {
-    /// Each span's least count, and how much higher its most is.
-    Spans(Vec<(T, T)>),
-    Table(Vec<bool>, Counts),
+    /// A state, the least total of a span, and how much higher its most is.
+    Spans(Vec<(u8, T, T)>),
+    Table(Table<T>),
+}
+
+pub(super) struct Table<T> {
+    /// Birth and survival.
+    counts: [Counts; 2],
+    /// For each count, a bit for birth and a bit for survival.
+    bits: Vec<u8>,
+    own_weight: T,
 }
 
 impl<T: Sum> Verdict<T> {
-    /// No count is negative.
-    pub fn new(counts: Counts) -> Self {
-        let spans = counts.spans();
+    /// `counts` are those of birth and of survival, none negative. The total of a cell in state 1 is higher
+    /// than its count by `own_weight`.
+    pub fn new(counts: [Counts; 2], own_weight: i64) -> Self {
+        let spans = |state: u8| {
+            let own = own_weight * i64::from(state);
+            let span =
+                move |&(least, most): &(i64, i64)| (state, T::wrapped(least + own), T::wrapped(most - least));
+            counts[usize::from(state)].spans().iter().map(span)
+        };
+        let spans: Vec<_> = spans(0).chain(spans(1)).collect();
         if spans.len() <= MOST_SPANS {
-            return Self::Spans(
-                spans.iter().map(|&(least, most)| (T::wrapped(least), T::wrapped(most - least))).collect(),
-            );
+            return Self::Spans(spans);
         }
-        let totals = 0..TABLE_LENGTH.min(spans[spans.len() - 1].1 + 1);
-        Self::Table(totals.map(|total| counts.contains(total)).collect(), counts)
+        let highest = counts.iter().flat_map(Counts::spans).fold(0, |highest, &(_, most)| most.max(highest));
+        let bits = (0..TABLE_LENGTH.min(highest + 1)).map(|count| bits_for(&counts, count)).collect();
+        Self::Table(Table { counts, bits, own_weight: T::wrapped(own_weight) })
     }
 
-    /// 1 where the total is one of the counts, and 0 elsewhere.
+    /// A mask for each cell, set if it is in state 1 next.
     #[inline(always)]
-    pub fn of(&self, totals: &[T; RUN]) -> [u8; RUN] {
-        let mut found = [0; RUN];
+    pub fn of(&self, states: &[u8; RUN], totals: &[T; RUN]) -> [u8; RUN] {
+        let mut lives = [0; RUN];
         match self {
             Self::Spans(spans) => {
-                for &(least, extent) in spans {
-                    for (found, total) in found.iter_mut().zip(totals) {
-                        *found |= u8::from(total.minus(least) <= extent);
+                for &(state, least, extent) in spans {
+                    for at in 0..RUN {
+                        lives[at] |= mask(states[at] == state) & mask(totals[at].minus(least) <= extent);
                     }
                 }
             }
-            Self::Table(table, counts) => found = look_up(*totals, table, counts),
+            Self::Table(table) => {
+                let mut counts = *totals;
+                for (count, &state) in counts.iter_mut().zip(states) {
+                    *count = count.minus(table.own_weight.times(u8::from(state == 1).into()));
+                }
+                let bits = table.look_up(&counts);
+                for at in 0..RUN {
+                    lives[at] = mask(bits[at] & (mask(states[at] == 0) & 1 | mask(states[at] == 1) & 2) != 0);
+                }
+            }
         }
-        found
+        lives
     }
 }
 
-#[inline(never)]
-fn look_up<T: Sum>(totals: [T; RUN], table: &[bool], counts: &Counts) -> [u8; RUN] {
-    let beyond = |total: i64| total >= TABLE_LENGTH && counts.contains(total);
-    totals
-        .map(Into::into)
-        .map(|total: i64| table.get(total as usize).copied().unwrap_or_else(|| beyond(total)).into())
+impl<T: Sum> Table<T> {
+    #[inline(never)]
+    fn look_up(&self, counts: &[T; RUN]) -> [u8; RUN] {
+        std::array::from_fn(|at| {
+            let count: i64 = counts[at].into();
+            match self.bits.get(count as usize) {
+                Some(&bits) => bits,
+                None if count < TABLE_LENGTH => 0,
+                None => bits_for(&self.counts, count),
+            }
+        })
+    }
+}
+
+fn bits_for([birth, survival]: &[Counts; 2], count: i64) -> u8 {
+    u8::from(birth.contains(count)) | u8::from(survival.contains(count)) << 1
 }
