@@ -40,7 +40,6 @@ fn start_with(simd: Simd, planes: &Planes, rule: &Ranged, grid: Grid) -> Result<
 }
 
 struct Bytes<T> {
-    rule: Ranged,
     counter: Counter<T>,
     simd: Simd,
     width: usize,
@@ -56,7 +55,7 @@ impl<T: Sum> Bytes<T> {
         };
         let (across, down) = rule.shape().reach();
         let (width, height) = (side(across, 256, grid.width()), side(down, 64, grid.height()));
-        Ok(Self { rule: rule.clone(), counter: Counter::new(rule)?, simd, width, height })
+        Ok(Self { counter: Counter::new(rule)?, simd, width, height })
     }
 
     fn place(&self, (x, y): Cell) -> usize {
@@ -71,7 +70,7 @@ impl<T: Sum> Method for Bytes<T> {
     const LONGEST_ROUND: u64 = 1;
 
     fn states(&self) -> usize {
-        self.rule.states()
+        self.counter.rule.states()
     }
 
     fn size(&self) -> Cell {
@@ -83,11 +82,11 @@ impl<T: Sum> Method for Bytes<T> {
     }
 
     fn reach(&self) -> Cell {
-        self.rule.shape().reach()
+        self.counter.rule.shape().reach()
     }
 
     fn fills_empty_space(&self) -> bool {
-        self.rule.fills_empty_space()
+        self.counter.rule.fills_empty_space()
     }
 
     fn effort(&self, area: Rect, _: Round) -> u64 {

@@ -8,7 +8,7 @@ use crate::budget;
 use crate::engine::kernel::Simd;
 use crate::engine::patches::{Store, Update, around, moved};
 use crate::error::Result;
-use crate::geometry::{Cell, Rect};
+use crate::geometry::Rect;
 use crate::rule::Ranged;
 
 /// Under a plan that costs more, a large patch takes too long to go without polling the budget.
@@ -17,7 +17,7 @@ const COSTLY: usize = 100;
 /// A rule, made ready to run. Its counts are the neighbours' totals, less the least that they can be.
 pub(super) struct Counter<T> {
     pub plan: Plan,
-    reach: Cell,
+    pub rule: Ranged,
     /// How much more each state weighs than state 0, if the rule gives them weights.
     state_weights: Option<[T; 256]>,
     /// The count in empty space.
@@ -38,7 +38,7 @@ impl<T: Sum> Counter<T> {
         };
         Ok(Self {
             plan: Plan::new(shape, size_of::<T>())?,
-            reach: shape.reach(),
+            rule: rule.clone(),
             state_weights: (!shape.state_weights.is_empty())
                 .then(|| std::array::from_fn(|state| T::wrapped(weight(state)))),
             empty_count: T::wrapped(rule.empty_total() - least),
@@ -59,7 +59,7 @@ impl<T: Sum> Counter<T> {
         window.prepare(
             store,
             moved(update.area, store.patches[update.patch].corner),
-            self.reach,
+            self.rule.shape().reach(),
             &self.plan,
         )?;
         simd.vectorise(
@@ -88,7 +88,8 @@ impl<T: Sum> Counter<T> {
         let (patch, area, patch_width) = (&store.patches[update.patch], update.area, store.layout.size.0);
         let (words, spare) = (&*patch.words, &mut *update.next);
         let (in_area, last_state) = (first_cells((area.width - x) as usize), self.last_state);
-        let parity = patch.corner.0 + area.x + x + patch.corner.1 + area.y;
+        let is_top_flipped =
+            self.rule.shape().is_flipped_at((patch.corner.0 + area.x + x, patch.corner.1 + area.y));
         // Under an alternating rule a cell that stayed may yet change, so every live cell counts as changed.
         let restless = mask(self.alternates);
         let (mut changed_columns, mut changed_rows, mut gained) = ([0; RUN], (i64::MAX, 0), [0i16; RUN]);
@@ -98,7 +99,8 @@ impl<T: Sum> Counter<T> {
             }
             let place = ((area.y + y) * patch_width + area.x + x) as usize;
             let (before, mut after, mut changed) = (*run_at(words, place), *run_at(spare, place), [0; RUN]);
-            let lives = verdict.of(&before, &window.totals((x, y), (parity + y) & 1 == 1, self.empty_count));
+            let lives =
+                verdict.of(&before, &window.totals((x, y), is_top_flipped != (y & 1 == 1), self.empty_count));
             for at in 0..RUN {
                 let state = before[at];
                 let older = state.wrapping_add(1) & !mask(state == 0) & !mask(state == last_state);
