@@ -48,10 +48,42 @@ impl Frame {
         self.start + place * self.pitch + self.top.wrapping_add_signed(row) * self.lanes
     }
 
+    /// Some rows of each column, from `first` down.
+    #[inline(always)]
+    pub fn columns_mut<'a>(&self, words: &'a mut [u64], first: isize, rows: usize) -> Columns<'a> {
+        let (wrapped, rest) =
+            words[self.start..][..self.columns * self.pitch].split_at_mut(self.turn * self.pitch);
+        let start = self.top.wrapping_add_signed(first) * self.lanes;
+        Columns { rest, wrapped, pitch: self.pitch, start, length: rows * self.lanes }
+    }
+
     /// Where the following generation goes.
     #[inline(always)]
     pub fn next(self) -> Self {
         Self { turn: if self.turn == 0 { self.columns } else { self.turn } - 1, top: self.top - 1, ..self }
+    }
+}
+
+/// The same part of each column in turn, from west to east.
+pub(super) struct Columns<'a> {
+    /// The columns up to the end of the ring, and those that follow from its start.
+    rest: &'a mut [u64],
+    wrapped: &'a mut [u64],
+    pitch: usize,
+    start: usize,
+    length: usize,
+}
+
+impl<'a> Columns<'a> {
+    /// Panics beyond the eastern ghost column.
+    #[inline(always)]
+    pub fn take(&mut self) -> &'a mut [u64] {
+        if self.rest.is_empty() {
+            self.rest = std::mem::take(&mut self.wrapped);
+        }
+        let column;
+        (column, self.rest) = std::mem::take(&mut self.rest).split_at_mut(self.pitch);
+        &mut column[self.start..][..self.length]
     }
 }
 
@@ -73,8 +105,8 @@ impl Band {
     }
 
     fn top_and_pitch(&Layout { lanes, rows, depth, .. }: &Layout) -> (usize, usize) {
-        // A batch may run over the ghost rows at either end.
-        let top = (rows / 16).max(rows.min(32)).max(depth) + BATCH;
+        // The rows rise for some passes between moves. A batch may run over the ghost rows at either end.
+        let top = (rows / 16).max(rows.min(32)).max(4 * depth) + BATCH;
         let lines = ((top + rows + depth + BATCH) * lanes).div_ceil(LINE);
         // This spreads the columns over the cache's sets.
         (top, ((lines + 3).next_multiple_of(8) - 3) * LINE)

@@ -168,9 +168,8 @@ impl Dense {
 
     fn run(&mut self, generations: usize) {
         let Self { ref kernel, ref layout, ref mut bands, ref mut ghosts, odd_generation, .. } = *self;
-        let is_life = matches!(kernel.rule.logic(), Logic::Life);
         let advance = |band: &mut Band, ghosts: &mut Ghosts| {
-            kernel.run(Advance { layout, band, ghosts, generations, odd_generation, is_life });
+            kernel.run(Advance { layout, band, ghosts, generations, odd_generation });
         };
         if let ([band], [ghosts]) = (&mut bands[..], &mut ghosts[..]) {
             advance(band, ghosts);

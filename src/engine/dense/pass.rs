@@ -1,9 +1,9 @@
 //! The loop that steps a band.
 
-use super::band::{Band, Frame};
+use super::band::{Band, Columns};
 use super::ghosts::Ghosts;
 use super::layout::Layout;
-use crate::engine::kernel::strip::{step_life_strip, step_strip};
+use crate::engine::kernel::strip::{step_life_pair, step_life_strip, step_strip};
 use crate::engine::kernel::{BATCH, Job, Lanes, Stepper};
 
 /// Gathers one band's ghost rows for a pass.
@@ -30,7 +30,6 @@ pub(super) struct Advance<'a> {
     pub ghosts: &'a mut Ghosts,
     pub generations: usize,
     pub odd_generation: bool,
-    pub is_life: bool,
 }
 
 impl Job for Advance<'_> {
@@ -59,9 +58,7 @@ impl Advance<'_> {
     fn pass<L: Lanes, S: Stepper<L>>(&mut self, stepper: &mut S, depth: isize) {
         let (rows, slab) = (self.layout.rows as isize, self.layout.slab as isize);
         let start = self.band.frame;
-        // Life's stepper has no tables. Testing for that leaves Life's loop out of the other rules' code.
-        let is_life = const { size_of::<S>() == 0 } && self.is_life;
-        let batch = if is_life { 2 } else { BATCH };
+        let batch = if S::IS_LIFE { 2 } else { BATCH };
         let mut top = 1 - depth;
         while top < rows + depth - 1 {
             let mut frame = start;
@@ -74,16 +71,10 @@ impl Advance<'_> {
                 if first < end {
                     let words = &mut self.band.words[..];
                     self.ghosts.complete::<L>(words, frame, first - 1..end + 1);
-                    let length = (((end - first) as usize).next_multiple_of(batch) + 2) * L::COUNT;
+                    let count = ((end - first) as usize).next_multiple_of(batch);
+                    let columns = frame.columns_mut(words, first - 1, count + 2);
                     let odd_generation = self.odd_generation != (generation % 2 == 1);
-                    for strand in 0..self.layout.strands {
-                        let [west, own, east] = columns(words, frame, strand, first - 1, length);
-                        if is_life {
-                            step_life_strip::<L>(west, own, east);
-                        } else {
-                            step_strip(stepper, west, own, east, odd_generation);
-                        }
-                    }
+                    step_strands(stepper, columns, self.layout.strands, odd_generation);
                 }
                 frame = frame.next();
             }
@@ -93,11 +84,28 @@ impl Advance<'_> {
     }
 }
 
-/// Some words of a strand from a row down, and those of the columns on either side.
+/// Writes each strand's next generation over the column to its west.
 #[inline(always)]
-fn columns(words: &mut [u64], frame: Frame, strand: usize, row: isize, length: usize) -> [&mut [u64]; 3] {
-    let (west, own, east) =
-        (frame.index(strand, row), frame.index(strand + 1, row), frame.index(strand + 2, row));
-    let ranges = [west..west + length, own..own + length, east..east + length];
-    words.get_disjoint_mut(ranges).expect("a band has room for a batch to run over its ends")
+fn step_strands<L: Lanes, S: Stepper<L>>(
+    stepper: &mut S,
+    mut columns: Columns,
+    mut strands: usize,
+    odd_generation: bool,
+) {
+    let (mut west, mut own) = (columns.take(), columns.take());
+    // Plain words have too few registers for two strands.
+    while S::IS_LIFE && L::COUNT > 1 && strands >= 2 {
+        let (right, east) = (columns.take(), columns.take());
+        step_life_pair::<L>(west, own, right, east);
+        (west, own, strands) = (right, east, strands - 2);
+    }
+    for _ in 0..strands {
+        let east = columns.take();
+        if S::IS_LIFE {
+            step_life_strip::<L>(west, own, east);
+        } else {
+            step_strip(stepper, west, own, east, odd_generation);
+        }
+        (west, own) = (own, east);
+    }
 }

@@ -57,6 +57,37 @@ pub(crate) fn step_life_strip<L: Lanes>(west: &mut [u64], own: &[u64], east: &[u
     }
 }
 
+/// Likewise for two columns, which share some loads and logic. Each overwrites the one to its west.
+#[inline(always)]
+pub(crate) fn step_life_pair<L: Lanes>(west: &mut [u64], left: &mut [u64], right: &[u64], east: &[u64]) {
+    let (left, right, east) = (&mut left[..west.len()], &right[..west.len()], &east[..west.len()]);
+    let mut lefts = [sums::<L>(west, left, right, 0), sums::<L>(west, left, right, 1)];
+    let mut rights = [sums::<L>(east, right, left, 0), sums::<L>(east, right, left, 1)];
+    let mut end = 4 * L::COUNT;
+    while end <= west.len() {
+        let four = end - 4 * L::COUNT..end;
+        let (west, left) = (&mut west[four.clone()], &mut left[four.clone()]);
+        let (right, east) = (&right[four.clone()], &east[four]);
+        // In this order the values nearly fit in sixteen registers. The obvious one spills, and is slower.
+        let (left_lower, right_lower) = (sums::<L>(west, left, right, 2), sums::<L>(east, right, left, 2));
+        life_row([lefts[0], lefts[1], left_lower, lefts[0]], left, 0).store(west);
+        let (left_below, right_below) = (sums::<L>(west, left, right, 3), sums::<L>(east, right, left, 3));
+        life_row([lefts[0], lefts[1], left_lower, left_below], left, 1).store(&mut west[L::COUNT..]);
+        let right_sums = [rights[0], rights[1], right_lower, right_below];
+        life_row(right_sums, right, 0).store(left);
+        life_row(right_sums, right, 1).store(&mut left[L::COUNT..]);
+        (lefts, rights) = ([left_lower, left_below], [right_lower, right_below]);
+        end += 2 * L::COUNT;
+    }
+}
+
+/// One of the two results of `Lanes::life`, which ignores the sums furthest from it. The compiler merges
+/// the gates that it shares with the other.
+#[inline(always)]
+fn life_row<L: Lanes>(sums: [[L; 3]; 4], own: &[u64], which: usize) -> L {
+    L::life(sums, [L::load(&own[(which + 1) * L::COUNT..]); 2])[which]
+}
+
 /// What `Lanes::life` takes for a row.
 #[inline(always)]
 fn sums<L: Lanes>(west: &[u64], own: &[u64], east: &[u64], y: usize) -> [L; 3] {

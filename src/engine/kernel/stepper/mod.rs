@@ -47,6 +47,8 @@ impl<L: Lanes> Row<L> {
 pub(crate) trait Stepper<L: Lanes> {
     /// Whether stepping costs far more than remembering a result.
     const IS_SLOW: bool = false;
+    /// Whether `Lanes::life` does the same.
+    const IS_LIFE: bool = false;
 
     /// The next generation of all the rows but the first and last.
     fn step(&mut self, rows: &[Row<L>; BATCH + 2], odd_generation: bool) -> [L; BATCH];
@@ -55,6 +57,8 @@ pub(crate) trait Stepper<L: Lanes> {
 pub(super) struct Life;
 
 impl<L: Lanes> Stepper<L> for Life {
+    const IS_LIFE: bool = true;
+
     #[inline(always)]
     fn step(&mut self, rows: &[Row<L>; BATCH + 2], _: bool) -> [L; BATCH] {
         let mut next = [L::splat(0); BATCH];
