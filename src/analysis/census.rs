@@ -16,6 +16,12 @@ use crate::text::grouped;
 use crate::tree::Tree;
 
 impl Pattern {
+    /// The rule that its live cells follow, which must have their states.
+    fn rule_for_objects(&self) -> Result<Rule> {
+        let rule = self.rule().map(Rule::without_marks).unwrap_or_default();
+        self.checked_planes_under(&rule).map(|_| rule)
+    }
+
     /// Runs it on the plane until it settles, and counts the objects by apgcode.
     ///
     /// ```
@@ -24,10 +30,7 @@ impl Pattern {
     /// # Ok::<(), lifebox::Error>(())
     /// ```
     pub fn census(&self) -> Result<BTreeMap<String, u64>> {
-        let mut settler = Settler::new(
-            &self.rule().map(Rule::without_marks).unwrap_or_default(),
-            self.about.generation.is_odd(),
-        )?;
+        let mut settler = Settler::new(&self.rule_for_objects()?, self.about.generation.is_odd())?;
         match settler.settle(sorted_cells(&self.tree.at_origin()?)?, crossing_time(&self.tree))? {
             Outcome::Settled(groups) => Ok(count(&groups)),
             Outcome::Grows => bail!("the pattern keeps growing, so it has no census"),
@@ -38,10 +41,7 @@ impl Pattern {
     /// The separate objects, where they stand now. Cells that do not repeat come in clusters.
     pub fn objects(&self) -> Result<Vec<Self>> {
         let Some(bounds) = self.bounds() else { return Ok(Vec::new()) };
-        let finder = CycleFinder::new(
-            &self.rule().map(Rule::without_marks).unwrap_or_default(),
-            self.about.generation.is_odd(),
-        )?;
+        let finder = CycleFinder::new(&self.rule_for_objects()?, self.about.generation.is_odd())?;
         let cells = sorted_cells(&self.tree.at_origin()?)?;
         let mut objects: Vec<Vec<Cell>> = Vec::new();
         for group in

@@ -38,7 +38,7 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Plane
     let grid =
         board.map(|((width, height), wraps)| format!(":{}{width},{height}", if wraps { 'T' } else { 'P' }));
     notes.line = number;
-    notes.set_rule(&format!("{text}{}", grid.unwrap_or_default()));
+    notes.set_rule(&format!("{text}{}", grid.unwrap_or_default()))?;
 
     let mut runs = Runs::new(Letters::MCell { states: notes.states().unwrap_or(256) });
     for row in rows {

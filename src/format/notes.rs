@@ -4,15 +4,19 @@ use std::collections::BTreeMap;
 
 use super::Out;
 use super::source::Source;
+use super::tables::CarriedRules;
 use crate::error::{Result, bail};
 use crate::geometry::Bounds;
 use crate::int::Int;
 use crate::pattern::{About, Pattern};
-use crate::rule::{Library, Rule, RuleLine, States};
+use crate::rule::{Rule, RuleLine, States};
 use crate::text::{excerpt, one_line};
 use crate::tree::Planes;
 
 const MAX_COMMENT_BYTES: usize = 16 << 20;
+
+/// Each may mean a search through folders.
+const MAX_RULES_NAMED: usize = 100;
 
 /// Under History and Super, the state that kills its neighbours.
 const BOUNDARY: u8 = 6;
@@ -33,6 +37,7 @@ pub(super) struct Notes<'a> {
     /// The first line with each state above 1.
     first_lines: BTreeMap<u8, u64>,
     comment_bytes: usize,
+    rules_named: usize,
 }
 
 struct NamedRule {
@@ -57,12 +62,18 @@ impl<'a> Notes<'a> {
             line: 0,
             first_lines,
             comment_bytes: 0,
+            rules_named: 0,
         }
     }
 
-    pub fn set_rule(&mut self, text: &str) {
+    pub fn set_rule(&mut self, text: &str) -> Result<()> {
+        self.rules_named += 1;
+        if self.rules_named > MAX_RULES_NAMED {
+            bail!("it names a rule more than {MAX_RULES_NAMED} times");
+        }
         let meaning = RuleLine::parse_in(text, &self.source.library);
         self.rule = Some(NamedRule { text: text.into(), line: self.line, meaning });
+        Ok(())
     }
 
     pub fn is_rule(&self, text: &str) -> bool {
@@ -73,9 +84,17 @@ impl<'a> Notes<'a> {
         self.source.overrides_rule
     }
 
+    /// The states of a rule that replaces the file's, if it has more than two, since letters then mean those.
+    fn overriding_states(&self) -> Option<usize> {
+        let rule =
+            self.source.assumed_rule.as_ref().filter(|_| self.source.overrides_rule && !self.has_marks());
+        rule.map(Rule::states).filter(|&states| states > 2)
+    }
+
     /// How many states the rule has, unless it is unknown so far.
     pub fn states(&self) -> Option<usize> {
         match &self.rule {
+            _ if let Some(states) = self.overriding_states() => Some(states),
             Some(named) => named.meaning.as_ref().ok().map(|line| line.rule.states()),
             None => Some(self.source.assumed_rule.as_ref().map_or(2, Rule::states)),
         }
@@ -114,7 +133,7 @@ impl<'a> Notes<'a> {
         match tag.to_ascii_uppercase().as_str() {
             "CXRLE" => self.read_extended(text)?,
             "R" if (tag == "r" || capital_r_is_rule) && !text.is_empty() && !is_position() => {
-                self.set_rule(text)
+                self.set_rule(text)?
             }
             "G" if capital_r_is_rule => self.set_generation(text)?,
             "R" | "P" => {}
@@ -150,13 +169,11 @@ impl<'a> Notes<'a> {
         Ok(())
     }
 
-    /// What the file's rule means in the end. `library` is there if the text turned out to hold tables.
-    fn settle_rule(&mut self, library: Option<&Library>) -> Result<Option<RuleLine>> {
+    /// What the file's rule means in the end. `carried` is there if the text turned out to hold tables.
+    fn settle_rule(&mut self, carried: Option<&mut CarriedRules>) -> Result<Option<RuleLine>> {
         let Some(NamedRule { text, line, meaning }) = self.rule.take() else { return Ok(None) };
-        match (
-            library.map_or(meaning, |library| RuleLine::parse_in(&text, library)),
-            &self.source.assumed_rule,
-        ) {
+        let has_tables = carried.is_some();
+        match (carried.map_or(meaning, |carried| carried.meaning_of(&text)), &self.source.assumed_rule) {
             (Ok(found), _) => Ok(Some(found)),
             (Err(error), Some(rule)) if self.source.overrides_rule && !error.is_stop() => {
                 let grid = text.split_once(':').map(|(_, grid)| grid.parse()).transpose();
@@ -164,21 +181,26 @@ impl<'a> Notes<'a> {
                 Ok(Some(RuleLine { rule: rule.clone(), grid, states: States::default() }))
             }
             // An error inside a table has a line of its own.
-            (Err(error), _) if library.is_some() => Err(error),
+            (Err(error), _) if has_tables => Err(error),
             (Err(error), _) => Err(error.at(format_args!("line {line}"))),
         }
     }
 
     /// The cells in the states that the rule has.
-    fn settle_states(&mut self, cells: Planes, found: Option<&RuleLine>) -> Result<Planes> {
+    fn settle_states(
+        &mut self,
+        cells: Planes,
+        found: Option<&RuleLine>,
+        overriding: Option<usize>,
+    ) -> Result<Planes> {
         if found.is_some_and(|line| line.states == States::Marked && !line.rule.has_marks()) {
             if self.first_lines.contains_key(&BOUNDARY) {
                 self.warn("its grey boundary cells (state 6) were read as dead, so it may run differently");
             }
             return Ok(cells.bits()[0].clone().into());
         }
-        let states =
-            found.map(|line| &line.rule).or(self.source.assumed_rule.as_ref()).map_or(2, Rule::states);
+        let own = found.map(|line| &line.rule).or(self.source.assumed_rule.as_ref());
+        let states = overriding.unwrap_or(own.map_or(2, Rule::states));
         let is_capital = |state: u8| {
             self.ignores_letter_case && states == 2 && b"BO".contains(&state.wrapping_add(b'A' - 1))
         };
@@ -195,9 +217,10 @@ impl<'a> Notes<'a> {
     }
 
     /// Moves the cells from the text's coordinates to the grid's.
-    pub fn into_pattern(mut self, cells: Planes, library: Option<&Library>) -> Result<Pattern> {
-        let found = self.settle_rule(library)?;
-        let cells = self.settle_states(cells, found.as_ref())?;
+    pub fn into_pattern(mut self, cells: Planes, carried: Option<&mut CarriedRules>) -> Result<Pattern> {
+        let overriding = self.overriding_states();
+        let found = self.settle_rule(carried)?;
+        let cells = self.settle_states(cells, found.as_ref(), overriding)?;
         (self.about.rule, self.about.grid) = found.map_or((None, None), |line| (Some(line.rule), line.grid));
         if self.has_title_with_rule && self.about.rule.is_none() {
             self.warn("the text above it mentions a rule, but the pattern itself names none");

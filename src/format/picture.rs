@@ -47,7 +47,7 @@ pub(super) fn is_cursor_move(text: &str) -> bool {
 pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Planes> {
     let mut canvas = StateCanvas::default();
     let (mut left, mut x, mut next_y) = (0i128, 0, 0i128);
-    let (mut indent, mut in_block) = (None, false);
+    let (mut indent, mut in_block, mut has_letters) = (None, false, false);
     while let Some(line) = lines.next()? {
         if line.is_comment() && !line.continues {
             if let Some(place) = block_position(&line.text)? {
@@ -78,12 +78,14 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Plane
             }
         }
         notes.line = line.number;
+        has_letters |= !is_row(&line.text, 2) && !is_counted_row(&line.text);
         x = read_row(&line.text, (x, next_y - 1), &mut canvas, notes)?;
         if line.fenced && indent.is_some() {
             break;
         }
     }
-    canvas.finish()
+    // Without other letters, `O` and `X` are live cells, and not states 15 and 24.
+    canvas.finish().map(|cells| if has_letters { cells } else { cells.occupied().clone().into() })
 }
 
 /// Returns the column after the row's last.

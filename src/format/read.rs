@@ -101,12 +101,12 @@ impl ReadOptions {
     /// Reads a file. Of several patterns, `a.zip/inner.rle` takes one from a zip, and `posts.txt/2` the
     /// second in a text.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Pattern> {
-        self.read_via(path.as_ref(), false, open).and_then(first)
+        self.read_via(path.as_ref(), false, open, |_| true).and_then(first)
     }
 
     /// Each pattern of a zip, or of a text that has several.
     pub fn read_all(&self, path: impl AsRef<Path>) -> Result<Vec<Pattern>> {
-        self.read_via(path.as_ref(), true, open)
+        self.read_via(path.as_ref(), true, open, |_| true)
     }
 
     /// Like [`read`](Self::read), from any source of bytes.
@@ -114,12 +114,13 @@ impl ReadOptions {
         read_bytes(reader, &self.0, Wanted::Only).and_then(first)
     }
 
-    /// `open` may refuse a path. The result is never empty.
+    /// `open` may refuse a path, and `may_look_in` a folder of tables. The result is never empty.
     pub(crate) fn read_via(
         &self,
         path: &Path,
         takes_all: bool,
         mut open: impl FnMut(&Path) -> Result<File>,
+        may_look_in: impl Fn(&Path) -> bool,
     ) -> Result<Vec<Pattern>> {
         let (file, holder) = match open(path) {
             Err(error)
@@ -137,7 +138,7 @@ impl ReadOptions {
             () => Wanted::Only,
         };
         let mut source = self.0.clone();
-        source.library.beside = holder.parent().map(Path::to_owned);
+        source.library.beside = holder.parent().filter(|folder| may_look_in(folder)).map(Path::to_owned);
         source.path = holder.display().to_string();
         read_bytes(file, &source, wanted).map_err(|error| error.at(holder.display()))
     }

@@ -108,7 +108,7 @@ fn read_header<'a>(line: &'a str, notes: &mut Notes<'_>) -> Result<&'a str> {
             let end = longest_rule.or(gaps.first()).copied().unwrap_or(after.len());
             let rule = after[..end].trim_end_matches(is_separator);
             if !rule.is_empty() {
-                notes.set_rule(rule);
+                notes.set_rule(rule)?;
             }
             end
         } else if is_offset(rest) {
@@ -122,6 +122,9 @@ fn read_header<'a>(line: &'a str, notes: &mut Notes<'_>) -> Result<&'a str> {
             end
         };
         rest = after[end..].trim_start_matches(is_separator);
+    }
+    if rest.starts_with("z=") || rest.starts_with("z =") {
+        bail!("this is a three-dimensional pattern (RLE3), which is not supported");
     }
     if !rest.is_empty() && !rest.contains(['$', '!']) {
         bail!("`{}` does not belong in a header such as `x = 3, y = 3, rule = B3/S23`", excerpt(rest));

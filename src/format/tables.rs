@@ -1,11 +1,14 @@
 //! The rule tables that a text holds beside its cells.
 
+use rustc_hash::FxHashMap;
+
 use super::Out;
 use super::lines::Line;
 use crate::error::{Result, bail};
 use crate::memory;
 use crate::pattern::Pattern;
-use crate::rule::{Library, MAX_TABLE_BYTES, Rule};
+use crate::rule::{Library, MAX_TABLE_BYTES, Rule, RuleLine};
+use crate::text::visible;
 
 /// Starts each line of a table in a macrocell file, where Golly allows only comments.
 pub(super) const IN_MACROCELL: &str = "#T";
@@ -38,7 +41,7 @@ impl Tables {
             );
         }
         text.extend([if line.continues || text.is_empty() { "" } else { "\n" }, &line.text]);
-        self.is_open = !line.fenced;
+        self.is_open = !(line.fenced && line.text.is_empty());
         Ok(true)
     }
 
@@ -51,10 +54,22 @@ impl Tables {
     }
 
     /// A library that looks among these first, unless there are none.
-    pub fn added_to(&self, library: &Library) -> Option<Library> {
+    pub fn added_to(&self, library: &Library) -> Option<CarriedRules> {
         let mut library = (!self.found.is_empty()).then(|| library.clone())?;
         self.found.iter().for_each(|(line, text)| library.carry(None, text, *line as usize));
-        Some(library)
+        Some(CarriedRules { library, known: FxHashMap::default() })
+    }
+}
+
+/// A library with a text's own tables, which compiles each once however many patterns use it.
+pub(super) struct CarriedRules {
+    library: Library,
+    known: FxHashMap<String, Result<RuleLine>>,
+}
+
+impl CarriedRules {
+    pub fn meaning_of(&mut self, text: &str) -> Result<RuleLine> {
+        self.known.entry(text.into()).or_insert_with(|| RuleLine::parse_in(text, &self.library)).clone()
     }
 }
 
@@ -62,8 +77,15 @@ impl Tables {
 pub(super) fn write(pattern: &Pattern, prefix: &str, out: &mut Out<'_>) -> Result<()> {
     let Some(text) = pattern.rule().map(Rule::table_text).transpose()?.flatten() else { return Ok(()) };
     out.put(if prefix.is_empty() { "\n" } else { "" })?;
+    let mut is_description = false;
     text.lines().try_for_each(|line| {
-        out.put(crate::text::visible(format!("{prefix}{line}").trim_end()).as_bytes())?;
+        if line.starts_with('@') {
+            is_description = starts_table(line);
+        }
+        // A sample pattern in the description must not be taken for the file's next one.
+        let comment =
+            if is_description && !line.starts_with(['@', '#']) && !line.is_empty() { "# " } else { "" };
+        out.put(visible(format!("{prefix}{comment}{line}").trim_end()).as_bytes())?;
         out.put("\n")
     })
 }

@@ -49,8 +49,8 @@ pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Re
         }
         _ => {}
     }
-    let library = tables.added_to(&source.library);
-    found.into_iter().map(|(notes, cells)| notes.into_pattern(cells, library.as_ref())).collect()
+    let mut carried = tables.added_to(&source.library);
+    found.into_iter().map(|(notes, cells)| notes.into_pattern(cells, carried.as_mut())).collect()
 }
 
 fn read_one(lines: &mut Lines<'_>, notes: &mut Notes<'_>, tables: &mut Tables) -> Result<Planes> {

@@ -16,6 +16,14 @@ pub(crate) struct Label {
     pub source: Source,
 }
 
+impl Label {
+    /// For a rule that has been changed, so that the text it was read from no longer describes it.
+    pub(super) fn without_text(&self) -> Self {
+        let is_outdated = matches!(self.source, Source::Table(_));
+        Self { source: if is_outdated { Source::Made } else { self.source.clone() }, ..self.clone() }
+    }
+}
+
 /// Where a rule came from, which decides what a saved file must say about it.
 #[derive(Clone, Default)]
 pub(crate) enum Source {

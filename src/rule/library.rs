@@ -52,7 +52,7 @@ impl Library {
         };
         let Some(table) = self.carried.iter().find(is_wanted) else { return Ok(None) };
         file::parse(name, &table.text, table.first_line).map(Some).map_err(|error| match &table.file_name {
-            Some(path) => error.at(path.display()),
+            Some(path) => error.at(crate::text::one_line(&path.to_string_lossy())),
             None => error,
         })
     }

@@ -156,9 +156,9 @@ impl Rule {
     #[must_use]
     pub fn with_seed(&self, seed: i64) -> Self {
         match self.kind() {
-            Kind::Diagram(diagram) if diagram.has_chance() => Self::new(
+            Kind::Diagram(diagram) if diagram.has_chance() && diagram.seed != seed as u64 => Self::new(
                 Kind::Diagram(Diagram { seed: seed as u64, ..diagram.clone() }),
-                self.label().clone(),
+                self.label().without_text(),
             ),
             _ => self.clone(),
         }

@@ -135,6 +135,7 @@ impl Call<'_> {
             return Ok(pattern);
         }
         if let Some(items) = value.read_lock::<Array>() {
+            let has_states = self.host.board().rule().states() > 2;
             let cell = |(index, item): (usize, &Dynamic)| {
                 let wrong = || {
                     Error::invalid(format!(
@@ -142,7 +143,7 @@ impl Call<'_> {
                         excerpt(&values::brief(item))
                     ))
                 };
-                budget::check().and_then(|()| to_cell_with_state(item).ok_or_else(wrong))
+                budget::check().and_then(|()| to_cell_with_state(item, has_states).ok_or_else(wrong))
             };
             let cells = items.iter().enumerate().map(cell).collect::<Result<Vec<_>>>()?;
             return match cells.iter().all(|&(_, state)| state == 1) {
@@ -174,7 +175,13 @@ impl Call<'_> {
     pub fn read(&self, takes_all: bool) -> Result<Vec<Pattern>> {
         let (path, options) =
             (PathBuf::from(self.short_text("path")?.as_str()), self.host.read_options.borrow().clone());
-        let patterns = options.read_via(&path, takes_all, |path| self.host.files.borrow_mut().open(path))?;
+        let files = &self.host.files;
+        let patterns = options.read_via(
+            &path,
+            takes_all,
+            |path| files.borrow_mut().open(path),
+            |folder| files.borrow().may_read_below(folder),
+        )?;
         patterns.iter().for_each(|pattern| self.host.warn_about(pattern, path.display()));
         Ok(patterns)
     }

@@ -21,6 +21,7 @@ use crate::geometry::Cell;
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::render::glyphs::Paper;
+use crate::rule::{Rule, RuleLine};
 use crate::session::Session;
 use crate::text::{one_line, visible};
 
@@ -74,6 +75,8 @@ pub(crate) struct Host {
     pub(super) origins: RefCell<Origins>,
     /// A script sees only an error's message, so its kind is kept here.
     pub(super) last_error: RefCell<Option<Error>>,
+    /// The rules that were written in a script or came in a file, by the names that `rule()` gives them.
+    named_rules: RefCell<BTreeMap<String, Rule>>,
     warned: RefCell<BTreeSet<String>>,
 }
 
@@ -96,6 +99,7 @@ impl Host {
             in_rule: Flag::new(false),
             origins: RefCell::default(),
             last_error: RefCell::default(),
+            named_rules: RefCell::default(),
             warned: RefCell::default(),
         }
     }
@@ -113,8 +117,33 @@ impl Host {
         self.read_options.borrow().clone().assuming(self.board().rule())
     }
 
+    /// Lets the rule be set again by its name.
+    pub(super) fn remember_rule(&self, rule: &Rule) {
+        self.named_rules.borrow_mut().insert(rule.to_string(), rule.clone());
+    }
+
+    /// Likewise for a table that came with a pattern, unless its name means another rule already.
+    fn remember_table(&self, pattern: &Pattern) {
+        let is_new = |rule: &&Rule| {
+            rule.needs_table() && self.named_rules.borrow().get(&rule.to_string()) != Some(rule)
+        };
+        let is_unknown = |rule: &&Rule| self.read_options.borrow().rule(&rule.to_string()).is_err();
+        pattern
+            .rule()
+            .filter(is_new)
+            .filter(is_unknown)
+            .into_iter()
+            .for_each(|rule| self.remember_rule(rule));
+    }
+
+    pub fn remembered_rule(&self, name: &str) -> Option<RuleLine> {
+        let rule = self.named_rules.borrow().get(name)?.clone();
+        Some(RuleLine { rule, grid: None, states: Default::default() })
+    }
+
     /// Replaces the whole board by a pattern's.
     pub fn open(&self, pattern: &Pattern) -> Result<()> {
+        self.remember_table(pattern);
         self.edit(|board| {
             board.restore(&Board::from_pattern(pattern)?.snapshot());
             Ok(())
@@ -148,6 +177,7 @@ impl Host {
 
     /// Warns if a pattern was made for another rule than the board's.
     pub fn check_rule(&self, pattern: &Pattern) {
+        self.remember_table(pattern);
         let rule = self.board().rule().clone();
         if let Some(own) =
             pattern.rule().filter(|own| own.without_marks().with_seed(0) != rule.without_marks().with_seed(0))

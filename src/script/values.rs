@@ -51,12 +51,17 @@ impl TryFrom<Dynamic> for Int {
 }
 
 /// Like [`to_cell`], and also from `[x, y, state]` or `#{x, y, state}`. The state is 1 unless it is given.
-pub(super) fn to_cell_with_state(value: &Dynamic) -> Option<(Cell, u8)> {
+/// A map's `state` may be a script's own business, so it counts only if the board `has_states`.
+pub(super) fn to_cell_with_state(value: &Dynamic, has_states: bool) -> Option<(Cell, u8)> {
     if let Some([x, y, state]) = value.read_lock::<Array>().as_deref().map(Vec::as_slice) {
         return Some(((numbers::to_i64(x)?, numbers::to_i64(y)?), numbers::to_state(state)?));
     }
-    let of_map = || numbers::to_state(value.read_lock::<Map>()?.get("state")?);
-    Some((to_cell(value)?, value.read_lock::<Point>().map(|point| point.state).or_else(of_map).unwrap_or(1)))
+    let state =
+        match value.read_lock::<Map>().filter(|_| has_states).as_ref().and_then(|map| map.get("state")) {
+            Some(state) => numbers::to_state(state)?,
+            None => value.read_lock::<Point>().map_or(1, |point| point.state),
+        };
+    Some((to_cell(value)?, state))
 }
 
 /// The live cells.
@@ -271,6 +276,8 @@ pub(super) fn equal(a: &Dynamic, b: &Dynamic, context: &NativeCallContext<'_>, d
         Ok(a.len() == b.len() && all_equal(&mut a.iter().zip(b.iter()))?)
     } else if let Some((a, b)) = a.read_lock::<Map>().zip(b.read_lock::<Map>()) {
         Ok(a.keys().eq(b.keys()) && all_equal(&mut a.values().zip(b.values()))?)
+    } else if let Some((a, b)) = a.read_lock::<Point>().zip(b.read_lock::<Point>()) {
+        Ok(*a == *b)
     } else if a.is::<Point>() || b.is::<Point>() {
         Ok(to_cell(a) == to_cell(b))
     } else if [a, b].iter().any(|value| value.is_array() || value.is_map()) {

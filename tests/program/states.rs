@@ -17,6 +17,12 @@ fn scripts_read_and_write_states() {
         Some("BA.C")
     );
     assert_eq!(eval(r#"set_rule("/2/4"); seed(1); fill([0, 1, 0, 3]); [population(), population(2), population(3) / 100]"#).ok(), "[3920, 0, 29]");
+    assert_eq!(
+        eval(r#"set_rule("/2/3"); set_state(1, 1, 2); let a = cells(); set(1, 1); a == cells()"#).ok(),
+        "false"
+    );
+    assert_eq!(eval("place([#{x: 0, y: 0, state: 0}, #{x: 1, y: 0, state: 2}]); population()").ok(), "2");
+    eval("pattern([[0, 0, 2]]).census()").fails(1, "no state 2");
     eval("set_state(1, 1, 2)").fails(1, "no state 2");
     eval(r#"set_rule("/2/3"); set_state(1, 1, 2); set_rule("Life")"#).fails(1, "no state 2");
     eval("fill([1, 1, 1])").fails(1, "has 2 states");
@@ -69,6 +75,12 @@ fn a_rule_written_in_a_script_travels_in_its_files() {
             (&"My-wires".into(), &serde_json::json!({"1": 1, "2": 1, "3": 3}))
         );
     }
+    let by_name = r#"load("a.rle"); let name = rule(); clear(); set_rule("Life"); set_rule(name); states()"#;
+    assert_eq!(home.run(&["eval", by_name]).ok(), "4");
+    assert_eq!(
+        eval(r#"set_rule(#{name: "Seeds", states: 3, next: |c| c.n}); set_rule(rule()); states()"#).ok(),
+        "3"
+    );
     assert!(home.shell("step glider --json").json().get("states").is_none());
 }
 
@@ -89,6 +101,12 @@ fn tables_are_found_where_they_are_said_to_be() {
         home.run(&["eval", r#"set_rule("tables/Turn.rule:T9,9"); [states(), width()]"#]).ok(),
         "[3, 9]"
     );
+    // A script may read a file that it is given, but not what lies beside that.
+    home.write("../out/a.rle", &home.read("a.rle"));
+    home.write("../out/Turn.rule", &home.read("tables/Turn.rule"));
+    home.write("open.rhai", "read(ARGS[0]);");
+    home.shell("run open.rhai ../out/a.rle").fails(1, "--rules");
+    home.shell("run open.rhai ../out/a.rle --allow-read ../out").ok();
     home.run(&["eval", r#"set_rule("../Turn.rule")"#]).fails(1, "the sandbox refuses");
 }
 

@@ -80,6 +80,14 @@ fn a_table_travels_with_its_cells() {
 }
 
 #[test]
+fn a_sample_in_a_tables_description_is_no_pattern() {
+    let text = TABLE.replace("@TABLE", "Try this:\n```\nx = 2, y = 2, rule = Turn\n2o$2o!\n```\n@TABLE");
+    let pattern = states(&[(0, 0, 2)]).with_rule(Rule::from_table_text(&text, 1).unwrap());
+    let back = read(written(&pattern, Format::Rle)).unwrap();
+    assert_eq!((&back, back.rule(), back.warnings()), (&pattern, pattern.rule(), &[][..]));
+}
+
+#[test]
 fn a_rule_with_chance_goes_on_the_same_after_saving() {
     let spreads = Rule::from_states("Spread", 3, Neighborhood::Moore, |cell| match cell.state() {
         0 => (cell.count(1) > 0 && cell.chance(0.3)).into(),
@@ -89,6 +97,9 @@ fn a_rule_with_chance_goes_on_the_same_after_saving() {
     for format in [Format::Rle, Format::Macrocell] {
         assert_eq!(read(written(&pattern, format)).unwrap().evolve(9).unwrap(), pattern.evolve(9).unwrap());
         assert!(format.loss(&pattern).unwrap().contains("chance"));
+        let reseeded =
+            pattern.with_rule(read(written(&pattern, format)).unwrap().rule().unwrap().with_seed(5));
+        assert_eq!(read(written(&reseeded, format)).unwrap().rule(), reseeded.rule());
     }
 }
 
@@ -98,6 +109,17 @@ fn a_given_rule_rescues_a_file() {
     assert!(refusal(text).starts_with("line 1: cannot use the rule `Nonesuch`"));
     let rescued = ReadOptions::new().with_rule("/2/3".parse().unwrap()).read_from(text.as_bytes()).unwrap();
     assert_eq!((rescued.state(4, 4), rescued.about.grid_or_plane().width()), (2, Some(8)));
+}
+
+#[test]
+fn a_given_rule_says_what_the_letters_mean() {
+    let read = |text: &str| {
+        ReadOptions::new().with_rule("23/3/30".parse().unwrap()).read_from(text.as_bytes()).unwrap()
+    };
+    assert_eq!(read("x = 2, y = 1, rule = B3/S23\nBC!"), states(&[(0, 0, 2), (1, 0, 3)]));
+    assert_eq!(read("O.X"), states(&[(0, 0, 1), (2, 0, 1)]));
+    assert_eq!(read("O.X\nA"), states(&[(0, 0, 15), (2, 0, 24), (0, 1, 1)]));
+    assert!(refusal(format!("{}o$o!", "#r Nonesuch\n".repeat(200))).contains("more than 100 times"));
 }
 
 #[test]

@@ -184,8 +184,8 @@ impl Game<'_> {
                 );
             }
             Command::SetRule(text) => {
-                let RuleLine { rule, grid, .. } =
-                    host.reading().with_marks(true).rule_line_or_file(&text, open)?;
+                let look_up = || host.reading().with_marks(true).rule_line_or_file(&text, open);
+                let RuleLine { rule, grid, .. } = host.remembered_rule(&text).map_or_else(look_up, Ok)?;
                 session().set_rule(rule, grid)?;
             }
             Command::SetGrid(text) => session().move_to_grid(text.parse()?)?,

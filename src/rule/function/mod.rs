@@ -83,7 +83,7 @@ impl Rule {
     #[must_use]
     pub fn with_colors(&self, colors: &[[u8; 3]]) -> Self {
         let colours = colors.iter().copied().map(Some).collect();
-        Self::new(self.kind().clone(), Label { colours, ..self.label().clone() })
+        Self::new(self.kind().clone(), Label { colours, ..self.label().without_text() })
     }
 }
 

@@ -33,11 +33,13 @@ pub(super) fn rule_argument(call: &Call<'_>) -> Outcome<(Rule, Option<Grid>)> {
     }
     if let Some(fields) = value.read_lock::<Map>().map(|fields| fields.clone()) {
         let seed = call.host.session.borrow().random.seed();
-        return Ok((compile(call, &fields)?.with_seed(seed), None));
+        let rule = compile(call, &fields)?.with_seed(seed);
+        call.host.remember_rule(&rule);
+        return Ok((rule, None));
     }
     let (text, options) = (call.short_text("rule")?, call.host.read_options.borrow());
-    let RuleLine { rule, grid, .. } =
-        options.rule_line_or_file(&text, |path| call.host.files.borrow_mut().open(path))?;
+    let look_up = || options.rule_line_or_file(&text, |path| call.host.files.borrow_mut().open(path));
+    let RuleLine { rule, grid, .. } = call.host.remembered_rule(&text).map_or_else(look_up, Ok)?;
     Ok((rule, grid))
 }
 

@@ -60,6 +60,12 @@ impl Files {
         Ok(())
     }
 
+    /// Whether scripts may read all that is in a folder. Nobody is asked.
+    pub fn may_read_below(&self, folder: &Path) -> bool {
+        resolve(&folder.join("."))
+            .is_ok_and(|real| self.readable.iter().any(|allowed| real.starts_with(allowed)))
+    }
+
     /// Opens a file, if scripts may read it.
     pub fn open(&mut self, path: &Path) -> Result<fs::File> {
         let real = resolve(path)?;
