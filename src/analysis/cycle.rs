@@ -44,7 +44,7 @@ pub(super) struct CycleFinder {
 }
 
 /// Objects can be told apart only under two states on the 3×3 block.
-pub(super) fn block_rule(rule: &Rule) -> Result<&BlockRule> {
+pub(crate) fn block_rule(rule: &Rule) -> Result<&BlockRule> {
     match rule.block() {
         Some(block) => Ok(block),
         None => bail!(

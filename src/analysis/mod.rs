@@ -25,6 +25,8 @@ pub(crate) mod tally;
 mod tests;
 mod torus;
 
+#[cfg(feature = "cli")]
+pub(crate) use cycle::block_rule;
 #[cfg(feature = "script")]
 pub(crate) use identity::Field;
 pub use identity::Identity;

@@ -137,7 +137,9 @@ impl Board {
     /// Like [`set_rule`](Self::set_rule), but fails if a cell has a state that the rule lacks.
     pub fn try_set_rule(&mut self, rule: Rule) -> Result<()> {
         if rule.states() < self.rule().states() {
-            self.snapshot().checked_planes_under(&rule).map_err(|error| error.at("cannot keep the cells"))?;
+            self.snapshot()
+                .checked_planes_under(&rule)
+                .map_err(|error| error.at("cannot change the rule before the board is cleared"))?;
         }
         self.set_rule(rule);
         Ok(())

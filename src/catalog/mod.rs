@@ -133,8 +133,12 @@ pub(crate) fn recognise(pattern: &Pattern) -> Result<Option<&'static Entry>> {
 
 /// `; did you mean ...?`, or where to look.
 pub(crate) fn suggestion(name: &str) -> String {
-    if name.contains(['/', '.']) && name.contains(char::is_alphabetic) {
+    if name.contains(['/', '.']) && name.contains(char::is_lowercase) {
         return "; a file is opened with read(path)".into();
+    }
+    if name.len() > 1 && name.bytes().all(|symbol| matches!(symbol, b'.' | b'A'..=b'X')) && name.contains('A')
+    {
+        return "; letters are states only once the board's rule has them".into();
     }
     match near_miss(name, entries().iter().flat_map(Entry::names)) {
         Some(name) => format!("; did you mean \"{name}\"?"),

@@ -17,6 +17,11 @@ pub(crate) struct Label {
 }
 
 impl Label {
+    #[cfg(feature = "script")]
+    pub fn state_named(&self, name: &str) -> Option<u8> {
+        self.state_names.iter().position(|own| own.as_deref() == Some(name)).map(|state| state as u8)
+    }
+
     /// For a rule that has been changed, so that the text it was read from no longer describes it.
     pub(super) fn without_text(&self) -> Self {
         let is_outdated = matches!(self.source, Source::Table(_));

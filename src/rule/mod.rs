@@ -129,6 +129,12 @@ impl Rule {
         self.label().state_names.get(usize::from(state))?.as_deref()
     }
 
+    /// The first state that has this name.
+    #[cfg(feature = "script")]
+    pub(crate) fn state_named(&self, name: &str) -> Option<u8> {
+        self.label().state_named(name)
+    }
+
     /// Fails unless a cell can have this state.
     pub(crate) fn check_state(&self, state: u8) -> Result<()> {
         if usize::from(state) >= self.states() {

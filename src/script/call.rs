@@ -91,8 +91,18 @@ impl Call<'_> {
         self.convert(name, "a number", |value| numbers::to_f64(value).filter(|number| !number.is_nan()))
     }
 
+    /// A state by its number, or by its name under the rule of the pattern `p` or else of the board.
     pub fn state(&self, name: &str) -> Result<u8> {
-        self.convert(name, "a state from 0 to 255", numbers::to_state)
+        let named = |value: &Dynamic| {
+            let rule = if self.has("p") {
+                self.ruled().ok()?.rule()?.clone()
+            } else {
+                self.host.board().rule().clone()
+            };
+            rule.state_named(&value.read_lock::<ImmutableString>()?)
+        };
+        let wanted = "a state from 0 to 255, or one of the rule's names for its states";
+        self.convert(name, wanted, |value| numbers::to_state(value).or_else(|| named(value)))
     }
 
     pub fn flag(&self, name: &str) -> Result<bool> {

@@ -100,6 +100,8 @@ fn describe(error: &Rhai, runtime: Runtime<'_>, scope: &Variables) -> (String, O
                 message.strip_prefix("Unknown property '").and_then(|rest| rest.split('\'').next()) =>
         {
             let hint = match reference::find(name).next() {
+                _ if message.contains("'neighborhood'") => Some(hints::NEIGHBORHOOD.into()),
+                _ if name == "state" && message.contains("'array'") => Some(hints::RULE_WITH_STATES.into()),
                 Some(_) => Some(format!("call it as {}", reference::usage(name))),
                 None => near_miss(name, ["population", "bounds", "width", "height"]).map(did_you_mean),
             };

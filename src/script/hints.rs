@@ -3,6 +3,11 @@
 use super::reference;
 use crate::text::excerpt;
 
+pub(super) const NEIGHBORHOOD: &str =
+    "a rule can ask c.state, c.count(), c.count(state), c.n, c.ne, ... c.nw and c.chance(p)";
+pub(super) const RULE_WITH_STATES: &str =
+    "a rule with states is a map: set_rule(#{states: 3, next: |c| ...})";
+
 /// Advice for a syntax error at a byte of a line, with the line of code before it.
 pub(super) fn for_syntax(line: &str, at: usize, line_before: &str) -> Option<&'static str> {
     let (before, rest) = (line[..at].trim(), &line[at..]);
@@ -35,6 +40,7 @@ pub(super) fn for_variable(name: &str, after: &str) -> Option<String> {
 pub(super) fn for_arguments(name: &str, arguments: &str) -> Option<&'static str> {
     match name {
         "print" => Some("it takes one value; join several with backticks: print(`a is ${a}`)"),
+        _ if arguments.starts_with("neighborhood") => Some(NEIGHBORHOOD),
         "range" => Some("a range is written 0..10"),
         "random" if arguments.contains(',') => Some("a range is written with two dots: random(1..10)"),
         "step" if arguments.starts_with("pattern") => {

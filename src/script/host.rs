@@ -21,7 +21,7 @@ use crate::geometry::Cell;
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::render::glyphs::Paper;
-use crate::rule::{Rule, RuleLine};
+use crate::rule::{Label, Rule, RuleLine};
 use crate::session::Session;
 use crate::text::{one_line, visible};
 
@@ -70,8 +70,8 @@ pub(crate) struct Host {
     pub key_handlers: RefCell<BTreeMap<String, Rc<Handler>>>,
     pub step_handler: RefCell<Option<Rc<Handler>>>,
     pub(super) in_step_handler: Flag<bool>,
-    /// A rule's closure is being asked.
-    pub(super) in_rule: Flag<bool>,
+    /// The label of the rule whose closure is being asked.
+    pub(super) asked_rule: RefCell<Option<Rc<Label>>>,
     pub(super) origins: RefCell<Origins>,
     /// A script sees only an error's message, so its kind is kept here.
     pub(super) last_error: RefCell<Option<Error>>,
@@ -96,7 +96,7 @@ impl Host {
             key_handlers: RefCell::default(),
             step_handler: RefCell::default(),
             in_step_handler: Flag::new(false),
-            in_rule: Flag::new(false),
+            asked_rule: RefCell::default(),
             origins: RefCell::default(),
             last_error: RefCell::default(),
             named_rules: RefCell::default(),

@@ -72,7 +72,7 @@ impl Runtime<'_> {
         self.host.last_error.take();
         let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
             self.host.in_step_handler.set(false);
-            self.host.in_rule.set(false);
+            self.host.asked_rule.take();
             self.host.session.borrow_mut().end_group();
             Err(Error::invalid("the script was stopped by an internal error").into())
         });

@@ -139,10 +139,11 @@ impl Session {
                     .set_grid(pattern.about.grid.filter(|_| centred).or(too_large).unwrap_or(board.grid()))?;
                 changed.set_rule(pattern.rule().unwrap_or(board.rule()).clone());
             }
-            // Marks can join a board whose rule they annotate.
-            if let Some(rule) =
-                pattern.rule().filter(|rule| rule.has_marks() && rule.without_marks() == *changed.rule())
-            {
+            // Marks can join a board whose rule they annotate, and Super has all the marks of History.
+            let own = changed.rule();
+            let adds_marks =
+                |rule: &&Rule| rule.states() > own.states() && rule.without_marks() == own.without_marks();
+            if let Some(rule) = pattern.rule().filter(adds_marks) {
                 changed.set_rule(rule.clone());
             }
             let has_own_place = !centred || pattern.about.grid == Some(changed.grid());

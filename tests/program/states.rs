@@ -53,9 +53,30 @@ fn mistakes_in_a_rule_are_named() {
         (r#"#{states: 3, colors: ["red"], next: |c| 0}"#, "3 states but 1 colors"),
         (r#"#{neighborhood: "von neumann", next: |c| c.ne}"#, "neighborhood"),
         ("#{states: 3}", "needs `next`"),
+        ("#{next: |c| c.count > 3}", "a rule can ask"),
+        ("#{next: |c| c.state()}", "a rule can ask"),
+        ("|c| c.state", "is a map"),
+        (r#"#{colors: ["red", "light blue"], next: |c| 0}"#, r#""light blue" is not a colour"#),
     ] {
         eval(&format!("set_rule({rule})")).fails(1, cause);
     }
+    eval(r#"set_rule(#{states: ["a", "b"], next: |c| c.state == "b"})"#).fails(0, "numbers, not names");
+}
+
+#[test]
+fn states_go_by_their_names_too() {
+    let code = r#"set_rule(#{states: ["off", "on", "new"], next: |c| if c.count("on") > 0 { "new" } else { "off" }});
+        set_state(5, 5, "on"); step(); [population("new"), snapshot().layer("on").population]"#;
+    assert_eq!(eval(code).ok(), "[8, 0]");
+}
+
+#[test]
+fn a_two_state_rule_keeps_its_colours_in_a_file() {
+    let home = Home::new();
+    let code = r#"set_rule(#{name: "Two", colors: ["white", "blue"], next: |c| c.count() == 3}); place("glider");
+        save("a.rle"); load("a.rle"); save("a.svg"); rule()"#;
+    assert_eq!(home.run(&["eval", code]).ok(), "Two");
+    assert!(home.read("a.svg").contains("#0000ff"));
 }
 
 #[test]
@@ -149,5 +170,13 @@ fn the_game_shows_marks_in_their_colours_and_resumes_them() {
         .shows("DD")
         .shows("BB")
         .leave();
-    Terminal::start(&home, &[]).ready().paste(MARKED).press("\r").shows("LifeHistory on the");
+    Terminal::start(&home, &[])
+        .ready()
+        .paste(MARKED)
+        .press("\r")
+        .shows("LifeHistory on the")
+        .ready()
+        .paste("x = 1, y = 1, rule = LifeSuper\nS!\n")
+        .press("\r")
+        .shows("LifeSuper on the");
 }

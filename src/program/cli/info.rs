@@ -24,6 +24,10 @@ pub(super) fn info(argument: &Path, generations: Option<u64>, json: bool, option
         let paper = terminal::paper();
         console::print(&(Paper { rows: paper.rows.min(40), ..paper }.picture(&board.snapshot()) + "\n"));
         console::print(&step::table(&step::summary(&board)[usize::from(board.generation().is_zero())..]));
+        if board.rule().has_chance() {
+            console::print(&step::table(&[("kind", "none: the rule depends on chance".into())]));
+            return Ok(());
+        }
     }
     let identity = generations.map_or_else(|| board.identify(), |limit| board.identify_within(limit))?;
     if json {

@@ -15,7 +15,8 @@ use self::decisions::{Decisions, IMPOSSIBLE};
 pub use self::neighbors::Neighbors;
 use self::neighbors::{Case, UNSTEADY};
 use super::diagram::Diagram;
-use super::{Label, Rule, file};
+use super::label::Source;
+use super::{Kind, Label, Rule, file};
 use crate::budget;
 use crate::error::{Error, Result, bail};
 use crate::text::{excerpt, grouped};
@@ -72,11 +73,16 @@ impl Rule {
         mut next: impl FnMut(&Neighbors) -> u8,
     ) -> Result<Self> {
         let label = Label { name: Some(file_safe(name)?), ..Label::default() };
-        Ok(Self::from_diagram(compile::<Error>(states, neighborhood, |cell| Ok(next(cell)))?, label))
+        Self::from_diagram(compile::<Error>(states, neighborhood, |cell| Ok(next(cell)))?, label)
     }
 
-    pub(crate) fn from_diagram(diagram: Diagram, label: Label) -> Self {
-        Self::new(file::fastest_kind(diagram), label)
+    pub(crate) fn from_diagram(diagram: Diagram, mut label: Label) -> Result<Self> {
+        let kind = file::fastest_kind(diagram.clone());
+        // A two-state rule is saved by its standard spelling, unless that would lose its colours.
+        if matches!(kind, Kind::Block(_)) && !label.colours.is_empty() {
+            label.source = Source::Table(file::write(&diagram, &label)?.into());
+        }
+        Ok(Self::new(kind, label))
     }
 
     /// The same rule with these colours (red, green and blue) for its states, from 0 on.

@@ -36,6 +36,17 @@ pub(super) struct Step {
 pub(super) const UNSTEADY: &str = "the rule answers differently each time it is asked; it may depend only on \
                                    the cell, its neighbours and chance(p)";
 
+fn direction(dx: i64, dy: i64) -> String {
+    match (dx, dy) {
+        (-1 | 1, -1 | 1) => format!(
+            "to the {}-{}",
+            if dy < 0 { "north" } else { "south" },
+            if dx < 0 { "west" } else { "east" }
+        ),
+        _ => format!("at ({dx}, {dy})"),
+    }
+}
+
 impl Case {
     fn ask(&mut self, question: Question) -> u8 {
         let is_new_each_time = matches!(question, Question::Chance(_));
@@ -107,7 +118,7 @@ impl Neighbors {
         let cell = (dx.unsigned_abs().max(dy.unsigned_abs()) <= 1).then(|| (4 + dx + 3 * dy) as usize);
         match cell.filter(|cell| *cell == OWN_CELL || case.around.contains(cell)) {
             Some(cell) => case.ask(Question::State(cell)),
-            None => case.refuse(format!("the cell at ({dx}, {dy}) is not in the rule's neighborhood")),
+            None => case.refuse(format!("the cell {} is not in the rule's neighborhood", direction(dx, dy))),
         }
     }
 

@@ -43,7 +43,10 @@ pub(super) const CELLS: &[Function] = &[
         about: "Makes one cell alive, in state 1, or dead if `alive` is false.",
         example: "for x in 10..20 { set(x, 24) }",
         run: |call| {
-            let (cell, alive) = (call.cell()?, call.optional("alive", Call::flag)?);
+            let flag = |call: &Call<'_>, name: &str| {
+                call.convert(name, "true or false (set_state takes a state)", |value| value.as_bool().ok())
+            };
+            let (cell, alive) = (call.cell()?, call.optional("alive", flag)?);
             give(call.host.session.borrow_mut().set(cell, alive.or(Some(true))))
         },
     },
@@ -67,7 +70,7 @@ pub(super) const CELLS: &[Function] = &[
     },
     Function {
         forms: &["set_state(x, y, state)"],
-        about: "Puts a cell in one of the rule's states.",
+        about: "Puts a cell in one of the rule's states. Wherever a state is asked for, its name will do.",
         example: r#"set_rule("Brian's Brain"); set_state(3, 4, 2)"#,
         run: |call| give(call.host.session.borrow_mut().set_state(call.cell()?, call.state("state")?)),
     },

@@ -63,7 +63,7 @@ pub(super) fn parameters(form: &'static str) -> Vec<&'static str> {
 pub(super) fn register(engine: &mut Engine, host: &Rc<Host>) {
     numbers::register(engine);
     patterns::register_types(engine, host);
-    rules::register_type(engine);
+    rules::register_type(engine, host);
     for function in TOPICS.iter().flat_map(|topic| topic.functions) {
         for &form in function.forms {
             // Any value is let in, so that a wrong one gets our message and not Rhai's.
@@ -92,7 +92,7 @@ fn register_form(
     let (name, parameters) = (function.name(), parameters(form));
     let needs_board = !form.starts_with("p.") && !ALLOWED_IN_RULES.contains(&name);
     engine.register_raw_fn(name, types, move |context, arguments| {
-        if needs_board && host.in_rule.get() {
+        if needs_board && host.asked_rule.borrow().is_some() {
             return Err(Failure::Own(called_in_rule(name)).into_rhai(&host, context.call_position()));
         }
         let outcome = (function.run)(&Call {

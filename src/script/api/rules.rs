@@ -1,5 +1,8 @@
 //! A rule from a script: text, a table's file, a closure, or a map that describes one with states.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, Map};
 
 use super::output::{COLOUR, colour};
@@ -8,6 +11,7 @@ use crate::grid::Grid;
 use crate::rule::{self, Label, Neighborhood, Neighbors, Rule, RuleLine, cells_of};
 use crate::script::call::Call;
 use crate::script::failure::Outcome;
+use crate::script::host::Host;
 use crate::script::{numbers, values};
 use crate::text::{excerpt, fold_name, near_miss, one_line};
 
@@ -44,17 +48,31 @@ pub(super) fn rule_argument(call: &Call<'_>) -> Outcome<(Rule, Option<Grid>)> {
 }
 
 /// Calls a rule's closure, which may not look at the board.
-fn ask(call: &Call<'_>, function: &FnPtr, arguments: impl rhai::FuncArgs) -> Outcome {
-    let was_in_rule = call.host.in_rule.replace(true);
+fn ask(call: &Call<'_>, label: &Rc<Label>, function: &FnPtr, arguments: impl rhai::FuncArgs) -> Outcome {
+    let outer = call.host.asked_rule.replace(Some(label.clone()));
     let answer = function.call_within_context(call.context, arguments);
-    call.host.in_rule.set(was_in_rule);
+    call.host.asked_rule.replace(outer);
     Ok(answer?)
+}
+
+fn state_of(value: &Dynamic, label: &Label) -> Option<u8> {
+    numbers::to_state(value).or_else(|| label.state_named(&value.read_lock::<ImmutableString>()?))
+}
+
+/// Colours that can be told apart, for a rule that gives none.
+fn spread_hues(states: usize) -> Vec<Option<[u8; 3]>> {
+    let hue = |state: usize| (150.0 + 360.0 * (state - 1) as f32 / (states - 1) as f32) % 360.0;
+    let colour = |state| {
+        let [red, green, blue, _] = csscolorparser::Color::from_hsla(hue(state), 0.75, 0.6, 1.0).to_rgba8();
+        Some([red, green, blue])
+    };
+    if states > 2 { [None].into_iter().chain((1..states).map(colour)).collect() } else { Vec::new() }
 }
 
 /// A two-state rule from `|alive, neighbors|` or `|block|`.
 fn tabulate(call: &Call<'_>, function: &FnPtr) -> Outcome<Rule> {
     let lives = |arguments: Vec<Dynamic>| -> Outcome<bool> {
-        let answer = ask(call, function, arguments)?;
+        let answer = ask(call, &Rc::default(), function, arguments)?;
         let wrong =
             |_| Error::invalid(format!("a rule must answer true or false, not {}", values::brief(&answer)));
         Ok(answer.as_bool().map_err(wrong)?)
@@ -113,9 +131,14 @@ fn compile(call: &Call<'_>, fields: &Map) -> Outcome<Rule> {
     })?
     .unwrap_or(vec![None; 2]);
     let states = state_names.len();
-    let colours = field(fields, "colors", &format!("an array with {COLOUR} for each state"), |value| {
-        list(value, colour)
-    })?;
+    let listed = fields.get("colors").and_then(|value| value.read_lock::<Array>());
+    if let Some(wrong) =
+        listed.iter().flat_map(|items| items.iter().take(256)).find(|item| colour(item).is_none())
+    {
+        bail!("{} is not {COLOUR}", excerpt(&values::brief(wrong)));
+    }
+    let colours =
+        field(fields, "colors", "an array with a colour for each state", |value| list(value, colour))?;
     if let Some(colours) = colours.as_ref().filter(|colours| colours.len() != states) {
         bail!("the rule has {states} states but {} colors; the first color is for state 0", colours.len());
     }
@@ -136,37 +159,56 @@ fn compile(call: &Call<'_>, fields: &Map) -> Outcome<Rule> {
     let Some(next) = field(fields, "next", "a function, such as |c| c.state", function)? else {
         bail!("a rule needs `next`, such as next: |c| if c.count() == 2 {{ 1 }} else {{ 0 }}")
     };
+    let colours = colours.unwrap_or_else(|| spread_hues(states));
+    let label = Rc::new(Label { name: Some(name), colours, state_names, ..Label::default() });
+    let (mut runs, mut results) = (0, BTreeSet::new());
     let diagram = rule::compile(states, neighborhood.unwrap_or_default(), |cell| -> Outcome<u8> {
-        let answer = ask(call, &next, (cell.clone(),))?;
-        let state = answer.as_bool().ok().map(u8::from).or_else(|| numbers::to_state(&answer));
-        let hint =
-            if answer.is_unit() { "; an `if` needs its `else`, and a `switch` its `_ =>`" } else { "" };
-        let wrong = || {
-            format!(
-                "`next` must give a state from 0 to {}, not {}{hint}",
-                states - 1,
-                excerpt(&values::brief(&answer))
+        let answer = ask(call, &label, &next, (cell.clone(),))?;
+        let state = answer.as_bool().ok().map(u8::from).or_else(|| state_of(&answer, &label));
+        let Some(state) = state.filter(|&state| usize::from(state) < states) else {
+            let hint =
+                if answer.is_unit() { "; an `if` needs its `else`, and a `switch` its `_ =>`" } else { "" };
+            let (given, own) = (excerpt(&values::brief(&answer)), cell.state());
+            bail!(
+                "`next` must give a state from 0 to {}, not {given}, as it does for a cell in state {own}{hint}",
+                states - 1
             )
         };
-        Ok(state.filter(|&state| usize::from(state) < states).ok_or_else(|| Error::invalid(wrong()))?)
+        runs += 1;
+        results.insert(state);
+        Ok(state)
     })?;
-    let label =
-        Label { name: Some(name), colours: colours.unwrap_or_default(), state_names, ..Label::default() };
-    Ok(Rule::from_diagram(diagram, label))
+    if let Some(state) = results.first().filter(|_| runs > 1 && results.len() == 1) {
+        call.host.warn(&format!(
+            "the rule gives state {state} whatever it sees; c.state and c.n are numbers, not names"
+        ));
+    }
+    Ok(Rule::from_diagram(diagram, Rc::unwrap_or_clone(label))?)
 }
 
 /// What the `c` of a rule's `next` can be asked.
-pub(super) fn register_type(engine: &mut Engine) {
+pub(super) fn register_type(engine: &mut Engine, host: &Rc<Host>) {
     engine.register_type_with_name::<Neighbors>("neighborhood");
     engine.register_get("state", |cell: &mut Neighbors| i64::from(cell.state()));
     for (name, dx, dy) in DIRECTIONS {
         engine.register_get(name, move |cell: &mut Neighbors| i64::from(cell.get(dx, dy)));
     }
     engine.register_fn("count", |cell: &mut Neighbors| cell.count_alive() as i64);
-    engine.register_fn("count", |cell: &mut Neighbors, state: Dynamic| -> Result<i64, Box<EvalAltResult>> {
-        let wrong = || format!("count takes the number of a state, not {}", excerpt(&values::brief(&state)));
-        Ok(cell.count(numbers::to_state(&state).ok_or_else(wrong)?) as i64)
-    });
+    let host = host.clone();
+    engine.register_fn(
+        "count",
+        move |cell: &mut Neighbors, state: Dynamic| -> Result<i64, Box<EvalAltResult>> {
+            let wrong =
+                || format!("count takes a state's number or name, not {}", excerpt(&values::brief(&state)));
+            let state = host
+                .asked_rule
+                .borrow()
+                .as_ref()
+                .and_then(|label| state_of(&state, label))
+                .ok_or_else(wrong)?;
+            Ok(cell.count(state) as i64)
+        },
+    );
     engine.register_fn(
         "chance",
         |cell: &mut Neighbors, chance: Dynamic| -> Result<bool, Box<EvalAltResult>> {

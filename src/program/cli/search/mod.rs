@@ -13,6 +13,7 @@ use self::bar::Bar;
 use self::checkpoint::{Checkpoint, Saved};
 use super::args::{self, wrong_usage};
 use super::options::Options;
+use crate::analysis::block_rule;
 use crate::analysis::search::Search;
 use crate::analysis::tally::{Part, Tally};
 use crate::budget::Budget;
@@ -32,12 +33,14 @@ pub(super) fn search(args: &args::Search, options: &Options, budget: &Budget) ->
     if grid.is_some_and(|grid| !grid.is_plane()) {
         wrong_usage("soups are searched on the plane");
     }
+    let rule = rule.unwrap_or_default().without_marks();
+    block_rule(&rule)?;
     let wanted = Part {
         seed: options.seed.clone().unwrap_or(DEFAULT_SEED.into()),
         from: args.from,
         soups: args.soups,
     };
-    let search = Search { rule: rule.unwrap_or_default(), symmetry: args.symmetry.clone(), wanted };
+    let search = Search { rule, symmetry: args.symmetry.clone(), wanted };
     let file = args.output.as_deref().filter(|path| path.as_os_str() != "-");
     let (checkpoint, mut tally, bar, outcome) = budget.run(|| {
         let mut checkpoint = file.map(|path| Checkpoint::open(path, &search.empty_tally())).transpose()?;
