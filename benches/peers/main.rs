@@ -1,0 +1,160 @@
+//! lifebox beside Golly and lifelib, on one thread: `cargo bench --bench peers [-- WORD]`.
+//!
+//! `GOLLY` names a folder with Golly 5's `bgolly`, `Patterns` and `Rules`, and `PYTHON` an interpreter that
+//! has python-lifelib, whose tile engine also needs a C++ compiler. A peer that is missing is left out.
+
+mod work;
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use work::{Lifelib, Start, WORK, Work};
+
+const LIFEBOX: &str = env!("CARGO_BIN_EXE_lifebox");
+
+/// The values of `LIFEBOX_SIMD`, and the C++ compiler's names for the same.
+const INSTRUCTION_SETS: [(&str, &str); 2] = [("", "native"), ("avx2", "haswell")];
+
+const SOUPS: &str = "20000";
+
+/// Prints the seconds that stepping takes.
+const LIFELIB_HASHLIFE: &str = "import lifelib, sys, time
+pattern = lifelib.load_rules('b3s23').lifetree(memory=4000, n_layers=1).load(sys.argv[1])
+start: float = time.perf_counter()
+pattern[int(sys.argv[2])].population
+print(time.perf_counter() - start)";
+
+/// Makes lifelib's headers for Life, and prints where they are.
+const LIFELIB_HEADERS: &str = "import lifelib
+lifelib.generate_code(['b3s23'])
+print(lifelib.__path__[0])";
+
+fn last_line(command: &mut Command) -> Option<String> {
+    let output = command.output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).lines().last().unwrap_or_default().into())
+}
+
+/// The best of three, or the first that takes over two seconds.
+fn best(mut measure: impl FnMut() -> Option<f64>) -> Option<f64> {
+    let first = measure()?;
+    if first > 2.0 { Some(first) } else { Some(first.min(measure()?).min(measure()?)) }
+}
+
+fn timed(command: &mut Command) -> Option<f64> {
+    best(|| {
+        let started = Instant::now();
+        last_line(command).map(|_| started.elapsed().as_secs_f64())
+    })
+}
+
+fn self_timed(command: &mut Command) -> Option<f64> {
+    best(|| last_line(command)?.parse().ok())
+}
+
+fn lifebox(simd: &str, args: &[&str]) -> f64 {
+    let limits = ["--threads", "1", "--max-memory", "4G"];
+    timed(Command::new(LIFEBOX).env("LIFEBOX_SIMD", simd).args(args).args(limits)).expect("lifebox failed")
+}
+
+struct Peers {
+    golly: String,
+    python: String,
+    /// lifelib's tile engine for each instruction set.
+    tiles: [String; 2],
+}
+
+impl Peers {
+    fn find(scratch: &Path) -> Self {
+        let python = std::env::var("PYTHON").unwrap_or("python3".into());
+        let headers = last_line(Command::new(&python).args(["-c", LIFELIB_HEADERS])).unwrap_or_default();
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers/lifelib_tiles.cpp");
+        let tiles = INSTRUCTION_SETS.map(|(_, processor)| {
+            let program = scratch.join(processor).display().to_string();
+            let flags =
+                ["-O3", "-w", "-std=c++11", &format!("-march={processor}"), "-I", &headers, "-o", &program];
+            last_line(Command::new("c++").args(flags).arg(&source));
+            program
+        });
+        Self { golly: std::env::var("GOLLY").unwrap_or(".".into()), python, tiles }
+    }
+
+    fn tiles(&self, subject: &str, count: &str) -> [Option<f64>; 2] {
+        self.tiles.each_ref().map(|program| self_timed(Command::new(program).args([subject, count])))
+    }
+
+    /// Each time leaves out what loading the file takes.
+    fn compare(&self, work: &Work, file: &str) {
+        let (count, rules) = (work.generations.to_string(), format!("{}/Rules/", self.golly));
+        let tables = if Path::new(&rules).is_dir() { &rules } else { "." };
+        let step = |simd, until| lifebox(simd, &["step", file, "--json", "-n", until, "--rules", tables]);
+        let golly = |until| {
+            let flags = [
+                "-q",
+                "-q",
+                "-a",
+                work.algorithm,
+                "-s",
+                &rules,
+                "-M",
+                "4000",
+                "-m",
+                until,
+                "-i",
+                &count,
+                file,
+            ];
+            timed(Command::new(format!("{}/bgolly", self.golly)).args(flags))
+        };
+        let own = INSTRUCTION_SETS.map(|(simd, _)| step(simd, &count) - step(simd, "0"));
+        let lifelib = match work.lifelib {
+            Lifelib::None => [None; 2],
+            Lifelib::Tiles => self.tiles(file, &count),
+            Lifelib::HashLife => {
+                [self_timed(Command::new(&self.python).args(["-c", LIFELIB_HASHLIFE, file, &count])); 2]
+            }
+        };
+        print_row(work.name, &count, own, golly(&count).and_then(|whole| Some(whole - golly("0")?)), lifelib);
+    }
+}
+
+fn print_row(name: &str, count: &str, own: [f64; 2], golly: Option<f64>, lifelib: [Option<f64>; 2]) {
+    let ratios = |times: [Option<f64>; 2]| match times {
+        [Some(native), Some(avx2)] => {
+            format!("{native:.2} s ({:.1}×, {:.1}×)", native / own[0], avx2 / own[1])
+        }
+        _ => String::new(),
+    };
+    println!(
+        "| {name} | {count} | {:.3} s | {:.3} s | {} | {} |",
+        own[0],
+        own[1],
+        ratios([golly; 2]),
+        ratios(lifelib)
+    );
+}
+
+fn main() {
+    let word = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let peers = Peers::find(scratch);
+    println!("| Work | Count | lifebox | with AVX2 | Golly | lifelib |\n|---|--:|--:|--:|--:|--:|");
+    for work in WORK.iter().filter(|work| work.name.contains(&word)) {
+        let file = match work.start {
+            Start::Script(code) => {
+                let code = format!("seed(1); {code}; save(\"board.rle\")");
+                last_line(Command::new(LIFEBOX).current_dir(scratch).args(["eval", &code, "--overwrite"]))
+                    .expect("the script failed");
+                scratch.join("board.rle")
+            }
+            Start::Golly(path) => Path::new(&peers.golly).join("Patterns").join(path),
+        };
+        if file.exists() {
+            peers.compare(work, &file.display().to_string());
+        }
+    }
+    if "soup search".contains(&word) {
+        let own = INSTRUCTION_SETS.map(|(simd, _)| lifebox(simd, &["search", "--soups", SOUPS]));
+        print_row("soup search", SOUPS, own, None, peers.tiles("soups", SOUPS));
+    }
+}
