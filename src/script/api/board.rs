@@ -72,7 +72,10 @@ pub(super) const CELLS: &[Function] = &[
         forms: &["set_state(x, y, state)"],
         about: "Puts a cell in one of the rule's states. Wherever a state is asked for, its name will do.",
         example: r#"set_rule("Brian's Brain"); set_state(3, 4, 2)"#,
-        run: |call| give(call.host.session.borrow_mut().set_state(call.cell()?, call.state("state")?)),
+        run: |call| {
+            let (cell, state) = (call.cell()?, call.state("state")?);
+            give(call.host.session.borrow_mut().set_state(cell, state))
+        },
     },
     Function {
         forms: &["neighbors(x, y)"],
