@@ -132,3 +132,18 @@ fn pictures_have_the_rules_colours_at_any_zoom() {
         assert_eq!(far, [1, 2]);
     }
 }
+
+#[test]
+fn triangles_that_point_either_way_are_each_others_neighbours() {
+    for centre in [(20, 20), (21, 20)] {
+        let mut board = Board::new();
+        board.set_rule("R1,C0,S1,B1,NL".parse().unwrap());
+        board.set(centre.0, centre.1, true).unwrap();
+        let counted: Vec<_> = (15..25)
+            .flat_map(|y| (15..27).map(move |x| (x, y)))
+            .filter(|&(x, y)| board.neighbors(x, y) == 1)
+            .collect();
+        board.step(1).unwrap();
+        assert!(counted.len() == 12 && counted.iter().all(|&(x, y)| board.state(x, y) == 1), "{counted:?}");
+    }
+}

@@ -12,7 +12,7 @@ use crate::geometry::{Bounds, Cell, Rect};
 use crate::grid::Grid;
 use crate::int::{Int, MAX_BITS};
 use crate::pattern::{About, Pattern};
-use crate::rule::Rule;
+use crate::rule::{Kind, Rule};
 use crate::text::grouped;
 use crate::tree::{Planes, Tree};
 
@@ -192,11 +192,14 @@ impl Board {
     /// How many of the cells that the rule counts as its neighbours are alive.
     pub fn neighbors(&self, x: i64, y: i64) -> usize {
         let Some((x, y)) = self.grid().locate((x, y)) else { return 0 };
+        let is_flipped =
+            matches!(self.rule().kind(), Kind::Ranged(rule) if rule.shape().is_flipped_at((x, y)));
+        let down = if is_flipped { -1 } else { 1 };
         let around = self
             .rule()
             .neighbours()
             .into_iter()
-            .filter_map(|(dx, dy)| x.checked_add(dx).zip(y.checked_add(dy)));
+            .filter_map(|(dx, dy)| x.checked_add(dx).zip(y.checked_add(down * dy)));
         around
             .filter_map(|cell| self.grid().across_edge(cell))
             .filter(|&cell| self.universe.is_alive(cell))
