@@ -62,7 +62,8 @@ impl Tiles {
         finished
     }
 
-    /// Goes back to the start of a round that failed. What the tile did before that is lost.
+    /// Goes back to the start of a round that failed. What the tile did before that is lost, and
+    /// with it any recording, which may be half made.
     fn undo_update(&mut self, tile: usize) {
         (self.ends[tile], self.marks[tile]) = (self.starts[tile], Mark::Changed);
         let all = Neighbours::MAX;

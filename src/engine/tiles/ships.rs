@@ -131,7 +131,8 @@ impl Tiles {
         let shift = (next.left as i64 - Small::PLACE as i64, next.top as i64 - Small::PLACE as i64);
         let (left, top) = self.corner(tile);
         let corner = (left + small.left as i64, top + small.top as i64 - ROUND as i64);
-        (next.pattern == small.pattern).then_some(Ship {
+        // What stays in place must stay in the tiles, which know when nothing changes any more.
+        (next.pattern == small.pattern && shift != (0, 0)).then_some(Ship {
             pattern: small.pattern,
             corner,
             shift,

@@ -162,3 +162,13 @@ fn a_glider_that_nothing_can_reach_takes_no_work() {
     assert!(tiles.work.load(Relaxed) < 200);
     assert!(tiles.to_tree() == field("glider", 1).shift_by((10_000, 10_000)).unwrap());
 }
+
+#[test]
+fn a_still_life_is_not_taken_for_a_ship() {
+    let crash =
+        [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].into_iter().flat_map(|(x, y)| [(x, y), (127 - x, 127 - y)]);
+    let mut tiles = life(&Tree::from_cells(crash).unwrap());
+    tiles.advance_unseen(&mut 100_000).unwrap();
+    assert!(!tiles.ships.are_flying());
+    assert_eq!(tiles.population(), 4);
+}
