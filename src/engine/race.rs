@@ -10,6 +10,10 @@ use crate::int::Int;
 const SHARE_OF_PAST: f64 = 0.015;
 const SHARE_OF_FUTURE: f64 = 0.025;
 
+/// A pattern whose cost is expected to rise by this much is often a regular one, and gets a larger share.
+const GROWING: f64 = 1.5;
+const SHARE_WHEN_GROWING: f64 = 0.08;
+
 /// At this fraction of their mean pace, tiles have only ash left. HashLife is then likely to win, and
 /// gets a larger share if there are so many times the generations to go that it repays the change.
 const SETTLED: f64 = 0.15;
@@ -91,7 +95,9 @@ impl Race {
         let trial = if has_settled && remaining > LONG_AFTER_SETTLING * self.tile_generations {
             SHARE_WHEN_SETTLED * expected
         } else {
-            self.trend(tiles, remaining) * (conversion + trust * SHARE_OF_FUTURE * expected)
+            let trend = self.trend(tiles, remaining);
+            let share = if trend > GROWING { SHARE_WHEN_GROWING } else { SHARE_OF_FUTURE };
+            trend * (conversion + trust * share * expected)
         };
         self.lead + (trial - self.lost).max(0.0)
     }
