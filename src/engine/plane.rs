@@ -14,6 +14,7 @@ use super::{Algorithm, MAX_LEVEL};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::int::Int;
+use crate::setting::Setting;
 
 /// Whoever steps this little at a time will probably ask for the population.
 const SHORT_STEP: f64 = 16.0;
@@ -71,7 +72,8 @@ impl TwoState {
     fn run_tiles(&mut self, progress: &mut Progress<'_>, racing: bool) -> Result<()> {
         if !matches!(self.live, Live::Tiles(_)) {
             if self.tree().level() > MAX_LEVEL {
-                bail!("the tiles engine cannot reach cells beyond 2^{}; use --engine auto", MAX_LEVEL - 1);
+                let auto = Setting::AutoEngine;
+                bail!("the tiles engine cannot reach cells beyond 2^{}; use {auto}", MAX_LEVEL - 1);
             }
             let bytes = u128::from(self.tree().expanded_leaves()) * u128::from(BYTES_PER_LEAF / 2);
             budget::reserve(bytes, || "the tiles engine".into())?;
