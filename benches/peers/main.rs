@@ -26,8 +26,8 @@ pattern[int(sys.argv[2])].population
 print(time.perf_counter() - start)";
 
 /// Makes lifelib's headers for Life, and prints where they are.
-const LIFELIB_HEADERS: &str = "import lifelib
-lifelib.generate_code(['b3s23'])
+const LIFELIB_HEADERS: &str = "import lifelib.autocompile
+lifelib.autocompile.generate_code(['b3s23'])
 print(lifelib.__path__[0])";
 
 fn last_line(command: &mut Command) -> Option<String> {
