@@ -25,6 +25,9 @@ const LONG_STEP: i64 = 512;
 /// Tiles run for about this long between decisions.
 const SLICE: Duration = Duration::from_micros(500);
 
+/// Generations between looks at the clock, when tiles catch up with HashLife.
+const CATCH_UP_SLICE: u64 = 32;
+
 impl TwoState {
     pub(super) fn cross_plane(&mut self, progress: &mut Progress<'_>, algorithm: Algorithm) -> Result<()> {
         if let Live::Tiles(tiles) = &mut self.live
@@ -104,7 +107,7 @@ impl TwoState {
         let covered = (&before - &progress.remaining).clamped();
         let has_lost = rival
             .is_some_and(|tiles| covered as f64 * self.race.pace(tiles) < started.elapsed().as_secs_f64());
-        if covered > 0 && !(has_lost && self.catch_up(covered)) {
+        if covered > 0 && !(has_lost && self.catch_up(covered, started.elapsed())) {
             self.set_tree(hashlife.export());
         }
         // What it remembers must not crowd out a script's own values.
@@ -115,11 +118,20 @@ impl TwoState {
     }
 
     /// Steps the tiles, if there are any, over what HashLife covered in a losing turn. New tiles would
-    /// all be awake, and have no recordings.
-    fn catch_up(&mut self, mut generations: u64) -> bool {
+    /// all be awake, and have no recordings. Gives up after the `time` that HashLife took, which had
+    /// then not lost after all: the pattern may have grown since tiles were measured.
+    fn catch_up(&mut self, mut generations: u64, time: Duration) -> bool {
         let Live::Tiles(tiles) = &mut self.live else { return false };
         self.tree = OnceLock::new();
-        tiles.advance(&mut generations, false).is_ok()
+        let started = Instant::now();
+        while generations > 0 {
+            let mut slice = generations.min(CATCH_UP_SLICE);
+            generations -= slice;
+            if started.elapsed() >= time || tiles.advance(&mut slice, false).is_err() {
+                return false;
+            }
+        }
+        true
     }
 
     fn leap_along(
@@ -203,5 +215,15 @@ mod tests {
         };
         assert_eq!(step(&mut cells, 30), (true, 41.into()));
         assert_eq!(step(&mut cells, 30 << 40), (false, (41 + (5_i64 << 40)).into()));
+    }
+
+    #[test]
+    fn tiles_catch_up_only_while_there_is_time() {
+        let (gun, life): (Pattern, Rule) = ("gosper-glider-gun".parse().unwrap(), "B3/S23".parse().unwrap());
+        let mut cells = TwoState::new(gun.tree, life.block().unwrap().clone(), Grid::plane());
+        cells.advance(&mut Progress::new(&mut Int::default(), &30.into()), Algorithm::Tiles).unwrap();
+        assert!(cells.catch_up(90, Duration::MAX));
+        assert_eq!(cells.population(), 56);
+        assert!(!cells.catch_up(1 << 40, Duration::ZERO));
     }
 }
