@@ -43,8 +43,8 @@ const fn regular(name: &'static str, path: &'static str, generations: u64) -> Wo
 pub const WORK: &[Work] = &[
     soup("80×49 torus, B34/S34", r#"set_rule("B34/S34"); fill(0.5)"#, 30_000, "QuickLife"),
     soup("120×70 Klein bottle, B34/S34", r#"set_rule("B34/S34:K120*,70"); fill(0.5)"#, 20_000, "QuickLife"),
-    soup("4096² torus", "torus(4096, 4096); fill(0.5)", 500, "QuickLife"),
-    soup("4000×3000, dead edges", r#"set_grid("P4000,3000"); fill(0.5)"#, 500, "QuickLife"),
+    soup("4096² torus", "torus(4096, 4096); fill(0.5)", 3000, "QuickLife"),
+    soup("4000×3000, dead edges", r#"set_grid("P4000,3000"); fill(0.5)"#, 3000, "QuickLife"),
     life("Lidka", r#"plane(); place("lidka")"#, 30_000),
     life("2048² soup", "plane(); fill(0, 0, 2048, 2048, 0.5)", 20_000),
     soup("256² soup, B34/S34", r#"plane(); set_rule("B34/S34"); fill(0, 0, 256, 256, 0.5)"#, 3000, "QuickLife"),
