@@ -94,6 +94,7 @@ impl Bitmap {
     }
 
     /// Pixels outside the picture are dead.
+    #[cfg(feature = "script")]
     pub fn get(&self, x: usize, y: usize) -> bool {
         x < self.width && y < self.height && self.pixels[y * self.width + x]
     }

@@ -63,6 +63,7 @@ impl Planes {
         self.bits.is_none()
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_empty(&self) -> bool {
         self.occupied.is_empty()
     }
