@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 
 use super::hashlife::HashLife;
 use super::progress::Progress;
-use super::race::Race;
+use super::race::{Race, SHORTEST_SLICE, next_slice};
 use super::tiles::{BYTES_PER_LEAF, Tiles};
 use super::two_state::{Live, TwoState};
 use super::{Algorithm, MAX_LEVEL};
@@ -21,9 +21,6 @@ const SHORT_STEP: f64 = 16.0;
 
 /// Generations that repay taking spaceships out of the tiles.
 const LONG_STEP: i64 = 512;
-
-/// Tiles run for about this long between decisions.
-const SLICE: Duration = Duration::from_micros(500);
 
 /// Generations between looks at the clock, when tiles catch up with HashLife.
 const CATCH_UP_SLICE: u64 = 32;
@@ -178,17 +175,13 @@ fn run_slices(tiles: &mut Tiles, progress: &mut Progress<'_>, race: &mut Race, r
     };
     // The first round updates every tile, so it says little about the pace.
     progress.cover(8, |remaining| advance(tiles, remaining))?;
-    let mut slice = 8u64;
+    let mut slice = SHORTEST_SLICE;
     while !progress.remaining.is_zero() {
         let started = Instant::now();
         let generations = progress.cover(slice, |remaining| advance(tiles, remaining))?;
         let elapsed = started.elapsed();
         race.tiles_ran(tiles.tile_count() as u64, generations, elapsed.as_secs_f64());
-        if elapsed < SLICE {
-            slice = slice.saturating_mul(2);
-        } else if elapsed > 4 * SLICE {
-            slice = (slice / 2).max(8);
-        }
+        slice = next_slice(slice, elapsed);
         if racing && race.is_hashlife_due(tiles.tile_count() as u64, progress.remaining.to_f64()) {
             break;
         }

@@ -4,6 +4,8 @@
 //! would have taken, less what it took itself. It starts slowly, so it is also given trial time: a small
 //! share of what tiles have taken and of what they are expected to take. That is what chaos loses.
 
+use std::time::Duration;
+
 use crate::int::Int;
 
 /// Trial time, as fractions of tiles' past and expected time.
@@ -39,6 +41,21 @@ const LONGEST_TURN: f64 = 0.08;
 /// Rough costs in seconds, which hold until there is a measurement.
 const TILE_GENERATION: f64 = 1e-8;
 const TILE_CONVERSION: f64 = 1e-6;
+
+/// Tiles run for about this long between decisions, and for at least this many generations.
+const SLICE: Duration = Duration::from_micros(500);
+pub(super) const SHORTEST_SLICE: u64 = 8;
+
+/// The generations to run next, after a `slice` of them took `elapsed`.
+pub(super) fn next_slice(slice: u64, elapsed: Duration) -> u64 {
+    if elapsed < SLICE {
+        slice.saturating_mul(2)
+    } else if elapsed > 4 * SLICE {
+        (slice / 2).max(SHORTEST_SLICE)
+    } else {
+        slice
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Race {

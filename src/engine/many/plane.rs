@@ -13,14 +13,12 @@ use crate::engine::bytes::BYTES_PER_LEAF;
 use crate::engine::hashlife::HashLife;
 use crate::engine::lookup::Lookup;
 use crate::engine::progress::Progress;
+use crate::engine::race::{SHORTEST_SLICE, next_slice};
 use crate::error::Result;
 use crate::int::Int;
 
 /// A step this short is not worth timing.
 const SHORT_STEP: f64 = 16.0;
-
-/// The rival runs for about this long between decisions.
-const SLICE: Duration = Duration::from_micros(500);
 
 /// While HashLife is this many times as fast, measuring its rival again would cost more than it tells.
 const CLEAR_LEAD: f64 = 1.5;
@@ -62,18 +60,14 @@ impl ManyStates {
     fn run_rival(&mut self, progress: &mut Progress<'_>) -> Result<()> {
         // The first generation looks at every cell, so it says little about the pace.
         progress.part(1, |part| self.start()?.advance(part))?;
-        let mut slice = 8u64;
+        let mut slice = SHORTEST_SLICE;
         while !progress.remaining.is_zero() {
             let started = Instant::now();
             let generations = progress.part(slice, |part| self.start()?.advance(part))?;
             let elapsed = started.elapsed();
             self.race.tiles_ran(self.tiles, generations, elapsed.as_secs_f64());
             self.rival_pace = elapsed.as_secs_f64() / generations as f64;
-            if elapsed < SLICE {
-                slice = slice.saturating_mul(2);
-            } else if elapsed > 4 * SLICE {
-                slice = (slice / 2).max(8);
-            }
+            slice = next_slice(slice, elapsed);
             if self.is_hashlife_due(progress) {
                 break;
             }
