@@ -36,6 +36,7 @@ pub(crate) use {
     compile::join_lines,
     failure::Outcome,
     host::{Host, Runtime, Viewer},
+    runtime::to_json,
     sources::{Source, read_script},
     stack::{on_large_stack, on_largest_stack},
 };

@@ -129,3 +129,8 @@ impl Runtime<'_> {
         result
     }
 }
+
+#[cfg(feature = "cli")]
+pub(crate) fn to_json(value: &Dynamic) -> Result<String> {
+    super::values::write(value, super::values::Notation::Json, None)
+}

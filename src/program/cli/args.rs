@@ -62,22 +62,28 @@ pub(super) enum Command {
         /// The code
         #[arg(allow_hyphen_values = true)]
         code: String,
+        /// Its ARGS; put -- before any that start with a dash
+        #[arg(allow_negative_numbers = true)]
+        args: Vec<String>,
         /// Show its steps as they happen
         #[arg(long)]
         live: bool,
+        /// Print the value as JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Advance a pattern, or convert it to another format
     #[command(after_help = "Example:\n  lifebox step acorn -n 5206 -o acorn.png")]
     Step(Step),
-    /// Say what a pattern is
+    /// Say what a pattern is, or each of several
     #[command(after_help = "Example:\n  lifebox info xq4_6frc")]
     Info {
-        #[arg(help = PATTERN)]
-        pattern: PathBuf,
+        #[arg(help = PATTERN, required = true)]
+        pattern: Vec<PathBuf>,
         /// The most generations to try [default: 100000, or fewer for a large pattern]
         #[arg(short = 'n', long, value_name = "N", value_parser = small_count)]
         generations: Option<u64>,
-        /// Print JSON
+        /// Print JSON, a line for each pattern
         #[arg(long)]
         json: bool,
     },

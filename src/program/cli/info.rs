@@ -1,31 +1,62 @@
 //! `info`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::options::Options;
-use super::{search, step};
-use crate::analysis::{Field, Identity};
-use crate::catalog;
-use crate::error::Result;
-use crate::program::console;
+use super::step;
+use crate::analysis::Field;
+use crate::error::{Error, Result};
+use crate::program::console::{self, summaries};
 use crate::program::tui::terminal;
 use crate::render::glyphs::Paper;
 use crate::text::one_line;
 
-const COMMENT_LINES: usize = 6;
-const CENSUS_ROWS: usize = 12;
+/// Goes on after a pattern that cannot be read, and returns the exit status.
+pub(super) fn info(
+    patterns: &[PathBuf],
+    generations: Option<u64>,
+    json: bool,
+    options: &Options,
+) -> Result<i32> {
+    let mut status = 0;
+    for (index, argument) in patterns.iter().enumerate() {
+        let label = (patterns.len() > 1).then(|| one_line(&argument.to_string_lossy()));
+        if let Some(label) = label.as_ref().filter(|_| !json) {
+            console::print(&format!("{}==> {label} <==", if index > 0 { "\n" } else { "" }));
+        }
+        match describe(argument, label.as_deref(), generations, json, options) {
+            Ok(()) => {}
+            Err(stop) if stop.is_stop() => return Err(stop),
+            Err(error) => {
+                let unnamed = label.filter(|label| !error.to_string().contains(label));
+                console::report(&unnamed.into_iter().fold(error, Error::at));
+                status = console::FAILED;
+            }
+        }
+    }
+    Ok(status)
+}
 
-pub(super) fn info(argument: &Path, generations: Option<u64>, json: bool, options: &Options) -> Result<()> {
+/// One of several has a `label`, which its line of JSON starts with.
+fn describe(
+    argument: &Path,
+    label: Option<&str>,
+    generations: Option<u64>,
+    json: bool,
+    options: &Options,
+) -> Result<()> {
     let board = options.open(argument)?;
     if !json {
         // What is known at once is shown at once, since identifying can take a while.
         let paper = terminal::paper();
         console::print(&(Paper { rows: paper.rows.min(40), ..paper }.picture(&board.snapshot()) + "\n"));
-        console::print(&step::table(&step::summary(&board)[usize::from(board.generation().is_zero())..]));
+        console::print(&summaries::table(
+            &step::summary(&board)[usize::from(board.generation().is_zero())..],
+        ));
         if board.rule().has_chance() {
-            console::print(&step::table(&[("kind", "none: the rule depends on chance".into())]));
+            console::print(&summaries::table(&[("kind", "none: the rule depends on chance".into())]));
             return Ok(());
         }
     }
@@ -36,50 +67,11 @@ pub(super) fn info(argument: &Path, generations: Option<u64>, json: bool, option
             Field::Text(text) => text.into(),
             Field::Census(census) => census.iter().map(|(code, &count)| (code.clone(), count)).collect(),
         };
-        console::print(
-            &identity
-                .fields()
-                .into_iter()
-                .map(|(name, field)| (name, value(field)))
-                .collect::<Value>()
-                .to_string(),
-        );
+        let fields = identity.fields().into_iter().map(|(name, field)| (name, value(field)));
+        let label = label.map(|label| ("pattern", label.into()));
+        console::print(&label.into_iter().chain(fields).collect::<Value>().to_string());
         return Ok(());
     }
-
-    let pattern = board.snapshot();
-    let (code, common_name) = match &identity {
-        Identity::Repeats { apgcode, name, .. } => (apgcode.clone(), name.as_deref()),
-        _ => (None, None),
-    };
-    let known = match common_name.and_then(catalog::find) {
-        _ if !board.rule().without_marks().is_life() => None,
-        None => catalog::recognise(&pattern)?,
-        named => named,
-    };
-    let known = known.map(|entry| entry.pattern()).transpose()?.unwrap_or_default();
-    let name = pattern.name().or(common_name).or(known.name());
-    let author = pattern.about.author.as_deref().or(known.about.author.as_deref());
-    let mut rows: Vec<_> = [("name", name), ("found by", author)]
-        .into_iter()
-        .filter_map(|(label, text)| Some((label, one_line(text?))))
-        .collect();
-    rows.push(("kind", identity.to_string()));
-    rows.extend(code.map(|code| ("apgcode", crate::text::shorten(&code, 400).into_owned())));
-    console::print(&step::table(&rows));
-
-    let comments =
-        if pattern.about.comments.is_empty() { &known.about.comments } else { &pattern.about.comments };
-    if !comments.is_empty() {
-        console::print(&format!("\n{}", comments[..comments.len().min(COMMENT_LINES)].join("\n")));
-    }
-    if let Identity::Settles { census, .. } = &identity
-        && !census.is_empty()
-    {
-        console::print(&format!(
-            "\n{}",
-            search::census_table(census, board.rule().without_marks().is_life(), None, CENSUS_ROWS)
-        ));
-    }
+    console::print(&summaries::identity(&identity, &board.snapshot())?);
     Ok(())
 }

@@ -65,10 +65,11 @@ fn dispatch(Cli { command, file, args, live, mut options }: Cli, budget: &crate:
         }
         Command::Run(script) if script.watch => watch::watch(&script, &options, &setup()),
         Command::Run(script) => run::script(&script, &options, &setup()),
-        Command::Eval { code, live } => run::eval(&code, live, &options, &setup()),
+        Command::Eval { code, args, live, json } => run::eval(&code, &args, live, json, &options, &setup()),
         Command::Step(step) => limited(&|| step::step(&step, &options)),
         Command::Info { pattern, generations, json } => {
-            limited(&|| info::info(&pattern, generations, json, &options))
+            let _deadline = Deadline::after(options.timeout);
+            return budget.run(|| info::info(&pattern, generations, json, &options));
         }
         Command::Search(search) => {
             let _deadline = Deadline::if_output_stops(options.timeout);

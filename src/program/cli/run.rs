@@ -10,7 +10,7 @@ use super::options::Options;
 use crate::error::{Error, Result, bail};
 use crate::program::console::{self, ScriptRunner, Setup};
 use crate::program::tui::{View, saved, terminal};
-use crate::script::{Source, Viewer, read_script};
+use crate::script::{Source, Viewer, read_script, to_json};
 
 pub(super) fn source_of(path: &Path) -> Result<Source> {
     let name = path.to_string_lossy();
@@ -30,25 +30,33 @@ pub(super) fn source_of(path: &Path) -> Result<Source> {
     }
 }
 
-/// A runner that may also read the script's folder and the files among its arguments.
+/// A runner that may also read the files among its arguments.
+fn runner_with(
+    args: &[String],
+    options: &Options,
+    setup: &Setup,
+    view: Option<Rc<View>>,
+) -> Result<ScriptRunner> {
+    let mut runner = ScriptRunner::new(setup, options.empty_board()?, view)?;
+    runner.sandbox.set_args(args);
+    let mut files = args.iter().map(Path::new).filter(|path| path.exists() && !path.is_dir());
+    files.try_for_each(|path| runner.sandbox.allow_read(path))?;
+    Ok(runner)
+}
+
+/// A runner that may also read the script's folder.
 pub(super) fn runner_for(
     script: &Script,
     options: &Options,
     setup: &Setup,
     view: Option<Rc<View>>,
 ) -> Result<ScriptRunner> {
-    let mut runner = ScriptRunner::new(setup, options.empty_board()?, view)?;
-    runner.sandbox.set_args(&script.args);
+    let mut runner = runner_with(&script.args, options, setup, view)?;
     // A script that comes through /dev/stdin or a pipe has no folder of its own.
     let folder = script.script.parent().filter(|folder| {
         script.script.is_file() && !folder.starts_with("/dev") && !folder.starts_with("/proc")
     });
-    let files = script.args.iter().map(Path::new).filter(|path| path.exists() && !path.is_dir());
-    folder
-        .map(|folder| folder.join("."))
-        .into_iter()
-        .chain(files.map(Path::to_owned))
-        .try_for_each(|path| runner.sandbox.allow_read(path))?;
+    folder.into_iter().try_for_each(|folder| runner.sandbox.allow_read(folder.join(".")))?;
     Ok(runner)
 }
 
@@ -57,14 +65,20 @@ pub(super) fn script(script: &Script, options: &Options, setup: &Setup) -> Resul
     start(runner_for(script, options, setup, view.clone())?, view.filter(|_| script.live), source, false)
 }
 
-pub(super) fn eval(code: &str, live: bool, options: &Options, setup: &Setup) -> Result<()> {
+pub(super) fn eval(
+    code: &str,
+    args: &[String],
+    live: bool,
+    json: bool,
+    options: &Options,
+    setup: &Setup,
+) -> Result<()> {
     let view = setup.view();
-    start(
-        ScriptRunner::new(setup, options.empty_board()?, view.clone())?,
-        view.filter(|_| live),
-        Source::typed("eval", code),
-        true,
-    )
+    let mut runner = runner_with(args, options, setup, view.clone())?;
+    if json {
+        runner.echo = |value, _| to_json(&value).map(Some);
+    }
+    start(runner, view.filter(|_| live), Source::typed("eval", code), true)
 }
 
 fn start(runner: ScriptRunner, to_open: Option<Rc<View>>, source: Source, echoes: bool) -> Result<()> {

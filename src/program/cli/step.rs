@@ -12,6 +12,7 @@ use crate::format::Format;
 use crate::geometry::Bounds;
 use crate::int::Int;
 use crate::program::console;
+use crate::program::console::summaries::table;
 use crate::render::ImageOptions;
 use crate::save::Target;
 use crate::text::grouped;
@@ -95,8 +96,4 @@ pub(super) fn summary(board: &Board) -> Vec<(&'static str, String)> {
         ("bounds", bounds.unwrap_or("none".into())),
         ("rule", format!("{} on the {}", board.rule(), board.grid().describe())),
     ]
-}
-
-pub(super) fn table(rows: &[(&str, String)]) -> String {
-    rows.iter().map(|(label, value)| format!("{label:<12}{value}")).collect::<Vec<_>>().join("\n")
 }

@@ -6,6 +6,7 @@ mod last_resort;
 pub(crate) mod progress;
 mod script_runner;
 mod signals;
+pub(crate) mod summaries;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
+use rhai::Dynamic;
+
 use super::Deadline;
 use crate::board::Board;
 use crate::budget::Budget;
@@ -37,6 +39,8 @@ pub(crate) struct ScriptRunner {
     pub budget: Budget,
     /// When the process is ended if a script has not stopped. The REPL would rather wait.
     pub hard_timeout: Option<Duration>,
+    /// What is shown of a value, if anything.
+    pub echo: fn(Dynamic, &Host) -> Result<Option<String>>,
     timeout: Option<Duration>,
     view: Option<Rc<View>>,
 }
@@ -64,6 +68,7 @@ impl ScriptRunner {
             sandbox,
             budget: setup.budget.clone(),
             hard_timeout: setup.timeout,
+            echo: |value, _| values::echo(value, terminal::paper()),
             timeout: setup.timeout,
             view,
         })
@@ -85,7 +90,7 @@ impl ScriptRunner {
         self.budget.run(|| {
             on_large_stack(|| {
                 let value = self.runtime().eval(source)?;
-                let echo = if echoes { values::echo(value, terminal::paper())? } else { None };
+                let echo = if echoes { (self.echo)(value, self.host())? } else { None };
                 echo.iter().for_each(|text| self.host().print(text));
                 Ok(())
             })

@@ -1,6 +1,7 @@
 //! The commands that need no terminal.
 
 mod folder;
+mod pipes;
 mod results;
 #[cfg(unix)]
 mod saving;

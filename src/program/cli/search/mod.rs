@@ -5,7 +5,6 @@ mod checkpoint;
 mod merge;
 mod result_file;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -17,16 +16,12 @@ use crate::analysis::block_rule;
 use crate::analysis::search::Search;
 use crate::analysis::tally::{Part, Tally};
 use crate::budget::Budget;
-use crate::catalog;
 use crate::error::{Error, Result};
-use crate::program::console;
-use crate::text::{counted, grouped, one_line, shorten};
+use crate::program::console::{self, summaries};
+use crate::text::{counted, one_line};
 
 const DEFAULT_SEED: &str = "lifebox_";
 const SAVE_EVERY: Duration = Duration::from_secs(5);
-
-/// An object is rare, and its soups are named, if there is less than one in this many.
-const RARE: u64 = 2000;
 
 pub(super) fn search(args: &args::Search, options: &Options, budget: &Budget) -> Result<()> {
     let (rule, grid) = options.world()?;
@@ -130,7 +125,7 @@ fn print(tally: &Tally, json: bool) -> Result<()> {
     if objects > 0 {
         console::print(&format!(
             "\n{}",
-            census_table(&tally.census, tally.rule == "B3/S23", Some(&tally.samples), usize::MAX)
+            summaries::census(&tally.census, tally.rule == "B3/S23", Some(&tally.samples), usize::MAX)
         ));
     }
     if !tally.unsettled.is_empty() {
@@ -139,46 +134,4 @@ fn print(tally: &Tally, json: bool) -> Result<()> {
         console::print(&format!("\n{} did not settle: {ids}{more}", counted(tally.unsettled.len(), "soup")));
     }
     Ok(())
-}
-
-/// From common to rare.
-pub(super) fn census_table(
-    census: &BTreeMap<String, u64>,
-    is_life: bool,
-    samples: Option<&BTreeMap<String, Vec<String>>>,
-    most_rows: usize,
-) -> String {
-    let mut found: Vec<_> = census.iter().collect();
-    found.sort_by_key(|&(code, &count)| (std::cmp::Reverse(count), code.len()));
-    let total: f64 = census.values().map(|&count| count as f64).sum();
-    let width = found.first().map_or(0, |(_, count)| grouped(count).len()).max("count".len());
-    let mut lines = vec![format!(
-        "{:>width$}  {:>7}  {:<34}{}",
-        "count",
-        "share",
-        "object",
-        if samples.is_some() { "found in" } else { "" }
-    )];
-    for &(code, &count) in found.iter().take(most_rows) {
-        let name = catalog::name_of(code).filter(|_| is_life).map_or(code.clone(), |name| {
-            if code.len() > 20 { name.into() } else { format!("{name} ({code})") }
-        });
-        let is_rare = (count as f64) * (RARE as f64) < total || count <= 2;
-        let soups = samples
-            .and_then(|samples| samples.get(code))
-            .filter(|_| is_rare)
-            .map(|ids| ids[..ids.len().min(2)].join(" "));
-        let share = 100.0 * count as f64 / total;
-        let share = if share < 0.005 { "<0.01".into() } else { format!("{share:.2}") };
-        lines.push(one_line(&format!(
-            "{:>width$}  {share:>6}%  {:<33} {}",
-            grouped(count),
-            shorten(&name, 200),
-            soups.unwrap_or_default()
-        )));
-    }
-    if found.len() > most_rows {
-        lines.push(format!("and {}", counted(found.len() - most_rows, "other kind")));
-    }
-    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
 }
