@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rhai::{Array, Dynamic, FnPtr, ImmutableString, NativeCallContext};
+use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, NativeCallContext};
 
 use super::failure::{HINT, Outcome};
 use super::host::{Host, Runtime};
@@ -120,6 +120,11 @@ impl Call<'_> {
     pub fn short_text(&self, name: &str) -> Result<ImmutableString> {
         let text = self.text(name)?;
         self.convert(name, "at most 4,096 characters long", |_| (text.len() <= 4096).then_some(text))
+    }
+
+    pub fn array(&self, name: &str) -> Result<DynamicReadLock<'_, Array>> {
+        let items = self.value(name)?.read_lock::<Array>();
+        self.convert(name, "an array", |_| items)
     }
 
     pub fn function(&self, name: &str) -> Result<FnPtr> {

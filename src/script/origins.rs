@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use rhai::{AST, ASTNode, EvalAltResult as Rhai, Module, Position, ScriptFuncDef};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compile;
 use super::sources::{MAX_LINE, Place, Source, Unit};
@@ -27,6 +28,8 @@ pub(super) struct Origins {
     modules: HashMap<String, Rc<Unit>>,
     /// The folder for each line number that has had an import.
     import_lines: BTreeMap<usize, PathBuf>,
+    /// Each name that stands before an opening bracket, in any source.
+    written_calls: FxHashMap<Position, FxHashSet<String>>,
 }
 
 impl Origins {
@@ -69,6 +72,15 @@ impl Origins {
     pub fn folder_of_import(&self, position: Position) -> PathBuf {
         let claim = self.import_lines.range(..=position.line().unwrap_or(0)).next_back();
         claim.map(|(_, folder)| folder.clone()).unwrap_or_default()
+    }
+
+    pub fn note_call(&mut self, name: String, position: Position) {
+        self.written_calls.entry(position).or_default().insert(name);
+    }
+
+    /// Whether a call is spelt out at its position, and not made by a function such as `map`.
+    pub fn is_written_call(&self, name: &str, position: Position) -> bool {
+        self.written_calls.get(&position).is_some_and(|names| names.contains(name))
     }
 
     pub fn note_functions(&mut self, unit: &Rc<Unit>, ast: &AST) {

@@ -3,15 +3,57 @@
 use std::time::Duration;
 
 use super::api::{TOPICS, parameters};
-use super::{Sandbox, reference};
+use super::{Sandbox, reference, values};
 use crate::budget::Budget;
 use crate::session::Random;
 
-fn quiet_sandbox() -> Sandbox {
+pub(super) fn quiet_sandbox() -> Sandbox {
     let mut sandbox = Sandbox::new();
     sandbox.on_print(|_| {});
     sandbox.on_warning(|_| {});
     sandbox
+}
+
+/// Asserts that each piece of code gives a value that prints so.
+pub(super) fn assert_values(cases: &[(&str, &str)]) {
+    for (code, expected) in cases {
+        let value = quiet_sandbox().eval(code).unwrap_or_else(|error| panic!("{code}: {error}"));
+        assert_eq!(values::text(&value), *expected, "{code}");
+    }
+}
+
+/// Asserts that each piece of code fails with these words in its message.
+pub(super) fn assert_errors(cases: &[(&str, &str)]) {
+    for (code, expected) in cases {
+        let message = quiet_sandbox().run(code).expect_err(code).to_string();
+        assert!(message.contains(expected), "{code}: {message}");
+    }
+}
+
+#[test]
+fn a_scripts_own_names_win() {
+    assert_values(&[
+        ("fn sum(a) { 99 } sum([1])", "99"),
+        ("fn sum() { this.len() } [5, 5].sum()", "2"),
+        ("fn mean(a) { 7 } [[1], [2]].map(mean)", "[7, 7]"),
+        ("fn sum(a, index) { index } [[5], [5]].map(Fn(\"sum\"))", "[0, 1]"),
+        ("fn join(all, next) { `${next}${all}` } [1, 2].reduce(join)", "21"),
+        ("fn mean(a) { a.mean() + 1 } [[1], [2]].map(mean)", "[2.0, 3.0]"),
+        ("fn max(a, b) { 0 } let a = [[1, 2]]; [a[0].max(), a?.map(|row| row.max())]", "[2, [2]]"),
+        ("fn population(p) { p.population() } population(pattern(\"block\"))", "4"),
+        ("[[1], [2]].map(Fn(\"sum\"))", "[1, 2]"),
+        ("fn round(x, digits) { 0 } round(1.25, 1)", "0"),
+        ("let own = #{max: || 3}; own.max()", "3"),
+        ("let sum = 1; sum + [sum].sum()", "2"),
+        ("[min(2, 1), max(1.5, 2), 2.5.round()]", "[1, 2.0, 3.0]"),
+    ]);
+}
+
+#[test]
+fn a_hosts_own_function_wins() {
+    let mut engine = rhai::Engine::new();
+    engine.register_fn("sum", |_: rhai::Array| 99_i64);
+    assert_eq!(Sandbox::with_engine(engine).eval("[1].sum()").unwrap().as_int(), Ok(99));
 }
 
 #[test]

@@ -82,6 +82,12 @@ pub(super) fn array<T>(
         .map(Dynamic::from_array)
 }
 
+/// Copies an array, within the budget.
+pub(super) fn copy(items: &[Dynamic]) -> Result<Array> {
+    budget::reserve(size_of_val(items) as u128, || "a copy of the array".into())?;
+    items.iter().map(|item| budget::check().map(|()| item.flatten_clone())).collect()
+}
+
 pub(super) fn bounds(bounds: Option<Bounds>) -> Dynamic {
     let Some(Bounds { x, y, width, height }) = bounds else { return Dynamic::UNIT };
     let fields = [("x", x), ("y", y), ("width", width), ("height", height)];
@@ -240,6 +246,16 @@ pub(crate) fn text(value: &Dynamic) -> String {
         .map_or_else(|| brief(value), |text| text[..text.ceil_char_boundary(4096)].into())
 }
 
+/// All of a value, as `${value}` would put it into a string.
+pub(super) fn whole_text(value: &Dynamic, context: &NativeCallContext<'_>) -> Result<ImmutableString> {
+    Ok(match (value.read_lock::<ImmutableString>(), value.as_char()) {
+        (Some(text), _) => text.clone(),
+        (_, Ok(letter)) => letter.to_string().into(),
+        _ if value.is_unit() => ImmutableString::new(),
+        _ => write(value, Notation::Rhai, Some(context))?.into(),
+    })
+}
+
 /// What the REPL and `eval` show of a value: nothing for `()`, and a picture of a pattern.
 #[cfg(feature = "cli")]
 pub(crate) fn echo(value: Dynamic, paper: crate::render::glyphs::Paper) -> Result<Option<String>> {
@@ -287,26 +303,23 @@ pub(super) fn equal(a: &Dynamic, b: &Dynamic, context: &NativeCallContext<'_>, d
     }
 }
 
+/// How two numbers, strings, characters or booleans compare, if they are of one kind.
+pub(super) fn order(a: &Dynamic, b: &Dynamic) -> Option<Ordering> {
+    if let (Ok(a), Ok(b)) = (a.as_int(), b.as_int()) {
+        return Some(a.cmp(&b));
+    }
+    let texts = || Some(a.read_lock::<ImmutableString>()?.cmp(&*b.read_lock::<ImmutableString>()?));
+    let wholes = || Some(numbers::to_int(a)?.cmp(&numbers::to_int(b)?));
+    let floats = || Some(numbers::to_f64(a)?.total_cmp(&numbers::to_f64(b)?));
+    let small = |value: &Dynamic| {
+        value.as_char().map(u32::from).or(value.as_bool().map(u32::from)).or(value.as_unit().map(|()| 0)).ok()
+    };
+    let smalls = || Some(small(a)?.cmp(&small(b).filter(|_| a.type_id() == b.type_id())?));
+    texts().or_else(|| if a.is_float() || b.is_float() { floats() } else { wholes() }).or_else(smalls)
+}
+
 /// Sorts numbers, strings, characters or booleans. Long strings can make that slow in little memory.
 pub(super) fn sort(items: &mut [Dynamic], is_descending: bool) -> Result<()> {
-    fn order(a: &Dynamic, b: &Dynamic) -> Option<Ordering> {
-        if let (Ok(a), Ok(b)) = (a.as_int(), b.as_int()) {
-            return Some(a.cmp(&b));
-        }
-        let texts = || Some(a.read_lock::<ImmutableString>()?.cmp(&*b.read_lock::<ImmutableString>()?));
-        let wholes = || Some(numbers::to_int(a)?.cmp(&numbers::to_int(b)?));
-        let floats = || Some(numbers::to_f64(a)?.total_cmp(&numbers::to_f64(b)?));
-        let small = |value: &Dynamic| {
-            value
-                .as_char()
-                .map(u32::from)
-                .or(value.as_bool().map(u32::from))
-                .or(value.as_unit().map(|()| 0))
-                .ok()
-        };
-        let smalls = || Some(small(a)?.cmp(&small(b).filter(|_| a.type_id() == b.type_id())?));
-        texts().or_else(|| if a.is_float() || b.is_float() { floats() } else { wholes() }).or_else(smalls)
-    }
     for item in items.iter().skip(1) {
         budget::check()?;
         if order(&items[0], item).is_none() {

@@ -167,8 +167,7 @@ impl Completer for Assistant<'_> {
 impl Assistant<'_> {
     fn names(&self, is_method: bool) -> Vec<String> {
         let host = self.runtime.host;
-        let suits =
-            |name: &&str| reference::forms(name).iter().any(|form| form.starts_with("p.") == is_method);
+        let suits = |name: &&str| reference::forms(name).iter().any(|form| form.contains('.') == is_method);
         let mut names: Vec<String> = reference::names().into_iter().filter(suits).map(String::from).collect();
         names.extend(
             host.functions

@@ -1,6 +1,8 @@
 //! The functions that scripts call. One table gives their code, their help and the reference page.
 
 mod analysis;
+mod arithmetic;
+mod arrays;
 mod board;
 mod output;
 mod patterns;
@@ -11,7 +13,7 @@ mod view;
 use std::any::TypeId;
 use std::rc::Rc;
 
-use rhai::{Dynamic, Engine};
+use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext};
 
 use super::call::Call;
 use super::failure::{Failure, HINT, Outcome};
@@ -25,21 +27,31 @@ pub(super) struct Topic {
     pub functions: &'static [Function],
 }
 
-pub(super) const TOPICS: [Topic; 7] = [
+pub(super) const TOPICS: &[Topic] = &[
     Topic { title: "Cells", functions: board::CELLS },
     Topic { title: "Grid and rule", functions: board::WORLD },
     Topic { title: "Time and chance", functions: time::FUNCTIONS },
     Topic { title: "Patterns", functions: patterns::FUNCTIONS },
     Topic { title: "Analysis", functions: analysis::FUNCTIONS },
+    Topic { title: "Arrays", functions: arrays::FUNCTIONS },
+    Topic { title: "Numbers", functions: arithmetic::FUNCTIONS },
     Topic { title: "Files, pictures and checks", functions: output::FUNCTIONS },
     Topic { title: "The live view", functions: view::FUNCTIONS },
 ];
 
-/// Besides the methods of patterns, a rule's closure may call these, which have nothing to do with the board.
-const ALLOWED_IN_RULES: [&str; 7] = ["pattern", "patterns", "soup", "read", "assert", "assert_eq", "help"];
+/// Besides methods, a rule's closure may call these, which have nothing to do with the board.
+const ALLOWED_IN_RULES: &[&str] =
+    &["pattern", "patterns", "soup", "read", "assert", "assert_eq", "help", "sequence"];
+
+/// The methods that draw random numbers, which a rule's closure may not.
+const RANDOM_METHODS: &[&str] = &["shuffle", "choose"];
+
+/// The methods whose result also replaces the value that they were called on.
+const CHANGING_METHODS: &[&str] = &["shuffle"];
 
 pub(super) struct Function {
-    /// Such as `set(x, y)`, or `p.shift(dx, dy)` for a method of patterns. All have one name.
+    /// Such as `set(x, y)`. A method starts with `p.` for a pattern, `a.` for an array or `x.` for a number.
+    /// All have one name.
     pub forms: &'static [&'static str],
     pub about: &'static str,
     /// It runs as a test.
@@ -49,15 +61,20 @@ pub(super) struct Function {
 
 impl Function {
     pub fn name(&self) -> &'static str {
-        self.forms[0].trim_start_matches("p.").split('(').next().unwrap_or_default()
+        self.forms[0].split('(').next().and_then(|start| start.rsplit('.').next()).unwrap_or_default()
     }
 }
 
-/// The names of a form's parameters, starting with `p` for a method.
+/// What a form is a method of: `p`, `a` or `x`.
+pub(super) fn receiver(form: &str) -> Option<&str> {
+    Some(form.split('(').next()?.split_once('.')?.0)
+}
+
+/// The names of a form's parameters, starting with a method's receiver.
 pub(super) fn parameters(form: &'static str) -> Vec<&'static str> {
     let listed =
         form.split(['(', ')']).nth(1).unwrap_or_default().split(", ").filter(|name| !name.is_empty());
-    form.starts_with("p.").then_some("p").into_iter().chain(listed).collect()
+    receiver(form).into_iter().chain(listed).collect()
 }
 
 pub(super) fn register(engine: &mut Engine, host: &Rc<Host>) {
@@ -68,7 +85,7 @@ pub(super) fn register(engine: &mut Engine, host: &Rc<Host>) {
         for &form in function.forms {
             // Any value is let in, so that a wrong one gets our message and not Rhai's.
             let mut types = vec![TypeId::of::<Dynamic>(); parameters(form).len()];
-            if form.starts_with("p.") {
+            if receiver(form) == Some("p") {
                 types[0] = TypeId::of::<Pattern>();
             }
             register_form(engine, host.clone(), function, form, &types);
@@ -90,10 +107,21 @@ fn register_form(
     types: &[TypeId],
 ) {
     let (name, parameters) = (function.name(), parameters(form));
-    let needs_board = !form.starts_with("p.") && !ALLOWED_IN_RULES.contains(&name);
+    let needs_board = match receiver(form) {
+        Some(_) => RANDOM_METHODS.contains(&name),
+        None => !ALLOWED_IN_RULES.contains(&name),
+    };
+    let changes_receiver = CHANGING_METHODS.contains(&name);
     engine.register_raw_fn(name, types, move |context, arguments| {
+        if is_meant_for_script(&context, &host, name, parameters.len()) {
+            return Err(EvalAltResult::ErrorFunctionNotFound(name.into(), context.call_position()).into());
+        }
         if needs_board && host.asked_rule.borrow().is_some() {
             return Err(Failure::Own(called_in_rule(name)).into_rhai(&host, context.call_position()));
+        }
+        if changes_receiver && arguments[0].is_read_only() {
+            let error = Error::invalid("a constant cannot be changed");
+            return Err(Failure::Own(error).into_rhai(&host, context.call_position()));
         }
         let outcome = (function.run)(&Call {
             host: &host,
@@ -102,11 +130,25 @@ fn register_form(
             parameters: &parameters,
             arguments,
         });
+        if changes_receiver
+            && let (Ok(result), Some(mut own)) = (&outcome, arguments[0].write_lock::<Dynamic>())
+        {
+            *own = result.clone();
+        }
         if let Some(viewer) = &*host.viewer.borrow() {
             viewer.refresh(&host);
         }
         outcome.map_err(|failure| failure.into_rhai(&host, context.call_position()))
     });
+}
+
+/// Given a script's own `mean`, `rows.map(mean)` first tries `row.mean()`, which would find ours. Only if there is
+/// no such method does Rhai go on to `mean(row)` and `mean(row, index)`.
+fn is_meant_for_script(context: &NativeCallContext<'_>, host: &Host, name: &str, count: usize) -> bool {
+    let has_own = |count| context.iter_namespaces().any(|script| script.get_script_fn(name, count).is_some());
+    count > 0
+        && !host.origins.borrow().is_written_call(name, context.call_position())
+        && (has_own(count) || has_own(count + 1))
 }
 
 fn called_in_rule(name: &str) -> Error {

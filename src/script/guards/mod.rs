@@ -11,6 +11,7 @@ mod strings;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rhai::{Engine, LexError, OptimizationLevel, Token};
@@ -34,11 +35,21 @@ pub(super) fn install(engine: &mut Engine, host: &Rc<Host>) {
     engine.disable_symbol("eval");
     engine.set_module_resolver(Resolver(host.clone()));
     engine.on_progress(|_| budget::check_between_operations().err().map(|stop| stop.to_string().into()));
-    // Compiling a long script takes time and memory too.
+    let (noter, last_name) = (host.clone(), Cell::new(None));
     #[expect(deprecated, reason = "Rhai marks its `internals` so")]
-    engine.on_parse_token(|token, _, _| match budget::check() {
-        Ok(()) => token,
-        Err(stop) => Token::LexError(LexError::Runtime(stop.to_string()).into()),
+    engine.on_parse_token(move |token, position, _| {
+        match (&token, last_name.take()) {
+            (Token::Identifier(name), _) => last_name.set(Some((name.to_string(), position))),
+            (Token::LeftParen | Token::Unit, Some((name, at))) => {
+                noter.origins.borrow_mut().note_call(name, at)
+            }
+            _ => {}
+        }
+        // Compiling a long script takes time and memory too.
+        match budget::check() {
+            Ok(()) => token,
+            Err(stop) => Token::LexError(LexError::Runtime(stop.to_string()).into()),
+        }
     });
     let (printer, debugger) = (host.clone(), host.clone());
     engine.on_print(move |text| printer.print(text));

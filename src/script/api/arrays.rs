@@ -1,0 +1,299 @@
+//! Methods of arrays: statistics, joining and chance.
+
+use std::cmp::Ordering;
+
+use rhai::{Array, Dynamic, DynamicReadLock, Map};
+
+use super::{Function, give};
+use crate::budget;
+use crate::error::{Error, Result, bail};
+use crate::int::Int;
+use crate::pattern::Pattern;
+use crate::script::call::Call;
+use crate::script::failure::{HINT, Outcome};
+use crate::script::numbers::{self, from_int};
+use crate::script::values;
+use crate::text::excerpt;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        forms: &["a.sum()"],
+        about: "The total of an array of numbers, or 0 if it is empty. Whole numbers add up exactly, at any size. The sum of patterns is their union.",
+        example: "assert_eq([1, 2, 3].sum(), 6)",
+        run: |call| Ok(sum(&call.array("a")?)?),
+    },
+    Function {
+        forms: &["a.mean()"],
+        about: "The average, as a float.",
+        example: "assert_eq([1, 2].mean(), 1.5)",
+        run: |call| give(floats(&at_least(1, call)?).map(|numbers| mean(&numbers))),
+    },
+    Function {
+        forms: &["a.median()"],
+        about: "The middle number by size, or the mean of the middle two, as a float.",
+        example: "assert_eq([9, 1, 2].median(), 2)",
+        run: |call| give(floats(&at_least(1, call)?).map(median)),
+    },
+    Function {
+        forms: &["a.stdev()"],
+        about: "The standard deviation of a sample of two or more, as a spreadsheet's STDEV gives it.",
+        example: "assert_eq([2, 4, 6].stdev(), 2)",
+        run: |call| {
+            let numbers = floats(&at_least(2, call)?)?;
+            let mean = mean(&numbers);
+            let squares = total(numbers.iter().map(|number| (number - mean).powi(2)));
+            Ok((squares / (numbers.len() - 1) as f64).sqrt().into())
+        },
+    },
+    Function {
+        forms: &["a.min()"],
+        about: "The least number, or the first string in order. Of two values, `min(x, y)` gives the lesser.",
+        example: "assert_eq([4, 9, 2].min(), 2)",
+        run: |call| extreme(call, Ordering::Less),
+    },
+    Function {
+        forms: &["a.max()"],
+        about: "The greatest number, or the last string in order. Of two values, `max(x, y)` gives the greater.",
+        example: "assert_eq([4, 9, 2].max(), 9)",
+        run: |call| extreme(call, Ordering::Greater),
+    },
+    Function {
+        forms: &["a.min_by(score)"],
+        about: "The first item for which a function gives the least.",
+        example: r#"assert_eq(["pulsar", "glider"].min_by(|name| pattern(name).population), "glider")"#,
+        run: |call| extreme(call, Ordering::Less),
+    },
+    Function {
+        forms: &["a.max_by(score)"],
+        about: "The first item for which a function gives the most.",
+        example: r#"assert_eq(["pulsar", "glider"].max_by(|name| pattern(name).population), "pulsar")"#,
+        run: |call| extreme(call, Ordering::Greater),
+    },
+    Function {
+        forms: &["a.counts()"],
+        about: "A map from each item, as text, to how often it occurs.",
+        example: r#"assert_eq(["block", "boat", "block"].counts(), #{block: 2, boat: 1})"#,
+        run: |call| {
+            let mut counts = Map::new();
+            for item in call.array("a")?.iter() {
+                budget::check_between_operations()?;
+                let count =
+                    counts.entry(values::whole_text(item, call.context)?.as_str().into()).or_default();
+                *count = (count.as_int().unwrap_or(0) + 1).into();
+            }
+            Ok(counts.into())
+        },
+    },
+    Function {
+        forms: &["a.join()", "a.join(text)"],
+        about: "The items as one string, with the text between them.",
+        example: r#"assert_eq([1, "a"].join("-"), "1-a")"#,
+        run: |call| give(join(call).map(rhai::ImmutableString::from)),
+    },
+    Function {
+        forms: &["a.shuffle()"],
+        about: "Puts the array into a random order, which follows from `seed`, and also gives it back.",
+        example: "let deck = [1, 2, 3]; deck.shuffle(); print(deck)",
+        run: |call| {
+            let mut items = values::copy(&call.array("a")?)?;
+            for last in (1..items.len()).rev() {
+                budget::check()?;
+                items.swap(last, random_index(call, last + 1));
+            }
+            Ok(items.into())
+        },
+    },
+    Function {
+        forms: &["a.choose()"],
+        about: "One item at random, which follows from `seed`.",
+        example: r#"place(["block", "boat", "tub"].choose())"#,
+        run: |call| {
+            let items = at_least(1, call)?;
+            Ok(items[random_index(call, items.len())].flatten_clone())
+        },
+    },
+];
+
+fn at_least<'a>(count: usize, call: &'a Call<'_>) -> Result<DynamicReadLock<'a, Array>> {
+    let items = call.array("a")?;
+    match items.len() {
+        length if length >= count => Ok(items),
+        0 => bail!("the array is empty, so {}() has no answer", call.name),
+        length => bail!("{}() needs at least {count} items, and the array has {length}", call.name),
+    }
+}
+
+fn random_index(call: &Call<'_>, length: usize) -> usize {
+    call.host.session.borrow_mut().random.below(length as u128) as usize
+}
+
+/// Converts each item, and names the first that is not what is wanted.
+fn each<T>(
+    items: &[Dynamic],
+    wanted: &str,
+    convert: fn(&Dynamic) -> Option<T>,
+) -> impl Iterator<Item = Result<T>> {
+    items.iter().enumerate().map(move |(index, item)| {
+        budget::check()?;
+        convert(item).ok_or_else(|| {
+            let hint = if item.is_unit() {
+                format!("{HINT}filter(|x| x != ()) leaves out missing values")
+            } else {
+                String::new()
+            };
+            Error::invalid(format!("item {index} is {}, not {wanted}{hint}", excerpt(&values::brief(item))))
+        })
+    })
+}
+
+fn floats(items: &[Dynamic]) -> Result<Vec<f64>> {
+    each(items, "a number", numbers::to_f64).collect()
+}
+
+fn sum(items: &[Dynamic]) -> Result<Dynamic> {
+    if items.first().is_some_and(Dynamic::is::<Pattern>) {
+        let patterns = each(items, "a pattern", |item| item.flatten_clone().try_cast::<Pattern>());
+        return patterns
+            .reduce(|all, next| all?.union(&next?))
+            .transpose()
+            .map(|all| all.map(Dynamic::from).unwrap_or_default());
+    }
+    if items.iter().any(Dynamic::is_float) {
+        return Ok(total(floats(items)?.into_iter()).into());
+    }
+    each(items, "a number", numbers::to_int)
+        .try_fold(Int::default(), |sum, next| Ok(&sum + &next?))
+        .map(from_int)
+}
+
+/// Carries along what each addition rounds off, so that ten times 0.1 is 1.
+fn total(numbers: impl Iterator<Item = f64>) -> f64 {
+    let (sum, lost) = numbers.fold((0.0, 0.0), |(sum, lost): (f64, f64), number| {
+        let (large, small) = if sum.abs() >= number.abs() { (sum, number) } else { (number, sum) };
+        let next = large + small;
+        (next, lost + ((large - next) + small))
+    });
+    if sum.is_finite() { sum + lost } else { sum }
+}
+
+fn mean(numbers: &[f64]) -> f64 {
+    let count = numbers.len() as f64;
+    let rough = total(numbers.iter().map(|number| number / count));
+    // A second pass takes out the divisions' rounding, so that the mean of equal numbers is that number.
+    let rest = total(numbers.iter().flat_map(|&number| [number, -rough])) / count;
+    if rest.is_finite() { rough + rest } else { rough }
+}
+
+fn median(mut numbers: Vec<f64>) -> f64 {
+    if numbers.iter().any(|number| number.is_nan()) {
+        return f64::NAN;
+    }
+    let middle = [(numbers.len() - 1) / 2, numbers.len() / 2];
+    let [low, high] = middle.map(|rank| *numbers.select_nth_unstable_by(rank, f64::total_cmp).1);
+    low.midpoint(high)
+}
+
+/// The first item whose score is furthest to one side. Without a function, an item is its own score.
+fn extreme(call: &Call<'_>, side: Ordering) -> Outcome {
+    // The function may change the array, so this goes through a copy.
+    let (items, function) = (values::copy(&at_least(1, call)?)?, call.optional("score", Call::function)?);
+    let mut best: Option<(Dynamic, Dynamic)> = None;
+    for item in items {
+        budget::check()?;
+        let score = match &function {
+            Some(function) => function.call_raw(call.context, None, [item.clone()])?,
+            None => item.clone(),
+        };
+        if score.as_float().is_ok_and(f64::is_nan) {
+            return Ok(item);
+        }
+        let record = best.as_ref().map_or(&score, |(_, record)| record);
+        let Some(order) = values::order(&score, record).filter(|_| !score.is_unit()) else {
+            let [score, record] = [&score, record].map(|value| excerpt(&values::brief(value)));
+            let beside = if best.is_some() { format!(" with {record}") } else { String::new() };
+            bail!("cannot compare {score}{beside}; {}() compares numbers, or strings", call.name);
+        };
+        if best.is_none() || order == side {
+            best = Some((item, score));
+        }
+    }
+    Ok(best.unwrap_or_default().0)
+}
+
+fn join(call: &Call<'_>) -> Result<String> {
+    let (between, mut joined) = (call.optional("text", Call::text)?.unwrap_or_default(), String::new());
+    for (index, item) in call.array("a")?.iter().enumerate() {
+        for piece in [if index > 0 { &between } else { "" }, &values::whole_text(item, call.context)?] {
+            budget::check_between_operations()?;
+            if joined.len() + piece.len() > joined.capacity() {
+                budget::reserve(2 * (joined.len() + piece.len()) as u128, || "the joined text".into())?;
+            }
+            joined += piece;
+        }
+    }
+    Ok(joined)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::script::tests::{assert_errors, assert_values};
+
+    #[test]
+    fn statistics_are_exact_where_they_can_be() {
+        assert_values(&[
+            ("[].sum()", "0"),
+            ("[9223372036854775807, 1].sum()", "9223372036854775808"),
+            ("let a = []; a.pad(10, 0.1); a.sum()", "1.0"),
+            ("[1e100, 1, -1e100].sum()", "1.0"),
+            ("[0.1, 0.1, 0.1].mean()", "0.1"),
+            ("[1, 2, 4].mean() == 7.0 / 3.0", "true"),
+            ("[1e308, 1e308].mean()", "1e308"),
+            ("[4, 1, 3, 2].median()", "2.5"),
+            ("[2, 4, 4, 4, 5, 5, 7, 9].stdev().round(4)", "2.1381"),
+            ("[[2, 1.5, 3].min(), [2, 1.5, 3].max(), [\"b\", \"a\"].min()]", "[1.5, 3, \"a\"]"),
+            ("[1, 0.0 / 0.0, 2].max().is_nan", "true"),
+            ("[3, -3, 1].max_by(|x| x * x)", "3"),
+            ("[pattern(\"OO\"), pattern(\".OO\")].sum() == pattern(\"OOO\")", "true"),
+            ("[1, 'c', \"s\", (), [\"t\"], 0.5].join(\", \")", "1, c, s, , [\"t\"], 0.5"),
+        ]);
+    }
+
+    #[test]
+    fn a_wrong_item_is_named() {
+        assert_errors(&[
+            ("[1, \"2\"].sum()", "item 1 is \"2\", not a number"),
+            ("[1, ()].mean()", "leaves out missing values"),
+            ("[].max()", "the array is empty"),
+            ("[].choose()", "the array is empty"),
+            ("[1].stdev()", "at least 2 items"),
+            ("[1, \"a\"].min()", "cannot compare \"a\" with 1"),
+            ("5.sum()", "must be an array, not 5"),
+            ("const A = [1, 2]; A.shuffle()", "a constant cannot be changed"),
+        ]);
+    }
+
+    #[test]
+    fn shuffling_follows_the_seed_and_is_fair() {
+        assert_values(&[
+            (
+                "seed(1); let a = [1, 2, 3, 4, 5]; let b = a.shuffle(); [a, a == b, a.choose()]",
+                "[[4, 2, 1, 3, 5], true, 4]",
+            ),
+            ("seed(1); let a = sequence(1, 50, 1); let f = || a.shuffle(); f.call() == a", "true"),
+            (
+                "seed(2); let seen = sequence(1, 3000, 1).map(|_i| [1, 2, 3].shuffle()).counts().values();
+                 [seen.len(), seen.min() > 440, seen.max() < 560]",
+                "[6, true, true]",
+            ),
+        ]);
+    }
+
+    #[test]
+    fn a_rule_may_call_only_the_pure_ones() {
+        assert_values(&[(
+            "set_rule(|alive, n| [n, 0].max() == 3 || alive && [n].sum() == 2); rule()",
+            "B3/S23",
+        )]);
+        assert_errors(&[("set_rule(|alive, n| [true, false].choose())", "chance")]);
+    }
+}
