@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Interner, LEAF_LEVEL, Node, Tree, level_for, try_quarters};
 use crate::budget;
 use crate::error::Result;
-use crate::geometry::{AROUND, Rect, low_bits};
+use crate::geometry::{Cell, Rect, low_bits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Combine {
@@ -102,11 +102,11 @@ impl Tree {
         Self::new(fill(edges, level, &mut FxHashMap::default()), level)
     }
 
-    /// The top-left cells at which `wanted` stands with only dead cells touching it.
-    pub fn find(&self, wanted: &Self) -> Result<Self> {
+    /// The top-left cells at which `wanted` stands with only dead cells at these offsets from its own.
+    pub fn find(&self, wanted: &Self, around: &[Cell]) -> Result<Self> {
         let wanted = wanted.at_origin()?;
         let mut halo = Self::default();
-        for offset in AROUND {
+        for &offset in around {
             halo = halo.union(&wanted.shift_by(offset)?)?;
         }
         let live = wanted.cells()?.into_iter().map(|cell| (cell, Combine::Intersection));

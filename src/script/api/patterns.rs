@@ -3,18 +3,18 @@
 use std::any::TypeId;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, Module, NativeCallContext, Position};
+use rhai::{Array, Dynamic, Engine, Map, Module, NativeCallContext, Position};
 
 use super::rules::rule_argument;
 use super::{Function, give};
 use crate::catalog;
-use crate::geometry::Bounds;
+use crate::geometry::{AROUND, Bounds};
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::script::call::Call;
 use crate::script::failure::Failure;
 use crate::script::host::Host;
-use crate::script::numbers::from_int;
+use crate::script::numbers::{self, from_int};
 use crate::script::values::{self, Point};
 use crate::tree::Combine;
 
@@ -66,6 +66,18 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "The height of its bounds, or 0 if it is empty. It is also a property.",
         example: r#"assert_eq(pattern("blinker").height, 1)"#,
         run: |call| Ok(side(&call.pattern("p")?, |bounds| bounds.height)),
+    },
+    Function {
+        forms: &["p.name()"],
+        about: "The name that its file or the catalogue gave it, or `()`. It is also a property. To name any shape, use `p.identify().name`.",
+        example: r#"assert_eq(pattern("fishhook").name, "eater")"#,
+        run: |call| Ok(name(&call.pattern("p")?)),
+    },
+    Function {
+        forms: &["p.rule()"],
+        about: "The rule that it runs under: its own, or else the board's. It is also a property.",
+        example: r#"assert_eq(pattern("glider").with_rule("HighLife").rule, "B36/S23")"#,
+        run: |call| Ok(rule(&call.pattern("p")?, call.host)),
     },
     Function {
         forms: &["p.cells()"],
@@ -134,16 +146,25 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| give(call.pattern("p")?.transpose()),
     },
     Function {
-        forms: &["p.crop(x, y, width, height)"],
-        about: "The cells inside a rectangle, where they are.",
+        forms: &["p.transform(a, b, c, d)"],
+        about: "With each cell (x, y) moved to (ax + by, cx + dy), as in Golly. Unlike `rotate`, it turns about (0, 0), so parts that are turned one by one still fit together.",
+        example: r#"assert_eq(pattern([[2, 5]]).transform(0, -1, 1, 0), pattern([[-5, 2]]))"#,
+        run: |call| {
+            give(call.pattern("p")?.transform(call.int("a")?, call.int("b")?, call.int("c")?, call.int("d")?))
+        },
+    },
+    Function {
+        forms: &["p.crop(x, y, width, height)", "p.crop(bounds)"],
+        about: "The cells inside a rectangle, where they are. `bounds` is `#{x, y, width, height}`, as `q.bounds` gives it, or an array of the four.",
         example: r#"show(pattern("pulsar").crop(0, 0, 6, 6))"#,
         run: |call| {
-            give(call.pattern("p")?.crop(
-                call.int("x")?,
-                call.int("y")?,
-                call.int("width")?,
-                call.int("height")?,
-            ))
+            let [x, y, width, height] = match call.has("bounds") {
+                true => {
+                    call.convert("bounds", "a rectangle, such as #{x: 0, y: 0, width: 8, height: 8}", sides)?
+                }
+                false => [call.int("x")?, call.int("y")?, call.int("width")?, call.int("height")?],
+            };
+            give(call.pattern("p")?.crop(x, y, width, height))
         },
     },
     Function {
@@ -183,7 +204,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"assert_eq(pattern("gosper glider gun").find("block").len(), 2)"#,
         run: |call| {
             Ok(values::points(&Pattern::new(
-                call.pattern("p")?.places_of(&call.pattern("q")?)?,
+                call.pattern("p")?.places_of(&call.pattern("q")?, &AROUND)?,
                 Default::default(),
             ))?)
         },
@@ -200,6 +221,26 @@ fn side(pattern: &Pattern, pick: fn(Bounds) -> Int) -> Dynamic {
     from_int(pattern.bounds().map(pick).unwrap_or_default())
 }
 
+fn name(pattern: &Pattern) -> Dynamic {
+    pattern.name().map_or(Dynamic::UNIT, |name| name.to_owned().into())
+}
+
+fn rule(pattern: &Pattern, host: &Host) -> Dynamic {
+    pattern.rule().map_or_else(|| host.board().rule().to_string(), ToString::to_string).into()
+}
+
+/// A rectangle's x, y, width and height. The bounds of nothing, `()`, hold nothing.
+fn sides(bounds: &Dynamic) -> Option<[i64; 4]> {
+    let numbers: Option<Vec<_>> = match bounds.read_lock::<Map>() {
+        _ if bounds.is_unit() => return Some([0; 4]),
+        Some(map) => {
+            ["x", "y", "width", "height"].iter().map(|&key| numbers::to_i64(map.get(key)?)).collect()
+        }
+        None => bounds.read_lock::<Array>()?.iter().take(5).map(numbers::to_i64).collect(),
+    };
+    numbers?.try_into().ok()
+}
+
 /// The properties, operators and iteration of patterns and cells.
 pub(super) fn register_types(engine: &mut Engine, host: &Rc<Host>) {
     engine.register_type_with_name::<Pattern>("pattern");
@@ -207,6 +248,9 @@ pub(super) fn register_types(engine: &mut Engine, host: &Rc<Host>) {
     engine.register_get("bounds", |p: &mut Pattern| values::bounds(p.bounds()));
     engine.register_get("width", |p: &mut Pattern| side(p, |bounds| bounds.width));
     engine.register_get("height", |p: &mut Pattern| side(p, |bounds| bounds.height));
+    engine.register_get("name", |p: &mut Pattern| name(p));
+    let board_host = host.clone();
+    engine.register_get("rule", move |p: &mut Pattern| rule(p, &board_host));
     engine.register_fn("==", |a: Pattern, b: Pattern| a == b);
     engine.register_fn("!=", |a: Pattern, b: Pattern| a != b);
     for (name, how) in

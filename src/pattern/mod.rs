@@ -1,5 +1,10 @@
 //! [`Pattern`]: an immutable set of cells, with what its file said about it.
 
+mod fingerprint;
+mod lattice;
+mod matching;
+mod symmetry;
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -179,7 +184,7 @@ impl Pattern {
     }
 
     /// The top-left of its bounds, or of its marks if it has nothing else.
-    fn corner(&self) -> (Int, Int) {
+    pub(crate) fn corner(&self) -> (Int, Int) {
         self.bounds().or_else(|| self.planes.bounds()).map(|bounds| (bounds.x, bounds.y)).unwrap_or_default()
     }
 
@@ -263,27 +268,6 @@ impl Pattern {
     /// The cells alive in exactly one.
     pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
         self.combine(Combine::Xor, other)
-    }
-
-    /// The top-left cell of each copy of `wanted` that has only dead cells touching it.
-    pub fn find(&self, wanted: &Self) -> Result<Vec<(i64, i64)>> {
-        self.places_of(wanted)?.cells()
-    }
-
-    pub(crate) fn places_of(&self, wanted: &Self) -> Result<Tree> {
-        let mut places = self.tree.find(&wanted.tree)?;
-        // Marks are no part of a shape, but other states must match.
-        let [own, wanted] = [self, wanted].map(|pattern| pattern.planes_under(&Rule::life()));
-        if own.is_binary() && wanted.is_binary() {
-            return Ok(places);
-        }
-        let mut layers = FxHashMap::default();
-        wanted.at_origin()?.for_each_cell(|(x, y), state| {
-            let layer = layers.entry(state).or_insert_with(|| own.layer(state)).clone()?;
-            places = places.combine(Combine::Intersection, &layer.shift_by((-x, -y))?)?;
-            Ok(())
-        })?;
-        Ok(places)
     }
 
     /// One of its eight orientations, at (0, 0): the same one for every copy of a shape.
