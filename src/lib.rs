@@ -43,7 +43,7 @@ mod script;
 mod session;
 mod tree;
 
-pub use analysis::Identity;
+pub use analysis::{Identity, Measures, Ship};
 use base::{budget, error, geometry, int, memory, setting, text};
 pub use board::Board;
 pub use budget::Budget;

@@ -8,14 +8,14 @@ use super::cycle::{self, CycleFinder};
 use super::identity::Identity;
 use super::objects::{self, Group, Separator, Unsettled};
 use super::settle::{self, DEFAULT_GENERATIONS, Hint, STRIDE, SettleDetector};
-use super::{periodicity, torus};
+use super::{names, periodicity, torus};
 use crate::board::Board;
+use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::rule::Kind;
 use crate::tree::{Planes, Tree};
-use crate::{budget, catalog};
 
 /// Without a stated limit, a large pattern is given up when its populations add up to this.
 const DEFAULT_WORK: u64 = 1_000_000_000;
@@ -177,15 +177,11 @@ fn repeats(start: &Board, period: u64, (dx, dy): Cell) -> Result<Identity> {
         let cycle = finder.cycle_of(&torus::unwrap(start.tree(), start.grid())?, period as usize)?;
         apgcode = cycle.filter(|cycle| cycle.period() as u64 == period).map(|cycle| finder.apgcode(&cycle));
     }
-    let mut name = None;
-    if let Some(code) = apgcode.as_deref().filter(|_| start.rule().is_life()) {
-        name = match catalog::name_of(code) {
-            None => catalog::recognise(&start.snapshot())?
-                .filter(|entry| entry.apgcode.is_empty())
-                .map(|entry| entry.name),
-            known => known,
-        };
-    }
+    let name = match &apgcode {
+        Some(code) => names::name_of(code, start.rule())?,
+        None if start.rule().block().is_none() => start.snapshot().common_name(period)?,
+        None => None,
+    };
     Ok(Identity::Repeats { period, dx, dy, apgcode, name: name.map(String::from) })
 }
 

@@ -16,6 +16,8 @@ use crate::budget::{self, Budget};
 use crate::error::Result;
 use crate::rule::Rule;
 
+pub(crate) const DEFAULT_SEED: &str = "lifebox_";
+
 /// The soups that a thread takes at once.
 const BATCH: u64 = 256;
 

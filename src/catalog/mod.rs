@@ -1,71 +1,83 @@
 //! The built-in patterns, and reading a pattern from a string, which may name one.
 //!
-//! The cells, discoverers and properties in `patterns.tsv` are as LifeWiki (conwaylife.com) records
-//! them. Tests confirm each property by running the pattern.
+//! The names, cells and discoverers are as the contributors to LifeWiki (conwaylife.com) record them.
+//! `patterns.tsv` has the best known. In `more.tsv` every other column is computed, by `tests`. Nothing is
+//! read before it is asked for, and then no cells but those that are wanted.
+
+#[cfg(feature = "cli")]
+mod search;
+#[cfg(test)]
+mod tests;
 
 use std::str::FromStr;
 use std::sync::{LazyLock, OnceLock};
 
+use rustc_hash::FxHashMap;
+
+#[cfg(feature = "cli")]
+pub(crate) use self::search::search;
 use crate::error::{Error, Result, bail};
 use crate::format::{ReadOptions, apgcode};
 use crate::pattern::{About, Pattern};
 use crate::text::{excerpt, fold_name, near_miss};
 
+const BEST_KNOWN: &str = include_str!("patterns.tsv");
+const MORE: &str = include_str!("more.tsv");
+
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) struct Entry {
     pub name: &'static str,
     other_names: &'static str,
-    /// As `identify` reports it.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    /// As `identify` reports it, or `other` for growth that has no period.
     pub kind: &'static str,
-    pub apgcode: &'static str,
+    pub period: Option<u64>,
+    pub lifespan: Option<u64>,
+    /// Empty unless it repeats.
+    apgcode: &'static str,
     pub discoverer: &'static str,
     pub description: &'static str,
     cells: &'static str,
     pattern: OnceLock<Pattern>,
 }
 
-/// Objects that soups often leave, and that are not in the catalogue.
-const MORE_NAMES: [(&str, &str); 14] = [
-    ("xs7_3lo", "long snake"),
-    ("xs8_178k8", "tub with tail"),
-    ("xs8_312ko", "canoe"),
-    ("xs8_3pm", "shillelagh"),
-    ("xs9_178ko", "trans-boat with tail"),
-    ("xs9_25ako", "very long boat"),
-    ("xs9_31ego", "integral sign"),
-    ("xs10_35ako", "very long ship"),
-    ("xs10_g8o652z01", "boat-tie"),
-    ("xs11_g8o652z11", "boat tie ship"),
-    ("xs14_69bqic", "paperclip"),
-    ("xs14_g88b96z123", "big S"),
-    ("xs16_g88m996z1221", "bi-pond"),
-    ("xs18_rhe0ehr", "dead spark coil"),
-];
-
-fn rows() -> impl Iterator<Item = [&'static str; 11]> {
-    let lines = include_str!("patterns.tsv").lines().skip(1);
-    lines.filter_map(|line| line.split('\t').collect::<Vec<_>>().try_into().ok())
+fn rows(table: &str) -> impl Iterator<Item = [&str; 11]> {
+    table.lines().skip(1).map(|line| {
+        let mut columns = line.split('\t');
+        std::array::from_fn(|_| columns.next().unwrap_or_default())
+    })
 }
 
-pub(crate) fn entries() -> &'static [Entry] {
-    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        let entry = |[name, other_names, kind, .., apgcode, discoverer, description, cells]: [&'static str;
-                         11]| Entry {
-            name,
-            other_names,
-            kind,
-            apgcode,
-            discoverer,
-            description,
-            cells,
-            pattern: OnceLock::new(),
-        };
-        rows().map(entry).collect()
-    });
-    &ENTRIES
+/// Some of the entries, and the number of each folded name.
+struct Table {
+    entries: Vec<Entry>,
+    by_name: FxHashMap<String, usize>,
+}
+
+impl Table {
+    fn new(table: &'static str) -> Self {
+        let entries: Vec<_> = rows(table).map(Entry::new).collect();
+        let names =
+            |(number, entry): (usize, &Entry)| entry.names().map(move |name| (fold_name(name), number));
+        Self { by_name: entries.iter().enumerate().flat_map(names).collect(), entries }
+    }
+}
+
+/// Most lookups end in the first, which is small.
+static TABLES: [LazyLock<Table>; 2] =
+    [LazyLock::new(|| Table::new(BEST_KNOWN)), LazyLock::new(|| Table::new(MORE))];
+
+/// The best known come first.
+pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
+    TABLES.iter().flat_map(|table| &table.entries)
 }
 
 impl Entry {
+    fn new(row: [&'static str; 11]) -> Self {
+        let [name, other_names, kind, period, _, _, lifespan, apgcode, discoverer, description, cells] = row;
+        let (period, lifespan, pattern) = (period.parse().ok(), lifespan.parse().ok(), OnceLock::new());
+        Self { name, other_names, kind, period, lifespan, apgcode, discoverer, description, cells, pattern }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         std::iter::once(self.name).chain(self.other_names.split_terminator(','))
     }
@@ -85,46 +97,30 @@ impl Entry {
         Ok(self.pattern.get_or_init(|| Pattern::new(cells, about)).clone())
     }
 
+    /// Read off its RLE, which is much quicker than building it.
     #[cfg(feature = "cli")]
-    fn mentions(&self, word: &str) -> bool {
-        let word = fold_name(word);
-        self.names()
-            .chain([self.kind, self.description, self.discoverer])
-            .any(|text| fold_name(text).contains(&word))
+    fn population(&self) -> i64 {
+        let live_runs = self.cells.split_inclusive(['b', 'o', '$']).filter_map(|run| run.strip_suffix('o'));
+        live_runs.map(|length| length.parse().unwrap_or(1)).sum()
     }
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static Entry> {
-    static FOLDED: LazyLock<Vec<(String, &Entry)>> = LazyLock::new(|| {
-        entries().iter().flat_map(|entry| entry.names().map(move |name| (fold_name(name), entry))).collect()
-    });
-    let name = fold_name(Some(name).filter(|name| name.len() <= 64)?);
-    FOLDED.iter().find(|(known, _)| *known == name).map(|&(_, entry)| entry)
+    let name = fold_name(Some(name).filter(|name| name.len() <= 64 && !name.contains(['!', '$', '\n']))?);
+    TABLES.iter().find_map(|table| Some(&table.entries[*table.by_name.get(&name)?]))
 }
 
-/// The entries that mention a word, with those that are named for it first.
+/// The object that has this code in Life.
+pub(crate) fn with_apgcode(apgcode: &str) -> Option<&'static Entry> {
+    entries().find(|entry| entry.apgcode == apgcode)
+}
+
+/// The entry that does not repeat and has this very shape, in any orientation.
 #[cfg(feature = "cli")]
-pub(crate) fn search(word: &str) -> Vec<&'static Entry> {
-    let mut found: Vec<_> = entries().iter().filter(|entry| entry.mentions(word)).collect();
-    let word = fold_name(word);
-    let closeness = |name: &str| {
-        (fold_name(name) != word, !fold_name(name).starts_with(&word), !fold_name(name).contains(&word))
-    };
-    found.sort_by_key(|entry| entry.names().map(closeness).min());
-    found
-}
-
-/// The common name of an object in Life.
-pub(crate) fn name_of(apgcode: &str) -> Option<&'static str> {
-    let mut named = entries().iter().map(|entry| (entry.apgcode, entry.name)).chain(MORE_NAMES);
-    named.find(|(code, _)| *code == apgcode).map(|(_, name)| name)
-}
-
-/// The entry that has this very shape, in any orientation.
-pub(crate) fn recognise(pattern: &Pattern) -> Result<Option<&'static Entry>> {
-    for entry in entries() {
-        let known = entry.pattern()?;
-        if known.population() == pattern.population() && known.canonical()? == pattern.canonical()? {
+pub(crate) fn with_shape(pattern: &Pattern) -> Result<Option<&'static Entry>> {
+    let population = pattern.population();
+    for entry in entries().filter(|entry| entry.apgcode.is_empty() && population == entry.population()) {
+        if entry.pattern()?.canonical()? == pattern.canonical()? {
             return Ok(Some(entry));
         }
     }
@@ -140,7 +136,7 @@ pub(crate) fn suggestion(name: &str) -> String {
     {
         return "; letters are states only once the board's rule has them".into();
     }
-    match near_miss(name, entries().iter().flat_map(Entry::names)) {
+    match near_miss(name, entries().flat_map(Entry::names)) {
         Some(name) => format!("; did you mean \"{name}\"?"),
         None => "; `lifebox patterns` and patterns() list the names".into(),
     }
@@ -170,45 +166,5 @@ pub(crate) fn parse(text: &str, options: &ReadOptions) -> Result<Pattern> {
             bail!("there is no pattern named \"{}\"{}", excerpt(trimmed), suggestion(trimmed))
         }
         result => result,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::analysis::Identity;
-
-    #[test]
-    fn every_entry_does_what_its_row_says() {
-        assert_eq!(entries().len(), include_str!("patterns.tsv").lines().count() - 1);
-        for [name, _, kind, period, dx, dy, lifespan, apgcode, ..] in rows() {
-            let identity = name.parse::<Pattern>().unwrap().identify().unwrap();
-            assert_eq!(identity.kind(), kind, "{name}");
-            let (found, stated) = match identity {
-                Identity::Repeats { period: p, dx: x, dy: y, apgcode: code, .. } => {
-                    assert!(apgcode.is_empty() || code.unwrap() == apgcode, "{name}");
-                    (format!("{p} {x} {y}"), format!("{period} {dx} {dy}"))
-                }
-                Identity::Grows { period: found, .. } => (found.to_string(), period.into()),
-                Identity::Dies { lifespan: found } | Identity::Settles { lifespan: found, .. } => {
-                    (found.to_string(), lifespan.into())
-                }
-                other => panic!("{name}: {other:?}"),
-            };
-            assert!(stated.is_empty() || found == stated, "{name}: {found}, not {stated}");
-        }
-    }
-
-    #[test]
-    fn the_further_names_have_canonical_codes() {
-        for (code, _) in MORE_NAMES {
-            assert_eq!(code.parse::<Pattern>().unwrap().apgcode().unwrap(), code);
-        }
-    }
-
-    #[test]
-    fn names_are_forgiving_and_typos_get_a_hint() {
-        assert_eq!("Gosper_Glider-Gun".parse::<Pattern>().unwrap(), "glider gun".parse().unwrap());
-        assert!("glidr".parse::<Pattern>().unwrap_err().to_string().contains("\"glider\""));
     }
 }

@@ -86,10 +86,10 @@ fn describe(error: &Rhai, runtime: Runtime<'_>, scope: &Variables) -> (String, O
         Rhai::ErrorVariableNotFound(name, _) => {
             let hint = if reference::find(name).next().is_some() {
                 Some(format!("`{name}` is a function; call it as {}", reference::usage(name)))
-            } else if catalog::find(name).is_some() {
-                Some(format!("a pattern's name goes in quotes: \"{name}\""))
             } else if scope.contains(name) {
                 Some("a function cannot see the variables outside it; pass it in, or use a closure".into())
+            } else if catalog::find(name).is_some() {
+                Some(format!("a pattern's name goes in quotes: \"{name}\""))
             } else {
                 near_miss(name, scope.names()).map(did_you_mean)
             };

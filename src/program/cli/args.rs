@@ -231,7 +231,7 @@ pub(super) fn implied_command(file: PathBuf, args: Vec<String>, live: bool) -> C
         let names = command
             .get_subcommands()
             .map(clap::Command::get_name)
-            .chain(crate::catalog::entries().iter().map(|entry| entry.name));
+            .chain(crate::catalog::entries().map(|entry| entry.name));
         let hint =
             near_miss(&name, names).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
         wrong_usage(format!("`{}` is not a command, a file or a pattern{hint}", excerpt(&name)));

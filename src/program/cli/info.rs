@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::options::Options;
 use super::step;
-use crate::analysis::Field;
+use crate::analysis::{Field, Figure, Report, Ship};
 use crate::error::{Error, Result};
 use crate::program::console::{self, summaries};
 use crate::program::tui::terminal;
@@ -69,9 +69,34 @@ fn describe(
         };
         let fields = identity.fields().into_iter().map(|(name, field)| (name, value(field)));
         let label = label.map(|label| ("pattern", label.into()));
-        console::print(&label.into_iter().chain(fields).collect::<Value>().to_string());
+        let figures = figures(&Report::new(&board.snapshot(), &identity)?);
+        console::print(&label.into_iter().chain(fields).chain(figures).collect::<Value>().to_string());
         return Ok(());
     }
     console::print(&summaries::identity(&identity, &board.snapshot())?);
     Ok(())
+}
+
+/// The measures and a spaceship's lane and timing, or else the free ships if there are any.
+fn figures(report: &Report) -> Vec<(&'static str, Value)> {
+    let place = |ship: &Ship| [("lane", step::number(&ship.lane)), ("timing", step::number(&ship.timing))];
+    let mut figures = Vec::new();
+    if let Some(measures) = &report.measures {
+        for (name, figure) in measures.fields() {
+            let value = match figure {
+                Figure::Count(count) => step::number(&count),
+                Figure::Ratio(ratio) => ratio.into(),
+                Figure::Text(text) => text.into(),
+            };
+            figures.push((name, value));
+        }
+        figures.extend(report.ships.first().into_iter().flat_map(place));
+    } else if !report.ships.is_empty() {
+        let ship = |ship: &Ship| {
+            let what = [("apgcode", json!(ship.apgcode)), ("direction", ship.direction.into())];
+            what.into_iter().chain(place(ship)).collect::<Value>()
+        };
+        figures.push(("ships", report.ships.iter().map(ship).collect()));
+    }
+    figures
 }

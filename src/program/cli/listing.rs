@@ -1,6 +1,6 @@
 //! The commands that print what is built in: patterns, scripts, completions and the manual page.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 
 use super::args;
 use crate::catalog;
@@ -68,19 +68,49 @@ pub(super) fn scripts(name: Option<&str>) -> Result<()> {
     Ok(())
 }
 
+/// A line for each, unless that would flood a terminal.
 pub(super) fn patterns(word: Option<&str>) -> Result<()> {
-    const INDENT: usize = 31;
+    let columns = std::io::stdout().is_terminal().then(|| tui::terminal::paper().columns.max(60));
+    if let (None, Some(columns)) = (word, columns) {
+        console::print(&patterns_overview(columns));
+        return Ok(());
+    }
     let word = word.unwrap_or_default();
     let found = catalog::search(word);
     if found.is_empty() {
         bail!("no built-in pattern mentions \"{}\"{}", excerpt(word), catalog::suggestion(word));
     }
+    let width = found.iter().map(|entry| entry.name.len()).max().unwrap_or(0).max(17) + 2;
+    let indent = " ".repeat(width + 12);
     for entry in found {
         let description =
-            wrap(entry.description, &" ".repeat(INDENT), tui::terminal::paper().columns.max(60));
-        console::print(&format!("{:<19}{:<12}{}", entry.name, entry.kind, description.trim_start()));
+            columns.map_or(entry.description.into(), |columns| wrap(entry.description, &indent, columns));
+        console::print(&format!("{:<width$}{:<12}{}", entry.name, entry.kind, description.trim_start()));
     }
     Ok(())
+}
+
+/// How many there are of each kind, and the best known.
+fn patterns_overview(columns: usize) -> String {
+    const EXAMPLES: usize = 12;
+    let (mut kinds, mut text) = (Vec::<(&str, Vec<&str>)>::new(), String::new());
+    for entry in catalog::entries() {
+        match kinds.iter_mut().find(|(kind, _)| *kind == entry.kind) {
+            Some((_, names)) => names.push(entry.name),
+            None => kinds.push((entry.kind, vec![entry.name])),
+        }
+    }
+    for (kind, names) in kinds {
+        let more = if names.len() > EXAMPLES {
+            format!(", and {} more", names.len() - EXAMPLES)
+        } else {
+            String::new()
+        };
+        let examples = names[..names.len().min(EXAMPLES)].join(", ") + more.as_str();
+        text += &format!("{kind:<12}{}\n", wrap(&examples, &" ".repeat(12), columns).trim_start());
+    }
+    text + "\n`lifebox patterns WORD` finds a name, a kind, a discoverer or a period (p30).\n\
+            `lifebox patterns | less` lists them all."
 }
 
 pub(super) fn completions(shell: clap_complete::Shell) -> Result<()> {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::Identity;
-use crate::catalog;
+use crate::analysis::{self, Identity, Report};
 use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::text::{counted, grouped, one_line, shorten};
 
 const COMMENT_LINES: usize = 6;
@@ -20,18 +20,10 @@ pub(crate) fn table(rows: &[(&str, String)]) -> String {
 
 /// What `pattern` has been found to be, with what its file or the catalog says of it.
 pub(crate) fn identity(identity: &Identity, pattern: &Pattern) -> Result<String> {
-    let is_life = pattern.rule().is_none_or(|rule| rule.without_marks().is_life());
-    let (code, common_name) = match identity {
-        Identity::Repeats { apgcode, name, .. } => (apgcode.clone(), name.as_deref()),
-        _ => (None, None),
-    };
-    let known = match common_name.and_then(catalog::find) {
-        _ if !is_life => None,
-        None => catalog::recognise(pattern)?,
-        named => named,
-    };
-    let known = known.map(|entry| entry.pattern()).transpose()?.unwrap_or_default();
-    let name = pattern.name().or(common_name).or(known.name());
+    let (rule, report) = (pattern.rule().cloned().unwrap_or_default(), Report::new(pattern, identity)?);
+    let code = if let Identity::Repeats { apgcode, .. } = identity { apgcode.clone() } else { None };
+    let known = report.entry.map(|entry| entry.pattern()).transpose()?.unwrap_or_default();
+    let name = pattern.name().or(known.name());
     let author = pattern.about.author.as_deref().or(known.about.author.as_deref());
     let mut rows: Vec<_> = [("name", name), ("found by", author)]
         .into_iter()
@@ -39,6 +31,7 @@ pub(crate) fn identity(identity: &Identity, pattern: &Pattern) -> Result<String>
         .collect();
     rows.push(("kind", identity.to_string()));
     rows.extend(code.map(|code| ("apgcode", shorten(&code, 400).into_owned())));
+    rows.extend(report.rows());
     let mut paragraphs = vec![table(&rows)];
 
     let comments =
@@ -49,15 +42,15 @@ pub(crate) fn identity(identity: &Identity, pattern: &Pattern) -> Result<String>
     if let Identity::Settles { census: counts, .. } = identity
         && !counts.is_empty()
     {
-        paragraphs.push(census(counts, is_life, None, CENSUS_ROWS));
+        paragraphs.push(census(counts, Some(&rule), None, CENSUS_ROWS));
     }
     Ok(paragraphs.join("\n\n"))
 }
 
-/// From common to rare.
+/// From common to rare, and by name if the rule is known.
 pub(crate) fn census(
     census: &BTreeMap<String, u64>,
-    is_life: bool,
+    rule: Option<&Rule>,
     samples: Option<&BTreeMap<String, Vec<String>>>,
     most_rows: usize,
 ) -> String {
@@ -73,7 +66,7 @@ pub(crate) fn census(
         if samples.is_some() { "found in" } else { "" }
     )];
     for &(code, &count) in found.iter().take(most_rows) {
-        let name = catalog::name_of(code).filter(|_| is_life).map_or(code.clone(), |name| {
+        let name = rule.and_then(|rule| analysis::name_of(code, rule).ok()?).map_or(code.clone(), |name| {
             if code.len() > 20 { name.into() } else { format!("{name} ({code})") }
         });
         let is_rare = (count as f64) * (RARE as f64) < total || count <= 2;

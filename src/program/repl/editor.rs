@@ -154,7 +154,7 @@ impl Completer for Assistant<'_> {
                 return FilenameCompleter::new().complete_path(line, caret);
             }
             Some("help") => reference::names().into_iter().map(String::from).collect(),
-            Some(_) => catalog::entries().iter().map(|entry| entry.name.into()).collect(),
+            Some(_) => catalog::entries().map(|entry| entry.name.into()).collect(),
             None => self.names(before[..start].ends_with('.')),
         };
         names.retain(|name| name.starts_with(&before[start..]));

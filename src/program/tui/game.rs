@@ -5,9 +5,7 @@ use std::time::Instant;
 
 use super::link::{Activity, Command, Cue};
 use super::pace::Pacer;
-use super::{View, autosave, handling};
-use crate::Identity;
-use crate::board::Board;
+use super::{View, autosave, handling, identify};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::read::open;
@@ -15,7 +13,7 @@ use crate::geometry::Cell;
 use crate::render::glyphs::Paper;
 use crate::rule::RuleLine;
 use crate::script::{Outcome, Runtime, Source, Viewer, shorthand, values};
-use crate::text::{counted, visible};
+use crate::text::visible;
 
 struct Game<'a> {
     view: &'a View,
@@ -162,7 +160,7 @@ impl Game<'_> {
             Command::Redo => say_unless(session().redo()?, "Nothing to redo"),
             Command::PickUp(source) => handling::pick_up(source, host, link)?,
             Command::Handle(request) => handling::handle(request, host, link)?,
-            Command::Identify(cell) => link.tell(describe_object(&host.board(), cell)?, false),
+            Command::Identify(cell) => link.tell(identify::at_cursor(&host.board(), cell)?, false),
             Command::Open(path) => {
                 let pattern = host.read_options.borrow().clone().with_marks(true).read(&path)?;
                 host.open(&pattern)?;
@@ -194,17 +192,4 @@ impl Game<'_> {
         }
         Ok(budget::check()?)
     }
-}
-
-fn describe_object(board: &Board, cell: Cell) -> Result<String, Error> {
-    let Some(object) = board.object_near(cell)? else { return Ok("There is nothing near the cursor".into()) };
-    let size = counted(object.population(), "cell");
-    let entry = crate::catalog::recognise(&object)?.filter(|_| board.rule().without_marks().is_life());
-    Ok(match object.identify_within(20_000)? {
-        ref identity @ Identity::Repeats { ref name, ref apgcode, .. } => {
-            let code = apgcode.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
-            format!("{}: {identity}{code}", name.as_ref().unwrap_or(&size))
-        }
-        identity => format!("{}: alone, {identity}", entry.map_or(&*size, |entry| entry.name)),
-    })
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::camera::middle;
+use super::identify;
 use super::link::{Handling, Held, Link, PickUp};
 use crate::catalog;
 use crate::error::{Result, bail};
@@ -65,6 +66,7 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
             let cells = selected(area, host)?;
             host.edit(|board| board.erase(&cells))?;
         }
+        (Handling::Identify(area), _) => link.tell(identify::describe(&selected(area, host)?)?, false),
         (Handling::Turn(turn), Some(held)) => link.hold(Some(Held::new(held.pattern.turn(turn)?)?)),
         (Handling::Place(cursor), Some(held)) => {
             let [x, y] = held.corner(&cursor);

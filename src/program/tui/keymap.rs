@@ -121,6 +121,7 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(Selecting, "Delete", Delete, "erase", "erase"),
         bind(Selecting, "R", Turn, "lift it and turn it clockwise", "turn"),
         bind(Selecting, "F", FlipX, "lift it and swap left and right", "flip"),
+        bind(Selecting, "I", Identify, "identify and measure it", "identify"),
         bind(Selecting, "Esc", Cancel, "drop the selection", "cancel"),
         bind(Placing, "Arrows", Move, "move the pattern", "move"),
         bind(Placing, "Enter", Place, "place it", "place"),

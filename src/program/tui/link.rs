@@ -64,6 +64,7 @@ pub(super) enum Handling {
     Copy(Rect),
     Cut(Rect),
     Erase(Rect),
+    Identify(Rect),
     Turn(Turn),
     /// With its middle here.
     Place(Place),

@@ -8,6 +8,7 @@ mod camera;
 mod draw;
 mod game;
 mod handling;
+mod identify;
 mod input;
 mod keymap;
 mod link;

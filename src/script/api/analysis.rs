@@ -47,10 +47,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["p.objects()"],
         about: "The separate objects as patterns, where they stand. Cells that do not repeat come in clusters.",
         example: r#"assert_eq(pattern("t-tetromino").evolve(10).objects().len(), 4)"#,
-        run: |call| {
-            let objects = call.ruled()?.objects()?.into_iter().map(|object| as_ruled_as(call, object));
-            Ok(values::array(objects.collect::<Result<Vec<_>>>()?, Dynamic::from)?)
-        },
+        run: |call| Ok(each_as_ruled_as(call, call.ruled()?.objects()?)?),
     },
     Function {
         forms: &["p.apgcode()"],
@@ -73,9 +70,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 /// What comes of a pattern that follows the board's rule goes on following it.
-fn as_ruled_as(call: &Call<'_>, result: Pattern) -> Result<Pattern> {
+pub(super) fn as_ruled_as(call: &Call<'_>, result: Pattern) -> Result<Pattern> {
     let about = About { rule: call.pattern("p")?.rule().cloned(), ..(*result.about).clone() };
     Ok(Pattern::new(result.planes, about))
+}
+
+pub(super) fn each_as_ruled_as(call: &Call<'_>, results: Vec<Pattern>) -> Result<Dynamic> {
+    let results = results.into_iter().map(|result| as_ruled_as(call, result));
+    values::array(results.collect::<Result<Vec<_>>>()?, Dynamic::from)
 }
 
 /// The pattern `p` on the plane, or else a copy of the board.

@@ -29,7 +29,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["patterns()"],
         about: "The names of the built-in patterns.",
         example: "print(patterns())",
-        run: |_| Ok(catalog::entries().iter().map(|entry| entry.name).collect()),
+        run: |_| Ok(catalog::entries().map(|entry| entry.name).collect()),
     },
     Function {
         forms: &["soup(id)", "soup(id, symmetry)"],

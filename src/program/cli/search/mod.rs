@@ -13,14 +13,13 @@ use self::checkpoint::{Checkpoint, Saved};
 use super::args::{self, wrong_usage};
 use super::options::Options;
 use crate::analysis::block_rule;
-use crate::analysis::search::Search;
+use crate::analysis::search::{DEFAULT_SEED, Search};
 use crate::analysis::tally::{Part, Tally};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::program::console::{self, summaries};
 use crate::text::{counted, one_line};
 
-const DEFAULT_SEED: &str = "lifebox_";
 const SAVE_EVERY: Duration = Duration::from_secs(5);
 
 pub(super) fn search(args: &args::Search, options: &Options, budget: &Budget) -> Result<()> {
@@ -125,7 +124,12 @@ fn print(tally: &Tally, json: bool) -> Result<()> {
     if objects > 0 {
         console::print(&format!(
             "\n{}",
-            summaries::census(&tally.census, tally.rule == "B3/S23", Some(&tally.samples), usize::MAX)
+            summaries::census(
+                &tally.census,
+                tally.rule.parse().ok().as_ref(),
+                Some(&tally.samples),
+                usize::MAX
+            )
         ));
     }
     if !tally.unsettled.is_empty() {

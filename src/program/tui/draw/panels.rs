@@ -72,12 +72,12 @@ pub(super) fn help(screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
 }
 
 pub(super) fn picker(picker: &Picker, look: Look, area: Rect, frame: &mut Frame<'_>) {
-    let inside = open(" Patterns ", look, centred(area, 110, 36), frame);
-    let [left, right] =
-        Layout::horizontal([Constraint::Length(22), Constraint::Fill(1)]).spacing(2).areas(inside);
-    let [search, names] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(left);
-    input_line(("Find: ", "name or kind"), &picker.search, look, search, frame);
     let matches = picker.matches();
+    let inside = open(&format!(" Patterns ({}) ", matches.len()), look, centred(area, 110, 36), frame);
+    let [left, right] =
+        Layout::horizontal([Constraint::Length(28), Constraint::Fill(1)]).spacing(2).areas(inside);
+    let [search, names] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(left);
+    input_line(("Find: ", "name, kind or p30"), &picker.search, look, search, frame);
     let list = List::new(matches.iter().map(|entry| entry.name)).highlight_style(Style::new().reversed());
     frame.render_stateful_widget(list, names, &mut ListState::default().with_selected(Some(picker.chosen)));
 

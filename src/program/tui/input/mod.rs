@@ -135,6 +135,7 @@ impl Screen<'_> {
                 self.has_left = true;
             }
             Action::Pick => self.panel = Panel::Picker(Picker::default()),
+            Action::Identify if self.mode() == Mode::Selecting => self.use_selection(Handling::Identify)?,
             Action::Identify => link.send(Command::Identify(self.cursor_cell()?)),
             Action::Ask(question) => self.panel = Panel::Prompt(Prompt::new(question)),
             Action::Select => self.hand = Hand::Selection(self.camera.cursor.clone()),
