@@ -169,6 +169,11 @@ impl Board {
         self.algorithm = algorithm;
     }
 
+    #[cfg(feature = "script")]
+    pub(crate) fn algorithm(&self) -> Algorithm {
+        self.algorithm
+    }
+
     /// The number of generations since the board was cleared.
     pub fn generation(&self) -> Int {
         self.generation.clone()

@@ -4,10 +4,12 @@ use std::cell::{Cell as Flag, Ref, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::rc::Rc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use rhai::{AST, Engine, EvalAltResult, Position};
 
+use super::definitions::Definitions;
 use super::failure::{Failure, Outcome};
 use super::files::Files;
 use super::handler::Handler;
@@ -15,7 +17,7 @@ use super::imports::Imports;
 use super::origins::Origins;
 use super::variables::Variables;
 use crate::board::Board;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::format::ReadOptions;
 use crate::geometry::Cell;
 use crate::int::Int;
@@ -52,6 +54,36 @@ pub(crate) struct Runtime<'a> {
     pub host: &'a Host,
 }
 
+/// Makes an engine like the host's own, for another thread.
+pub(super) type NewEngine = fn(&Rc<Host>) -> Engine;
+
+/// Something that a worker of `parallel_map` leaves to the script's own thread.
+pub(super) type Errand = Box<dyn FnOnce(Runtime<'_>) + Send>;
+
+#[derive(Clone, Copy)]
+pub(super) enum When {
+    AtOnce,
+    /// Once all earlier items have finished, and never if one of them fails.
+    InTurn,
+}
+
+pub(super) trait ScriptThread {
+    fn send(&self, when: When, errand: Errand);
+}
+
+impl dyn ScriptThread {
+    /// Waits for the answer.
+    pub fn ask<T: Send + 'static>(
+        &self,
+        when: When,
+        errand: impl FnOnce(Runtime<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = mpsc::channel();
+        self.send(when, Box::new(move |runtime| drop(reply.send(errand(runtime)))));
+        answer.recv().unwrap_or_else(|_| Err(Error::new(ErrorKind::Interrupted, "interrupted")))
+    }
+}
+
 type Output = RefCell<Box<dyn FnMut(&str)>>;
 
 /// No borrow of a field is held while a script's own code runs, except of a scope.
@@ -72,11 +104,19 @@ pub(crate) struct Host {
     pub(super) in_step_handler: Flag<bool>,
     /// The label of the rule whose closure is being asked.
     pub(super) asked_rule: RefCell<Option<Rc<Label>>>,
+    /// Whether an item of `parallel_map` is running, whose board is not for the view.
+    pub(super) in_item: Flag<bool>,
+    /// Present in a worker's host.
+    pub(super) script_thread: RefCell<Option<Arc<dyn ScriptThread>>>,
+    /// Absent if the engine may have more than lifebox gave it.
+    pub(super) new_engine: Flag<Option<NewEngine>>,
+    pub(super) args: RefCell<Vec<String>>,
+    pub(super) definitions: RefCell<Definitions>,
     pub(super) origins: RefCell<Origins>,
     /// A script sees only an error's message, so its kind is kept here.
     pub(super) last_error: RefCell<Option<Error>>,
     /// The rules that were written in a script or came in a file, by the names that `rule()` gives them.
-    named_rules: RefCell<BTreeMap<String, Rule>>,
+    pub(super) named_rules: RefCell<BTreeMap<String, Rule>>,
     warned: RefCell<BTreeSet<String>>,
 }
 
@@ -97,6 +137,11 @@ impl Host {
             step_handler: RefCell::default(),
             in_step_handler: Flag::new(false),
             asked_rule: RefCell::default(),
+            in_item: Flag::new(false),
+            script_thread: RefCell::default(),
+            new_engine: Flag::new(None),
+            args: RefCell::default(),
+            definitions: RefCell::default(),
             origins: RefCell::default(),
             last_error: RefCell::default(),
             named_rules: RefCell::default(),
@@ -150,13 +195,17 @@ impl Host {
         })
     }
 
+    pub(super) fn args_array(&self) -> rhai::Array {
+        self.args.borrow().iter().map(Into::into).collect()
+    }
+
     pub fn viewer(&self) -> Option<Rc<dyn Viewer>> {
-        self.viewer.borrow().clone()
+        self.viewer.borrow().clone().filter(|_| !self.in_item.get())
     }
 
     pub fn print(&self, text: &str) {
         let text = visible(text);
-        if !self.viewer().is_some_and(|viewer| viewer.print(&text)) {
+        if !self.viewer.borrow().as_ref().is_some_and(|viewer| viewer.print(&text)) {
             (self.on_print.borrow_mut())(&text);
         }
     }
@@ -165,7 +214,7 @@ impl Host {
     pub fn warn(&self, text: &str) {
         let text = one_line(text);
         if self.warned.borrow_mut().insert(text.clone())
-            && !self.viewer().is_some_and(|viewer| viewer.warn(&text))
+            && !self.viewer.borrow().as_ref().is_some_and(|viewer| viewer.warn(&text))
         {
             (self.on_warning.borrow_mut())(&text);
         }
@@ -197,6 +246,7 @@ impl Host {
         self.scopes.iter().for_each(|scope| drop(scope.take()));
         drop((
             self.functions.take(),
+            self.definitions.take(),
             self.origins.take(),
             self.imports.take(),
             self.key_handlers.take(),

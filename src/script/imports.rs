@@ -3,13 +3,24 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rhai::{AST, Module, Position, Stmt};
+
+use crate::error::Result;
 
 /// Starts the name under which a kept module is imported again. No file name has it.
 pub(super) const KEPT: char = '\u{1}';
 
 type Listener = Box<dyn Fn(&Path)>;
+
+/// A file that the script's own thread has found and read for a worker.
+#[derive(Clone)]
+pub(super) struct Fetched {
+    pub path: PathBuf,
+    pub real: PathBuf,
+    pub code: Result<Arc<str>>,
+}
 
 #[derive(Default)]
 pub(crate) struct Imports {
@@ -20,6 +31,8 @@ pub(crate) struct Imports {
     pub(super) by_position: BTreeMap<Position, Rc<Module>>,
     /// The top-level imports of earlier runs, by the name they were given.
     pub(super) kept: BTreeMap<String, Rc<Module>>,
+    /// By the name and the position of the import.
+    pub(super) fetched: BTreeMap<(String, Position), Fetched>,
     /// Hears of every file that is about to be imported.
     pub on_file: Option<Listener>,
 }

@@ -3,6 +3,7 @@
 mod api;
 mod call;
 mod compile;
+mod definitions;
 mod diagnose;
 mod failure;
 mod files;
@@ -14,6 +15,8 @@ mod imports;
 mod long_text;
 mod numbers;
 mod origins;
+mod parallel;
+mod preamble;
 pub(crate) mod reference;
 mod resolver;
 mod runtime;

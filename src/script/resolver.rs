@@ -1,73 +1,151 @@
 //! `import`, under the file policy, relative to the importing file, and without cycles.
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use rhai::{Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolver, Position, Scope};
+use rhai::{
+    AST, Dynamic, Engine, EvalAltResult, GlobalRuntimeState, ImmutableString, Module, ModuleResolver,
+    Position, Scope,
+};
 
+use super::definitions::{Constants, Insides};
 use super::failure::Outcome;
-use super::host::Host;
-use super::imports::KEPT;
-use super::sources::read_script;
-use super::{compile, files};
+use super::host::{Host, Runtime, When};
+use super::imports::{Fetched, KEPT};
+use super::sources::{Unit, read_script};
+use super::{compile, files, preamble};
 use crate::error::{ErrorKind, Result, bail};
 
 const MAX_DEPTH: usize = 64;
 
 pub(super) struct Resolver(pub Rc<Host>);
 
-impl Resolver {
-    fn import(
-        &self,
-        engine: &Engine,
-        global: &mut GlobalRuntimeState,
-        name: &str,
-        position: Position,
-    ) -> Outcome<Rc<Module>> {
-        let host = &self.0;
-        if let Some(module) =
-            name.strip_prefix(KEPT).and_then(|name| host.imports.borrow().kept.get(name).cloned())
-        {
-            return Ok(module);
-        }
-        let folder = host.origins.borrow().folder_of_import(position);
-        let path = folder.join(if name.ends_with(".rhai") { name.into() } else { format!("{name}.rhai") });
-        let real = files::resolve(&path)?;
-        let source = {
-            let mut imports = host.imports.borrow_mut();
-            if let Some(module) = imports.loaded.get(&real) {
-                return Ok(module.clone());
-            }
-            if imports.loading.contains(&real) {
-                bail!("the imports form a cycle: {} is still being imported", path.display());
-            }
-            if imports.loading.len() >= MAX_DEPTH {
-                bail!("imports nest more than {MAX_DEPTH} deep");
-            }
-            let file = host.files.borrow_mut().open(&path);
-            // A file that is missing is watched too, since it may be about to be written.
-            if file.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Io) {
-                imports.on_file.iter().for_each(|hear| hear(&path));
-            }
-            let source = read_script(&path, Ok(file?))?;
-            imports.loading.push(real.clone());
-            source
-        };
-        // Errors and functions name their file by this.
-        let id = real.to_string_lossy();
-        let placed = host.origins.borrow_mut().place(source, "", Some(&id));
-        let module = placed.map(|(unit, code)| {
-            let mut ast = compile::compile(engine, &code)?;
-            ast.set_source(&*id);
-            host.origins.borrow_mut().note_functions(&unit, &ast);
-            Module::eval_ast_as_new_raw(engine, &mut Scope::new(), global, &ast)
-        });
-        host.imports.borrow_mut().loading.pop();
-        let module = Rc::new(
-            module?.map_err(|error| Box::new(EvalAltResult::ErrorInModule(id.into(), error, position)))?,
-        );
-        host.imports.borrow_mut().loaded.insert(real, module.clone());
-        Ok(module)
+fn import(
+    runtime: Runtime<'_>,
+    global: &mut GlobalRuntimeState,
+    name: &str,
+    position: Position,
+) -> Outcome<Rc<Module>> {
+    let host = runtime.host;
+    if let Some(module) =
+        name.strip_prefix(KEPT).and_then(|name| host.imports.borrow().kept.get(name).cloned())
+    {
+        return Ok(module);
     }
+    let fetched =
+        host.script_thread.borrow().is_some().then(|| fetch(runtime, name, position)).transpose()?;
+    let (path, real) = match &fetched {
+        Some(Fetched { path, real, .. }) => (path.clone(), real.clone()),
+        None => locate(host, name, position)?,
+    };
+    {
+        let imports = host.imports.borrow();
+        if let Some(module) = imports.loaded.get(&real) {
+            return Ok(module.clone());
+        }
+        if imports.loading.contains(&real) {
+            bail!("the imports form a cycle: {} is still being imported", path.display());
+        }
+        if imports.loading.len() >= MAX_DEPTH {
+            bail!("imports nest more than {MAX_DEPTH} deep");
+        }
+    }
+    // Errors and functions name their file by this.
+    let id = real.to_string_lossy();
+    let compiled = match fetched {
+        Some(Fetched { code, .. }) => compile::compile(runtime.engine, &code?),
+        None => read(host, &path, &id).map(|(unit, code)| runtime.compile(&unit, &code))?,
+    };
+    host.imports.borrow_mut().loading.push(real.clone());
+    let module = compiled.and_then(|mut ast| {
+        ast.set_source(&*id);
+        let insides = Insides { functions: ast.shared_lib().clone(), constants: Constants::default() };
+        make_module(
+            runtime,
+            global,
+            Parts { id: &id, insides, imports: Vec::new(), exports: BTreeMap::new() },
+            ast,
+        )
+    });
+    host.imports.borrow_mut().loading.pop();
+    let module =
+        module.map_err(|error| Box::new(EvalAltResult::ErrorInModule(id.into(), error, position)))?;
+    host.imports.borrow_mut().loaded.insert(real, module.clone());
+    Ok(module)
+}
+
+/// The path that an import names, and the place that it leads to.
+fn locate(host: &Host, name: &str, position: Position) -> Result<(PathBuf, PathBuf)> {
+    let folder = host.origins.borrow().folder_of_import(position);
+    let path = folder.join(if name.ends_with(".rhai") { name.into() } else { format!("{name}.rhai") });
+    files::resolve(&path).map(|real| (path, real))
+}
+
+fn read(host: &Host, path: &Path, id: &str) -> Result<(Rc<Unit>, String)> {
+    let file = host.files.borrow_mut().open(path);
+    // A file that is missing is watched too, since it may be about to be written.
+    if file.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Io) {
+        host.imports.borrow().on_file.iter().for_each(|hear| hear(path));
+    }
+    host.origins.borrow_mut().place(read_script(path, Ok(file?))?, "", Some(id))
+}
+
+/// A worker has the script's own thread read the file, since that is where its errors will be explained.
+fn fetch(runtime: Runtime<'_>, name: &str, position: Position) -> Result<Fetched> {
+    let key = (name.to_owned(), position);
+    if let Some(fetched) = runtime.host.imports.borrow().fetched.get(&key) {
+        return Ok(fetched.clone());
+    }
+    let name = name.to_owned();
+    let fetched = runtime.on_script_thread(When::AtOnce, move |runtime| {
+        let (path, real) = locate(runtime.host, &name, position)?;
+        let code = read(runtime.host, &path, &real.to_string_lossy()).map(|(unit, code)| {
+            if let Ok(ast) = compile::compile(runtime.engine, &code) {
+                runtime.host.origins.borrow_mut().note_functions(&unit, &ast);
+            }
+            Arc::from(code)
+        });
+        Ok(Fetched { path, real, code })
+    })?;
+    runtime.host.imports.borrow_mut().fetched.insert(key, fetched.clone());
+    Ok(fetched)
+}
+
+/// What a module has before its statements run.
+pub(super) struct Parts<'a> {
+    pub id: &'a str,
+    pub insides: Insides,
+    pub imports: Vec<(ImmutableString, Rc<Module>)>,
+    pub exports: BTreeMap<ImmutableString, Dynamic>,
+}
+
+pub(super) fn make_module(
+    runtime: Runtime<'_>,
+    global: &mut GlobalRuntimeState,
+    Parts { id, insides, imports, exports }: Parts<'_>,
+    statements: AST,
+) -> Result<Rc<Module>, Box<EvalAltResult>> {
+    let constants = insides.constants.clone();
+    let prepare = move |global: &mut GlobalRuntimeState| {
+        global.constants = Some(constants.clone());
+        imports.iter().for_each(|(name, module)| global.push_import(name.clone(), module.clone()));
+    };
+    let mut program = preamble::program(insides.functions.clone(), prepare, statements);
+    program.set_source(id);
+    // Rhai keeps constants for functions only outside all blocks, and would count those around the import.
+    let blocks = std::mem::take(&mut global.scope_level);
+    let module = Module::eval_ast_as_new_raw(runtime.engine, &mut Scope::new(), global, &program);
+    global.scope_level = blocks;
+    let mut module = module?;
+    for (name, value) in exports {
+        module.set_var(name, value);
+    }
+    module.build_index();
+    let module = Rc::new(module);
+    runtime.host.definitions.borrow_mut().note_module(&module, insides);
+    Ok(module)
 }
 
 impl ModuleResolver for Resolver {
@@ -89,8 +167,7 @@ impl ModuleResolver for Resolver {
         name: &str,
         position: Position,
     ) -> Result<Rc<Module>, Box<EvalAltResult>> {
-        let module = self
-            .import(engine, global, name, position)
+        let module = import(Runtime { engine, host: &self.0 }, global, name, position)
             .map_err(|failure| failure.into_rhai(&self.0, position))?;
         let mut imports = self.0.imports.borrow_mut();
         if global.level == 0 && imports.loading.is_empty() {

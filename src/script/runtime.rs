@@ -4,13 +4,14 @@
 #![allow(deprecated)]
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 
-use rhai::{AST, Dynamic};
+use rhai::{AST, ASTNode, Dynamic, EvalAltResult, Stmt};
 
 use super::failure::Outcome;
 use super::handler::Handler;
-use super::host::Runtime;
-use super::sources::Source;
+use super::host::{Runtime, When};
+use super::sources::{Source, Unit};
 use super::stack::on_large_stack;
 use super::{compile, diagnose, hints};
 use crate::budget;
@@ -34,11 +35,14 @@ impl Runtime<'_> {
             let scope = variables.scope_for(&unit.source.text);
             let older = scope.len();
             let outcome = self.guarded(|| {
-                let own = compile::compile(self.engine, &code)?;
-                host.origins.borrow_mut().note_functions(&unit, &own);
+                let own = self.compile(&unit, &code)?;
+                if code.contains("ARGS") && !scope.contains("ARGS") && captures_args(&own) {
+                    scope.push("ARGS", host.args_array());
+                }
                 let program = self.with_earlier_functions(own);
                 let value = self.engine.eval_ast_with_scope::<Dynamic>(scope, &program);
                 host.imports.borrow_mut().end_run(&program);
+                host.definitions.borrow_mut().forget_unused_modules();
                 Ok(value?)
             });
             outcome.map_err(|failure| {
@@ -55,6 +59,27 @@ impl Runtime<'_> {
                 }
             })
         })
+    }
+
+    /// Compiles a unit's code, and notes where its functions are from.
+    pub(super) fn compile(self, unit: &Rc<Unit>, code: &str) -> Result<AST, Box<EvalAltResult>> {
+        let ast = compile::compile(self.engine, code)?;
+        self.host.origins.borrow_mut().note_functions(unit, &ast);
+        self.host.definitions.borrow_mut().note_functions(code, &ast);
+        Ok(ast)
+    }
+
+    /// Does something that a worker of `parallel_map` cannot do itself.
+    pub(super) fn on_script_thread<T: Send + 'static>(
+        self,
+        when: When,
+        errand: impl FnOnce(Runtime<'_>) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let script_thread = self.host.script_thread.borrow().clone();
+        match script_thread {
+            Some(thread) => thread.ask(when, errand),
+            None => errand(self),
+        }
     }
 
     /// Adds a program's functions to those that are kept, and shares them all with it without a copy.
@@ -74,7 +99,7 @@ impl Runtime<'_> {
             self.host.in_step_handler.set(false);
             self.host.asked_rule.take();
             self.host.session.borrow_mut().end_group();
-            Err(Error::invalid("the script was stopped by an internal error").into())
+            Err(internal_error().into())
         });
         outcome.and_then(|value| Ok(budget::check().map(|()| value)?))
     }
@@ -128,6 +153,18 @@ impl Runtime<'_> {
         }
         result
     }
+}
+
+/// Rhai lets a closure capture only from the scope, where `ARGS` is otherwise not.
+fn captures_args(ast: &AST) -> bool {
+    !ast.walk(&mut |path| {
+        !matches!(path.last(), Some(ASTNode::Stmt(Stmt::Share(names))) if names.iter().any(|(name, _)| name.name == "ARGS"))
+    })
+}
+
+/// What a panic is reported as.
+pub(super) fn internal_error() -> Error {
+    Error::invalid("the script was stopped by an internal error")
 }
 
 #[cfg(feature = "cli")]

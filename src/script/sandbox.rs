@@ -12,7 +12,7 @@ use super::host::Runtime;
 use super::sources::Source;
 use super::sources::read_script;
 use super::stack::on_large_stack;
-use super::{api, compile, guards};
+use super::{api, compile, guards, preamble};
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -33,9 +33,28 @@ use crate::error::Result;
 /// ```
 pub fn register(engine: &mut Engine) -> BoardHandle {
     let host = Rc::new(Host::new());
-    api::register(engine, &host);
-    guards::install(engine, &host);
+    install(engine, &host);
     BoardHandle(host)
+}
+
+fn install(engine: &mut Engine, host: &Rc<Host>) {
+    api::register(engine, host);
+    guards::install(engine, host);
+    preamble::register(engine);
+}
+
+/// `engine` as a [`Sandbox`] has it.
+fn equipped(mut engine: Engine, host: &Rc<Host>) -> Engine {
+    install(&mut engine, host);
+    engine.set_max_expr_depths(compile::MAX_PARSER_DEPTH, compile::MAX_PARSER_DEPTH);
+    define_args(&mut engine, host);
+    engine
+}
+
+fn define_args(engine: &mut Engine, host: &Host) {
+    let mut module = Module::new();
+    module.set_var("ARGS", host.args_array());
+    engine.register_global_module(module.into());
 }
 
 /// The board that an engine's scripts work on. Clones refer to the same board, and may be used
@@ -99,20 +118,21 @@ impl Default for Sandbox {
 impl Sandbox {
     /// An empty 80×49 torus under Life, and Rhai's standard library.
     pub fn new() -> Self {
-        Self::with_engine(Engine::new())
-    }
-
-    /// Like [`new`](Self::new), around an engine of your own; see [`register`].
-    pub fn with_engine(mut engine: Engine) -> Self {
-        let board = register(&mut engine);
-        engine.set_max_expr_depths(compile::MAX_PARSER_DEPTH, compile::MAX_PARSER_DEPTH);
-        let mut sandbox = Self { engine, board, budget: Budget::new() };
-        sandbox.set_args([""; 0]);
+        let sandbox = Self::with_engine(Engine::new());
+        sandbox.board.0.new_engine.set(Some(|host| equipped(Engine::new(), host)));
         sandbox
     }
 
-    /// The engine, for adding functions and types.
+    /// Like [`new`](Self::new), around an engine of your own; see [`register`]. No other thread can
+    /// have that engine, so `parallel_map` takes its items one at a time, with the same results.
+    pub fn with_engine(engine: Engine) -> Self {
+        let host = Rc::new(Host::new());
+        Self { engine: equipped(engine, &host), board: BoardHandle(host), budget: Budget::new() }
+    }
+
+    /// The engine, for adding functions and types. From now on `parallel_map` takes its items one at a time.
     pub fn engine_mut(&mut self) -> &mut Engine {
+        self.board.0.new_engine.set(None);
         &mut self.engine
     }
 
@@ -128,12 +148,9 @@ impl Sandbox {
 
     /// Sets `ARGS`.
     pub fn set_args(&mut self, args: impl IntoIterator<Item = impl Into<String>>) {
-        let mut module = Module::new();
-        module.set_var(
-            "ARGS",
-            args.into_iter().map(|text| Dynamic::from(text.into())).collect::<rhai::Array>(),
-        );
-        self.engine.register_global_module(module.into());
+        self.board.0.args.replace(args.into_iter().map(Into::into).collect());
+        self.board.0.scopes.iter().for_each(|scope| scope.borrow_mut().forget("ARGS"));
+        define_args(&mut self.engine, &self.board.0);
     }
 
     /// Lets scripts read and import a file, or everything below a folder.

@@ -4,6 +4,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Once;
+use std::thread::{Builder, Scope};
 
 use rhai::{Dynamic, FnPtr, Map};
 
@@ -40,7 +41,7 @@ pub(crate) fn on_largest_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         let budget = budget::current().unwrap_or_default();
         let result = std::thread::scope(|scope| {
             let run = || budget.enter(|| work.take().map(measured));
-            let thread = std::thread::Builder::new().stack_size(size).spawn_scoped(scope, run).ok()?;
+            let thread = Builder::new().stack_size(size).spawn_scoped(scope, run).ok()?;
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         });
         if let Some(result) = result {
@@ -48,6 +49,34 @@ pub(crate) fn on_largest_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         }
     }
     on_large_stack(work.expect("no thread has taken the work"))
+}
+
+/// The part of the address space for the stacks of all workers together. It comes out of the heap's.
+fn room_for_workers() -> u64 {
+    system::room_for_stack() / 4
+}
+
+/// As many of the wanted workers as can have stacks that are deep enough for any chain of calls.
+pub(super) fn most_threads(wanted: usize) -> usize {
+    wanted.min(usize::try_from(room_for_workers() / (64 << 20)).unwrap_or(usize::MAX))
+}
+
+/// Starts one of so many `workers` on a large stack, unless the system refuses.
+pub(super) fn spawn_worker<'s>(
+    scope: &'s Scope<'s, '_>,
+    workers: usize,
+    work: impl FnOnce() + Clone + Send + 's,
+) -> bool {
+    sizes((room_for_workers() / workers as u64).min(16 << 30)).take_while(|&size| size >= 64 << 20).any(
+        |size| {
+            let work = work.clone();
+            let run = || {
+                measured(work);
+                memory::report_before_thread_ends();
+            };
+            Builder::new().stack_size(size).spawn_scoped(scope, run).is_ok()
+        },
+    )
 }
 
 fn measured<T>(work: impl FnOnce() -> T) -> T {

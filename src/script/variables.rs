@@ -30,6 +30,10 @@ impl Variables {
         self.scope.iter_raw().map(|(name, ..)| name).chain(self.set_aside.keys().map(String::as_str))
     }
 
+    pub(super) fn forget(&mut self, name: &str) {
+        drop((self.scope.remove::<Dynamic>(name), self.set_aside.remove(name)));
+    }
+
     /// The scope to run `code` in.
     pub(super) fn scope_for(&mut self, code: &str) -> &mut Scope<'static> {
         if reaches_unnamed_variables(code) {

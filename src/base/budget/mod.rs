@@ -3,6 +3,8 @@
 //! A budget applies to a thread while [`Budget::run`] runs, so inner code calls [`check`] and
 //! [`reserve`] without having one passed down.
 
+#[cfg(feature = "script")]
+mod items;
 mod progress;
 mod sort;
 
@@ -11,7 +13,10 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
-pub(crate) use self::{progress::report_progress, sort::sort};
+#[cfg(feature = "script")]
+pub(crate) use self::items::Items;
+pub(crate) use self::progress::{Progress, report_progress};
+pub(crate) use self::sort::sort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory;
 use crate::setting::Setting;
@@ -41,6 +46,8 @@ pub struct Budget {
     signals: Arc<Signals>,
     /// Present in the copy that a run, and its helper threads, work under.
     run: Option<Arc<Run>>,
+    /// Present in the copy that items run under, and set when their results are no longer wanted.
+    is_abandoned: Option<Arc<AtomicBool>>,
 }
 
 /// What clones share.
@@ -52,7 +59,7 @@ struct Signals {
     answered: Option<AtomicU64>,
     /// Ends the current call only; the game uses it to answer a key in the middle of a step.
     is_cut_short: AtomicBool,
-    on_progress: OnceLock<fn(Option<f64>)>,
+    on_progress: OnceLock<fn(Option<Progress>)>,
 }
 
 #[derive(Debug, Default)]
@@ -92,6 +99,7 @@ impl Budget {
             threads: cores(),
             signals: Arc::default(),
             run: None,
+            is_abandoned: None,
         }
     }
 
@@ -109,7 +117,7 @@ impl Budget {
         Self { max_memory, ..self }
     }
 
-    /// Limits the threads that step a large board.
+    /// Limits the threads that step a large board, or that share a script's `parallel_map`.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads: threads.clamp(1, 1024), ..self }
@@ -236,7 +244,9 @@ impl Budget {
             stop = OUT_OF_MEMORY;
             self.stop(stop);
         }
-        if stop != RUNNING || self.is_interrupted() || self.signals.is_cut_short.load(Relaxed) {
+        let is_abandoned = self.is_abandoned.as_ref().is_some_and(|flag| flag.load(Relaxed));
+        if stop != RUNNING || is_abandoned || self.is_interrupted() || self.signals.is_cut_short.load(Relaxed)
+        {
             return Err(self.explain(stop));
         }
         self.run.as_ref().and_then(|run| run.outer.as_ref()).map_or(Ok(()), Self::poll_outer)

@@ -2,17 +2,36 @@
 
 use super::with_current;
 
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program shows progress"))]
+pub(crate) enum Progress {
+    /// The fraction that is done.
+    Step(f64),
+    Items {
+        done: usize,
+        count: usize,
+    },
+}
+
 #[cfg(feature = "cli")]
 impl super::Budget {
-    /// `report` hears the fraction done of each long step, and `None` when it ends.
-    pub(crate) fn on_progress(&self, report: fn(Option<f64>)) {
+    /// `report` hears how far each piece of long work has come, and `None` when it ends.
+    pub(crate) fn on_progress(&self, report: fn(Option<Progress>)) {
         self.signals.on_progress.get_or_init(|| report);
     }
 }
 
 /// Tells whoever shows progress what fraction of a step is done, or that it has ended.
 pub(crate) fn report_progress(fraction: Option<f64>) {
-    if let Some(Some(report)) = with_current(|budget| budget.signals.on_progress.get().copied()) {
-        report(fraction);
+    report(fraction.map(Progress::Step));
+}
+
+/// Work inside an item is not reported, since the items are.
+pub(super) fn report(progress: Option<Progress>) {
+    let listener = with_current(|budget| {
+        budget.signals.on_progress.get().copied().filter(|_| budget.is_abandoned.is_none())
+    });
+    if let Some(Some(report)) = listener {
+        report(progress);
     }
 }

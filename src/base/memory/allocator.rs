@@ -99,6 +99,13 @@ fn count(bytes: isize) {
     report(unreported);
 }
 
+/// Adds what this thread has yet to report, which thousands of short threads would make a large error.
+#[cfg(feature = "script")]
+pub(crate) fn report_before_thread_ends() {
+    ALLOCATED.fetch_add(UNREPORTED.take(), Relaxed);
+    stack::report_all();
+}
+
 #[inline(never)]
 fn report(change: isize) {
     let total = (ALLOCATED.fetch_add(change, Relaxed) + change).max(0) as u64;

@@ -11,7 +11,7 @@ pub(crate) mod system;
 pub use allocator::CountingAllocator;
 pub(crate) use allocator::{allocated, is_counted};
 #[cfg(feature = "script")]
-pub(crate) use allocator::{large_block, unreturned};
+pub(crate) use allocator::{large_block, report_before_thread_ends, unreturned};
 #[cfg(feature = "cli")]
 pub(crate) use last_resort::set_hard_cap;
 pub(crate) use system::{default_limit, resident};

@@ -110,6 +110,11 @@ pub(super) fn count_block(size: usize, change: isize) {
     });
 }
 
+#[cfg(feature = "script")]
+pub(super) fn report_all() {
+    UNREPORTED.with(|unreported| (0..LINKS.len()).for_each(|kind| report(kind, unreported[kind].take())));
+}
+
 #[cold]
 fn report(kind: usize, change: isize) {
     LINKS[kind].fetch_add(change, Relaxed);

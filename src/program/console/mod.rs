@@ -57,7 +57,7 @@ pub(crate) fn status_of(error: &Error) -> i32 {
 
 /// Prints a line of results.
 pub(crate) fn print(text: &str) {
-    check_output(writeln!(Counted(io::stdout().lock()), "{}", visible(text)));
+    check_output(progress::while_hidden(|| writeln!(Counted(io::stdout().lock()), "{}", visible(text))));
 }
 
 /// Ends the process if standard output has failed: quietly, if its reader has merely had enough.
@@ -88,7 +88,7 @@ fn complain(label: &str, colour: crossterm::style::Color, text: &str) {
 }
 
 pub(crate) fn warn(text: &str) {
-    complain("warning:", crossterm::style::Color::DarkYellow, text);
+    progress::while_hidden(|| complain("warning:", crossterm::style::Color::DarkYellow, text));
 }
 
 pub(crate) fn report(error: &Error) {

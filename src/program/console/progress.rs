@@ -1,25 +1,29 @@
-//! A progress bar on standard error for any step that takes more than a second.
+//! A progress bar on standard error for any step or `parallel_map` that takes more than a second.
 
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::budget::Progress;
 use crate::program::tui::terminal;
 
 const DELAY: Duration = Duration::from_secs(1);
 const RESOLUTION: u64 = 1000;
 
-struct Step {
+struct Work {
     started: Instant,
-    fraction: f64,
+    progress: Progress,
     bar: Option<ProgressBar>,
 }
 
-static STEP: Mutex<Option<Step>> = Mutex::new(None);
+static WORK: Mutex<Option<Work>> = Mutex::new(None);
+/// How many things are using the terminal, so that the bar must keep off it.
+static HIDERS: AtomicUsize = AtomicUsize::new(0);
 
-fn current() -> MutexGuard<'static, Option<Step>> {
-    STEP.lock().unwrap_or_else(PoisonError::into_inner)
+fn current() -> MutexGuard<'static, Option<Work>> {
+    WORK.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// It draws nothing unless standard error is a terminal.
@@ -32,32 +36,52 @@ pub(crate) fn bar(length: u64, template: &str) -> ProgressBar {
     }))
 }
 
-/// Hears the fraction done, or that the step has ended.
-pub(crate) fn hear(fraction: Option<f64>) {
+/// Hears how far work has come, or that it has ended.
+pub(crate) fn hear(progress: Option<Progress>) {
     static DRAWER: Once = Once::new();
-    let mut step = current();
-    match fraction {
-        Some(fraction) => {
-            step.get_or_insert_with(|| Step { started: Instant::now(), fraction, bar: None }).fraction =
-                fraction;
+    let mut work = current();
+    match progress {
+        Some(progress) => {
+            work.get_or_insert_with(|| Work { started: Instant::now(), progress, bar: None }).progress =
+                progress;
             // One leap of HashLife can be long, so the bar cannot wait for news.
             DRAWER.call_once(|| drop(std::thread::spawn(keep_drawing)));
         }
-        None => step.take().and_then(|step| step.bar).iter().for_each(ProgressBar::finish_and_clear),
+        None => work.take().and_then(|work| work.bar).iter().for_each(ProgressBar::finish_and_clear),
     }
+}
+
+/// Clears the bar for something that is printed or asked. It comes back below that.
+pub(crate) fn while_hidden<T>(use_terminal: impl FnOnce() -> T) -> T {
+    HIDERS.fetch_add(1, SeqCst);
+    current().as_mut().and_then(|work| work.bar.take()).iter().for_each(ProgressBar::finish_and_clear);
+    let result = use_terminal();
+    HIDERS.fetch_sub(1, SeqCst);
+    result
 }
 
 fn keep_drawing() {
     loop {
         std::thread::sleep(Duration::from_millis(200));
-        if let Some(step) =
-            current().as_mut().filter(|step| step.started.elapsed() > DELAY && !terminal::is_taken())
-        {
-            let new_bar = || {
-                bar(RESOLUTION, "stepping {wide_bar} {percent}%  {elapsed}  Ctrl-C stops")
-                    .with_elapsed(step.started.elapsed())
+        let is_due = |work: &&mut Work| {
+            work.started.elapsed() > DELAY && !terminal::is_taken() && HIDERS.load(SeqCst) == 0
+        };
+        if let Some(work) = current().as_mut().filter(is_due) {
+            let (done, length, template) = match work.progress {
+                Progress::Step(fraction) => (
+                    (fraction * RESOLUTION as f64) as u64,
+                    RESOLUTION,
+                    "stepping {wide_bar} {percent}%  {elapsed}  Ctrl-C stops",
+                ),
+                Progress::Items { done, count } => (
+                    done as u64,
+                    count as u64,
+                    "{wide_bar} {human_pos}/{human_len} items  {elapsed}  Ctrl-C stops",
+                ),
             };
-            step.bar.get_or_insert_with(new_bar).set_position((step.fraction * RESOLUTION as f64) as u64);
+            work.bar
+                .get_or_insert_with(|| bar(length, template).with_elapsed(work.started.elapsed()))
+                .set_position(done);
         }
     }
 }

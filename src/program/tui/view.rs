@@ -335,7 +335,8 @@ impl Viewer for View {
     }
 
     fn refresh(&self, host: &Host) {
-        if self.is_open() {
+        // An item of `parallel_map` has no viewer, and its board is not the one to show.
+        if self.is_open() && host.viewer().is_some() {
             self.publish_until(host, Some(Instant::now()));
         }
     }

@@ -1,4 +1,4 @@
-//! Stepping, going back, and random numbers.
+//! Stepping, going back, random numbers, and many runs side by side.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -7,6 +7,7 @@ use rhai::{Array, Dynamic};
 use super::{Function, give};
 use crate::script::call::Call;
 use crate::script::numbers::{self, from_int};
+use crate::script::parallel;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -102,5 +103,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
             let offset = call.host.session.borrow_mut().random.below(u128::from(last.abs_diff(first)) + 1);
             Ok(first.wrapping_add_unsigned(offset).into())
         },
+    },
+    Function {
+        forms: &["parallel_map(items, function)"],
+        about: "Calls a function on each item of an array or a range, on every core, and returns the results in order. Each item starts from its own copy of the board and of the captured variables, with a seed of its own drawn from the script's, and without the view or any handlers. What it changes is lost, so return what you need. Results, output, saved files and the first error are the same on any number of threads.",
+        example: "let left = parallel_map([0.1, 0.3, 0.5], |density| { fill(density); step(100); population() })",
+        run: parallel::map,
     },
 ];

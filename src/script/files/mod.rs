@@ -8,6 +8,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::Format;
@@ -16,7 +17,8 @@ use crate::save::extension;
 use crate::setting::Setting;
 use crate::text::{excerpt, one_line};
 
-#[derive(Default)]
+/// Clones share what has been written.
+#[derive(Clone, Default)]
 pub(crate) struct Files {
     /// Resolved folders, and single files.
     readable: Vec<PathBuf>,
@@ -24,9 +26,11 @@ pub(crate) struct Files {
     special: BTreeMap<PathBuf, fs::Metadata>,
     writable: Vec<PathBuf>,
     pub may_overwrite: bool,
-    written: BTreeSet<PathBuf>,
+    written: Arc<Mutex<BTreeSet<PathBuf>>>,
     /// Puts a question to the user instead of refusing.
     pub ask: Option<fn(&str) -> bool>,
+    /// Comes before each write and each question.
+    await_turn: Option<Arc<dyn Fn() -> Result<()> + Send + Sync>>,
 }
 
 impl Files {
@@ -45,18 +49,32 @@ impl Files {
         Ok(())
     }
 
+    /// The same policy for a worker of `parallel_map`, whose writes must come in the order of the items.
+    pub fn taking_turns(&self, await_turn: impl Fn() -> Result<()> + Send + Sync + 'static) -> Self {
+        Self { await_turn: Some(Arc::new(await_turn)), ..self.clone() }
+    }
+
+    fn await_turn(&self) -> Result<()> {
+        self.await_turn.as_ref().map_or(Ok(()), |wait| wait())
+    }
+
+    fn written(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+        self.written.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Lets scripts replace a file that the user has saved from this process.
     #[cfg(feature = "cli")]
     pub fn note_written(&mut self, path: &Path) {
-        self.written.extend(resolve(path));
+        self.written().extend(resolve(path));
     }
 
     /// Lets `save` make the file, if scripts may write it, and lets them replace it afterwards.
     pub fn write(&mut self, path: &Path, save: impl FnOnce(&Destination) -> Result<()>) -> Result<()> {
+        self.await_turn()?;
         // Resolving again after the save could give leave for another place.
         let real = resolve(path)?;
         save(&self.destination(path, &real)?)?;
-        self.written.insert(real);
+        self.written().insert(real);
         Ok(())
     }
 
@@ -119,7 +137,7 @@ impl Files {
                 &format!("it is a broken link or a special file, which {} cannot cover", Setting::AllowWrite),
             ));
         }
-        if self.written.contains(real) {
+        if self.written().contains(real) {
             return Ok(true);
         }
         let is_hidden = |below: &Path| below.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
@@ -141,6 +159,7 @@ impl Files {
     }
 
     fn confirm(&self, verb: &str, path: &Path, real: &Path, why: &str, setting: Setting) -> Result<()> {
+        self.await_turn()?;
         if self
             .ask
             .is_some_and(|ask| ask(&one_line(&format!("Let the script {verb} {} ({why})?", real.display()))))

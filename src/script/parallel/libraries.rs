@@ -1,0 +1,58 @@
+//! Libraries of functions as text, for another thread to compile. Rhai names a closure by a hash of
+//! its code, so it has the same name there.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rhai::{Module, ScriptFuncDef};
+
+use crate::script::failure::Outcome;
+use crate::script::host::{Host, Runtime};
+
+/// The name, the number of parameters and the type of `this`.
+type Signature = (String, usize, Option<String>);
+
+pub(super) struct LibraryText {
+    id: Option<String>,
+    /// Each with the code that it is in.
+    functions: Vec<(Signature, Arc<str>)>,
+}
+
+fn signature(function: &ScriptFuncDef) -> Signature {
+    (function.name.to_string(), function.params.len(), function.this_type.as_ref().map(ToString::to_string))
+}
+
+/// Gives nothing if the code of any function is not known.
+pub(super) fn describe(libraries: &[Rc<Module>], host: &Host) -> Option<Vec<LibraryText>> {
+    let definitions = host.definitions.borrow();
+    let text_of = |library: &Rc<Module>| {
+        let functions = library
+            .iter_script_fn_info()
+            .map(|(.., function)| Some((signature(function), definitions.code_of(function)?.clone())));
+        Some(LibraryText { id: library.id().map(String::from), functions: functions.collect::<Option<_>>()? })
+    };
+    libraries.iter().map(text_of).collect()
+}
+
+pub(super) fn compile(texts: &[LibraryText], runtime: Runtime<'_>) -> Outcome<Vec<Rc<Module>>> {
+    let mut compiled: HashMap<*const str, HashMap<Signature, Rc<ScriptFuncDef>>> = HashMap::new();
+    let mut libraries = Vec::new();
+    for LibraryText { id, functions } in texts {
+        let mut library = Module::new();
+        library.set_id(id.as_deref().unwrap_or_default());
+        for (wanted, code) in functions {
+            if let Entry::Vacant(entry) = compiled.entry(Arc::as_ptr(code)) {
+                let ast = runtime.engine.compile(code).map_err(Box::<rhai::EvalAltResult>::from)?;
+                let all = ast.iter_fn_def().map(|function| (signature(function), function.clone()));
+                entry.insert(all.collect());
+            }
+            if let Some(function) = compiled[&Arc::as_ptr(code)].get(wanted) {
+                library.set_script_fn(function.clone());
+            }
+        }
+        libraries.push(library.into());
+    }
+    Ok(libraries)
+}

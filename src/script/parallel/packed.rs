@@ -1,0 +1,227 @@
+//! Values in a form that threads can share, from which any number of separate copies can be made.
+
+use std::collections::HashMap;
+use std::ops::{Range, RangeInclusive};
+use std::rc::Rc;
+use std::time::Instant;
+
+use rhai::{Array, Blob, Dynamic, Engine, FnPtr, Identifier, ImmutableString, Map, Module, ScriptFuncDef};
+
+use crate::budget;
+use crate::error::{Error, Result, bail};
+use crate::int::Int;
+use crate::pattern::Pattern;
+use crate::script::failure::HINT;
+use crate::script::values::Point;
+
+const MAX_DEPTH: usize = 1000;
+
+pub(super) enum Packed {
+    Unit,
+    Int(i64),
+    Float(f64),
+    Text(Box<str>),
+    Array(Box<[Packed]>),
+    Map(Box<[(Identifier, Packed)]>),
+    /// Its name, and what it has captured or been curried with.
+    Function(Box<(Box<str>, Box<[Packed]>)>),
+    /// A captured variable, by its index. Closures can share one, and it can hold itself.
+    Captured(usize),
+    Tagged(i32, Box<Packed>),
+    /// Any other type that can cross threads.
+    Plain(Box<dyn Fn() -> Dynamic + Send + Sync>),
+    /// A value that cannot, by its index.
+    Foreign(usize),
+}
+
+pub(super) struct Captured {
+    value: Packed,
+    is_constant: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Packer {
+    pub captured: Vec<Captured>,
+    pub foreign: Vec<Dynamic>,
+    indices: HashMap<*const Dynamic, usize>,
+}
+
+impl Packer {
+    pub fn pack(&mut self, value: &Dynamic) -> Result<Packed> {
+        self.pack_at(value, 0)
+    }
+
+    /// The captured variables, if all that was packed can cross threads.
+    pub fn into_portable(self) -> Result<Vec<Captured>> {
+        if !self.foreign.is_empty() {
+            bail!("an item of parallel_map cannot give back a range(...), or the like{HINT}give an array");
+        }
+        Ok(self.captured)
+    }
+
+    fn pack_at(&mut self, value: &Dynamic, depth: usize) -> Result<Packed> {
+        budget::check_between_operations()?;
+        if depth > MAX_DEPTH {
+            bail!("parallel_map cannot copy a value that is nested more than {MAX_DEPTH} deep");
+        }
+        let packed = if value.is_shared() {
+            Packed::Captured(self.capture(value, depth)?)
+        } else if value.is_unit() {
+            Packed::Unit
+        } else if let Ok(number) = value.as_int() {
+            Packed::Int(number)
+        } else if let Ok(number) = value.as_float() {
+            Packed::Float(number)
+        } else if let Some(text) = value.read_lock::<ImmutableString>() {
+            reserve(text.len())?;
+            Packed::Text(text.as_str().into())
+        } else if let Some(items) = value.read_lock::<Array>() {
+            Packed::Array(self.pack_all(&items, depth)?)
+        } else if let Some(map) = value.read_lock::<Map>() {
+            let field = |(key, item): (&Identifier, _)| Ok((key.clone(), self.pack_at(item, depth + 1)?));
+            Packed::Map(map.iter().map(field).collect::<Result<_>>()?)
+        } else if let Some(function) = value.read_lock::<FnPtr>() {
+            Packed::Function(Box::new((function.fn_name().into(), self.pack_all(function.curry(), depth)?)))
+        } else if let Some(packed) = PLAIN_TYPES.iter().find_map(|pack| pack(value)) {
+            packed
+        } else {
+            self.foreign.push(value.clone());
+            Packed::Foreign(self.foreign.len() - 1)
+        };
+        Ok(if value.tag() == 0 { packed } else { Packed::Tagged(value.tag(), packed.into()) })
+    }
+
+    fn pack_all(&mut self, items: &[Dynamic], depth: usize) -> Result<Box<[Packed]>> {
+        collect(items.iter().map(|item| self.pack_at(item, depth + 1))).map(Vec::into)
+    }
+
+    fn capture(&mut self, variable: &Dynamic, depth: usize) -> Result<usize> {
+        let value = variable.read_lock::<Dynamic>().ok_or_else(|| {
+            Error::invalid(format!(
+                "the function has captured a variable whose method is running{HINT}\
+                 write parallel_map(items, ...), not items.parallel_map(...)"
+            ))
+        })?;
+        let next = self.captured.len();
+        let index = *self.indices.entry(&raw const *value).or_insert(next);
+        if index == next {
+            self.captured.push(Captured { value: Packed::Unit, is_constant: value.is_read_only() });
+            self.captured[index].value = self.pack_at(&value, depth + 1)?;
+        }
+        Ok(index)
+    }
+}
+
+const PLAIN_TYPES: [fn(&Dynamic) -> Option<Packed>; 9] = [
+    plain::<bool>,
+    plain::<Pattern>,
+    plain::<Point>,
+    plain::<char>,
+    plain::<Int>,
+    plain::<Range<i64>>,
+    plain::<RangeInclusive<i64>>,
+    plain::<Blob>,
+    plain::<Instant>,
+];
+
+fn plain<T: Clone + Send + Sync + 'static>(value: &Dynamic) -> Option<Packed> {
+    let value = value.read_lock::<T>()?.clone();
+    Some(Packed::Plain(Box::new(move || Dynamic::from(value.clone()))))
+}
+
+fn reserve(bytes: usize) -> Result<()> {
+    budget::reserve(bytes as u128, || "a copy for parallel_map".into())
+}
+
+/// Collects into a vector of exactly the right size, if there is room for one.
+fn collect<T>(items: impl ExactSizeIterator<Item = Result<T>>) -> Result<Vec<T>> {
+    reserve(items.len() * size_of::<T>())?;
+    let mut all = Vec::with_capacity(items.len());
+    for item in items {
+        all.push(item?);
+    }
+    Ok(all)
+}
+
+/// Makes copies that share captured variables with each other, and with nothing else.
+pub(super) struct Unpacker<'a> {
+    captured: &'a [Captured],
+    foreign: &'a [Dynamic],
+    /// Where closures are defined.
+    libraries: &'a [Rc<Module>],
+    variables: HashMap<usize, Dynamic>,
+}
+
+impl<'a> Unpacker<'a> {
+    pub fn new(captured: &'a [Captured], foreign: &'a [Dynamic], libraries: &'a [Rc<Module>]) -> Self {
+        Self { captured, foreign, libraries, variables: HashMap::new() }
+    }
+
+    pub fn unpack(&mut self, packed: &Packed) -> Result<Dynamic> {
+        budget::check_between_operations()?;
+        Ok(match packed {
+            Packed::Unit => Dynamic::UNIT,
+            Packed::Int(number) => Dynamic::from_int(*number),
+            Packed::Float(number) => Dynamic::from_float(*number),
+            Packed::Text(text) => reserve(text.len()).map(|()| ImmutableString::from(&**text).into())?,
+            Packed::Array(items) => Dynamic::from_array(self.unpack_all(items)?),
+            Packed::Map(fields) => {
+                let field = |(key, item): &(Identifier, _)| Ok((key.clone(), self.unpack(item)?));
+                Dynamic::from_map(fields.iter().map(field).collect::<Result<_>>()?)
+            }
+            Packed::Function(function) => {
+                let mut pointer = self.pointer_to(&function.0)?;
+                pointer.set_curry(self.unpack_all(&function.1)?);
+                pointer.into()
+            }
+            Packed::Captured(index) => self.variable(*index)?,
+            Packed::Tagged(tag, packed) => {
+                let mut value = self.unpack(packed)?;
+                value.set_tag(*tag);
+                value
+            }
+            Packed::Plain(make) => make(),
+            Packed::Foreign(index) => self.foreign[*index].clone(),
+        })
+    }
+
+    fn unpack_all(&mut self, items: &[Packed]) -> Result<Array> {
+        collect(items.iter().map(|item| self.unpack(item)))
+    }
+
+    fn variable(&mut self, index: usize) -> Result<Dynamic> {
+        if let Some(variable) = self.variables.get(&index) {
+            return Ok(variable.clone());
+        }
+        let mut variable = Dynamic::UNIT.into_shared();
+        self.variables.insert(index, variable.clone());
+        let Captured { value, is_constant } = &self.captured[index];
+        let value = self.unpack(value)?;
+        if let Some(mut inner) = variable.write_lock::<Dynamic>() {
+            *inner = if *is_constant { value.into_read_only() } else { value };
+        }
+        Ok(variable)
+    }
+
+    /// Rhai points to a closure only by way of a definition. It keeps just the name and the number of
+    /// parameters, so for a closure that is out of sight an empty definition will do.
+    fn pointer_to(&self, name: &str) -> Result<FnPtr> {
+        let stand_in = || {
+            let ast = Engine::new_raw().compile("fn f() {}").ok()?;
+            let mut definition = ScriptFuncDef::clone(ast.iter_fn_def().next()?);
+            definition.name = name.into();
+            Some(Rc::new(definition))
+        };
+        let closure = || definitions(self.libraries, name).next().cloned().or_else(stand_in).map(FnPtr::from);
+        FnPtr::new(name).ok().or_else(closure).ok_or_else(|| Error::invalid("a closure could not be copied"))
+    }
+}
+
+/// The script's functions that have this name.
+pub(super) fn definitions<'a>(
+    libraries: &'a [Rc<Module>],
+    name: &'a str,
+) -> impl Iterator<Item = &'a Rc<ScriptFuncDef>> {
+    let all = libraries.iter().flat_map(|library| library.iter_script_fn_info());
+    all.map(|(.., definition)| definition).filter(move |definition| definition.name == name)
+}

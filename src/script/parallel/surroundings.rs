@@ -1,0 +1,175 @@
+//! The functions, constants and modules that a call can see, packed so that each item gets its own.
+//! A module is put together from its parts, so its statements do not run again.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use rhai::{AST, Dynamic, GlobalRuntimeState, ImmutableString, Module};
+
+use super::packed::{Packed, Packer, Unpacker};
+use crate::error::Result;
+use crate::script::definitions::{Constants, Insides};
+use crate::script::failure::Outcome;
+use crate::script::host::{Host, Runtime};
+use crate::script::resolver;
+
+type Named<T> = Vec<(String, T)>;
+
+/// Functions come in libraries, each a file's or all that the REPL has kept. Libraries are named by their
+/// index in a list that each thread has for itself, and modules by their index in `modules`.
+pub(super) struct Surroundings {
+    libraries: Vec<usize>,
+    imports: Named<usize>,
+    constants: Named<Packed>,
+    /// The files that have been imported in this run, and so are not run again.
+    loaded: Vec<(PathBuf, usize)>,
+    /// Each comes after those that it imports.
+    modules: Vec<PackedModule>,
+    source: Option<String>,
+    call_depth: usize,
+    /// Whether an item could change anything here, which takes a captured variable.
+    pub can_change: bool,
+}
+
+enum PackedModule {
+    Script {
+        id: String,
+        library: usize,
+        imports: Named<usize>,
+        constants: Named<Packed>,
+        exports: Named<Packed>,
+    },
+    /// The host's, which is kept among the libraries.
+    Native(usize),
+}
+
+/// One thread's copy.
+pub(super) struct Unpacked {
+    pub global: GlobalRuntimeState,
+    pub loaded: BTreeMap<PathBuf, Rc<Module>>,
+}
+
+struct Collector<'a> {
+    host: &'a Host,
+    packer: &'a mut Packer,
+    libraries: Vec<Rc<Module>>,
+    modules: Vec<PackedModule>,
+    module_indices: HashMap<*const Module, usize>,
+}
+
+impl Collector<'_> {
+    fn library(&mut self, library: &Rc<Module>) -> usize {
+        self.libraries.iter().position(|known| Rc::ptr_eq(known, library)).unwrap_or_else(|| {
+            self.libraries.push(library.clone());
+            self.libraries.len() - 1
+        })
+    }
+
+    fn values<'v>(&mut self, values: impl Iterator<Item = (&'v str, &'v Dynamic)>) -> Result<Named<Packed>> {
+        values.map(|(name, value)| Ok((name.into(), self.packer.pack(value)?))).collect()
+    }
+
+    fn constants(&mut self, constants: &Constants) -> Result<Named<Packed>> {
+        self.values(constants.borrow().iter().map(|(name, value)| (name.as_str(), value)))
+    }
+
+    fn imports<'m>(
+        &mut self,
+        imports: impl Iterator<Item = (&'m str, &'m Rc<Module>)>,
+    ) -> Result<Named<usize>> {
+        imports.map(|(name, module)| Ok((name.into(), self.module(module)?))).collect()
+    }
+
+    fn module(&mut self, module: &Rc<Module>) -> Result<usize> {
+        if let Some(&index) = self.module_indices.get(&Rc::as_ptr(module)) {
+            return Ok(index);
+        }
+        let insides = self.host.definitions.borrow().insides_of(module).cloned();
+        let packed = match insides {
+            Some(Insides { functions, constants }) => PackedModule::Script {
+                id: module.id().unwrap_or_default().into(),
+                library: self.library(&functions),
+                imports: self.imports(module.iter_sub_modules())?,
+                constants: self.constants(&constants)?,
+                exports: self.values(module.iter_var())?,
+            },
+            None => PackedModule::Native(self.library(module)),
+        };
+        self.module_indices.insert(Rc::as_ptr(module), self.modules.len());
+        self.modules.push(packed);
+        Ok(self.modules.len() - 1)
+    }
+}
+
+impl Surroundings {
+    /// Also returns this thread's libraries. The packer must be a new one.
+    pub fn pack(
+        global: &GlobalRuntimeState,
+        host: &Host,
+        packer: &mut Packer,
+    ) -> Result<(Self, Vec<Rc<Module>>)> {
+        let (libraries, modules, module_indices) = Default::default();
+        let mut collector = Collector { host, packer, libraries, modules, module_indices };
+        let libraries = global.lib.iter().map(|library| collector.library(library)).collect();
+        let imports =
+            collector.imports(global.scan_imports_raw().map(|(name, module)| (name.as_str(), module)))?;
+        let constants = collector.constants(&global.constants.clone().unwrap_or_default())?;
+        let file = |(path, module): (&PathBuf, _)| Ok((path.clone(), collector.module(module)?));
+        let loaded = host.imports.borrow().loaded.iter().map(file).collect::<Result<_>>()?;
+        let surroundings = Self {
+            libraries,
+            imports,
+            constants,
+            loaded,
+            modules: collector.modules,
+            source: global.source.as_ref().map(ToString::to_string),
+            call_depth: global.level,
+            can_change: !collector.packer.captured.is_empty(),
+        };
+        Ok((surroundings, collector.libraries))
+    }
+
+    pub fn unpack(
+        &self,
+        runtime: Runtime<'_>,
+        libraries: &[Rc<Module>],
+        unpacker: &mut Unpacker<'_>,
+    ) -> Outcome<Unpacked> {
+        let mut values = |values: &Named<Packed>| -> Result<BTreeMap<ImmutableString, Dynamic>> {
+            values.iter().map(|(name, value)| Ok((name.into(), unpacker.unpack(value)?))).collect()
+        };
+        let mut modules: Vec<Rc<Module>> = Vec::new();
+        for module in &self.modules {
+            modules.push(match module {
+                PackedModule::Native(library) => libraries[*library].clone(),
+                PackedModule::Script { id, library, imports, constants, exports } => {
+                    let constants = Rc::new(RefCell::new(values(constants)?));
+                    let insides = Insides { functions: libraries[*library].clone(), constants };
+                    let imports = imports.iter().map(|(name, index)| (name.into(), modules[*index].clone()));
+                    let parts = resolver::Parts {
+                        id,
+                        insides,
+                        imports: imports.collect(),
+                        exports: values(exports)?,
+                    };
+                    resolver::make_module(
+                        runtime,
+                        &mut runtime.engine.new_global_runtime_state(),
+                        parts,
+                        AST::empty(),
+                    )?
+                }
+            });
+        }
+        let mut global = runtime.engine.new_global_runtime_state();
+        global.lib.extend(self.libraries.iter().map(|&index| libraries[index].clone()));
+        self.imports.iter().for_each(|(name, index)| global.push_import(name, modules[*index].clone()));
+        global.constants = Some(Rc::new(RefCell::new(values(&self.constants)?)));
+        (global.source, global.level) = (self.source.as_ref().map(Into::into), self.call_depth);
+        let loaded =
+            self.loaded.iter().map(|(path, index)| (path.clone(), modules[*index].clone())).collect();
+        Ok(Unpacked { global, loaded })
+    }
+}
