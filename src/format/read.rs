@@ -111,7 +111,11 @@ impl ReadOptions {
 
     /// Like [`read`](Self::read), from any source of bytes.
     pub fn read_from(&self, reader: impl Read) -> Result<Pattern> {
-        read_bytes(reader, &self.0, Wanted::Only).and_then(first)
+        self.read_stream(reader, false).and_then(first)
+    }
+
+    pub(crate) fn read_stream(&self, reader: impl Read, takes_all: bool) -> Result<Vec<Pattern>> {
+        read_bytes(reader, &self.0, if takes_all { Wanted::All } else { Wanted::Only })
     }
 
     /// `open` may refuse a path, and `may_look_in` a folder of tables. The result is never empty.

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, NativeCallContext};
 
 use super::failure::{HINT, Outcome};
-use super::host::{Host, Runtime};
+use super::host::{Host, Runtime, When};
 use super::values::{self, to_cell_with_state};
 use super::{numbers, reference};
 use crate::error::{Error, Result};
+use crate::format::ReadOptions;
 use crate::format::atomic::Destination;
 use crate::geometry::{Cell, Rect};
 use crate::int::Int;
@@ -190,6 +191,9 @@ impl Call<'_> {
     pub fn read(&self, takes_all: bool) -> Result<Vec<Pattern>> {
         let (path, options) =
             (PathBuf::from(self.short_text("path")?.as_str()), self.host.read_options.borrow().clone());
+        if path.as_os_str() == "-" {
+            return self.read_standard_input(&options, takes_all);
+        }
         let files = &self.host.files;
         let patterns = options.read_via(
             &path,
@@ -198,6 +202,17 @@ impl Call<'_> {
             |folder| files.borrow().may_read_below(folder),
         )?;
         patterns.iter().for_each(|pattern| self.host.warn_about(pattern, path.display()));
+        Ok(patterns)
+    }
+
+    fn read_standard_input(&self, options: &ReadOptions, takes_all: bool) -> Result<Vec<Pattern>> {
+        const NAME: &str = "standard input";
+        let bytes = self.runtime().on_script_thread(When::AtOnce, |Runtime { host, .. }| {
+            let user = host.user.borrow().clone();
+            user.map_or(Ok(Default::default()), |user| user.read_all(host))
+        })?;
+        let patterns = options.read_stream(&bytes[..], takes_all).map_err(|error| error.at(NAME))?;
+        patterns.iter().for_each(|pattern| self.host.warn_about(pattern, NAME));
         Ok(patterns)
     }
 

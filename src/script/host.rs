@@ -7,15 +7,18 @@ use std::rc::Rc;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use rhai::{AST, Engine, EvalAltResult, Position};
+use rhai::{AST, Dynamic, Engine, EvalAltResult, Position};
 
+use super::breakpoint::marks::Marks;
 use super::definitions::Definitions;
 use super::failure::{Failure, Outcome};
 use super::files::Files;
 use super::handler::Handler;
 use super::imports::Imports;
 use super::origins::Origins;
+use super::sources::Source;
 use super::variables::Variables;
+use crate::analysis::Identity;
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::ReadOptions;
@@ -46,6 +49,26 @@ pub(crate) trait Viewer {
     fn fit(&self, host: &Host);
     fn cursor(&self) -> Option<Cell>;
 }
+
+/// Whoever writes standard input. A script without one finds it empty.
+pub(crate) trait User {
+    /// Closes the view, if it is open, for as long as `converse` takes.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has a prompt"))]
+    fn with_terminal(&self, host: &Host, converse: &mut dyn FnMut() -> Result<()>) -> Result<()>;
+    fn read_line(&self, host: &Host, prompt: &str) -> Result<Option<String>>;
+    fn read_all(&self, host: &Host) -> Result<Arc<Vec<u8>>>;
+}
+
+/// A script at a breakpoint.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has a prompt"))]
+pub(crate) trait Paused {
+    /// Their names, and their values in brief, the oldest first.
+    fn variables(&self) -> Vec<(String, String)>;
+    fn eval(&mut self, source: Source) -> Result<Dynamic>;
+}
+
+/// Is told the place of a breakpoint, and returns whether to pause at later ones.
+type Debugger = fn(Runtime<'_>, &str, &mut dyn Paused) -> Result<bool>;
 
 /// An engine with its host, which together can run code.
 #[derive(Clone, Copy)]
@@ -92,11 +115,17 @@ pub(crate) struct Host {
     pub files: RefCell<Files>,
     pub read_options: RefCell<ReadOptions>,
     pub viewer: RefCell<Option<Rc<dyn Viewer>>>,
+    pub user: RefCell<Option<Rc<dyn User>>>,
+    pub debugger: Flag<Option<Debugger>>,
     pub on_print: Output,
     pub on_warning: Output,
     pub paper: Flag<fn() -> Paper>,
     /// The variables, and those of lines typed in a game that a script has opened.
     pub scopes: [RefCell<Variables>; 2],
+    /// The names of those at a breakpoint, while it lasts.
+    pub(super) paused_variables: RefCell<Option<Variables>>,
+    /// The breakpoints of the code that is being compiled.
+    pub(super) breakpoints: RefCell<Marks>,
     pub functions: RefCell<AST>,
     pub imports: RefCell<Imports>,
     pub key_handlers: RefCell<BTreeMap<String, Rc<Handler>>>,
@@ -115,6 +144,8 @@ pub(crate) struct Host {
     pub(super) origins: RefCell<Origins>,
     /// A script sees only an error's message, so its kind is kept here.
     pub(super) last_error: RefCell<Option<Error>>,
+    /// The latest result of `identify`, with its subject and its map, for the REPL to show with names.
+    pub last_identity: RefCell<Option<(Identity, Pattern, Dynamic)>>,
     /// The rules that were written in a script or came in a file, by the names that `rule()` gives them.
     pub(super) named_rules: RefCell<BTreeMap<String, Rule>>,
     warned: RefCell<BTreeSet<String>>,
@@ -127,10 +158,14 @@ impl Host {
             files: RefCell::default(),
             read_options: ReadOptions::new().without_installed_tables().into(),
             viewer: RefCell::default(),
+            user: RefCell::default(),
+            debugger: Flag::new(None),
             on_print: RefCell::new(Box::new(|text| drop(writeln!(std::io::stdout(), "{text}")))),
             on_warning: RefCell::new(Box::new(|text| drop(writeln!(std::io::stderr(), "warning: {text}")))),
             paper: Flag::new(|| Paper::PLAIN),
             scopes: Default::default(),
+            paused_variables: RefCell::default(),
+            breakpoints: RefCell::default(),
             functions: RefCell::default(),
             imports: RefCell::default(),
             key_handlers: RefCell::default(),
@@ -144,6 +179,7 @@ impl Host {
             definitions: RefCell::default(),
             origins: RefCell::default(),
             last_error: RefCell::default(),
+            last_identity: RefCell::default(),
             named_rules: RefCell::default(),
             warned: RefCell::default(),
         }
@@ -201,6 +237,14 @@ impl Host {
 
     pub fn viewer(&self) -> Option<Rc<dyn Viewer>> {
         self.viewer.borrow().clone().filter(|_| !self.in_item.get())
+    }
+
+    /// Looks at the variables that a line which is typed now would have.
+    #[cfg(feature = "cli")]
+    pub fn with_variables<T: Default>(&self, look: impl FnOnce(&Variables) -> T) -> T {
+        let (paused, free) =
+            (self.paused_variables.borrow(), self.scopes.iter().find_map(|scope| scope.try_borrow().ok()));
+        paused.as_ref().or(free.as_deref()).map(look).unwrap_or_default()
     }
 
     pub fn print(&self, text: &str) {

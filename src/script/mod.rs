@@ -1,6 +1,7 @@
 //! The board in Rhai, inside a sandbox.
 
 mod api;
+mod breakpoint;
 mod call;
 mod compile;
 mod definitions;
@@ -38,7 +39,7 @@ pub use sandbox::{BoardHandle, Sandbox, register};
 pub(crate) use {
     compile::join_lines,
     failure::Outcome,
-    host::{Host, Runtime, Viewer},
+    host::{Host, Paused, Runtime, User, Viewer},
     runtime::to_json,
     sources::{Source, read_script},
     stack::{on_large_stack, on_largest_stack},

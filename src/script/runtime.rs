@@ -6,17 +6,20 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use rhai::{AST, ASTNode, Dynamic, EvalAltResult, Stmt};
+use rhai::{AST, ASTNode, Dynamic, EvalAltResult, GlobalRuntimeState, Module, Stmt};
 
+use super::breakpoint::marks::Marks;
+use super::definitions::Constants;
 use super::failure::Outcome;
 use super::handler::Handler;
 use super::host::{Runtime, When};
-use super::sources::{Source, Unit};
+use super::sources::{Place, Source, Unit};
 use super::stack::on_large_stack;
-use super::{compile, diagnose, hints};
+use super::{compile, diagnose, hints, preamble};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::int::Int;
+use crate::text::{one_line, shorten};
 
 impl Runtime<'_> {
     /// Variables, functions and imports last until the next run.
@@ -32,6 +35,7 @@ impl Runtime<'_> {
         let prelude = host.imports.borrow().prelude();
         let (unit, code) = host.origins.borrow_mut().place(source, &prelude, None)?;
         on_large_stack(|| {
+            let constants = variables.constants.clone();
             let scope = variables.scope_for(&unit.source.text);
             let older = scope.len();
             let outcome = self.guarded(|| {
@@ -39,7 +43,7 @@ impl Runtime<'_> {
                 if code.contains("ARGS") && !scope.contains("ARGS") && captures_args(&own) {
                     scope.push("ARGS", host.args_array());
                 }
-                let program = self.with_earlier_functions(own);
+                let program = self.with_earlier_definitions(own, constants);
                 let value = self.engine.eval_ast_with_scope::<Dynamic>(scope, &program);
                 host.imports.borrow_mut().end_run(&program);
                 host.definitions.borrow_mut().forget_unused_modules();
@@ -64,9 +68,32 @@ impl Runtime<'_> {
     /// Compiles a unit's code, and notes where its functions are from.
     pub(super) fn compile(self, unit: &Rc<Unit>, code: &str) -> Result<AST, Box<EvalAltResult>> {
         let ast = compile::compile(self.engine, code)?;
+        let ast = match self.breakpoints_in(unit, code, &ast) {
+            // Other threads are not told of its functions, so `parallel_map` stays on this one, which can pause.
+            Some(marks) => {
+                self.host.breakpoints.replace(marks);
+                let marked = compile::compile(self.engine, code);
+                self.host.breakpoints.take();
+                marked?
+            }
+            None => {
+                self.host.definitions.borrow_mut().note_functions(code, &ast);
+                ast
+            }
+        };
         self.host.origins.borrow_mut().note_functions(unit, &ast);
-        self.host.definitions.borrow_mut().note_functions(code, &ast);
         Ok(ast)
+    }
+
+    fn breakpoints_in(self, unit: &Rc<Unit>, code: &str, ast: &AST) -> Option<Marks> {
+        self.host.debugger.get().filter(|_| Marks::may_be_in(code))?;
+        let describe = |position| {
+            let place = Place { unit: unit.clone(), position };
+            let line =
+                place.line_and_column().ok().and_then(|(index, _)| unit.source.text.lines().nth(index));
+            format!("{place}: {}", shorten(&one_line(line.unwrap_or_default().trim()), 200))
+        };
+        Marks::find(ast, unit.module.is_none().then_some(&self.host.functions.borrow()), describe)
     }
 
     /// Does something that a worker of `parallel_map` cannot do itself.
@@ -82,14 +109,20 @@ impl Runtime<'_> {
         }
     }
 
-    /// Adds a program's functions to those that are kept, and shares them all with it without a copy.
-    fn with_earlier_functions(self, mut own: AST) -> AST {
+    /// Adds a program's functions and constants to those that are kept, and shares them all with it.
+    fn with_earlier_definitions(self, own: AST, constants: Constants) -> AST {
         let mut functions = self.host.functions.borrow_mut();
         functions.combine(own.clone_functions_only());
-        own.clear_functions();
-        let mut program = AST::new_from_module(functions.shared_lib().clone());
-        program.combine(own);
-        program
+        let prepare = move |global: &mut GlobalRuntimeState| {
+            global.constants = Some(constants.clone());
+            // Rhai keeps no constants for a program without functions, but a later run may define some.
+            if global.lib.iter().all(|library| library.is_empty()) {
+                let mut not_empty = Module::new();
+                not_empty.set_var("", ());
+                global.lib.push(not_empty.into());
+            }
+        };
+        preamble::program(functions.shared_lib().clone(), prepare, own)
     }
 
     /// Turns a panic into an error, and sees a stop that a script has swallowed.

@@ -1,23 +1,70 @@
 //! Calls without brackets or quotes, for lines that are typed in the REPL or the game.
 
-use super::{Runtime, reference, syntax};
+use std::ops::Range;
+
+use super::syntax::{self, Token};
+use super::{Runtime, reference};
 use crate::int::Int;
 
 /// Their one argument is text, whatever it looks like.
 const TAKE_TEXT: [&str; 8] = ["help", "set_rule", "set_grid", "load", "save", "read", "say", "soup"];
 
+/// They take no argument and change nothing, so their names can stand for their values.
+const QUERIES: [&str; 10] = [
+    "population",
+    "generation",
+    "bounds",
+    "rule",
+    "grid",
+    "states",
+    "cells",
+    "snapshot",
+    "census",
+    "identify",
+];
+
 pub(crate) fn is_variable(name: &str, runtime: Runtime<'_>) -> bool {
-    runtime
-        .host
-        .scopes
-        .iter()
-        .find_map(|scope| scope.try_borrow().ok())
-        .is_some_and(|scope| scope.contains(name))
+    runtime.host.with_variables(|variables| variables.contains(name))
+}
+
+/// `population + 1` as `population() + 1`.
+fn with_queries_called(line: &str, runtime: Runtime<'_>) -> String {
+    let called = |(range, token): (Range<usize>, Token)| {
+        let (before, word, after) = (&line[..range.start], &line[range.clone()], &line[range.end..]);
+        let is_query = token == Token::Name && QUERIES.contains(&word) && !is_variable(word, runtime);
+        let is_bare = !before.ends_with(['.', ':']) && !after.trim_start().starts_with(['(', ':']);
+        [word, if is_query && is_bare { "()" } else { "" }]
+    };
+    syntax::tokens(line).flat_map(called).collect()
+}
+
+/// Whether what follows a name makes it part of an expression. A sign that touches a number is the number's.
+fn starts_with_operator(rest: &str, is_spaced: bool) -> bool {
+    match rest.as_bytes() {
+        [b'=', next, ..] => *next == b'=',
+        [b'+' | b'-', next, ..] => *next == b' ' || !is_spaced,
+        [b'.' | b'[', ..] => !is_spaced,
+        [b'*' | b'/' | b'%' | b'<' | b'>' | b'!' | b'&', next, ..] => !matches!(next, b'.' | b'/'),
+        _ => false,
+    }
 }
 
 /// `place glider 5 5` as `place("glider", 5, 5)`.
 pub(crate) fn as_call(line: &str, runtime: Runtime<'_>) -> Option<String> {
     let line = line.trim_end_matches(';');
+    let (first, after) =
+        line.split_at(line.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(line.len()));
+    let takes_text = TAKE_TEXT.contains(&first);
+    if !takes_text && starts_with_operator(after.trim_start(), after.starts_with(' ')) {
+        return QUERIES.contains(&first).then(|| with_queries_called(line, runtime));
+    }
+    let is_note = |(range, token): &(Range<usize>, Token)| {
+        let rest = &line[range.start..];
+        line[..range.start].ends_with(' ')
+            && (*token == Token::Comment && rest.starts_with("//") || rest.starts_with("# "))
+    };
+    let note = syntax::tokens(line).find(is_note).filter(|_| first != "say" && !line.contains('\n'));
+    let line = note.map_or(line, |(range, _)| line[..range.start].trim_end());
     let (name, rest) = line.split_once(' ').map_or((line, ""), |(name, rest)| (name, rest.trim()));
     let is_code = line.contains(['\n', ';'])
         || rest.starts_with(['(', '='])

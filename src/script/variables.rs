@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use rhai::{Array, Blob, Dynamic, FnPtr, ImmutableString, Map, Scope};
 
+use super::definitions::Constants;
 use crate::{budget, memory};
 
 const MAX_IN_SCOPE: usize = 128;
@@ -19,9 +20,15 @@ pub(crate) struct Variables {
     scope: Scope<'static>,
     /// No name here is in the scope too.
     set_aside: BTreeMap<String, Dynamic>,
+    pub(super) constants: Constants,
 }
 
 impl Variables {
+    /// Without values, for hints and completion.
+    pub(super) fn named<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        Self { set_aside: names.map(|name| (name.into(), Dynamic::UNIT)).collect(), ..Self::default() }
+    }
+
     pub fn contains(&self, name: &str) -> bool {
         self.scope.contains(name) || self.set_aside.contains_key(name)
     }
@@ -60,6 +67,7 @@ impl Variables {
     /// run beside a value that is too large or too deep, so its variable is emptied, and named.
     pub(super) fn make_room(&mut self, older: usize) -> Option<String> {
         self.scope.rewind(older);
+        self.constants.borrow_mut().retain(|name, _| self.contains(name));
         let is_short_of_stack = memory::stack::is_short(2 * budget::STACK_MARGIN)
             || memory::in_use() > memory::allocated().max(budget::max_memory() / 8 * 7);
         let is_overgrown = |value: &Dynamic| {
@@ -68,6 +76,7 @@ impl Variables {
         };
         let name = self.scope.iter_raw().find(|(.., value)| is_overgrown(value))?.0.to_owned();
         drop(self.scope.remove::<Dynamic>(&name));
+        self.constants.borrow_mut().remove(name.as_str());
         self.scope.push(name.as_str(), ());
         Some(name)
     }

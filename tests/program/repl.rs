@@ -1,5 +1,7 @@
 //! The REPL and the other commands, at a terminal.
 
+mod pauses;
+
 use crate::support::Home;
 use crate::terminal::{CTRL_C, Terminal, UP};
 
@@ -146,4 +148,34 @@ fn a_long_piped_entry_ends_at_its_last_line() {
         let entries = format!("{first}\n{}{last}\n6 * 7\n", format!("{middle}\n").repeat(900));
         assert_eq!(Home::new().pipe(&[], &entries).ok(), "7\n42", "{first}");
     }
+}
+
+#[test]
+fn constants_last_for_later_functions_and_notes_are_skipped() {
+    let entries =
+        "const N = 3;\n# my notes\nfn f() { global::N }\nf()\nconst N = 4;\nplace acorn\npopulation + f()\n";
+    assert_eq!(Home::new().pipe(&[], entries).ok(), "3\n11");
+}
+
+#[test]
+fn pasted_lines_run_one_by_one_until_one_fails() {
+    let home = Home::new();
+    let mut repl = Terminal::start(&home, &[]);
+    repl.ready()
+        .paste("# a glider\nplace glider\nstep 4\ngeneration * 1001\nplcae block\nclear\n")
+        .press("\r");
+    repl.shows("\n4004").shows("input:5:").shows("not run from line 6").shows("gen 4, pop 5>");
+}
+
+#[test]
+fn a_census_and_an_identity_are_shown_with_names() {
+    let home = Home::new();
+    let mut repl = Terminal::start(&home, &[]);
+    repl.enter("census r-pentomino")
+        .shows("glider (xq4_153)")
+        .enter("identify lwss")
+        .shows("found by")
+        .shows("fields");
+    repl.enter("#{kind: 1, xs4_33: 2}").shows("#{\"kind\": 1");
+    assert_eq!(home.pipe(&[], "census block").ok(), "#{\"xs4_33\": 1}");
 }

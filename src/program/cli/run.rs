@@ -8,7 +8,8 @@ use super::args::Script;
 use super::listing;
 use super::options::Options;
 use crate::error::{Error, Result, bail};
-use crate::program::console::{self, ScriptRunner, Setup};
+use crate::program::console::{self, ScriptRunner, Setup, input};
+use crate::program::repl;
 use crate::program::tui::{View, saved, terminal};
 use crate::script::{Source, Viewer, read_script, to_json};
 
@@ -39,24 +40,32 @@ fn runner_with(
 ) -> Result<ScriptRunner> {
     let mut runner = ScriptRunner::new(setup, options.empty_board()?, view)?;
     runner.sandbox.set_args(args);
+    repl::breakpoint::enable(runner.host());
     let mut files = args.iter().map(Path::new).filter(|path| path.exists() && !path.is_dir());
     files.try_for_each(|path| runner.sandbox.allow_read(path))?;
     Ok(runner)
 }
 
-/// A runner that may also read the script's folder.
+/// A runner that may also read the script's folder, and replace what the script wrote before.
 pub(super) fn runner_for(
     script: &Script,
     options: &Options,
     setup: &Setup,
     view: Option<Rc<View>>,
 ) -> Result<ScriptRunner> {
-    let mut runner = runner_with(&script.args, options, setup, view)?;
-    // A script that comes through /dev/stdin or a pipe has no folder of its own.
-    let folder = script.script.parent().filter(|folder| {
-        script.script.is_file() && !folder.starts_with("/dev") && !folder.starts_with("/proc")
-    });
-    folder.into_iter().try_for_each(|folder| runner.sandbox.allow_read(folder.join(".")))?;
+    let runner = runner_with(&script.args, options, setup, view)?;
+    if listing::bundled(&script.script.to_string_lossy()).is_ok() {
+        // Files go by their absolute paths, so none has a bundled script's name.
+        runner.next_script.set(Some(script.script.clone()));
+    }
+    if script.script.as_os_str() != "-" {
+        runner.expect_file(&script.script)?;
+    }
+    if input::can_ask() {
+        let mut files = runner.host().files.borrow_mut();
+        files.ask = Some(input::confirm);
+        files.asks_only_to_replace = true;
+    }
     Ok(runner)
 }
 

@@ -2,6 +2,7 @@
 
 mod counted;
 mod deadline;
+pub(crate) mod input;
 mod last_resort;
 pub(crate) mod progress;
 mod script_runner;

@@ -1,16 +1,19 @@
 //! [`ScriptRunner`]: a sandbox under the command line's policy, with the view if there is a terminal.
 
-use std::path::PathBuf;
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
 use rhai::Dynamic;
 
 use super::Deadline;
+use super::input::Console;
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result, bail};
 use crate::format::ReadOptions;
+use crate::program::state_folder;
 use crate::program::tui::{Theme, View, terminal};
 use crate::script::{Host, Runtime, Sandbox, Source, on_large_stack, values};
 use crate::session::Session;
@@ -41,6 +44,8 @@ pub(crate) struct ScriptRunner {
     pub hard_timeout: Option<Duration>,
     /// What is shown of a value, if anything.
     pub echo: fn(Dynamic, &Host) -> Result<Option<String>>,
+    /// What tells the script that is about to run from all others, if it can be run again.
+    pub next_script: Cell<Option<PathBuf>>,
     timeout: Option<Duration>,
     view: Option<Rc<View>>,
 }
@@ -63,12 +68,14 @@ impl ScriptRunner {
         host.read_options.replace(setup.read_options.clone());
         host.paper.set(terminal::paper);
         host.viewer.replace(view.clone().map(|view| view as _));
+        host.user.replace(Some(Rc::new(Console { view: view.clone() })));
         setup.seed.iter().for_each(|&seed| sandbox.board().seed(seed));
         Ok(Self {
             sandbox,
             budget: setup.budget.clone(),
             hard_timeout: setup.timeout,
             echo: |value, _| values::echo(value, terminal::paper()),
+            next_script: Cell::new(None),
             timeout: setup.timeout,
             view,
         })
@@ -82,19 +89,35 @@ impl ScriptRunner {
         self.runtime().host
     }
 
+    /// Lets a script file, on its next run, read its own folder and replace what it wrote on earlier runs.
+    pub fn expect_file(&self, path: &Path) -> Result<()> {
+        // A script that comes through /dev/stdin or a pipe has no folder, and is a new one each time.
+        if !path.is_file() || path.starts_with("/dev") || path.starts_with("/proc") {
+            return Ok(());
+        }
+        self.next_script.set(path.canonicalize().ok());
+        self.host().files.borrow_mut().allow_read(&path.parent().unwrap_or(path).join("."))
+    }
+
     /// Runs code, and leaves any view open.
     pub fn start(&self, source: Source, echoes: bool) -> Result<()> {
         let _deadline =
             Deadline::after(self.hard_timeout).or_else(|| Deadline::if_output_stops(self.timeout));
         self.view.iter().for_each(|view| view.forget_greeting());
-        self.budget.run(|| {
+        if let Some((script, folder)) = self.next_script.take().zip(state_folder::folder().ok()) {
+            self.host().files.borrow_mut().open_ledger(&folder.join("written"), &script);
+        }
+        let result = self.budget.run(|| {
             on_large_stack(|| {
                 let value = self.runtime().eval(source)?;
                 let echo = if echoes { (self.echo)(value, self.host())? } else { None };
                 echo.iter().for_each(|text| self.host().print(text));
                 Ok(())
             })
-        })
+        });
+        // What the user saves afterwards, in the game or the REPL, is not the script's.
+        self.host().files.borrow_mut().close_ledger();
+        result
     }
 
     /// Runs code. If that leaves the view open, the game takes over.

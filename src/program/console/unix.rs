@@ -139,3 +139,14 @@ pub(super) fn pass_on_ctrl_c() {
 pub(super) fn exit_at_once(status: i32) -> ! {
     low_level::exit(status)
 }
+
+/// Whether a read of standard input would return at once. It waits at most this long.
+pub(super) fn has_input_within(time: Duration) -> bool {
+    // Unlike `poll`, this takes a terminal on macOS too.
+    let mut wanted = [filedescriptor::pollfd { fd: 0, events: filedescriptor::POLLIN, revents: 0 }];
+    filedescriptor::poll(&mut wanted, Some(time)).is_ok_and(|ready| ready > 0)
+}
+
+pub(super) fn discard_typing() {
+    termios::tcflush(stdin(), termios::QueueSelector::IFlush).ok();
+}

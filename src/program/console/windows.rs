@@ -48,3 +48,13 @@ pub(super) fn pass_on_ctrl_c() {
 pub(super) fn exit_at_once(status: i32) -> ! {
     std::process::exit(status)
 }
+
+/// The console cannot tell whether a whole line has been typed, so the read itself waits.
+pub(super) fn has_input_within(_: std::time::Duration) -> bool {
+    true
+}
+
+pub(super) fn discard_typing() {
+    use crossterm::event;
+    while event::poll(std::time::Duration::ZERO).unwrap_or(false) && event::read().is_ok() {}
+}

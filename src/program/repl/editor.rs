@@ -1,9 +1,10 @@
-//! The line editor's helpers: colours, hints and completion.
+//! The line editor, with its colours, hints and completion.
 
 use std::borrow::Cow;
 
 use crossterm::style::Stylize;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
+use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::history::FileHistory;
@@ -11,12 +12,13 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{ColorMode, CompletionType, Config, Context, Editor};
 
 use super::entry::{self, COLON_COMMANDS};
+use super::pending::Pending;
 use crate::budget::Budget;
 use crate::catalog;
-use crate::program::console::ScriptRunner;
+use crate::error::{Error, Result};
 use crate::program::tui::terminal;
 use crate::script::syntax::{self, KEYWORDS, Token};
-use crate::script::{Runtime, reference};
+use crate::script::{Host, Runtime, reference};
 use crate::text::{shorten, visible};
 
 const TAKE_PATHS: [&str; 8] = [":load", ":save", ":run", "load", "save", "read", "gif", "plot"];
@@ -24,7 +26,7 @@ const TAKE_PATTERNS: [&str; 7] = ["place", "paste", "erase", "show", "pattern", 
 
 pub(super) type LineEditor<'a> = Editor<Assistant<'a>, FileHistory>;
 
-pub(super) fn new(runner: &ScriptRunner) -> rustyline::Result<LineEditor<'_>> {
+pub(super) fn new<'a>(runtime: Runtime<'a>, budget: &'a Budget) -> rustyline::Result<LineEditor<'a>> {
     let colours = if terminal::has_colour() { ColorMode::Enabled } else { ColorMode::Disabled };
     let config = Config::builder()
         .max_history_size(10_000)?
@@ -32,12 +34,39 @@ pub(super) fn new(runner: &ScriptRunner) -> rustyline::Result<LineEditor<'_>> {
         .color_mode(colours)
         .build();
     let mut editor = Editor::with_config(config)?;
-    editor.set_helper(Some(Assistant {
-        runtime: runner.runtime(),
-        budget: &runner.budget,
-        is_continuing: false,
-    }));
+    editor.set_helper(Some(Assistant { runtime, budget, is_continuing: false }));
     Ok(editor)
+}
+
+pub(super) fn failed(error: ReadlineError) -> Error {
+    Error::invalid(format!("cannot read from the terminal: {error}"))
+}
+
+pub(super) fn prompt(host: &Host) -> String {
+    format!("gen {}, pop {}> ", host.board().generation().abridged(), host.board().population().abridged())
+}
+
+/// The inner error is a limit that reading the entry has passed.
+pub(super) fn read_entry(editor: &mut LineEditor<'_>, prompt: &str) -> rustyline::Result<Result<String>> {
+    editor.helper_mut().into_iter().for_each(|helper| helper.is_continuing = false);
+    let mut lines = editor.readline(prompt)?;
+    if !is_too_long(&lines) {
+        return Ok(Ok(lines));
+    }
+    let Some(helper) = editor.helper_mut() else { return Ok(Ok(lines)) };
+    helper.is_continuing = true;
+    let Assistant { runtime, budget, .. } = *helper;
+    let (mut pending, mut stop) = (Pending::new(runtime, budget), None);
+    loop {
+        let is_finished = pending.push(&lines).unwrap_or_else(|error| {
+            stop.get_or_insert(error);
+            !pending.is_skipping()
+        });
+        if is_finished || pending.is_given_up() {
+            return Ok(stop.map_or_else(|| Ok(pending.into_text()), Err));
+        }
+        lines = editor.readline("")?;
+    }
 }
 
 /// The editor draws all its text again at each key. So an entry that has grown past this is taken
@@ -48,11 +77,11 @@ pub(super) struct Assistant<'a> {
     runtime: Runtime<'a>,
     budget: &'a Budget,
     /// Whether the line is a later one of such an entry, which gets no help.
-    pub is_continuing: bool,
+    is_continuing: bool,
 }
 
 /// Whether the editor may have given this text up before it was finished.
-pub(super) fn is_too_long(text: &str) -> bool {
+fn is_too_long(text: &str) -> bool {
     text.len() > MAX_EDITED_BYTES
 }
 
@@ -177,7 +206,7 @@ impl Assistant<'_> {
                 .filter(|name| !name.contains('$')),
         );
         if !is_method {
-            names.extend(host.scopes[0].borrow().names().map(String::from));
+            host.with_variables(|variables| names.extend(variables.names().map(String::from)));
             names.extend(
                 KEYWORDS.into_iter().chain(COLON_COMMANDS).chain(["print", "quit"]).map(String::from),
             );

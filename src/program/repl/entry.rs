@@ -33,6 +33,14 @@ pub(super) fn understand(text: &str, runtime: Runtime<'_>) -> Result<Entry> {
         (":save", _) => Entry::Save(typed_path(rest)),
         (":run", _) => Entry::Run(typed_path(rest)),
         _ if is_pattern(line) => Entry::Paste,
+        _ if is_comment(line) => {
+            let lines = text.split('\n');
+            let skipped = lines.clone().take_while(|line| is_comment(line) || line.trim().is_empty()).count();
+            match understand(&lines.skip(skipped).collect::<Vec<_>>().join("\n"), runtime)? {
+                Entry::Code(code) => Entry::Code("\n".repeat(skipped) + code.as_str()),
+                other => other,
+            }
+        }
         _ if is_variable(word, runtime) => Entry::Code(text.into()),
         ("quit" | "exit" | "quit()" | "exit()" | ":quit" | ":q", "") => Entry::Quit,
         // Outside any script, the game's `:` line can see the variables.
@@ -45,6 +53,36 @@ pub(super) fn understand(text: &str, runtime: Runtime<'_>) -> Result<Entry> {
     })
 }
 
+/// A line of a pattern file's heading, or a note as a shell would take it.
+fn is_comment(line: &str) -> bool {
+    line.trim_start()
+        .strip_prefix('#')
+        .is_some_and(|rest| !rest.trim_start_matches('#').starts_with('"') && !rest.starts_with(['{', '!']))
+}
+
+/// Whether text starts with comments that belong to a pattern, as far as can be told yet.
+fn has_heading(text: &str, is_header: impl Fn(&str) -> bool) -> bool {
+    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let has_tag = |tags: &[&str]| {
+        let heading = lines().take_while(|line| is_comment(line));
+        heading.filter_map(|line| line.split_whitespace().next()).any(|tag| tags.contains(&&tag[1..]))
+    };
+    let is_tagged = || has_tag(&["N", "C", "c", "O", "R", "r", "D", "CXRLE"]);
+    let is_cells = |line: &str| {
+        line.chars()
+            .all(|c| matches!(c, '0'..='9' | 'A'..='X' | 'p'..='y' | 'b' | 'o' | '.' | '*' | '$' | '!' | ' '))
+            && (line.contains(['$', '!'])
+                || (is_tagged() && line.contains(['.', '*', 'o', 'O']) && !line.contains(' ')))
+    };
+    is_comment(text)
+        && (has_tag(&["Life", "MCell", "P"])
+            || lines().find(|line| !is_comment(line)).map_or_else(is_tagged, |line| {
+                is_header(line)
+                    || is_cells(line)
+                    || (is_tagged() && (line.starts_with('!') || line.starts_with("x =")))
+            }))
+}
+
 /// Whether text is the start of a pattern file. None of these signs can start Rhai code.
 pub(super) fn is_pattern(text: &str) -> bool {
     let squeezed =
@@ -55,10 +93,6 @@ pub(super) fn is_pattern(text: &str) -> bool {
             .is_some_and(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(",y="))
     };
     let first = text.lines().next().unwrap_or_default();
-    let is_comment = first.starts_with('#')
-        && !first.starts_with("#{")
-        && !first.starts_with("#!")
-        && !first.starts_with("#\"");
     let only = |letters: &str| text.chars().all(|c| c.is_whitespace() || letters.contains(c));
     let is_runs =
         only("0123456789bo$!") && text.contains(['$', '!']) && text.contains('o') && !text.starts_with('!');
@@ -68,7 +102,7 @@ pub(super) fn is_pattern(text: &str) -> bool {
         .lines()
         .position(is_header)
         .is_some_and(|at| !text.lines().take(at).any(|line| line.contains(['(', '='])));
-    is_comment
+    has_heading(text, is_header)
         || is_runs
         || is_picture
         || has_header
@@ -136,9 +170,32 @@ mod tests {
             ("help step", r#"help("step")"#),
             ("rule + 1", "rule + 1"),
             ("step (4)", "step (4)"),
+            ("population + 1", "population() + 1"),
+            ("population/generation>n", "population()/generation()>n"),
+            ("bounds.width * 2", "bounds().width * 2"),
+            ("place + 1", "place + 1"),
+            ("step -1", "step(-1)"),
+            ("step 10 # a note", "step(10)"),
+            ("show // a note", "show()"),
+            ("say number #1", r#"say("number #1")"#),
+            ("# my notes\nplace acorn", "\nplace(\"acorn\")"),
+            ("#C my notes\n\n6 * 7", "\n\n6 * 7"),
         ];
         for (typed, code) in cases {
             assert_eq!(understand(typed, sandbox.runtime()).unwrap(), Entry::Code(code.into()));
+        }
+    }
+
+    #[test]
+    fn comments_above_cells_are_a_patterns() {
+        for text in [
+            "# a (b)\nx = 3, y = 1\n3o!",
+            "#N a\n2A$B!",
+            "# a\nbo$2bo$3o!",
+            "#D a\n#P 0 0\n.*",
+            "#Life 1.06\n1 1",
+        ] {
+            assert!(is_pattern(text), "{text}");
         }
     }
 
@@ -157,6 +214,9 @@ mod tests {
             "\"open",
             "// {",
             "#{a: 1}",
+            "# my notes",
+            "#TODO",
+            "# mine (new)\nx = 3, y = 1\n3o!",
             "x = 3, y = 1\n3o!",
             "x = 3, y = 1\n3o\n",
             ".O\nOO",

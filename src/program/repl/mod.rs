@@ -1,12 +1,14 @@
 //! The REPL, at a terminal or on a pipe.
 
+pub(crate) mod breakpoint;
+mod echo;
 mod editor;
 mod entry;
+mod pasted;
 mod pending;
 
 use std::fs::File;
-use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::ops::ControlFlow;
+use std::io::{self, IsTerminal};
 
 use rustyline::error::ReadlineError;
 
@@ -16,9 +18,8 @@ use crate::catalog;
 use crate::error::{Error, Result};
 use crate::format::ReadOptions;
 use crate::pattern::Pattern;
-use crate::program::console::{self, ScriptRunner};
+use crate::program::console::{self, ScriptRunner, input};
 use crate::program::state_folder;
-use crate::program::tui::terminal;
 use crate::script::{Source, read_script, values};
 use crate::text::one_line;
 
@@ -35,23 +36,21 @@ and quit leaves. Paste RLE to place it on the board.";
 /// Returns the exit status.
 pub(crate) fn run(mut runner: ScriptRunner) -> Result<i32> {
     runner.hard_timeout = None;
-    if io::stdin().is_terminal() { converse(&runner).map(|()| 0) } else { drain_pipe(&runner) }
+    if !io::stdin().is_terminal() {
+        return drain_pipe(&runner);
+    }
+    runner.echo = echo::with_names;
+    converse(&runner).map(|()| 0)
 }
 
 fn converse(runner: &ScriptRunner) -> Result<()> {
-    let failed = |error: ReadlineError| Error::invalid(format!("cannot read from the terminal: {error}"));
-    let mut editor = editor::new(runner).map_err(failed)?;
+    let mut editor = editor::new(runner.runtime(), &runner.budget).map_err(editor::failed)?;
     let history = state_folder::place_for("history").ok();
     history.iter().for_each(|path| drop(editor.load_history(path)));
-    runner.host().files.borrow_mut().ask = Some(ask);
+    runner.host().files.borrow_mut().ask = Some(input::confirm);
     console::print(&format!("lifebox {}: {GREETING}", env!("CARGO_PKG_VERSION")));
     loop {
-        let prompt = format!(
-            "gen {}, pop {}> ",
-            runner.host().board().generation().abridged(),
-            runner.host().board().population().abridged()
-        );
-        let text = match read_entry(&mut editor, &prompt, runner) {
+        let text = match editor::read_entry(&mut editor, &editor::prompt(runner.host())) {
             Ok(Ok(text)) => text,
             Ok(Err(stop)) => {
                 console::report(&stop);
@@ -60,52 +59,22 @@ fn converse(runner: &ScriptRunner) -> Result<()> {
             Err(ReadlineError::Interrupted) => continue,
             Err(ReadlineError::Eof) => return Ok(()),
             Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => continue,
-            Err(error) => return Err(failed(error)),
+            Err(error) => return Err(editor::failed(error)),
         };
         if text.len() < 10_000 && editor.add_history_entry(text.trim_end()).unwrap_or(false) {
             history.iter().for_each(|path| drop(editor.append_history(path)));
         }
         // Ctrl-C between entries was meant for none of them.
         runner.budget.clear_interrupt();
-        match perform(runner, &text, 1, true) {
-            Ok(ControlFlow::Break(())) => return Ok(()),
-            Ok(ControlFlow::Continue(())) => {}
+        breakpoint::enable(runner.host());
+        match pasted::each_entry(&text, runner.runtime(), &runner.budget, |text, line| {
+            perform(runner, text, line, true)
+        }) {
+            Ok(false) => return Ok(()),
+            Ok(true) => {}
             Err(error) => console::report(&error),
         }
     }
-}
-
-/// The inner error is a limit that reading the entry has passed.
-fn read_entry(
-    editor: &mut editor::LineEditor<'_>,
-    prompt: &str,
-    runner: &ScriptRunner,
-) -> rustyline::Result<Result<String>> {
-    editor.helper_mut().into_iter().for_each(|helper| helper.is_continuing = false);
-    let mut lines = editor.readline(prompt)?;
-    if !editor::is_too_long(&lines) {
-        return Ok(Ok(lines));
-    }
-    editor.helper_mut().into_iter().for_each(|helper| helper.is_continuing = true);
-    let (mut pending, mut stop) = (Pending::new(runner.runtime(), &runner.budget), None);
-    loop {
-        let is_finished = pending.push(&lines).unwrap_or_else(|error| {
-            stop.get_or_insert(error);
-            !pending.is_skipping()
-        });
-        if is_finished || pending.is_given_up() {
-            return Ok(stop.map_or_else(|| Ok(pending.into_text()), Err));
-        }
-        lines = editor.readline("")?;
-    }
-}
-
-fn ask(question: &str) -> bool {
-    let mut answer = String::new();
-    let is_asked = !terminal::is_taken() && write!(io::stderr(), "{question} [y/N] ").is_ok();
-    is_asked
-        && io::stdin().read_line(&mut answer).is_ok()
-        && ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
 }
 
 /// Goes on after errors, and returns the first one's status.
@@ -123,7 +92,7 @@ fn drain_pipe(runner: &ScriptRunner) -> Result<i32> {
     while !is_last {
         let (mut pending, first_line) = (Pending::new(runner.runtime(), &runner.budget), lines_read + 1);
         loop {
-            let Some(line) = read_line()? else {
+            let Some(line) = input::read_line()? else {
                 is_last = true;
                 break;
             };
@@ -143,26 +112,15 @@ fn drain_pipe(runner: &ScriptRunner) -> Result<i32> {
             }
         }
         match perform(runner, &(pending.into_text() + "\n"), first_line, false) {
-            Ok(flow) => is_last |= flow.is_break(),
+            Ok(goes_on) => is_last |= !goes_on,
             Err(error) => note(error)?,
         }
     }
     Ok(status)
 }
 
-/// A line of the input without its end, unless there are no more.
-fn read_line() -> Result<Option<String>> {
-    let (mut line, most) = (Vec::new(), crate::budget::max_memory() / 4);
-    console::while_waiting(|| io::stdin().lock().take(most).read_until(b'\n', &mut line))
-        .map_err(|error| Error::io("read", "the input".as_ref(), &error))?;
-    if line.len() as u64 == most {
-        return Err(crate::budget::exhausted().at("a line of the input is too long"));
-    }
-    let text = line.strip_suffix(b"\n").map_or(&line[..], |text| text.strip_suffix(b"\r").unwrap_or(text));
-    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(text).into_owned()))
-}
-
-fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool) -> Result<ControlFlow<()>> {
+/// Returns whether the REPL goes on.
+fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool) -> Result<bool> {
     let host = runner.host();
     let confirm = |verb: &str, pattern: &Pattern| {
         let board = host.board();
@@ -180,7 +138,7 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
     host.forget_warnings();
     match entry::understand(text, runner.runtime())? {
         Entry::Nothing => {}
-        Entry::Quit => return Ok(ControlFlow::Break(())),
+        Entry::Quit => return Ok(false),
         Entry::Play => runner.play()?,
         Entry::Help => {
             runner.run(Source::typed("input", "help()"), true)?;
@@ -189,7 +147,7 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
         Entry::Code(code) => runner.run(Source { first_line, ..Source::typed("input", &code) }, true)?,
         Entry::Run(path) => {
             let source = read_script(&path, File::open(&path))?;
-            host.files.borrow_mut().allow_read(&source.folder.join("."))?;
+            runner.expect_file(&path)?;
             runner.run(source, false)?;
         }
         Entry::Load(path) => {
@@ -214,5 +172,5 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             confirm("Placed", &pattern);
         }
     }
-    Ok(ControlFlow::Continue(()))
+    Ok(true)
 }

@@ -32,9 +32,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 Field::Text(text) => text.into(),
                 Field::Census(counts) => census(counts),
             };
-            Ok(Dynamic::from_map(
-                identity.fields().into_iter().map(|(name, field)| (name.into(), value(field))).collect(),
-            ))
+            let fields = identity.fields().into_iter().map(|(name, field)| (name.into(), value(field)));
+            let map = Dynamic::from_map(fields.collect());
+            call.host.last_identity.replace(Some((identity, board.snapshot(), map.clone())));
+            Ok(map)
         },
     },
     Function {

@@ -1,4 +1,4 @@
-//! The live view and the game. Without a terminal, only `on_step` does anything.
+//! The live view, the game and the keyboard. Without a terminal, only `on_step` and `input` do anything.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use crate::error::{Result, bail};
 use crate::script::call::Call;
 use crate::script::failure::Outcome;
 use crate::script::handler::Handler;
-use crate::script::host::Viewer;
+use crate::script::host::{Runtime, Viewer, When};
 use crate::script::values;
 use crate::text::excerpt;
 
@@ -117,6 +117,26 @@ pub(super) const FUNCTIONS: &[Function] = &[
             let (x, y) = shown.unwrap_or_else(|| call.host.board().grid().cursor_start());
             Ok(Dynamic::from(values::Point { x, y, state: 1 }))
         },
+    },
+    Function {
+        forms: &["input()", "input(prompt)"],
+        about: "A line from the user, without its end, or `()` if standard input has no more. The prompt is shown only at a terminal. `read(\"-\")` takes all of standard input as a pattern.",
+        example: r#"let name = input("Which pattern?") ?? "glider"; place(name)"#,
+        run: |call| {
+            let prompt = call.optional("prompt", Call::short_text)?.unwrap_or_default().to_string();
+            let read = move |Runtime { host, .. }: Runtime<'_>| {
+                let user = host.user.borrow().clone();
+                user.map_or(Ok(None), |user| user.read_line(host, &prompt))
+            };
+            Ok(call.runtime().on_script_thread(When::InTurn, read)?.map_or(Dynamic::UNIT, Dynamic::from))
+        },
+    },
+    Function {
+        forms: &["breakpoint()"],
+        about: "At a terminal, pauses at a prompt that can look at and change the board and the variables of this place. There `continue` goes on, `finish` goes on without more pauses, `variables` lists them and `quit` stops the script. Elsewhere it does nothing.",
+        example: "for i in 0..3 { step(10); breakpoint() }",
+        // At a terminal the call never gets here; see `breakpoint::marks`.
+        run: |_| Ok(Dynamic::UNIT),
     },
 ];
 

@@ -2,6 +2,7 @@
 //! then only the place that was judged is opened.
 
 mod exact;
+mod ledger;
 #[cfg(all(test, unix))]
 mod tests;
 
@@ -10,6 +11,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use self::ledger::Ledger;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::Format;
 use crate::format::atomic::{self, Destination, Folder};
@@ -27,8 +29,11 @@ pub(crate) struct Files {
     writable: Vec<PathBuf>,
     pub may_overwrite: bool,
     written: Arc<Mutex<BTreeSet<PathBuf>>>,
+    /// What the running script has written on earlier runs.
+    ledger: Option<Arc<Mutex<Ledger>>>,
     /// Puts a question to the user instead of refusing.
     pub ask: Option<fn(&str) -> bool>,
+    pub asks_only_to_replace: bool,
     /// Comes before each write and each question.
     await_turn: Option<Arc<dyn Fn() -> Result<()> + Send + Sync>>,
 }
@@ -62,6 +67,21 @@ impl Files {
         self.written.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Until the ledger is closed, what is written is this script's, which may replace it on later runs.
+    #[cfg(feature = "cli")]
+    pub fn open_ledger(&mut self, folder: &Path, script: &Path) {
+        self.ledger = Some(Arc::new(Ledger::new(folder, script).into()));
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn close_ledger(&mut self) {
+        self.ledger = None;
+    }
+
+    fn ledger(&self) -> Option<MutexGuard<'_, Ledger>> {
+        self.ledger.as_ref().map(|ledger| ledger.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
     /// Lets scripts replace a file that the user has saved from this process.
     #[cfg(feature = "cli")]
     pub fn note_written(&mut self, path: &Path) {
@@ -74,6 +94,9 @@ impl Files {
         // Resolving again after the save could give leave for another place.
         let real = resolve(path)?;
         save(&self.destination(path, &real)?)?;
+        if let Some(mut ledger) = self.ledger() {
+            ledger.note(&real);
+        }
         self.written().insert(real);
         Ok(())
     }
@@ -152,7 +175,12 @@ impl Files {
             self.confirm("write", path, real, why, Setting::AllowWrite)?;
         }
         if real.exists() && !self.may_overwrite {
-            self.confirm("replace", path, real, "it already exists", Setting::Overwrite)?;
+            let why = match self.ledger().and_then(|mut ledger| ledger.is_unchanged(real)) {
+                Some(true) => return Ok(true),
+                Some(false) => "it has changed since the script wrote it",
+                None => "it already exists",
+            };
+            self.confirm("replace", path, real, why, Setting::Overwrite)?;
             return Ok(true);
         }
         Ok(self.may_overwrite)
@@ -162,6 +190,7 @@ impl Files {
         self.await_turn()?;
         if self
             .ask
+            .filter(|_| matches!(setting, Setting::Overwrite) || !self.asks_only_to_replace)
             .is_some_and(|ask| ask(&one_line(&format!("Let the script {verb} {} ({why})?", real.display()))))
         {
             return Ok(());

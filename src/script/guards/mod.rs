@@ -47,7 +47,7 @@ pub(super) fn install(engine: &mut Engine, host: &Rc<Host>) {
         }
         // Compiling a long script takes time and memory too.
         match budget::check() {
-            Ok(()) => token,
+            Ok(()) => noter.breakpoints.borrow_mut().replace(token, position),
             Err(stop) => Token::LexError(LexError::Runtime(stop.to_string()).into()),
         }
     });

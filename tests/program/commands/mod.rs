@@ -2,6 +2,7 @@
 
 mod folder;
 mod pipes;
+mod replacing;
 mod results;
 #[cfg(unix)]
 mod saving;

@@ -28,3 +28,11 @@ fn info_goes_through_all_its_patterns() {
         format!("==> block <==\n{block}\n\n==> glider <==\n{glider}")
     );
 }
+
+#[test]
+fn a_script_reads_the_pattern_on_standard_input() {
+    let (home, code) =
+        (Home::new(), r#"load("-"); parallel_map(0..2, |i| read("-").population + population())"#);
+    assert_eq!(home.pipe(&["eval", code, "--threads", "2"], "3o!").ok(), "[6, 6]");
+    home.pipe(&["eval", code], "what?").fails(1, "standard input");
+}

@@ -1,0 +1,111 @@
+//! [`Ledger`]: the files that one script has written on all its runs, and what it left in them.
+//!
+//! It is a file with a line for each save: the SHA-256 of the path, and that of the contents. Its name has
+//! no extension, so no script can write it. If it cannot be kept, the next run merely has to ask.
+
+use std::collections::HashMap;
+use std::fs::{self, OpenOptions};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD_NO_PAD;
+use sha2::{Digest, Sha256};
+
+use super::exact;
+use crate::budget;
+use crate::format::atomic::Destination;
+use crate::format::stream_error;
+
+pub(super) struct Ledger {
+    path: PathBuf,
+    /// Read when it is first needed.
+    entries: Option<HashMap<String, String>>,
+}
+
+impl Ledger {
+    /// `script` tells this script from every other.
+    #[cfg(feature = "cli")]
+    pub fn new(folder: &Path, script: &Path) -> Self {
+        let hash = Sha256::digest(script.as_os_str().as_encoded_bytes());
+        let name: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
+        Self { path: folder.join(name), entries: None }
+    }
+
+    /// Whether the file is as the script left it, if the script has ever written it.
+    pub fn is_unchanged(&mut self, real: &Path) -> Option<bool> {
+        let written = self.entries().get(&hash_of_path(real))?;
+        Some(hash_of_contents(real).as_ref() == Some(written))
+    }
+
+    pub fn note(&mut self, real: &Path) {
+        let Some(contents) = hash_of_contents(real) else { return };
+        let path = hash_of_path(real);
+        let line = format!("{path} {contents}\n");
+        if self.entries().insert(path, contents.clone()) != Some(contents) {
+            self.path.parent().into_iter().for_each(|folder| drop(fs::create_dir_all(folder)));
+            // One write, so that the lines of runs that go on side by side do not mix.
+            let file = OpenOptions::new().append(true).create(true).open(&self.path);
+            file.and_then(|mut file| file.write_all(line.as_bytes())).ok();
+        }
+    }
+
+    fn entries(&mut self) -> &mut HashMap<String, String> {
+        self.entries.get_or_insert_with(|| {
+            let text = String::from_utf8_lossy(&fs::read(&self.path).unwrap_or_default()).into_owned();
+            let pairs = text.lines().filter_map(|line| line.split_once(' '));
+            let entries: HashMap<_, _> =
+                pairs.map(|(path, contents)| (path.into(), contents.into())).collect();
+            // Later lines replace earlier ones, which are dropped once they are most of the file.
+            if text.lines().count() > 2 * entries.len() + 100 {
+                let write = |out: &mut dyn Write| {
+                    entries
+                        .iter()
+                        .try_for_each(|(path, contents)| writeln!(out, "{path} {contents}"))
+                        .map_err(stream_error)
+                };
+                Destination::of(&self.path).and_then(|file| file.write(write)).ok();
+            }
+            entries
+        })
+    }
+}
+
+fn hash_of_path(real: &Path) -> String {
+    BASE64_STANDARD_NO_PAD.encode(Sha256::digest(real.as_os_str().as_encoded_bytes()))
+}
+
+fn hash_of_contents(real: &Path) -> Option<String> {
+    let (mut file, mut hash, mut buffer) = (exact::open_file(real).ok()?, Sha256::new(), vec![0; 64 << 10]);
+    loop {
+        match file.read(&mut buffer).ok()? {
+            0 => return Some(BASE64_STANDARD_NO_PAD.encode(hash.finalize())),
+            length => hash.update(&buffer[..length]),
+        }
+        // A small file is noted even if the script was stopped just after saving it.
+        if file.metadata().ok()?.len() > 16 << 20 {
+            budget::check().ok()?;
+        }
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ledger_stays_short_and_survives_damage() {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path().canonicalize().unwrap();
+        let (open, file) = (|| Ledger::new(&folder.join("state"), "a.rhai".as_ref()), folder.join("a.rle"));
+        for run in 0..150 {
+            fs::write(&file, run.to_string()).unwrap();
+            assert_eq!(open().is_unchanged(&file), (run > 0).then_some(false));
+            open().note(&file);
+            assert_eq!(open().is_unchanged(&file), Some(true));
+        }
+        assert!(fs::read_to_string(open().path).unwrap().lines().count() < 100);
+        fs::write(open().path, b"\xff\n \n").unwrap();
+        assert_eq!(open().is_unchanged(&file), None);
+    }
+}
