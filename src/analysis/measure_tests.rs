@@ -258,6 +258,9 @@ fn every_planted_copy_is_found_and_rewinds() {
                 && found.iter().all(|copy| scene.contains(copy).unwrap()),
             "{rle}"
         );
+        // Many cells are searched in another way.
+        let crowded = scene.union(&pattern("o!").tile(50, 50, 1, 1).unwrap().at(-99, 0).unwrap()).unwrap();
+        assert_eq!(crowded.find_all(&object).unwrap(), found, "{rle}");
         for time in [0, 1, period + 3] {
             assert_eq!(scene.evolve(time).unwrap().rewind(time).unwrap(), scene, "{rle}");
         }

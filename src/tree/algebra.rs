@@ -7,6 +7,9 @@ use crate::budget;
 use crate::error::Result;
 use crate::geometry::{Cell, Rect, low_bits};
 
+/// Looking at this many cells one by one is quicker than shifting a tree for each cell that is wanted.
+const FEW_CELLS: u64 = 2000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Combine {
     Union,
@@ -105,6 +108,11 @@ impl Tree {
     /// The top-left cells at which `wanted` stands with only dead cells at these offsets from its own.
     pub fn find(&self, wanted: &Self, around: &[Cell]) -> Result<Self> {
         let wanted = wanted.at_origin()?;
+        if self.root.population().max(wanted.root.population()) <= FEW_CELLS
+            && self.level.max(wanted.level) < 60
+        {
+            return self.find_by_cells(&wanted, around);
+        }
         let mut halo = Self::default();
         for &offset in around {
             halo = halo.union(&wanted.shift_by(offset)?)?;
@@ -125,5 +133,21 @@ impl Tree {
             });
         }
         Ok(found.unwrap_or_default())
+    }
+
+    /// Tries each live cell as the first of `wanted`, which is at the origin.
+    fn find_by_cells(&self, wanted: &Self, around: &[Cell]) -> Result<Self> {
+        let cells = wanted.cells()?;
+        let Some(&first) = cells.first() else { return Ok(Self::default()) };
+        let touching =
+            || cells.iter().flat_map(|&(x, y)| around.iter().map(move |&(dx, dy)| (x + dx, y + dy)));
+        let corners = self.cells()?.into_iter().map(|(x, y)| (x - first.0, y - first.1));
+        Self::from_cells(corners.filter(|&(left, top)| {
+            cells
+                .iter()
+                .copied()
+                .chain(touching())
+                .all(|(x, y)| self.get((left + x, top + y)) == wanted.get((x, y)))
+        }))
     }
 }
