@@ -105,14 +105,15 @@ impl Motion {
             if !self.is_moving() {
                 rotor = rotor.union(&changes)?;
             }
+            let shape = phase.at(0, 0)?;
             let may_be_mod =
                 time > 0 && self.period.is_multiple_of(time) && !(rule.alternates() && time % 2 == 1);
-            if modulus.is_none() && may_be_mod && orientations.contains(&phase.at(0, 0)?) {
+            if modulus.is_none() && may_be_mod && orientations.contains(&shape) {
                 modulus = Some(time);
             }
             (least, most) = (population.clone().min(least.clone()), population.max(most.clone()));
             match &mut range {
-                Some(range) if phase.tree.level() < 64 => note_blocks(phase, range)?,
+                Some(range) if shape.tree.level() < 64 => note_blocks(&shape, range)?,
                 _ => range = None,
             }
             Ok(())

@@ -114,7 +114,7 @@ impl Pattern {
             // It may have a longer period than was looked for.
             let Some(whole) = Motion::new(self, &self.identify()?) else {
                 bail!(
-                    "only still lifes, oscillators and spaceships can be rewound, and the cells at {x},{y} are none"
+                    "only still lifes, oscillators and spaceships can be rewound, and the cells at {x},{y} do not repeat"
                 )
             };
             (parts.motions, parts.placed) = (vec![whole], vec![(0, Default::default())]);
