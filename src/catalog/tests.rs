@@ -39,38 +39,28 @@ fn description(pattern: &Pattern, identity: &Identity) -> String {
                 None => format!("Period {period}, with {range}."),
             }
         }
-        Identity::Settles { lifespan, .. } if let Some(text) = use_of_a_ship(pattern, *lifespan) => text,
+        Identity::Settles { lifespan, .. } if let Some(text) = use_of_gliders(pattern, *lifespan) => text,
         _ => format!("Has {cells}, and {identity}."),
     }
 }
 
-/// What a mechanism does with the one ship that it comes with, if it is then as it was.
-fn use_of_a_ship(pattern: &Pattern, lifespan: u64) -> Option<String> {
+/// What a mechanism does with the gliders that it comes with, if it is then as it was.
+fn use_of_gliders(pattern: &Pattern, lifespan: u64) -> Option<String> {
     let rest = |whole: &Pattern, ships: &[Ship]| {
         ships.iter().fold(whole.clone(), |rest, ship| rest.difference(&ship.pattern).unwrap())
     };
-    let [input]: [Ship; 1] = pattern.ships().unwrap().try_into().ok()?;
-    let later = pattern.evolve(lifespan + 200).unwrap();
-    let outputs = later.ships().unwrap();
-    if rest(pattern, std::slice::from_ref(&input)).evolve(lifespan + 200).unwrap() != rest(&later, &outputs) {
+    let (inputs, later) = (pattern.ships().unwrap(), lifespan + 200);
+    let first = inputs.first().filter(|ship| ship.name.as_deref() == Some("glider"))?;
+    let (end, mechanism) = (pattern.evolve(later).unwrap(), rest(pattern, &inputs).evolve(later).unwrap());
+    let outputs = end.ships().unwrap();
+    if mechanism.tree.is_empty() || mechanism != rest(&end, &outputs) {
         return None;
     }
-    let one = |ship: &Ship| {
-        Some(format!(
-            "{} {}",
-            if ship.name.as_ref()?.ends_with("wss") { "an" } else { "a" },
-            ship.name.as_ref()?
-        ))
-    };
-    let deed = match &outputs[..] {
-        [] => format!("Eats {}", one(&input)?),
-        [output] if output.name == input.name => {
-            format!("Takes {} flying {}, sends it {}", one(&input)?, input.direction, output.direction)
-        }
-        [output] => format!("Turns {} into {}", one(&input)?, one(output)?),
-        several => format!("Turns {} into {} spaceships", one(&input)?, several.len()),
-    };
-    Some(format!("{deed}, and is unharmed."))
+    // Some that it comes with may be leaving already.
+    let to = outputs.first()?.direction;
+    let from = inputs.iter().find(|ship| ship.direction != to).unwrap_or(first).direction;
+    let is_turn = inputs.len() == outputs.len() && outputs.iter().all(|ship| ship.direction == to);
+    (is_turn && from != to).then(|| format!("Turns gliders that fly {from} to the {to}."))
 }
 
 fn computed_row([name, other_names, kind, _, _, _, lifespan, _, discoverer, _, cells]: [&str; 11]) -> String {
