@@ -93,6 +93,20 @@ fn the_picker_searches_and_the_cursor_identifies() {
 }
 
 #[test]
+fn a_selection_is_identified_and_measured() {
+    let home = Home::new();
+    let mut game = Terminal::start(&home, &["play", "traffic light", "--grid", "plane"]);
+    game.status(0, 12)
+        .press(&[UP, LEFT].concat().repeat(5))
+        .press("m")
+        .press(&[DOWN, RIGHT].concat().repeat(10));
+    game.press("i")
+        .shows("traffic light: oscillator, period 2")
+        .shows("16 cells, stator 4, volatility 0.8")
+        .leave();
+}
+
+#[test]
 fn files_rules_and_grids() {
     let home = Home::new();
     let mut game = Terminal::start(&home, &["play", "glider"]);
