@@ -3,6 +3,8 @@
 mod api;
 mod breakpoint;
 mod call;
+#[cfg(feature = "cli")]
+pub(crate) mod check;
 mod compile;
 mod definitions;
 mod diagnose;
@@ -14,12 +16,16 @@ mod hints;
 mod host;
 mod imports;
 mod long_text;
+mod natives;
 mod numbers;
 mod origins;
+mod outline;
 mod parallel;
 mod preamble;
 pub(crate) mod reference;
+mod report;
 mod resolver;
+mod rhai_help;
 mod runtime;
 mod sandbox;
 pub(crate) mod scanner;
@@ -27,7 +33,6 @@ pub(crate) mod scanner;
 pub(crate) mod shorthand;
 mod sources;
 mod stack;
-#[cfg(feature = "cli")]
 pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;

@@ -25,7 +25,7 @@ struct Definition {
 pub(super) struct Origins {
     /// By name, the oldest first.
     functions: HashMap<String, Vec<Definition>>,
-    modules: HashMap<String, Rc<Unit>>,
+    pub modules: HashMap<String, Rc<Unit>>,
     /// The folder for each line number that has had an import.
     import_lines: BTreeMap<usize, PathBuf>,
     /// Each name that stands before an opening bracket, in any source.

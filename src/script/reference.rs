@@ -1,6 +1,10 @@
-//! Help, hints and the reference page, all from the table of functions.
+//! Help, hints and the reference page, all from the table of functions and the help on Rhai.
 
-use super::api::{Function, TOPICS};
+use std::collections::BTreeSet;
+
+pub(super) use super::api::parameters;
+use super::api::{Function, TOPICS, Topic};
+use super::rhai_help::{self, Page};
 use crate::catalog;
 use crate::error::{Result, bail};
 use crate::text::{excerpt, near_miss, wrap};
@@ -17,7 +21,7 @@ pub(super) fn find(name: &str) -> impl Iterator<Item = &'static Function> {
 
 /// Sorted, each once.
 pub(crate) fn names() -> Vec<&'static str> {
-    let names: std::collections::BTreeSet<_> = functions().map(Function::name).collect();
+    let names: BTreeSet<_> = functions().map(Function::name).collect();
     names.into_iter().collect()
 }
 
@@ -30,24 +34,84 @@ pub(crate) fn usage(name: &str) -> String {
     forms(name).join(" or ")
 }
 
+/// Like [`forms`], and with those of Rhai's own functions.
+pub(super) fn all_forms(name: &str) -> Vec<&'static str> {
+    let forms = pages(name).into_iter().filter(|page| !page.is_statement()).flat_map(|page| page.forms);
+    forms.filter(|form| name_in(form) == name).collect()
+}
+
+/// The `push` of `a.push(item)`.
+pub(super) fn name_in(form: &str) -> &str {
+    form.split('(').next().and_then(|start| start.rsplit('.').next()).unwrap_or_default()
+}
+
+/// The table's functions, and then Rhai's statements and functions.
+pub(super) fn all_pages() -> impl Iterator<Item = Page> {
+    let of_topic = |topic: &'static Topic| {
+        topic.functions.iter().map(|function| Page {
+            topic: topic.title,
+            forms: function.forms.to_vec(),
+            about: function.about.into(),
+            example: function.example,
+        })
+    };
+    TOPICS.iter().flat_map(of_topic).chain(rhai_help::pages().iter().cloned())
+}
+
+pub(super) fn pages(name: &str) -> Vec<Page> {
+    all_pages().filter(|page| page.forms.iter().any(|form| name_in(form) == name)).collect()
+}
+
+/// All that `help` explains, sorted and each once.
+pub(crate) fn help_names() -> Vec<&'static str> {
+    let names: BTreeSet<_> = all_pages().flat_map(|page| page.forms).map(name_in).collect();
+    names.into_iter().collect()
+}
+
+fn list(title: &str, pages: impl Iterator<Item = Page>) -> String {
+    let mut seen = BTreeSet::new();
+    let names: Vec<_> =
+        pages.flat_map(|page| page.forms).map(name_in).filter(|name| seen.insert(*name)).collect();
+    format!("{title}\n{}", wrap(&names.join(" "), "  ", WIDTH))
+}
+
 pub(super) fn overview() -> String {
     let mut text = String::new();
     for topic in TOPICS {
         let names: Vec<_> = topic.functions.iter().map(Function::name).collect();
         text += &format!("{}\n{}\n", topic.title, wrap(&names.join(" "), "  ", WIDTH));
     }
-    text + "\nhelp(\"step\") explains one of them. The language is Rhai: https://rhai.rs/book"
+    let mut topics: Vec<_> = rhai_help::pages().iter().map(|page| page.topic.to_lowercase()).collect();
+    topics.dedup();
+    let more = format!(
+        "help(\"step\") explains one of them. The language is Rhai (https://rhai.rs/book), and help also knows its {}: \
+         try help(\"for\") or help(\"strings\").",
+        topics.join(", ")
+    );
+    format!("{text}\n{}", wrap(&more, "", WIDTH))
 }
 
 pub(super) fn explain(name: &str) -> Result<String> {
-    let name = name.trim().trim_end_matches("()");
-    let page = |function: &Function| {
-        let about = wrap(&function.about.replace('`', ""), "  ", WIDTH);
-        format!("{}\n{about}\n  Example: {}", function.forms.join("\n"), function.example)
+    let name = name_in(name.trim());
+    let text = |page: &Page| {
+        let about = wrap(&page.about.replace('`', ""), "  ", WIDTH);
+        let example = match page.example.contains('\n') {
+            true => format!("\n{}", textwrap::indent(page.example, "    ")),
+            false => format!(" {}", page.example),
+        };
+        format!(
+            "{}\n{about}\n  Example:{example}",
+            page.forms.join(if page.is_statement() { ", " } else { "\n" })
+        )
     };
-    let pages: Vec<_> = find(name).map(page).collect();
-    match (catalog::find(name), near_miss(name, names())) {
+    let pages: Vec<_> = pages(name).iter().map(text).collect();
+    let is_topic =
+        |page: &Page| page.topic.trim_end_matches('s').eq_ignore_ascii_case(name.trim_end_matches('s'));
+    match (catalog::find(name), near_miss(name, help_names())) {
         _ if !pages.is_empty() => Ok(pages.join("\n\n")),
+        _ if let Some(page) = all_pages().find(is_topic) => {
+            Ok(list(page.topic, all_pages().filter(is_topic)))
+        }
         (Some(entry), _) => Ok(format!(
             "\"{0}\" is a built-in pattern. {1}\n  Example: place(\"{0}\")",
             entry.name, entry.description

@@ -173,7 +173,10 @@ impl Writer<'_> {
                     .call_native_fn::<ImmutableString>("to_debug", (value.clone(),))
                     .unwrap_or_default()
                     .into(),
-                None => format!("{:?}", value.flatten_clone()),
+                None => match format!("{:?}", value.flatten_clone()) {
+                    path if value.is_variant() && path.contains("::") => short_type_name(&path),
+                    text => text,
+                },
             },
         };
         if is_json && !is_bare && text != "null" {
@@ -230,6 +233,12 @@ pub(super) fn write(
 ) -> Result<String> {
     let mut writer = Writer { text: String::new(), notation, limit: usize::MAX, context };
     writer.value(value, 0).map(|()| writer.text)
+}
+
+/// A word for a type that has only its path in Rust for a name.
+pub(super) fn short_type_name(path: &str) -> String {
+    let name = path.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(path);
+    if name.ends_with("Range") || name.ends_with("Stream") { "range".into() } else { name.to_lowercase() }
 }
 
 /// As it would be written in code, cut short if it is long.

@@ -16,8 +16,18 @@ fn every_rhai_example_runs() {
         let home = Home::new();
         for (language, command) in [("```rhai\n", &["run", "-"][..]), ("```repl\n", &[])] {
             for example in text.split(language).skip(1).filter_map(|rest| rest.split("```").next()) {
-                let run = home.pipe(command, example);
-                assert!(run.status == 0 && run.err.is_empty(), "{page}:\n{example}\n{}", run.err);
+                // One that starts with a file's name is saved under it, for later ones to import.
+                let name = example.lines().next().and_then(|line| line.strip_prefix("// "));
+                name.filter(|name| name.ends_with(".rhai")).inspect(|name| home.write(name, example));
+                let checked = ["check", "test"].into_iter().take(match language {
+                    "```repl\n" => 0,
+                    _ => 1 + usize::from(example.contains("fn test_")),
+                });
+                for run in
+                    checked.map(|tool| home.pipe(&[tool, "-"], example)).chain([home.pipe(command, example)])
+                {
+                    assert!(run.status == 0 && run.err.is_empty(), "{page}:\n{example}\n{}", run.err);
+                }
                 count += 1;
             }
         }

@@ -115,6 +115,20 @@ pub(super) enum Command {
         /// The script to print
         name: Option<String>,
     },
+    /// Find the mistakes in scripts, without running them
+    #[command(after_help = "Example:\n  lifebox check *.rhai")]
+    Check {
+        /// Files, or - for standard input
+        #[arg(required = true, value_name = "SCRIPT")]
+        scripts: Vec<PathBuf>,
+    },
+    /// Run each `fn test_...()` of some scripts, on a fresh board
+    #[command(after_help = "Example:\n  lifebox test shapes.rhai --seed 1")]
+    Test {
+        /// Files, or - for standard input
+        #[arg(required = true, value_name = "SCRIPT")]
+        scripts: Vec<PathBuf>,
+    },
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(lifebox completions bash)")]
     Completions {

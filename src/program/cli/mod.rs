@@ -1,12 +1,14 @@
 //! The command line: one file for each family of commands.
 
 mod args;
+mod check;
 mod info;
 mod listing;
 mod options;
 mod run;
 mod search;
 mod step;
+mod test;
 mod watch;
 
 use std::io::{IsTerminal, Write};
@@ -66,6 +68,8 @@ fn dispatch(Cli { command, file, args, live, mut options }: Cli, budget: &crate:
         Command::Run(script) if script.watch => watch::watch(&script, &options, &setup()),
         Command::Run(script) => run::script(&script, &options, &setup()),
         Command::Eval { code, args, live, json } => run::eval(&code, &args, live, json, &options, &setup()),
+        Command::Check { scripts } => return check::check(&scripts, &setup()),
+        Command::Test { scripts } => return test::test(&scripts, &options, &setup()),
         Command::Step(step) => limited(&|| step::step(&step, &options)),
         Command::Info { pattern, generations, json } => {
             let _deadline = Deadline::after(options.timeout);

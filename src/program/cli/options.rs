@@ -82,6 +82,8 @@ pub(super) fn matters(option: &str, command: &str) -> bool {
     match command {
         "play" | "run" | "eval" => true,
         "step" | "info" => is_limit || ["rule", "rules", "keep_marks", "grid", "engine"].contains(&option),
+        "test" => option != "theme",
+        "check" | "lsp" => option == "allow_read",
         "search" => is_limit || ["rule", "rules", "seed"].contains(&option),
         _ => false,
     }

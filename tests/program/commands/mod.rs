@@ -1,5 +1,6 @@
 //! The commands that need no terminal.
 
+mod checking;
 mod folder;
 mod pipes;
 mod replacing;

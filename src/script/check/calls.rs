@@ -1,0 +1,183 @@
+//! Whether a call, or a name that is no local variable, means anything.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rhai::{Dynamic, Engine, Expr};
+
+use super::doubts::Doubts;
+use super::file::{File, Severity};
+use super::parse::Parsed;
+use super::slips::Slip;
+use crate::script::hints::{Mistake, Surroundings};
+use crate::script::natives::Natives;
+use crate::script::outline::{Definition, Kind, Outline};
+use crate::script::{reference, rhai_help};
+use crate::text::counted;
+
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    /// Empty, or a path such as `shapes`.
+    pub module: &'a str,
+    pub name: &'a str,
+    /// Of the arguments in its brackets.
+    pub count: usize,
+    pub is_method: bool,
+    /// The receiver, or else the first argument.
+    pub first: Option<&'a Expr>,
+}
+
+pub(super) struct Lookup<'a> {
+    files: &'a [File],
+    file: &'a File,
+    parsed: &'a Parsed,
+    engine: &'a Engine,
+    natives: &'a Natives,
+    doubts: Doubts<'a>,
+    /// The files that may have imported this one. While they call it, it sees their functions and modules.
+    importers: Vec<&'a File>,
+    /// The numbers of parameters of the script's functions that it sees.
+    functions: BTreeMap<&'a str, Vec<usize>>,
+    modules: Vec<(String, Rc<Outline>)>,
+}
+
+impl<'a> Lookup<'a> {
+    pub fn new(
+        files: &'a [File],
+        index: usize,
+        parsed: &'a Parsed,
+        engine: &'a Engine,
+        natives: &'a Natives,
+    ) -> Self {
+        let file = &files[index];
+        let is_importer =
+            |other: &usize| index > 0 && file.imports.iter().all(|import| import.file != Some(*other));
+        let importers: Vec<_> = (0..files.len()).filter(is_importer).map(|other| &files[other]).collect();
+        let mut functions = BTreeMap::<_, Vec<_>>::new();
+        for function in importers.iter().chain([&file]).flat_map(|file| file.outline.functions()) {
+            functions.entry(&*function.name).or_default().extend(function.parameters().map(<[_]>::len));
+        }
+        let named = file.imports.iter().filter(|import| !import.name.is_empty());
+        let modules =
+            named.filter_map(|import| Some((import.name.clone(), files[import.file?].outline.clone())));
+        let (doubts, modules) = (Doubts::of(files), modules.collect());
+        Self { files, file, parsed, engine, natives, doubts, importers, functions, modules }
+    }
+
+    fn slip<'s>(
+        &'s self,
+        describe: impl FnOnce(&Surroundings<'_>, &str) -> Option<Mistake> + 's,
+    ) -> Slip<'s> {
+        let described = move |span: std::ops::Range<usize>| {
+            let surroundings = Surroundings {
+                natives: self.natives,
+                outline: &self.file.outline,
+                at: span.start,
+                modules: &self.modules,
+                earlier_functions: Vec::new(),
+                earlier_variables: Vec::new(),
+            };
+            describe(&surroundings, &self.file.source.text[span.end..])
+        };
+        (Severity::Error, Box::new(described))
+    }
+
+    fn is_doubtful(&self, name: &str) -> bool {
+        self.parsed.blanked_names.contains(name) || self.doubts.optional.contains(name)
+    }
+
+    fn is_own_function(&self, call: Call<'_>) -> bool {
+        self.functions.get(call.name).is_some_and(|counts| counts.contains(&call.count))
+    }
+
+    /// Whether a module offers something that is `wanted`, or may. Nothing if there is no such module.
+    fn offers(&self, module: &str, name: &str, wanted: impl Fn(&Definition) -> bool) -> Option<bool> {
+        let seers = self.importers.iter().chain([&self.file]);
+        let modules: Vec<_> = seers.flat_map(|file| file.modules(module, self.files)).collect();
+        let has = |file: &File| file.outline.named(name).any(|found| found.is_offered() && wanted(found));
+        (!modules.is_empty()).then(|| modules.into_iter().any(|file| file.is_none_or(has)))
+    }
+
+    pub fn variable<'s>(&'s self, module: &'s str, name: &'s str) -> Option<Slip<'s>> {
+        let is_defined =
+            |file: &&File| file.outline.named(name).any(|found| found.is_top && found.kind == Kind::Constant);
+        let is_known = match self.offers(module, name, |found| found.kind == Kind::Export) {
+            _ if module.is_empty() => {
+                self.is_doubtful(name)
+                    || self.functions.contains_key(name)
+                    || (self.doubts.shares_scopes && self.file.outline.named(name).any(Definition::is_variable))
+                    // A bare name runs no code. This finds the engine's constants, such as `ARGS`.
+                    || self.engine.eval_expression::<Dynamic>(name).is_ok()
+            }
+            Some(is_offered) => is_offered,
+            None if module == "global" => self.importers.iter().chain([&self.file]).any(is_defined),
+            None => return Some(self.slip(|names, _| Some(names.missing_module(module)))),
+        };
+        (!is_known)
+            .then(|| self.slip(|names, after| Some(names.missing_variable(&qualified(module, name), after))))
+    }
+
+    /// A receiver that `may_be_foreign` could be a map from another script, with any methods.
+    pub fn call<'s>(&'s self, call: Call<'s>, may_be_foreign: bool) -> Option<Slip<'s>> {
+        let Call { module, name, count, is_method, .. } = call;
+        let has_count = |found: &Definition| found.parameters().is_some_and(|all| all.len() == count);
+        let is_known = match module {
+            "" => {
+                self.is_own_function(call)
+                    || self.natives.takes(name, count + usize::from(is_method))
+                    || self.doubts.optional.contains(name)
+                    || (is_method && self.doubts.keys.contains(name))
+            }
+            _ => match self.offers(module, name, has_count) {
+                Some(is_offered) => is_offered,
+                None => return Some(self.slip(|names, _| Some(names.missing_module(module)))),
+            },
+        };
+        if is_known || (is_method && self.doubts.has_computed_methods) {
+            return None;
+        }
+        let is_unsure = is_method && may_be_foreign;
+        let (severity, describe) = self.slip(move |names, _| {
+            let mistake =
+                names.missing_function(&qualified(module, name), &counted(count, "argument"), is_method);
+            let is_typo = || self.natives.has(name) || names.meant_function(name).is_some();
+            (!is_unsure || is_typo()).then_some(mistake)
+        });
+        Some((if is_unsure { Severity::Warning } else { severity }, describe))
+    }
+
+    /// `Fn("name")`.
+    pub fn function_value<'s>(&'s self, name: &'s str) -> Option<Slip<'s>> {
+        // Whoever calls it looks it up among their own functions.
+        let is_own = self.files.iter().any(|file| file.outline.functions().any(|found| found.name == name));
+        let is_known =
+            is_own || self.natives.has(name) || self.is_doubtful(name) || !rhai::is_valid_identifier(name);
+        (!is_known).then(|| self.slip(|names, _| Some(names.missing_function(name, "", false))))
+    }
+
+    /// The parameters for the arguments in a call's brackets, if it is sure to be of a built-in function.
+    pub fn parameters(&self, call: Call<'_>) -> Vec<&'static str> {
+        match call.name {
+            _ if !call.module.is_empty() || self.is_own_function(call) => Vec::new(),
+            "Fn" => vec!["name"],
+            // The method of the cell that a rule's closure gets.
+            "chance" if call.is_method => vec!["chance"],
+            name if call.is_method && self.doubts.keys.contains(name) => Vec::new(),
+            name => {
+                let skipped = usize::from(call.is_method);
+                // Rhai's strings and arrays have methods of the same names as some of a pattern's.
+                let is_on_pattern =
+                    matches!(call.first, Some(Expr::FnCall(made, _)) if made.name == "pattern");
+                let is_certain =
+                    |form: &&str| !form.contains('.') || is_on_pattern || !rhai_help::has_method(name);
+                let forms = reference::forms(name).into_iter().filter(is_certain).map(reference::parameters);
+                let mut fitting = forms.filter(|parameters| parameters.len() == call.count + skipped);
+                fitting.next().map_or_else(Vec::new, |parameters| parameters[skipped..].to_vec())
+            }
+        }
+    }
+}
+
+fn qualified(module: &str, name: &str) -> String {
+    if module.is_empty() { name.into() } else { format!("{module}::{name}") }
+}

@@ -1,0 +1,61 @@
+//! One file of a script, and what was found in it.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::parse::Parsed;
+use crate::script::hints::Mistake;
+use crate::script::outline::Outline;
+use crate::script::report::report_at;
+use crate::script::sources::Source;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Severity {
+    /// The code fails if it is reached.
+    Error,
+    /// The code runs, but hardly as it was meant to; or it could not be checked.
+    Warning,
+}
+
+pub(crate) struct Finding {
+    pub severity: Severity,
+    /// In bytes of the file's text.
+    pub span: Range<usize>,
+    pub mistake: Mistake,
+}
+
+pub(crate) struct File {
+    pub source: Source,
+    pub outline: Rc<Outline>,
+    pub findings: Vec<Finding>,
+    pub imports: Vec<Import>,
+    /// Nothing if a syntax error could not be got round.
+    pub(super) parsed: Option<Parsed>,
+}
+
+pub(crate) struct Import {
+    pub name: String,
+    /// An index among the files, unless it could not be read.
+    pub file: Option<usize>,
+}
+
+impl File {
+    pub fn report(&self, finding: &Finding) -> String {
+        report_at(&finding.mistake, &self.source, finding.span.clone(), &[])
+    }
+
+    /// The files that a path such as `a::b` may mean here, with nothing for one that is unknown.
+    /// An import is seen by all the functions that are called after it, so its block does not count.
+    pub(super) fn modules<'a>(&'a self, path: &str, files: &'a [File]) -> Vec<Option<&'a File>> {
+        path.split("::").fold(vec![Some(self)], |outer, name| {
+            let inner = |file: Option<&'a File>| match file {
+                Some(file) => {
+                    let imports = file.imports.iter().filter(|import| import.name == name);
+                    imports.map(|import| import.file.map(|index| &files[index])).collect()
+                }
+                None => vec![None],
+            };
+            outer.into_iter().flat_map(inner).take(files.len() + 1).collect()
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! Reading and parsing a script and all that it imports, under the sandbox's policy.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::file::{File, Finding, Import, Severity};
+use super::parse::parse;
+use crate::error::{Error, ErrorKind, Result};
+use crate::script::hints::Mistake;
+use crate::script::host::Runtime;
+use crate::script::outline::{Definition, Outline};
+use crate::script::sources::{Source, read_script};
+use crate::script::{files, syntax};
+
+/// A run allows no more.
+const MAX_DEPTH: usize = 64;
+
+pub(super) struct Loader<'a> {
+    runtime: Runtime<'a>,
+    unsaved: &'a [(PathBuf, String)],
+    files: Vec<File>,
+    by_path: BTreeMap<PathBuf, usize>,
+    /// For each file that is being loaded: its index, and whether its import is sure to run.
+    chain: Vec<(usize, bool)>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(runtime: Runtime<'a>, unsaved: &'a [(PathBuf, String)]) -> Self {
+        Self { runtime, unsaved, files: Vec::new(), by_path: BTreeMap::new(), chain: Vec::new() }
+    }
+
+    pub fn load(mut self, source: Source) -> Vec<File> {
+        self.by_path.extend(files::resolve(source.name.as_ref()).map(|real| (real, 0)));
+        self.add(source);
+        self.files
+    }
+
+    fn add(&mut self, source: Source) -> usize {
+        let (index, outline) = (self.files.len(), Rc::new(Outline::of(&source.text)));
+        let (parsed, errors) = parse(self.runtime.engine, &source.text);
+        let finding = |(at, mistake)| Finding {
+            severity: Severity::Error,
+            span: syntax::span_at(&source.text, at),
+            mistake,
+        };
+        let findings = errors.into_iter().map(finding).collect();
+        self.files.push(File { source, outline: outline.clone(), findings, imports: Vec::new(), parsed });
+        for (import, path) in outline.imports() {
+            self.chain.push((index, import.is_top));
+            let file = path.and_then(|path| {
+                let path =
+                    self.files[index].source.folder.join(format!("{}.rhai", path.trim_end_matches(".rhai")));
+                let file = self.import(&path);
+                file.map_err(|error| self.files[index].findings.push(failed(import, &error))).ok()
+            });
+            self.chain.pop();
+            self.files[index].imports.push(Import { name: import.name.clone(), file });
+        }
+        index
+    }
+
+    fn import(&mut self, path: &Path) -> Result<usize> {
+        let real = files::resolve(path)?;
+        if let Some(&known) = self.by_path.get(&real) {
+            let cycle =
+                self.chain.iter().position(|&(index, _)| index == known).map(|start| &self.chain[start..]);
+            return match cycle.is_some_and(|cycle| cycle.iter().all(|&(_, is_sure)| is_sure)) {
+                true => Err(Error::invalid(format!("the imports form a cycle through {}", path.display()))),
+                false => Ok(known),
+            };
+        }
+        if self.chain.len() > MAX_DEPTH {
+            return Err(Error::invalid(format!("imports nest more than {MAX_DEPTH} deep")));
+        }
+        let source =
+            match self.unsaved.iter().find(|(path, _)| files::resolve(path).is_ok_and(|own| own == real)) {
+                Some((_, text)) => Source::from_bytes(path, text.as_bytes()),
+                None => read_script(path, Ok(self.runtime.host.files.borrow_mut().open(path)?))?,
+            };
+        self.by_path.insert(real, self.files.len());
+        Ok(self.add(source))
+    }
+}
+
+/// An import inside a block may be guarded, and a run may be allowed to read more than this check.
+fn failed(import: &Definition, error: &Error) -> Finding {
+    let is_sure = import.is_top && error.kind() != ErrorKind::Refused;
+    Finding {
+        severity: if is_sure { Severity::Error } else { Severity::Warning },
+        span: import.span.clone(),
+        mistake: Mistake::new(error.to_string(), None),
+    }
+}

@@ -1,0 +1,156 @@
+//! The check against its oracle, which is running the script.
+
+use std::path::Path;
+
+use super::{Analysis, Checker, Severity};
+use crate::script::{Sandbox, Source, reference};
+
+const LIBRARY: &str = r#"
+    import "inner" as inner;
+    export const GAP = 6; const HIDDEN = 1; let count = 2; export count as total;
+    fn twice(n) { 2 * n } fn gap() { global::GAP + inner::one() } private fn secret() { 0 }
+    fn report() { from_main() } fn tick_all(things) { for thing in things { thing.tick() } }
+"#;
+
+/// A folder with two files to import.
+fn folder() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let library = LIBRARY.lines().filter(|line| !line.contains("from_main")).collect::<String>();
+    for (name, text) in [("lib", &*library), ("needy", LIBRARY), ("inner", "fn one() { 1 }")] {
+        std::fs::write(folder.path().join(format!("{name}.rhai")), text).unwrap();
+    }
+    folder
+}
+
+fn analyse(folder: &Path, code: &str) -> Analysis {
+    let mut checker = Checker::new();
+    checker.sandbox.allow_read(folder).unwrap();
+    checker.analyse(Source::from_bytes(&folder.join("main.rhai"), code.as_bytes()), &[]).unwrap()
+}
+
+fn reports(folder: &Path, code: &str) -> Vec<(Severity, String)> {
+    analyse(folder, code).reports().collect()
+}
+
+fn run(folder: &Path, code: &str) -> Result<(), String> {
+    let mut sandbox = Sandbox::new();
+    sandbox.on_print(|_| {});
+    sandbox.on_warning(|_| {});
+    sandbox.allow_read(folder).unwrap();
+    std::fs::write(folder.join("main.rhai"), code).unwrap();
+    sandbox.run_file(folder.join("main.rhai")).map_err(|error| error.to_string())
+}
+
+/// The cases of a file, one to a line. `¶` stands for the end of a line.
+fn cases(text: &str) -> impl Iterator<Item = String> {
+    text.lines()
+        .filter(|line| !line.is_empty() && !line.starts_with("//"))
+        .map(|line| line.replace('¶', "\n"))
+}
+
+fn assert_none(faults: impl Iterator<Item = String>) {
+    let faults: Vec<_> = faults.collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+#[test]
+fn a_script_that_runs_has_no_findings() {
+    let folder = folder();
+    assert_none(cases(include_str!("cases/correct.txt")).filter_map(|code| {
+        let (ran, found) = (run(folder.path(), &code), reports(folder.path(), &code));
+        (ran.is_err() || !found.is_empty()).then(|| format!("{code}\n{ran:?}\n{found:?}"))
+    }));
+}
+
+#[test]
+fn the_check_and_the_run_give_the_same_advice() {
+    let folder = folder();
+    assert_none(cases(include_str!("cases/wrong.txt")).filter_map(|case| {
+        let (code, advice) = case.split_once(" ⇒ ").unwrap();
+        let (ran, found) = (run(folder.path(), code).err().unwrap_or_default(), reports(folder.path(), code));
+        let is_found = matches!(&found[..], [(Severity::Error, report)] if report.contains(advice));
+        let found: Vec<_> = found.into_iter().map(|(_, report)| report).collect();
+        (!is_found || !ran.contains(advice))
+            .then(|| format!("{case}\nrun: {ran}\ncheck: {}", found.join("\n")))
+    }));
+}
+
+#[test]
+fn code_that_runs_but_misleads_gets_a_warning() {
+    let folder = folder();
+    for (code, advice) in [
+        ("fill(1/2)", "1.0/2"),
+        ("for i in 0..3 { fill(0, 0, 9, 9, (i + 1) / 10) }", "divides whole numbers"),
+        ("step(10^9)", "10**9"),
+        ("let n = 1; print(\"n is ${n}\")", "backticks"),
+        ("try { place(\"glidr\") } catch {}", "\"glider\""),
+        ("try { import \"absent\" as a; a::f() } catch {}", "absent.rhai"),
+        ("fn f(items) { items.pussh(1) }", "`push`"),
+    ] {
+        run(folder.path(), code).unwrap();
+        let found = reports(folder.path(), code);
+        assert!(
+            matches!(&found[..], [(Severity::Warning, report)] if report.contains(advice)),
+            "{code}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_run_explains_what_only_it_can_find() {
+    let folder = folder();
+    for (code, advice) in [
+        ("let a = []; a.append(1)", "a.push(item)"),
+        ("[1].map(|x| ARGS[x])", "let args = ARGS"),
+        ("[1].length", "len()"),
+        ("let n = 1; if n { }", "compare the value"),
+        ("let m = #{a: 1}; for k in m { }", "keys()"),
+        ("\"4\" - 1", "parse_int"),
+        ("let a = [2, 1].sort(); a.pop()", "no result"),
+        ("import 0..3 as a;", "range"),
+        ("place(range(0, 9, 3))", "range"),
+        ("place(\"a\".chars())", "range"),
+        ("[1][pattern(\"block\")]", "pattern"),
+        ("cells().push(pattern(\"block\").cells()[0][0])", "cell"),
+        ("set_rule(#{next: |c| c})", "not neighbors"),
+        ("[1].filter(|x| \"a\" + [][timestamp()])", "timestamp"),
+    ] {
+        let error = run(folder.path(), code).unwrap_err();
+        let message = error.lines().filter(|line| !line.contains(" | ")).collect::<String>();
+        assert!(message.contains(advice) && !message.contains("::") && !message.contains("i64"), "{error}");
+    }
+}
+
+#[test]
+fn all_mistakes_are_found_in_order_past_syntax_errors() {
+    let code = "let a = 1\nlet b = a +* 2;\nfn f(x) {\n    if x > 1 and b {\n        step();\n    }\n    else { x++; }\n    \
+                plcae(\"é\", b)\n}\nprint(f(a, b)\nplace(\"glidr\");\n[1].map(|x| x + totl);\n";
+    let analysis = analyse(folder().path(), code);
+    let found: Vec<_> = analysis.script().findings.iter().map(|found| &code[found.span.clone()]).collect();
+    assert_eq!(found, ["let", "*", "and", "plcae", "place", "\"glidr\"", "totl"]);
+}
+
+#[test]
+fn imported_files_are_checked_under_their_own_names() {
+    let folder = folder();
+    std::fs::write(folder.path().join("a.rhai"), "import \"main\" as main;\nfn f() { stp() }").unwrap();
+    run(folder.path(), "import \"a\" as a;").unwrap_err();
+    let found = reports(folder.path(), "import \"a\" as a;");
+    let [(_, cycle), (_, typo)] = &found[..] else { panic!("{found:?}") };
+    assert!(cycle.contains("cycle") && typo.contains("a.rhai:2:10"), "{found:?}");
+}
+
+#[test]
+fn a_mistake_is_placed_in_a_very_long_script() {
+    let found = reports(folder().path(), &("// é\n".repeat(70_000) + "  stp();"));
+    assert!(found.len() == 1 && found[0].1.contains("main.rhai:70001:3"), "{found:?}");
+}
+
+#[test]
+fn every_example_in_the_help_is_clean() {
+    let checker = Checker::new();
+    let found = |page: crate::script::rhai_help::Page| {
+        checker.analyse(Source::typed("example", page.example), &[]).unwrap().reports().collect::<Vec<_>>()
+    };
+    assert_none(reference::all_pages().flat_map(found).map(|(_, report)| report));
+}
