@@ -1,6 +1,7 @@
 //! Measures, lanes and searches against naive versions that work on lists of cells.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -27,6 +28,11 @@ fn generations(pattern: &Pattern, count: u64) -> Vec<Cells> {
 
 /// Different things that repeat, with their periods, from tiny soups in rules of every family.
 fn objects() -> Vec<(Pattern, u64)> {
+    static FOUND: LazyLock<Vec<(Pattern, u64)>> = LazyLock::new(find_objects);
+    FOUND.clone()
+}
+
+fn find_objects() -> Vec<(Pattern, u64)> {
     let rules = [
         "B3/S23",
         "B36/S125",
