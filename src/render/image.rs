@@ -133,10 +133,7 @@ pub(crate) fn write_svg(pattern: &Pattern, options: &ImageOptions, out: &mut dyn
     let (layout, states) = sample(pattern, options)?;
     let ((width, height), (columns, rows)) = (layout.size(), (layout.window.width, layout.window.height));
     let palette = options.palette(pattern);
-    let colour = |index: u8| {
-        let [red, green, blue] = palette.colours[usize::from(index)];
-        format!("#{red:02x}{green:02x}{blue:02x}")
-    };
+    let colour = |index: u8| hex(palette.colours[usize::from(index)]);
     let (title, dead) = (escape(pattern.name().unwrap_or("A Life pattern")), colour(0));
     let start = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {columns} {rows}\" \
@@ -174,8 +171,12 @@ pub(crate) fn write_svg(pattern: &Pattern, options: &ImageOptions, out: &mut dyn
     put(&(end + "</svg>\n"))
 }
 
+pub(super) fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 /// Text that stays text in XML.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     one_line(text)
         .replace('&', "&amp;")
         .replace('<', "&lt;")

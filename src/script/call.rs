@@ -2,19 +2,19 @@
 
 use std::path::PathBuf;
 
-use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, NativeCallContext};
+use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, Map, NativeCallContext};
 
 use super::failure::{HINT, Outcome};
 use super::host::{Host, Runtime, When};
 use super::values::{self, to_cell_with_state};
 use super::{numbers, reference};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::format::ReadOptions;
 use crate::format::atomic::Destination;
 use crate::geometry::{Cell, Rect};
 use crate::int::Int;
 use crate::pattern::Pattern;
-use crate::text::excerpt;
+use crate::text::{excerpt, near_miss};
 use crate::{budget, catalog};
 
 pub(super) struct Call<'a> {
@@ -126,6 +126,32 @@ impl Call<'_> {
     pub fn array(&self, name: &str) -> Result<DynamicReadLock<'_, Array>> {
         let items = self.value(name)?.read_lock::<Array>();
         self.convert(name, "an array", |_| items)
+    }
+
+    /// Hands each entry of a map of options to `take`, which refuses one by saying what it should have been.
+    /// A form without that parameter has no options.
+    pub fn each_option(
+        &self,
+        name: &str,
+        known: &[&str],
+        mut take: impl FnMut(&str, &Dynamic) -> Result<(), &'static str>,
+    ) -> Result<()> {
+        let (Ok(value), [others @ .., last]) = (self.value(name), known) else { return Ok(()) };
+        let map = value.read_lock::<Map>();
+        for (key, value) in
+            self.convert(name, &format!("a map such as #{{{}: ...}}", known[0]), |_| map)?.iter()
+        {
+            if !known.contains(&key.as_str()) {
+                let hint = near_miss(key, known.iter().copied())
+                    .map(|meant| format!("{HINT}did you mean `{meant}`?"));
+                let (key, others, hint) = (excerpt(key), others.join(", "), hint.unwrap_or_default());
+                bail!("there is no option `{key}`; there are {others} and {last}{hint}");
+            }
+            if let Err(wanted) = take(key, value) {
+                bail!("the option `{key}` must be {wanted}, not {}", excerpt(&values::brief(value)));
+            }
+        }
+        Ok(())
     }
 
     pub fn function(&self, name: &str) -> Result<FnPtr> {

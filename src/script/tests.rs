@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::api::{TOPICS, parameters};
+use super::api::{TOPICS, Topic, parameters};
 use super::{Sandbox, reference, values};
 use crate::budget::Budget;
 use crate::session::Random;
@@ -162,11 +162,134 @@ fn no_function_panics_on_extreme_arguments() {
             sandbox.set_budget(Budget::new());
             sandbox.board().edit(|board| *board = crate::Board::new());
             sandbox.run(&format!("on_step(()); {setting}")).unwrap();
-            sandbox
-                .set_budget(Budget::new().with_timeout(Duration::from_millis(20)).with_max_memory(256 << 20));
-            let code = wrapper.replace("CALL", &call);
-            let message = sandbox.eval(&code).err().map(|error| error.to_string()).unwrap_or_default();
-            assert!(!message.contains("internal error"), "{setting} {code}");
+            assert_no_panic(&mut sandbox, &wrapper.replace("CALL", &call), setting);
         }
     }
+}
+
+/// For parameters of these names: an ordinary argument, and then odd ones of a fitting kind.
+const FITTING: &[(&[&str], &[&str])] = &[
+    (
+        &["a", "numbers", "items"],
+        &[
+            "[3, 1.5, 2]",
+            "[]",
+            "[()]",
+            "[big, -big, 1]",
+            "[1e308, 1e308, -1e308]",
+            "[nan, inf, 0]",
+            "[long, 'x']",
+            "[glider, huge, far]",
+            "[[1], #{}]",
+        ],
+    ),
+    (
+        &["score", "function", "work"],
+        &[
+            "|x| x",
+            "|x| ()",
+            "|x| [x]",
+            "|x| nan",
+            "|x| { throw x }",
+            "|x| { loop {} }",
+            "|| 1",
+            "|x| step()",
+        ],
+    ),
+    (
+        &["rows"],
+        &[
+            "[#{a: 1}, #{b: \"=x\"}]",
+            "[[], [()]]",
+            "[[long], [big, nan, inf, 1e-300]]",
+            "[#{}]",
+            "#{a: far}",
+            "glider.cells()",
+            "[1, [[2]], || 1]",
+        ],
+    ),
+    (&["columns"], &["[\"b\", \"a\"]", "[]", "[1, (), long]"]),
+    (
+        &["chart"],
+        &[
+            "#{x: 1..3, series: #{a: [1, 2], b: [(), 0.5]}, title: 7}",
+            "#{x: [long, \"\"], series: [big, -big], title: long, x_label: long, y_label: long}",
+            "#{x: [1e308, -1e308], series: #{\"\\x1b\": [5e-324, 0]}, lines: false}",
+            "#{x: 9223372036854775806..=9223372036854775807, series: [inf, 1]}",
+            "#{series: #{a: [], b: [1]}}",
+        ],
+    ),
+    (
+        &["path"],
+        &["folder + \"/a.csv\"", "folder + \"/a.svg\"", "folder + \"/a.png\"", "folder", "\"\"", "long"],
+    ),
+    (
+        &["options"],
+        &["#{}", "#{header: false, separator: ' '}", "#{header: 2, decimal: ','}", "#{header: big}"],
+    ),
+    (&["text", "words"], &["\"a, b\"", "\"\"", "\"\\n\\t\\r\"", "long", "'x'", "big"]),
+];
+
+/// Any other parameter is taken for a number.
+const FITTING_NUMBERS: &[&str] = &[
+    "2",
+    "0",
+    "-1",
+    "400",
+    "-400",
+    "0.15",
+    "5e-324",
+    "1e308",
+    "nan",
+    "big",
+    "9223372036854775807",
+    "-9223372036854775807",
+];
+
+/// Values of any kind seldom get past the checks of a function that takes arrays, maps or closures.
+#[test]
+fn no_function_of_data_panics_on_fitting_arguments() {
+    let (mut sandbox, folder, mut random) =
+        (quiet_sandbox(), tempfile::tempdir().unwrap(), Random::seeded(1));
+    sandbox.allow_read(folder.path()).unwrap();
+    sandbox.allow_write(folder.path()).unwrap();
+    sandbox.allow_overwrite();
+    sandbox
+        .run(&format!("{VALUES} let nan = 0.0 / 0.0; let inf = 1.0 / 0.0; let folder = {:?};", folder.path()))
+        .unwrap();
+    let choices = |name: &&str| {
+        FITTING.iter().find(|(names, _)| names.contains(name)).map_or(FITTING_NUMBERS, |found| found.1)
+    };
+    let has_data = |topic: &&Topic| {
+        let names = ["sum", "round", "rect", "table", "plot"];
+        topic.functions.iter().any(|function| names.contains(&function.name()))
+    };
+    let functions = TOPICS
+        .iter()
+        .filter(has_data)
+        .flat_map(|topic| topic.functions)
+        .chain(reference::find("parallel_map"));
+    for (name, form) in
+        functions.flat_map(|function| function.forms.iter().map(|form| (function.name(), form)))
+    {
+        let choices: Vec<_> = parameters(form).iter().map(choices).collect();
+        // This is both CSV and JSON.
+        std::fs::write(folder.path().join("a.csv"), "[1, 2]\n").unwrap();
+        let ordinary: Vec<_> = choices.iter().map(|choices| choices[0]).collect();
+        sandbox.set_budget(Budget::new());
+        sandbox
+            .run(&format!("{name}({})", ordinary.join(", ")))
+            .unwrap_or_else(|error| panic!("{form}: {error}"));
+        for _ in 0..30 {
+            let arguments: Vec<_> =
+                choices.iter().map(|choices| choices[random.below(choices.len() as u128) as usize]).collect();
+            assert_no_panic(&mut sandbox, &format!("{name}({})", arguments.join(", ")), "");
+        }
+    }
+}
+
+fn assert_no_panic(sandbox: &mut Sandbox, code: &str, setting: &str) {
+    sandbox.set_budget(Budget::new().with_timeout(Duration::from_millis(20)).with_max_memory(256 << 20));
+    let message = sandbox.eval(code).err().map(|error| error.to_string()).unwrap_or_default();
+    assert!(!message.contains("internal error"), "{setting} {code}");
 }

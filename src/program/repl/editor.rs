@@ -21,7 +21,8 @@ use crate::script::syntax::{self, KEYWORDS, Token};
 use crate::script::{Host, Runtime, reference};
 use crate::text::{shorten, visible};
 
-const TAKE_PATHS: [&str; 8] = [":load", ":save", ":run", "load", "save", "read", "gif", "plot"];
+const TAKE_PATHS: [&str; 11] =
+    [":load", ":save", ":run", "load", "save", "read", "gif", "plot", "read_csv", "write_csv", "read_json"];
 const TAKE_PATTERNS: [&str; 7] = ["place", "paste", "erase", "show", "pattern", "identify", "census"];
 
 pub(super) type LineEditor<'a> = Editor<Assistant<'a>, FileHistory>;

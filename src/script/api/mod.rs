@@ -4,9 +4,12 @@ mod analysis;
 mod arithmetic;
 mod arrays;
 mod board;
+mod drawing;
 mod output;
 mod patterns;
+mod plot;
 mod rules;
+mod tables;
 mod time;
 mod view;
 
@@ -32,16 +35,34 @@ pub(super) const TOPICS: &[Topic] = &[
     Topic { title: "Grid and rule", functions: board::WORLD },
     Topic { title: "Time and chance", functions: time::FUNCTIONS },
     Topic { title: "Patterns", functions: patterns::FUNCTIONS },
+    Topic { title: "Shapes and lettering", functions: drawing::FUNCTIONS },
     Topic { title: "Analysis", functions: analysis::FUNCTIONS },
     Topic { title: "Arrays", functions: arrays::FUNCTIONS },
     Topic { title: "Numbers", functions: arithmetic::FUNCTIONS },
+    Topic { title: "Tables and data files", functions: tables::FUNCTIONS },
+    Topic { title: "Charts", functions: plot::FUNCTIONS },
     Topic { title: "Files, pictures and checks", functions: output::FUNCTIONS },
     Topic { title: "The live view", functions: view::FUNCTIONS },
 ];
 
 /// Besides methods, a rule's closure may call these, which have nothing to do with the board.
-const ALLOWED_IN_RULES: &[&str] =
-    &["pattern", "patterns", "soup", "read", "assert", "assert_eq", "help", "sequence"];
+const ALLOWED_IN_RULES: &[&str] = &[
+    "pattern",
+    "patterns",
+    "soup",
+    "read",
+    "assert",
+    "assert_eq",
+    "help",
+    "sequence",
+    "rect",
+    "line",
+    "circle",
+    "disc",
+    "text",
+    "read_csv",
+    "read_json",
+];
 
 /// The methods that draw random numbers, which a rule's closure may not.
 const RANDOM_METHODS: &[&str] = &["shuffle", "choose"];
@@ -87,6 +108,9 @@ pub(super) fn register(engine: &mut Engine, host: &Rc<Host>) {
             let mut types = vec![TypeId::of::<Dynamic>(); parameters(form).len()];
             if receiver(form) == Some("p") {
                 types[0] = TypeId::of::<Pattern>();
+            } else if parameters(form).first() == Some(&"chart") {
+                // This tells it from `plot(numbers)`.
+                types[0] = TypeId::of::<rhai::Map>();
             }
             register_form(engine, host.clone(), function, form, &types);
             // Rhai's own `sleep` would be the closer match, and it cannot be interrupted.

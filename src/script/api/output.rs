@@ -1,4 +1,4 @@
-//! Files, pictures, charts, assertions and help.
+//! Files, pictures, assertions and help.
 
 use std::time::Duration;
 
@@ -6,16 +6,12 @@ use rhai::{Array, Dynamic, ImmutableString, Map};
 
 use super::analysis::subject_board;
 use super::{Function, give};
-use crate::budget;
-use crate::error::{Error, Result, bail};
+use crate::error::{Result, bail};
 use crate::format::read::first;
-use crate::format::stream_error;
-use crate::render::{ImageOptions, chart};
-use crate::save::{Target, extension};
+use crate::render::ImageOptions;
+use crate::save::Target;
 use crate::script::call::Call;
-use crate::script::failure::Outcome;
 use crate::script::{numbers, reference, values};
-use crate::text::excerpt;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -67,12 +63,6 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
-        forms: &["plot(numbers)", "plot(numbers, path)"],
-        about: "Draws a chart in the terminal, or writes it as `.svg`, or as `.csv` with a header and then `index,value` from 0.",
-        example: r#"plot(pattern("r-pentomino").populations(1200))"#,
-        run: plot,
-    },
-    Function {
         forms: &["assert(condition)", "assert(condition, text)"],
         about: "Stops with an error unless the condition holds.",
         example: r#"assert(population() == 0, "the board should be empty")"#,
@@ -107,66 +97,31 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
 ];
 
-fn plot(call: &Call<'_>) -> Outcome {
-    let wanted = "an array of at least one number, all finite";
-    let items = call.value("numbers")?.read_lock::<Array>();
-    let series: Vec<f64> = call.convert("numbers", wanted, |_| {
-        let items = items.as_ref().filter(|items| !items.is_empty())?;
-        items.iter().map(|item| numbers::to_f64(item).filter(|number| number.is_finite())).collect()
-    })?;
-    if !call.has("path") {
-        call.host.print(&chart::text(&series, call.host.paper.get()()));
-        return Ok(Dynamic::UNIT);
-    }
-    call.write(|file| match extension(file.path()).as_str() {
-        "svg" => file.write(|out| out.write_all(chart::svg(&series).as_bytes()).map_err(stream_error)),
-        "csv" => file.write(|out| {
-            writeln!(out, "index,value").map_err(stream_error)?;
-            let mut rows = items.iter().flat_map(|items| items.iter()).enumerate();
-            rows.try_for_each(|(index, item)| {
-                budget::check()
-                    .and_then(|()| writeln!(out, "{index},{}", values::brief(item)).map_err(stream_error))
-            })
-        }),
-        _ => bail!("cannot save {}: a chart's name ends in .svg or .csv", file.path().display()),
-    })
-}
-
 fn options(call: &Call<'_>) -> Result<ImageOptions> {
-    if !call.has("options") {
-        return Ok(ImageOptions::new());
-    }
-    let map = call.value("options")?.read_lock::<Map>();
-    let map = call.convert("options", "a map such as #{scale: 8}", |_| map)?;
-    map.iter().try_fold(ImageOptions::new(), |options, (name, value)| {
+    const NAMES: [&str; 7] = ["scale", "alive", "dead", "region", "frame_time", "step", "follow"];
+    let mut changed = ImageOptions::new();
+    call.each_option("options", &NAMES, |name, value| {
         let count = numbers::to_i64(value).and_then(|number| u32::try_from(number).ok());
         let seconds = numbers::to_f64(value).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        let (changed, wanted) = match name.as_str() {
-            "scale" => (count.map(|scale| options.with_scale(scale)), "a number of pixels"),
-            "alive" => (colour(value).map(|colour| options.with_alive_color(colour)), COLOUR),
-            "dead" => (colour(value).map(|colour| options.with_dead_color(colour)), COLOUR),
-            "region" => (
-                region(value).map(|[x, y, width, height]| options.with_region(x, y, width, height)),
-                "[x, y, width, height]",
-            ),
-            "frame_time" => (seconds.map(|time| options.with_frame_time(time)), "a number of seconds"),
-            "step" => (
-                numbers::to_i64(value).filter(|step| *step > 0).map(|step| options.with_step(step as u64)),
-                "a number of generations",
-            ),
-            "follow" => (value.as_bool().ok().map(|follow| options.with_follow(follow)), "true or false"),
-            _ => bail!(
-                "there is no option `{}`; there are scale, alive, dead, region, frame_time, step and follow",
-                excerpt(name)
-            ),
+        let options = changed.clone();
+        changed = match name {
+            "scale" => options.with_scale(count.ok_or("a number of pixels")?),
+            "alive" => options.with_alive_color(colour(value).ok_or(COLOUR)?),
+            "dead" => options.with_dead_color(colour(value).ok_or(COLOUR)?),
+            "region" => {
+                let [x, y, width, height] = region(value).ok_or("[x, y, width, height]")?;
+                options.with_region(x, y, width, height)
+            }
+            "frame_time" => options.with_frame_time(seconds.ok_or("a number of seconds")?),
+            "step" => {
+                let step = numbers::to_i64(value).filter(|step| *step > 0);
+                options.with_step(step.ok_or("a number of generations")? as u64)
+            }
+            _ => options.with_follow(value.as_bool().or(Err("true or false"))?),
         };
-        changed.ok_or_else(|| {
-            Error::invalid(format!(
-                "the option `{name}` must be {wanted}, not {}",
-                excerpt(&values::brief(value))
-            ))
-        })
-    })
+        Ok(())
+    })?;
+    Ok(changed)
 }
 
 fn region(value: &Dynamic) -> Option<[i64; 4]> {

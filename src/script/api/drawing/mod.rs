@@ -1,0 +1,89 @@
+//! Shapes and lettering, as patterns.
+
+mod font;
+mod shapes;
+
+use super::{Function, give};
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::script::call::Call;
+use crate::script::failure::Outcome;
+use crate::script::values;
+use crate::tree::Tree;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        forms: &["rect(x, y, width, height)"],
+        about: "A filled rectangle, as a pattern. A huge one is as easy as a small one. For a frame, take a smaller one away.",
+        example: "paste(rect(2, 2, 20, 10) - rect(3, 3, 18, 8))",
+        run: |call| pattern(call.rect().map(Tree::solid)),
+    },
+    Function {
+        forms: &["line(x0, y0, x1, y1)"],
+        about: "A straight line one cell thick, with both of its ends. It is the same from either end.",
+        example: "assert_eq(line(0, 0, 9, 3).population, 10)",
+        run: |call| {
+            pattern(shapes::line((call.int("x0")?, call.int("y0")?), (call.int("x1")?, call.int("y1")?)))
+        },
+    },
+    Function {
+        forms: &["circle(x, y, radius)"],
+        about: "A ring one cell thick around (x, y). It is twice the radius wide, and one more.",
+        example: "paste(circle(40, 24, 15))",
+        run: |call| round_shape(call, shapes::circle),
+    },
+    Function {
+        forms: &["disc(x, y, radius)"],
+        about: "That circle, filled.",
+        example: "fill(0.4); let round = snapshot() & disc(40, 24, 15); clear(); paste(round)",
+        run: |call| round_shape(call, shapes::disc),
+    },
+    Function {
+        forms: &["text(words)"],
+        about: "Lettering in any printable ASCII, from (0, 0). A capital is 5x7 cells; characters are 6 apart, and lines 10.",
+        example: r#"place(text("Hello,\nLife!"))"#,
+        run: |call| pattern(font::lettering(&values::whole_text(call.value("words")?, call.context)?)),
+    },
+];
+
+fn pattern(cells: Result<Tree>) -> Outcome {
+    give(cells.map(|cells| Pattern::new(cells, Default::default())))
+}
+
+fn round_shape(call: &Call<'_>, draw: fn(i64) -> Result<Tree>) -> Outcome {
+    let (centre, radius) = (call.cell()?, call.count("radius")?);
+    pattern(draw(radius as i64)?.shift_by(centre))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::script::tests::{assert_errors, assert_values};
+
+    #[test]
+    fn shapes_lie_where_they_are_asked_for() {
+        assert_values(&[
+            ("rect(2, 3, 4, 5)", "pattern(20 cells, 4x5 at 2,3)"),
+            ("rect(2, 3, 0, 5).population", "0"),
+            ("circle(10, -10, 2) == pattern(\".OOO.\\nO...O\\nO...O\\nO...O\\n.OOO.\").at(8, -12)", "true"),
+            ("disc(7, 7, 0)", "pattern(1 cell, 1x1 at 7,7)"),
+            ("text(42) == text(\"42\")", "true"),
+            ("fn line(a, b, c, d) { 7 } let text = 1; line(0, 0, 1, 1) + text", "8"),
+            ("set_rule(|alive, n| n == line(0, 0, 2, 2).population); rule()", "B3/S3"),
+        ]);
+    }
+
+    #[test]
+    fn huge_shapes_are_cheap_or_refused() {
+        assert_values(&[
+            ("rect(0, 0, 2 ** 60, 2 ** 60).population / 2 ** 60 == 2 ** 60", "true"),
+            ("line(5, 2 ** 60, 5, 1).population == 2 ** 60", "true"),
+        ]);
+        assert_errors(&[
+            ("line(0, 0, 2 ** 60, 1)", "of memory"),
+            ("circle(0, 0, 9223372036854775807)", "of memory"),
+            ("disc(0, 0, 2 ** 30)", "of memory"),
+            ("circle(0, 0, -1)", "`radius` must be"),
+            ("text(\"a\\ncafé\")", "no `é` (line 2, character 4)"),
+        ]);
+    }
+}

@@ -1,0 +1,123 @@
+//! Tables on the screen, and data in CSV and JSON files.
+
+mod columns;
+mod formula;
+mod numerals;
+mod reading;
+mod records;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use std::io::Read;
+use std::path::Path;
+
+use rhai::Dynamic;
+
+use self::reading::{Header, Options};
+pub(super) use self::rows::Table;
+use super::Function;
+use crate::budget;
+use crate::error::{Error, ErrorKind, Result, bail};
+use crate::save::extension;
+use crate::script::call::Call;
+use crate::script::failure::Outcome;
+use crate::script::{numbers, values};
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        forms: &["table(rows)", "table(rows, columns)"],
+        about: "Prints rows in aligned columns, with floats cut to six digits after the point. Rows are arrays, of which a first one of strings is the header, or maps, whose keys come in alphabetical order. An array of names chooses and orders the keys, or heads the arrays. One map, such as a census, makes a row of each key.",
+        example: r#"table(["glider", "pulsar"].map(|name| #{name: name, cells: pattern(name).population}), ["name", "cells"])"#,
+        run: |call| {
+            let text = columns::aligned(&Table::of(call)?, call.context)?;
+            call.host.print(if text.is_empty() { "(no rows)" } else { &text });
+            Ok(Dynamic::UNIT)
+        },
+    },
+    Function {
+        forms: &["write_csv(path, rows)", "write_csv(path, rows, columns)"],
+        about: "Writes the rows that `table` takes to a `.csv` file, with numbers in full and `()` as an empty cell. Text that a spreadsheet would take for a formula gets a `'` before it.",
+        example: r#"write_csv("sizes.csv", [["name", "cells"], ["glider", 5]])"#,
+        run: |call| {
+            let table = Table::of(call)?;
+            call.write(|file| match extension(file.path()).as_str() {
+                "csv" => file.write(|out| table.write_csv(out, call.context)),
+                _ => bail!("cannot save {}: a table's name ends in .csv", file.path().display()),
+            })
+        },
+    },
+    Function {
+        forms: &["read_csv(path)", "read_csv(path, options)"],
+        about: "The rows of a CSV file as a spreadsheet saves it, as maps keyed by the header. Numbers are numbers, and an empty cell is `()`. Options settle what is otherwise found out: `separator`, `decimal` (`\".\"` or `\",\"`) and `header` (its line's number, or `false` to get arrays).",
+        example: r#"write_csv("runs.csv", [#{rule: "B3/S23", n: 4}]); assert_eq(read_csv("runs.csv")[0].n, 4)"#,
+        run: |call| {
+            let options = csv_options(call)?;
+            read(call, |text, warn| reading::rows(text, &options, warn))
+        },
+    },
+    Function {
+        forms: &["read_json(path)"],
+        about: "The value in a JSON file, with objects as maps and `null` as `()`.",
+        example: r#"let settings = #{size: 64}; try { settings += read_json("settings.json") } catch { print("no settings") }"#,
+        run: |call| read(call, |text, _| values::parse_json(text)),
+    },
+];
+
+fn csv_options(call: &Call<'_>) -> Result<Options> {
+    let mut options = Options::default();
+    call.each_option("options", &["separator", "decimal", "header"], |name, value| {
+        let text = values::whole_text(value, call.context).unwrap_or_default();
+        let sign = <[u8; 1]>::try_from(text.as_bytes()).ok().map(|[sign]| sign);
+        let line = numbers::to_i64(value).filter(|line| *line > 0).map(|line| Header::AtLine(line as u64));
+        match name {
+            "separator" => {
+                let sign = sign.filter(|sign| b",;\t|: ".contains(sign));
+                options.separator = Some(sign.ok_or("one of \",\", \";\", \"\\t\", \"|\", \":\" and \" \"")?);
+            }
+            "decimal" => {
+                options.decimal =
+                    Some(sign.filter(|sign| b".,".contains(sign)).ok_or("\".\" or \",\"")?.into())
+            }
+            _ => {
+                let flag = value
+                    .as_bool()
+                    .ok()
+                    .map(|is_there| if is_there { Header::Found } else { Header::Absent });
+                options.header = flag.or(line).ok_or("a line's number, or false")?;
+            }
+        }
+        Ok(())
+    })?;
+    Ok(options)
+}
+
+/// Lets `parse` read the text of the file at `path`, and puts the file's name before its errors and warnings.
+fn read(call: &Call<'_>, parse: impl FnOnce(&str, &dyn Fn(String)) -> Result<Dynamic>) -> Outcome {
+    let name = call.short_text("path")?;
+    let path = Path::new(name.as_str());
+    let (file, mut bytes) = (call.host.files.borrow_mut().open(path)?, Vec::new());
+    while (&file).take(1 << 20).read_to_end(&mut bytes).map_err(|error| Error::io("read", path, &error))? > 0
+    {
+        budget::check()?;
+        budget::reserve(16 * bytes.len() as u128, || format!("reading {name}"))?;
+    }
+    let value = decode(&bytes)
+        .and_then(|text| parse(&text, &|warning| call.host.warn(&format!("{name}: {warning}"))));
+    Ok(value.map_err(|error| if error.kind() == ErrorKind::Invalid { error.at(&name) } else { error })?)
+}
+
+/// A byte-order mark overrules the guess.
+fn decode(bytes: &[u8]) -> Result<String> {
+    let guess = match bytes {
+        [1..=0x7f, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=0x7f, ..] => encoding_rs::UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    };
+    let text = guess.decode(bytes).0;
+    if text.contains('\0') {
+        bail!("it is not text; a workbook must first be saved as CSV");
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}

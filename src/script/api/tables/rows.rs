@@ -1,0 +1,131 @@
+//! A script's rows as a grid of cells, and that grid as CSV.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use rhai::{Array, Dynamic, Map, NativeCallContext};
+
+use super::formula;
+use crate::budget;
+use crate::error::{Result, bail};
+use crate::format::stream_error;
+use crate::script::call::Call;
+use crate::script::numbers;
+use crate::script::values::{self, Point};
+use crate::text::excerpt;
+
+pub(in crate::script::api) struct Table {
+    pub header: Option<Array>,
+    /// Some may be shorter than others.
+    pub rows: Vec<Array>,
+}
+
+impl Table {
+    /// From the arguments `rows` and `columns`.
+    pub(super) fn of(call: &Call<'_>) -> Result<Self> {
+        let header = call.optional("columns", |call, name| values::copy(&call.array(name)?))?;
+        if let Some(map) = call.value("rows")?.read_lock::<Map>() {
+            let rows = map.iter().map(|(key, value)| values::copy(&[key.into(), value.clone()]));
+            return Ok(Self { header, rows: rows.collect::<Result<_>>()? });
+        }
+        let items = call.array("rows")?;
+        if let Some(odd) = items.iter().position(|row| has_keys(row) != has_keys(&items[0])) {
+            let row = excerpt(&values::brief(&items[odd]));
+            bail!("row {odd} is {row}, unlike row 0; the rows must all be arrays, or all maps");
+        }
+        if items.first().is_some_and(has_keys) {
+            return Self::of_maps(&items, header);
+        }
+        let cells = |row: &Dynamic| match row.read_lock::<Array>() {
+            Some(cells) => values::copy(&cells),
+            None => values::copy(std::slice::from_ref(row)),
+        };
+        let mut rows =
+            items.iter().map(|row| budget::check().and_then(|()| cells(row))).collect::<Result<Vec<_>>>()?;
+        let is_headed = rows.len() > 1 && items[0].is_array() && rows[0].iter().all(Dynamic::is_string);
+        Ok(Self { header: header.or_else(|| is_headed.then(|| rows.remove(0))), rows })
+    }
+
+    fn of_maps(items: &[Dynamic], header: Option<Array>) -> Result<Self> {
+        let (mut maps, mut keys) = (Vec::new(), BTreeSet::new());
+        for item in items {
+            budget::check()?;
+            let map = to_map(item);
+            keys.extend(map.keys().map(|key| key.to_string()));
+            maps.push(map);
+        }
+        let names: Vec<String> = match header {
+            Some(header) => header.iter().map(values::text).collect(),
+            None => keys.iter().cloned().collect(),
+        };
+        if let Some(name) = names.iter().find(|name| !keys.contains(*name)) {
+            let known: Vec<_> = keys.iter().take(20).map(|key| excerpt(key)).collect();
+            bail!("no row has the key `{}`; they have {}", excerpt(name), known.join(", "));
+        }
+        let cells = maps.len() as u128 * names.len() as u128;
+        budget::reserve(cells * size_of::<Dynamic>() as u128, || "the table".into())?;
+        let row = |map: Map| {
+            names
+                .iter()
+                .map(|name| budget::check().map(|()| map.get(name.as_str()).cloned().unwrap_or_default()))
+                .collect()
+        };
+        let rows = maps.into_iter().map(row).collect::<Result<_>>()?;
+        Ok(Self { header: Some(names.into_iter().map(Dynamic::from).collect()), rows })
+    }
+
+    /// The header, if there is one, and then the rows.
+    pub(super) fn lines(&self) -> impl Iterator<Item = &Array> {
+        self.header.iter().chain(&self.rows)
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.lines().map(Vec::len).max().unwrap_or(0)
+    }
+
+    pub fn write_csv(&self, out: &mut dyn Write, context: &NativeCallContext<'_>) -> Result<()> {
+        let (mut separator, width) = ("", self.width());
+        for line in self.lines() {
+            for column in 0..width {
+                budget::check()?;
+                let cell = line.get(column).map_or(Ok(String::new()), |cell| field(cell, context))?;
+                // Alone on its line, an empty cell would be no row at all.
+                let cell = if width == 1 && cell.is_empty() { "\"\"" } else { &cell };
+                write!(out, "{separator}{cell}").map_err(stream_error)?;
+                separator = ",";
+            }
+            separator = "";
+            writeln!(out).map_err(stream_error)?;
+        }
+        Ok(())
+    }
+}
+
+fn has_keys(row: &Dynamic) -> bool {
+    row.is_map() || row.is::<Point>()
+}
+
+fn to_map(row: &Dynamic) -> Map {
+    match row.read_lock::<Point>() {
+        Some(cell) => [("x", cell.x), ("y", cell.y), ("state", cell.state.into())]
+            .into_iter()
+            .map(|(name, number)| (name.into(), number.into()))
+            .collect(),
+        None => row.flatten_clone().try_cast().unwrap_or_default(),
+    }
+}
+
+/// Semicolons and tabs are quoted too, since a reader may guess at the separator.
+fn field(cell: &Dynamic, context: &NativeCallContext<'_>) -> Result<String> {
+    if numbers::to_f64(cell).is_some_and(f64::is_nan) {
+        return Ok(String::new());
+    }
+    let text = values::whole_text(cell, context)?;
+    budget::reserve(8 * text.len() as u128, || "a cell of the table".into())?;
+    let text = formula::escape(&text);
+    Ok(if text.contains([',', ';', '|', '\t', '"', '\n', '\r']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text
+    })
+}
