@@ -1,4 +1,4 @@
-// Plots the acorn's population. Give a path ending in .svg or .csv to save the chart.
+// Plots the acorn's population. Give a path ending in .png, .svg or .csv to save the chart.
 
 let acorn = pattern("acorn");
 let lifespan = acorn.identify().lifespan;
@@ -7,7 +7,7 @@ let populations = acorn.populations(lifespan);
 show(acorn);
 plot(populations);
 
-let peak = populations.reduce(|most, now| max(most, now), 0);
+let peak = populations.max();
 print(`It peaks at ${peak} cells in generation ${populations.index_of(peak)},`);
 print(`and settles at ${populations[-1]} in generation ${lifespan}.`);
 

@@ -10,9 +10,9 @@ fn before_impact(a, b) {
 }
 
 fn describe(census) {
-    let parts = [];
-    for code in census.keys() { parts.push(`${census[code]} ${pattern(code).identify().name ?? code}`); }
-    parts.reduce(|all, part| if all == () { part } else { `${all}, ${part}` }) ?? "nothing"
+    let codes = census.keys();
+    let parts = codes.map(|code| `${census[code]} ${pattern(code).identify().name ?? code}`);
+    if parts.is_empty() { "nothing" } else { parts.join(", ") }
 }
 
 let glider = pattern("glider");         // it flies south-east
@@ -28,8 +28,7 @@ for other in [glider.rotate(180), glider.flip_x()] {
     }
 }
 
-let counts = #{};
-for product in products.values() { counts[product] = (counts[product] ?? 0) + 1; }
+let counts = products.values().counts();
 let names = counts.keys();
 names.sort(|a, b| counts[b] - counts[a]);
 for name in names { print(`${counts[name]}  ${name}`); }

@@ -1,11 +1,6 @@
 // A cyclic automaton: each colour eats the one before it, and noise turns into spirals.
 
-let colors = [];
-let weights = [];
-for hue in range(0, 360, 30) {
-    colors.push(`hsl(${hue}, 80%, 55%)`);
-    weights.push(1);
-}
+let colors = sequence(0, 330, 30).map(|hue| `hsl(${hue}, 80%, 55%)`);
 let count = colors.len();
 set_rule(#{
     name: "Cyclic",
@@ -19,7 +14,7 @@ set_rule(#{
 });
 torus(78, 38);
 live();
-fill(weights);
+fill(colors.map(|_color| 1));
 
 say("Droplets grow out of the noise, and spirals out of the droplets");
 speed(20);

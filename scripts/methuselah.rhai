@@ -6,11 +6,7 @@ let record = 0;
 
 for attempt in 0..tries {
     // Up to seven cells in a 7x4 box.
-    let cells = [];
-    for cell in 0..7 {
-        cells.push([random(0..7), random(0..4)]);
-    }
-    let candidate = pattern(cells);
+    let candidate = pattern(sequence(1, 7).map(|_cell| [random(0..7), random(0..4)]));
 
     let fate = candidate.identify(20000);
     if fate.kind == "settles" && fate.lifespan > record {

@@ -19,6 +19,4 @@ for x in 0..78 { set_state(x, 0, if x == 39 { 2 } else { 1 }) }
 say("Each cell follows from the three above it");
 speed(8);
 step(37);
-let middle = "";
-for y in 0..38 { middle += state(39, y) - 1 }
-print(`Down the middle: ${middle}`);
+print(`Down the middle: ${sequence(0, 37).map(|y| state(39, y) - 1).join()}`);

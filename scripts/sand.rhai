@@ -24,9 +24,9 @@ live();
 for y in 0..36 {
     let half = min(abs(y - 16) + 1, 17);
     for x in [-half - 1, -half, half, half + 1] { set_state(x, y, WALL) }
-    if y in 1..15 { for x in 1 - half..half { set_state(x, y, LEFT) } }
+    if y in 1..15 { paste(line(1 - half, y, half - 1, y).with_state(LEFT)) }
 }
-for x in -18..=18 { set_state(x, 36, WALL) }
+paste(line(-18, 36, 18, 36).with_state(WALL));
 
 let grains = population(LEFT);
 say("Grains fall, or slide down a slope");

@@ -20,14 +20,14 @@ let redraw = || {
 let deal = || {
     game.field = pattern([]);
     for target in 0..min(game.level, 4) {
-        let shape = pattern(["block", "beehive", "boat", "tub"][random(0..4)]);
+        let shape = pattern(["block", "beehive", "boat", "tub"].choose());
         game.field += shape.at(3 + target * 9 + random(0..3), random(2..6));
     }
     redraw.call();
 };
 
 let aim = |by| {
-    game.column = max(0, min(34, game.column + by));
+    game.column = (game.column + by).clamp(0, 34);
     redraw.call();
 };
 
