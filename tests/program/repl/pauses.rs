@@ -18,7 +18,7 @@ fn a_breakpoint_shows_and_changes_the_variables_of_its_place() {
         .enter("twise")
         .shows("did you mean `twice`");
     run.enter("let extra = [1, 2].map(|x| x * 500)").enter("twice = extra[1]").enter("place glider");
-    run.shows("pop 5>").ready().press("ext\t").shows("> extra").enter("").shows("[500, 1000]");
+    run.shows("pop 5>").ready().press("ext\t").shows("> extra").press("\r").shows("[500, 1000]");
     run.enter("continue").shows("got 1001").shows("n = 2").enter("finish").ends(0).shows("got 9");
     Terminal::start(&home, &["run", "a.rhai"]).enter("quit").ends(130);
 }
