@@ -2,6 +2,7 @@
 
 pub(crate) mod cli;
 pub(crate) mod console;
+mod lsp;
 pub(crate) mod repl;
 pub(crate) mod state_folder;
 pub(crate) mod tui;

@@ -129,6 +129,13 @@ pub(super) enum Command {
         #[arg(required = true, value_name = "SCRIPT")]
         scripts: Vec<PathBuf>,
     },
+    /// Be a language server for an editor, on standard input and output
+    #[command(after_help = "Example, in Neovim:\n  :lua vim.lsp.start({ cmd = { \"lifebox\", \"lsp\" } })")]
+    Lsp {
+        /// Some editors add this
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(lifebox completions bash)")]
     Completions {

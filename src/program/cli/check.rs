@@ -1,4 +1,4 @@
-//! `check`.
+//! `check` and `lsp`.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::run::source_of;
 use crate::error::Result;
 use crate::program::console::{self, Deadline, Setup};
+use crate::program::lsp;
 use crate::script::check::{Checker, Severity};
 use crate::text::counted;
 
@@ -49,4 +50,8 @@ pub(super) fn check(scripts: &[PathBuf], setup: &Setup) -> Result<i32> {
         console::note(&format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
     }
     Ok(if errors > 0 { console::FAILED } else { 0 })
+}
+
+pub(super) fn serve(setup: &Setup) -> Result<i32> {
+    lsp::serve(checker_for(&[], setup)?, &setup.budget)
 }

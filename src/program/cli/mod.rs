@@ -70,6 +70,7 @@ fn dispatch(Cli { command, file, args, live, mut options }: Cli, budget: &crate:
         Command::Eval { code, args, live, json } => run::eval(&code, &args, live, json, &options, &setup()),
         Command::Check { scripts } => return check::check(&scripts, &setup()),
         Command::Test { scripts } => return test::test(&scripts, &options, &setup()),
+        Command::Lsp { .. } => return check::serve(&setup()),
         Command::Step(step) => limited(&|| step::step(&step, &options)),
         Command::Info { pattern, generations, json } => {
             let _deadline = Deadline::after(options.timeout);

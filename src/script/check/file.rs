@@ -35,6 +35,8 @@ pub(crate) struct File {
 
 pub(crate) struct Import {
     pub name: String,
+    /// Where its path stands.
+    pub span: Range<usize>,
     /// An index among the files, unless it could not be read.
     pub file: Option<usize>,
 }

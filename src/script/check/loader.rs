@@ -55,7 +55,11 @@ impl<'a> Loader<'a> {
                 file.map_err(|error| self.files[index].findings.push(failed(import, &error))).ok()
             });
             self.chain.pop();
-            self.files[index].imports.push(Import { name: import.name.clone(), file });
+            self.files[index].imports.push(Import {
+                name: import.name.clone(),
+                span: import.span.clone(),
+                file,
+            });
         }
         index
     }

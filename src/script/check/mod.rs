@@ -4,8 +4,10 @@
 //! errors, and the names are looked up in the engine, the table of functions and the imported files.
 //! Where only a run could tell whether code is right, nothing is said.
 
+mod assist;
 mod calls;
 mod doubts;
+mod entries;
 mod file;
 mod loader;
 mod parse;
@@ -16,6 +18,8 @@ mod walk;
 
 use std::path::PathBuf;
 
+pub(crate) use self::assist::{Assistant, Signature};
+pub(crate) use self::entries::{Entry, Role};
 pub(crate) use self::file::{File, Severity};
 use self::loader::Loader;
 use super::natives::Natives;
@@ -67,5 +71,9 @@ impl Analysis {
         self.files
             .iter()
             .flat_map(|file| file.findings.iter().map(|finding| (finding.severity, file.report(finding))))
+    }
+
+    pub fn assistant(&self) -> Assistant<'_> {
+        Assistant { files: &self.files }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use proptest::prelude::*;
+
 use super::{Analysis, Checker, Severity};
 use crate::script::{Sandbox, Source, reference};
 
@@ -153,4 +155,28 @@ fn every_example_in_the_help_is_clean() {
         checker.analyse(Source::typed("example", page.example), &[]).unwrap().reports().collect::<Vec<_>>()
     };
     assert_none(reference::all_pages().flat_map(found).map(|(_, report)| report));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(24))]
+
+    #[test]
+    fn mangled_code_gets_answers_everywhere(
+        case in 0..1000usize,
+        edits in prop::collection::vec((any::<prop::sample::Index>(), "[é😀“`\"'$#{}()|.:;\n\t\r a]{0,2}"), 1..4),
+    ) {
+        let mut code = cases(include_str!("cases/correct.txt")).collect::<Vec<_>>().into_iter().cycle().nth(case).unwrap();
+        for (at, text) in edits {
+            let start = code.floor_char_boundary(at.index(code.len() + 1));
+            code.replace_range(start..code.ceil_char_boundary(start + 1), &text);
+        }
+        let analysis = analyse(folder().path(), &code);
+        let (assistant, code) = (analysis.assistant(), &analysis.script().source.text);
+        prop_assert!(analysis.reports().all(|(_, report)| report.contains(".rhai:")));
+        for (at, _) in code.char_indices().step_by(7) {
+            prop_assert!(assistant.completions(at).0 <= at);
+            prop_assert!(assistant.hover(at).is_none_or(|(span, _)| span.start <= at && at <= span.end));
+            _ = (assistant.signatures(at), assistant.definition(at));
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 mod checking;
 mod folder;
+mod lsp;
 mod pipes;
 mod replacing;
 mod results;

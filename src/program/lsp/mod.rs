@@ -1,0 +1,52 @@
+//! A language server for editors, on standard input and output.
+//!
+//! One thread takes a message at a time. Each change of a text is analysed afresh, and the requests
+//! are answered from the last analysis.
+
+mod answers;
+mod document;
+mod server;
+
+use std::io;
+
+use lsp_server::{ErrorCode, Message, Response};
+use lsp_types::notification::{Exit, Notification};
+
+use self::server::Server;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::program::console;
+use crate::script::check::Checker;
+
+/// Serves until the editor leaves, and returns the exit status.
+pub(crate) fn serve(checker: Checker, budget: &Budget) -> Result<i32> {
+    let mut server = Server::new(checker, budget.clone());
+    loop {
+        let replies = match console::while_waiting(|| Message::read(&mut io::stdin().lock())) {
+            Ok(Some(Message::Request(request))) => {
+                let reply = match server.answer(&request.method, request.params) {
+                    Ok(result) => Response::new_ok(request.id, result),
+                    Err((code, message)) => Response::new_err(request.id, code as i32, message),
+                };
+                vec![reply.into()]
+            }
+            Ok(Some(Message::Notification(news))) if news.method == Exit::METHOD => break,
+            Ok(Some(Message::Notification(news))) => server.hear(&news.method, news.params),
+            Ok(Some(Message::Response(_))) => continue,
+            // It has been read, so the next message may be good.
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                console::warn(&format!(
+                    "a message was skipped: {}",
+                    crate::text::shorten(&error.to_string(), 200)
+                ));
+                continue;
+            }
+            Ok(None) | Err(_) => break,
+        };
+        replies.iter().for_each(|reply| console::check_output(reply.write(&mut io::stdout().lock())));
+    }
+    Ok(if server.is_shut_down { 0 } else { console::FAILED })
+}
+
+/// Why a request has no answer.
+type Refusal = (ErrorCode, String);
