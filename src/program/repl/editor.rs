@@ -183,7 +183,7 @@ impl Completer for Assistant<'_> {
             Some(name) if TAKE_PATHS.contains(&name) => {
                 return FilenameCompleter::new().complete_path(line, caret);
             }
-            Some("help") => reference::names().into_iter().map(String::from).collect(),
+            Some("help") => reference::help_names().into_iter().map(String::from).collect(),
             Some(_) => catalog::entries().map(|entry| entry.name.into()).collect(),
             None => self.names(before[..start].ends_with('.')),
         };
