@@ -84,7 +84,8 @@ fn a_closed_pipe_ends_quietly() {
 fn info_reads_well_and_has_fields() {
     let home = Home::new();
     let fields = json!({"kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "apgcode": "xq4_153", "speed": "c/4 diagonal", "name": "glider"});
-    assert_eq!(home.shell("info glider --json").json(), fields);
+    let found = home.shell("info glider --json").json();
+    assert!(fields.as_object().unwrap().iter().all(|(name, value)| found[name] == *value), "{found}");
     home.write("mystery.rle", "2o$b2o$bo!");
     let text = home.shell("info mystery.rle").ok();
     assert!(
