@@ -2,6 +2,7 @@
 
 mod commands;
 mod docs;
+mod measuring;
 mod scripts;
 mod states;
 mod support;

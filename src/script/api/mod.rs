@@ -5,6 +5,7 @@ mod arithmetic;
 mod arrays;
 mod board;
 mod drawing;
+mod measuring;
 mod output;
 mod patterns;
 mod plot;
@@ -37,6 +38,7 @@ pub(super) const TOPICS: &[Topic] = &[
     Topic { title: "Patterns", functions: patterns::FUNCTIONS },
     Topic { title: "Shapes and lettering", functions: drawing::FUNCTIONS },
     Topic { title: "Analysis", functions: analysis::FUNCTIONS },
+    Topic { title: "Measuring and searching", functions: measuring::FUNCTIONS },
     Topic { title: "Arrays", functions: arrays::FUNCTIONS },
     Topic { title: "Numbers", functions: arithmetic::FUNCTIONS },
     Topic { title: "Tables and data files", functions: tables::FUNCTIONS },

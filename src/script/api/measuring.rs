@@ -1,0 +1,164 @@
+//! Measuring objects, following spaceships, and looking for things in patterns and in soups.
+
+use rhai::{Dynamic, Map};
+
+use super::analysis::{as_ruled_as, each_as_ruled_as};
+use super::{Function, give};
+use crate::analysis::search::{DEFAULT_SEED, Search};
+use crate::analysis::tally::Part;
+use crate::analysis::{Figure, Ship, block_rule};
+use crate::budget;
+use crate::error::{Error, Result, bail};
+use crate::script::call::Call;
+use crate::script::numbers::{self, from_int};
+use crate::script::values;
+use crate::text::{excerpt, near_miss};
+
+const DEFAULT_SOUPS: u64 = 100_000;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        forms: &["p.measure()"],
+        about: "The figures of a still life, oscillator or spaceship, as a map: `min_population`, `max_population`, `heat`, `mod`, `symmetry`, and the range of rules that it works in, as `min_rule`, `max_rule`, `min_isotropic` and `max_isotropic`. One that stays put has `rotor_cells`, `stator_cells` and `volatility`, and one that moves has a `direction`.",
+        example: r#"assert_eq(pattern("blinker").measure().heat, 4.0)"#,
+        run: |call| {
+            let value = |figure| match figure {
+                Figure::Count(count) => from_int(count),
+                Figure::Ratio(ratio) => ratio.into(),
+                Figure::Text(text) => text.into(),
+            };
+            let measures = call.ruled()?.measure()?;
+            Ok(Dynamic::from_map(
+                measures.fields().map(|(name, figure)| (name.into(), value(figure))).collect(),
+            ))
+        },
+    },
+    Function {
+        forms: &["p.rotor()"],
+        about: "The cells of an oscillator that change.",
+        example: r#"assert_eq(pattern("beacon").rotor().population, 2)"#,
+        run: |call| give(as_ruled_as(call, call.ruled()?.rotor()?)),
+    },
+    Function {
+        forms: &["p.stator()"],
+        about: "The live cells of an oscillator or still life that never change.",
+        example: r#"assert_eq(pattern("blinker").stator(), pattern([[1, 0]]))"#,
+        run: |call| give(as_ruled_as(call, call.ruled()?.stator()?)),
+    },
+    Function {
+        forms: &["p.phases()"],
+        about: "The different generations of a still life, oscillator or spaceship in one period, where they stand.",
+        example: r#"assert_eq(pattern("pulsar").phases().len(), 3)"#,
+        run: |call| Ok(each_as_ruled_as(call, call.ruled()?.phases()?)?),
+    },
+    Function {
+        forms: &["p.orientations()"],
+        about: "Its different rotations and reflections, itself first: at most 8, or 12 under a hexagonal rule. The top-left of its bounds stays put.",
+        example: r#"assert_eq(pattern("boat").orientations().len(), 4)"#,
+        run: |call| Ok(each_as_ruled_as(call, call.ruled()?.orientations()?)?),
+    },
+    Function {
+        forms: &["p.ships()"],
+        about: "Each free spaceship, as a map with its `pattern`, `apgcode`, any `name`, `direction`, `lane` and `timing`. Flying keeps the lane, and each generation adds one to the timing.",
+        example: r#"assert_eq(pattern("gosper glider gun").evolve(120).ships()[0].direction, "south-east")"#,
+        run: |call| {
+            let ships = call.ruled()?.ships()?.into_iter().map(|ship| ship_map(call, ship));
+            Ok(values::array(ships.collect::<Result<Vec<_>>>()?, Dynamic::from_map)?)
+        },
+    },
+    Function {
+        forms: &["p.rewind(n)"],
+        about: "Separate still lifes, oscillators and spaceships as they were n generations earlier. It is an error if they would have met.",
+        example: r#"let g = pattern("glider"); assert_eq(g.rewind(4), g.shift(-1, -1))"#,
+        run: |call| give(as_ruled_as(call, call.ruled()?.rewind(call.big("n")?)?)),
+    },
+    Function {
+        forms: &["p.find_all(q)"],
+        about: "Each copy of q, in any phase and orientation, that has dead cells all round it: as patterns, where they stand.",
+        example: r#"assert_eq(pattern("r-pentomino").evolve(1103).find_all("glider").len(), 6)"#,
+        run: |call| Ok(each_as_ruled_as(call, call.ruled()?.find_all(&call.pattern("q")?)?)?),
+    },
+    Function {
+        forms: &["p.contains(q)"],
+        about: "Whether each live cell of q is in p too, in the same place and state. q may also be one cell. It can be written `q in p`.",
+        example: r#"assert(pattern("ship").contains("boat"))"#,
+        run: |call| match values::to_cell(call.value("q")?) {
+            Some(cell) => Ok(call.pattern("p")?.tree.get(cell).into()),
+            None => give(call.pattern("p")?.contains(&call.pattern("q")?)),
+        },
+    },
+    Function {
+        forms: &["p.halo(n)"],
+        about: "The dead cells within n steps of a live one. A step may be diagonal; under a hexagonal rule it is to one of the six neighbours.",
+        example: r#"assert_eq(pattern("block").halo(1).population, 12)"#,
+        run: |call| {
+            let distance = |value: &Dynamic| numbers::to_i64(value)?.try_into().ok();
+            let distance = call.convert("n", "a whole number from 0 to 4,294,967,295", distance)?;
+            give(as_ruled_as(call, call.ruled()?.halo(distance)?))
+        },
+    },
+    Function {
+        forms: &["p.hash()"],
+        about: "Text that equal patterns share, in every release, for use as a key. Position counts, as it does for `==`; `p.canonical().hash()` is the same for every position and orientation.",
+        example: r#"let seen = #{}; seen[pattern("glider").canonical().hash()] = true"#,
+        run: |call| give(call.pattern("p")?.fingerprint()),
+    },
+    Function {
+        forms: &["search()", "search(options)"],
+        about: "Takes the census of many soups under the board's rule, on every core, and returns what `lifebox search --json` prints. The options are `seed`, `from`, `soups` (100,000) and `symmetry`.",
+        example: r#"assert(search(#{seed: "k_abc", soups: 20}).census.xs4_33 > 0)"#,
+        run: |call| Ok(search(call)?),
+    },
+];
+
+fn ship_map(call: &Call<'_>, ship: Ship) -> Result<Map> {
+    let fields = [
+        ("pattern", Some(Dynamic::from(as_ruled_as(call, ship.pattern)?))),
+        ("apgcode", ship.apgcode.map(Dynamic::from)),
+        ("name", ship.name.map(Dynamic::from)),
+        ("direction", Some(ship.direction.into())),
+        ("lane", Some(from_int(ship.lane))),
+        ("timing", Some(from_int(ship.timing))),
+    ];
+    Ok(fields.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect())
+}
+
+fn search(call: &Call<'_>) -> Result<Dynamic> {
+    let rule = call.host.board().rule().without_marks();
+    block_rule(&rule)?;
+    let wanted = Part { seed: DEFAULT_SEED.into(), from: 0, soups: DEFAULT_SOUPS };
+    let mut search = Search { rule, symmetry: "C1".parse()?, wanted };
+    let as_map = |value: &Dynamic| value.read_lock::<Map>().map(|map| map.clone());
+    let options =
+        call.optional("options", |call, name| call.convert(name, "a map, such as #{soups: 1000}", as_map))?;
+    for (name, value) in options.unwrap_or_default() {
+        let wrong = |wanted| {
+            Error::invalid(format!("`{name}` must be {wanted}, not {}", excerpt(&values::brief(&value))))
+        };
+        let count = || {
+            numbers::to_i64(&value)
+                .and_then(|count| count.try_into().ok())
+                .ok_or_else(|| wrong("a whole number, 0 or more"))
+        };
+        match name.as_str() {
+            "seed" if value.is_string() || value.is_int() => search.wanted.seed = values::text(&value),
+            "seed" => return Err(wrong("a string")),
+            "from" => search.wanted.from = count()?,
+            "soups" => search.wanted.soups = count()?,
+            "symmetry" => search.symmetry = values::text(&value).parse()?,
+            _ => match near_miss(&name, ["seed", "from", "soups", "symmetry"]) {
+                Some(meant) => bail!("search has no option `{}`; did you mean `{meant}`?", excerpt(&name)),
+                None => {
+                    bail!("search has no option `{}`; it has seed, from, soups and symmetry", excerpt(&name))
+                }
+            },
+        }
+    }
+    let mut tally = search.empty_tally();
+    let outcome = search.run(&mut tally, |tally| {
+        budget::report_progress(Some(tally.soups as f64 / search.wanted.soups as f64));
+        Ok(())
+    });
+    budget::report_progress(None);
+    outcome.and_then(|()| values::parse_json(&tally.to_json().to_string()))
+}
