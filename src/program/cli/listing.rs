@@ -28,6 +28,9 @@ const SCRIPTS: &[(&str, &str)] = bundle![
     "methuselah",
     "queen-bees",
     "eater",
+    "three-gliders",
+    "catalyst",
+    "ship-survey",
     "acorn",
     "rules",
     "brain",
@@ -60,7 +63,7 @@ pub(super) fn scripts(name: Option<&str>) -> Result<()> {
     }
     for (name, text) in SCRIPTS {
         console::print(&format!(
-            "{name:<13}{}",
+            "{name:<15}{}",
             text.lines().next().unwrap_or_default().trim_start_matches("// ")
         ));
     }
@@ -92,7 +95,7 @@ pub(super) fn patterns(word: Option<&str>) -> Result<()> {
 
 /// How many there are of each kind, and the best known.
 fn patterns_overview(columns: usize) -> String {
-    const EXAMPLES: usize = 12;
+    const EXAMPLES: usize = 8;
     let (mut kinds, mut text) = (Vec::<(&str, Vec<&str>)>::new(), String::new());
     for entry in catalog::entries() {
         match kinds.iter_mut().find(|(kind, _)| *kind == entry.kind) {

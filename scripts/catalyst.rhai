@@ -1,0 +1,34 @@
+// Finds where an eater changes a reaction and survives. Give a reaction.
+
+let reaction = pattern(ARGS.get(0) ?? "b-heptomino");
+let catalyst = pattern(ARGS.get(1) ?? "eater");
+let time = 60;                                  // the catalyst must be whole again by then
+let alone = reaction.evolve(time);
+
+// Each way to put one of its corners in the reaction's path, but clear of where it starts.
+let path = reaction.envelope(time - 10);
+let start = reaction + reaction.halo(2);
+let places = [];
+for turned in catalyst.orientations() {
+    let corners = path.tile(2, 2, 1 - turned.width, 1 - turned.height);
+    for cell in corners + corners.halo(2) {
+        let placed = turned.at(cell.x, cell.y);
+        if (placed & start).population == 0 { places.push(placed); }
+    }
+}
+
+let results = parallel_map(places, |placed| {
+    let after = (reaction + placed).evolve(time);
+    let survives = after.contains(placed) && (after & placed.halo(1)).population == 0;
+    if survives && after - placed != alone {
+        #{scene: reaction + placed, left: (after - placed).population}
+    }
+}).filter(|result| result != ());
+
+print(`${results.len()} of ${places.len()} places work.`);
+print(`Alone, it has ${alone.population} cells in generation ${time}.`);
+results.sort(|a, b| a.left - b.left);
+for result in results.extract(0, 3) {
+    print(`With this, it has ${result.left}:`);
+    print(result.scene.at(0, 0).rle());
+}
