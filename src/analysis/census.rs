@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::cycle::{CycleFinder, block_rule};
 use super::identity::Identity;
-use super::objects::{OBJECT_PERIODS, Separator, Unsettled, count, sorted_cells};
-use super::settle::{Outcome, Settler, crossing_time};
+use super::objects::{OBJECT_PERIODS, Separator, count, sorted_cells};
+use super::settle::{Outcome, Settler, size};
 use super::torus;
 use crate::board::Board;
 use crate::error::{Result, bail};
@@ -31,7 +31,7 @@ impl Pattern {
     /// ```
     pub fn census(&self) -> Result<BTreeMap<String, u64>> {
         let mut settler = Settler::new(&self.rule_for_objects()?, self.about.generation.is_odd())?;
-        match settler.settle(sorted_cells(&self.tree.at_origin()?)?, crossing_time(&self.tree))? {
+        match settler.settle(sorted_cells(&self.tree.at_origin()?)?, size(&self.tree))? {
             Outcome::Settled(groups) => Ok(count(&groups)),
             Outcome::Grows => bail!("the pattern keeps growing, so it has no census"),
             Outcome::Undecided { generations } => bail!("{}", not_settled(generations)),
@@ -44,13 +44,11 @@ impl Pattern {
         let finder = CycleFinder::new(&self.rule_for_objects()?, self.about.generation.is_odd())?;
         let cells = sorted_cells(&self.tree.at_origin()?)?;
         let mut objects: Vec<Vec<Cell>> = Vec::new();
-        for group in
-            Separator::new(finder).separate(&cells, OBJECT_PERIODS, Unsettled::Keep)?.unwrap_or_default()
-        {
+        for group in Separator::new(finder).objects(&cells, OBJECT_PERIODS)? {
             match &group.shape {
                 Some(shape) => objects.extend(
                     shape
-                        .objects
+                        .objects()
                         .iter()
                         .map(|(_, cells)| cells.iter().map(|&cell| group.place(cell)).collect()),
                 ),
@@ -102,8 +100,10 @@ impl Board {
         match board.identify()? {
             Identity::Empty | Identity::Dies { .. } => Ok(BTreeMap::new()),
             Identity::Settles { census, .. } => Ok(census),
-            Identity::Repeats { period, .. } => torus::census(&board, period),
-            Identity::Grows { .. } => bail!("the pattern keeps growing, so it has no census"),
+            Identity::Repeats { period, dx, dy, .. } => torus::census(&board, period, (dx, dy)),
+            Identity::Grows { .. } | Identity::Replicates { .. } => {
+                bail!("the pattern keeps growing, so it has no census")
+            }
             Identity::Unknown { generations } => bail!("{}", not_settled(generations)),
         }
     }

@@ -21,19 +21,31 @@ const MAX_WORDS: i64 = 1 << 14;
 const FIRST_BIT: usize = 32;
 const MAX_ROWS: usize = 32;
 
-/// The clusters of sorted cells, each sorted, in the order of their least cells.
-pub(super) fn of_sorted(cells: &[Cell]) -> Result<Vec<SmallVec<[Cell; 8]>>> {
+/// Sorted cells.
+pub(super) type Cluster = SmallVec<[Cell; 8]>;
+
+/// The clusters of sorted cells, in the order of their least cells.
+pub(super) fn of_sorted(cells: &[Cell]) -> Result<Vec<Cluster>> {
+    linked(cells, REACH)
+}
+
+/// Like `of_sorted`, but only cells that touch are linked.
+pub(super) fn islands(cells: &[Cell]) -> Result<Vec<Cluster>> {
+    linked(cells, 1)
+}
+
+fn linked(cells: &[Cell], reach: i64) -> Result<Vec<Cluster>> {
     let mut sets = Sets::new(cells.len());
     let mut column_starts = [0; REACH as usize + 1];
     for (index, &(x, y)) in cells.iter().enumerate() {
         if index % 4096 == 0 {
             budget::check()?;
         }
-        for (back, start) in (0..).zip(&mut column_starts) {
-            while cells[*start] < (x - back, y - REACH) {
+        for (back, start) in (0..=reach).zip(&mut column_starts) {
+            while cells[*start] < (x - back, y - reach) {
                 *start += 1;
             }
-            let near = (*start..index).take_while(|&other| cells[other] <= (x - back, y + REACH));
+            let near = (*start..index).take_while(|&other| cells[other] <= (x - back, y + reach));
             near.for_each(|other| sets.join(index, other));
         }
     }

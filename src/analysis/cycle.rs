@@ -1,13 +1,15 @@
 //! The repeating motion of a few cells that are alone on the plane, and its apgcode.
 
+use super::code_maps;
+use crate::budget;
 use crate::engine::{Kernel, Tiles};
 use crate::error::{Result, bail};
-use crate::format::apgcode;
+use crate::format::apgcode::{self, Orientation};
 use crate::geometry::Cell;
 use crate::rule::{BlockRule, Rule, Table, cells_of};
-use crate::tree::{Tree, Turn};
+use crate::tree::Tree;
 
-/// The most cells in all the phases of a cycle together.
+/// The most cells in all the phases of a cycle together, if it is to have an apgcode.
 pub(super) const MAX_CELLS: usize = 2_000_000;
 
 /// After all its phases, the first one comes again, moved by `shift`. Each phase is sorted.
@@ -20,14 +22,27 @@ impl Cycle {
     pub fn period(&self) -> usize {
         self.phases.len()
     }
+}
 
-    /// The cells at any time, past or future.
-    pub fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> {
-        let period = self.period() as i64;
-        let laps = time.div_euclid(period);
-        let phase = &self.phases[time.rem_euclid(period) as usize];
-        phase.iter().map(move |&(x, y)| (x + laps * self.shift.0, y + laps * self.shift.1))
+/// How some cells repeat.
+pub(super) struct Period {
+    pub generations: usize,
+    pub shift: Cell,
+    /// In all the phases together.
+    pub cells: usize,
+}
+
+impl Period {
+    /// Whether its phases are few enough to list and compare.
+    pub fn has_code(&self) -> bool {
+        self.generations <= 2 || self.cells <= MAX_CELLS
     }
+}
+
+/// The sums of the coordinates, measured from the least cell: the same wherever a shape is, in any order.
+fn moments_of(cells: &[Cell]) -> Cell {
+    let (left, top) = cells.iter().copied().min().unwrap_or_default();
+    cells.iter().fold((0, 0), |sum, &(x, y)| (sum.0.wrapping_add(x - left), sum.1.wrapping_add(y - top)))
 }
 
 /// Steps a few cells alone to see whether they repeat, under one rule and parity of the generation.
@@ -39,7 +54,7 @@ pub(super) struct CycleFinder {
     /// The fewest live neighbours that can give birth.
     pub fewest_parents: usize,
     /// The orientations in which a shape behaves the same.
-    turns: Vec<Turn>,
+    pub orientations: Vec<Orientation>,
     tiles: Tiles,
 }
 
@@ -57,20 +72,12 @@ impl CycleFinder {
     pub fn new(rule: &Rule, odd_generation: bool) -> Result<Self> {
         let rule = block_rule(rule)?;
         let tables = [false, true].map(|odd| rule.stored_table(odd));
-        let table = &tables[0];
         let gives_birth = |&block: &usize| !cells_of(block)[4] && (tables[0][block] || tables[1][block]);
         let fewest_parents = (0..512).filter(gives_birth).map(usize::count_ones).min().unwrap_or(8) as usize;
-        let keeps_rule = |turn: &Turn| {
-            let moved = |bit: i64| turn.apply((bit % 3, bit / 3), 2);
-            let turned = |block: usize| {
-                (0..9).map(|bit| (block >> bit & 1) << (moved(bit).0 + 3 * moved(bit).1)).sum::<usize>()
-            };
-            (0..512).all(|block| table[block] == table[turned(block)])
-        };
-        let turns =
-            if rule.is_life() { Turn::all().collect() } else { Turn::all().filter(keeps_rule).collect() };
+        let orientations =
+            if rule.is_life() { code_maps::square().collect() } else { code_maps::orientations(&tables[0]) };
         let tiles = Tiles::new(&Tree::default(), Kernel::new(rule.clone()), odd_generation)?;
-        Ok(Self { rule: rule.clone(), odd_generation, turns, tables, fewest_parents, tiles })
+        Ok(Self { rule: rule.clone(), odd_generation, orientations, tables, fewest_parents, tiles })
     }
 
     /// Another engine for the same rule.
@@ -78,36 +85,66 @@ impl CycleFinder {
         Tiles::new(&Tree::default(), Kernel::new(self.rule.clone()), self.odd_generation)
     }
 
-    /// The cycle that these sorted cells are in, if its period is at most `limit`.
-    pub fn cycle_of(&mut self, cells: &[Cell], limit: usize) -> Result<Option<Cycle>> {
-        let Some((period, shift)) = self.period_of(cells, limit)? else { return Ok(None) };
-        let mut phases = vec![cells.to_vec()];
-        if period > 1 {
-            self.tiles.load_cells(cells.iter().copied(), self.odd_generation);
-        }
-        while phases.len() < period {
-            self.tiles.advance(&mut 1, false)?;
-            phases.push(self.tiles.cells()?);
-        }
-        Ok(Some(Cycle { phases, shift }))
+    /// The sorted cells after some generations.
+    pub fn evolve(
+        &mut self,
+        cells: impl IntoIterator<Item = Cell>,
+        mut generations: u64,
+    ) -> Result<Vec<Cell>> {
+        self.tiles.load_cells(cells, self.odd_generation);
+        self.tiles.advance(&mut generations, false)?;
+        self.tiles.cells()
     }
 
-    /// The period and the shift. Listing cells is slow, so it waits for the population to come back.
-    fn period_of(&mut self, cells: &[Cell], limit: usize) -> Result<Option<(usize, Cell)>> {
+    /// Calls `visit` with each generation of a period.
+    pub fn for_each_phase(
+        &mut self,
+        cells: &[Cell],
+        period: usize,
+        mut visit: impl FnMut(usize, &Tiles) -> Result<()>,
+    ) -> Result<()> {
         self.tiles.load_cells(cells.iter().copied(), self.odd_generation);
-        let mut total = 0;
+        for time in 0..period {
+            self.tiles.advance(&mut u64::from(time > 0), false)?;
+            visit(time, &self.tiles)?;
+        }
+        Ok(())
+    }
+
+    /// The cycle that these sorted cells are in, if its period is at most `limit` and it is not too large.
+    pub fn cycle_of(&mut self, cells: &[Cell], limit: usize) -> Result<Option<Cycle>> {
+        let found = self.period_of(cells, limit)?.filter(Period::has_code);
+        found.map(|period| self.cycle(cells, period.generations, period.shift)).transpose()
+    }
+
+    /// The phases of sorted cells that are known to repeat.
+    pub fn cycle(&mut self, cells: &[Cell], period: usize, shift: Cell) -> Result<Cycle> {
+        let mut phases = Vec::with_capacity(period);
+        self.for_each_phase(cells, period, |_, tiles| tiles.cells().map(|cells| phases.push(cells)))?;
+        Ok(Cycle { phases, shift })
+    }
+
+    /// Listing cells is slow, so it waits for the population to come back.
+    pub fn period_of(&mut self, cells: &[Cell], limit: usize) -> Result<Option<Period>> {
+        self.tiles.load_cells(cells.iter().copied(), self.odd_generation);
+        let (mut total, moments) = (0, moments_of(cells));
         for time in 1..=limit {
             self.tiles.advance(&mut 1, true)?;
             let population = self.tiles.population() as usize;
-            if population == 0 || total > MAX_CELLS {
+            let explodes = total > MAX_CELLS && population > 4 * cells.len() + 1000;
+            if population == 0 || explodes {
                 break;
             }
             total += population;
             if population == cells.len() && (!self.rule.alternates() || time % 2 == 0) {
-                let now = self.tiles.cells()?;
+                let mut now = self.tiles.unsorted_cells();
+                if moments_of(&now) != moments {
+                    continue;
+                }
+                budget::sort(&mut now)?;
                 let shift = (now[0].0 - cells[0].0, now[0].1 - cells[0].1);
                 if now.into_iter().eq(cells.iter().map(|&(x, y)| (x + shift.0, y + shift.1))) {
-                    return Ok(Some((time, shift)));
+                    return Ok(Some(Period { generations: time, shift, cells: total }));
                 }
             }
         }
@@ -124,7 +161,7 @@ impl CycleFinder {
         let (first, stride) = if self.rule.alternates() { (self.odd_generation.into(), 2) } else { (0, 1) };
         format!(
             "{prefix}_{}",
-            apgcode::canonical(cycle.phases.iter().skip(first).step_by(stride), &self.turns)
+            apgcode::canonical(cycle.phases.iter().skip(first).step_by(stride), &self.orientations)
         )
     }
 }

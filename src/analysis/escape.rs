@@ -139,7 +139,7 @@ fn leading_glider(
     let escapes = group
         .shape
         .as_ref()
-        .is_some_and(|shape| shape.cycle.shift == heading && shape.envelope.iter().all(is_clear));
+        .is_some_and(|shape| shape.shift == heading && shape.envelope.iter().all(is_clear));
     Ok(escapes.then_some(group))
 }
 

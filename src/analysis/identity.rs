@@ -46,8 +46,20 @@ pub enum Identity {
     Grows {
         /// The generations in which the population rises by the same amount.
         period: u64,
-        /// That amount.
+        /// That amount. Where it depends on the phase, it is for the phase that the pattern is in.
         gain: u64,
+        /// The generations in which the mechanism repeats, if it could be told from its output.
+        gun_period: Option<u64>,
+        /// The sorted apgcodes of what it fires or leaves behind. It is empty if there is no `gun_period`.
+        emits: Vec<String>,
+    },
+    /// It becomes copies of itself, and again whenever the time has doubled.
+    #[non_exhaustive]
+    Replicates {
+        /// The generations until the first copies.
+        period: u64,
+        /// How many there are.
+        copies: u64,
     },
     /// None of these, so far.
     #[non_exhaustive]
@@ -62,12 +74,13 @@ pub enum Identity {
 pub(crate) enum Field<'a> {
     Number(i64),
     Text(String),
+    Texts(&'a [String]),
     Census(&'a BTreeMap<String, u64>),
 }
 
 impl Identity {
-    /// `"empty"`, `"still life"`, `"oscillator"`, `"spaceship"`, `"dies"`, `"settles"`, `"grows"` or
-    /// `"unknown"`.
+    /// `"empty"`, `"still life"`, `"oscillator"`, `"spaceship"`, `"dies"`, `"settles"`, `"grows"`,
+    /// `"replicator"` or `"unknown"`.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Empty => "empty",
@@ -77,6 +90,7 @@ impl Identity {
             Self::Dies { .. } => "dies",
             Self::Settles { .. } => "settles",
             Self::Grows { .. } => "grows",
+            Self::Replicates { .. } => "replicator",
             Self::Unknown { .. } => "unknown",
         }
     }
@@ -117,7 +131,15 @@ impl Identity {
             Self::Settles { lifespan, census } => {
                 fields.extend([count("lifespan", lifespan), ("census", Field::Census(census))])
             }
-            Self::Grows { period, gain } => fields.extend([count("period", period), count("gain", gain)]),
+            Self::Grows { period, gain, gun_period, emits } => {
+                fields.extend([count("period", period), count("gain", gain)]);
+                if let Some(gun_period) = gun_period {
+                    fields.extend([count("gun_period", gun_period), ("emits", Field::Texts(emits))]);
+                }
+            }
+            Self::Replicates { period, copies } => {
+                fields.extend([count("period", period), count("copies", copies)])
+            }
             Self::Unknown { generations } => fields.push(count("generations", generations)),
         }
         fields
@@ -145,8 +167,11 @@ impl fmt::Display for Identity {
                     counted(census.values().sum::<u64>(), "object")
                 )
             }
-            Self::Grows { period, gain } => {
+            Self::Grows { period, gain, .. } => {
                 write!(f, "grows by {} every {}", counted(gain, "cell"), time(period))
+            }
+            Self::Replicates { period, copies } => {
+                write!(f, "replicator, {copies} copies after {}", time(period))
             }
             Self::Unknown { generations } => write!(f, "still unknown after {}", time(generations)),
         }

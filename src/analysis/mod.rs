@@ -1,16 +1,32 @@
 //! Asking what a pattern is and what it becomes.
 //!
-//! Each of these builds on those before it: `cycle`, `split`, `clusters`, `shape`, `contact`, `nearest`,
-//! `objects`, `escape`, `settle`, `torus`, `names`, `identify`, `census`, `motion`, `measure`, `parts`, `ships`,
-//! `report`.
+//! Each row builds on those above it:
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `code_maps`, `cycle`, `split`, `clusters`, `envelope`, `shape` | what a few cells do alone |
+//! | `contact`, `nearest`, `paths`, `join`, `objects` | taking a pattern apart |
+//! | `periodicity`, `hint`, `escape`, `replicator`, `settle`, `torus` | running it until it settles |
+//! | `source`, `gun`, `growth` | guns and puffers |
+//! | `ending`, `names`, `identify`, `census`, `search` | the answers |
+//! | `motion`, `measure`, `parts`, `ships`, `report` | measuring |
 
 mod census;
 mod clusters;
+mod code_maps;
 mod contact;
 mod cycle;
+mod ending;
+mod envelope;
 mod escape;
+mod growth;
+mod gun;
+mod hint;
 mod identify;
 mod identity;
+mod join;
+#[cfg(test)]
+mod machine_tests;
 mod measure;
 #[cfg(test)]
 mod measure_tests;
@@ -19,7 +35,9 @@ mod names;
 mod nearest;
 mod objects;
 mod parts;
+mod paths;
 mod periodicity;
+mod replicator;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "script")]
@@ -28,6 +46,7 @@ mod settle;
 mod shape;
 mod ships;
 mod soup;
+mod source;
 mod split;
 #[cfg(feature = "script")]
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program keeps a search in a file"))]

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::clusters::{self, FloodFill};
-use super::contact::{may_collide, touching};
+use super::contact::first_contact;
 use super::cycle::CycleFinder;
-use super::nearest::GroupMap;
-pub(super) use super::shape::Group;
-use super::shape::{OTHER, ShapeCache};
+use super::join::{self, Failure};
+use super::paths;
+use super::shape::{Group, OTHER, ShapeCache};
 use super::split::Sets;
 use crate::budget;
 use crate::engine::Tiles;
@@ -20,24 +20,50 @@ use crate::tree::Tree;
 pub(super) const OBJECT_PERIODS: usize = 256;
 
 /// Cells in a larger tree are too far apart to be taken as objects.
-pub(super) const MAX_LEVEL: u32 = 50;
+const MAX_LEVEL: u32 = 50;
+
+/// Larger patterns are not taken apart unless that is asked for.
+const MAX_POPULATION: i64 = 5_000_000;
+
+/// A collision this many generations away is timed exactly, so that the wait can be skipped.
+pub(super) const DISTANT: u64 = 2048;
 
 /// What analysis takes for each cell.
 const BYTES_PER_CELL: usize = 160;
 
-/// Cells that do not repeat alone are tried with their neighbours, as this many groups together.
-const TRIAL_SIZES: [usize; 3] = [2, 3, 5];
+/// Longer periods are looked for only by following paths, where that is allowed, which begins with these.
+const QUICK_PERIODS: usize = 768;
+const FIRST_PERIODS: usize = 32;
+
+/// What `objects` may spend on following paths, in tiles read for each cell.
+const WORK_PER_CELL: u64 = 2000;
 
 pub(super) struct Separator {
     pub shapes: ShapeCache,
     fill: FloodFill,
 }
 
-/// What to do about cells that do not repeat, or that will collide.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Unsettled {
-    GiveUp,
-    Keep,
+/// How hard to look for objects.
+#[derive(Clone, Copy)]
+pub(super) struct Look {
+    /// The longest period to try.
+    pub limit: usize,
+    /// The tiles that may be read in following paths, to find the parts of machines.
+    pub work: u64,
+}
+
+impl Look {
+    pub fn quick(limit: usize) -> Self {
+        Self { limit, work: 0 }
+    }
+}
+
+pub(super) enum Found {
+    /// Objects that will never meet.
+    Apart(Vec<Group>),
+    /// All repeat for now, but some may meet. The time is exact only if it is `DISTANT`.
+    Colliding(Vec<Group>, u64),
+    Unsettled,
 }
 
 impl Separator {
@@ -45,130 +71,111 @@ impl Separator {
         Self { shapes: ShapeCache::new(finder), fill: FloodFill::default() }
     }
 
-    /// Groups sorted cells, trying periods up to `limit`.
-    pub fn separate(
-        &mut self,
-        cells: &[Cell],
-        limit: usize,
-        unsettled: Unsettled,
-    ) -> Result<Option<Vec<Group>>> {
-        let groups = clusters::of_sorted(cells)?.into_iter().map(|cells| self.shapes.group(cells, limit));
-        let groups = groups.collect::<Result<_>>()?;
-        self.join_clusters(groups, limit, unsettled == Unsettled::GiveUp)
+    /// The objects among sorted cells, with periods up to `limit`, and the clusters that are left.
+    pub fn objects(&mut self, cells: &[Cell], limit: usize) -> Result<Vec<Group>> {
+        let groups = self.clusters(cells, limit)?;
+        let look = Look { limit, work: WORK_PER_CELL * cells.len() as u64 };
+        let (groups, _) = self.join_machines(groups, limit, look)?;
+        self.shapes.describe(&groups).map(|()| groups)
     }
 
-    /// Like `separate` with `GiveUp`, and much quicker for what a soup leaves.
-    pub fn separate_tiles(&mut self, tiles: &Tiles, limit: usize) -> Result<Option<Vec<Group>>> {
-        if !self.fill.split(tiles) {
-            return self.separate(&tiles.cells()?, limit, Unsettled::GiveUp);
+    /// Whether sorted cells have settled.
+    pub fn look(&mut self, cells: &[Cell], look: Look) -> Result<Found> {
+        if look.work == 0 || look.limit <= QUICK_PERIODS {
+            let groups = self.clusters(cells, look.limit)?;
+            match self.join_quickly(groups, look.limit)? {
+                Found::Unsettled | Found::Colliding(_, 0..DISTANT) if look.work > 0 => {}
+                found => return Ok(found),
+            }
+        }
+        let limit = look.limit.min(FIRST_PERIODS);
+        let groups = self.clusters(cells, limit)?;
+        match self.join_machines(groups, limit, look)? {
+            (groups, true) => self.judge(groups),
+            _ => Ok(Found::Unsettled),
+        }
+    }
+
+    /// Like `look`, and much quicker for what a soup leaves.
+    pub fn look_at_tiles(&mut self, tiles: &Tiles, look: Look) -> Result<Found> {
+        if look.work > 0 || !self.fill.split(tiles) {
+            return self.look(&tiles.cells()?, look);
         }
         let mut groups = Vec::with_capacity(self.fill.small.len() + self.fill.large.len() + 8);
         for &cluster in &self.fill.small {
-            groups.push(self.shapes.small_group(cluster, limit)?);
+            groups.push(self.shapes.small_group(cluster, look.limit)?);
         }
         for cells in self.fill.large.drain(..) {
-            groups.push(self.shapes.group(cells, limit)?);
+            groups.push(self.shapes.group(cells, look.limit)?);
         }
-        self.join_clusters(groups, limit, true)
+        self.join_quickly(groups, look.limit)
     }
 
-    fn join_clusters(
+    fn clusters(&mut self, cells: &[Cell], limit: usize) -> Result<Vec<Group>> {
+        clusters::of_sorted(cells)?.into_iter().map(|cells| self.shapes.group(cells, limit)).collect()
+    }
+
+    /// Gives up at the first cells that it cannot make repeat.
+    fn join_quickly(&mut self, mut groups: Vec<Group>, limit: usize) -> Result<Found> {
+        let shapes = &mut self.shapes;
+        if join::neighbours(shapes, &mut groups, limit, Failure::GiveUp)?
+            && join::touching(shapes, &mut groups, limit)?.is_none()
+        {
+            return self.judge(groups);
+        }
+        Ok(Found::Unsettled)
+    }
+
+    /// Follows paths for longer and longer. Also says whether all the groups now repeat and keep apart from
+    /// those of their own velocity.
+    fn join_machines(
         &mut self,
         mut groups: Vec<Group>,
-        limit: usize,
-        gives_up: bool,
-    ) -> Result<Option<Vec<Group>>> {
-        if groups.iter().any(|group| group.shape.is_none()) {
-            // Their order settles ties, so it must not depend on how they were found.
-            groups.sort_unstable_by_key(|group| group.origin);
-            let mut map = GroupMap::new(groups);
-            if !self.complete(&mut map, limit, gives_up)? && gives_up {
-                return Ok(None);
+        mut limit: usize,
+        look: Look,
+    ) -> Result<(Vec<Group>, bool)> {
+        let (shapes, mut work, mut generations) = (&mut self.shapes, look.work, 0);
+        join::neighbours(shapes, &mut groups, limit, Failure::GoOn)?;
+        loop {
+            let touching = join::touching(shapes, &mut groups, limit)?;
+            let all_repeat = touching.is_none() && groups.iter().all(|group| group.shape.is_some());
+            let soon = look.limit as u64;
+            if generations == look.limit
+                || all_repeat && first_contact(&groups, soon)?.is_none_or(|time| time >= soon)
+            {
+                return Ok((groups, all_repeat));
             }
-            groups = map.into_groups();
+            generations = (4 * generations).max(2).min(look.limit);
+            limit = (4 * generations).clamp(limit, look.limit);
+            let mut sets = touching.unwrap_or_else(|| Sets::new(groups.len()));
+            if !paths::join_crossing(&groups, &mut sets, &mut shapes.finder, generations, &mut work)? {
+                return Ok((groups, all_repeat));
+            }
+            join::machines(shapes, &mut groups, sets, limit)?;
         }
-        while let Some(sets) = touching(&groups)? {
-            let count = groups.len();
-            if !self.join_sets(&mut groups, sets, limit, gives_up)? {
-                return Ok(None);
-            }
-            if groups.len() == count {
-                break;
-            }
-        }
-        Ok((!gives_up || !may_collide(&groups)?).then_some(groups))
     }
 
-    /// Joins each group that does not repeat to the neighbours that it needs. Returns whether all do.
-    fn complete(&mut self, map: &mut GroupMap, limit: usize, gives_up: bool) -> Result<bool> {
-        let mut all_repeat = true;
-        'groups: for number in map.select(|group| group.shape.is_none()) {
-            budget::check()?;
-            let middle = map.get(number).and_then(|group| group.cells().nth(group.cells().len() / 2));
-            let Some(middle) = middle else { continue };
-            let nearest = map.nearest(middle, TRIAL_SIZES[TRIAL_SIZES.len() - 1]);
-            for members in TRIAL_SIZES.iter().filter_map(|&size| nearest.get(..size)) {
-                if self.try_joining(map, members, limit)? {
-                    continue 'groups;
-                }
-            }
-            // The last resorts take in the whole pattern, so they are dropped after one failure.
-            all_repeat = all_repeat
-                && (self.try_joining(map, &map.select(|group| group.shape.is_none()), limit)?
-                    || self.try_joining(map, &map.select(|group| !group.is_moving()), limit)?);
-            if gives_up && !all_repeat {
-                break;
-            }
+    /// The groups must all repeat.
+    fn judge(&mut self, groups: Vec<Group>) -> Result<Found> {
+        match first_contact(&groups, DISTANT)? {
+            Some(time) => Ok(Found::Colliding(groups, time)),
+            None => self.shapes.describe(&groups).map(|()| Found::Apart(groups)),
         }
-        Ok(all_repeat)
     }
+}
 
-    /// Joins some groups if they repeat together, and says whether they do.
-    fn try_joining(&mut self, map: &mut GroupMap, members: &[usize], limit: usize) -> Result<bool> {
-        let cells = members.iter().filter_map(|&member| map.get(member)).flat_map(Group::cells);
-        let joint = self.shapes.group(cells, limit)?;
-        let repeats = joint.shape.is_some();
-        if repeats {
-            map.replace(members, joint);
-        }
-        Ok(repeats)
+/// The cells of groups that repeat, at any time.
+pub(super) fn cells_at(groups: &[Group], time: i64, finder: &mut CycleFinder) -> Result<Vec<Cell>> {
+    let mut cells = Vec::new();
+    for group in groups {
+        cells.append(&mut group.cells_at(time, finder)?);
     }
-
-    /// Joins the groups of each set that repeats as a whole. Returns false if it gave up on one.
-    fn join_sets(
-        &mut self,
-        groups: &mut Vec<Group>,
-        mut sets: Sets,
-        limit: usize,
-        gives_up: bool,
-    ) -> Result<bool> {
-        // Each group that is not the first of its set, after that first one.
-        let mut pairs: Vec<_> = (0..groups.len())
-            .map(|index| (sets.root(index), index))
-            .filter(|(root, index)| root != index)
-            .collect();
-        pairs.sort_unstable();
-        let mut absorbed = Vec::new();
-        for set in pairs.chunk_by(|a, b| a.0 == b.0) {
-            let (first, others) = (set[0].0, set.iter().map(|&(_, index)| index));
-            let cells = others.clone().chain([first]).flat_map(|index| groups[index].cells());
-            let joint = self.shapes.group(cells, limit)?;
-            if joint.shape.is_some() {
-                groups[first] = joint;
-                absorbed.extend(others);
-            } else if gives_up {
-                return Ok(false);
-            }
-        }
-        absorbed.sort_unstable();
-        absorbed.into_iter().rev().for_each(|index| drop(groups.swap_remove(index)));
-        Ok(true)
-    }
+    Ok(cells)
 }
 
 /// The apgcode of each object.
 pub(super) fn codes(groups: &[Group]) -> impl Iterator<Item = &Rc<str>> {
-    groups.iter().flat_map(|group| &group.shape).flat_map(|shape| &shape.objects).map(|(code, _)| code)
+    groups.iter().flat_map(|group| &group.shape).flat_map(|shape| shape.objects()).map(|(code, _)| code)
 }
 
 pub(super) fn count(groups: &[Group]) -> BTreeMap<String, u64> {
@@ -178,6 +185,10 @@ pub(super) fn count(groups: &[Group]) -> BTreeMap<String, u64> {
         *census.entry(code).or_default() += 1;
     }
     census.into_iter().map(|(code, count)| (code.to_owned(), count)).collect()
+}
+
+pub(super) fn can_separate(tree: &Tree) -> bool {
+    tree.population() <= MAX_POPULATION && tree.level() <= MAX_LEVEL
 }
 
 /// The cells in the order that analysis keeps them, with room to move.

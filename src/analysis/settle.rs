@@ -1,9 +1,10 @@
 //! Running cells on the plane until they settle into objects, or show that they will not.
 
 use super::cycle::CycleFinder;
-use super::objects::Separator;
+use super::hint::{Hint, STRIDE, SettleDetector};
+use super::objects::{self, Found, Separator};
 use super::shape::Group;
-use super::{escape, periodicity};
+use super::{escape, replicator};
 use crate::engine::Tiles;
 use crate::error::Result;
 use crate::geometry::Cell;
@@ -13,8 +14,11 @@ use crate::tree::Tree;
 /// How long a pattern is watched when no limit is stated. A census waits twice as long.
 pub(super) const DEFAULT_GENERATIONS: u64 = 100_000;
 
-/// Generations between samples of the population: a multiple of the common periods.
-pub(super) const STRIDE: usize = 24;
+/// No more is skipped after this many generations, which keeps all times and places well within 64 bits.
+pub(super) const MAX_SKIPPED: u64 = 1 << 52;
+
+/// Generations for a slow spaceship to cross a cell.
+const CROSSING_PACE: u64 = 8;
 
 /// Escaped gliders are looked for this often while a soup is young and small. Later, a stream of them
 /// may be what shows that it grows.
@@ -34,49 +38,6 @@ pub(super) enum Outcome {
     },
 }
 
-/// Decides from the populations when the cells deserve a look, and backs off after each failure.
-#[derive(Default)]
-pub(super) struct SettleDetector {
-    samples: Vec<u64>,
-    not_before: usize,
-    failures: u32,
-}
-
-pub(super) enum Hint {
-    None,
-    /// They may have settled, with periods up to this.
-    Steady(usize),
-    Growing,
-}
-
-impl SettleDetector {
-    /// Takes the population after `STRIDE` more generations.
-    pub fn sample(&mut self, population: u64) -> Hint {
-        self.samples.push(population);
-        let count = self.samples.len();
-        let period = match self.samples[..] {
-            _ if count < self.not_before => return Hint::None,
-            [.., a, b, c] if a == b && b == c => 1,
-            // The longer the series, the less often it is searched.
-            _ if count.is_multiple_of((count.next_power_of_two() / 8).max(32)) => {
-                match periodicity::find(&self.samples[count / 2..], 3) {
-                    Some(found) if found.gain == 0 => found.period,
-                    Some(found) if found.gain > 0 && count >= 512.max(16 * found.period) => {
-                        return Hint::Growing;
-                    }
-                    _ => return Hint::None,
-                }
-            }
-            _ => return Hint::None,
-        };
-        // A population can be steady while the cells take longer to repeat.
-        let limit = ((period * STRIDE) << self.failures.min(5)).min(count * STRIDE);
-        self.not_before = count + 1 + (1 << self.failures.min(20)).min(count / 4);
-        self.failures += 1;
-        Hint::Steady(limit)
-    }
-}
-
 /// Settles one pattern after another, remembering the shapes that it has seen.
 pub(super) struct Settler {
     tiles: Tiles,
@@ -91,27 +52,54 @@ impl Settler {
         Ok(Self { tiles, separator: Separator::new(finder), takes_gliders })
     }
 
-    /// Growth counts only after `crossing` generations, by when the parts have reached each other.
-    pub fn settle(&mut self, cells: impl IntoIterator<Item = Cell>, crossing: u64) -> Result<Outcome> {
+    /// The cells lie within `size` of the origin. Growth counts only once they have had time to reach each
+    /// other. A soup has a size of 0.
+    pub fn settle(&mut self, cells: impl IntoIterator<Item = Cell>, size: u64) -> Result<Outcome> {
         // A soup starts in the middle of one tile, and not on the corner of four.
         self.tiles.load_cells(
             cells.into_iter().map(|(x, y)| (x + 16, y + 16)),
             self.separator.shapes.finder.odd_generation,
         );
         let (mut detector, most) = (SettleDetector::default(), 4 * self.tiles.population() + MAX_GAIN);
-        let (mut generations, mut escaped) = (0, Vec::new());
+        let (mut generations, mut skipped, mut escaped) = (0, 0, Vec::new());
         while generations < 2 * DEFAULT_GENERATIONS {
             self.tiles.advance(&mut (STRIDE as u64), false)?;
             generations += STRIDE as u64;
             let population = self.tiles.population();
+            let has_crossed = (generations + skipped) / CROSSING_PACE >= size;
             match detector.sample(population) {
-                Hint::Growing if generations >= crossing => return Ok(Outcome::Grows),
-                Hint::Steady(limit) => {
-                    if let Some(mut groups) = self.separator.separate_tiles(&self.tiles, limit)? {
+                Hint::Growing if has_crossed => return Ok(Outcome::Grows),
+                Hint::Rising { .. }
+                    if has_crossed
+                        && replicator::has_spread(
+                            &mut self.separator,
+                            &self.tiles.cells()?,
+                            size,
+                            generations + skipped,
+                        )? =>
+                {
+                    break;
+                }
+                Hint::Steady(look) => match self.separator.look_at_tiles(&self.tiles, look)? {
+                    Found::Apart(mut groups) => {
+                        self.separator.shapes.describe(&escaped)?;
                         groups.append(&mut escaped);
                         return Ok(Outcome::Settled(groups));
                     }
-                }
+                    Found::Colliding(groups, time)
+                        if skipped < MAX_SKIPPED
+                            && let Some(skip) = skip_before(time) =>
+                    {
+                        let finder = &mut self.separator.shapes.finder;
+                        self.tiles.load_cells(
+                            objects::cells_at(&groups, skip as i64, finder)?,
+                            finder.odd_generation,
+                        );
+                        skipped += skip;
+                        detector.forget_failures();
+                    }
+                    _ => {}
+                },
                 _ if population > most => break,
                 _ if generations.is_multiple_of(ESCAPE_EVERY)
                     && generations < ESCAPE_UNTIL
@@ -123,11 +111,21 @@ impl Settler {
                 _ => {}
             }
         }
-        Ok(Outcome::Undecided { generations })
+        Ok(Outcome::Undecided { generations: generations + skipped })
     }
+}
+
+/// The generations to skip when nothing meets before some time, if that is worth it.
+pub(super) fn skip_before(contact: u64) -> Option<u64> {
+    (contact >= objects::DISTANT).then(|| contact.min(MAX_SKIPPED) / STRIDE as u64 * STRIDE as u64)
+}
+
+/// The width and the height together.
+pub(super) fn size(tree: &Tree) -> u64 {
+    tree.bounds().map_or(0, |bounds| (bounds.width + bounds.height).clamped())
 }
 
 /// Generations for a signal to cross the cells, at the speed of a slow spaceship.
 pub(super) fn crossing_time(tree: &Tree) -> u64 {
-    tree.bounds().map_or(0, |bounds| (bounds.width + bounds.height).clamped().saturating_mul(8))
+    size(tree).saturating_mul(CROSSING_PACE)
 }

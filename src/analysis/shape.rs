@@ -1,12 +1,15 @@
 //! What is known about cells that repeat, and a cache so that it is worked out once for each shape.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::clusters::{REACH, SmallCluster};
-use super::cycle::{Cycle, CycleFinder};
+use super::cycle::{CycleFinder, Period};
+use super::envelope::Envelope;
 use super::split;
+use crate::budget;
 use crate::error::Result;
 use crate::geometry::Cell;
 
@@ -19,11 +22,18 @@ const MAX_ENTRIES: usize = 20_000;
 /// Larger clusters that do not repeat are too unlikely to come again to be remembered.
 const MAX_REMEMBERED_CELLS: usize = 64;
 
+/// An apgcode, and cells.
+type Object = (Rc<str>, Vec<Cell>);
+
 /// A cycle whose first cell is at the origin, with all that is worth remembering about it.
 pub(super) struct Shape {
-    pub cycle: Cycle,
-    /// Each object's apgcode and cells.
-    pub objects: Vec<(Rc<str>, Vec<Cell>)>,
+    /// The sorted cells of its first phase.
+    cells: Vec<Cell>,
+    pub period: usize,
+    /// How far it moves in a period.
+    pub shift: Cell,
+    has_code: bool,
+    objects: OnceCell<Vec<Object>>,
     pub velocity: [f64; 2],
     /// On each axis, the span that holds it at all times when carried along at its velocity, widened
     /// so that two overlap when they are within reach of each other.
@@ -32,7 +42,43 @@ pub(super) struct Shape {
     pub envelope: Vec<Cell>,
 }
 
+impl Shape {
+    fn new(cells: &[Cell], found: &Period, finder: &mut CycleFinder) -> Result<Self> {
+        let Period { generations: period, shift, .. } = *found;
+        let velocity = [shift.0, shift.1].map(|shift| shift as f64 / period as f64);
+        let (mut spans, mut seen, mut envelope) =
+            ([(f64::MAX, f64::MIN); 2], Envelope::default(), Vec::new());
+        let mut cover = |(x, y): Cell, time: usize| {
+            for (axis, at) in [x, y].into_iter().enumerate() {
+                let at = at as f64 - velocity[axis] * time as f64;
+                spans[axis] = (spans[axis].0.min(at), spans[axis].1.max(at));
+            }
+        };
+        finder.for_each_phase(cells, period, |time, tiles| {
+            tiles.for_each_block(|corner, rows| seen.add(corner, rows, &mut envelope));
+            if shift != (0, 0) {
+                tiles.unsorted_cells().into_iter().for_each(|cell| cover(cell, time));
+            }
+            Ok(())
+        })?;
+        if shift == (0, 0) {
+            envelope.iter().for_each(|&cell| cover(cell, 0));
+        }
+        budget::sort(&mut envelope)?;
+        let margin = REACH as f64 / 2.0 + 0.01;
+        let spans = spans.map(|(least, most)| (least - margin, most + margin));
+        let (cells, has_code, objects) = (cells.to_vec(), found.has_code(), OnceCell::new());
+        Ok(Self { cells, period, shift, has_code, objects, velocity, spans, envelope })
+    }
+
+    /// There are none until [`ShapeCache::describe`] has seen it.
+    pub fn objects(&self) -> &[Object] {
+        self.objects.get().map_or(&[], Vec::as_slice)
+    }
+}
+
 /// Some cells, and their shape if they repeat when alone.
+#[derive(Clone)]
 pub(super) struct Group {
     /// The least cell.
     pub origin: Cell,
@@ -49,12 +95,24 @@ impl Group {
 
     /// In sorted order.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> {
-        let cells = self.shape.as_ref().map_or(&self.shapeless, |shape| &shape.cycle.phases[0]);
+        let cells = self.shape.as_ref().map_or(&self.shapeless, |shape| &shape.cells);
         cells.iter().map(|&cell| self.place(cell))
     }
 
+    /// The cells at any time, past or future, if it repeats.
+    pub fn cells_at(&self, time: i64, finder: &mut CycleFinder) -> Result<Vec<Cell>> {
+        let (period, (dx, dy)) =
+            self.shape.as_ref().map_or((1, (0, 0)), |shape| (shape.period as i64, shape.shift));
+        let laps = time.div_euclid(period);
+        let cells = self.cells().map(|(x, y)| (x + laps * dx, y + laps * dy));
+        match time.rem_euclid(period) {
+            0 => Ok(cells.collect()),
+            phase => finder.evolve(cells, phase as u64),
+        }
+    }
+
     pub fn is_moving(&self) -> bool {
-        self.shape.as_ref().is_some_and(|shape| shape.cycle.shift != (0, 0))
+        self.shape.as_ref().is_some_and(|shape| shape.shift != (0, 0))
     }
 }
 
@@ -90,8 +148,7 @@ impl ShapeCache {
 
     /// Like `group`, but a shape that has been seen before costs one lookup of a word.
     pub fn small_group(&mut self, cluster: SmallCluster, limit: usize) -> Result<Group> {
-        if let Some(shape) = self.by_bitmap.get(&cluster.bitmap).filter(|shape| shape.cycle.period() <= limit)
-        {
+        if let Some(shape) = self.by_bitmap.get(&cluster.bitmap).filter(|shape| shape.period <= limit) {
             return Ok(Group {
                 origin: cluster.least_cell(),
                 shape: Some(shape.clone()),
@@ -107,49 +164,55 @@ impl ShapeCache {
 
     fn shape_of(&mut self, cells: &[Cell], limit: usize) -> Result<Option<Rc<Shape>>> {
         if let Some(shape) = self.by_cells.get(cells) {
-            return Ok((shape.cycle.period() <= limit).then(|| shape.clone()));
+            return Ok((shape.period <= limit).then(|| shape.clone()));
         }
         if self.ruled_out.get(cells).is_some_and(|&period| period >= limit) {
             return Ok(None);
         }
-        let Some(cycle) = self.finder.cycle_of(cells, limit)? else {
+        let Some(period) = self.finder.period_of(cells, limit)? else {
             if cells.len() <= MAX_REMEMBERED_CELLS {
                 remember(&mut self.ruled_out, cells.to_vec(), limit);
             }
             return Ok(None);
         };
-        let shape = Rc::new(self.describe(cycle)?);
+        let shape = Rc::new(Shape::new(cells, &period, &mut self.finder)?);
         remember(&mut self.by_cells, cells.to_vec(), shape.clone());
         Ok(Some(shape))
     }
 
-    fn describe(&mut self, cycle: Cycle) -> Result<Shape> {
-        let mut objects = Vec::new();
-        for cells in split::objects(&cycle, &self.finder)? {
-            let code = if cells.len() == cycle.phases[0].len() {
+    /// Splits each group that repeats into objects. That is slow, so it waits until they are wanted.
+    pub fn describe(&mut self, groups: &[Group]) -> Result<()> {
+        for shape in
+            groups.iter().flat_map(|group| &group.shape).filter(|shape| shape.objects.get().is_none())
+        {
+            let objects = self.objects_of(shape)?;
+            shape.objects.get_or_init(|| objects);
+        }
+        Ok(())
+    }
+
+    fn objects_of(&mut self, shape: &Shape) -> Result<Vec<Object>> {
+        if !shape.has_code {
+            // Catagolue's code for what is oversized.
+            let kind = if shape.shift == (0, 0) { 'p' } else { 'q' };
+            return Ok(vec![(format!("ov_{kind}{}", shape.period).into(), shape.cells.clone())]);
+        }
+        let (cycle, mut objects) = (self.finder.cycle(&shape.cells, shape.period, shape.shift)?, Vec::new());
+        for cells in split::objects(&cycle, &self.finder, |cell| cell)? {
+            let code = if cells.len() == shape.cells.len() {
                 self.finder.apgcode(&cycle).into()
             } else {
                 // A part is most likely a shape that is known already.
-                let part = self.group(cells.iter().copied(), cycle.period())?.shape;
-                let part = part.filter(|part| part.objects.len() == 1);
-                part.map_or_else(|| OTHER.into(), |part| part.objects[0].0.clone())
+                let part = self.group(cells.iter().copied(), shape.period)?;
+                self.describe(std::slice::from_ref(&part))?;
+                match part.shape.as_ref().map(|part| part.objects()) {
+                    Some([(code, _)]) => code.clone(),
+                    _ => OTHER.into(),
+                }
             };
             objects.push((code, cells));
         }
-        let velocity = [cycle.shift.0, cycle.shift.1].map(|shift| shift as f64 / cycle.period() as f64);
-        let mut spans = [(f64::MAX, f64::MIN); 2];
-        for (time, phase) in cycle.phases.iter().enumerate() {
-            for (axis, at) in phase.iter().flat_map(|&(x, y)| [(0, x), (1, y)]) {
-                let at = at as f64 - velocity[axis] * time as f64;
-                spans[axis] = (spans[axis].0.min(at), spans[axis].1.max(at));
-            }
-        }
-        let margin = REACH as f64 / 2.0 + 0.01;
-        let spans = spans.map(|(least, most)| (least - margin, most + margin));
-        let mut envelope = cycle.phases.concat();
-        envelope.sort_unstable();
-        envelope.dedup();
-        Ok(Shape { cycle, objects, velocity, spans, envelope })
+        Ok(objects)
     }
 }
 

@@ -38,6 +38,16 @@ impl Sets {
         self.0[a.max(b)] = a.min(b);
     }
 
+    /// The members of each set that has more than one, in order.
+    pub fn joined(&mut self) -> Vec<Vec<usize>> {
+        let pairs = (0..self.0.len()).map(|member| (self.root(member), member));
+        let mut pairs: Vec<_> = pairs.filter(|(root, member)| root != member).collect();
+        pairs.sort_unstable();
+        let members =
+            |set: &[(usize, usize)]| [set[0].0].into_iter().chain(set.iter().map(|pair| pair.1)).collect();
+        pairs.chunk_by(|a, b| a.0 == b.0).map(members).collect()
+    }
+
     /// The first items, sorted into their sets, in their own order.
     pub fn gather<T, Set: Default + Extend<T>>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<Set> {
         let (mut sets, mut place_of) = (Vec::<Set>::with_capacity(32), Vec::with_capacity(self.0.len()));
@@ -79,25 +89,38 @@ impl Gap<'_> {
     }
 }
 
-/// The cells of each object in the cycle's first phase.
-pub(super) fn objects(cycle: &Cycle, finder: &CycleFinder) -> Result<Vec<Vec<Cell>>> {
+/// The cells of each object in the cycle's first phase. `wrap` brings a place onto the grid.
+pub(super) fn objects(
+    cycle: &Cycle,
+    finder: &CycleFinder,
+    wrap: impl Fn(Cell) -> Cell,
+) -> Result<Vec<Vec<Cell>>> {
     let table = |time: usize| &finder.tables[usize::from((time % 2 == 1) != finder.odd_generation)];
     let mut sets = Sets::new(cycle.phases.iter().map(Vec::len).sum());
     let (mut gaps, mut first) = (Vec::new(), 0);
     for (time, phase) in cycle.phases.iter().enumerate() {
-        let next_first = if time + 1 == cycle.period() { 0 } else { first + phase.len() };
-        let next: Vec<Cell> = cycle.cells_at(time as i64 + 1).collect();
+        let (next, next_first, shift) = match cycle.phases.get(time + 1) {
+            Some(next) => (next, first + phase.len(), (0, 0)),
+            None => (&cycle.phases[0], 0, cycle.shift),
+        };
         let mut seen_from =
             FxHashMap::<Cell, Neighbours>::with_capacity_and_hasher(6 * phase.len(), FxBuildHasher);
         for (index, &(x, y)) in phase.iter().enumerate() {
             budget::check()?;
             for (dx, dy) in finder.rule.neighbours().chain([(0, 0)]) {
-                seen_from.entry((x - dx, y - dy)).or_default().push((first + index, 1 << (4 - dx - 3 * dy)));
+                seen_from
+                    .entry(wrap((x - dx, y - dy)))
+                    .or_default()
+                    .push((first + index, 1 << (4 - dx - 3 * dy)));
             }
         }
         for (place, neighbours) in seen_from {
             let now = phase.binary_search(&place).map(|index| first + index);
-            match next.binary_search(&place).map(|index| next_first + index).or(now) {
+            match next
+                .binary_search(&wrap((place.0 - shift.0, place.1 - shift.1)))
+                .map(|index| next_first + index)
+                .or(now)
+            {
                 Ok(cell) => neighbours.iter().for_each(|&(neighbour, _)| sets.join(cell, neighbour)),
                 Err(_) if neighbours.len() > finder.fewest_parents => {
                     gaps.push(Gap { table: table(time), neighbours })

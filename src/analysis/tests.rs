@@ -3,17 +3,17 @@
 use super::*;
 use crate::{Board, Pattern};
 
-fn pattern(text: &str) -> Pattern {
+pub(super) fn pattern(text: &str) -> Pattern {
     text.parse().unwrap()
 }
 
-fn scene(parts: &[(&str, i64, i64)]) -> Pattern {
+pub(super) fn scene(parts: &[(&str, i64, i64)]) -> Pattern {
     parts
         .iter()
         .fold(Pattern::default(), |all, &(name, x, y)| all.union(&pattern(name).at(x, y).unwrap()).unwrap())
 }
 
-fn spelt(census: std::collections::BTreeMap<String, u64>) -> String {
+pub(super) fn spelt(census: std::collections::BTreeMap<String, u64>) -> String {
     census.iter().map(|(code, count)| format!("{code}:{count}")).collect::<Vec<_>>().join(" ")
 }
 

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::clusters::REACH;
-use super::cycle::CycleFinder;
-use super::objects::{self, OBJECT_PERIODS, Separator, Unsettled};
+use super::cycle::{Cycle, CycleFinder, MAX_CELLS};
+use super::objects::{self, OBJECT_PERIODS, Separator};
+use super::shape::OTHER;
+use super::split;
 use crate::board::Board;
 use crate::budget;
 use crate::error::Result;
@@ -50,12 +52,31 @@ fn after_widest_gap(mut places: Vec<i64>, side: i64) -> i64 {
     before.zip(&places).max_by_key(|&(before, &place)| place - before).map_or(0, |(_, &place)| place)
 }
 
-/// The objects on a board that is known to repeat.
-pub(super) fn census(board: &Board, period: u64) -> Result<BTreeMap<String, u64>> {
+/// The objects on a board that is known to repeat, moved by `shift`.
+pub(super) fn census(board: &Board, period: u64, shift: Cell) -> Result<BTreeMap<String, u64>> {
     let mut separator = Separator::new(CycleFinder::new(board.rule(), board.generation().is_odd())?);
-    let limit = OBJECT_PERIODS.min(period as usize);
-    let groups = separator.separate(&unwrap(board.tree(), board.grid())?, limit, Unsettled::Keep)?;
-    Ok(objects::count(&groups.unwrap_or_default()))
+    let (grid, limit) = (board.grid(), OBJECT_PERIODS.min(period as usize));
+    let census = objects::count(&separator.objects(&unwrap(board.tree(), grid)?, limit)?);
+    let is_small = board.population().clamped().saturating_mul(period) <= MAX_CELLS as u64;
+    if !(census.contains_key(OTHER) && grid.wraps() && is_small) {
+        return Ok(census);
+    }
+    // A cluster that reaches round the torus has no good place to be cut, so it is split where it lies.
+    let (mut later, mut phases) = (board.clone(), Vec::new());
+    for _ in 0..period {
+        phases.push(objects::sorted_cells(later.tree())?);
+        later.step(1)?;
+    }
+    let wrap = |cell| grid.locate(cell).unwrap_or(cell);
+    let mut census = BTreeMap::new();
+    for cells in split::objects(&Cycle { phases, shift }, &separator.shapes.finder, wrap)? {
+        let mut own = objects::count(&separator.objects(&unwrap(&Tree::from_cells(cells)?, grid)?, limit)?);
+        if own.contains_key(OTHER) {
+            own = [(OTHER.into(), 1)].into();
+        }
+        own.into_iter().for_each(|(code, count)| *census.entry(code).or_default() += count);
+    }
+    Ok(census)
 }
 
 /// The least move, of at most `reach` cells each way, that takes `before` to `after` on a torus.

@@ -4,7 +4,7 @@ use super::lines::Lines;
 use crate::error::{Result, bail};
 use crate::geometry::{Cell, set_bits};
 use crate::text::excerpt;
-use crate::tree::{Canvas, Tree, Turn};
+use crate::tree::{Canvas, Tree};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -58,25 +58,62 @@ pub(crate) fn decode(code: &str) -> Result<Tree> {
     Ok(cells)
 }
 
+/// A way to turn or reflect a grid: where the cells (1, 0) and (0, 1) go.
+#[derive(Clone, Copy)]
+pub(crate) struct Orientation(pub [Cell; 2]);
+
+impl Orientation {
+    pub fn apply(self, (x, y): Cell) -> Cell {
+        let [across, down] = self.0;
+        (x * across.0 + y * down.0, x * across.1 + y * down.1)
+    }
+}
+
 /// The shortest, and then alphabetically first, strips of any phase in any of some orientations.
-pub(crate) fn canonical<'a>(phases: impl IntoIterator<Item = &'a Vec<Cell>>, turns: &[Turn]) -> String {
-    let encodings = phases.into_iter().flat_map(|cells| turns.iter().map(|&turn| encode(cells, turn)));
+pub(crate) fn canonical<'a>(
+    phases: impl IntoIterator<Item = &'a Vec<Cell>>,
+    orientations: &[Orientation],
+) -> String {
+    let encodings = phases.into_iter().flat_map(|cells| orientations.iter().map(|&map| encode(cells, map)));
     encodings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default()
 }
 
-fn encode(cells: &[Cell], turn: Turn) -> String {
-    let turned = cells.iter().map(|&cell| turn.apply(cell, 0));
-    let (left, top) =
-        turned.clone().fold((i64::MAX, i64::MAX), |(left, top), (x, y)| (left.min(x), top.min(y)));
-    let mut places: Vec<_> = turned.map(|(x, y)| ((y - top) / 5, x - left, (y - top) % 5)).collect();
+/// A column of five cells: its strip, its x, and a bit for each cell.
+type Column = (i64, i64, u8);
+
+/// The columns that have cells, in order.
+fn columns(cells: &[Cell], orientation: Orientation) -> Vec<Column> {
+    let turned = cells.iter().map(|&cell| orientation.apply(cell));
+    let (left, top, right, bottom) =
+        turned.clone().fold((i64::MAX, i64::MAX, i64::MIN, i64::MIN), |edges, (x, y)| {
+            (edges.0.min(x), edges.1.min(y), edges.2.max(x), edges.3.max(y))
+        });
+    let places = turned.map(|(x, y)| ((y - top) / 5, x - left, 1 << ((y - top) % 5)));
+    let (width, strips) = (right.saturating_sub(left) + 1, bottom.saturating_sub(top) / 5 + 1);
+    // Unless the cells are sparse, filling in a table is much quicker than sorting them.
+    if !cells.is_empty() && width.saturating_mul(strips) <= 16 * cells.len() as i64 {
+        let mut table = vec![0; (width * strips) as usize];
+        places.for_each(|(strip, x, bit)| table[(strip * width + x) as usize] |= bit);
+        let mut columns = Vec::with_capacity(cells.len());
+        for (strip, row) in (0..).zip(table.chunks(width as usize)) {
+            columns.extend((0..).zip(row).filter(|(_, bits)| **bits != 0).map(|(x, &bits)| (strip, x, bits)));
+        }
+        return columns;
+    }
+    let mut places: Vec<Column> = places.collect();
     places.sort_unstable();
-    let (mut text, mut strip, mut next_x) = (String::new(), 0, 0);
-    for column in places.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        while strip < column[0].0 {
-            (strip, next_x) = (strip + 1, 0);
+    let columns = places.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
+    columns.map(|column| (column[0].0, column[0].1, column.iter().map(|place| place.2).sum())).collect()
+}
+
+fn encode(cells: &[Cell], orientation: Orientation) -> String {
+    let (mut text, mut last_strip, mut next_x) = (String::new(), 0, 0);
+    for (strip, x, bits) in columns(cells, orientation) {
+        while last_strip < strip {
+            (last_strip, next_x) = (last_strip + 1, 0);
             text.push('z');
         }
-        let mut gap = column[0].1 - next_x;
+        let mut gap = x - next_x;
         while gap > 0 {
             match gap.min(39) as usize {
                 short @ 1..=3 => text.push(['0', 'w', 'x'][short - 1]),
@@ -84,8 +121,8 @@ fn encode(cells: &[Cell], turn: Turn) -> String {
             }
             gap -= 39;
         }
-        text.push(DIGITS[column.iter().map(|place| 1 << place.2).sum::<usize>()].into());
-        next_x = column[0].1 + 1;
+        text.push(DIGITS[usize::from(bits)].into());
+        next_x = x + 1;
     }
     text
 }

@@ -1,6 +1,7 @@
 //! The result of a soup search, and its file. Tallies add up the same in any order.
 
 mod fields;
+mod recode;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{BufReader, Read, Write};
@@ -126,6 +127,7 @@ impl Tally {
         if tally.format != FORMAT || listed != Some(tally.soups) {
             bail!("{} is not a search result: its format or its count of soups is wrong", path.display());
         }
+        tally.recode()?;
         // Adding it to an empty tally sorts its parts, and proves them apart.
         let mut sound = Self::new(tally.rule.clone(), tally.symmetry.clone());
         sound.add(tally).map_err(|error| error.at(path.display()))?;

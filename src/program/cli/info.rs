@@ -65,6 +65,7 @@ fn describe(
         let value = |field| match field {
             Field::Number(number) => Value::from(number),
             Field::Text(text) => text.into(),
+            Field::Texts(texts) => texts.into(),
             Field::Census(census) => census.iter().map(|(code, &count)| (code.clone(), count)).collect(),
         };
         let fields = identity.fields().into_iter().map(|(name, field)| (name, value(field)));

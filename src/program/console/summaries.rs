@@ -31,6 +31,17 @@ pub(crate) fn identity(identity: &Identity, pattern: &Pattern) -> Result<String>
         .collect();
     rows.push(("kind", identity.to_string()));
     rows.extend(code.map(|code| ("apgcode", shorten(&code, 400).into_owned())));
+    if let Identity::Grows { gun_period: Some(period), emits, .. } = identity {
+        rows.push(("mechanism", format!("period {}", grouped(period))));
+        let labels = std::iter::once("emits").chain(std::iter::repeat(""));
+        for (label, code) in labels.zip(emits.iter().take(CENSUS_ROWS)) {
+            rows.push((
+                label,
+                analysis::name_of(code, &rule)?.map_or_else(|| shorten(code, 60).into_owned(), String::from),
+            ));
+        }
+        rows.extend(emits.get(CENSUS_ROWS).map(|_| ("", format!("and {} more", emits.len() - CENSUS_ROWS))));
+    }
     rows.extend(report.rows());
     let mut paragraphs = vec![table(&rows)];
 

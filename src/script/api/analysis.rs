@@ -22,7 +22,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["identify()", "identify(max_generations)", "p.identify()", "p.identify(max_generations)"],
-        about: "Says what the board is on its own grid, or what a pattern is on the plane, as a map. Its `kind` is `\"empty\"`; `\"still life\"`, `\"oscillator\"` or `\"spaceship\"` (with `period`, `dx`, `dy`, `apgcode`, and any `speed` and `name`); `\"dies\"` (`lifespan`); `\"settles\"` (`lifespan`, `census`); `\"grows\"` (`period`, and the `gain` in population); or `\"unknown\"` (`generations`). By default it tries 100,000 generations, and fewer for a large pattern.",
+        about: "Says what the board is on its own grid, or what a pattern is on the plane, as a map. Its `kind` is `\"empty\"`; `\"still life\"`, `\"oscillator\"` or `\"spaceship\"` (with `period`, `dx`, `dy`, `apgcode`, and any `speed` and `name`); `\"dies\"` (`lifespan`); `\"settles\"` (`lifespan`, `census`); `\"grows\"` (the `period` and `gain` of the population and, for a gun or puffer, the `gun_period` of its mechanism and the apgcodes that it `emits`); `\"replicator\"` (`period`, `copies`); or `\"unknown\"` (`generations`). By default it tries 100,000 generations, and fewer for a large pattern, not counting those in which spaceships only approach a collision.",
         example: r#"assert_eq(pattern("lwss").identify().speed, "c/2 orthogonal")"#,
         run: |call| {
             let (board, limit) = (subject_board(call)?, call.optional("max_generations", Call::generations)?);
@@ -30,6 +30,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
             let value = |field| match field {
                 Field::Number(number) => Dynamic::from(number),
                 Field::Text(text) => text.into(),
+                Field::Texts(texts) => Dynamic::from_array(texts.iter().map(|text| text.into()).collect()),
                 Field::Census(counts) => census(counts),
             };
             let fields = identity.fields().into_iter().map(|(name, field)| (name.into(), value(field)));
