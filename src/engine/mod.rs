@@ -22,6 +22,7 @@ mod samples;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod turn;
 mod two_state;
 mod universe;
 
@@ -50,16 +51,19 @@ pub enum Algorithm {
     Tiles,
     /// Remembers the future of every square of the plane that it has seen.
     HashLife,
+    /// HashLife that steps streams of spaceships apart where they pass each other, as they do in
+    /// self-constructing patterns. It runs two states.
+    StreamLife,
 }
 
 impl FromStr for Algorithm {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let all = [Self::Auto, Self::Dense, Self::Tiles, Self::HashLife];
+        let all = [Self::Auto, Self::Dense, Self::Tiles, Self::HashLife, Self::StreamLife];
         let found = all.into_iter().find(|algorithm| algorithm.to_string().eq_ignore_ascii_case(name));
         found.ok_or_else(|| {
-            Error::invalid(format!("`{}` is not auto, dense, tiles or hashlife", excerpt(name)))
+            Error::invalid(format!("`{}` is not auto, dense, tiles, hashlife or streamlife", excerpt(name)))
         })
     }
 }

@@ -3,17 +3,15 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use num_bigint::BigInt;
-
-use super::hashlife::HashLife;
+use super::hashlife::{HashLife, Streams};
 use super::progress::Progress;
 use super::race::{Race, SHORTEST_SLICE, next_slice};
 use super::tiles::{BYTES_PER_LEAF, Tiles};
+use super::turn::{Rival, Turn};
 use super::two_state::{Live, TwoState};
 use super::{Algorithm, MAX_LEVEL};
 use crate::budget;
 use crate::error::{Result, bail};
-use crate::int::Int;
 use crate::setting::Setting;
 
 /// Whoever steps this little at a time will probably ask for the population.
@@ -29,7 +27,7 @@ impl TwoState {
     pub(super) fn cross_plane(&mut self, progress: &mut Progress<'_>, algorithm: Algorithm) -> Result<()> {
         if let Live::Tiles(tiles) = &mut self.live
             && progress.length <= SHORT_STEP
-            && algorithm != Algorithm::HashLife
+            && matches!(algorithm, Algorithm::Auto | Algorithm::Tiles)
         {
             self.tree = OnceLock::new();
             return progress.cover(u64::MAX, |remaining| tiles.advance(remaining, true)).map(drop);
@@ -38,12 +36,14 @@ impl TwoState {
         while !progress.remaining.is_zero() {
             let tiles = self.survey();
             match (algorithm, tiles) {
-                (Algorithm::HashLife, _) | (Algorithm::Auto, None) => self.run_hashlife(progress, None)?,
+                (Algorithm::HashLife, _) => self.run_hashlife(progress, None, Streams::Never)?,
+                (Algorithm::StreamLife, _) => self.run_hashlife(progress, None, Streams::Always)?,
+                (Algorithm::Auto, None) => self.run_hashlife(progress, None, Streams::WhereItPays)?,
                 (Algorithm::Auto, Some(tiles))
                     if may_hash && self.race.is_hashlife_due(tiles, progress.remaining.to_f64()) =>
                 {
                     let before = progress.remaining.clone();
-                    self.run_hashlife(progress, Some(tiles))?;
+                    self.run_hashlife(progress, Some(tiles), Streams::WhereItPays)?;
                     let covered = (&before - &progress.remaining).to_f64();
                     may_hash = !progress.remaining.is_zero()
                         && self.survey().is_some_and(|now| self.race.pattern_grew(tiles, now, covered));
@@ -94,13 +94,25 @@ impl TwoState {
     }
 
     /// Runs to the end or, if there are `rival` tiles, while it beats them.
-    fn run_hashlife(&mut self, progress: &mut Progress<'_>, rival: Option<u64>) -> Result<()> {
+    fn run_hashlife(
+        &mut self,
+        progress: &mut Progress<'_>,
+        rival: Option<u64>,
+        streams: Streams,
+    ) -> Result<()> {
         let started = Instant::now();
         let mut hashlife =
             self.hashlife.take().unwrap_or_else(|| Box::new(HashLife::new(self.kernel.clone())));
+        hashlife.set_streams(streams);
         hashlife.load(self.tree())?;
         let before = progress.remaining.clone();
-        let result = self.leap_along(&mut hashlife, progress, rival, started);
+        let turn = Turn {
+            race: &mut self.race,
+            rival: rival.map(|tiles| Rival { tiles, clear_lead: 0.0 }),
+            started,
+            alternates: self.kernel.rule.alternates(),
+        };
+        let result = turn.run(&mut hashlife, progress);
         let covered = (&before - &progress.remaining).clamped();
         let has_lost = rival
             .is_some_and(|tiles| covered as f64 * self.race.pace(tiles) < started.elapsed().as_secs_f64());
@@ -130,41 +142,6 @@ impl TwoState {
         }
         true
     }
-
-    fn leap_along(
-        &mut self,
-        hashlife: &mut HashLife,
-        progress: &mut Progress<'_>,
-        rival: Option<u64>,
-        mut started: Instant,
-    ) -> Result<()> {
-        let allowance = |race: &Race, progress: &Progress<'_>| {
-            rival.map(|tiles| race.allowance(tiles, progress.remaining.to_f64()))
-        };
-        let first_limit = allowance(&self.race, progress);
-        while !progress.remaining.is_zero() {
-            let odd_start = self.kernel.rule.alternates() && progress.generation.is_odd();
-            // Leaps double, so there is progress to show, and to keep after an interrupt.
-            let longest = self.race.streak.0.bits().max(6).min(progress.remaining.0.bits()) as u32 - 1;
-            // The short leaps that make up an uneven distance come first, before the pattern has grown.
-            let shortest = progress.remaining.0.trailing_zeros().unwrap_or(0) as u32;
-            let exponent = if odd_start { 0 } else { longest.min(shortest) };
-            let deadline = allowance(&self.race, progress)
-                .map(|seconds| started + Duration::from_secs_f64(seconds.clamp(0.0, 1e9)));
-            let finished = hashlife.leap(exponent, odd_start, deadline)?;
-            let covered = Int(BigInt::from(u8::from(finished)) << exponent);
-            progress.record(&covered);
-            self.race.streak.0 += &covered.0;
-            let seconds = std::mem::replace(&mut started, Instant::now()).elapsed().as_secs_f64();
-            let may_go_on =
-                rival.is_none_or(|tiles| self.race.hashlife_ran(tiles, covered.to_f64(), seconds));
-            if !finished || !may_go_on {
-                self.race.hashlife_yielded(first_limit.filter(|_| !finished));
-                break;
-            }
-        }
-        Ok(())
-    }
 }
 
 /// Runs tiles a little at a time, telling the race their pace.
@@ -193,6 +170,7 @@ fn run_slices(tiles: &mut Tiles, progress: &mut Progress<'_>, race: &mut Race, r
 mod tests {
     use super::*;
     use crate::grid::Grid;
+    use crate::int::Int;
     use crate::pattern::Pattern;
     use crate::rule::Rule;
 

@@ -165,6 +165,11 @@ fn hashlife_agrees() {
 }
 
 #[test]
+fn streamlife_agrees() {
+    agrees_with_oracle("plane", Algorithm::StreamLife);
+}
+
+#[test]
 fn tori_agree() {
     for grid in ["1x9", "2x7", "3x3", "63x5", "64x4", "65x13", "7x200", "513x3", "1024x3"] {
         agrees_with_oracle(grid, Algorithm::Dense);

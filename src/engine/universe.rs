@@ -129,7 +129,7 @@ impl Universe {
         let runs_here = match algorithm {
             Algorithm::Auto => true,
             Algorithm::Dense => !self.grid.is_plane(),
-            Algorithm::Tiles | Algorithm::HashLife => self.grid.is_plane(),
+            Algorithm::Tiles | Algorithm::HashLife | Algorithm::StreamLife => self.grid.is_plane(),
         };
         if !runs_here {
             bail!(

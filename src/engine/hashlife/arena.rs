@@ -1,201 +1,231 @@
 //! HashLife's store, in which each distinct square of cells exists once and has a number.
+//!
+//! A square is a leaf, a node of four squares, or an *overlay* of two squares whose cells are all there at
+//! once. Only `streams` makes overlays, and no node has one for a child.
 
-use super::index::Index;
+use std::hint::select_unpredictable;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::halt::Halt;
 use super::leaf::Leaf;
-use crate::budget;
-use crate::error::Error;
+use super::memo::{Memo, Span, UNKNOWN};
+use super::set::{Numbers, Set};
+use crate::engine::kernel::prefetch;
 
-/// A node, or with `LEAF` set a leaf. 0 is the empty square of every size.
+/// A square, with flags for its kind. 0 is the empty square of every size.
 pub(super) type Id = u32;
 const LEAF: Id = 1 << 31;
+const OVERLAY: Id = 1 << 30;
 
 pub(super) fn is_leaf(id: Id) -> bool {
     id & LEAF != 0
 }
 
-/// A result that has not been worked out.
-pub(super) const UNKNOWN: Id = u32::MAX;
-
-#[derive(Clone, Copy)]
-pub(super) struct Node {
-    pub children: [Id; 4],
-    /// The central quarter after as many generations as the node can tell: a quarter of its side.
-    pub full: Id,
-    /// The central quarter after the current leap, where that is shorter.
-    pub partial: Id,
+pub(super) fn is_overlay(id: Id) -> bool {
+    id & OVERLAY != 0
 }
 
-/// Why a computation unwound.
-pub(super) enum Halt {
-    /// The arena may grow no further.
-    Full,
-    /// The caller's time is up; what was worked out is remembered.
-    Paused,
-    Failed(Error),
-}
+/// Two words of children, and a [`Memo`]. Overlays, notes and lists are nodes with impossible children.
+type Node = [AtomicU64; 3];
 
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-/// Distinct items and their index. Item 0 is the empty one, and is not indexed.
-struct Set<T> {
-    items: Vec<T>,
-    index: Index,
-}
-
-impl<T: Copy> Set<T> {
-    fn new(empty: T) -> Self {
-        Self { items: vec![empty], index: Index::new() }
-    }
-
-    fn bytes(&self) -> usize {
-        self.items.capacity() * size_of::<T>() + self.index.bytes()
-    }
-
-    #[inline(always)]
-    fn has_room(&self) -> bool {
-        self.items.len() < self.items.capacity()
-    }
-
-    /// Makes room for more items, within `spare` more bytes.
-    #[cold]
-    fn grow(&mut self, mut spare: usize) -> Result<(), Halt> {
-        let length = self.items.len();
-        if length >= self.index.capacity() {
-            let added = self.index.bytes();
-            // Both tables exist for a moment.
-            if 2 * added > spare || length >= LEAF as usize / 2 {
-                return Err(Halt::Full);
-            }
-            self.index = self.index.doubled()?;
-            spare -= added;
-        }
-        let more = (self.index.capacity() - length).min(spare / 2 / size_of::<T>());
-        if more <= length / 64 {
-            return Err(Halt::Full);
-        }
-        // Growing in place would break up the huge pages, so the items move if there is room.
-        if (length + more) * size_of::<T>() > spare {
-            self.items.reserve_exact(more);
-            return Ok(());
-        }
-        let mut moved = Vec::with_capacity(length + more);
-        for chunk in self.items.chunks(1 << 16) {
-            budget::check()?;
-            moved.extend_from_slice(chunk);
-        }
-        self.items = moved;
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn insert(&mut self, free_slot: usize, hash: u32, item: T) -> Id {
-        let id = self.items.len() as Id;
-        self.index.insert(free_slot, hash, id);
-        self.items.push(item);
-        id
-    }
-}
-
-pub(super) struct Arena<L> {
+pub(super) struct Arena<L: Leaf> {
     nodes: Set<Node>,
-    leaves: Set<L>,
+    leaves: Set<L::Stored>,
     pub max_bytes: usize,
 }
 
 #[inline(always)]
-fn hash_children([nw, ne, sw, se]: [Id; 4]) -> u32 {
-    let pair = |low: Id, high: Id| u64::from(high) << 32 | u64::from(low);
-    let product =
-        u128::from(pair(nw, ne) ^ 0x243f_6a88_85a3_08d3) * u128::from(pair(sw, se) ^ 0x9e37_79b9_7f4a_7c15);
+fn key_of([nw, ne, sw, se]: [Id; 4]) -> [u64; 2] {
+    [u64::from(ne) << 32 | u64::from(nw), u64::from(se) << 32 | u64::from(sw)]
+}
+
+#[inline(always)]
+fn hash_of([north, south]: [u64; 2]) -> u32 {
+    let product = u128::from(north ^ 0x243f_6a88_85a3_08d3) * u128::from(south ^ 0x9e37_79b9_7f4a_7c15);
     ((product >> 64) as u64 ^ product as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_shr(32) as u32
+}
+
+fn note_about(id: Id, topic: u32) -> [Id; 4] {
+    [id, topic, 0, LEAF]
 }
 
 impl<L: Leaf> Arena<L> {
     pub fn new(max_bytes: usize) -> Self {
-        Self {
-            nodes: Set::new(Node { children: [0; 4], full: 0, partial: 0 }),
-            leaves: Set::new(L::EMPTY),
-            max_bytes,
-        }
+        Self { nodes: Set::new(), leaves: Set::new(), max_bytes }
     }
 
     pub fn bytes(&self) -> usize {
         self.nodes.bytes() + self.leaves.bytes()
     }
 
+    /// Makes room after a writer found it full. If it fails in the same way, it must be collected.
+    pub fn grow(&mut self) -> Result<(), Halt> {
+        self.nodes.grow_if_full(self.max_bytes.saturating_sub(self.bytes()))?;
+        self.leaves.grow_if_full(self.max_bytes.saturating_sub(self.bytes()))
+    }
+
+    /// Adds squares on this thread, growing as needed.
+    pub fn write<T>(&mut self, add: impl Fn(&mut Writer<'_, L>) -> Result<T, Halt>) -> Result<T, Halt> {
+        loop {
+            match add(&mut self.writer(false)) {
+                Err(Halt::Full) => self.grow()?,
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Either it is the only writer, or they all know that the arena `is_shared`.
+    pub fn writer(&self, is_shared: bool) -> Writer<'_, L> {
+        let numbers = || if is_shared { Numbers::Reserved(0..0) } else { Numbers::Alone };
+        Writer { arena: self, nodes: numbers(), leaves: numbers() }
+    }
+
     #[inline(always)]
-    pub fn node(&self, id: Id) -> &Node {
-        &self.nodes.items[id as usize]
+    fn node(&self, id: Id) -> &Node {
+        &self.nodes.items[(id & !OVERLAY) as usize]
+    }
+
+    #[inline(always)]
+    fn key(&self, id: Id) -> [u64; 2] {
+        let [north, south, _] = self.node(id);
+        [north.load(Relaxed), south.load(Relaxed)]
+    }
+
+    #[inline(always)]
+    pub fn children(&self, id: Id) -> [Id; 4] {
+        let [north, south] = self.key(id);
+        [north as Id, (north >> 32) as Id, south as Id, (south >> 32) as Id]
     }
 
     /// The children of each of four nodes.
     #[inline(always)]
     pub fn children_of(&self, [a, b, c, d]: [Id; 4]) -> [[Id; 4]; 4] {
-        [self.node(a).children, self.node(b).children, self.node(c).children, self.node(d).children]
+        [self.children(a), self.children(b), self.children(c), self.children(d)]
+    }
+
+    /// The two squares of an overlay. Any other square is the first, beside an empty one.
+    #[inline(always)]
+    pub fn layers(&self, id: Id) -> [Id; 2] {
+        if !is_overlay(id) {
+            return [id, 0];
+        }
+        let [first, second, ..] = self.children(id);
+        [first, second]
+    }
+
+    /// What is known of a node's or an overlay's future.
+    #[inline(always)]
+    pub fn memo(&self, id: Id) -> Memo<'_> {
+        Memo(&self.node(id)[2])
     }
 
     #[inline(always)]
-    pub fn node_mut(&mut self, id: Id) -> &mut Node {
-        &mut self.nodes.items[id as usize]
+    pub fn leaf(&self, id: Id) -> L {
+        let mut words = L::Plain::default();
+        for (word, stored) in words.as_mut().iter_mut().zip(self.leaves.items[(id & !LEAF) as usize].as_ref())
+        {
+            *word = stored.load(Relaxed);
+        }
+        bytemuck::cast(words)
     }
 
+    /// The four leaves of a node.
     #[inline(always)]
-    pub fn leaf(&self, id: Id) -> &L {
-        &self.leaves.items[(id & !LEAF) as usize]
+    pub fn leaves(&self, [a, b, c, d]: [Id; 4]) -> [L; 4] {
+        [self.leaf(a), self.leaf(b), self.leaf(c), self.leaf(d)]
     }
 
+    /// What is in a note, if that is quick to find, and otherwise `UNKNOWN`. Several of these can be read at
+    /// once, as in `Writer::join_all`.
+    #[inline(always)]
+    pub fn guess_note(&self, id: Id, topic: u32) -> u32 {
+        let key = key_of(note_about(id, topic));
+        let note = self.nodes.index.guess(hash_of(key));
+        select_unpredictable(self.key(note) == key, self.memo(note).get(Span::Full), UNKNOWN)
+    }
+
+    /// What was given to `Writer::add_list`.
+    pub fn list(&self, mut id: Id) -> impl Iterator<Item = (i32, i32)> {
+        std::iter::from_fn(move || {
+            let [a, b, rest, _] = self.children(id);
+            (std::mem::replace(&mut id, rest) != 0).then_some((a as i32, b as i32))
+        })
+    }
+
+    /// Starts to read a node that will soon be wanted.
+    #[inline(always)]
+    pub fn prefetch_node(&self, id: Id) {
+        prefetch(&self.nodes.items, id as usize);
+    }
+
+    /// Starts to search for a node that will soon be joined.
+    #[inline(always)]
+    pub fn prefetch_join(&self, children: [Id; 4]) {
+        self.nodes.index.prefetch(hash_of(key_of(children)));
+    }
+}
+
+/// One thread's way to add squares. It cannot make the arena grow, and halts when that is full.
+pub(super) struct Writer<'a, L: Leaf> {
+    pub arena: &'a Arena<L>,
+    nodes: Numbers,
+    leaves: Numbers,
+}
+
+impl<'a, L: Leaf> Writer<'a, L> {
     #[inline(always)]
     pub fn join(&mut self, children: [Id; 4]) -> Result<Id, Halt> {
-        self.join_hashed(children, hash_children(children))
+        let key = key_of(children);
+        if key == [0; 2] { Ok(0) } else { self.arena.nodes.add(&key, hash_of(key), &mut self.nodes) }
     }
 
     /// Like `join` for each group, but their trips to memory overlap.
     #[inline(always)]
     pub fn join_all<const N: usize>(&mut self, groups: [[Id; 4]; N]) -> Result<[Id; N], Halt> {
-        let (mut hashes, mut guesses) = ([0; N], [0; N]);
+        let (arena, mut hashes, mut guesses) = (self.arena, [0; N], [0; N]);
         for i in 0..N {
-            hashes[i] = hash_children(groups[i]);
-            guesses[i] = self.nodes.index.guess(hashes[i]);
+            hashes[i] = hash_of(key_of(groups[i]));
+            guesses[i] = arena.nodes.index.guess(hashes[i]);
         }
         let mut is_right = [false; N];
         for i in 0..N {
-            is_right[i] = self.node(guesses[i]).children == groups[i];
+            let (found, wanted) = (arena.key(guesses[i]), key_of(groups[i]));
+            is_right[i] = (found[0] ^ wanted[0]) | (found[1] ^ wanted[1]) == 0;
         }
-        for i in 0..N {
-            if !is_right[i] {
-                guesses[i] = self.join_hashed(groups[i], hashes[i])?;
-            }
+        for i in (0..N).filter(|&i| !is_right[i]) {
+            let key = key_of(groups[i]);
+            guesses[i] = if key == [0; 2] { 0 } else { arena.nodes.add(&key, hashes[i], &mut self.nodes)? };
         }
         Ok(guesses)
     }
 
-    #[inline(always)]
-    fn join_hashed(&mut self, children: [Id; 4], hash: u32) -> Result<Id, Halt> {
-        if children == [0; 4] {
+    pub fn add_leaf(&mut self, leaf: &L) -> Result<Id, Halt> {
+        let words: L::Plain = bytemuck::cast(*leaf);
+        if words.as_ref().iter().fold(0, |any, word| any | word) == 0 {
             return Ok(0);
         }
-        if !self.nodes.has_room() {
-            self.nodes.grow(self.max_bytes.saturating_sub(self.bytes()))?;
-        }
-        let found = self.nodes.index.find(hash, |id| self.nodes.items[id].children == children);
-        Ok(found.unwrap_or_else(|free| {
-            self.nodes.insert(free, hash, Node { children, full: UNKNOWN, partial: UNKNOWN })
-        }))
+        Ok(LEAF | self.arena.leaves.add(words.as_ref(), leaf.hash(), &mut self.leaves)?)
     }
 
-    pub fn add_leaf(&mut self, leaf: &L) -> Result<Id, Halt> {
-        if leaf.is_empty() {
-            return Ok(0);
-        }
-        if !self.leaves.has_room() {
-            self.leaves.grow(self.max_bytes.saturating_sub(self.bytes()))?;
-        }
-        let hash = leaf.hash();
-        let found = self.leaves.index.find(hash, |id| self.leaves.items[id] == *leaf);
-        Ok(LEAF | found.unwrap_or_else(|free| self.leaves.insert(free, hash, *leaf)))
+    /// The overlay of each two squares, which are not overlays themselves.
+    pub fn overlay_all<const N: usize>(&mut self, first: [Id; N], second: [Id; N]) -> Result<[Id; N], Halt> {
+        let stored = |i: usize| if second[i] == 0 { [0; 4] } else { [first[i], second[i], 0, OVERLAY] };
+        let joined = self.join_all::<N>(std::array::from_fn(stored))?;
+        Ok(std::array::from_fn(|i| if second[i] == 0 { first[i] } else { OVERLAY | joined[i] }))
+    }
+
+    pub fn overlay(&mut self, [first, second]: [Id; 2]) -> Result<Id, Halt> {
+        self.overlay_all([first], [second]).map(|[id]| id)
+    }
+
+    /// Somewhere to remember one thing about a node, until the next collection.
+    pub fn note(&mut self, id: Id, topic: u32) -> Result<Memo<'a>, Halt> {
+        self.join(note_about(id, topic)).map(|note| self.arena.memo(note))
+    }
+
+    /// The number of a list of pairs, until the next collection. The empty one is 0.
+    pub fn add_list(&mut self, pairs: &[(i32, i32)]) -> Result<Id, Halt> {
+        pairs.iter().try_rfold(0, |rest, &(a, b)| self.join([a as u32, b as u32, rest, LEAF | OVERLAY]))
     }
 }

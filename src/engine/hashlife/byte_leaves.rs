@@ -1,11 +1,13 @@
 //! HashLife for many states: leaves of bytes that a diagram steps, copied from and to [`Planes`].
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use rustc_hash::FxHashMap;
 
 use super::HashLife;
-use super::arena::{Arena, Halt, Id, is_leaf};
+use super::arena::{Arena, Id, is_leaf};
+use super::halt::Halt;
 use super::leaf::{Leaf, LeafRule};
 use crate::budget;
 use crate::engine::lookup::Lookup;
@@ -21,12 +23,8 @@ type ByteLeaf = [[u8; SIDE]; SIDE];
 
 impl Leaf for ByteLeaf {
     const PARENT_LEVEL: u32 = SIDE.ilog2() + 1;
-    const EMPTY: Self = [[0; SIDE]; SIDE];
-
-    #[inline(always)]
-    fn is_empty(&self) -> bool {
-        *self == Self::EMPTY
-    }
+    type Plain = [u64; 2];
+    type Stored = [AtomicU64; 2];
 
     #[inline(always)]
     fn hash(&self) -> u32 {
@@ -42,10 +40,10 @@ impl LeafRule for Arc<Lookup> {
     type Leaf = ByteLeaf;
     type Square = Square;
 
-    fn evolve(&self, leaves: [&ByteLeaf; 4], generations: usize, _odd_start: bool) -> ByteLeaf {
+    fn evolve(&self, leaves: &[ByteLeaf; 4], generations: usize, _odd_start: bool) -> ByteLeaf {
         // The lookup reads a little past the last row.
         let mut cells = [[0; STRIDE]; STRIDE + 1];
-        for (q, leaf) in leaves.into_iter().enumerate() {
+        for (q, leaf) in leaves.iter().enumerate() {
             for (y, row) in leaf.iter().enumerate() {
                 cells[q / 2 * SIDE + y][q % 2 * SIDE..][..SIDE].copy_from_slice(row);
             }
@@ -120,7 +118,7 @@ fn import(
     } else {
         let children =
             try_quarters(|q| import(arena, bits.map(|node| &node.children()[q]), level - 1, known))?;
-        arena.join(children)?
+        arena.write(|writer| writer.join(children))?
     };
     known.insert(bits.map(Node::id), id);
     Ok(id)
@@ -129,7 +127,7 @@ fn import(
 /// It is apart so that its cells are not on the stack at every level of a deep tree.
 #[inline(never)]
 fn import_leaf(arena: &mut Arena<ByteLeaf>, bits: [&Node; 8]) -> Result<Id, Halt> {
-    let mut leaves = [[ByteLeaf::EMPTY; 64 / SIDE]; 64 / SIDE];
+    let mut leaves = [[ByteLeaf::default(); 64 / SIDE]; 64 / SIDE];
     for (bit, node) in bits.iter().enumerate() {
         for (y, &word) in node.rows().iter().enumerate() {
             set_bits(word).for_each(|x| leaves[y / SIDE][x / SIDE][y % SIDE][x % SIDE] |= 1 << bit);
@@ -146,11 +144,11 @@ fn add_leaves(
     side: usize,
 ) -> Result<Id, Halt> {
     if side == 1 {
-        return arena.add_leaf(&leaves[y][x]);
+        return arena.write(|writer| writer.add_leaf(&leaves[y][x]));
     }
     let half = side / 2;
     let children = try_quarters(|q| add_leaves(arena, leaves, (x + q % 2 * half, y + q / 2 * half), half))?;
-    arena.join(children)
+    arena.write(|writer| writer.join(children))
 }
 
 /// Reuses the squares of the `previous` export, so that a small change costs little.
@@ -171,7 +169,7 @@ fn export(
         if level == LEAF_LEVEL {
             return export_leaf(arena, id);
         }
-        let quarters = arena.node(id).children.map(|child| export(arena, child, level - 1, previous, made));
+        let quarters = arena.children(id).map(|child| export(arena, child, level - 1, previous, made));
         let bit = |bit: usize| Node::branch(quarters.each_ref().map(|quarter| quarter.bits[bit].clone()));
         Square {
             occupied: Node::branch(quarters.each_ref().map(|quarter| quarter.occupied.clone())),
@@ -197,14 +195,14 @@ fn draw(arena: &Arena<ByteLeaf>, id: Id, (x, y): (usize, usize), side: usize, bi
     if is_leaf(id) {
         let leaf = arena.leaf(id);
         for bit in set_bits(leaf.as_flattened().iter().fold(0, |any, state| any | state).into()) {
-            for (word, row) in bits[bit][y..].iter_mut().zip(leaf) {
+            for (word, row) in bits[bit][y..].iter_mut().zip(&leaf) {
                 *word |=
                     row.iter().rev().fold(0, |cells, state| cells << 1 | u64::from(state >> bit & 1)) << x;
             }
         }
     } else if id != 0 {
         let half = side / 2;
-        for (q, child) in arena.node(id).children.into_iter().enumerate() {
+        for (q, child) in arena.children(id).into_iter().enumerate() {
             draw(arena, child, (x + q % 2 * half, y + q / 2 * half), half, bits);
         }
     }

@@ -2,13 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::arena::{Arena, Halt, Id, UNKNOWN, is_leaf};
+use super::arena::{Arena, Id, is_leaf, is_overlay};
+use super::halt::Halt;
 use super::leaf::Leaf;
+use super::memo::{Span, UNKNOWN};
 use crate::budget;
 use crate::tree::try_quarters;
 
 /// Copies what is still needed. The old arena stays whole, so this can be interrupted.
-pub(super) struct Collector<'a, L> {
+pub(super) struct Collector<'a, L: Leaf> {
     old: &'a Arena<L>,
     pub new: Arena<L>,
     copies: FxHashMap<Id, Id>,
@@ -31,25 +33,34 @@ impl<'a, L: Leaf> Collector<'a, L> {
         }
         budget::check()?;
         let copy = if is_leaf(id) {
-            self.new.add_leaf(self.old.leaf(id))?
+            self.new.write(|writer| writer.add_leaf(&self.old.leaf(id)))?
+        } else if is_overlay(id) {
+            let [first, second] = self.old.layers(id);
+            let layers = [self.copy(first)?, self.copy(second)?];
+            self.new.write(|writer| writer.overlay(layers))?
         } else {
-            let children = self.old.node(id).children;
+            let children = self.old.children(id);
             let children = try_quarters(|q| self.copy(children[q]))?;
-            self.new.join(children)?
+            self.new.write(|writer| writer.join(children))?
         };
         self.copies.insert(id, copy);
         if self.generous && !is_leaf(id) {
-            self.new.node_mut(copy).full = self.copy(self.old.node(id).full)?;
+            self.copy_result(id, copy, Span::Full)?;
         }
         Ok(copy)
     }
 
     pub fn copy_with_results(&mut self, id: Id) -> Result<(), Halt> {
         let copy = self.copy(id)?;
-        let old = self.old.node(id);
-        (self.new.node_mut(copy).full, self.new.node_mut(copy).partial) =
-            (self.copy(old.full)?, self.copy(old.partial)?);
+        self.copy_result(id, copy, Span::Full)?;
+        self.copy_result(id, copy, Span::Partial)?;
         self.partials.extend((copy != 0).then_some(copy));
+        Ok(())
+    }
+
+    fn copy_result(&mut self, id: Id, copy: Id, span: Span) -> Result<(), Halt> {
+        let result = self.copy(self.old.memo(id).get(span))?;
+        self.new.memo(copy).set(span, result);
         Ok(())
     }
 }

@@ -4,12 +4,22 @@
 //! cell under a [`Kernel`], and a byte to a cell under a diagram.
 
 mod arena;
+mod attempt;
 mod bit_leaves;
 mod byte_leaves;
 mod collector;
+mod halt;
+mod heading;
 mod index;
+mod lanes;
+mod layering;
 mod leaf;
 mod leap;
+mod memo;
+mod set;
+mod ships;
+mod squares;
+mod streams;
 #[cfg(test)]
 mod tests;
 
@@ -17,14 +27,24 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
-use self::arena::{Arena, Halt, Id, UNKNOWN};
+use self::arena::{Arena, Id};
+use self::attempt::Attempt;
 use self::collector::Collector;
-use self::leaf::LeafRule;
-use self::leap::Leap;
+use self::halt::Halt;
+use self::layering::Layering;
+pub(super) use self::layering::Streams;
+pub(super) use self::leaf::LeafRule;
+use self::leap::{Limits, Record, Stride};
+use self::memo::{Span, UNKNOWN};
 use super::kernel::Kernel;
 use crate::budget;
 use crate::error::Result;
-use crate::tree::try_quarters;
+
+/// A leap gets one more thread for each so many squares that it has had to work out.
+const VISITS_PER_THREAD: u64 = 2048;
+
+/// Helper threads have ordinary stacks, which a deeper recursion might outgrow.
+const DEEPEST_SHARED_LEVEL: u32 = 500;
 
 pub(super) struct HashLife<R: LeafRule = Kernel> {
     rule: R,
@@ -32,11 +52,17 @@ pub(super) struct HashLife<R: LeafRule = Kernel> {
     /// Centred on the origin.
     root: Id,
     level: u32,
-    /// The leap that `partial` results belong to: its exponent, and its parity if that matters.
-    partial_leap: (u32, bool),
+    /// The leap that `Partial` results belong to, and the squares that have one.
+    stride: Stride,
     partials: Vec<Id>,
     /// The squares of the latest export. Holding them keeps their identities unique.
     exported: FxHashMap<Id, R::Square>,
+    layering: Layering,
+    /// Whether the root came from a leap that parted its streams.
+    is_parted: bool,
+    /// How many squares have been worked out.
+    visits: u64,
+    visits_per_thread: u64,
     #[cfg(test)]
     collections: u32,
 }
@@ -48,9 +74,13 @@ impl<R: LeafRule> HashLife<R> {
             arena: Arena::new(0),
             root: 0,
             level: 0,
-            partial_leap: (0, false),
+            stride: Stride::default(),
             partials: Vec::new(),
             exported: FxHashMap::default(),
+            layering: Layering::new(Streams::Never),
+            is_parted: false,
+            visits: 0,
+            visits_per_thread: VISITS_PER_THREAD,
             #[cfg(test)]
             collections: 0,
         }
@@ -66,84 +96,109 @@ impl<R: LeafRule> HashLife<R> {
         self.arena.max_bytes =
             ((self.bytes() + budget::free_memory()) / 8 * 5).try_into().unwrap_or(usize::MAX);
         match import(self) {
-            Ok(root) => (self.root, self.level) = (root, level),
+            Ok(root) => (self.root, self.level, self.is_parted) = (root, level, false),
             Err(Halt::Failed(error)) => return Err(error),
             Err(_) if self.root == 0 => return Err(budget::exhausted()),
             Err(_) => {
-                *self = Self::new(self.rule.clone());
+                *self =
+                    Self { layering: Layering::new(self.layering.streams), ..Self::new(self.rule.clone()) };
                 return self.load_with(level, import);
             }
         }
         Ok(())
     }
 
+    pub fn set_streams(&mut self, streams: Streams) {
+        self.layering.streams = streams;
+    }
+
     /// Goes 2^`exponent` generations, or returns false at the deadline with the cells as they were.
     ///
     /// Under a rule that alternates, only a single generation may start at an odd one.
     pub fn leap(&mut self, exponent: u32, odd_start: bool, deadline: Option<Instant>) -> Result<bool> {
-        if std::mem::replace(&mut self.partial_leap, (exponent, odd_start)) != (exponent, odd_start) {
-            self.partials.drain(..).for_each(|id| self.arena.node_mut(id).partial = UNKNOWN);
-        }
+        let started = self.visits;
         loop {
-            let mut unfinished = Vec::new();
-            match self.try_leap(deadline, &mut unfinished) {
-                Ok(()) => return Ok(true),
-                Err(Halt::Paused) => return Ok(false),
+            self.set_stride(Stride { exponent, odd_start, parts_streams: self.layering.parts_streams() })?;
+            let mut record = Record::default();
+            match self.attempt(deadline, self.visits - started, &mut record) {
+                Ok(future) => {
+                    (self.root, self.is_parted) = (future, self.stride.parts_streams);
+                    return Ok(true);
+                }
                 Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Full) => self.collect(&unfinished)?,
+                Err(Halt::Full) => self.make_room(&record.unfinished)?,
+                Err(Halt::Paused) if deadline.is_some_and(|deadline| Instant::now() > deadline) => {
+                    return Ok(false);
+                }
+                Err(Halt::Paused) if self.visits >= self.layering.next_look() => {
+                    let squares = [self.is_parted.then_some((self.root, self.level)), record.sample];
+                    let looked = self.layering.look(&mut self.arena, &self.rule, squares, self.visits);
+                    looked.or_else(Halt::into_failure)?;
+                }
+                Err(Halt::Paused) => {}
             }
         }
     }
 
-    fn try_leap(&mut self, deadline: Option<Instant>, unfinished: &mut Vec<Id>) -> Result<(), Halt> {
-        let (exponent, odd_start) = self.partial_leap;
-        while self.level < exponent + 2 || !self.has_empty_rim() {
-            self.root = self.padded_root()?;
-            self.level += 1;
+    /// Forgets the results that belong to another stride.
+    fn set_stride(&mut self, stride: Stride) -> Result<()> {
+        if stride.parts_streams && !self.stride.parts_streams && self.visits > 0 {
+            // The results so far are each in one layer, and would mix the streams again.
+            self.collect_keeping(&[], false).or_else(Halt::into_failure)?;
         }
-        let padded = self.padded_root()?;
-        let (arena, rule, partials) = (&mut self.arena, &self.rule, &mut self.partials);
-        let mut leap =
-            Leap { arena, rule, exponent, odd_start, deadline, partials, unfinished: Vec::new(), visits: 0 };
-        let result = leap.future(padded, self.level + 1);
-        *unfinished = leap.unfinished;
-        self.root = result?;
+        if std::mem::replace(&mut self.stride, stride) != stride {
+            self.partials.drain(..).for_each(|id| self.arena.memo(id).set(Span::Partial, UNKNOWN));
+        }
         Ok(())
     }
 
-    fn has_empty_rim(&self) -> bool {
-        let quarters = self.arena.children_of(self.arena.node(self.root).children);
-        (0..4).all(|q| (0..4).all(|i| i == 3 - q || quarters[q][i] == 0))
+    /// Goes on with a leap that has taken `visited` squares so far.
+    fn attempt(&mut self, deadline: Option<Instant>, visited: u64, record: &mut Record) -> Result<Id, Halt> {
+        while self.level < self.stride.exponent + 2 || !squares::has_empty_rim(&self.arena, self.root) {
+            self.root = self.arena.writer(false).padded(self.root)?;
+            self.level += 1;
+        }
+        let padded = self.arena.writer(false).padded(self.root)?;
+
+        let most = if self.level < DEEPEST_SHARED_LEVEL { budget::threads() as u64 } else { 1 };
+        let threads = most.min(1 + visited / self.visits_per_thread);
+        let mut visits = self.layering.next_look().saturating_sub(self.visits);
+        if threads < most {
+            visits = visits.min(visited.max(self.visits_per_thread));
+        }
+        // Starting again goes down every level, and must leave some work to be done.
+        let visits = (visits / threads).max(4 * u64::from(self.level));
+        let limits = Limits { deadline, visits, is_over: false.into() };
+        let attempt = Attempt { arena: &self.arena, rule: &self.rule, stride: self.stride, limits };
+        let outcome;
+        (outcome, *record) = attempt.run(padded, self.level + 1, threads as usize);
+        self.visits += record.visits;
+        self.partials.append(&mut record.partials);
+        outcome
     }
 
-    fn padded_root(&mut self) -> Result<Id, Halt> {
-        let quarters = self.arena.node(self.root).children;
-        let padded = try_quarters(|q| {
-            self.arena.join(std::array::from_fn(|i| if i == 3 - q { quarters[q] } else { 0 }))
-        })?;
-        self.arena.join(padded)
+    /// Grows the arena, or else keeps only the pattern and the work in progress, with every result if they fit.
+    fn make_room(&mut self, unfinished: &[Id]) -> Result<()> {
+        let mut outcome = self.arena.grow();
+        for generous in [true, false] {
+            if matches!(outcome, Err(Halt::Full)) {
+                outcome = self.collect_keeping(unfinished, generous);
+            }
+        }
+        outcome.or_else(|halt| halt.into_failure().and_then(|()| Err(budget::exhausted())))
     }
 
-    /// Keeps the pattern and the work in progress, with every result if they fit.
-    fn collect(&mut self, unfinished: &[Id]) -> Result<()> {
+    fn collect_keeping(&mut self, unfinished: &[Id], generous: bool) -> Result<(), Halt> {
+        self.exported = FxHashMap::default();
+        let mut collector = Collector::new(&self.arena, self.arena.max_bytes / 3, generous);
+        unfinished.iter().try_for_each(|&id| collector.copy_with_results(id))?;
+        let root = collector.copy(self.root)?;
+        collector.new.max_bytes = self.arena.max_bytes;
+        (self.arena, self.partials, self.root) = (collector.new, collector.partials, root);
         #[cfg(test)]
         {
             self.collections += 1;
         }
-        self.exported = FxHashMap::default();
-        for generous in [true, false] {
-            let mut collector = Collector::new(&self.arena, self.arena.max_bytes / 3, generous);
-            let copied = unfinished.iter().try_for_each(|&id| collector.copy_with_results(id));
-            match copied.and_then(|()| collector.copy(self.root)) {
-                Ok(root) => {
-                    collector.new.max_bytes = self.arena.max_bytes;
-                    (self.arena, self.partials, self.root) = (collector.new, collector.partials, root);
-                    return Ok(());
-                }
-                Err(Halt::Failed(error)) => return Err(error),
-                Err(_) => {}
-            }
-        }
-        Err(budget::exhausted())
+        Ok(())
     }
 }

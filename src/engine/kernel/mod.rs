@@ -27,6 +27,18 @@ pub(crate) use stepper::{BATCH, Stepper};
 
 use crate::rule::{BlockRule, Logic};
 
+/// Asks for an item to be brought into the cache, where the processor can be asked. It need not exist.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this SSE instruction, which reads nothing and cannot fault.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
+    }
+}
+
 /// Work to be done with some vector type and rule. `run` must be `#[inline(always)]`.
 pub(crate) trait Job {
     type Output;

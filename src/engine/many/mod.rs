@@ -126,6 +126,11 @@ impl ManyStates {
                 let grid = self.grid.describe();
                 bail!("the rule {rule} can stir empty space, so it needs a finite grid and not the {grid}")
             }
+            _ if algorithm == Algorithm::StreamLife => {
+                bail!(
+                    "the streamlife engine cannot run the rule {rule}, which is not a two-state 3×3 one; use {auto}"
+                )
+            }
             _ if rule.has_chance() && algorithm == Algorithm::HashLife => {
                 bail!("the hashlife engine cannot run a rule with chance; use {auto}")
             }

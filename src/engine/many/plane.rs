@@ -1,21 +1,17 @@
 //! Stepping many states on the plane, where HashLife takes turns with the engine that goes a generation
 //! at a time. In the [`Race`](crate::engine::race::Race), that engine has the part of tiles.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-use num_bigint::BigInt;
+use std::time::Instant;
 
 use super::ManyStates;
 use crate::budget;
 use crate::engine::MAX_LEVEL;
 use crate::engine::bytes::BYTES_PER_LEAF;
 use crate::engine::hashlife::HashLife;
-use crate::engine::lookup::Lookup;
 use crate::engine::progress::Progress;
 use crate::engine::race::{SHORTEST_SLICE, next_slice};
+use crate::engine::turn::{Rival, Turn};
 use crate::error::Result;
-use crate::int::Int;
 
 /// A step this short is not worth timing.
 const SHORT_STEP: f64 = 16.0;
@@ -81,7 +77,9 @@ impl ManyStates {
         let mut hashlife = self.hashlife.take().unwrap_or_else(|| Box::new(HashLife::new(lookup)));
         hashlife.load(self.planes())?;
         let before = progress.remaining.clone();
-        let result = self.leap_along(&mut hashlife, progress, racing, started);
+        let rival = racing.then_some(Rival { tiles: self.tiles, clear_lead: self.rival_pace / CLEAR_LEAD });
+        let result =
+            Turn { race: &mut self.race, rival, started, alternates: false }.run(&mut hashlife, progress);
         if progress.remaining != before {
             (self.running, self.planes) = (None, hashlife.export().into());
         }
@@ -90,36 +88,5 @@ impl ManyStates {
             self.hashlife = Some(hashlife);
         }
         result
-    }
-
-    fn leap_along(
-        &mut self,
-        hashlife: &mut HashLife<Arc<Lookup>>,
-        progress: &mut Progress<'_>,
-        racing: bool,
-        mut started: Instant,
-    ) -> Result<()> {
-        let (race, tiles) = (&mut self.race, self.tiles);
-        let first_limit = race.allowance(tiles, progress.remaining.to_f64());
-        while let Some(shortest) = progress.remaining.0.trailing_zeros() {
-            // Leaps double, so there is progress to show, and to keep after an interrupt. The short ones
-            // that make up an uneven distance come first, before the pattern has grown.
-            let exponent = shortest.min(race.streak.0.bits().max(6) - 1) as u32;
-            let limit = race.allowance(tiles, progress.remaining.to_f64()).clamp(0.0, 1e9);
-            let deadline = racing.then(|| started + Duration::from_secs_f64(limit));
-            let finished = hashlife.leap(exponent, false, deadline)?;
-            let covered = Int(BigInt::from(u8::from(finished)) << exponent);
-            progress.record(&covered);
-            race.streak.0 += &covered.0;
-            let seconds = std::mem::replace(&mut started, Instant::now()).elapsed().as_secs_f64();
-            let is_clearly_ahead = covered.to_f64() * self.rival_pace > CLEAR_LEAD * seconds;
-            if racing
-                && !((race.hashlife_ran(tiles, covered.to_f64(), seconds) || is_clearly_ahead) && finished)
-            {
-                race.hashlife_yielded((!finished).then_some(first_limit));
-                break;
-            }
-        }
-        Ok(())
     }
 }

@@ -35,7 +35,7 @@ pub(super) struct Options {
     /// Makes what is random repeatable; for search, the text that soup ids start with
     #[arg(long, global = true, value_name = "N", help_heading = "Board", allow_negative_numbers = true)]
     pub seed: Option<String>,
-    /// The engine: auto, dense, tiles or hashlife. It changes speed, never results
+    /// The engine: auto, dense, tiles, hashlife or streamlife. It changes speed, never results
     #[arg(long, global = true, value_name = "NAME", help_heading = "Board")]
     engine: Option<Algorithm>,
     /// The colours of the game and the live view

@@ -1,9 +1,12 @@
 //! HashLife's memory: what the collector keeps, and what outlasts an edit.
 
+mod streams;
+mod threads;
+
 use std::sync::Arc;
 
-use super::HashLife;
 use super::leaf::LeafRule;
+use super::{HashLife, Streams};
 use crate::engine::kernel::Kernel;
 use crate::engine::lookup::Lookup;
 use crate::engine::plain;
@@ -11,7 +14,7 @@ use crate::engine::samples::{self, MOORE, planes_of, rule_of, scatter};
 use crate::error::ErrorKind;
 use crate::grid::Grid;
 use crate::rule::Rule;
-use crate::tree::Planes;
+use crate::tree::{Planes, Tree};
 
 const LEAPS: [u32; 7] = [4, 0, 3, 3, 1, 5, 2];
 
@@ -37,15 +40,18 @@ fn loaded(lookup: &Arc<Lookup>, planes: &Planes) -> HashLife<Arc<Lookup>> {
     hashlife
 }
 
+fn loaded_bits(rule: &str, cells: &Tree, streams: Streams) -> HashLife {
+    let mut hashlife = HashLife::new(Kernel::new(rule.parse::<Rule>().unwrap().block().unwrap().clone()));
+    hashlife.set_streams(streams);
+    hashlife.load(cells).unwrap();
+    hashlife
+}
+
 #[test]
 fn two_states_come_through_collections() {
     let rule = Rule::life();
     let start = planes_of(scatter(1, 2, Grid::plane(), 30).take(3000));
-    let [mut roomy, mut tight] = [(); 2].map(|()| {
-        let mut hashlife = HashLife::new(Kernel::new(rule.block().unwrap().clone()));
-        hashlife.load(start.occupied()).unwrap();
-        hashlife
-    });
+    let [mut roomy, mut tight] = [(); 2].map(|()| loaded_bits("B3/S23", start.occupied(), Streams::Never));
     leap_in_little_memory(&mut roomy, &mut tight, &LEAPS.repeat(10));
     let expected = (0..10).fold(start, |planes, _| oracle(&planes, &rule));
     assert_eq!([&roomy.export(), &tight.export()], [expected.occupied(); 2]);

@@ -1,0 +1,152 @@
+//! Distinct items, each with a number, which any number of threads can search and add to at once.
+//!
+//! An item is a few atomic words. They are stored before the index names the item and are read after, so
+//! the index orders them, and they are themselves `Relaxed`. The set grows only while no thread is using it.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use bytemuck::{Zeroable, zeroed_vec};
+
+use super::halt::Halt;
+use super::index::Index;
+use crate::budget;
+use crate::engine::pool;
+use crate::error::Result;
+
+/// Numbers stay below this, which leaves two bits for flags, and some values for marks.
+const MAX_ITEMS: usize = (1 << 30) - 2;
+
+/// A thread among several takes this many numbers at a time, so that it writes to cache lines of its own.
+const NUMBERS_AT_ONCE: usize = 128;
+
+/// Growing copies this many bytes at a time, which is worth a thread's while.
+const BYTES_AT_ONCE: usize = 2 << 20;
+
+/// An array of atomic words.
+pub(in crate::engine) trait Words: Zeroable + AsRef<[AtomicU64]> + Send + Sync {}
+
+impl<T: Zeroable + AsRef<[AtomicU64]> + Send + Sync> Words for T {}
+
+/// Where a thread's new items get their numbers.
+pub(super) enum Numbers {
+    /// No other thread is using the set.
+    Alone,
+    /// Those that this thread has set aside.
+    Reserved(Range<usize>),
+}
+
+/// Item 0 is all zeros, and is not indexed.
+pub(super) struct Set<W> {
+    pub items: Vec<W>,
+    pub index: Index,
+    handed_out: Counter,
+}
+
+/// It has cache lines to itself, or each change would slow every thread's next search.
+#[repr(align(128))]
+struct Counter(AtomicUsize);
+
+impl<W: Words> Set<W> {
+    pub fn new() -> Self {
+        Self { items: zeroed_vec(1), index: Index::new(), handed_out: Counter(1.into()) }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.items[..]) + self.index.bytes()
+    }
+
+    /// The number of the item that starts with `key`. If it is new, any further words are all ones.
+    #[inline(always)]
+    pub fn add(&self, key: &[u64], hash: u32, numbers: &mut Numbers) -> Result<u32, Halt> {
+        let has_key = |id: usize| {
+            let words = self.items[id].as_ref().iter().zip(key);
+            words.fold(0, |differences, (word, key)| differences | word.load(Relaxed) ^ key) == 0
+        };
+        loop {
+            let free_slot = match self.index.find(hash, has_key) {
+                Ok(id) => return Ok(id),
+                Err(free_slot) => free_slot,
+            };
+            let id = self.next_number(numbers);
+            for (i, word) in self.items.get(id).ok_or(Halt::Full)?.as_ref().iter().enumerate() {
+                word.store(key.get(i).copied().unwrap_or(u64::MAX), Relaxed);
+            }
+            // If another thread takes the slot, nobody has seen this number, and it serves again.
+            if self.index.try_insert(free_slot, hash, id as u32, matches!(numbers, Numbers::Reserved(_))) {
+                match numbers {
+                    Numbers::Alone => self.handed_out.0.store(id + 1, Relaxed),
+                    Numbers::Reserved(reserved) => reserved.start += 1,
+                }
+                return Ok(id as u32);
+            }
+        }
+    }
+
+    /// The counter guards no data. It only has to give each thread other numbers, which `Relaxed` does.
+    #[inline(always)]
+    fn next_number(&self, numbers: &mut Numbers) -> usize {
+        let Numbers::Reserved(reserved) = numbers else { return self.handed_out.0.load(Relaxed) };
+        if reserved.start == reserved.end {
+            let first = self.handed_out.0.fetch_add(NUMBERS_AT_ONCE, Relaxed);
+            *reserved = first..first + NUMBERS_AT_ONCE;
+        }
+        reserved.start
+    }
+
+    /// If every number is taken, makes room for more items, within `spare` more bytes.
+    pub fn grow_if_full(&mut self, mut spare: usize) -> Result<(), Halt> {
+        let (length, handed_out) = (self.items.len(), self.handed_out.0.get_mut());
+        if *handed_out < length {
+            return Ok(());
+        }
+        *handed_out = length;
+        if length >= self.index.capacity() {
+            let added = self.index.bytes();
+            // Both tables exist for a moment.
+            if 2 * added > spare {
+                return Err(Halt::Full);
+            }
+            self.index = self.index.doubled()?;
+            spare -= added;
+        }
+        let more = (self.index.capacity().min(MAX_ITEMS) - length).min(spare / 2 / size_of::<W>());
+        if more <= length / 64 {
+            return Err(Halt::Full);
+        }
+        // Growing in place would break up the huge pages, so the items move if there is room.
+        if (length + more) * size_of::<W>() <= spare {
+            self.items = self.copied(length + more)?;
+        } else {
+            self.grow_in_place(more)?;
+        }
+        Ok(())
+    }
+
+    fn copied(&self, length: usize) -> Result<Vec<W>> {
+        let (mut copy, at_once) = (zeroed_vec::<W>(length), BYTES_AT_ONCE / size_of::<W>());
+        let pieces = self.items.chunks(at_once).zip(copy.chunks_mut(at_once));
+        let mut pieces: Vec<_> = pieces.map(|piece| (piece, Ok(()))).collect();
+        pool::for_each(&mut pieces, |((old, new), outcome)| {
+            *outcome = budget::check().map(|()| {
+                for (old, new) in old.iter().zip(&**new) {
+                    let words = old.as_ref().iter().zip(new.as_ref());
+                    words.for_each(|(old, new)| new.store(old.load(Relaxed), Relaxed));
+                }
+            });
+        });
+        pieces.into_iter().try_for_each(|(_, outcome)| outcome)?;
+        Ok(copy)
+    }
+
+    fn grow_in_place(&mut self, more: usize) -> Result<()> {
+        let length = self.items.len() + more;
+        self.items.reserve_exact(more);
+        while self.items.len() < length {
+            budget::check()?;
+            self.items.resize_with(length.min(self.items.len() + BYTES_AT_ONCE / size_of::<W>()), W::zeroed);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! Telling when two streams of spaceships pass each other untouched. The idea is Adam P. Goucher's StreamLife.
+//!
+//! Where two streams go opposite ways, each new alignment of them is a new square. So ships that go one way
+//! are put in the second layer of an overlay, and layers that cannot meet are stepped each on its own.
+//!
+//! A square *drifts* if four generations only move its cells by a heading, as far as they can be told. A
+//! cell's future depends on nothing but the cells near it, so a square drifts if its overlapping parts do, and
+//! then it goes on drifting for as long as it can be told, and keeps to its lanes. Two such layers, in lanes
+//! out of each other's reach, never have a cell with neighbours in both. That holds under any rule.
+
+use super::arena::{Id, Writer};
+use super::halt::Halt;
+use super::heading::Heading;
+use super::lanes::LaneRuns;
+use super::leaf::{Leaf, LeafRule};
+use super::memo::{Span, UNKNOWN};
+use crate::budget;
+
+/// Stands for the list of a square's lanes when it does not drift. No list has this number.
+const DOES_NOT_DRIFT: Id = UNKNOWN - 1;
+
+/// A square with more runs of lanes, or one whose lanes would overflow, is treated as not drifting.
+const MOST_RUNS: usize = 64;
+const HIGHEST_LEVEL: u32 = 29;
+
+/// Whether two layers drift in opposite directions, out of each other's reach. A heading that fits the
+/// second layer is moved to the front of the `headings`, since the next square probably has the same.
+pub(super) fn never_meet<R: LeafRule>(
+    writer: &mut Writer<'_, R::Leaf>,
+    rule: &R,
+    [first, second]: [Id; 2],
+    level: u32,
+    headings: &mut [Heading],
+) -> Result<bool, Halt> {
+    let arena = writer.arena;
+    let read = |list| LaneRuns(arena.list(list).collect());
+    for i in 0..headings.len() {
+        let heading = headings[i];
+        let taken = lanes(writer, rule, second, level, heading)?;
+        if taken != DOES_NOT_DRIFT {
+            headings.swap(0, i);
+            let wanted = lanes(writer, rule, first, level, heading.opposite())?;
+            return Ok(wanted != DOES_NOT_DRIFT && read(wanted).are_clear_of(&read(taken), heading));
+        }
+    }
+    Ok(false)
+}
+
+/// The list of the lanes that a node's cells touch as they drift, counted from its top-left corner.
+fn lanes<R: LeafRule>(
+    writer: &mut Writer<'_, R::Leaf>,
+    rule: &R,
+    id: Id,
+    level: u32,
+    heading: Heading,
+) -> Result<Id, Halt> {
+    if id == 0 || level > HIGHEST_LEVEL {
+        return Ok(if id == 0 { 0 } else { DOES_NOT_DRIFT });
+    }
+    let note = writer.note(id, heading.number())?;
+    let mut list = note.get(Span::Full);
+    if list == UNKNOWN {
+        budget::check()?;
+        let mut found = if level == R::Leaf::PARENT_LEVEL {
+            rule.lanes(&writer.arena.leaves(writer.arena.children(id)), heading)
+        } else {
+            lanes_of_parts(writer, rule, id, level, heading)?
+        };
+        found.iter_mut().for_each(|found| found.tidy(heading));
+        let found = found.filter(|found| found.0.len() <= MOST_RUNS);
+        list = found.map_or(Ok(DOES_NOT_DRIFT), |found| writer.add_list(&found.0))?;
+        note.set(Span::Full, list);
+    }
+    Ok(list)
+}
+
+fn lanes_of_parts<R: LeafRule>(
+    writer: &mut Writer<'_, R::Leaf>,
+    rule: &R,
+    id: Id,
+    level: u32,
+    heading: Heading,
+) -> Result<Option<LaneRuns>, Halt> {
+    let (mut all, spacing) = (LaneRuns::default(), 1 << (level - 2));
+    let parts = writer.nine(id)?;
+    let known = parts.map(|part| writer.arena.guess_note(part, heading.number()));
+    if known.contains(&DOES_NOT_DRIFT) {
+        return Ok(None);
+    }
+    for ((i, part), known) in (0..).zip(parts).zip(known) {
+        let list = if known == UNKNOWN { lanes(writer, rule, part, level - 1, heading)? } else { known };
+        if list == DOES_NOT_DRIFT {
+            return Ok(None);
+        }
+        let corner = heading.lane(i % 3 * spacing, i / 3 * spacing);
+        all.0.extend(writer.arena.list(list).map(|(first, last)| (corner + first, corner + last)));
+    }
+    Ok(Some(all))
+}
