@@ -32,6 +32,7 @@ const SCRIPTS: &[(&str, &str)] = bundle![
     "catalyst",
     "ship-survey",
     "acorn",
+    "density",
     "rules",
     "brain",
     "wireworld",
