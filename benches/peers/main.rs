@@ -1,7 +1,8 @@
-//! lifebox beside Golly and lifelib, on one thread: `cargo bench --bench peers [-- WORD]`.
+//! lifebox beside Golly and lifelib on one thread, and then on two: `cargo bench --bench peers [-- WORD]`.
 //!
 //! `GOLLY` names a folder with Golly 5's `bgolly`, `Patterns` and `Rules`, and `PYTHON` an interpreter that
 //! has python-lifelib, whose tile engine also needs a C++ compiler. A peer that is missing is left out.
+//! `DEMONOID` names a file with the 0hd Demonoid.
 
 mod work;
 
@@ -18,9 +19,11 @@ const INSTRUCTION_SETS: [(&str, &str); 2] = [("", "native"), ("avx2", "haswell")
 
 const SOUPS: &str = "20000";
 
-/// Prints the seconds that stepping takes.
+const DEMONOID_GENERATIONS: &str = "131072";
+
+/// Prints the seconds that stepping takes. With -1 layers, it is StreamLife.
 const LIFELIB_HASHLIFE: &str = "import lifelib, sys, time
-pattern = lifelib.load_rules('b3s23').lifetree(memory=4000, n_layers=1).load(sys.argv[1])
+pattern = lifelib.load_rules('b3s23').lifetree(memory=4000, n_layers=int(sys.argv[3])).load(sys.argv[1])
 start: float = time.perf_counter()
 pattern[int(sys.argv[2])].population
 print(time.perf_counter() - start)";
@@ -52,8 +55,8 @@ fn self_timed(command: &mut Command) -> Option<f64> {
     best(|| last_line(command)?.parse().ok())
 }
 
-fn lifebox(simd: &str, args: &[&str]) -> f64 {
-    let limits = ["--threads", "1", "--max-memory", "4G"];
+fn lifebox(simd: &str, threads: &str, args: &[&str]) -> f64 {
+    let limits = ["--threads", threads, "--max-memory", "4G"];
     timed(Command::new(LIFEBOX).env("LIFEBOX_SIMD", simd).args(args).args(limits)).expect("lifebox failed")
 }
 
@@ -83,11 +86,16 @@ impl Peers {
         self.tiles.each_ref().map(|program| self_timed(Command::new(program).args([subject, count])))
     }
 
+    fn hashlife(&self, file: &str, count: &str, layers: &str) -> [Option<f64>; 2] {
+        [self_timed(Command::new(&self.python).args(["-c", LIFELIB_HASHLIFE, file, count, layers])); 2]
+    }
+
     /// Each time leaves out what loading the file takes.
     fn compare(&self, work: &Work, file: &str) {
         let (count, rules) = (work.generations.to_string(), format!("{}/Rules/", self.golly));
         let tables = if Path::new(&rules).is_dir() { &rules } else { "." };
-        let step = |simd, until| lifebox(simd, &["step", file, "--json", "-n", until, "--rules", tables]);
+        let step =
+            |simd, until| lifebox(simd, "1", &["step", file, "--json", "-n", until, "--rules", tables]);
         let golly = |until| {
             let flags = [
                 "-q",
@@ -110,9 +118,7 @@ impl Peers {
         let lifelib = match work.lifelib {
             Lifelib::None => [None; 2],
             Lifelib::Tiles => self.tiles(file, &count),
-            Lifelib::HashLife => {
-                [self_timed(Command::new(&self.python).args(["-c", LIFELIB_HASHLIFE, file, &count])); 2]
-            }
+            Lifelib::HashLife => self.hashlife(file, &count, "1"),
         };
         print_row(work.name, &count, own, golly(&count).and_then(|whole| Some(whole - golly("0")?)), lifelib);
     }
@@ -132,6 +138,17 @@ fn print_row(name: &str, count: &str, own: [f64; 2], golly: Option<f64>, lifelib
         ratios([golly; 2]),
         ratios(lifelib)
     );
+}
+
+/// Without what loading the file takes.
+fn stepping(simd: &str, threads: &str, file: &str, count: &str) -> f64 {
+    let step = |until| lifebox(simd, threads, &["step", file, "--json", "-n", until]);
+    step(count) - step("0")
+}
+
+fn print_threads(name: &str, time: impl Fn(&str) -> f64) {
+    let (one, two) = (time("1"), time("2"));
+    println!("| {name} | {one:.2} s | {two:.2} s | {:.2}× |", one / two);
 }
 
 fn main() {
@@ -154,7 +171,35 @@ fn main() {
         }
     }
     if "soup search".contains(&word) {
-        let own = INSTRUCTION_SETS.map(|(simd, _)| lifebox(simd, &["search", "--soups", SOUPS]));
+        let own = INSTRUCTION_SETS.map(|(simd, _)| lifebox(simd, "1", &["search", "--soups", SOUPS]));
         print_row("soup search", SOUPS, own, None, peers.tiles("soups", SOUPS));
+    }
+    let demonoid = std::env::var("DEMONOID").ok().filter(|_| "0hd Demonoid".contains(&word));
+    if let Some(file) = &demonoid {
+        let own = INSTRUCTION_SETS.map(|(simd, _)| stepping(simd, "1", file, DEMONOID_GENERATIONS));
+        print_row(
+            "0hd Demonoid",
+            DEMONOID_GENERATIONS,
+            own,
+            None,
+            peers.hashlife(file, DEMONOID_GENERATIONS, "-1"),
+        );
+    }
+
+    println!("\n| Work | One thread | Two | Gain |\n|---|--:|--:|--:|");
+    for work in WORK.iter().filter(|work| work.name.contains(&word) && work.lifelib == Lifelib::HashLife) {
+        if let Start::Golly(path) = work.start
+            && let file = format!("{}/Patterns/{path}", peers.golly)
+            && Path::new(&file).exists()
+        {
+            print_threads(work.name, |threads| stepping("", threads, &file, &work.generations.to_string()));
+        }
+    }
+    if let Some(file) = &demonoid {
+        print_threads("0hd Demonoid", |threads| stepping("", threads, file, DEMONOID_GENERATIONS));
+    }
+    if "parallel_map".contains(&word) {
+        let sweep = "parallel_map(0..10000, |i| { fill(0.3); step(2000); population() }).len()";
+        print_threads("parallel_map", |threads| lifebox("", threads, &["eval", sweep, "--seed", "1"]));
     }
 }
