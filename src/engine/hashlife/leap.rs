@@ -2,8 +2,8 @@
 //!
 //! Any number of threads can run it at once, all from the root. A thread claims a square before it starts on
 //! it, and passes over those that others have claimed. When only those are left, it goes into one and claims
-//! parts of that. So there is no queue and no lock, and no thread depends on another's getting to run: at
-//! worst two of them work out the same result.
+//! parts of that. So there is no queue and no lock, and no thread waits long for another's result: at worst
+//! both work it out.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -190,21 +190,27 @@ impl<R: LeafRule, const SHARED: bool> Leap<'_, R, SHARED> {
         let (arena, layers) = (self.writer.arena, self.writer.arena.layers(id));
         // Drifting is tested from an even generation.
         let may_part = layers[0] != 0 && self.stride.parts_streams && !self.stride.odd_start;
-        if may_part
-            && level >= LOWEST_PARTED_LEVEL
-            && streams::never_meet(&mut self.writer, self.rule, layers, level, &mut self.headings)?
-        {
-            let each_alone = [layers[0], self.writer.overlay([0, layers[1]])?];
+        let mut each_alone = [0; 2];
+        if may_part && level >= LOWEST_PARTED_LEVEL && self.never_meet(layers, level)? {
+            each_alone = [layers[0], self.writer.overlay([0, layers[1]])?];
             // Something that only looks like a ship may have changed layers.
             if let [[first, 0], [0, second]] = self.futures(each_alone, level)?.map(|id| arena.layers(id)) {
                 return self.writer.overlay([first, second]);
             }
         }
         if level > R::Leaf::PARENT_LEVEL {
-            return self.step_parts(id, level);
+            return self.step_parts(id, level).inspect_err(|_| self.record.unfinished.extend(each_alone));
         }
         let merged = self.writer.merge_leaves(layers)?;
         self.future(merged, level)
+    }
+
+    fn never_meet(&mut self, layers: [Id; 2], level: u32) -> Result<bool, Halt> {
+        // In a large square, this may take as long as all the visits between two checks.
+        if level > LOWEST_PARTED_LEVEL + 1 {
+            self.check_limits()?;
+        }
+        streams::never_meet(&mut self.writer, self.rule, layers, level, &mut self.headings)
     }
 
     #[inline(never)]

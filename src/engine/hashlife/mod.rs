@@ -43,6 +43,9 @@ use crate::error::Result;
 /// A leap gets one more thread for each so many squares that it has had to work out.
 const VISITS_PER_THREAD: u64 = 2048;
 
+/// Each thread sets aside some of the arena, and has work in progress for a collection to keep.
+const BYTES_PER_THREAD: usize = 4 << 20;
+
 /// Helper threads have ordinary stacks, which a deeper recursion might outgrow.
 const DEEPEST_SHARED_LEVEL: u32 = 500;
 
@@ -62,7 +65,11 @@ pub(super) struct HashLife<R: LeafRule = Kernel> {
     is_parted: bool,
     /// How many squares have been worked out.
     visits: u64,
-    visits_per_thread: u64,
+    /// Whether the work of several threads has been too much for a collection to keep.
+    is_cramped: bool,
+    /// A number of threads to use from the first square, whatever the memory.
+    #[cfg(test)]
+    forced_threads: Option<u64>,
     #[cfg(test)]
     collections: u32,
 }
@@ -80,7 +87,9 @@ impl<R: LeafRule> HashLife<R> {
             layering: Layering::new(Streams::Never),
             is_parted: false,
             visits: 0,
-            visits_per_thread: VISITS_PER_THREAD,
+            is_cramped: false,
+            #[cfg(test)]
+            forced_threads: None,
             #[cfg(test)]
             collections: 0,
         }
@@ -98,7 +107,7 @@ impl<R: LeafRule> HashLife<R> {
         match import(self) {
             Ok(root) => (self.root, self.level, self.is_parted) = (root, level, false),
             Err(Halt::Failed(error)) => return Err(error),
-            Err(_) if self.root == 0 => return Err(budget::exhausted()),
+            Err(_) if self.root == 0 && self.visits == 0 => return Err(budget::exhausted()),
             Err(_) => {
                 *self =
                     Self { layering: Layering::new(self.layering.streams), ..Self::new(self.rule.clone()) };
@@ -160,14 +169,7 @@ impl<R: LeafRule> HashLife<R> {
         }
         let padded = self.arena.writer(false).padded(self.root)?;
 
-        let most = if self.level < DEEPEST_SHARED_LEVEL { budget::threads() as u64 } else { 1 };
-        let threads = most.min(1 + visited / self.visits_per_thread);
-        let mut visits = self.layering.next_look().saturating_sub(self.visits);
-        if threads < most {
-            visits = visits.min(visited.max(self.visits_per_thread));
-        }
-        // Starting again goes down every level, and must leave some work to be done.
-        let visits = (visits / threads).max(4 * u64::from(self.level));
+        let (threads, visits) = self.threads_and_visits(visited);
         let limits = Limits { deadline, visits, is_over: false.into() };
         let attempt = Attempt { arena: &self.arena, rule: &self.rule, stride: self.stride, limits };
         let outcome;
@@ -177,6 +179,22 @@ impl<R: LeafRule> HashLife<R> {
         outcome
     }
 
+    /// The threads for an attempt, and the squares that each may work out before this is thought of again.
+    fn threads_and_visits(&self, visited: u64) -> (u64, u64) {
+        let may_share = self.level < DEEPEST_SHARED_LEVEL && !self.is_cramped;
+        let affordable = if may_share { self.arena.max_bytes / BYTES_PER_THREAD } else { 1 };
+        let most = affordable.clamp(1, budget::threads()) as u64;
+        let threads = most.min(1 + visited / VISITS_PER_THREAD);
+        #[cfg(test)]
+        let threads = self.forced_threads.filter(|_| may_share).unwrap_or(threads);
+        let mut visits = self.layering.next_look().saturating_sub(self.visits);
+        if threads < most {
+            visits = visits.min(visited.max(VISITS_PER_THREAD));
+        }
+        // Starting again goes down every level, and must leave some work to be done.
+        (threads, (visits / threads).max(4 * u64::from(self.level)))
+    }
+
     /// Grows the arena, or else keeps only the pattern and the work in progress, with every result if they fit.
     fn make_room(&mut self, unfinished: &[Id]) -> Result<()> {
         let mut outcome = self.arena.grow();
@@ -184,6 +202,9 @@ impl<R: LeafRule> HashLife<R> {
             if matches!(outcome, Err(Halt::Full)) {
                 outcome = self.collect_keeping(unfinished, generous);
             }
+        }
+        if matches!(outcome, Err(Halt::Full)) && !std::mem::replace(&mut self.is_cramped, true) {
+            outcome = self.collect_keeping(&[], false);
         }
         outcome.or_else(|halt| halt.into_failure().and_then(|()| Err(budget::exhausted())))
     }

@@ -16,84 +16,99 @@ use super::leaf::{Leaf, LeafRule};
 use super::memo::{Span, UNKNOWN};
 use crate::budget;
 
-/// Stands for the list of a square's lanes when it does not drift. No list has this number.
+/// Stands for the list of a square's lanes when it does not drift. No list has this number, and notes are
+/// never claimed.
 const DOES_NOT_DRIFT: Id = UNKNOWN - 1;
 
 /// A square with more runs of lanes, or one whose lanes would overflow, is treated as not drifting.
 const MOST_RUNS: usize = 64;
 const HIGHEST_LEVEL: u32 = 29;
 
-/// Whether two layers drift in opposite directions, out of each other's reach. A heading that fits the
-/// second layer is moved to the front of the `headings`, since the next square probably has the same.
+/// One question may look into this many new squares. A collection forgets the notes, so a longer search might
+/// never end. The smaller squares that are asked about instead find the notes that it made.
+const MOST_NEW_SQUARES: u32 = 2048;
+
+/// Whether two layers are shown to drift in opposite directions, out of each other's reach. A heading that
+/// fits the second is moved to the front of the `headings`, since the next square probably has the same.
 pub(super) fn never_meet<R: LeafRule>(
     writer: &mut Writer<'_, R::Leaf>,
     rule: &R,
-    [first, second]: [Id; 2],
+    layers: [Id; 2],
     level: u32,
     headings: &mut [Heading],
 ) -> Result<bool, Halt> {
-    let arena = writer.arena;
-    let read = |list| LaneRuns(arena.list(list).collect());
-    for i in 0..headings.len() {
-        let heading = headings[i];
-        let taken = lanes(writer, rule, second, level, heading)?;
-        if taken != DOES_NOT_DRIFT {
-            headings.swap(0, i);
-            let wanted = lanes(writer, rule, first, level, heading.opposite())?;
-            return Ok(wanted != DOES_NOT_DRIFT && read(wanted).are_clear_of(&read(taken), heading));
+    match (LaneFinder { writer, rule, squares_left: MOST_NEW_SQUARES }).are_clear(layers, level, headings) {
+        Err(Halt::Paused) => Ok(false),
+        outcome => outcome,
+    }
+}
+
+/// It pauses when it has no squares left.
+struct LaneFinder<'a, 'w, R: LeafRule> {
+    writer: &'a mut Writer<'w, R::Leaf>,
+    rule: &'a R,
+    squares_left: u32,
+}
+
+impl<R: LeafRule> LaneFinder<'_, '_, R> {
+    fn are_clear(
+        &mut self,
+        [first, second]: [Id; 2],
+        level: u32,
+        headings: &mut [Heading],
+    ) -> Result<bool, Halt> {
+        let arena = self.writer.arena;
+        let read = |list| LaneRuns(arena.list(list).collect());
+        for i in 0..headings.len() {
+            let heading = headings[i];
+            let taken = self.lanes(second, level, heading)?;
+            if taken != DOES_NOT_DRIFT {
+                headings.swap(0, i);
+                let wanted = self.lanes(first, level, heading.opposite())?;
+                return Ok(wanted != DOES_NOT_DRIFT && read(wanted).are_clear_of(&read(taken), heading));
+            }
         }
+        Ok(false)
     }
-    Ok(false)
-}
 
-/// The list of the lanes that a node's cells touch as they drift, counted from its top-left corner.
-fn lanes<R: LeafRule>(
-    writer: &mut Writer<'_, R::Leaf>,
-    rule: &R,
-    id: Id,
-    level: u32,
-    heading: Heading,
-) -> Result<Id, Halt> {
-    if id == 0 || level > HIGHEST_LEVEL {
-        return Ok(if id == 0 { 0 } else { DOES_NOT_DRIFT });
+    /// The list of the lanes that a node's cells touch as they drift, counted from its top-left corner.
+    fn lanes(&mut self, id: Id, level: u32, heading: Heading) -> Result<Id, Halt> {
+        if id == 0 || level > HIGHEST_LEVEL {
+            return Ok(if id == 0 { 0 } else { DOES_NOT_DRIFT });
+        }
+        let (arena, note) = (self.writer.arena, self.writer.note(id, heading.number())?);
+        let mut list = note.get(Span::Full);
+        if list == UNKNOWN {
+            budget::check()?;
+            self.squares_left = self.squares_left.checked_sub(1).ok_or(Halt::Paused)?;
+            let mut found = if level == R::Leaf::PARENT_LEVEL {
+                self.rule.lanes(&arena.leaves(arena.children(id)), heading)
+            } else {
+                self.lanes_of_parts(id, level, heading)?
+            };
+            found.iter_mut().for_each(|found| found.tidy(heading));
+            let found = found.filter(|found| found.0.len() <= MOST_RUNS);
+            list = found.map_or(Ok(DOES_NOT_DRIFT), |found| self.writer.add_list(&found.0))?;
+            note.set(Span::Full, list);
+        }
+        Ok(list)
     }
-    let note = writer.note(id, heading.number())?;
-    let mut list = note.get(Span::Full);
-    if list == UNKNOWN {
-        budget::check()?;
-        let mut found = if level == R::Leaf::PARENT_LEVEL {
-            rule.lanes(&writer.arena.leaves(writer.arena.children(id)), heading)
-        } else {
-            lanes_of_parts(writer, rule, id, level, heading)?
-        };
-        found.iter_mut().for_each(|found| found.tidy(heading));
-        let found = found.filter(|found| found.0.len() <= MOST_RUNS);
-        list = found.map_or(Ok(DOES_NOT_DRIFT), |found| writer.add_list(&found.0))?;
-        note.set(Span::Full, list);
-    }
-    Ok(list)
-}
 
-fn lanes_of_parts<R: LeafRule>(
-    writer: &mut Writer<'_, R::Leaf>,
-    rule: &R,
-    id: Id,
-    level: u32,
-    heading: Heading,
-) -> Result<Option<LaneRuns>, Halt> {
-    let (mut all, spacing) = (LaneRuns::default(), 1 << (level - 2));
-    let parts = writer.nine(id)?;
-    let known = parts.map(|part| writer.arena.guess_note(part, heading.number()));
-    if known.contains(&DOES_NOT_DRIFT) {
-        return Ok(None);
-    }
-    for ((i, part), known) in (0..).zip(parts).zip(known) {
-        let list = if known == UNKNOWN { lanes(writer, rule, part, level - 1, heading)? } else { known };
-        if list == DOES_NOT_DRIFT {
+    fn lanes_of_parts(&mut self, id: Id, level: u32, heading: Heading) -> Result<Option<LaneRuns>, Halt> {
+        let (arena, parts) = (self.writer.arena, self.writer.nine(id)?);
+        let known = parts.map(|part| arena.guess_note(part, heading.number()));
+        if known.contains(&DOES_NOT_DRIFT) {
             return Ok(None);
         }
-        let corner = heading.lane(i % 3 * spacing, i / 3 * spacing);
-        all.0.extend(writer.arena.list(list).map(|(first, last)| (corner + first, corner + last)));
+        let (mut all, spacing) = (LaneRuns::default(), 1 << (level - 2));
+        for ((i, part), known) in (0..).zip(parts).zip(known) {
+            let list = if known == UNKNOWN { self.lanes(part, level - 1, heading)? } else { known };
+            if list == DOES_NOT_DRIFT {
+                return Ok(None);
+            }
+            let corner = heading.lane(i % 3 * spacing, i / 3 * spacing);
+            all.0.extend(arena.list(list).map(|(first, last)| (corner + first, corner + last)));
+        }
+        Ok(Some(all))
     }
-    Ok(Some(all))
 }

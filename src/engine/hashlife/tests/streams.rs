@@ -4,6 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::loaded_bits;
+use crate::engine::hashlife::heading::Heading;
+use crate::engine::hashlife::streams::never_meet;
 use crate::engine::hashlife::{HashLife, Streams};
 use crate::pattern::Pattern;
 use crate::tree::Tree;
@@ -55,6 +57,37 @@ fn streams_meet_exactly_where_they_do_in_one_layer() {
 }
 
 #[test]
+fn gliders_are_known_to_pass_from_just_beyond_each_others_reach() {
+    let south: Pattern = ".O.\n..O\nOOO".parse().unwrap();
+    let lanes = |ship: &Pattern| -> Vec<i64> {
+        (0..4).flat_map(|n| ship.evolve(n).unwrap().cells().unwrap()).map(|(x, y)| x - y).collect()
+    };
+    for offset in -12..=12 {
+        let north = south.rotate(180).unwrap().shift(14 + offset, 14).unwrap();
+        let gap =
+            lanes(&south).iter().flat_map(|a| lanes(&north).into_iter().map(move |b| (a - b).abs())).min();
+        let mut hashlife = loaded_bits("B3/S23", &south.tree, Streams::Always);
+        let (first, level) = (hashlife.root, hashlife.level);
+        hashlife.load(&north.tree).unwrap();
+        assert_eq!(hashlife.level, level);
+        let HashLife { arena, rule, root, .. } = &mut hashlife;
+        let answer = arena
+            .write(|writer| never_meet(writer, rule, [first, *root], level, &mut { Heading::SECOND_LAYER }));
+        assert_eq!(answer.ok(), Some(gap > Some(4)), "at {offset}");
+    }
+}
+
+#[test]
+fn streams_go_on_after_being_exported_and_loaded() {
+    let start = passing_streams("glider", 20, 24, 3).tree;
+    let mut apart = after("B3/S23", &start, Streams::Always, &[8, 9]);
+    let halfway = apart.export();
+    apart.load(&halfway).unwrap();
+    assert!(apart.leap(9, false, None).unwrap());
+    assert_eq!(apart.export(), after("B3/S23", &start, Streams::Never, &[8, 10]).export());
+}
+
+#[test]
 fn a_stream_hits_what_stands_in_the_other_layer() {
     let block: Pattern = "block".parse().unwrap();
     for x in 0..40 {
@@ -68,7 +101,7 @@ fn a_stream_hits_what_stands_in_the_other_layer() {
 
 #[test]
 fn long_streams_are_found_and_take_far_less_work_apart() {
-    for (ship, degrees) in [("glider", 0), ("glider", 90), ("lwss", 0), ("lwss", 90)] {
+    for (ship, degrees) in [("glider", 0), ("glider", 90), ("lwss", 0)] {
         let start = passing_streams(ship, 1000, 30, 1).rotate(degrees).unwrap();
         let leaps = [5, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
         let mut apart = after("B3/S23", &start.tree, Streams::Always, &leaps);

@@ -15,9 +15,8 @@ use crate::grid::Grid;
 
 const THREADS: usize = 9;
 
-/// `alone` never has enough work for a second thread, and `shared` always has.
 fn leap_alone_and_shared<R: LeafRule>(alone: &mut HashLife<R>, shared: &mut HashLife<R>, leaps: &[u32]) {
-    (alone.visits_per_thread, shared.visits_per_thread) = (u64::MAX, 1);
+    (alone.forced_threads, shared.forced_threads) = (Some(1), Some(THREADS as u64));
     Budget::new().with_threads(THREADS).run(|| leap_in_little_memory(alone, shared, leaps));
 }
 
@@ -47,14 +46,16 @@ fn threads_agree_with_one_on_many_states() {
 fn a_leap_that_threads_were_stopped_in_can_be_taken_again() {
     let start = planes_of(scatter(3, 2, Grid::plane(), 60).take(9000));
     let [mut alone, mut shared] = [(); 2].map(|()| loaded_bits("B3/S23", start.occupied(), Streams::Never));
-    shared.visits_per_thread = 1;
+    shared.forced_threads = Some(THREADS as u64);
     let budget = Budget::new().with_threads(THREADS);
     budget.run(|| {
-        assert!(!shared.leap(11, false, Some(Instant::now())).unwrap());
+        (0..20).for_each(|_| assert!(!shared.leap(11, false, Some(Instant::now())).unwrap()));
         budget.interrupt();
         assert!(shared.leap(11, false, None).is_err());
     });
     assert_eq!(&shared.export(), start.occupied());
+    // The collector would take a claim that was left behind for a square.
+    assert!(shared.visits > 20 * 64 && shared.collect_keeping(&[], true).is_ok());
     assert!(budget.run(|| shared.leap(11, false, None)).unwrap() && alone.leap(11, false, None).unwrap());
     assert_eq!(shared.export(), alone.export());
 }
