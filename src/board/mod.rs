@@ -33,6 +33,8 @@ pub struct Board {
     algorithm: Algorithm,
     /// The name and comments of the file that it was opened from, kept for saving.
     about: Arc<About>,
+    /// Someone has asked for a grid, so even the usual one is to be kept when a pattern is pasted.
+    pub(crate) has_chosen_grid: bool,
 }
 
 impl Default for Board {
@@ -60,6 +62,7 @@ impl Board {
             generation: 0.into(),
             algorithm: Algorithm::Auto,
             about: Arc::default(),
+            has_chosen_grid: false,
         }
     }
 
@@ -83,7 +86,11 @@ impl Board {
 
     /// Becomes a snapshot again, keeping the algorithm and, where it still holds, what it has learnt.
     pub(crate) fn restore(&mut self, snapshot: &Pattern) {
-        let restored = Self { algorithm: self.algorithm, ..Self::resume(snapshot) };
+        let restored = Self {
+            algorithm: self.algorithm,
+            has_chosen_grid: self.has_chosen_grid,
+            ..Self::resume(snapshot)
+        };
         let same_world = restored.rule() == self.rule() && restored.grid() == self.grid();
         let previous = std::mem::replace(self, restored);
         if same_world {
@@ -161,6 +168,7 @@ impl Board {
             );
         }
         self.universe = Universe::new(self.planes(), self.rule().clone(), grid);
+        self.has_chosen_grid = true;
         Ok(())
     }
 

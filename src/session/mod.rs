@@ -1,5 +1,7 @@
 //! A board with a past: the operations that keys and scripts share, each of which can be undone.
 
+#[cfg(feature = "cli")]
+mod pasting;
 mod random;
 #[cfg(test)]
 mod tests;
@@ -15,8 +17,6 @@ use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::int::Int;
-#[cfg(feature = "cli")]
-use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::text::grouped;
 
@@ -123,32 +123,6 @@ impl Session {
                 return board.set_grid(grid);
             }
             board.restore(&Board::from_pattern(&board.snapshot().on_grid(grid)?)?.snapshot());
-            Ok(())
-        })
-    }
-
-    /// Adds a pattern that the user has pasted or picked: centred, or else where it is. An empty
-    /// board takes on its rule, and its grid or the plane if it needs them.
-    #[cfg(feature = "cli")]
-    pub fn add_pasted(&mut self, pattern: &Pattern, centred: bool) -> Result<()> {
-        self.edit(|board| {
-            let mut changed = board.clone();
-            if let Some(bounds) = pattern.planes.bounds().filter(|_| board.planes().is_empty()) {
-                let too_large = (!board.grid().has_room_for(&bounds)).then_some(Grid::plane());
-                changed
-                    .set_grid(pattern.about.grid.filter(|_| centred).or(too_large).unwrap_or(board.grid()))?;
-                changed.set_rule(pattern.rule().unwrap_or(board.rule()).clone());
-            }
-            // Marks can join a board whose rule they annotate, and Super has all the marks of History.
-            let own = changed.rule();
-            let adds_marks =
-                |rule: &&Rule| rule.states() > own.states() && rule.without_marks() == own.without_marks();
-            if let Some(rule) = pattern.rule().filter(adds_marks) {
-                changed.set_rule(rule.clone());
-            }
-            let has_own_place = !centred || pattern.about.grid == Some(changed.grid());
-            if has_own_place { changed.paste(pattern) } else { changed.place(pattern) }?;
-            board.restore(&changed.snapshot());
             Ok(())
         })
     }

@@ -65,7 +65,7 @@ fn pasted_rle_is_placed() {
         .shows("Saved")
         .enter("clear")
         .enter(":load ../mine.rle")
-        .shows("Loaded 7 cells, 7x3 (B36/S23");
+        .shows("Loaded acorn: 7 cells, 7x3 (B36/S23");
 }
 
 #[test]

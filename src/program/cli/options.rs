@@ -161,6 +161,7 @@ impl Options {
         let pattern = grid.map_or(Ok(pattern.clone()), |grid| pattern.on_grid(grid))?;
         let mut board = Board::from_pattern(&rule.map_or(pattern.clone(), |rule| pattern.with_rule(rule)))?;
         board.set_algorithm(self.engine.unwrap_or_default());
+        board.has_chosen_grid = grid.is_some();
         Ok(board)
     }
 

@@ -21,6 +21,7 @@ use crate::pattern::Pattern;
 use crate::program::console::{self, ScriptRunner, input};
 use crate::program::state_folder;
 use crate::script::{Source, read_script, values};
+use crate::session::Session;
 use crate::text::one_line;
 
 const GREETING: &str = "Conway's Life, scripted in Rhai. Three things to try:
@@ -166,7 +167,8 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
         }
         Entry::Paste => {
             let pattern = runner.budget.run(|| catalog::parse(text, &for_user(host.reading())))?;
-            runner.budget.run(|| host.session.borrow_mut().add_pasted(&pattern, true))?;
+            let add = if is_chatty { Session::add_brought } else { Session::add_pasted };
+            runner.budget.run(|| add(&mut host.session.borrow_mut(), &pattern, true))?;
             host.warn_about(&pattern, "the pattern");
             host.check_rule(&pattern);
             confirm("Placed", &pattern);
