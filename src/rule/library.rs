@@ -69,7 +69,7 @@ impl Library {
     }
 
     /// Where Golly keeps its user's tables, and where it is usually installed.
-    pub(super) fn golly_folders(&self) -> Vec<PathBuf> {
+    pub(crate) fn golly_folders(&self) -> Vec<PathBuf> {
         if self.skips_installed {
             return Vec::new();
         }

@@ -14,6 +14,8 @@ mod game;
 #[cfg(unix)]
 mod keys;
 #[cfg(unix)]
+mod opening;
+#[cfg(unix)]
 mod repl;
 #[cfg(unix)]
 mod resume;

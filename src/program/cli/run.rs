@@ -116,6 +116,9 @@ pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setu
     let view = setup.view().ok_or_else(|| {
         Error::invalid("the game needs a terminal; `lifebox step` and `lifebox info` work without one")
     })?;
+    if resume {
+        view.note_resumed();
+    }
     greeting.iter().chain(&others).for_each(|line| view.greet_with(line));
     ScriptRunner::new(setup, board, Some(view))?.play()
 }

@@ -1,19 +1,22 @@
 //! The game's loop on the board's thread: running, and carrying out the player's commands.
 
 use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
-use super::link::{Activity, Command, Cue};
+use super::link::{Activity, Command, Cue, Handling};
 use super::pace::Pacer;
 use super::{View, autosave, handling, identify};
 use crate::budget;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::read::open;
 use crate::geometry::Cell;
+use crate::pattern::Pattern;
 use crate::render::glyphs::Paper;
 use crate::rule::RuleLine;
 use crate::script::{Outcome, Runtime, Source, Viewer, shorthand, values};
-use crate::text::visible;
+use crate::text::{one_line, visible};
 
 struct Game<'a> {
     view: &'a View,
@@ -28,7 +31,14 @@ pub(super) fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     let (host, link) = (runtime.host, &view.link);
     let mut game = Game { view, runtime, pacer: None, open_action: None };
     view.untouched.set(Some(host.session.borrow().revision()));
-    link.show(|scene| scene.activity = Activity::Paused);
+    // A script that has been playing has made its own choices.
+    let follows_script = link.lock().scene.activity != Activity::Paused;
+    let is_resumed = std::mem::replace(&mut link.lock().is_resumed, true);
+    let is_new = !follows_script && (!is_resumed || host.board().generation().is_zero());
+    link.show(|scene| (scene.activity, scene.is_fullscreen) = (Activity::Paused, false));
+    if is_new {
+        link.follow_settings(&host.board().snapshot());
+    }
     let exit = loop {
         let next = game.pacer.as_ref().map(|pacer| pacer.borrow().next(link.lock().scene.speed, None));
         let deadline = next.as_ref().map(|(due, _)| *due.max(&Instant::now()));
@@ -90,11 +100,21 @@ impl Game<'_> {
         let kind = Some(std::mem::discriminant(&command));
         match command {
             Command::Wake => return Ok(()),
-            Command::ToggleRun if self.pacer.is_none() => {
+            Command::Preview(path) => {
+                self.preview(path);
+                return Ok(());
+            }
+            Command::ToggleRun | Command::Start if self.pacer.is_none() => {
                 self.stop();
                 session.borrow_mut().start_group();
                 self.pacer = Some(RefCell::new(Pacer::new()));
                 link.show(|scene| scene.activity = Activity::Running);
+                return Ok(());
+            }
+            Command::Start => return Ok(()),
+            // A pattern that starts a run as it is placed has yet to leave the hand.
+            Command::Handle(Handling::PutAway) if self.pacer.is_some() => {
+                link.hold(None);
                 return Ok(());
             }
             // The mouse can draw into a run.
@@ -124,6 +144,37 @@ impl Game<'_> {
         self.view.key_cursor.set(None);
         link.show(|scene| scene.activity = resting);
         result
+    }
+
+    fn read(&self, path: &Path) -> Result<Pattern> {
+        self.runtime.host.read_options.borrow().clone().with_marks(true).read(path)
+    }
+
+    fn preview(&self, path: PathBuf) {
+        let link = &self.view.link;
+        // Reading a pipe or a device might never end.
+        let read = || if path.is_file() { self.read(&path) } else { bail!("this is not an ordinary file") };
+        match link.budget.run(|| link.until_command(read)) {
+            (Err(error), true) if error.kind() == ErrorKind::Interrupted => {}
+            (result, _) => link.show(|scene| scene.preview = Some(Arc::new((path, result)))),
+        }
+    }
+
+    fn open(&self, path: &Path) -> Result<()> {
+        let (host, link) = (self.runtime.host, &self.view.link);
+        link.show(|scene| scene.preview = None);
+        let pattern = self.read(path)?;
+        host.open(&pattern)?;
+        link.show(|scene| scene.populations = Default::default());
+        self.view.publish(host);
+        link.cue(Cue::Home);
+        link.follow_settings(&pattern);
+        let folder = path.ancestors().skip(1).find(|folder| folder.is_dir());
+        link.lock().last_folder = folder.map(Path::to_owned);
+        let more = if pattern.about.comments.is_empty() { "" } else { "; D shows its comments" };
+        link.tell(one_line(&format!("Opened {}{more}", values::size(&pattern))), false);
+        host.warn_about(&pattern, path.display());
+        Ok(())
     }
 
     fn answer(&self, code: &str) -> Result<()> {
@@ -156,19 +207,19 @@ impl Game<'_> {
             Command::Scatter(area) => session().scatter(100, Some(area))?,
             Command::Clear => session().clear(),
             Command::Back => say_unless(session().step_back()?, "No earlier generation is known"),
-            Command::Undo => say_unless(session().undo()?, "Nothing to undo"),
+            Command::Undo => {
+                let generation = host.board().generation();
+                say_unless(session().undo()?, "Nothing to undo");
+                // It is back on a board that was cleared or replaced, whose past the graph has lost.
+                if host.board().generation() > generation {
+                    link.show(|scene| scene.populations = Default::default());
+                }
+            }
             Command::Redo => say_unless(session().redo()?, "Nothing to redo"),
             Command::PickUp(source) => handling::pick_up(source, host, link)?,
             Command::Handle(request) => handling::handle(request, host, link)?,
             Command::Identify(cell) => link.tell(identify::at_cursor(&host.board(), cell)?, false),
-            Command::Open(path) => {
-                let pattern = host.read_options.borrow().clone().with_marks(true).read(&path)?;
-                host.open(&pattern)?;
-                self.view.publish(host);
-                link.cue(Cue::Home);
-                link.tell(format!("Opened {}", values::size(&pattern)), false);
-                host.warn_about(&pattern, path.display());
-            }
+            Command::Open(path) => self.open(&path)?,
             Command::Save(path) => {
                 let loss = host.board().snapshot().save(&path)?;
                 host.files.borrow_mut().note_written(&path);

@@ -25,7 +25,7 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
         link.hold(Some(held.clone()));
         Ok(held)
     };
-    let mut cursor = None;
+    let (mut cursor, is_brought) = (None, matches!(source, PickUp::Text(_)));
     match source {
         PickUp::Pattern(pattern) => drop(hold(pattern)?),
         PickUp::Clipboard => {
@@ -49,7 +49,8 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
             link.lock().clipboard = Some(cells);
         }
     }
-    link.lock().picked_up = Some(cursor);
+    let mut state = link.lock();
+    (state.picked_up, state.is_held_brought) = (Some(cursor), is_brought);
     Ok(())
 }
 
@@ -67,14 +68,44 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
             host.edit(|board| board.erase(&cells))?;
         }
         (Handling::Identify(area), _) => link.tell(identify::describe(&selected(area, host)?)?, false),
-        (Handling::Turn(turn), Some(held)) => link.hold(Some(Held::new(held.pattern.turn(turn)?)?)),
+        (Handling::Turn(turn), Some(held)) => {
+            link.hold(Some(Held::new(with_notes_of(&held.pattern, held.pattern.turn(turn)?))?))
+        }
         (Handling::Place(cursor), Some(held)) => {
             let [x, y] = held.corner(&cursor);
             let pattern = held.pattern.at(x, y)?;
-            host.session.borrow_mut().add_pasted(&pattern, false)?;
+            if link.lock().is_held_brought {
+                place_brought(&held.pattern, pattern.clone(), host, link)?;
+            } else {
+                host.session.borrow_mut().add_pasted(&pattern, false)?;
+            }
             host.check_rule(&pattern);
         }
         (Handling::PutAway, _) | (_, None) => link.hold(None),
+    }
+    Ok(())
+}
+
+/// Moving or turning a pattern drops its grid and its comments, which an empty board will want.
+fn with_notes_of(original: &Pattern, moved: Pattern) -> Pattern {
+    Pattern { about: original.about.clone(), ..moved }
+}
+
+fn place_brought(original: &Pattern, moved: Pattern, host: &Host, link: &Link) -> Result<()> {
+    let (was_empty, before) = (host.board().planes().is_empty(), host.board().grid());
+    let has_own_grid = !original.about.grid_or_plane().is_plane();
+    let takes_own_grid = has_own_grid && host.session.borrow().would_take_grid_of(original);
+    let pattern = if takes_own_grid { original.clone() } else { with_notes_of(original, moved) };
+    host.session.borrow_mut().add_brought(&pattern, takes_own_grid)?;
+    let snapshot = host.board().snapshot();
+    let grid = snapshot.about.grid_or_plane();
+    if grid != before {
+        link.tell(format!("The grid is now the {}; G changes it", grid.describe()), false);
+    }
+    if was_empty {
+        // The camera must have the new board before it is aimed.
+        link.show(|scene| scene.snapshot = snapshot);
+        link.follow_settings(original);
     }
     Ok(())
 }

@@ -32,10 +32,14 @@ pub(super) enum Action {
     Fit,
     Follow,
     Graph,
+    Pane,
+    Scroll,
     NextTheme,
     Help,
     Leave,
     Pick,
+    Browse,
+    Comments,
     Identify,
     Ask(Question),
     Select,
@@ -54,7 +58,6 @@ pub(super) enum Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Question {
     Line,
-    Open,
     Save,
     Rule,
     Grid,
@@ -99,7 +102,8 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(Board, "I", Identify, "identify the object here", ""),
         bind(Board, "M", Select, "mark a selection", ""),
         bind(Board, "V", Paste, "paste what was copied", ""),
-        bind(Board, "O", Ask(Open), "open a file", ""),
+        bind(Board, "O", Browse, "open a file", ""),
+        bind(Board, "D", Comments, "the file's comments", ""),
         bind(Board, "S", Ask(Save), "save to a file", ""),
         bind(Board, "R", Ask(Rule), "change the rule", ""),
         bind(Board, "G", Ask(Grid), "change the grid", ""),
@@ -114,6 +118,8 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(View, "T", Follow, "track the cells", ""),
         bind(View, "Shift-Arrows", Pan, "pan", ""),
         bind(View, "H", Graph, "population graph", ""),
+        bind(View, "L", Pane, "resize printed text", ""),
+        bind(View, "PgUp/PgDn", Scroll, "scroll printed text", ""),
         bind(View, "K", NextTheme, "next colour theme", ""),
         bind(Selecting, "Arrows", Move, "stretch the selection", "stretch"),
         bind(Selecting, "C", Copy, "copy, also to the clipboard as RLE", "copy"),
@@ -161,14 +167,15 @@ pub(super) fn direction(key: KeyEvent) -> Option<[i64; 2]> {
     match key.code {
         KeyCode::Left => Some([-1, 0]),
         KeyCode::Right => Some([1, 0]),
-        KeyCode::Up => Some([0, -1]),
-        KeyCode::Down => Some([0, 1]),
+        KeyCode::Up | KeyCode::PageUp => Some([0, -1]),
+        KeyCode::Down | KeyCode::PageDown => Some([0, 1]),
         _ => None,
     }
 }
 
 pub(super) fn find(mode: Mode, key: KeyEvent) -> Option<&'static Binding> {
     let name = match name_of(key)?.as_str() {
+        "pageup" | "pagedown" => "pgup/pgdn".into(),
         _ if direction(key).is_some() => {
             if key.modifiers.is_empty() { "arrows" } else { "shift-arrows" }.into()
         }

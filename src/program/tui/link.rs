@@ -2,11 +2,14 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use super::camera::Place;
+use super::life_viewer::Settings;
 use super::pace::Speed;
+use super::populations::Populations;
+use super::printed::Printed;
 use crate::budget::Budget;
 use crate::error::{Result, bail};
 use crate::geometry::{Bounds, Cell, Rect};
@@ -18,8 +21,9 @@ pub(super) enum Command {
     Step,
     /// Starts or stops a run; for a script, pauses it or lets it go on.
     ToggleRun,
+    Start,
     Stop,
-    /// The speed has changed.
+    /// The speed has changed, or a preview is no longer wanted.
     Wake,
     Toggle(Cell),
     /// Part of a mouse stroke.
@@ -38,6 +42,8 @@ pub(super) enum Command {
     Handle(Handling),
     Identify(Cell),
     Open(PathBuf),
+    /// Reads a file for the browser to show. The next command cuts that short.
+    Preview(PathBuf),
     Save(PathBuf),
     SetRule(String),
     SetGrid(String),
@@ -94,6 +100,8 @@ impl Held {
 pub(super) enum Cue {
     Look(Int, Int),
     Fit,
+    /// Shows the middle of the cells, at about this many of the screen's pixels to a cell.
+    Zoom(f64),
     /// There is a new board to frame.
     Home,
 }
@@ -123,10 +131,12 @@ pub(super) struct Scene {
     pub speed: Speed,
     pub caption: Option<String>,
     pub notice: Option<Notice>,
-    /// The last few lines that the script has printed.
-    pub printed: VecDeque<String>,
-    /// Generations and populations, oldest first.
-    pub populations: VecDeque<(f64, f64)>,
+    pub printed: Printed,
+    pub populations: Populations,
+    /// The file that was last read for the browser.
+    pub preview: Option<Arc<(PathBuf, Result<Pattern>)>>,
+    /// A script wants nothing shown but its board and caption.
+    pub is_fullscreen: bool,
     pub script_keys: Vec<String>,
 }
 
@@ -145,11 +155,17 @@ pub(super) struct State {
     pub is_closing: bool,
     /// The player has stopped a script with Esc.
     pub is_dismissed: bool,
+    /// The board has been played with before, in this process or in a saved game.
+    pub is_resumed: bool,
+    /// The folder of the last file that was opened.
+    pub last_folder: Option<PathBuf>,
     pub line_history: Vec<String>,
     pub clipboard: Option<Pattern>,
     /// Text for the terminal's clipboard.
     pub to_copy: Option<Vec<u8>>,
     pub held: Option<Held>,
+    /// The pattern in hand was pasted as text.
+    pub is_held_brought: bool,
     /// A [`Command::PickUp`] is waiting or under way.
     pub is_picking_up: bool,
     /// One has succeeded, perhaps with a new place for the cursor.
@@ -173,6 +189,8 @@ impl Scene {
             notice: None,
             printed,
             populations,
+            preview: None,
+            is_fullscreen: false,
             script_keys,
         }
     }
@@ -190,10 +208,13 @@ impl Link {
             may_cut_short: false,
             is_closing: false,
             is_dismissed: false,
+            is_resumed: false,
+            last_folder: None,
             line_history: Vec::new(),
             clipboard: None,
             to_copy: None,
             held: None,
+            is_held_brought: false,
             is_picking_up: false,
             picked_up: None,
         };
@@ -265,6 +286,17 @@ impl Link {
             state = self.arrival.wait_timeout(state, wait).unwrap_or_else(PoisonError::into_inner).0;
         }
         state.commands.pop_front()
+    }
+
+    /// Takes up what a pattern's comments ask of LifeViewer.
+    pub fn follow_settings(&self, pattern: &Pattern) {
+        let Settings { zoom, speed, starts } = Settings::read(&pattern.about.comments);
+        zoom.into_iter().for_each(|zoom| self.cue(Cue::Zoom(zoom)));
+        speed.into_iter().for_each(|speed| self.show(|scene| scene.speed = speed));
+        if starts {
+            // It comes before any key that was typed ahead, which may stop the run.
+            self.lock().commands.push_front((Command::Start, None));
+        }
     }
 
     pub fn forget_commands(&self) {

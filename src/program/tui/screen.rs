@@ -10,15 +10,17 @@ use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Size;
 
-use super::camera::{Camera, Place};
+use super::camera::{Camera, Place, middle};
 use super::draw::{self, Ages};
-use super::input::{Drag, Picker, Prompt};
+use super::input::{Browser, Comments, Drag, Picker, Prompt};
 use super::keymap::Mode;
 use super::link::{Activity, Cue, Held, Link, Scene};
 use super::pace::FRAME;
+use super::printed::Pane;
 use super::terminal::{self, Frames, Keys};
 use super::theme::{Look, Theme};
 use crate::error::Result;
+use crate::geometry::Bounds;
 
 /// How often the scene and the size are looked at while the scene may change, and while it will not.
 const BUSY_POLL: Duration = Duration::from_millis(4);
@@ -32,6 +34,8 @@ pub(super) enum Panel {
     Help,
     Picker(Picker),
     Prompt(Prompt),
+    Browser(Browser),
+    Comments(Comments),
 }
 
 pub(super) enum Hand {
@@ -62,6 +66,7 @@ pub(super) struct Screen<'a> {
     pub drag: Option<Drag>,
     pub ages: Ages,
     pub shows_graph: bool,
+    pub pane: Pane,
     /// The player has not zoomed or panned, so the view is framed anew when its size changes.
     pub is_framed_for_player: bool,
     /// Since when a command has been under way.
@@ -87,6 +92,7 @@ impl<'a> Screen<'a> {
             drag: None,
             ages: Ages::default(),
             shows_graph: false,
+            pane: Pane::default(),
             is_framed_for_player: true,
             working_since: None,
             interrupted: Instant::now(),
@@ -147,6 +153,7 @@ impl<'a> Screen<'a> {
                     self.camera.is_following = is_script && grid.bounds_if_small().is_none();
                 }
                 (Cue::Look(x, y), _) => self.camera.look([x, y]),
+                (Cue::Zoom(pixels), bounds) => bounds.iter().for_each(|bounds| self.magnify(pixels, bounds)),
                 (Cue::Fit, bounds) => bounds.iter().for_each(|bounds| self.camera.fit(bounds)),
             }
         }
@@ -161,6 +168,14 @@ impl<'a> Screen<'a> {
         }
         self.share_cursor();
         true
+    }
+
+    fn magnify(&mut self, pixels_per_cell: f64, bounds: &Bounds) {
+        // At the closest, a cell is two characters, which are about this many pixels each way.
+        const CLOSEST: f64 = 16.0;
+        self.camera.zoom_out(i32::MIN, &middle(bounds));
+        self.camera.zoom_out((CLOSEST / pixels_per_cell).log2().round().max(0.0) as i32, &middle(bounds));
+        self.camera.look(middle(bounds));
     }
 
     pub fn share_cursor(&self) {
@@ -202,7 +217,9 @@ impl<'a> Screen<'a> {
             }
             let is_resting =
                 is_idle && self.awaited.is_none() && !self.has_left && (!is_stale || !terminal::is_taken());
-            for event in keys.read(if is_resting { IDLE_POLL } else { BUSY_POLL })? {
+            // A show may run for hours, and nobody is waiting for the answer to a key.
+            let busy_poll = if self.scene.is_fullscreen { FRAME } else { BUSY_POLL };
+            for event in keys.read(if is_resting { IDLE_POLL } else { busy_poll })? {
                 // A key means what it does in the newest scene.
                 self.catch_up(size);
                 self.receive(event);

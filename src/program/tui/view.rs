@@ -12,15 +12,13 @@ use super::{Theme, autosave, screen, terminal};
 use crate::budget::{self, Budget};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::stream_error;
-use crate::geometry::Cell;
+use crate::geometry::{Cell};
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::script::{Host, Outcome, Runtime, Viewer};
 use crate::text::{one_line, shorten, visible};
 
-const PRINTED_LINES: usize = 4;
 const GREETING_LINES: usize = 8;
-const GRAPH_POINTS: usize = 400;
 
 pub(crate) struct View {
     pub(super) link: Arc<Link>,
@@ -96,6 +94,11 @@ impl View {
         if greeting.len() < GREETING_LINES {
             greeting.push(one_line(&shorten(line, 1000)));
         }
+    }
+
+    /// The board is a game that was left earlier, which its comments must not set running again.
+    pub fn note_resumed(&self) {
+        self.link.lock().is_resumed = true;
     }
 
     pub fn forget_greeting(&self) {
@@ -184,11 +187,9 @@ impl View {
         if self.untouched.get().is_some() && self.untouched.get() != revision {
             autosave::note_game(snapshot.clone());
         }
-        let point = (snapshot.about.generation.to_f64(), snapshot.population().to_f64());
+        let (generation, population) = (snapshot.about.generation.clone(), snapshot.population());
         self.link.show(|scene| {
-            scene.populations.retain(|earlier| earlier.0 < point.0);
-            scene.populations.push_back(point);
-            scene.populations.drain(..scene.populations.len().saturating_sub(GRAPH_POINTS));
+            scene.populations.note(generation, population);
             (scene.snapshot, scene.script_keys) = (snapshot, script_keys);
         });
         // Copying a large board must not take most of the time.
@@ -273,9 +274,7 @@ impl View {
                 }
                 return;
             }
-            let last_lines: Vec<&str> = text.lines().rev().take(PRINTED_LINES).collect();
-            scene.printed.extend(last_lines.into_iter().rev().map(|line| one_line(&shorten(line, 500))));
-            scene.printed.drain(..scene.printed.len().saturating_sub(PRINTED_LINES));
+            scene.printed.push(text);
         });
         true
     }

@@ -12,8 +12,6 @@ mod tests;
 mod text;
 
 pub(crate) use self::font::missing_letter;
-#[cfg(feature = "cli")]
-pub(crate) use self::sketch::curve;
 pub(crate) use self::sketch::sketch;
 
 /// As many as can be told apart.

@@ -46,7 +46,7 @@ fn margin(values: &[f64]) -> usize {
 }
 
 /// The line beside its vertical axis, filling the paper. There must be at least one value.
-pub(crate) fn curve(values: &[f64], paper: Paper) -> Vec<String> {
+fn curve(values: &[f64], paper: Paper) -> Vec<String> {
     let (range, margin) = (range(values), margin(values));
     let density = if paper.unicode { Density::Braille } else { Density::Half };
     let (across, down) = density.capacity(paper.columns.saturating_sub(margin + 2).max(1), paper.rows);

@@ -2,7 +2,9 @@
 
 mod ages;
 mod board;
+mod browser;
 mod panels;
+mod reading;
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -14,14 +16,14 @@ pub(super) use self::ages::Ages;
 use super::keymap::{BINDINGS, Mode};
 use super::link::Activity;
 use super::screen::{Panel, Screen};
-use crate::render::{chart, glyphs::Paper};
 use crate::text::one_line;
 
-const GRAPH_ROWS: u16 = 5;
+const GRAPH_ROWS: u16 = 6;
 
 pub(super) struct Areas {
     pub board: Rect,
     graph: Rect,
+    printed: Rect,
     caption: Rect,
     status: Rect,
     hints: Rect,
@@ -29,31 +31,27 @@ pub(super) struct Areas {
 
 /// The board keeps at least one row, however small the terminal.
 pub(super) fn layout(screen: &Screen<'_>, mut board: Rect) -> Areas {
+    let (printed, bar) =
+        (screen.pane.height(&screen.scene.printed, board), (!screen.scene.is_fullscreen).into());
     let mut take = |wanted: u16| {
         let height = if wanted < board.height { wanted } else { 0 };
         board.height -= height;
         Rect { y: board.bottom(), height, ..board }
     };
-    let (hints, status) = (take(1), take(1));
+    let (hints, status) = (take(bar), take(bar));
+    let printed = take(printed * bar);
     let (caption, graph) =
         (take(screen.scene.caption.is_some().into()), take(if screen.shows_graph { GRAPH_ROWS } else { 0 }));
-    Areas { board, graph, caption, status, hints }
+    Areas { board, graph, printed, caption, status, hints }
 }
 
 pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
     let areas = layout(screen, frame.area());
     board::draw(screen, areas.board, frame.buffer_mut());
+    screen.pane.area = areas.printed;
     let (screen, look) = (&*screen, screen.look);
-    for (line, y) in screen.scene.printed.iter().rev().zip((areas.board.top()..areas.board.bottom()).rev()) {
-        frame.buffer_mut().set_stringn(
-            0,
-            y,
-            format!("{line:0$}", areas.board.width.into()),
-            areas.board.width.into(),
-            Style::reset(),
-        );
-    }
-    graph(screen, areas.graph, frame);
+    reading::pane(screen, frame);
+    reading::graph(screen, areas.graph, frame);
     frame.render_widget(
         Line::from(screen.scene.caption.as_deref().unwrap_or_default()).bold().centered(),
         areas.caption,
@@ -74,6 +72,14 @@ pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
             let keys = [("Type", "to search"), ("Up/Down", "choose"), ("Enter", "take"), ("Esc", "close")];
             frame.render_widget(hints(screen, keys.into(), areas.hints.width.into()), areas.hints);
         }
+        (Panel::Browser(_), _) => {
+            let keys = [("Tab", "complete"), ("Up/Down", "choose"), ("Enter", "open"), ("Esc", "close")];
+            frame.render_widget(hints(screen, keys.into(), areas.hints.width.into()), areas.hints);
+        }
+        (Panel::Comments(_), _) => {
+            let keys = vec![("Up/Down", "scroll"), ("Esc", "close")];
+            frame.render_widget(hints(screen, keys, areas.hints.width.into()), areas.hints);
+        }
         (_, Some((text, style))) if fits_on_line(text) => {
             frame.render_widget(Line::styled(one_line(text), style), areas.hints)
         }
@@ -82,9 +88,12 @@ pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
         }
         _ => frame.render_widget(hints(screen, usual_hints(screen), areas.hints.width.into()), areas.hints),
     }
+    let above_status = Rect { height: areas.status.y.min(areas.hints.y), ..areas.board };
     match (&screen.panel, notice) {
-        (Panel::Help, _) => panels::help(screen, areas.board, frame),
-        (Panel::Picker(picker), _) => panels::picker(picker, look, areas.board, frame),
+        (Panel::Help, _) => panels::help(screen, above_status, frame),
+        (Panel::Picker(picker), _) => panels::picker(picker, look, above_status, frame),
+        (Panel::Browser(browser), _) => browser::draw(browser, screen, above_status, frame),
+        (Panel::Comments(comments), _) => reading::comments(comments, look, above_status, frame),
         (_, Some((text, style))) if !fits_on_line(text) => {
             panels::message(text, style, look, areas.board, frame)
         }
@@ -146,17 +155,4 @@ fn hints<'a>(screen: &Screen<'_>, mut keys: Vec<(&'a str, &'a str)>, width: usiz
     keys.into_iter()
         .flat_map(|(key, word)| [key.bold(), Span::styled(format!(" {word}  "), screen.look.faint())])
         .collect()
-}
-
-fn graph(screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
-    let populations: Vec<f64> =
-        screen.scene.populations.iter().map(|&(_, population)| population.min(f64::MAX)).collect();
-    if area.is_empty() || populations.is_empty() {
-        return;
-    }
-    let paper = Paper { columns: area.width.into(), rows: area.height.into(), unicode: screen.look.unicode };
-    let lines = chart::curve(&populations, paper)
-        .into_iter()
-        .map(|line| Line::styled(line, screen.look.ink(screen.look.cell(&crate::Rule::life(), 1, 8))));
-    frame.render_widget(ratatui::text::Text::from_iter(lines), area);
 }

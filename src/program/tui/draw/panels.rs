@@ -9,6 +9,7 @@ use ratatui::widgets::{Block, Clear, List, ListState, Padding};
 use tui_input::Input;
 use unicode_width::UnicodeWidthStr;
 
+use crate::pattern::Pattern;
 use crate::program::tui::input::Picker;
 use crate::program::tui::keymap::{BINDINGS, MOUSE, Mode};
 use crate::program::tui::screen::Screen;
@@ -28,7 +29,7 @@ const ASCII_BORDER: border::Set = border::Set {
 };
 
 /// Clears and frames an area, and returns its inside.
-fn open(title: &str, look: Look, area: Rect, frame: &mut Frame<'_>) -> Rect {
+pub(super) fn open(title: &str, look: Look, area: Rect, frame: &mut Frame<'_>) -> Rect {
     let block =
         Block::bordered().border_set(look.either(border::ROUNDED, ASCII_BORDER)).border_style(look.faint());
     let block = block.title(Span::styled(title, look.accent())).padding(Padding::horizontal(1));
@@ -37,7 +38,7 @@ fn open(title: &str, look: Look, area: Rect, frame: &mut Frame<'_>) -> Rect {
     block.inner(area)
 }
 
-fn centred(area: Rect, width: u16, height: u16) -> Rect {
+pub(super) fn centred(area: Rect, width: u16, height: u16) -> Rect {
     area.centered(Constraint::Max(width), Constraint::Max(height))
 }
 
@@ -78,8 +79,7 @@ pub(super) fn picker(picker: &Picker, look: Look, area: Rect, frame: &mut Frame<
         Layout::horizontal([Constraint::Length(28), Constraint::Fill(1)]).spacing(2).areas(inside);
     let [search, names] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(left);
     input_line(("Find: ", "name, kind or p30"), &picker.search, look, search, frame);
-    let list = List::new(matches.iter().map(|entry| entry.name)).highlight_style(Style::new().reversed());
-    frame.render_stateful_widget(list, names, &mut ListState::default().with_selected(Some(picker.chosen)));
+    list(matches.iter().map(|entry| entry.name.into()).collect(), picker.chosen, names, frame);
 
     let Some(entry) = matches.get(picker.chosen) else {
         return frame.render_widget("No pattern matches.", right);
@@ -95,19 +95,27 @@ pub(super) fn picker(picker: &Picker, look: Look, area: Rect, frame: &mut Frame<
         "",
         right.width.max(1).into(),
     )));
-    let paper = Paper {
-        columns: right.width.into(),
-        rows: usize::from(right.height).saturating_sub(text.height()),
-        unicode: look.unicode,
-    };
-    for line in entry.pattern().map(|pattern| paper.picture(&pattern)).unwrap_or_default().lines() {
+    frame.render_widget(with_picture(text, &entry.pattern().unwrap_or_default(), look, right), right);
+}
+
+pub(super) fn list(names: Vec<Span<'_>>, chosen: usize, area: Rect, frame: &mut Frame<'_>) {
+    let list = List::new(names).highlight_style(Style::new().reversed());
+    frame.render_stateful_widget(list, area, &mut ListState::default().with_selected(Some(chosen)));
+}
+
+/// Adds a pattern's picture in the room that the text leaves.
+pub(super) fn with_picture<'a>(mut text: Text<'a>, pattern: &Pattern, look: Look, area: Rect) -> Text<'a> {
+    // A picture may end in a line about its scale.
+    let rows = usize::from(area.height).saturating_sub(text.height() + 1).max(1);
+    let paper = Paper { columns: area.width.max(2).into(), rows, unicode: look.unicode };
+    for line in paper.picture(pattern).lines() {
         let style =
             |symbol: char| if "·.".contains(symbol) { look.faint() } else { look.accent().not_bold() };
         text.push_line(Line::from_iter(
             line.chars().map(|symbol| Span::styled(symbol.to_string(), style(symbol))),
         ));
     }
-    frame.render_widget(text, right);
+    text
 }
 
 /// A message of several lines, at the foot of the board.

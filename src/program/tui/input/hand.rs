@@ -72,6 +72,7 @@ impl Screen<'_> {
         match &mut self.panel {
             Panel::Prompt(prompt) => super::prompt::insert(&mut prompt.input, &text),
             Panel::Picker(picker) => picker.search_for(&text),
+            Panel::Browser(browser) => browser.paste(&text, self.link),
             _ if mode == Mode::Script => {}
             panel => {
                 *panel = Panel::None;

@@ -1,14 +1,17 @@
 //! What keys, the mouse and pasted text do.
 
 mod backlog;
+mod browser;
 mod hand;
 mod mouse;
 mod picker;
 mod prompt;
+mod reading;
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-pub(super) use self::{mouse::Drag, picker::Picker, prompt::Prompt};
+pub(super) use self::reading::{Comments, notes_of};
+pub(super) use self::{browser::Browser, mouse::Drag, picker::Picker, prompt::Prompt};
 use super::keymap::{self, Action, Mode};
 use super::link::{Activity, Command, Handling, PickUp};
 use super::screen::{Hand, Panel, Screen};
@@ -19,6 +22,10 @@ impl Screen<'_> {
     fn handle(&mut self, event: Result<Event>) {
         let result = event.and_then(|event| match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.press(key),
+            Event::Mouse(mouse) if self.is_on_pane(mouse) => {
+                self.point_at_pane(mouse);
+                Ok(())
+            }
             Event::Mouse(mouse) if matches!(self.panel, Panel::None) => self.point(mouse),
             Event::Paste(text) => {
                 self.receive_paste(text);
@@ -46,6 +53,8 @@ impl Screen<'_> {
         match std::mem::replace(&mut self.panel, Panel::None) {
             Panel::Prompt(prompt) => self.type_in_prompt(prompt, key),
             Panel::Picker(picker) => self.type_in_picker(picker, key),
+            Panel::Browser(browser) => self.type_in_browser(browser, key),
+            Panel::Comments(comments) => self.type_in_comments(comments, key),
             Panel::Help if matches!(key.code, KeyCode::Esc | KeyCode::Char('?')) => Ok(()),
             _ if key.code == KeyCode::Esc && covered_board => Ok(()),
             _ => self.dispatch(key),
@@ -63,6 +72,9 @@ impl Screen<'_> {
         {
             self.link.send(Command::Key(name));
             return Ok(());
+        }
+        if self.scene.is_fullscreen {
+            return self.act(Action::Leave, [0; 2]);
         }
         let binding = keymap::find(mode, key);
         if !binding.is_some_and(|binding| binding.mode == Mode::View || binding.action == Action::Run) {
@@ -117,6 +129,8 @@ impl Screen<'_> {
                 );
             }
             Action::Graph => self.shows_graph ^= true,
+            Action::Pane => self.resize_pane(),
+            Action::Scroll => self.turn_page(direction[1]),
             Action::NextTheme => {
                 link.tell(format!("Theme: {}", self.look.next_theme()), false);
                 self.camera.closest = self.look.closest();
@@ -135,6 +149,8 @@ impl Screen<'_> {
                 self.has_left = true;
             }
             Action::Pick => self.panel = Panel::Picker(Picker::default()),
+            Action::Browse => self.panel = Panel::Browser(Browser::new(link)),
+            Action::Comments => self.show_comments(),
             Action::Identify if self.mode() == Mode::Selecting => self.use_selection(Handling::Identify)?,
             Action::Identify => link.send(Command::Identify(self.cursor_cell()?)),
             Action::Ask(question) => self.panel = Panel::Prompt(Prompt::new(question)),

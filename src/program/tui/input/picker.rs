@@ -26,20 +26,28 @@ impl Picker {
     }
 }
 
+/// Where a key moves the choice in a list, if it is such a key.
+pub(super) fn moved(chosen: usize, length: usize, key: KeyEvent) -> Option<usize> {
+    let by = match key.code {
+        KeyCode::Up | KeyCode::BackTab => -1,
+        KeyCode::Down | KeyCode::Tab => 1,
+        KeyCode::PageUp => -10,
+        KeyCode::PageDown => 10,
+        _ => return None,
+    };
+    Some(chosen.saturating_add_signed(by).min(length.saturating_sub(1)))
+}
+
 impl Screen<'_> {
     pub(super) fn type_in_picker(&mut self, mut picker: Picker, key: KeyEvent) -> Result<()> {
         let matches = picker.matches();
-        let moved = |by: isize| picker.chosen.saturating_add_signed(by).min(matches.len().saturating_sub(1));
         picker.chosen = match key.code {
             KeyCode::Esc => return Ok(()),
             KeyCode::Enter if let Some(entry) = matches.get(picker.chosen) => {
                 self.pick_up(PickUp::Pattern(entry.pattern()?));
                 return Ok(());
             }
-            KeyCode::Up => moved(-1),
-            KeyCode::Down | KeyCode::Tab => moved(1),
-            KeyCode::PageUp => moved(-10),
-            KeyCode::PageDown => moved(10),
+            _ if let Some(chosen) = moved(picker.chosen, matches.len(), key) => chosen,
             _ => {
                 prompt::edit(&mut picker.search, key);
                 0

@@ -30,7 +30,6 @@ impl Prompt {
         match self.question {
             _ if self.is_confirming => ("Enter again replaces ", ""),
             Question::Line => (":", " a line of Rhai, such as step(1000)"),
-            Question::Open => ("Open: ", "a pattern file"),
             Question::Save => ("Save as: ", "name.rle, .mc, .cells, .png or .svg"),
             Question::Rule => ("Rule: ", "B36/S23, HighLife, Seeds, ..."),
             Question::Grid => ("Grid: ", "plane, 80x49, P30,20, K40*,20, ..."),
@@ -102,7 +101,6 @@ impl Screen<'_> {
                 history.push(text.clone());
                 Command::Line(text)
             }
-            Question::Open => Command::Open(crate::text::typed_path(&text)),
             Question::Save => Command::Save(save_path(&text)),
             Question::Rule => Command::SetRule(text),
             Question::Grid => Command::SetGrid(text),
