@@ -39,7 +39,7 @@ fn the_cursor_is_one_cell_on_a_small_screen() {
     let mut game = Terminal::start(&home, &["play"]);
     let cursor_glyphs = |game: &mut Terminal| {
         board_cells(game)
-            .filter(|cell| cell.fgcolor() == Color::Idx(197))
+            .filter(|cell| cell.fgcolor() == Color::Idx(197) && !"─│".contains(cell.contents()))
             .map(|cell| cell.contents().to_owned())
             .collect::<String>()
     };

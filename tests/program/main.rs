@@ -12,6 +12,8 @@ mod editor;
 #[cfg(unix)]
 mod game;
 #[cfg(unix)]
+mod guides;
+#[cfg(unix)]
 mod keys;
 #[cfg(unix)]
 mod opening;

@@ -3,6 +3,7 @@
 mod ages;
 mod board;
 mod browser;
+mod guides;
 mod panels;
 mod reading;
 
@@ -50,6 +51,7 @@ pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
     board::draw(screen, areas.board, frame.buffer_mut());
     screen.pane.area = areas.printed;
     let (screen, look) = (&*screen, screen.look);
+    guides::draw(screen, areas.board, frame.buffer_mut());
     reading::pane(screen, frame);
     reading::graph(screen, areas.graph, frame);
     frame.render_widget(
