@@ -22,7 +22,7 @@ use crate::analysis::Identity;
 use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::ReadOptions;
-use crate::geometry::Cell;
+use crate::geometry::{Bounds, Cell};
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::render::glyphs::Paper;
@@ -47,6 +47,12 @@ pub(crate) trait Viewer {
     fn set_speed(&self, generations_per_second: f64);
     fn look(&self, x: Int, y: Int);
     fn fit(&self, host: &Host);
+    /// Shows all of a place, and holds the view there.
+    fn frame(&self, host: &Host, bounds: Bounds);
+    /// Leaves only the board and its caption, until a key stops the script.
+    fn fill_screen(&self);
+    /// The terminal's columns and rows, while the view is open.
+    fn size(&self) -> Option<(u16, u16)>;
     fn cursor(&self) -> Option<Cell>;
 }
 

@@ -100,6 +100,8 @@ impl Held {
 pub(super) enum Cue {
     Look(Int, Int),
     Fit,
+    /// Shows all of a place, and stops following the cells.
+    Frame(Bounds),
     /// Shows the middle of the cells, at about this many of the screen's pixels to a cell.
     Zoom(f64),
     /// There is a new board to frame.

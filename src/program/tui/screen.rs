@@ -153,6 +153,10 @@ impl<'a> Screen<'a> {
                     self.camera.is_following = is_script && grid.bounds_if_small().is_none();
                 }
                 (Cue::Look(x, y), _) => self.camera.look([x, y]),
+                (Cue::Frame(bounds), _) => {
+                    self.camera.fit(&bounds);
+                    self.camera.is_following = false;
+                }
                 (Cue::Zoom(pixels), bounds) => bounds.iter().for_each(|bounds| self.magnify(pixels, bounds)),
                 (Cue::Fit, bounds) => bounds.iter().for_each(|bounds| self.camera.fit(bounds)),
             }

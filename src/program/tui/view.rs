@@ -12,7 +12,7 @@ use super::{Theme, autosave, screen, terminal};
 use crate::budget::{self, Budget};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::stream_error;
-use crate::geometry::{Cell};
+use crate::geometry::{Bounds, Cell};
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::script::{Host, Outcome, Runtime, Viewer};
@@ -367,6 +367,22 @@ impl Viewer for View {
             self.publish(host);
         }
         self.link.cue(Cue::Fit);
+    }
+
+    fn frame(&self, host: &Host, bounds: Bounds) {
+        // A new grid that was shown later would move the view again.
+        if self.is_open() {
+            self.publish(host);
+        }
+        self.link.cue(Cue::Frame(bounds));
+    }
+
+    fn fill_screen(&self) {
+        self.link.show(|scene| scene.is_fullscreen = self.is_pacing());
+    }
+
+    fn size(&self) -> Option<(u16, u16)> {
+        crossterm::terminal::size().ok().filter(|_| self.is_open())
     }
 
     fn cursor(&self) -> Option<Cell> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use rhai::{Dynamic, ImmutableString};
+use rhai::{Dynamic, ImmutableString, Map};
 
 use super::{Function, give};
 use crate::error::{Result, bail};
@@ -36,6 +36,27 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "Opens the view; from here on, `step` is shown as it happens. When the script ends, the game takes over the board until Esc. Without a terminal this and the other view functions do nothing and do not wait.",
         example: r#"live(); place("pulsar"); step(30)"#,
         run: |call| give(call.host.viewer().map_or(Ok(()), |viewer| viewer.open(call.host))),
+    },
+    Function {
+        forms: &["fullscreen()"],
+        about: "Opens the view with nothing but the board and its caption, as `lifebox screensaver` does. Any key that `on_key` has not taken stops the script.",
+        example: "fullscreen(); fill(0.35); step(20)",
+        run: |call| {
+            let Some(viewer) = call.host.viewer() else { return Ok(Dynamic::UNIT) };
+            give(viewer.open(call.host).map(|()| viewer.fill_screen()))
+        },
+    },
+    Function {
+        forms: &["screen()"],
+        about: "The terminal's size in characters, as a map with `columns` and `rows`, or `()` unless the view is open. A character can show two cells, one above the other.",
+        example: "let columns = screen()?.columns ?? 80",
+        run: |call| {
+            let size = call.host.viewer().and_then(|viewer| viewer.size());
+            Ok(size.map_or(Dynamic::UNIT, |(columns, rows)| {
+                let sides = [("columns", columns), ("rows", rows)];
+                Map::from_iter(sides.map(|(name, count)| (name.into(), i64::from(count).into()))).into()
+            }))
+        },
     },
     Function {
         forms: &["speed(n)"],
@@ -74,10 +95,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
-        forms: &["fit()"],
-        about: "Moves and zooms the view to show every live cell.",
-        example: "fit()",
-        run: |call| tell(call, |viewer| viewer.fit(call.host)),
+        forms: &["fit()", "fit(p)"],
+        about: "Moves and zooms the view to show every live cell. Given a pattern, it shows the place where that stands, and no longer follows the cells.",
+        example: "fit(); fit(rect(0, 0, 30, 14))",
+        run: |call| match call.optional("p", Call::pattern)?.and_then(|pattern| pattern.bounds()) {
+            Some(bounds) => tell(call, |viewer| viewer.frame(call.host, bounds)),
+            None => tell(call, |viewer| viewer.fit(call.host)),
+        },
     },
     Function {
         forms: &["play()"],
