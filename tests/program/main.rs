@@ -24,6 +24,8 @@ mod resume;
 #[cfg(unix)]
 mod sandbox;
 #[cfg(unix)]
+mod shows;
+#[cfg(unix)]
 mod signals;
 #[cfg(unix)]
 mod terminal;

@@ -20,6 +20,7 @@ fn every_bundled_script_runs_headless() {
             "catalyst" => "26 of 2804 places work",
             "ship-survey" => "xq5_27: c/5 orthogonal",
             "density" => "Life keeps at most 10.05% alive",
+            "screensaver" => "The show needs a terminal",
             "tour" => "The tour is over",
             "glider-lap" => "home after 15680 generations",
             "soup" => "1380 cells became 133",

@@ -109,6 +109,9 @@ pub(super) enum Command {
         /// List only those that mention this
         word: Option<String>,
     },
+    /// Fill the screen with soups, rules and famous patterns, until a key is pressed
+    #[command(after_help = "Example:\n  lifebox screensaver --theme age")]
+    Screensaver,
     /// List the bundled scripts, or print one
     #[command(after_help = "Example:\n  lifebox scripts gun > mine.rhai")]
     Scripts {

@@ -42,6 +42,7 @@ const SCRIPTS: &[(&str, &str)] = bundle![
     "cyclic",
     "sand",
     "rule-30",
+    "screensaver",
 ];
 
 pub(super) fn bundled(name: &str) -> Result<&'static str> {

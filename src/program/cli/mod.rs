@@ -68,6 +68,7 @@ fn dispatch(Cli { command, file, args, live, mut options }: Cli, budget: &crate:
         Command::Run(script) if script.watch => watch::watch(&script, &options, &setup()),
         Command::Run(script) => run::script(&script, &options, &setup()),
         Command::Eval { code, args, live, json } => run::eval(&code, &args, live, json, &options, &setup()),
+        Command::Screensaver => run::screensaver(&options, &setup()),
         Command::Check { scripts } => return check::check(&scripts, &setup()),
         Command::Test { scripts } => return test::test(&scripts, &options, &setup()),
         Command::Lsp { .. } => return check::serve(&setup()),

@@ -74,6 +74,12 @@ pub(super) fn script(script: &Script, options: &Options, setup: &Setup) -> Resul
     start(runner_for(script, options, setup, view.clone())?, view.filter(|_| script.live), source, false)
 }
 
+pub(super) fn screensaver(options: &Options, setup: &Setup) -> Result<()> {
+    let Some(view) = setup.view() else { bail!("the screensaver needs a terminal") };
+    let source = Source::typed("screensaver.rhai", listing::bundled("screensaver")?);
+    start(runner_with(&[], options, setup, Some(view))?, None, source, false)
+}
+
 pub(super) fn eval(
     code: &str,
     args: &[String],
