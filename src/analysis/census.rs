@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::cycle::{CycleFinder, block_rule};
 use super::identity::Identity;
-use super::objects::{OBJECT_PERIODS, Separator, count, sorted_cells};
-use super::settle::{Outcome, Settler, size};
+use super::objects::{Found, Look, OBJECT_PERIODS, Separator, count, sorted_cells};
+use super::settle::{DEFAULT_GENERATIONS, Outcome, Settler, size};
 use super::torus;
 use crate::board::Board;
 use crate::error::{Result, bail};
@@ -34,8 +34,24 @@ impl Pattern {
         match settler.settle(sorted_cells(&self.tree.at_origin()?)?, size(&self.tree))? {
             Outcome::Settled(groups) => Ok(count(&groups)),
             Outcome::Grows => bail!("the pattern keeps growing, so it has no census"),
+            Outcome::Undecided { generations } if generations > 2 * DEFAULT_GENERATIONS => {
+                self.census_of_loops(generations)
+            }
             Outcome::Undecided { generations } => bail!("{}", not_settled(generations)),
         }
+    }
+
+    /// Spaceships that go round a wide loop always seem about to collide, so the loop shows only by repeating.
+    fn census_of_loops(&self, tried: u64) -> Result<BTreeMap<String, u64>> {
+        if let Identity::Repeats { period: period @ ..=DEFAULT_GENERATIONS, .. } = self.identify()? {
+            let finder = CycleFinder::new(&self.rule_for_objects()?, self.about.generation.is_odd())?;
+            let (cells, look) =
+                (sorted_cells(&self.tree.at_origin()?)?, Look { limit: period as usize, work: u64::MAX });
+            if let Found::Apart(groups) = Separator::new(finder).look(&cells, look)? {
+                return Ok(count(&groups));
+            }
+        }
+        bail!("{}", not_settled(tried))
     }
 
     /// The separate objects, where they stand now. Cells that do not repeat come in clusters.

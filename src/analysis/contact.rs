@@ -20,7 +20,11 @@ pub(super) struct Extent {
 impl Extent {
     pub fn of(group: &Group) -> Option<Self> {
         let shape = group.shape.as_ref()?;
-        let span = |at: i64, (least, most): (f64, f64)| (at as f64 + least, at as f64 + most);
+        let span = |at: i64, (least, most): (f64, f64)| {
+            // Far from the origin, rounding must not lose a graze.
+            let (at, slack) = (at as f64, at.unsigned_abs() as f64 * 1e-15);
+            (at + least - slack, at + most + slack)
+        };
         let spans = [span(group.origin.0, shape.spans[0]), span(group.origin.1, shape.spans[1])];
         Some(Self { spans, velocity: shape.velocity })
     }

@@ -8,7 +8,7 @@ use super::cycle::CycleFinder;
 use super::hint::{Hint, STRIDE, SettleDetector};
 use super::objects::{self, Found, Look, Separator};
 use super::shape::Group;
-use super::{replicator, settle, torus};
+use super::{contact, replicator, settle, torus};
 use crate::board::Board;
 use crate::error::Result;
 use crate::tree::{Planes, Tree};
@@ -119,10 +119,14 @@ fn settled_apart(
     }
     let groups = match separator.look(&objects::sorted_cells(board.tree())?, look)? {
         Found::Apart(groups) => groups,
-        Found::Colliding(_, time) => {
-            return Ok(settle::skip_before(time).map_or(Finding::None, Finding::Quiet));
+        Found::Colliding(_, time) if time >= objects::DISTANT => {
+            // The start may come round again, as long before this contact as it was before its own.
+            let clear = time
+                .checked_sub(time_to_contact(separator, start, look)?)
+                .map_or(time, |wait| wait.saturating_sub(2));
+            return Ok(settle::skip_before(clear).map_or(Finding::None, Finding::Quiet));
         }
-        Found::Unsettled => return Ok(Finding::None),
+        Found::Colliding(..) | Found::Unsettled => return Ok(Finding::None),
     };
     let finder = &mut separator.shapes.finder;
     let lifespan = first_time(start, now, |board, time| {
@@ -132,6 +136,16 @@ fn settled_apart(
     })?;
     let (census, common_period) = (objects::count(&groups), common_period(&groups));
     Ok(Finding::Settled(Settled { lifespan, census, common_period }))
+}
+
+/// How long a board stays in objects that keep apart, if it is in such and they will meet. Otherwise 0.
+fn time_to_contact(separator: &mut Separator, board: &Board, look: Look) -> Result<u64> {
+    if objects::can_separate(board.tree())
+        && let Found::Colliding(groups, _) = separator.look(&objects::sorted_cells(board.tree())?, look)?
+    {
+        return Ok(contact::first_contact(&groups, 0)?.unwrap_or(0).min(settle::MAX_SKIPPED));
+    }
+    Ok(0)
 }
 
 fn common_period(groups: &[Group]) -> Option<u64> {

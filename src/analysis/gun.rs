@@ -50,11 +50,30 @@ pub(super) fn find(
     age: u64,
 ) -> Result<Option<Gun>> {
     let mut finder = SourceFinder::new(cells, age, &mut separator.shapes)?;
-    let (mut tiles, mut time) = (separator.shapes.finder.empty_tiles()?, 0);
-    tiles.load_cells(cells.iter().copied(), separator.shapes.finder.odd_generation);
     let step = if separator.shapes.finder.rule.alternates() { 2 } else { 1 };
     let periods = (step..=(MAX_MULTIPLE * population_period).min(age / 2)).step_by(step as usize);
-    for period in periods.filter(|period| (24 * population_period).is_multiple_of(*period)) {
+    let periods = periods.filter(|period| (24 * population_period).is_multiple_of(*period));
+    let Some(gun) = with_first_period(separator, &mut finder, cells, periods.clone(), age)? else {
+        return Ok(None);
+    };
+    // An oscillator that is no part of it can hide its period, and leave a multiple.
+    let is_shorter = |&period: &u64| period < gun.period && gun.period.is_multiple_of(period);
+    finder.keep_oscillators_whole(cells, separator)?;
+    let divisors = periods.filter(is_shorter);
+    Ok(with_first_period(separator, &mut finder, cells, divisors, age)?.or(Some(gun)))
+}
+
+/// Tries rising periods.
+fn with_first_period(
+    separator: &mut Separator,
+    finder: &mut SourceFinder,
+    cells: &[Cell],
+    periods: impl Iterator<Item = u64>,
+    age: u64,
+) -> Result<Option<Gun>> {
+    let (mut tiles, mut time) = (separator.shapes.finder.empty_tiles()?, 0);
+    tiles.load_cells(cells.iter().copied(), separator.shapes.finder.odd_generation);
+    for period in periods {
         tiles.advance(&mut (period - std::mem::replace(&mut time, period)), false)?;
         let later = tiles.cells()?;
         let sources = finder.sources(&later, period, &mut separator.shapes.finder)?;

@@ -11,7 +11,6 @@ use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
-use crate::rule::Kind;
 
 /// Without a stated limit, a large pattern is given up when its populations add up to this. The engine for two
 /// states on the plane is quick enough for more.
@@ -76,7 +75,7 @@ fn watch(original: &Board, stated_limit: Option<u64>) -> Result<Identity> {
 }
 
 fn watch_until(mut start: Board, stated_limit: Option<u64>) -> Result<Identity> {
-    let stays_empty = !matches!(start.rule().kind(), Kind::Diagram(diagram) if diagram.stirs_empty_space());
+    let stays_empty = !start.rule().stirs_empty_space();
     if start.tree().is_empty() && stays_empty {
         return Ok(Identity::Empty);
     }
@@ -90,7 +89,7 @@ fn watch_until(mut start: Board, stated_limit: Option<u64>) -> Result<Identity> 
         Some(limit) => (limit, u64::MAX),
         None => (DEFAULT_GENERATIONS, if has_objects { PLANE_WORK } else { DEFAULT_WORK }),
     };
-    let (mut time, mut uncounted, mut work) = (0, 0, 0u64);
+    let (mut time, mut uncounted, mut skips, mut work) = (0, 0, 0, 0u64);
     while time - uncounted < limit && (work <= max_work || time < 4) {
         if time % 16 == 0 {
             let share = ((time - uncounted) as f64 / limit as f64).max(work as f64 / max_work as f64);
@@ -111,7 +110,8 @@ fn watch_until(mut start: Board, stated_limit: Option<u64>) -> Result<Identity> 
         if population == first_population
             && let Some(shift) = shift_between(&start, &board, time)?
         {
-            return repeats(&start, time, shift);
+            let (period, shift) = first_return(&start, time, skips)?.unwrap_or((time, shift));
+            return repeats(&start, period, shift);
         }
         if has_objects && let Some(replicator) = replicator::recognise(&start, &board, time)? {
             return Ok(replicator);
@@ -124,7 +124,7 @@ fn watch_until(mut start: Board, stated_limit: Option<u64>) -> Result<Identity> 
             Finding::Quiet(generations) if time < MAX_SKIPPED => {
                 let skip = stated_limit.map_or(generations, |limit| generations.min(limit - time));
                 board.step(skip)?;
-                time += skip;
+                (time, skips) = (time + skip, skips + 1);
                 uncounted += if stated_limit.is_none() { skip } else { 0 };
                 growth.restart(board.population().clamped());
             }
@@ -160,6 +160,22 @@ fn settles(
         }
     }
     Ok(Identity::Settles { lifespan, census })
+}
+
+/// The period and the shift of a board that is back after `time`, if one of its `skips` hid an earlier return.
+fn first_return(start: &Board, time: u64, skips: u64) -> Result<Option<(u64, Cell)>> {
+    let is_whole = |period: &u64| !start.rule().alternates() || period.is_multiple_of(2);
+    let laps = (2..=skips + 1).rev().filter(|&laps| time.is_multiple_of(laps));
+    for period in laps.map(|laps| time / laps).filter(is_whole) {
+        let mut later = start.clone();
+        later.step(period)?;
+        if later.population() == start.population()
+            && let Some(shift) = shift_between(start, &later, period)?
+        {
+            return Ok(Some((period, shift)));
+        }
+    }
+    Ok(None)
 }
 
 /// How far the cells have moved, if they have the same shape. The populations must be equal.

@@ -110,6 +110,7 @@ fn debris_is_no_part_of_a_mechanism_but_a_second_gun_is() {
     let among_debris =
         scene(&[gun, ("twin bees shuttle", 0, -40), ("lwss", -50, -100), ("block", 1_000_000, 0)]);
     assert_eq!(mechanism(&among_debris), (Some(30), vec![GLIDER.into()]));
+    assert_eq!(mechanism(&scene(&[gun, ("p36 toadsucker", 100, -100)])).0, Some(30));
     assert_eq!(mechanism(&scene(&[gun, ("p20 glider gun", 300, -1000)])).0, Some(60));
 }
 
@@ -140,6 +141,23 @@ fn the_wait_for_a_collision_is_skipped() {
     // Their boxes meet, but not their cells.
     let near_miss = scene(&[("glider", 0, 0), ("block", 1_000_000, 1_000_007)]);
     assert_eq!(ending(&near_miss), (0, vec!["xq4".into(), "xs4".into()]));
+}
+
+#[test]
+fn no_skip_hides_the_return_of_a_loop() {
+    let ring = pattern(include_str!("../../tests/data/snark-loop.rle"));
+    assert_eq!(ring.evolve(11_032).unwrap().cells().unwrap(), ring.cells().unwrap());
+    for phase in [0, 120, 1000] {
+        let identity = ring.evolve(phase).unwrap().identify().unwrap();
+        assert_eq!(identity.to_string(), "oscillator, period 11,032", "from {phase}");
+    }
+}
+
+#[test]
+fn a_distant_object_hides_no_graze() {
+    let near = scene(&[("lwss", 0, 0), ("block", -201, -3), ("block", 201, -3)]);
+    let wide = near.union(&scene(&[("block", -(1 << 48), -(1 << 48))])).unwrap();
+    assert_eq!((ending(&near).0, ending(&wide).0), (447, 447));
 }
 
 #[test]

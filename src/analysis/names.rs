@@ -14,7 +14,8 @@ impl Pattern {
     /// Whether, on the plane, it goes through the same cells as in Life for some generations.
     fn runs_as_in_life(&self, generations: u64) -> Result<bool> {
         let rule = self.rule().map(Rule::without_marks).unwrap_or_default();
-        if rule.is_life() || rule.has_chance() || !self.live_planes().is_binary() {
+        if rule.is_life() || rule.has_chance() || rule.stirs_empty_space() || !self.live_planes().is_binary()
+        {
             return Ok(rule.is_life());
         }
         let [mut own, mut life] = [rule, Rule::life()].map(|rule| self.with_rule(rule).on_plane());

@@ -116,6 +116,9 @@ fn motion_on_plane(pattern: &Pattern, identity: &Identity, period: u64) -> Resul
     if grid.is_plane() {
         return Ok(Motion::new(pattern, identity));
     }
+    if pattern.rule().is_some_and(|rule| rule.stirs_empty_space()) {
+        return Ok(None);
+    }
     let whole = match pattern.live_planes().is_binary() {
         true => pattern.with_tree(Tree::from_cells(torus::unwrap(&pattern.tree, grid)?)?),
         false => pattern.clone(),

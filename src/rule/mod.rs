@@ -160,6 +160,11 @@ impl Rule {
         matches!(self.kind(), Kind::Diagram(diagram) if diagram.has_chance())
     }
 
+    /// Whether cells can appear where there are none, which only a finite grid can hold.
+    pub(crate) fn stirs_empty_space(&self) -> bool {
+        matches!(self.kind(), Kind::Diagram(diagram) if diagram.stirs_empty_space())
+    }
+
     /// The same rule, with its chances falling as this seed decides. Without chance it is unchanged.
     #[must_use]
     pub fn with_seed(&self, seed: i64) -> Self {
