@@ -41,9 +41,9 @@ pub(super) fn neighbours(
         budget::check()?;
         let middle = map.get(number).and_then(|group| group.cells().nth(group.cells().len() / 2));
         let Some(middle) = middle else { continue };
-        let nearest = map.nearest(middle, TRIAL_SIZES[TRIAL_SIZES.len() - 1]);
-        for members in TRIAL_SIZES.iter().filter_map(|&size| nearest.get(..size)) {
-            if try_joining(shapes, &mut map, members, limit)? {
+        for size in TRIAL_SIZES {
+            let members = map.nearest(middle, size);
+            if members.len() == size && try_joining(shapes, &mut map, &members, limit)? {
                 continue 'groups;
             }
         }

@@ -12,6 +12,9 @@ use crate::pattern::{About, Pattern};
 use crate::rule::Rule;
 use crate::tree::{Combine, Planes, Tree};
 
+/// What is looked for is often an active region, which must not be run to its end on every call.
+const MAX_WANTED_PERIOD: u64 = 1024;
+
 /// A still life, oscillator or spaceship on the plane.
 pub(super) struct Motion {
     /// Without marks.
@@ -132,7 +135,8 @@ impl Pattern {
     }
 
     /// Each copy of `wanted`, in any orientation, that has only dead cells touching it: where it stands, in
-    /// reading order. If `wanted` repeats under this pattern's rule, any of its phases counts.
+    /// reading order. If `wanted` repeats within 1,024 generations under this pattern's rule, any of its
+    /// phases counts.
     ///
     /// ```
     /// use lifebox::Pattern;
@@ -143,7 +147,8 @@ impl Pattern {
     pub fn find_all(&self, wanted: &Self) -> Result<Vec<Self>> {
         let rule = self.rule().or(wanted.rule()).map(Rule::without_marks).unwrap_or_default();
         let wanted = wanted.with_rule(rule.clone()).at(0, 0)?;
-        let identity = if rule.has_chance() { Identity::Empty } else { wanted.identify()? };
+        let identity =
+            if rule.has_chance() { Identity::Empty } else { wanted.identify_within(MAX_WANTED_PERIOD)? };
         let mut phases =
             Motion::new(&wanted, &identity).map_or(Ok(vec![wanted.clone()]), |it| it.phases())?;
         if rule.alternates() && phases.len() > 1 {

@@ -12,6 +12,9 @@ const SQUARE: i64 = 16;
 /// Up to this many groups, looking at all of them is quicker than filing them.
 const FEW: usize = 64;
 
+/// Among more than a few groups, those beyond this distance are no neighbours.
+const MAX_RADIUS: i64 = 256;
+
 /// Groups under numbers that stay the same while others come and go.
 pub(super) struct GroupMap {
     slots: Vec<Option<Group>>,
@@ -56,7 +59,7 @@ impl GroupMap {
             numbers.sort_unstable();
             numbers.dedup();
             let nearest = self.nearest_among(numbers, (x, y), radius, count);
-            if nearest.len() == count {
+            if nearest.len() == count || radius >= MAX_RADIUS {
                 return nearest;
             }
             radius *= 2;
