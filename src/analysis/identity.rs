@@ -73,6 +73,8 @@ pub enum Identity {
 #[cfg(feature = "script")]
 pub(crate) enum Field<'a> {
     Number(i64),
+    Count(crate::int::Int),
+    Ratio(f64),
     Text(String),
     Texts(&'a [String]),
     Census(&'a BTreeMap<String, u64>),

@@ -1,5 +1,7 @@
 //! The figures that are quoted for a still life, oscillator or spaceship.
 
+#[cfg(feature = "script")]
+use super::identity::Field;
 use super::motion::{Motion, changes};
 use crate::error::Result;
 use crate::geometry::set_bits;
@@ -41,14 +43,6 @@ pub struct Measures {
     pub direction: Option<&'static str>,
 }
 
-/// A value in a script's map or in JSON.
-#[cfg(feature = "script")]
-pub(crate) enum Figure {
-    Count(Int),
-    Ratio(f64),
-    Text(String),
-}
-
 impl Measures {
     /// If it stays put, the rotor's share of the cells that are ever alive.
     pub fn volatility(&self) -> Option<f64> {
@@ -57,23 +51,23 @@ impl Measures {
     }
 
     #[cfg(feature = "script")]
-    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static str, Figure)> {
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static str, Field<'static>)> {
         let rule =
-            |rules: &Option<[Rule; 2]>, end: usize| Some(Figure::Text(rules.as_ref()?[end].to_string()));
+            |rules: &Option<[Rule; 2]>, end: usize| Some(Field::Text(rules.as_ref()?[end].to_string()));
         let fields = [
-            ("min_population", Some(Figure::Count(self.min_population.clone()))),
-            ("max_population", Some(Figure::Count(self.max_population.clone()))),
-            ("heat", Some(Figure::Ratio(self.heat))),
-            ("mod", Some(Figure::Count(self.modulus.into()))),
-            ("symmetry", Some(Figure::Text(self.symmetry.into()))),
+            ("min_population", Some(Field::Count(self.min_population.clone()))),
+            ("max_population", Some(Field::Count(self.max_population.clone()))),
+            ("heat", Some(Field::Ratio(self.heat))),
+            ("mod", Some(Field::Count(self.modulus.into()))),
+            ("symmetry", Some(Field::Text(self.symmetry.into()))),
             ("min_rule", rule(&self.totalistic_rules, 0)),
             ("max_rule", rule(&self.totalistic_rules, 1)),
             ("min_isotropic", rule(&self.isotropic_rules, 0)),
             ("max_isotropic", rule(&self.isotropic_rules, 1)),
-            ("rotor_cells", self.rotor_cells.clone().map(Figure::Count)),
-            ("stator_cells", self.stator_cells.clone().map(Figure::Count)),
-            ("volatility", self.volatility().map(Figure::Ratio)),
-            ("direction", self.direction.map(|direction| Figure::Text(direction.into()))),
+            ("rotor_cells", self.rotor_cells.clone().map(Field::Count)),
+            ("stator_cells", self.stator_cells.clone().map(Field::Count)),
+            ("volatility", self.volatility().map(Field::Ratio)),
+            ("direction", self.direction.map(|direction| Field::Text(direction.into()))),
         ];
         fields.into_iter().filter_map(|(name, figure)| Some((name, figure?)))
     }

@@ -60,8 +60,6 @@ pub(crate) use cycle::block_rule;
 #[cfg(feature = "script")]
 pub(crate) use identity::Field;
 pub use identity::Identity;
-#[cfg(feature = "script")]
-pub(crate) use measure::Figure;
 pub use measure::Measures;
 #[cfg(feature = "cli")]
 pub(crate) use names::name_of;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::options::Options;
 use super::step;
-use crate::analysis::{Field, Figure, Report, Ship};
+use crate::analysis::{Field, Report, Ship};
 use crate::error::{Error, Result};
 use crate::program::console::{self, summaries};
 use crate::program::tui::terminal;
@@ -62,12 +62,6 @@ fn describe(
     }
     let identity = generations.map_or_else(|| board.identify(), |limit| board.identify_within(limit))?;
     if json {
-        let value = |field| match field {
-            Field::Number(number) => Value::from(number),
-            Field::Text(text) => text.into(),
-            Field::Texts(texts) => texts.into(),
-            Field::Census(census) => census.iter().map(|(code, &count)| (code.clone(), count)).collect(),
-        };
         let fields = identity.fields().into_iter().map(|(name, field)| (name, value(field)));
         let label = label.map(|label| ("pattern", label.into()));
         let figures = figures(&Report::new(&board.snapshot(), &identity)?);
@@ -78,19 +72,23 @@ fn describe(
     Ok(())
 }
 
+fn value(field: Field<'_>) -> Value {
+    match field {
+        Field::Number(number) => number.into(),
+        Field::Count(count) => step::number(&count),
+        Field::Ratio(ratio) => ratio.into(),
+        Field::Text(text) => text.into(),
+        Field::Texts(texts) => texts.into(),
+        Field::Census(census) => census.iter().map(|(code, &count)| (code.clone(), count)).collect(),
+    }
+}
+
 /// The measures and a spaceship's lane and timing, or else the free ships if there are any.
 fn figures(report: &Report) -> Vec<(&'static str, Value)> {
     let place = |ship: &Ship| [("lane", step::number(&ship.lane)), ("timing", step::number(&ship.timing))];
     let mut figures = Vec::new();
     if let Some(measures) = &report.measures {
-        for (name, figure) in measures.fields() {
-            let value = match figure {
-                Figure::Count(count) => step::number(&count),
-                Figure::Ratio(ratio) => ratio.into(),
-                Figure::Text(text) => text.into(),
-            };
-            figures.push((name, value));
-        }
+        figures.extend(measures.fields().map(|(name, field)| (name, value(field))));
         figures.extend(report.ships.first().into_iter().flat_map(place));
     } else if !report.ships.is_empty() {
         let ship = |ship: &Ship| {

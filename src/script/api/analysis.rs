@@ -27,14 +27,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| {
             let (board, limit) = (subject_board(call)?, call.optional("max_generations", Call::generations)?);
             let identity = limit.map_or_else(|| board.identify(), |limit| board.identify_within(limit))?;
-            let value = |field| match field {
-                Field::Number(number) => Dynamic::from(number),
-                Field::Text(text) => text.into(),
-                Field::Texts(texts) => Dynamic::from_array(texts.iter().map(|text| text.into()).collect()),
-                Field::Census(counts) => census(counts),
-            };
-            let fields = identity.fields().into_iter().map(|(name, field)| (name.into(), value(field)));
-            let map = Dynamic::from_map(fields.collect());
+            let map = map_of(identity.fields());
             call.host.last_identity.replace(Some((identity, board.snapshot(), map.clone())));
             Ok(map)
         },
@@ -89,4 +82,16 @@ pub(super) fn subject_board(call: &Call<'_>) -> Result<Board> {
 
 fn census(counts: &BTreeMap<String, u64>) -> Dynamic {
     Dynamic::from_map(counts.iter().map(|(code, &count)| (code.into(), (count as i64).into())).collect())
+}
+
+pub(super) fn map_of<'a>(fields: impl IntoIterator<Item = (&'static str, Field<'a>)>) -> Dynamic {
+    let value = |field| match field {
+        Field::Number(number) => Dynamic::from(number),
+        Field::Count(count) => crate::script::numbers::from_int(count),
+        Field::Ratio(ratio) => ratio.into(),
+        Field::Text(text) => text.into(),
+        Field::Texts(texts) => Dynamic::from_array(texts.iter().map(|text| text.into()).collect()),
+        Field::Census(counts) => census(counts),
+    };
+    Dynamic::from_map(fields.into_iter().map(|(name, field)| (name.into(), value(field))).collect())
 }

@@ -2,11 +2,11 @@
 
 use rhai::{Dynamic, Map};
 
-use super::analysis::{as_ruled_as, each_as_ruled_as};
+use super::analysis::{as_ruled_as, each_as_ruled_as, map_of};
 use super::{Function, give};
 use crate::analysis::search::{DEFAULT_SEED, Search};
 use crate::analysis::tally::Part;
-use crate::analysis::{Figure, Ship, block_rule};
+use crate::analysis::{Ship, block_rule};
 use crate::budget;
 use crate::error::{Error, Result, bail};
 use crate::script::call::Call;
@@ -21,17 +21,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["p.measure()"],
         about: "The figures of a still life, oscillator or spaceship, as a map: `min_population`, `max_population`, `heat`, `mod`, `symmetry`, and the range of rules that it works in, as `min_rule`, `max_rule`, `min_isotropic` and `max_isotropic`. One that stays put has `rotor_cells`, `stator_cells` and `volatility`, and one that moves has a `direction`.",
         example: r#"assert_eq(pattern("blinker").measure().heat, 4.0)"#,
-        run: |call| {
-            let value = |figure| match figure {
-                Figure::Count(count) => from_int(count),
-                Figure::Ratio(ratio) => ratio.into(),
-                Figure::Text(text) => text.into(),
-            };
-            let measures = call.ruled()?.measure()?;
-            Ok(Dynamic::from_map(
-                measures.fields().map(|(name, figure)| (name.into(), value(figure))).collect(),
-            ))
-        },
+        run: |call| Ok(map_of(call.ruled()?.measure()?.fields())),
     },
     Function {
         forms: &["p.rotor()"],
@@ -99,7 +89,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["p.hash()"],
-        about: "Text that equal patterns share, in every release, for use as a key. Position counts, as it does for `==`; `p.canonical().hash()` is the same for every position and orientation.",
+        about: "Text that equal patterns share, in every release, for use as a key. Position counts, as it does for `==`; `p.canonical().hash()` is the same for every position and each of the square's eight orientations.",
         example: r#"let seen = #{}; seen[pattern("glider").canonical().hash()] = true"#,
         run: |call| give(call.pattern("p")?.fingerprint()),
     },
