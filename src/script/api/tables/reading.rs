@@ -97,11 +97,11 @@ fn warn_of_odd_rows(records: &[Record], warn: &dyn Fn(String)) -> Result<()> {
 
 /// Titles and notes above the header are narrower than the table, or start with `# `.
 fn find_header(records: &[Record], warn: &dyn Fn(String)) -> usize {
-    let is_comment = |record: &Record| {
-        record.cells[0].starts_with("# ") && record.cells[0].split(' ').nth(1) != Some("of")
-    };
+    let is_marked = |record: &Record| record.cells[0].starts_with("# ");
+    let width =
+        usual_width(records.iter().filter(|record| !is_marked(record)).take(SAMPLE).map(Record::extent)).0;
+    let is_comment = |record: &Record| is_marked(record) && !record.cells[0].starts_with("# of ");
     let start = records.iter().position(|record| !is_comment(record)).unwrap_or(0);
-    let width = usual_width(records[start..].iter().take(SAMPLE).map(Record::extent)).0;
     let mut place = start + records[start..].iter().position(|record| record.extent() >= width).unwrap_or(0);
     // If that holds numbers it is a row, and the header above it is short of names.
     let is_header_like = |record: &Record| record.extent() > 1 || is_comment(record);
@@ -110,13 +110,22 @@ fn find_header(records: &[Record], warn: &dyn Fn(String)) -> usize {
         && records[place].cells.iter().any(|cell| is_number(cell))
     {
         place -= 1;
+        if !is_comment(&records[place]) {
+            warn(format!(
+                "line {} is taken for the header; if it is a title, give the option #{{header: {}}}",
+                records[place].line,
+                records[place + 1].line
+            ));
+        }
     }
     let (header, line) = (&records[place], records[place].line);
     if header.cells.iter().all(|cell| cell.is_empty() || is_number(cell)) {
         warn(format!(
             "line {line} is taken for the header, though it holds only numbers; the option #{{header: false}} reads it as a row"
         ));
-    } else if records[start.min(place)..place].iter().any(|record| record.extent() > 1) {
+    } else if records[start.min(place)..place].iter().any(|record| record.extent() > 1)
+        || (place > 0 && width > 1 && records[place - 1].extent() == width)
+    {
         warn(format!(
             "line {line} is taken for the header, and the lines above it are left out; an option such as #{{header: {line}}} settles that"
         ));
@@ -131,7 +140,7 @@ fn names(header: &Record, records: &[Record]) -> Result<Vec<(usize, String)>> {
         budget::check()?;
         if record.extent() > header.cells.len() {
             bail!(
-                "line {}: there are {}, but the header on line {} has {}{HINT}a cell with the separator in it needs quotes",
+                "line {}: there are {}, but the header on line {} has {}{HINT}a cell with the separator in it needs quotes, and a header below a title the option #{{header: LINE}}",
                 record.line,
                 counted(record.extent(), "cell"),
                 header.line,
@@ -159,6 +168,8 @@ struct Marks<'a> {
     /// For each column, how many more of its numbers need a point than a comma.
     leads: Vec<i64>,
     lead_in_file: i64,
+    /// Whether a column has numbers with points, and none that needs a decimal comma.
+    has_bare_points: bool,
     separator: u8,
     warn: std::cell::Cell<Option<&'a dyn Fn(String)>>,
 }
@@ -170,7 +181,18 @@ impl<'a> Marks<'a> {
             budget::check()?;
             leads[column] += evident_mark(cell).map_or(0, |mark| if mark == '.' { 1 } else { -1 });
         }
-        Ok(Self { chosen, lead_in_file: leads.iter().sum(), leads, separator, warn: Some(warn).into() })
+        let has_bare_points = records
+            .iter()
+            .flat_map(|record| record.cells.iter().zip(&leads))
+            .any(|(cell, &lead)| lead >= 0 && cell.contains('.') && !cell.contains(',') && is_number(cell));
+        Ok(Self {
+            chosen,
+            lead_in_file: leads.iter().sum(),
+            has_bare_points,
+            leads,
+            separator,
+            warn: Some(warn).into(),
+        })
     }
 
     fn value(&self, record: &Record, column: usize) -> Result<Dynamic> {
@@ -189,9 +211,14 @@ impl<'a> Marks<'a> {
     fn mark(&self, cell: &str, line: u64, column: usize) -> Result<char> {
         match evident_mark(cell) {
             // Among decimal points and separating commas, "3,4" is a list.
-            Some(',') if self.separator == b',' && self.lead_in_file >= 0 => return Ok('.'),
+            Some(',') if self.separator == b',' && (self.lead_in_file >= 0 || self.has_bare_points) => {
+                return Ok('.');
+            }
             Some(mark) => return Ok(mark),
             None if !cell.contains(['.', ',']) || !is_number(cell) => return Ok('.'),
+            None if self.separator == b',' && !cell.contains(',') && self.leads[column] >= 0 => {
+                return Ok('.');
+            }
             None => {}
         }
         if let Some(lead) = [self.leads[column], self.lead_in_file].into_iter().find(|&lead| lead != 0) {

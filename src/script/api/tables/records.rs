@@ -62,7 +62,9 @@ fn records(text: &str, separator: u8, limit: usize) -> Result<Vec<Record>> {
         let record = Record { line, cells: found.iter().map(trimmed).collect() };
         // A table that was copied from a post may still have its fences.
         let is_fence = record.extent() == 1 && record.cells[0].starts_with("```");
-        records.extend((record.extent() > 0 && !is_fence).then_some(record));
+        // This is how a table of one column has a gap.
+        let is_gap = record.cells.len() == 1 && text[byte..].trim_start_matches('\n').starts_with("\"\"");
+        records.extend(((record.extent() > 0 || is_gap) && !is_fence).then_some(record));
     }
     Ok(records)
 }

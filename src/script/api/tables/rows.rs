@@ -115,7 +115,8 @@ fn to_map(row: &Dynamic) -> Map {
     }
 }
 
-/// Semicolons and tabs are quoted too, since a reader may guess at the separator.
+/// Semicolons and tabs are quoted too, since a reader may guess at the separator. A bracket could make
+/// a formula of a line that starts with a negative number, if that is read as one cell.
 fn field(cell: &Dynamic, context: &NativeCallContext<'_>) -> Result<String> {
     if numbers::to_f64(cell).is_some_and(f64::is_nan) {
         return Ok(String::new());
@@ -123,7 +124,7 @@ fn field(cell: &Dynamic, context: &NativeCallContext<'_>) -> Result<String> {
     let text = values::whole_text(cell, context)?;
     budget::reserve(8 * text.len() as u128, || "a cell of the table".into())?;
     let text = formula::escape(&text);
-    Ok(if text.contains([',', ';', '|', '\t', '"', '\n', '\r']) {
+    Ok(if text.contains([',', ';', '|', '(', '\t', '"', '\n', '\r']) {
         format!("\"{}\"", text.replace('"', "\"\""))
     } else {
         text

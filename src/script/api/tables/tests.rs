@@ -53,6 +53,7 @@ fn a_table_aligns_words_and_decimal_points() {
 fn written_text_is_never_a_formula() {
     let code = r#"write_csv(path, [["=a", "n"], [" @b", -3], ["c;+d", -2.5], ["\"e\", f", ()], ["-1+1"]])"#;
     assert_eq!(run("", code).2, "'=a,n\n' @b,-3\n\"c;'+d\",-2.5\n\"\"\"e\"\", f\",\n'-1+1,\n");
+    assert_eq!(run("", r#"write_csv(path, [[-1, "2+F(1)"]])"#).2, "-1,\"2+F(1)\"\n");
 }
 
 #[test]
@@ -68,6 +69,14 @@ fn what_is_written_is_read_back() {
     let code = "let rows = [#{a: [2 ** 62, 2 ** 62].sum(), b: true, c: (), d: 1e-20, e: \"007\"}];
                 write_csv(path, rows); read_csv(path) == rows";
     assert_eq!(run("", code).1, "true");
+    for rows in [r#"[#{at: "3,4", heat: 1.125}, #{at: "5,6", heat: 2.375}]"#, "[#{n: 1}, #{n: ()}, #{n: 3}]"]
+    {
+        assert_eq!(
+            run("", &format!("write_csv(path, {rows}); read_csv(path) == {rows}")).1,
+            "true",
+            "{rows}"
+        );
+    }
 }
 
 #[test]
@@ -118,6 +127,8 @@ fn what_is_doubtful_is_said_with_its_line() {
         ("a,b\n\"1,234\",2\n", "line 2: the comma in 1,234 is taken to mark thousands"),
         ("a\n1\nn/a\n2\n", "line 3: `n/a` stays text"),
         ("a,b\nx,1\nTotal,1\n", "line 3 looks like a total"),
+        ("Title,May,\nname,10,20\nblock,1,2\n", "if it is a title, give the option #{header: 2}"),
+        ("# cells,name\nmany,x\nfew,y\n", "line 2 is taken for the header"),
         ("1,2\n3,4\n", "holds only numbers"),
         ("by,me\na,b,c\n1,2,3\n", "line 2 is taken for the header"),
     ] {
