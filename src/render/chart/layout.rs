@@ -2,9 +2,12 @@
 
 use std::f64::consts::TAU;
 
+use rustc_hash::FxHashSet;
+
 use super::axis::{Axis, Point, marked, stretches};
 use super::figure::{Anchor, Colour, Figure, Shape, Words};
 use super::{Chart, font};
+use crate::budget;
 use crate::error::Result;
 
 const WIDTH: f64 = 800.0;
@@ -92,7 +95,7 @@ impl Figure {
                 FEW_POINTS,
                 (chart.series.len() > COLOURS.len()).then_some(90.0),
             );
-            figure.add_series(chart, index, paths, &marks, true);
+            figure.add_series(chart, index, paths, &distinct(marks)?, true);
         }
 
         figure.height = bottom + if chart.x_label.is_empty() { 22.0 } else { 48.0 };
@@ -184,4 +187,14 @@ impl Figure {
             is_data: false,
         });
     }
+}
+
+/// One mark for each pixel, since each becomes an outline.
+fn distinct(marks: Vec<Point>) -> Result<Vec<Point>> {
+    let (mut pixels, mut kept) = (FxHashSet::default(), Vec::new());
+    for (x, y) in marks {
+        budget::check()?;
+        kept.extend(pixels.insert((x as i32, y as i32)).then_some((x, y)));
+    }
+    budget::reserve(256 * kept.len() as u128, || "the chart's marks".into()).map(|()| kept)
 }

@@ -128,3 +128,9 @@ fn odd_series_are_drawn() {
         }
     }
 }
+
+#[test]
+fn marks_on_one_pixel_are_drawn_once() {
+    let size = |points| svg(&Chart { is_scattered: true, ..chart(&[("", &vec![1.0; points])]) }).len();
+    assert!(size(20_000) < 2 * size(1000));
+}
