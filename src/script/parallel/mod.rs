@@ -20,6 +20,7 @@ use rhai::{Array, Dynamic, EvalAltResult, FnPtr, Scope};
 
 use self::job::{Job, Local};
 use self::packed::{Packer, Unpacker};
+use self::thrown::Thrown;
 use self::worker::{Finished, Message, Work};
 use super::call::Call;
 use super::failure::{HINT, Outcome};
@@ -73,12 +74,16 @@ fn listed_items(call: &Call<'_>) -> Outcome<Array> {
 fn on_this_thread(job: &Job, local: &mut Local, runtime: Runtime<'_>, items: &Items) -> Outcome<Array> {
     let budget = items.budget_for(1);
     let run = |index| {
-        let result = budget.enter(|| job.run(index, runtime, local))?;
+        let (host, result) = (runtime.host, budget.enter(|| job.run(index, runtime, local)));
         // What could not come from a worker must not come from here either.
-        if runtime.host.new_engine.get().is_some() {
-            let mut packer = Packer::default();
-            packer.pack(&result).and_then(|_| packer.into_portable())?;
-        }
+        let result = match result {
+            _ if host.new_engine.get().is_none() => result?,
+            Err(failure) => return Err(Thrown::pack(failure, host).unpack(host, &local.libraries)),
+            Ok(value) => {
+                let mut packer = Packer::default();
+                packer.pack(&value).and_then(|_| packer.into_portable()).map(|_| value)?
+            }
+        };
         items.report(index + 1);
         Ok(result)
     };

@@ -128,6 +128,10 @@ fn each_item_has_its_own_captured_values() {
         output("let r = range(0, 6, 2); print(parallel_map(0..2, |i| { for x in r { i += x } i }))"),
         "[6, 7]"
     );
+    assert_eq!(
+        output("try { parallel_map(0..3, |i| throw range(0, 5, 2)) } catch (e) { print(type_of(e)) }"),
+        "string"
+    );
     assert!(output("const N = 1; parallel_map(0..2, |i| N += 1)").contains("constant"));
     assert_eq!(output("let a = [1, 0]; print(parallel_map(a, |i| a[i]))"), "[0, 1]");
 }
