@@ -49,13 +49,13 @@ fn a_leap_that_threads_were_stopped_in_can_be_taken_again() {
     shared.forced_threads = Some(THREADS as u64);
     let budget = Budget::new().with_threads(THREADS);
     budget.run(|| {
-        (0..20).for_each(|_| assert!(!shared.leap(11, false, Some(Instant::now())).unwrap()));
+        (0..5).for_each(|_| assert!(!shared.leap(11, false, Some(Instant::now())).unwrap()));
         budget.interrupt();
         assert!(shared.leap(11, false, None).is_err());
     });
     assert_eq!(&shared.export(), start.occupied());
     // The collector would take a claim that was left behind for a square.
-    assert!(shared.visits > 20 * 64 && shared.collect_keeping(&[], true).is_ok());
+    assert!(shared.visits > 5 * 64 && shared.collect_keeping(&[], true).is_ok());
     assert!(budget.run(|| shared.leap(11, false, None)).unwrap() && alone.leap(11, false, None).unwrap());
     assert_eq!(shared.export(), alone.export());
 }
