@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::outline::Outline;
 use super::syntax::{self, Token};
 use super::{Runtime, reference};
 use crate::int::Int;
@@ -29,9 +30,11 @@ pub(crate) fn is_variable(name: &str, runtime: Runtime<'_>) -> bool {
 
 /// `population + 1` as `population() + 1`.
 fn with_queries_called(line: &str, runtime: Runtime<'_>) -> String {
+    let outline = Outline::of(line);
+    let is_bound = |word| is_variable(word, runtime) || outline.named(word).next().is_some();
     let called = |(range, token): (Range<usize>, Token)| {
         let (before, word, after) = (&line[..range.start], &line[range.clone()], &line[range.end..]);
-        let is_query = token == Token::Name && QUERIES.contains(&word) && !is_variable(word, runtime);
+        let is_query = token == Token::Name && QUERIES.contains(&word) && !is_bound(word);
         let is_bare = !before.ends_with(['.', ':']) && !after.trim_start().starts_with(['(', ':']);
         [word, if is_query && is_bare { "()" } else { "" }]
     };

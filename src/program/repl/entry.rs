@@ -172,6 +172,7 @@ mod tests {
             ("step (4)", "step (4)"),
             ("population + 1", "population() + 1"),
             ("population/generation>n", "population()/generation()>n"),
+            ("population + a.map(|cells| cells)[0]", "population() + a.map(|cells| cells)[0]"),
             ("bounds.width * 2", "bounds().width * 2"),
             ("place + 1", "place + 1"),
             ("step -1", "step(-1)"),
