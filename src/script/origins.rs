@@ -78,9 +78,9 @@ impl Origins {
         self.written_calls.entry(position).or_default().insert(name);
     }
 
-    /// Whether a call is spelt out at its position, and not made by a function such as `map`.
+    /// Whether a call is spelt out at its position, by name or with `call`, and not made by a function such as `map`.
     pub fn is_written_call(&self, name: &str, position: Position) -> bool {
-        self.written_calls.get(&position).is_some_and(|names| names.contains(name))
+        self.written_calls.get(&position).is_some_and(|names| names.contains(name) || names.contains("call"))
     }
 
     pub fn note_functions(&mut self, unit: &Rc<Unit>, ast: &AST) {

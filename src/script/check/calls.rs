@@ -136,7 +136,7 @@ impl<'a> Lookup<'a> {
         if is_known || (is_method && self.doubts.has_computed_methods) {
             return None;
         }
-        let is_unsure = is_method && may_be_foreign;
+        let is_unsure = is_method && (may_be_foreign || self.doubts.has_computed_keys);
         let (severity, describe) = self.slip(move |names, _| {
             let mistake =
                 names.missing_function(&qualified(module, name), &counted(count, "argument"), is_method);

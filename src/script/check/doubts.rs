@@ -11,6 +11,8 @@ pub(super) struct Doubts<'a> {
     pub keys: HashSet<&'a str>,
     /// Whether a function is stored under a key that is computed.
     pub has_computed_methods: bool,
+    /// Whether something that may be a function is.
+    pub has_computed_keys: bool,
     /// The names that `is_def_var` and `is_def_fn` ask about.
     pub optional: HashSet<&'a str>,
     /// Whether a function is called as `f!()`, and so shares its caller's variables.
@@ -35,6 +37,10 @@ impl<'a> Doubts<'a> {
                     }
                     (Token::Name, "!", "(") if !KEYWORDS.contains(&piece.text) => doubts.shares_scopes = true,
                     (Token::Symbol(']'), "=", "|" | "Fn") => doubts.has_computed_methods = true,
+                    (Token::Symbol(']'), "=", next) if next != "=" => doubts.has_computed_keys = true,
+                    (Token::Name, "(", _) if piece.text == "set" && near(-1) == "." => {
+                        doubts.has_computed_keys = true
+                    }
                     _ => {}
                 }
             }

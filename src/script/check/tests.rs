@@ -87,6 +87,7 @@ fn code_that_runs_but_misleads_gets_a_warning() {
         ("let n = 1; print(\"n is ${n}\")", "backticks"),
         ("try { place(\"glidr\") } catch {}", "\"glider\""),
         ("try { import \"absent\" as a; a::f() } catch {}", "absent.rhai"),
+        ("try { step(1, 2, 3) } catch {}", "step(n)"),
         ("fn f(items) { items.pussh(1) }", "`push`"),
     ] {
         run(folder.path(), code).unwrap();
@@ -103,7 +104,6 @@ fn a_run_explains_what_only_it_can_find() {
     let folder = folder();
     for (code, advice) in [
         ("let a = []; a.append(1)", "a.push(item)"),
-        ("[1].map(|x| ARGS[x])", "let args = ARGS"),
         ("[1].length", "len()"),
         ("let n = 1; if n { }", "compare the value"),
         ("let m = #{a: 1}; for k in m { }", "keys()"),

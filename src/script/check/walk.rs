@@ -237,7 +237,10 @@ impl Walk<'_> {
         };
         self.note(
             if call.is_qualified() { call.namespace.position() } else { position },
-            lookup.call(site, may_be_foreign),
+            // A script may try a call to see it fail.
+            lookup.call(site, may_be_foreign).map(|(severity, describe)| {
+                (if self.is_in_try { Severity::Warning } else { severity }, describe)
+            }),
         );
         for (parameter, argument) in lookup.parameters(site).into_iter().zip(&call.args) {
             let slip = match argument {

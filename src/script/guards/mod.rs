@@ -40,6 +40,9 @@ pub(super) fn install(engine: &mut Engine, host: &Rc<Host>) {
     engine.on_parse_token(move |token, position, _| {
         match (&token, last_name.take()) {
             (Token::Identifier(name), _) => last_name.set(Some((name.to_string(), position))),
+            (Token::Reserved(word), _) if word.as_str() == "call" => {
+                last_name.set(Some((word.to_string(), position)))
+            }
             (Token::LeftParen | Token::Unit, Some((name, at))) => {
                 noter.origins.borrow_mut().note_call(name, at)
             }

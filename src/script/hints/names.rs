@@ -55,6 +55,13 @@ pub(in crate::script) struct Surroundings<'a> {
 impl Surroundings<'_> {
     /// No function of this name takes the `arguments`, which are their types in brackets or their number.
     pub fn missing_function(&self, name: &str, arguments: &str, is_method: bool) -> Mistake {
+        if name.starts_with("anon$") {
+            let hint = "call it inside the library, or let the library offer a function with a name";
+            return Mistake::new(
+                "a closure that a library made cannot be called outside it",
+                Some(hint.to_string()),
+            );
+        }
         let mismatch = |hint| Mistake::new(format!("`{name}` does not take {arguments}"), hint);
         let mut own: Vec<String> = self.own_forms().filter(|form| reference::name_in(form) == name).collect();
         own.sort();
@@ -178,7 +185,6 @@ impl Surroundings<'_> {
                     "a file's name goes in quotes: `import \"{name}\" as {name};`; help() lists what is built in"
                 )
             }
-            "ARGS" => "a closure cannot capture it; write `let args = ARGS;` first, and use `args`".into(),
             _ if self.outline.functions().any(|function| function.name == name) => {
                 format!("inside a closure, a later function is written `Fn(\"{name}\")`")
             }
