@@ -117,7 +117,7 @@ impl Outline {
     }
 
     pub fn function_around(&self, at: usize) -> Option<&Definition> {
-        self.functions().find(|function| (function.span.start..function.end).contains(&at))
+        self.functions().find(|function| (function.span.start..=function.end).contains(&at))
     }
 
     /// The variables and constants that code at an offset can use, the innermost last.
