@@ -15,6 +15,9 @@ use crate::tree::Planes;
 
 const MAX_COMMENT_BYTES: usize = 16 << 20;
 
+const MAX_POSTSCRIPT_LINES: usize = 1000;
+const MAX_POSTSCRIPT_WIDTH: usize = 1000;
+
 /// Each may mean a search through folders.
 const MAX_RULES_NAMED: usize = 100;
 
@@ -143,6 +146,15 @@ impl<'a> Notes<'a> {
             _ => self.about.comments.push(text.to_owned()),
         }
         Ok(())
+    }
+
+    /// Keeps a line that follows the cells, where forums put their viewer's settings.
+    pub fn read_postscript(&mut self, line: &str) {
+        let text = line.strip_prefix('#').map_or(line.trim(), |comment| split_tag(comment).1);
+        let kept = &mut self.about.postscript;
+        if kept.len() < MAX_POSTSCRIPT_LINES && !(text.is_empty() && kept.is_empty()) {
+            kept.push(text[..text.floor_char_boundary(MAX_POSTSCRIPT_WIDTH)].into());
+        }
     }
 
     fn read_extended(&mut self, fields: &str) -> Result<()> {

@@ -71,6 +71,9 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Plane
             _ => Letters::ManyStates,
         };
         runs.read(body, notes)?;
+        if let Some((_, after)) = runs.ended.then(|| body.split_once('!')).flatten() {
+            notes.read_postscript(after);
+        }
         if line.fenced && runs.started {
             break;
         }

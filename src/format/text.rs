@@ -25,8 +25,7 @@ pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Re
     };
     let (mut lines, mut tables, mut found, mut count) =
         (Lines::new(reader)?, Tables::default(), Vec::new(), 0);
-    // Reading on to the end also verifies a gzip checksum.
-    while count == 0 || find_next(&mut lines, &mut tables)? {
+    loop {
         count += 1;
         let is_wanted = number.is_none_or(|number| number == count);
         if is_wanted || count == 1 {
@@ -35,6 +34,11 @@ pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Re
             found.extend(is_wanted.then_some((notes, cells)));
         } else {
             skip_pattern(&mut lines)?;
+        }
+        let notes = found.last_mut().filter(|_| is_wanted).map(|(notes, _)| notes);
+        // Reading on to the end also verifies a gzip checksum.
+        if !find_next(&mut lines, &mut tables, notes)? {
+            break;
         }
     }
     match &mut found[..] {
@@ -64,9 +68,10 @@ fn read_one(lines: &mut Lines<'_>, notes: &mut Notes<'_>, tables: &mut Tables) -
     }
 }
 
-/// Goes on to the start of the next RLE, if there is one.
-fn find_next(lines: &mut Lines<'_>, tables: &mut Tables) -> Result<bool> {
+/// Goes on to the start of the next RLE, if there is one. What it passes is a postscript to `notes`.
+fn find_next(lines: &mut Lines<'_>, tables: &mut Tables, mut notes: Option<&mut Notes<'_>>) -> Result<bool> {
     let mut leading: Vec<Line> = Vec::new();
+    let mut keep = |line: Line| notes.iter_mut().for_each(|notes| notes.read_postscript(&line.text));
     while let Some(line) = lines.next()? {
         // The whole of `x = 3, y` is asked for, since a table may have a variable named x.
         let is_header = rle::is_header(&line.text) && (!tables.is_open() || rle::is_full_header(&line.text));
@@ -75,13 +80,14 @@ fn find_next(lines: &mut Lines<'_>, tables: &mut Tables) -> Result<bool> {
             lines.put_back(leading.into_iter().chain([line]));
             return Ok(true);
         }
-        tables.offer(&line).map_err(|error| lines.locate(error))?;
+        let is_table = tables.offer(&line).map_err(|error| lines.locate(error))?;
         if !line.text.starts_with('#') {
-            leading.clear();
+            leading.drain(..).chain([line]).filter(|_| !is_table).for_each(&mut keep);
         } else if leading.len() < MAX_LEADING_COMMENTS {
             leading.push(line);
         }
     }
+    leading.into_iter().filter(|_| !tables.is_open()).for_each(keep);
     Ok(false)
 }
 

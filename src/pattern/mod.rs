@@ -50,11 +50,19 @@ pub(crate) struct About {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
+    /// The text after the cells. It is shown to a player, but not saved.
+    pub postscript: Vec<String>,
     /// What was lost or doubtful in reading it.
     pub warnings: Vec<String>,
 }
 
 impl About {
+    /// The comments, and the text after the cells.
+    #[cfg(feature = "cli")]
+    pub fn remarks(&self) -> impl Iterator<Item = &str> {
+        self.comments.iter().chain(&self.postscript).map(String::as_str)
+    }
+
     /// Without a grid of its own, a pattern lies on the plane.
     pub fn grid_or_plane(&self) -> Grid {
         self.grid.unwrap_or(Grid::plane())

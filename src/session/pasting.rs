@@ -26,10 +26,10 @@ impl Session {
             board.set_grid(pattern.about.grid_or_plane())?;
         }
         let added = with_pattern(board, pattern, centred)?.snapshot();
-        let About { name, author, comments, .. } = (*pattern.about).clone();
+        let About { name, author, comments, postscript, .. } = (*pattern.about).clone();
         self.become_snapshot(&Pattern::new(
             added.planes,
-            About { name, author, comments, ..(*added.about).clone() },
+            About { name, author, comments, postscript, ..(*added.about).clone() },
         ))
     }
 

@@ -59,6 +59,16 @@ fn comments_scroll() {
 }
 
 #[test]
+fn text_after_the_cells_is_shown_but_not_saved() {
+    let home = Home::new();
+    home.write("a.rle", &format!("x = 3, y = 1\n3o! It blinks.\nFound early.\n#C The next one\n{GLIDER}"));
+    let mut game = Terminal::start(&home, &["play", "a.rle/1"]);
+    game.status(0, 3).press("d").shows("It blinks.").shows("Found early.").hides("The next one");
+    game.press("\x1b").hides("Comments").press("sb.rle\r").shows("Saved").leave();
+    assert!(!home.read("b.rle").contains("#C "));
+}
+
+#[test]
 fn life_viewers_settings_are_followed_but_not_on_resuming() {
     let home = Home::new();
     let text = format!("#C [[ THEME Book ZOOM -2 GPS 7 STEP 2 AUTOSTART ]]\n{GLIDER}");

@@ -25,7 +25,7 @@ pub(in crate::program::tui) struct Comments {
 pub(in crate::program::tui) fn notes_of(about: &About, max_length: usize) -> String {
     let author = about.author.iter().map(|author| format!("By {author}"));
     let lines =
-        about.name.iter().cloned().chain(author).chain(about.comments.iter().take(max_length).cloned());
+        about.name.iter().cloned().chain(author).chain(about.remarks().take(max_length).map(String::from));
     visible(&shorten(Vec::from_iter(lines).join("\n").trim(), max_length)).replace('\t', "    ")
 }
 
