@@ -11,7 +11,7 @@ fn scene(p, generations, pace, caption) {
     sleep(1);
 }
 
-torus(38, 20);
+torus(38, 19);
 live();
 
 scene("OO", 1, 1, "A cell with fewer than two neighbours dies");
