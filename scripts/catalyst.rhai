@@ -1,9 +1,26 @@
 // Finds where an eater changes a reaction and survives. Give a reaction.
 
+// With --live, shows a reaction.
+fn watch(scene, time, caption) {
+    if screen() == () { return; }
+    clear();
+    plane();
+    paste(scene);
+    fit(scene.envelope(time));
+    say(caption);
+    sleep(1);
+    speed(15);
+    step(time);
+    sleep(1);
+}
+
 let reaction = pattern(ARGS.get(0) ?? "b-heptomino");
 let catalyst = pattern(ARGS.get(1) ?? "eater");
 let time = 60;                                  // the catalyst must be whole again by then
 let alone = reaction.evolve(time);
+
+watch(reaction, time, "The reaction alone");
+say("Trying the catalyst in every place");
 
 // Each way to put one of its corners in the reaction's path, but clear of where it starts.
 let path = reaction.envelope(time - 10);
@@ -25,10 +42,13 @@ let results = parallel_map(places, |placed| {
     }
 }).filter(|result| result != ());
 
+results.sort(|a, b| a.left - b.left);
+let best = results.extract(0, 3);
+for result in best { watch(result.scene, time, `The catalyst survives, and ${result.left} other cells`); }
+
 print(`${results.len()} of ${places.len()} places work.`);
 print(`Alone, it has ${alone.population} cells in generation ${time}.`);
-results.sort(|a, b| a.left - b.left);
-for result in results.extract(0, 3) {
+for result in best {
     print(`With this, it has ${result.left}:`);
     print(result.scene.at(0, 0).rle());
 }

@@ -15,15 +15,34 @@ fn describe(census) {
     if parts.is_empty() { "nothing" } else { parts.join(", ") }
 }
 
+// With --live, runs a collision to its end.
+fn watch(pair, caption) {
+    if screen() == () { return; }
+    let time = (pair.identify().lifespan ?? 24) + 8;
+    clear();
+    plane();
+    paste(pair);
+    fit(pair.envelope(time));
+    say(caption);
+    speed(max(20, time / 4));
+    step(time);
+    sleep(0.7);
+}
+
 let glider = pattern("glider");         // it flies south-east
 let products = #{};                     // what each different collision makes
+watch(glider, "One glider flies for ever. What can two make?");
 
 // The other glider comes head on or from the side, in any phase, on any nearby lane.
 for other in [glider.rotate(180), glider.flip_x()] {
     for phase in 0..4 {
         for place in 0..70 {
-            let pair = before_impact(glider, other.evolve(phase).at(12 + place % 2, place / 2 - 10));
-            if pair != () { products[pair.canonical().rle()] = describe(pair.census()); }
+            let second = other.evolve(phase).at(12 + place % 2, place / 2 - 10);
+            let pair = before_impact(glider, second);
+            if pair == () { continue; }
+            let product = describe(pair.census());
+            if product !in products.values() { watch(glider + second, `Two gliders make ${product}`); }
+            products[pair.canonical().rle()] = product;
         }
     }
 }

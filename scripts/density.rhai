@@ -10,6 +10,22 @@ for name in ["Life", "HighLife", "Maze"] {
     });
 }
 
+// With --live, a few of the soups are watched.
+if screen() != () {
+    speed(40);
+    for name in series.keys() {
+        for density in [0.1, 0.4, 0.7] {
+            clear();
+            set_rule(name);
+            fill(density);
+            say(`${name}, from a density of ${density}`);
+            sleep(0.5);
+            step(100);
+        }
+    }
+    say("L enlarges the chart");
+}
+
 let chart = #{x: densities, series: series, title: "What is left of a soup after 100 generations",
               x_label: "density at the start", y_label: "cells alive (%), mean of 20 soups"};
 plot(chart);

@@ -28,14 +28,27 @@ fn find_gun(halves) {
     }
 }
 
+// With --live, there is something to see during the search.
+if screen() != () {
+    plane();
+    place("queen bee shuttle");
+    fit();
+    say("A queen bee shuttles between two blocks");
+    speed(20);
+    step(60);
+    say("Trying two bees against each other, in every phase and at every distance");
+}
+
 let gun = find_gun(halves());
 let it = gun.identify();
 show(gun);
 print(`It gains ${it.gain} cells every ${it.period} generations.`);
 
+clear();
 plane();
 place(gun);
 live();
+fit();
 say("A gun from two queen bees");
 speed(30);
 step(240);

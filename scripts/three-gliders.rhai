@@ -21,6 +21,22 @@ fn gliders(turns, reach) {
     all
 }
 
+// With --live, shows a pattern, and runs it until it has settled.
+fn watch(scene, caption) {
+    if screen() == () { return; }
+    let time = scene.identify().lifespan ?? 0;
+    clear();
+    plane();
+    paste(scene);
+    fit(scene.envelope(time));
+    say(caption);
+    sleep(1);
+    speed(max(12, time / 5));
+    step(time);
+    sleep(1);
+}
+
+watch(target, "Which collisions of three gliders make this?");
 let first = pattern("glider").shift(-1, -1).rewind(60);
 let seconds = gliders([[0, -1, 1, 0], [-1, 0, 0, -1]], reach);
 let thirds = gliders([[0, -1, 1, 0], [-1, 0, 0, -1], [0, 1, -1, 0]], reach);
@@ -38,5 +54,7 @@ for scene in hits.reduce(|all, some| all + some, []) {
     if impact > 12 { found[scene.evolve(impact).canonical().hash()] = scene.evolve(impact - 12); }
 }
 
-for scene in found.values().extract(0, 3) { print(scene.at(0, 0).rle()); }
+let scenes = found.values();
+for (scene, index) in scenes.extract(0, 8) { watch(scene, `Collision ${index + 1} of ${scenes.len()}`); }
+for scene in scenes.extract(0, 3) { print(scene.at(0, 0).rle()); }
 print(`${found.len()} of ${seconds.len() * thirds.len()} collisions make the ${target.name ?? "object"}`);

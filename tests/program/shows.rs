@@ -26,6 +26,21 @@ fn a_script_can_hold_the_view_on_a_place_and_ask_its_size() {
 }
 
 #[test]
+fn scripts_that_search_put_their_patterns_on_the_board() {
+    for script in ["acorn", "catalyst", "collisions", "eater", "methuselah", "ship-survey", "three-gliders"] {
+        let home = Home::new();
+        let mut view = Terminal::start(&home, &["run", "--live", script, "--seed", "1"]);
+        view.shows("Population").hides("Population 0 ").hides("torus").leave();
+    }
+}
+
+#[test]
+fn the_tour_has_its_whole_frame_on_a_small_screen() {
+    let home = Home::new();
+    Terminal::start(&home, &["run", "tour"]).shows("neighbours").shows("┌──").shows("└──").leave();
+}
+
+#[test]
 fn the_screensaver_fills_the_screen_until_any_key() {
     let home = Home::new();
     let mut show = Terminal::start(&home, &["screensaver", "--seed", "1"]);
