@@ -41,114 +41,186 @@ impl Window {
 impl Tree {
     /// A pixel is lit if any of its cells is alive.
     pub fn sample(&self, window: &Window) -> Bitmap {
-        let mut painter = Painter { bitmap: Bitmap::new(window.width, window.height), zoom: window.zoom };
-        let half = BigInt::from(1) << (self.level - 1).saturating_sub(window.zoom);
-        for (q, quarter) in self.root.children().iter().enumerate() {
-            let corner = |far: usize, edge: &Int| if far == 1 { -&edge.0 } else { -&edge.0 - &half };
-            painter.paint_far(
-                quarter,
-                self.level - 1,
-                corner(q % 2, &window.left),
-                corner(q / 2, &window.top),
-            );
-        }
-        painter.bitmap
+        let mut bitmap = Bitmap::new(window.width, window.height);
+        for_each_lit(&self.root, self.level, window, |pixel| bitmap.pixels[pixel.index] = true);
+        bitmap
+    }
+
+    /// How many of each pixel's cells are alive, out of 255.
+    #[cfg(feature = "cli")]
+    pub fn sample_shares(&self, window: &Window) -> Vec<u8> {
+        let mut shares = vec![0; window.width * window.height];
+        for_each_lit(&self.root, self.level, window, |pixel| {
+            let count = match pixel.level {
+                LEAF_LEVEL => {
+                    pixel.rows(pixel.square, window.zoom).map(|(_, row)| u64::from(row.count_ones())).sum()
+                }
+                _ => pixel.square.population(),
+            };
+            shares[pixel.index] = (u128::from(count) * 255).checked_shr(2 * window.zoom).unwrap_or(0) as u8;
+        });
+        shares
     }
 
     /// Each pixel's state, given the bit planes of this tree's cells. A pixel of several cells has the
     /// state of one of them, found by taking the fullest quarter again and again.
     pub(super) fn sample_states(&self, bits: &[Self], window: &Window) -> Vec<u8> {
-        let lit = self.sample(window).pixels;
         if bits.len() == 1 {
-            return lit.into_iter().map(u8::from).collect();
+            return self.sample(window).pixels.into_iter().map(u8::from).collect();
         }
-        let mut states = vec![0; lit.len()];
-        if window.zoom == 0 {
-            for (bit, plane) in bits.iter().enumerate() {
-                let pixels = states.iter_mut().zip(plane.sample(window).pixels);
-                pixels.for_each(|(state, is_set)| *state |= u8::from(is_set) << bit);
+        let mut states = vec![0; window.width * window.height];
+        let roots: Vec<Node> =
+            [self].into_iter().chain(bits).map(|plane| plane.root_at(self.level)).collect();
+        for_each_lit(Stack::from_iter(&roots), self.level, window, |pixel| {
+            let (mut nodes, mut fullest) = (pixel.square, None);
+            for _ in LEAF_LEVEL..pixel.level {
+                let quarter = (0..4).max_by_key(|&q| nodes[0].children()[q].population()).unwrap_or(0);
+                let next = nodes.quarter(quarter);
+                nodes = fullest.insert(next);
             }
-            return states;
-        }
-        let level = self.level.max(window.zoom + 1);
-        let roots: Vec<Node> = [self].into_iter().chain(bits).map(|plane| plane.root_at(level)).collect();
-        let half = BigInt::from(1) << (level - 1 - window.zoom);
-        let from_corner = |edge: &Int, count| (0..count).map(|at| &edge.0 + &half + at).collect::<Vec<_>>();
-        let (columns, rows) =
-            (from_corner(&window.left, window.width), from_corner(&window.top, window.height));
-        for (index, state) in states.iter_mut().enumerate().filter(|(index, _)| lit[*index]) {
-            let pixel = [&columns[index % window.width], &rows[index / window.width]];
-            *state = state_in_pixel(&roots, level, pixel, window.zoom);
-        }
+            let rows = pixel.rows(nodes[0], window.zoom);
+            let (y, row) = rows.max_by_key(|(_, row)| row.count_ones()).unwrap_or_default();
+            let x = row.trailing_zeros() % 64;
+            states[pixel.index] =
+                nodes[1..].iter().rev().fold(0, |state, leaf| state << 1 | (leaf.rows()[y] >> x & 1) as u8);
+        });
         states
     }
 }
 
-/// `roots` are the occupied cells and then each bit. The pixel is lit, and counted from their corner.
-fn state_in_pixel(roots: &[Node], level: u32, pixel: [&BigInt; 2], zoom: u32) -> u8 {
-    let mut nodes: SmallVec<[&Node; 9]> = roots.iter().collect();
-    let half = |axis: usize, level: u32| usize::from(pixel[axis].bit((level - zoom).into()));
-    for below in (LEAF_LEVEL..level).rev() {
-        let fullest = || (0..4).max_by_key(|&q| nodes[0].children()[q].population()).unwrap_or(0);
-        let quarter = if below >= zoom { half(0, below) + 2 * half(1, below) } else { fullest() };
-        nodes.iter_mut().for_each(|node| *node = &node.children()[quarter]);
+/// A node, or the nodes at one place in several trees.
+trait Square {
+    /// The one that has every cell.
+    fn occupied(&self) -> &Node;
+    fn quarter(&self, index: usize) -> Self;
+}
+
+impl Square for &Node {
+    fn occupied(&self) -> &Node {
+        self
     }
-    let side = 1 << zoom.min(LEAF_LEVEL);
-    let [left, top] =
-        [0, 1].map(|axis| (zoom..LEAF_LEVEL).map(|level| half(axis, level) << level).sum::<usize>());
-    let row = |y: usize| nodes[0].rows()[y] & low_bits(side) << left;
-    let y = (top..top + side).max_by_key(|&y| row(y).count_ones()).unwrap_or(top);
-    let x = row(y).trailing_zeros() % 64;
-    nodes[1..].iter().rev().fold(0, |state, leaf| state << 1 | (leaf.rows()[y] >> x & 1) as u8)
+
+    fn quarter(&self, index: usize) -> Self {
+        &self.children()[index]
+    }
 }
 
-struct Painter {
-    bitmap: Bitmap,
+/// The occupied cells, and then each bit of their states.
+type Stack<'a> = SmallVec<[&'a Node; 9]>;
+
+impl Square for Stack<'_> {
+    fn occupied(&self) -> &Node {
+        self[0]
+    }
+
+    fn quarter(&self, index: usize) -> Self {
+        self.iter().map(|node| &node.children()[index]).collect()
+    }
+}
+
+/// A pixel that has cells. They are all of a square's, or else some of a leaf's.
+struct Lit<'a, S> {
+    /// In reading order.
+    index: usize,
+    square: &'a S,
+    level: u32,
+    /// Where they start in a leaf.
+    corner: [usize; 2],
+}
+
+impl<S> Lit<'_, S> {
+    /// The pixel's part of each row of a leaf that it covers.
+    fn rows(&self, leaf: &Node, zoom: u32) -> impl Iterator<Item = (usize, u64)> {
+        let ([left, top], side) = (self.corner, 1 << zoom.min(LEAF_LEVEL));
+        let (rows, mask) = (leaf.rows(), low_bits(side) << left);
+        (top..top + side).map(move |y| (y, rows[y] & mask))
+    }
+}
+
+fn for_each_lit<S: Square>(root: S, level: u32, window: &Window, visit: impl FnMut(Lit<'_, S>)) {
+    let mut walker = Walker { size: [window.width as i64, window.height as i64], zoom: window.zoom, visit };
+    let half = BigInt::from(1) << (level - 1).saturating_sub(window.zoom);
+    for q in 0..4 {
+        let corner = |far: usize, edge: &Int| if far == 1 { -&edge.0 } else { -&edge.0 - &half };
+        walker.walk_far(&root.quarter(q), level - 1, corner(q % 2, &window.left), corner(q / 2, &window.top));
+    }
+}
+
+struct Walker<F> {
+    size: [i64; 2],
     zoom: u32,
+    visit: F,
 }
 
-impl Painter {
-    /// Descends with unbounded numbers until the node's position fits in 64 bits.
-    fn paint_far(&mut self, node: &Node, level: u32, x: BigInt, y: BigInt) {
+impl<F> Walker<F> {
+    /// Descends with unbounded numbers until the square's position fits in 64 bits.
+    fn walk_far<S: Square>(&mut self, square: &S, level: u32, x: BigInt, y: BigInt)
+    where
+        F: FnMut(Lit<'_, S>),
+    {
         let pixel_level = level.saturating_sub(self.zoom);
-        if node.is_empty() || x.bits().max(y.bits()) > u64::from(pixel_level).max(40) + 1 {
+        if square.occupied().is_empty() || x.bits().max(y.bits()) > u64::from(pixel_level).max(40) + 1 {
             return;
         }
         if pixel_level <= 40 {
-            return self.paint(node, level, x.to_i64().unwrap_or(0), y.to_i64().unwrap_or(0));
+            return self.walk(square, level, x.to_i64().unwrap_or(0), y.to_i64().unwrap_or(0));
         }
-        for (q, child) in node.children().iter().enumerate() {
+        for q in 0..4 {
             let [dx, dy] = [q % 2, q / 2].map(|half| BigInt::from(half) << (pixel_level - 1));
-            self.paint_far(child, level - 1, &x + dx, &y + dy);
+            self.walk_far(&square.quarter(q), level - 1, &x + dx, &y + dy);
         }
     }
 
-    fn paint(&mut self, node: &Node, level: u32, x: i64, y: i64) {
-        let side = 1i64 << level.saturating_sub(self.zoom);
-        let outside =
-            x >= self.bitmap.width as i64 || y >= self.bitmap.height as i64 || x + side <= 0 || y + side <= 0;
-        if node.is_empty() || outside {
+    fn walk<S: Square>(&mut self, square: &S, level: u32, x: i64, y: i64)
+    where
+        F: FnMut(Lit<'_, S>),
+    {
+        let (side, [width, height]) = (1i64 << level.saturating_sub(self.zoom), self.size);
+        if square.occupied().is_empty() || x >= width || y >= height || x + side <= 0 || y + side <= 0 {
             return;
         }
         if side == 1 {
-            self.bitmap.light(x, y);
-        } else if level == LEAF_LEVEL {
-            self.paint_leaf(node, x, y);
-        } else {
-            for (q, child) in (0..).zip(node.children()) {
-                self.paint(child, level - 1, x + q % 2 * side / 2, y + q / 2 * side / 2);
+            return (self.visit)(Lit { index: (y * width + x) as usize, square, level, corner: [0; 2] });
+        }
+        if level > LEAF_LEVEL {
+            for q in 0..4 {
+                self.walk(&square.quarter(q as usize), level - 1, x + q % 2 * side / 2, y + q / 2 * side / 2);
+            }
+            return;
+        }
+        let cells = 1 << self.zoom;
+        let [first, end] = [-x, width - x].map(|column| (column.clamp(0, side) as usize) << self.zoom);
+        let first_of_each_pixel = (u64::MAX / low_bits(cells)) & low_bits(end) & u64::MAX << first;
+        for row in (-y).max(0)..(height - y).min(side) {
+            let top = row as usize * cells;
+            let merged =
+                square.occupied().rows()[top..top + cells].iter().fold(0, |merged, row| merged | row);
+            let gathered = (0..self.zoom).fold(merged, |word, step| word | word >> (1 << step));
+            for bit in set_bits(gathered & first_of_each_pixel) {
+                let index = ((y + row) * width + x + (bit >> self.zoom) as i64) as usize;
+                (self.visit)(Lit { index, square, level, corner: [bit, top] });
             }
         }
     }
+}
 
-    fn paint_leaf(&mut self, leaf: &Node, x: i64, y: i64) {
-        let cells = 1 << self.zoom;
-        let first_of_each_pixel = u64::MAX / low_bits(cells);
-        for (row, group) in (0..).zip(leaf.rows().chunks(cells)) {
-            let merged = group.iter().fold(0, |merged, row| merged | row);
-            let gathered = (0..self.zoom).fold(merged, |word, step| word | word >> (1 << step));
-            for bit in set_bits(gathered & first_of_each_pixel) {
-                self.bitmap.light(x + (bit >> self.zoom) as i64, y + row);
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+    use crate::pattern::Pattern;
+
+    #[test]
+    fn shares_count_the_cells_of_each_pixel() {
+        let cells: Vec<_> = (0..5000i64).map(|n| (n * n % 211 - 90, n * 7 % 173 - 100)).collect();
+        let tree = Pattern::from_cells(cells).unwrap().tree.clone();
+        for zoom in 0..9 {
+            let window = Window { left: (-5).into(), top: (-3).into(), width: 9, height: 7, zoom };
+            let side = 1i64 << zoom;
+            for (at, share) in (0..).zip(tree.sample_shares(&window)) {
+                let [left, top] = [at % 9 - 5, at / 9 - 3].map(|pixel| pixel * side);
+                let count =
+                    (0..side * side).filter(|cell| tree.get((left + cell % side, top + cell / side))).count();
+                assert_eq!(i64::from(share), count as i64 * 255 / (side * side), "pixel {at} at {zoom}");
             }
         }
     }
