@@ -75,9 +75,25 @@ fn drawing(bench: &mut Criterion) {
     });
 }
 
+/// Soups that fill the screen, in which every part changes on every frame.
+fn pictures(bench: &mut Criterion) {
+    for pixels in [0.5, 1.0, 4.0, 16.0] {
+        let [width, height] = [1600.0, 900.0].map(|side: f64| (side / pixels).ceil());
+        let mut soup = board(&format!("torus({width}, {height}); fill(0.5)"));
+        let frames: Vec<Pattern> = (0..30).map(|_| soup.step(1).map(|()| soup.snapshot()).unwrap()).collect();
+        for protocol in ["kitty", "sixel"] {
+            let draw = || lifebox::draw_pictures(&frames, pixels, protocol == "sixel").unwrap();
+            let name = format!("30 frames of a soup at 1600x900, {pixels} pixels to a cell, {protocol}");
+            let mut size = None;
+            bench.bench_function(&name, |timer| timer.iter(|| size = Some(draw())));
+            size.iter().for_each(|bytes| println!("{} KB a frame\n", bytes / 30_000));
+        }
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(std::time::Duration::from_millis(500)).measurement_time(std::time::Duration::from_secs(2));
-    targets = stepping, scripts, reading, drawing
+    targets = stepping, scripts, reading, drawing, pictures
 }
 criterion_main!(benches);

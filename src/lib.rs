@@ -61,7 +61,7 @@ pub use pattern::Pattern;
 pub use program::cli::main as run_program;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
-pub use program::tui::draw_frames;
+pub use program::tui::{draw_frames, draw_pictures};
 pub use render::ImageOptions;
 /// The version of Rhai that lifebox is built with.
 #[cfg(feature = "script")]

@@ -110,9 +110,7 @@ impl Paper {
             true => lettered(pattern, &window, density),
             false => density.lines(&pattern.tree.sample(&window), self.unicode),
         };
-        if window.zoom > 0 {
-            lines.push(format!("(each dot is {0}x{0} cells)", cells_per_pixel(window.zoom)));
-        }
+        lines.extend(scale_note(window.zoom));
         lines.join("\n")
     }
 }
@@ -124,6 +122,17 @@ pub(crate) fn letter(state: u8) -> char {
         1..=24 => (b'A' + state - 1).into(),
         _ => (b'a' + (state - 1) % 24).into(),
     }
+}
+
+/// The state that each pixel shows. From afar, live cells show through the marks around them.
+#[cfg(feature = "cli")]
+pub(crate) fn shown_states(pattern: &Pattern, window: &Window) -> Vec<u8> {
+    let mut states = pattern.planes.sample(window);
+    if window.zoom > 0 && pattern.rule().is_some_and(|rule| rule.has_marks()) {
+        let pixels = states.iter_mut().zip(pattern.tree.sample(window).pixels);
+        pixels.filter(|(state, is_alive)| *is_alive && **state % 2 == 0).for_each(|(state, _)| *state = 1);
+    }
+    states
 }
 
 /// A letter for each pixel, and then what the letters stand for.
@@ -143,6 +152,11 @@ fn lettered(pattern: &Pattern, window: &Window, density: Density) -> Vec<String>
     let names: Vec<_> = BTreeSet::from_iter(states).range(1..).filter_map(named).collect();
     lines.extend((!names.is_empty()).then(|| format!("({})", names.join(", "))));
     lines
+}
+
+/// What is said under a picture whose dots are more than a cell.
+pub(crate) fn scale_note(zoom: u32) -> Option<String> {
+    (zoom > 0).then(|| format!("(each dot is {0}x{0} cells)", cells_per_pixel(zoom)))
 }
 
 /// `1,024`, or `2^40`.

@@ -7,6 +7,8 @@ pub(crate) mod chart;
 pub(crate) mod glyphs;
 pub(crate) mod image;
 mod options;
+#[cfg(feature = "cli")]
+pub(crate) mod picture;
 
 #[cfg(feature = "cli")]
 pub(crate) use options::DARK_GROUND;

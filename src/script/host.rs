@@ -25,6 +25,7 @@ use crate::format::ReadOptions;
 use crate::geometry::{Bounds, Cell};
 use crate::int::Int;
 use crate::pattern::Pattern;
+use crate::render::chart::Chart;
 use crate::render::glyphs::Paper;
 use crate::rule::{Label, Rule, RuleLine};
 use crate::session::Session;
@@ -113,6 +114,16 @@ impl dyn ScriptThread {
     }
 }
 
+/// What can be printed in pixels.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has pixels"))]
+pub(crate) enum Drawing<'a> {
+    Cells(&'a Pattern),
+    Chart(&'a Chart),
+}
+
+/// Returns false if the drawing is left to be printed as text.
+type PrintDrawing = fn(Drawing<'_>) -> Result<bool>;
+
 type Output = RefCell<Box<dyn FnMut(&str)>>;
 
 /// No borrow of a field is held while a script's own code runs, except of a scope.
@@ -125,6 +136,7 @@ pub(crate) struct Host {
     pub debugger: Flag<Option<Debugger>>,
     pub on_print: Output,
     pub on_warning: Output,
+    pub on_drawing: Flag<Option<PrintDrawing>>,
     pub paper: Flag<fn() -> Paper>,
     /// The variables, and those of lines typed in a game that a script has opened.
     pub scopes: [RefCell<Variables>; 2],
@@ -168,6 +180,7 @@ impl Host {
             debugger: Flag::new(None),
             on_print: RefCell::new(Box::new(|text| drop(writeln!(std::io::stdout(), "{text}")))),
             on_warning: RefCell::new(Box::new(|text| drop(writeln!(std::io::stderr(), "warning: {text}")))),
+            on_drawing: Flag::new(None),
             paper: Flag::new(|| Paper::PLAIN),
             scopes: Default::default(),
             paused_variables: RefCell::default(),
@@ -251,6 +264,11 @@ impl Host {
         let (paused, free) =
             (self.paused_variables.borrow(), self.scopes.iter().find_map(|scope| scope.try_borrow().ok()));
         paused.as_ref().or(free.as_deref()).map(look).unwrap_or_default()
+    }
+
+    /// Returns whether it was printed in pixels. An item of `parallel_map` has only text, on any thread.
+    pub fn draw(&self, drawing: Drawing<'_>) -> Result<bool> {
+        self.on_drawing.get().filter(|_| !self.in_item.get()).map_or(Ok(false), |print| print(drawing))
     }
 
     pub fn print(&self, text: &str) {

@@ -44,7 +44,7 @@ pub use sandbox::{BoardHandle, Sandbox, register};
 pub(crate) use {
     compile::join_lines,
     failure::Outcome,
-    host::{Host, Paused, Runtime, User, Viewer},
+    host::{Drawing, Host, Paused, Runtime, User, Viewer},
     runtime::to_json,
     sources::{Source, read_script},
     stack::{on_large_stack, on_largest_stack},

@@ -103,7 +103,7 @@ pub(crate) fn size(pattern: &Pattern) -> String {
 }
 
 /// `glider: 5 cells, 3x3 at 0,0`.
-fn summary(pattern: &Pattern) -> String {
+pub(crate) fn summary(pattern: &Pattern) -> String {
     format!(
         "{}{}",
         size(pattern),

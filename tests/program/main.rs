@@ -8,6 +8,8 @@ mod states;
 mod support;
 // These use links, signals and terminals as Unix has them.
 #[cfg(unix)]
+mod colours;
+#[cfg(unix)]
 mod editor;
 #[cfg(unix)]
 mod game;
@@ -17,6 +19,8 @@ mod guides;
 mod keys;
 #[cfg(unix)]
 mod opening;
+#[cfg(unix)]
+mod pixels;
 #[cfg(unix)]
 mod repl;
 #[cfg(unix)]

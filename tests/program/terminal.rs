@@ -165,6 +165,13 @@ impl Terminal {
         self
     }
 
+    pub fn set_character_size(&mut self, [width, height]: [u16; 2]) {
+        let PtySize { rows, cols, .. } = self.master.get_size().unwrap();
+        self.master
+            .resize(PtySize { rows, cols, pixel_width: cols * width, pixel_height: rows * height })
+            .unwrap();
+    }
+
     pub fn signal(&mut self, name: &str) -> &mut Self {
         send_signal(name, self.child.process_id().unwrap());
         self

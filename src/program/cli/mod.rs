@@ -17,6 +17,7 @@ use self::args::{Cli, Command};
 use crate::error::Result;
 use crate::program::console::{self, Deadline, ScriptRunner};
 use crate::program::repl;
+use crate::program::tui::terminal::{self, Graphics};
 use crate::script::on_largest_stack;
 use crate::setting::Setting;
 
@@ -45,6 +46,9 @@ fn dispatch(Cli { command, file, args, live, mut options }: Cli, budget: &crate:
         budget.run(work)
     };
     let setup = || options.setup(budget).unwrap_or_else(|message| args::wrong_usage(message));
+    // The screensaver runs for hours, and text costs less.
+    let usual = if matches!(command, Some(Command::Screensaver)) { Graphics::Off } else { Graphics::Auto };
+    terminal::prefer(options.graphics.unwrap_or(usual));
     let command = match (command, file) {
         (Some(command), _) => command,
         (None, Some(file)) => args::implied_command(file, args, live),

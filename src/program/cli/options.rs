@@ -13,6 +13,7 @@ use crate::grid::Grid;
 use crate::pattern::Pattern;
 use crate::program::console::{self, Setup};
 use crate::program::tui::Theme;
+use crate::program::tui::terminal::Graphics;
 use crate::rule::Rule;
 use crate::setting::Setting;
 use crate::text::excerpt;
@@ -41,6 +42,9 @@ pub(super) struct Options {
     /// The colours of the game and the live view
     #[arg(long, global = true, value_name = "NAME", help_heading = "Board")]
     theme: Option<Theme>,
+    /// Whether the board and the REPL's pictures are drawn in pixels
+    #[arg(long, global = true, value_name = "KIND", help_heading = "Board")]
+    pub graphics: Option<Graphics>,
 
     /// The most threads to use [default: every core]
     #[arg(long, global = true, value_name = "N", help_heading = "Limits", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -82,7 +86,7 @@ pub(super) fn matters(option: &str, command: &str) -> bool {
     match command {
         "play" | "run" | "eval" => true,
         "step" | "info" => is_limit || ["rule", "rules", "keep_marks", "grid", "engine"].contains(&option),
-        "test" => option != "theme",
+        "test" => !["theme", "graphics"].contains(&option),
         "check" | "lsp" => option == "allow_read",
         "search" => is_limit || ["rule", "rules", "seed"].contains(&option),
         _ => false,
@@ -138,6 +142,7 @@ impl Options {
             may_overwrite: self.overwrite,
             read_options: self.read_options(),
             theme: self.theme.unwrap_or_default(),
+            wants_pixels: matches!(self.graphics, Some(Graphics::Kitty | Graphics::Sixel)),
         })
     }
 

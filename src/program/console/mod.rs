@@ -22,9 +22,10 @@ pub(crate) use self::last_resort::{exit, outlive_interrupts};
 pub(crate) use self::script_runner::{ScriptRunner, Setup};
 pub(crate) use self::signals::{finish_work_on_termination, while_waiting};
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Result};
 use crate::memory;
-use crate::program::tui::terminal;
+use crate::program::tui::{in_pixels, terminal};
+use crate::script::Drawing;
 use crate::text::visible;
 
 pub(crate) const FAILED: i32 = 1;
@@ -59,6 +60,13 @@ pub(crate) fn status_of(error: &Error) -> i32 {
 /// Prints a line of results.
 pub(crate) fn print(text: &str) {
     check_output(progress::while_hidden(|| writeln!(Counted(io::stdout().lock()), "{}", visible(text))));
+}
+
+/// Prints cells or a chart in pixels, if the terminal has them. Returns whether it has.
+pub(crate) fn draw(drawing: Drawing<'_>) -> Result<bool> {
+    let Some(bytes) = in_pixels(drawing)? else { return Ok(false) };
+    check_output(progress::while_hidden(|| Counted(io::stdout().lock()).write_all(&bytes)));
+    Ok(true)
 }
 
 /// Ends the process if standard output has failed: quietly, if its reader has merely had enough.

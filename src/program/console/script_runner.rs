@@ -29,6 +29,8 @@ pub(crate) struct Setup {
     pub may_overwrite: bool,
     pub read_options: ReadOptions,
     pub theme: Theme,
+    /// Pictures are printed in pixels outside the REPL too.
+    pub wants_pixels: bool,
 }
 
 impl Setup {
@@ -67,6 +69,7 @@ impl ScriptRunner {
         host.session.replace(Session::new(board));
         host.read_options.replace(setup.read_options.clone());
         host.paper.set(terminal::paper);
+        host.on_drawing.set(setup.wants_pixels.then_some(super::draw));
         host.viewer.replace(view.clone().map(|view| view as _));
         host.user.replace(Some(Rc::new(Console { view: view.clone() })));
         setup.seed.iter().for_each(|&seed| sandbox.board().seed(seed));

@@ -6,13 +6,19 @@ use rhai::{Dynamic, Map};
 
 use crate::error::Result;
 use crate::format::apgcode::is_apgcode;
+use crate::pattern::Pattern;
 use crate::program::console::summaries;
 use crate::program::tui::terminal;
-use crate::script::{Host, to_json, values};
+use crate::script::{Drawing, Host, to_json, values};
 
 const CENSUS_ROWS: usize = 40;
 
 pub(super) fn with_names(value: Dynamic, host: &Host) -> Result<Option<String>> {
+    if let Some(pattern) = value.read_lock::<Pattern>()
+        && host.draw(Drawing::Cells(&pattern))?
+    {
+        return Ok(Some(values::summary(&pattern)));
+    }
     match named(&value, host)? {
         Some(text) => Ok(Some(text)),
         None => values::echo(value, terminal::paper()),

@@ -100,6 +100,11 @@ impl Game<'_> {
         let kind = Some(std::mem::discriminant(&command));
         match command {
             Command::Wake => return Ok(()),
+            Command::Choose(choice) => {
+                let pen = link.lock().scene.pen.after(choice, self.runtime.host.board().rule())?;
+                link.show(|scene| scene.pen = pen);
+                return Ok(());
+            }
             Command::Preview(path) => {
                 self.preview(path);
                 return Ok(());
@@ -193,6 +198,7 @@ impl Game<'_> {
     fn carry_out(&self, command: Command) -> Outcome<()> {
         let (host, link) = (self.runtime.host, &self.view.link);
         let session = || host.session.borrow_mut();
+        let pen = || link.lock().scene.pen.state(host.board().rule());
         let say_unless = |done: bool, text: &str| {
             if !done {
                 link.tell(text, false)
@@ -200,9 +206,13 @@ impl Game<'_> {
         };
         match command {
             Command::Step => self.runtime.step(&1.into())?,
-            Command::Toggle(cell) => session().set(cell, None)?,
+            Command::Toggle((x, y)) => {
+                let state = if host.board().state(x, y) == pen() { 0 } else { pen() };
+                session().set_state((x, y), state)?
+            }
             Command::Paint { cells, alive } => {
-                cells.into_iter().try_for_each(|cell| session().set(cell, Some(alive)))?
+                let state = if alive { pen() } else { 0 };
+                cells.into_iter().try_for_each(|cell| session().set_state(cell, state))?
             }
             Command::Scatter(area) => session().scatter(100, Some(area))?,
             Command::Clear => session().clear(),

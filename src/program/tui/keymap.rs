@@ -1,6 +1,10 @@
 //! Every key, in one table that drives the game, its help panel, its hints and the keys page.
 
+use std::time::Instant;
+
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use super::pen::Choice;
 
 /// What the player is doing, which decides what a key means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +22,7 @@ pub(super) enum Action {
     Move,
     Pan,
     Toggle,
+    Choose,
     Step,
     Run,
     Scatter,
@@ -97,6 +102,7 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(Board, "Backspace", Back, "one generation back", ""),
         bind(Board, "U", Undo, "undo", ""),
         bind(Board, "Y", Redo, "redo", ""),
+        bind(Board, "0-9 [ ]", Choose, "the state to draw", ""),
         bind(Board, "J", Ask(Jump), "jump to a generation", ""),
         bind(Board, "P", Pick, "pick a pattern", "patterns"),
         bind(Board, "I", Identify, "identify the object here", ""),
@@ -173,12 +179,21 @@ pub(super) fn direction(key: KeyEvent) -> Option<[i64; 2]> {
     }
 }
 
+pub(super) fn choice(key: KeyEvent) -> Option<Choice> {
+    match key.code.as_char()? {
+        '[' => Some(Choice::Previous),
+        ']' => Some(Choice::Next),
+        digit => Some(Choice::Digit(digit.to_digit(10)? as u8, Instant::now())),
+    }
+}
+
 pub(super) fn find(mode: Mode, key: KeyEvent) -> Option<&'static Binding> {
     let name = match name_of(key)?.as_str() {
         "pageup" | "pagedown" => "pgup/pgdn".into(),
         _ if direction(key).is_some() => {
             if key.modifiers.is_empty() { "arrows" } else { "shift-arrows" }.into()
         }
+        _ if choice(key).is_some() => "0-9 [ ]".into(),
         // The same keys, with and without Shift.
         "=" => "+".into(),
         "_" => "-".into(),

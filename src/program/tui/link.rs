@@ -8,6 +8,7 @@ use std::time::Instant;
 use super::camera::Place;
 use super::life_viewer::Settings;
 use super::pace::Speed;
+use super::pen::{Choice, Pen};
 use super::populations::Populations;
 use super::printed::Printed;
 use crate::budget::Budget;
@@ -25,6 +26,8 @@ pub(super) enum Command {
     Stop,
     /// The speed has changed, or a preview is no longer wanted.
     Wake,
+    /// Changes the state that is drawn.
+    Choose(Choice),
     Toggle(Cell),
     /// Part of a mouse stroke.
     Paint {
@@ -97,6 +100,7 @@ impl Held {
 }
 
 /// A request to the camera.
+#[derive(Clone)]
 pub(super) enum Cue {
     Look(Int, Int),
     Fit,
@@ -131,6 +135,7 @@ pub(super) struct Scene {
     pub snapshot: Pattern,
     pub activity: Activity,
     pub speed: Speed,
+    pub pen: Pen,
     pub caption: Option<String>,
     pub notice: Option<Notice>,
     pub printed: Printed,
@@ -187,6 +192,7 @@ impl Scene {
             snapshot,
             activity: Activity::Paused,
             speed: Speed::CLASSIC,
+            pen: Pen::default(),
             caption: None,
             notice: None,
             printed,

@@ -4,6 +4,8 @@
 //! thread owns the terminal. They meet only in the [`link`], so keys are answered whatever is running.
 
 pub(crate) mod autosave;
+#[cfg(feature = "bench")]
+mod bench;
 mod camera;
 mod draw;
 mod game;
@@ -11,10 +13,13 @@ mod handling;
 mod identify;
 mod input;
 mod keymap;
+mod lattice;
 mod life_viewer;
 mod link;
 mod listing;
 mod pace;
+mod pen;
+mod pixels;
 mod populations;
 mod printed;
 pub(crate) mod saved;
@@ -22,8 +27,10 @@ mod screen;
 pub(crate) mod terminal;
 mod theme;
 mod view;
+mod zoom;
 
 #[cfg(feature = "bench")]
-pub use screen::draw_frames;
+pub use bench::{draw_frames, draw_pictures};
+pub(crate) use pixels::in_pixels;
 pub(crate) use theme::Theme;
 pub(crate) use view::View;

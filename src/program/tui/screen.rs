@@ -8,7 +8,7 @@ use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::Event;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
-use ratatui::layout::Size;
+use ratatui::layout::{Rect, Size};
 
 use super::camera::{Camera, Place, middle};
 use super::draw::{self, Ages};
@@ -16,11 +16,11 @@ use super::input::{Browser, Comments, Drag, Picker, Prompt};
 use super::keymap::Mode;
 use super::link::{Activity, Cue, Held, Link, Scene};
 use super::pace::FRAME;
+use super::pixels::Pictures;
 use super::printed::Pane;
-use super::terminal::{self, Frames, Keys};
+use super::terminal::{self, Device, Frames, Keys};
 use super::theme::{Look, Theme};
 use crate::error::Result;
-use crate::geometry::Bounds;
 
 /// How often the scene and the size are looked at while the scene may change, and while it will not.
 const BUSY_POLL: Duration = Duration::from_millis(4);
@@ -28,6 +28,8 @@ const IDLE_POLL: Duration = Duration::from_millis(100);
 
 /// A command that takes longer is shown as working, and can be cancelled.
 const PATIENCE: Duration = Duration::from_millis(200);
+
+const MOST_FIRST_CUES: usize = 16;
 
 pub(super) enum Panel {
     None,
@@ -67,6 +69,13 @@ pub(super) struct Screen<'a> {
     pub ages: Ages,
     pub shows_graph: bool,
     pub pane: Pane,
+    /// Where the strip shows each state.
+    pub state_buttons: Vec<(Rect, u8)>,
+    /// What the terminal is known to show pictures with.
+    pub device: Option<Device>,
+    pub pictures: Pictures,
+    /// Those before the first key. They are taken again when the terminal turns out to have pixels.
+    first_cues: Option<Vec<Cue>>,
     /// The player has not zoomed or panned, so the view is framed anew when its size changes.
     pub is_framed_for_player: bool,
     /// Since when a command has been under way.
@@ -78,12 +87,12 @@ pub(super) struct Screen<'a> {
 }
 
 impl<'a> Screen<'a> {
-    fn new(link: &'a Link, look: Look) -> Self {
+    pub fn new(link: &'a Link, look: Look) -> Self {
         Self {
             link,
             scene: link.lock().scene.clone(),
             look,
-            camera: Camera::new(look.closest()),
+            camera: Camera::new(look.text(&Default::default())),
             panel: Panel::None,
             hand: Hand::Empty,
             held: None,
@@ -93,6 +102,10 @@ impl<'a> Screen<'a> {
             ages: Ages::default(),
             shows_graph: false,
             pane: Pane::default(),
+            state_buttons: Vec::new(),
+            device: None,
+            pictures: Pictures::default(),
+            first_cues: Some(Vec::new()),
             is_framed_for_player: true,
             working_since: None,
             interrupted: Instant::now(),
@@ -115,7 +128,7 @@ impl<'a> Screen<'a> {
     }
 
     /// Takes in the newest scene, and aims the camera. Returns whether there is anything new to draw.
-    fn catch_up(&mut self, size: Size) -> bool {
+    pub fn catch_up(&mut self, size: Size) -> bool {
         let mut state = self.link.lock();
         let is_working = state.scene.activity == Activity::Working;
         let is_new = self.version.replace(state.version) != Some(state.version);
@@ -136,31 +149,22 @@ impl<'a> Screen<'a> {
             cursor.into_iter().for_each(|place| self.camera.put_cursor(place));
         }
 
-        let area = draw::layout(self, size.into()).board;
-        let is_resized = self.camera.resize([area.width.into(), area.height.into()]);
+        let rule = self.scene.snapshot.rule().cloned().unwrap_or_default();
+        let device = self.device.filter(|_| self.look.theme != Theme::Classic);
+        let medium = self.pictures.choose(device, size, &rule).unwrap_or(self.look.text(&rule));
+        let (area, is_new_medium) = (draw::layout(self, size.into()).board, medium != self.camera.medium());
+        let is_resized = self.camera.resize([area.width.into(), area.height.into()], medium);
         if !is_new && !is_resized {
             return false;
         }
-        let (snapshot, is_script) = (self.scene.snapshot.clone(), self.mode() == Mode::Script);
+        let snapshot = self.scene.snapshot.clone();
         let grid = snapshot.about.grid_or_plane();
         let new_grid = (std::mem::replace(&mut self.camera.grid, grid) != grid).then_some(Cue::Home);
-        for cue in new_grid.into_iter().chain(cues) {
-            self.is_framed_for_player = matches!(cue, Cue::Home);
-            match (cue, snapshot.planes.bounds()) {
-                (Cue::Home, bounds) => {
-                    self.camera.home(bounds.as_ref());
-                    // A script's cells are kept in view until someone chooses where to look.
-                    self.camera.is_following = is_script && grid.bounds_if_small().is_none();
-                }
-                (Cue::Look(x, y), _) => self.camera.look([x, y]),
-                (Cue::Frame(bounds), _) => {
-                    self.camera.fit(&bounds);
-                    self.camera.is_following = false;
-                }
-                (Cue::Zoom(pixels), bounds) => bounds.iter().for_each(|bounds| self.magnify(pixels, bounds)),
-                (Cue::Fit, bounds) => bounds.iter().for_each(|bounds| self.camera.fit(bounds)),
-            }
-        }
+        let cues: Vec<Cue> = new_grid.into_iter().chain(cues).collect();
+        let again = self.first_cues.clone().filter(|_| is_new_medium).unwrap_or_default();
+        self.first_cues.iter_mut().for_each(|first| first.extend(cues.iter().cloned()));
+        self.first_cues.take_if(|first| first.len() > MOST_FIRST_CUES);
+        again.into_iter().chain(cues).for_each(|cue| self.take_cue(cue));
         if is_resized {
             if self.is_framed_for_player && grid.size().is_some() {
                 self.camera.frame_board(snapshot.planes.bounds().as_ref());
@@ -174,12 +178,23 @@ impl<'a> Screen<'a> {
         true
     }
 
-    fn magnify(&mut self, pixels_per_cell: f64, bounds: &Bounds) {
-        // At the closest, a cell is two characters, which are about this many pixels each way.
-        const CLOSEST: f64 = 16.0;
-        self.camera.zoom_out(i32::MIN, &middle(bounds));
-        self.camera.zoom_out((CLOSEST / pixels_per_cell).log2().round().max(0.0) as i32, &middle(bounds));
-        self.camera.look(middle(bounds));
+    fn take_cue(&mut self, cue: Cue) {
+        let (bounds, is_script) = (self.scene.snapshot.planes.bounds(), self.mode() == Mode::Script);
+        self.is_framed_for_player = matches!(cue, Cue::Home);
+        match cue {
+            Cue::Home => {
+                self.camera.home(bounds.as_ref());
+                // A script's cells are kept in view until someone chooses where to look.
+                self.camera.is_following = is_script && self.camera.grid.bounds_if_small().is_none();
+            }
+            Cue::Look(x, y) => self.camera.look([x, y]),
+            Cue::Frame(bounds) => {
+                self.camera.fit(&bounds);
+                self.camera.is_following = false;
+            }
+            Cue::Zoom(pixels) => bounds.iter().for_each(|bounds| self.camera.magnify(pixels, middle(bounds))),
+            Cue::Fit => bounds.iter().for_each(|bounds| self.camera.fit(bounds)),
+        }
     }
 
     pub fn share_cursor(&self) {
@@ -188,7 +203,7 @@ impl<'a> Screen<'a> {
 
     fn serve(&mut self, mut keys: Keys) -> io::Result<()> {
         let open = || Terminal::new(CrosstermBackend::new(Frames::default()));
-        let mut display = open()?;
+        let (mut display, mut asked_at) = (open()?, None);
         let (mut is_stale, mut drawn, mut was_waiting) = (true, Instant::now() - FRAME, false);
         loop {
             let (is_idle, is_closing, to_copy) = {
@@ -198,15 +213,20 @@ impl<'a> Screen<'a> {
             if let Some(text) = to_copy {
                 let mut message = Frames::default();
                 crossterm::queue!(message, CopyToClipboard::to_clipboard_from(text))?;
-                message.send()?;
+                message.send(false)?;
             }
             if is_closing {
                 return Ok(());
             }
             if terminal::retake()? {
-                (display, is_stale) = (open()?, true);
+                (display, is_stale, asked_at) = (open()?, true, None);
+                self.pictures.forget();
             }
             let size = display.size()?;
+            if asked_at.replace(size) != Some(size) {
+                terminal::ask_about_graphics();
+            }
+            is_stale |= std::mem::replace(&mut self.device, terminal::device()) != self.device;
             is_stale |= self.catch_up(size)
                 | (std::mem::replace(&mut was_waiting, self.is_kept_waiting()) != was_waiting);
             while self.handle_backlog() {
@@ -216,8 +236,10 @@ impl<'a> Screen<'a> {
             // A slow terminal gets fewer frames, and not a queue of old ones.
             if is_stale && drawn.elapsed() >= FRAME - BUSY_POLL && terminal::is_ready_for_frame()? {
                 (is_stale, drawn) = (false, Instant::now());
-                display.draw(|frame| draw::screen(self, frame))?;
-                display.backend_mut().writer_mut().send()?;
+                let area = display.draw(|frame| draw::screen(self, frame))?.area;
+                let frames = display.backend_mut().writer_mut();
+                let has_pictures = self.pictures.write(area, frames)?;
+                frames.send(has_pictures)?;
             }
             let is_resting =
                 is_idle && self.awaited.is_none() && !self.has_left && (!is_stale || !terminal::is_taken());
@@ -227,7 +249,7 @@ impl<'a> Screen<'a> {
                 // A key means what it does in the newest scene.
                 self.catch_up(size);
                 self.receive(event);
-                is_stale = true;
+                (is_stale, self.first_cues) = (true, None);
             }
         }
     }
@@ -245,22 +267,4 @@ pub(super) fn run(link: &Link, theme: Theme, max_paste_bytes: usize) {
     }
     let _last_word = LastWord(link);
     Screen::new(link, Look::new(theme)).serve(Keys::new(max_paste_bytes)).ok();
-}
-
-/// Draws frames of a pattern at 200×60 into memory, zooming in and out, and returns their bytes.
-#[cfg(feature = "bench")]
-pub fn draw_frames(pattern: &crate::Pattern, count: u32) -> io::Result<usize> {
-    let (link, size) = (Link::new(crate::Budget::new()), Size::new(200, 60));
-    link.show(|scene| scene.snapshot = pattern.clone());
-    link.cue(Cue::Home);
-    let mut screen = Screen::new(&link, Look { theme: Theme::Default, colour: true, unicode: true });
-    let options = ratatui::TerminalOptions { viewport: ratatui::Viewport::Fixed(size.into()) };
-    let mut display = Terminal::with_options(CrosstermBackend::new(Vec::new()), options)?;
-    screen.catch_up(size);
-    for frame in 0..count {
-        let cursor = screen.camera.cursor.clone();
-        screen.camera.zoom_out(if frame / 15 % 2 == 0 { -1 } else { 1 }, &cursor);
-        display.draw(|frame| draw::screen(&mut screen, frame))?;
-    }
-    Ok(display.backend().writer().len())
 }

@@ -1,10 +1,12 @@
-//! The colours of the board. They come from the 256 that nearly every terminal has.
+//! The colours of the board. Its own come from the 256 that nearly every terminal has.
 
 use ratatui::style::{Color, Modifier, Style};
 
 use super::terminal;
+use super::zoom::Medium;
 use crate::render::DARK_GROUND;
-use crate::render::glyphs::Density;
+use crate::render::glyphs::{Density, letter};
+use crate::render::picture::{Rgb, distance};
 use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -23,6 +25,8 @@ pub(crate) enum Theme {
 pub(super) struct Look {
     pub theme: Theme,
     pub colour: bool,
+    /// Any red, green and blue, and not only the 256.
+    pub true_colour: bool,
     pub unicode: bool,
 }
 
@@ -35,23 +39,52 @@ pub(super) const PREVIEW: Color = Color::Indexed(171);
 pub(super) const SELECTION: Color = Color::Indexed(67);
 const BY_AGE: [u8; 7] = [208, 178, 106, 35, 37, 32, 62];
 
+const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+
+const LIGHT_GROUND: Rgb = [238; 3];
+/// The `distance` at which a cell stands out from its ground.
+const LEAST_CONTRAST: u32 = 64 * 64;
+
 /// The closest among the 6×6×6 colours and 24 greys that follow a terminal's first sixteen.
-fn nearest(colour: [u8; 3]) -> Color {
-    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+fn nearest(colour: Rgb) -> Color {
     let level = |tint: u8| (0..6).min_by_key(|&level| LEVELS[usize::from(level)].abs_diff(tint)).unwrap_or(0);
     let [red, green, blue]: [u8; 3] = colour.map(level);
     let grey =
         ((colour.iter().map(|&tint| u16::from(tint)).sum::<u16>() / 3).saturating_sub(3) / 10).min(23) as u8;
-    let distance =
-        |shown: [u8; 3]| shown.iter().zip(colour).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>();
-    let is_grey =
-        distance([8 + 10 * grey; 3]) < distance([red, green, blue].map(|level| LEVELS[usize::from(level)]));
+    let in_cube = [red, green, blue].map(|level| LEVELS[usize::from(level)]);
+    let is_grey = distance([8 + 10 * grey; 3], colour) < distance(in_cube, colour);
     Color::Indexed(if is_grey { 232 + grey } else { 16 + 36 * red + 6 * green + blue })
+}
+
+/// What a colour looks like. Of the first sixteen, which each terminal chooses, cells use only white.
+pub(super) fn rgb(colour: Color) -> Rgb {
+    match colour {
+        Color::Rgb(red, green, blue) => [red, green, blue],
+        Color::Indexed(index @ 232..) => [8 + 10 * (index - 232); 3],
+        Color::Indexed(index @ 16..) => [36, 6, 1].map(|place| LEVELS[usize::from((index - 16) / place % 6)]),
+        _ => [255; 3],
+    }
+}
+
+/// A rule's colours are chosen for its own ground, and might not show on the terminal's.
+pub(super) fn own_ground(rule: &Rule) -> Option<Rgb> {
+    let is_dark = distance(rule.color(1)?, DARK_GROUND) < LEAST_CONTRAST;
+    rule.color(0).or(Some(if is_dark { LIGHT_GROUND } else { DARK_GROUND }))
+}
+
+/// A state in two characters, which differ for every state. The second is its `letter`.
+pub(super) fn letters(state: u8) -> [char; 2] {
+    [if state > 24 { (b'o' + (state - 1) / 24).into() } else { letter(state) }, letter(state)]
 }
 
 impl Look {
     pub fn new(theme: Theme) -> Self {
-        Self { theme, colour: terminal::has_colour(), unicode: terminal::has_unicode() }
+        Self {
+            theme,
+            colour: terminal::has_colour(),
+            true_colour: terminal::has_true_colour(),
+            unicode: terminal::has_unicode(),
+        }
     }
 
     pub fn next_theme(&mut self) -> &'static str {
@@ -64,8 +97,16 @@ impl Look {
         name
     }
 
-    pub fn closest(self) -> Density {
-        if self.theme == Theme::Classic { Density::Single } else { Density::Wide }
+    /// Whether states are told apart by letters.
+    pub fn spells_states(self, rule: &Rule) -> bool {
+        !self.colour && rule.states() > 2
+    }
+
+    pub fn text(self, rule: &Rule) -> Medium {
+        let closest = if self.theme == Theme::Classic { Density::Single } else { Density::Wide };
+        // A half block has no room for a letter.
+        let is_spelt = self.spells_states(rule) && closest == Density::Wide;
+        Medium::Text([closest, if is_spelt { Density::Single } else { Density::Half }])
     }
 
     /// The first if the terminal has Unicode.
@@ -77,11 +118,14 @@ impl Look {
         if self.colour { style } else { otherwise.into() }
     }
 
-    /// A rule's colours are chosen for its own ground, and might not show on the terminal's.
+    fn shown(self, colour: Rgb) -> Color {
+        if self.true_colour { colour.into() } else { nearest(colour) }
+    }
+
     pub fn ground(self, rule: &Rule) -> Style {
         let style = match self.theme {
             Theme::Classic => Style::new().fg(Color::White).bg(Color::Blue),
-            _ if rule.color(1).is_some() => Style::new().bg(nearest(rule.color(0).unwrap_or(DARK_GROUND))),
+            _ if let Some(ground) = own_ground(rule) => Style::new().bg(self.shown(ground)),
             _ => Style::new(),
         };
         self.coloured(style, Modifier::empty())
@@ -90,11 +134,15 @@ impl Look {
     /// The colour of a cell that has been alive for some generations.
     pub fn cell(self, rule: &Rule, state: u8, age: u8) -> Color {
         match self.theme {
-            _ if let Some(own) = rule.color(state) => nearest(own),
+            _ if let Some(own) = rule.color(state) => self.shown(own),
             Theme::Default => GREEN,
             Theme::Age => Color::Indexed(BY_AGE[(age.max(1).ilog2() as usize).min(BY_AGE.len() - 1)]),
             Theme::Classic => Color::White,
         }
+    }
+
+    pub fn cell_rgb(self, rule: &Rule, state: u8, age: u8) -> Rgb {
+        rgb(Self { true_colour: true, ..self }.cell(rule, state, age))
     }
 
     pub fn ink(self, colour: Color) -> Style {
@@ -123,5 +171,22 @@ impl Look {
 
     pub fn error(self) -> Style {
         self.coloured(Style::new().fg(CURSOR_ON_DEAD), Modifier::BOLD)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_of_the_terminals_colours_is_nearest_to_itself() {
+        for colour in (16..=255).map(Color::Indexed) {
+            assert_eq!(nearest(rgb(colour)), colour);
+        }
+    }
+
+    #[test]
+    fn every_state_has_its_own_letters() {
+        assert_eq!(std::collections::BTreeSet::from_iter((0..=255).map(letters)).len(), 256);
     }
 }

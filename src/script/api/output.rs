@@ -11,15 +11,20 @@ use crate::format::read::first;
 use crate::render::ImageOptions;
 use crate::save::Target;
 use crate::script::call::Call;
+use crate::script::host::Drawing;
 use crate::script::{numbers, reference, values};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["show()", "show(p)"],
-        about: "Prints a picture of the board's live cells, or of a pattern. Further states are the letters `A`, `B`, ...",
+        about: "Prints a picture of the board's live cells, or of a pattern. In text, further states are the letters `A`, `B`, ...",
         example: r#"show("glider")"#,
         run: |call| {
-            give(call.subject().map(|pattern| call.host.print(&call.host.paper.get()().picture(&pattern))))
+            let pattern = call.subject()?;
+            if !call.host.draw(Drawing::Cells(&pattern))? {
+                call.host.print(&call.host.paper.get()().picture(&pattern));
+            }
+            Ok(Dynamic::UNIT)
         },
     },
     Function {

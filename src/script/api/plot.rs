@@ -12,6 +12,7 @@ use crate::render::chart::{self, Chart, MAX_SERIES, Series};
 use crate::save::extension;
 use crate::script::call::Call;
 use crate::script::failure::{HINT, Outcome};
+use crate::script::host::Drawing;
 use crate::script::{numbers, values};
 use crate::text::{counted, excerpt, one_line, shorten};
 
@@ -183,7 +184,9 @@ fn draw(call: &Call<'_>, mut data: Data) -> Outcome {
         let (paper, first) = (call.host.paper.get()(), &chart.series[0].values);
         // Programs that read what a script prints get the form that they have always had.
         let is_sketch = call.has("numbers") && !paper.unicode && first.iter().all(|value| value.is_finite());
-        call.host.print(&if is_sketch { chart::sketch(first, paper) } else { chart.text(paper)? });
+        if !call.host.draw(Drawing::Chart(&chart))? {
+            call.host.print(&if is_sketch { chart::sketch(first, paper) } else { chart.text(paper)? });
+        }
         return Ok(Dynamic::UNIT);
     }
     call.write(|file| match extension(file.path()).as_str() {

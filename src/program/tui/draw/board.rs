@@ -1,4 +1,4 @@
-//! Drawing the cells, the grid's edges, the cursor and whatever is in hand.
+//! Drawing the board in text: the cells, the grid's edges, the cursor and whatever is in hand.
 
 use std::ops::RangeInclusive;
 
@@ -9,9 +9,10 @@ use ratatui::style::{Color, Style};
 use crate::geometry::{Bitmap, Bounds};
 use crate::int::Int;
 use crate::program::tui::camera::Place;
+use crate::program::tui::keymap::Mode;
 use crate::program::tui::screen::{Hand, Screen};
-use crate::program::tui::theme::{CURSOR_ON_DEAD, CURSOR_ON_LIVE, PREVIEW, Theme};
-use crate::render::glyphs::{Density, letter};
+use crate::program::tui::theme::{CURSOR_ON_DEAD, CURSOR_ON_LIVE, PREVIEW, Theme, letters};
+use crate::render::glyphs::{Density, letter, shown_states};
 use crate::rule::Rule;
 use crate::tree::Window;
 
@@ -32,24 +33,17 @@ struct Painter<'a, 'b> {
 
 pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
     let window = screen.camera.window();
-    let (states, rule) = (
-        screen.scene.snapshot.planes.sample(&window),
-        screen.scene.snapshot.rule().cloned().unwrap_or_default(),
-    );
-    let mut cells = Bitmap {
-        width: window.width,
-        height: window.height,
-        pixels: states.iter().map(|&state| state != 0).collect(),
-    };
-    if screen.look.theme == Theme::Age {
-        screen.ages.update(&window, &cells, &screen.scene.snapshot.about.generation);
+    let (mut states, rule) = sample(screen, &window);
+    let density = screen.camera.density();
+    let has_one_colour = density != Density::Half || !screen.look.unicode;
+    if rule.has_marks() && has_one_colour {
+        hide_marks_beside_cells(&mut states, window.width, density.pixels());
     }
+    let mut cells = lit(&window, &states);
     let preview = preview(screen, &window);
     cells.pixels.iter_mut().zip(&preview.pixels).for_each(|(cell, held)| *cell |= held);
-    let is_watching =
-        screen.mode() == crate::program::tui::keymap::Mode::Script && screen.scene.script_keys.is_empty();
-    let cursor = if is_watching { [i64::MIN; 2] } else { screen.camera.pixel_of(&screen.camera.cursor) };
-    let painter = Painter { density: screen.camera.density(), cells, preview, states, rule, cursor, screen };
+    let cursor = cursor(screen).unwrap_or([i64::MIN; 2]);
+    let painter = Painter { density, cells, preview, states, rule, cursor, screen };
 
     let grid = painter.grid();
     let selection = screen.selection().map(|area| painter.glyphs(&area));
@@ -76,8 +70,44 @@ pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
     }
 }
 
+fn lit(window: &Window, states: &[u8]) -> Bitmap {
+    Bitmap {
+        width: window.width,
+        height: window.height,
+        pixels: states.iter().map(|&state| state != 0).collect(),
+    }
+}
+
+/// The state of each of a window's dots, whose ages are noted if the theme shows them.
+pub(super) fn sample(screen: &mut Screen<'_>, window: &Window) -> (Vec<u8>, Rule) {
+    let snapshot = &screen.scene.snapshot;
+    let states = shown_states(snapshot, window);
+    if screen.look.theme == Theme::Age {
+        screen.ages.update(window, &lit(window, &states), &snapshot.about.generation);
+    }
+    (states, snapshot.rule().cloned().unwrap_or_default())
+}
+
+/// In a glyph of one colour, a trail would pass for live cells.
+fn hide_marks_beside_cells(states: &mut [u8], width: usize, (across, down): (usize, usize)) {
+    for band in states.chunks_mut(width * down) {
+        for left in (0..width).step_by(across) {
+            let dots = (0..across * down).map(|dot| dot / across * width + left + dot % across);
+            if dots.clone().any(|at| band.get(at).is_some_and(|state| state % 2 == 1)) {
+                dots.for_each(|at| band.get_mut(at).into_iter().for_each(|state| *state *= *state % 2));
+            }
+        }
+    }
+}
+
+/// The cursor's dot, unless the player is only watching.
+pub(super) fn cursor(screen: &Screen<'_>) -> Option<[i64; 2]> {
+    let is_watching = screen.mode() == Mode::Script && screen.scene.script_keys.is_empty();
+    (!is_watching).then(|| screen.camera.pixel_of(&screen.camera.cursor))
+}
+
 /// The pattern in hand, where it would land.
-fn preview(screen: &Screen<'_>, window: &Window) -> Bitmap {
+pub(super) fn preview(screen: &Screen<'_>, window: &Window) -> Bitmap {
     let (Hand::Pattern, Some(held)) = (&screen.hand, &screen.held) else { return Bitmap::default() };
     let [x, y] = held.corner(&screen.camera.cursor);
     let [x, y] = [&x - &held.bounds.x, &y - &held.bounds.y].map(|shift| Int(shift.0 >> window.zoom));
@@ -159,6 +189,11 @@ impl Painter<'_, '_> {
         if self.glyph_of(self.cursor) == [column as i64, row as i64] {
             let is_alive = self.cells.get(self.cursor[0] as usize, self.cursor[1] as usize);
             let symbols = match self.density {
+                // The cursor's colour hides the cell's.
+                Density::Wide if is_alive && self.rule.states() > 2 => letters(self.state(x, y).max(1)),
+                Density::Single if is_alive && look.spells_states(&self.rule) => {
+                    [letter(self.state(x, y).max(1)); 2]
+                }
                 Density::Wide => {
                     if is_alive {
                         ['#', '#']
@@ -173,16 +208,29 @@ impl Painter<'_, '_> {
             };
             return (symbols, look.cursor(is_alive));
         }
-        let colour =
-            || (0..across * down).find_map(|index| self.colour(x + index % across, y + index / across));
+        // The lowest state stands for the rest, since it is the active one under most rules.
+        let leader = || {
+            let dots = (0..across * down).map(|index| (x + index % across, y + index / across));
+            dots.filter(|&(x, y)| self.cells.get(x, y))
+                .min_by_key(|&(x, y)| self.state(x, y))
+                .unwrap_or((x, y))
+        };
         match symbol {
             Some(_) if !look.colour && self.density == Density::Wide && self.preview.get(x, y) => {
                 ([look.either('▒', '+'); 2], Style::new())
             }
-            Some(_) if !look.colour && across * down == 1 && self.rule.states() > 2 => {
-                ([letter(self.state(x, y).max(1)); 2], Style::new())
+            Some(_) if look.spells_states(&self.rule) => {
+                let (x, y) = leader();
+                let state = self.state(x, y).max(1);
+                (
+                    if self.density == Density::Wide { letters(state) } else { [letter(state); 2] },
+                    Style::new(),
+                )
             }
-            Some(symbol) => ([symbol; 2], look.ink(colour().unwrap_or_default())),
+            Some(symbol) => {
+                let (x, y) = leader();
+                ([symbol; 2], look.ink(self.colour(x, y).unwrap_or_default()))
+            }
             None if self.density == Density::Wide => ([look.either('·', '.'), ' '], look.faint()),
             None => ([' '; 2], Style::new()),
         }

@@ -46,8 +46,7 @@ pub(super) fn draw(screen: &Screen<'_>, area: Rect, buffer: &mut Buffer) {
     let camera = &screen.camera;
     let corners = [camera.place_at(0, 0), camera.place_at(area.width, area.height)];
     let mut guides = Guides { screen, area, buffer, corners, cursor: None };
-    guides.cursor =
-        guides.locate(0, &camera.cursor[0]).zip(guides.locate(1, &camera.cursor[1])).map(Into::into);
+    guides.cursor = camera.character_of(&camera.cursor).filter(|&[x, y]| x < area.width && y < area.height);
     let sides = [(1, false), (1, true), (0, false), (0, true)].map(|(axis, is_far)| Side { axis, is_far });
     let is_drawing = screen.mode() == Mode::Board && screen.scene.activity != Activity::Running;
     if is_drawing && screen.scene.script_keys.is_empty() {
@@ -56,9 +55,13 @@ pub(super) fn draw(screen: &Screen<'_>, area: Rect, buffer: &mut Buffer) {
             guides.suggest_first_steps();
         }
     }
-    sides.into_iter().for_each(|side| guides.edge(side));
+    // A picture shows the edges itself.
+    sides.into_iter().filter(|_| camera.lattice().is_none()).for_each(|side| guides.edge(side));
     let bounds = screen.scene.snapshot.bounds();
-    sides.into_iter().for_each(|side| guides.label(side, bounds.as_ref()));
+    // Among hexagons, the sides of the view are not columns of the board.
+    for side in sides.into_iter().filter(|side| side.axis == 1 || !camera.is_hexagonal()) {
+        guides.label(side, bounds.as_ref());
+    }
 }
 
 impl Guides<'_, '_> {

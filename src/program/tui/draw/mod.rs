@@ -5,7 +5,9 @@ mod board;
 mod browser;
 mod guides;
 mod panels;
+mod picture;
 mod reading;
+mod strip;
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -16,13 +18,16 @@ use unicode_width::UnicodeWidthStr;
 pub(super) use self::ages::Ages;
 use super::keymap::{BINDINGS, Mode};
 use super::link::Activity;
+use super::pen::has_choice;
 use super::screen::{Panel, Screen};
+use super::terminal::Protocol;
 use crate::text::one_line;
 
 const GRAPH_ROWS: u16 = 6;
 
 pub(super) struct Areas {
     pub board: Rect,
+    strip: Rect,
     graph: Rect,
     printed: Rect,
     caption: Rect,
@@ -40,17 +45,31 @@ pub(super) fn layout(screen: &Screen<'_>, mut board: Rect) -> Areas {
         Rect { y: board.bottom(), height, ..board }
     };
     let (hints, status) = (take(bar), take(bar));
+    // Sixel on the last row would scroll the screen.
+    let is_sixel = screen.pictures.device().is_some_and(|device| device.protocol != Protocol::Kitty);
+    take((is_sixel && bar == 0 && screen.scene.caption.is_none()).into());
+    let strip = take(bar * u16::from(screen.scene.snapshot.rule().is_some_and(has_choice)));
     let printed = take(printed * bar);
     let (caption, graph) =
         (take(screen.scene.caption.is_some().into()), take(if screen.shows_graph { GRAPH_ROWS } else { 0 }));
-    Areas { board, graph, printed, caption, status, hints }
+    Areas { board, strip, graph, printed, caption, status, hints }
 }
 
 pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
     let areas = layout(screen, frame.area());
-    board::draw(screen, areas.board, frame.buffer_mut());
+    match screen.pictures.device().zip(screen.camera.lattice()) {
+        Some((device, lattice)) => picture::draw(screen, device, lattice, areas.board, frame.buffer_mut()),
+        None => board::draw(screen, areas.board, frame.buffer_mut()),
+    }
+    strip::draw(screen, areas.strip, frame.buffer_mut());
     screen.pane.area = areas.printed;
-    let (screen, look) = (&*screen, screen.look);
+    words(screen, &areas, frame);
+    screen.pictures.settle(frame.buffer_mut());
+}
+
+/// Everything under the board and over it.
+fn words(screen: &Screen<'_>, areas: &Areas, frame: &mut Frame<'_>) {
+    let look = screen.look;
     guides::draw(screen, areas.board, frame.buffer_mut());
     reading::pane(screen, frame);
     reading::graph(screen, areas.graph, frame);

@@ -22,11 +22,7 @@ impl Screen<'_> {
     fn handle(&mut self, event: Result<Event>) {
         let result = event.and_then(|event| match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.press(key),
-            Event::Mouse(mouse) if self.is_on_pane(mouse) => {
-                self.point_at_pane(mouse);
-                Ok(())
-            }
-            Event::Mouse(mouse) if matches!(self.panel, Panel::None) => self.point(mouse),
+            Event::Mouse(mouse) => self.point(mouse),
             Event::Paste(text) => {
                 self.receive_paste(text);
                 Ok(())
@@ -74,27 +70,30 @@ impl Screen<'_> {
             return Ok(());
         }
         if self.scene.is_fullscreen {
-            return self.act(Action::Leave, [0; 2]);
+            return self.act(Action::Leave, key);
         }
         let binding = keymap::find(mode, key);
         if !binding.is_some_and(|binding| binding.mode == Mode::View || binding.action == Action::Run) {
             self.link.send(Command::Stop);
         }
-        binding.map_or(Ok(()), |binding| self.act(binding.action, keymap::direction(key).unwrap_or_default()))
+        binding.map_or(Ok(()), |binding| self.act(binding.action, key))
     }
 
     fn cursor_cell(&self) -> Result<Cell> {
         self.camera.cursor_cell().ok_or_else(|| Error::invalid("the cursor is beyond 64-bit coordinates"))
     }
 
-    fn act(&mut self, action: Action, direction: [i64; 2]) -> Result<()> {
-        let link = self.link;
+    fn act(&mut self, action: Action, key: KeyEvent) -> Result<()> {
+        let (link, direction) = (self.link, keymap::direction(key).unwrap_or_default());
         self.is_framed_for_player &=
             !matches!(action, Action::Pan | Action::ZoomIn | Action::ZoomOut | Action::Fit | Action::Follow);
         match action {
             Action::Move => self.camera.move_cursor(direction),
             Action::Pan => self.camera.page(direction),
             Action::Toggle => link.send(Command::Toggle(self.cursor_cell()?)),
+            Action::Choose => {
+                keymap::choice(key).into_iter().for_each(|choice| link.send(Command::Choose(choice)))
+            }
             Action::Step => link.send(Command::Step),
             Action::Run => link.send(Command::ToggleRun),
             Action::Scatter => link.send(Command::Scatter(
@@ -115,8 +114,7 @@ impl Screen<'_> {
                 link.send(Command::Wake);
             }
             Action::ZoomIn | Action::ZoomOut => {
-                self.camera
-                    .zoom_out(if action == Action::ZoomIn { -1 } else { 1 }, &self.camera.cursor.clone());
+                self.camera.step_zoom(action == Action::ZoomOut, &self.camera.cursor.clone());
             }
             Action::Fit => {
                 self.scene.snapshot.planes.bounds().iter().for_each(|bounds| self.camera.fit(bounds))
@@ -131,14 +129,7 @@ impl Screen<'_> {
             Action::Graph => self.shows_graph ^= true,
             Action::Pane => self.resize_pane(),
             Action::Scroll => self.turn_page(direction[1]),
-            Action::NextTheme => {
-                link.tell(format!("Theme: {}", self.look.next_theme()), false);
-                self.camera.closest = self.look.closest();
-                if self.is_framed_for_player && self.camera.grid.size().is_some() {
-                    self.camera.frame_board(self.scene.snapshot.planes.bounds().as_ref());
-                }
-                self.camera.reveal_cursor();
-            }
+            Action::NextTheme => link.tell(format!("Theme: {}", self.look.next_theme()), false),
             Action::Help => self.panel = Panel::Help,
             Action::Leave if matches!(self.scene.activity, Activity::Script { .. }) => {
                 link.lock().is_dismissed = true;

@@ -7,7 +7,8 @@ use crate::geometry::Cell;
 use crate::program::tui::camera::Place;
 use crate::program::tui::keymap::Mode;
 use crate::program::tui::link::Command;
-use crate::program::tui::screen::{Hand, Screen};
+use crate::program::tui::pen::Choice;
+use crate::program::tui::screen::{Hand, Panel, Screen};
 
 /// What a held button is doing, and where it last was.
 pub(in crate::program::tui) enum Drag {
@@ -23,12 +24,35 @@ pub(in crate::program::tui) enum Drag {
 }
 
 impl Screen<'_> {
-    pub(super) fn point(&mut self, MouseEvent { kind, column, row, modifiers }: MouseEvent) -> Result<()> {
-        let place = self.camera.place_at(column, row);
-        let glyph = [i64::from(column) / self.camera.density().columns() as i64, row.into()];
+    pub(super) fn point(&mut self, mouse: MouseEvent) -> Result<()> {
+        let (mouse, pixel) = self.pictures.locate(mouse);
+        let MouseEvent { kind, column, row, modifiers } = mouse;
+        if self.is_on_pane(mouse) {
+            self.point_at_pane(mouse);
+            return Ok(());
+        }
+        if !matches!(self.panel, Panel::None) {
+            return Ok(());
+        }
+        let (place, glyph) = match self.camera.lattice().zip(pixel) {
+            Some((lattice, pixel)) => (
+                self.camera.place_of(lattice.dot_at(pixel)),
+                [0, 1].map(|axis| pixel[axis] / lattice.pitch[axis]),
+            ),
+            None => {
+                let glyph = [i64::from(column) / self.camera.density().columns() as i64, row.into()];
+                (self.camera.place_at(column, row), glyph)
+            }
+        };
+        let button = self.state_buttons.iter().find(|(area, _)| area.contains((column, row).into()));
         match (kind, self.drag.take()) {
+            (MouseEventKind::Down(_), _) if let Some(&(_, state)) = button => {
+                self.link.send(Command::Choose(Choice::State(state)))
+            }
+            // The lines under the board have no cells behind them.
+            (MouseEventKind::Down(_), _) if !self.camera.has_row(row) => {}
             (MouseEventKind::ScrollUp | MouseEventKind::ScrollDown, _) => {
-                self.camera.zoom_out(if kind == MouseEventKind::ScrollUp { -1 } else { 1 }, &place);
+                self.camera.step_zoom(kind == MouseEventKind::ScrollDown, &place);
                 self.is_framed_for_player = false;
             }
             (MouseEventKind::Down(MouseButton::Left), _) => self.click(place, glyph, modifiers)?,
@@ -67,14 +91,16 @@ impl Screen<'_> {
             }
             _ => {
                 let cell = self.cursor_cell()?;
-                let is_blank = !self.cells_of_glyph(cell).any(|(x, y)| self.scene.snapshot.get(x, y));
-                self.paint(cell, is_blank)?;
+                let snapshot = &self.scene.snapshot;
+                let state = snapshot.rule().map_or(1, |rule| self.scene.pen.state(rule));
+                let is_drawn = self.cells_of_glyph(cell).any(|(x, y)| snapshot.state(x, y) == state);
+                self.paint(cell, state != 0 && !is_drawn)?;
             }
         }
         Ok(())
     }
 
-    /// The mouse knows only characters, and one may show several cells.
+    /// In text the mouse knows only characters, and one may show several cells.
     fn cells_of_glyph(&self, (x, y): Cell) -> impl Iterator<Item = Cell> + use<> {
         let ((across, down), grid) = (self.camera.density().pixels(), self.camera.grid);
         let cells = (0..(across * down) as i64).map(move |index| {

@@ -37,6 +37,26 @@ pub(crate) fn has_colour() -> bool {
     variable("NO_COLOR").is_none() && variable("TERM").is_none_or(|name| name != "dumb")
 }
 
+pub(crate) fn has_true_colour() -> bool {
+    // SSH passes on TERM, and not COLORTERM.
+    let is_known = |name: String| {
+        ["direct", "kitty", "ghostty", "alacritty", "foot", "wezterm"].iter().any(|part| name.contains(part))
+    };
+    variable("COLORTERM").is_some_and(|kind| kind == "truecolor" || kind == "24bit")
+        || variable("TERM").is_some_and(is_known)
+}
+
+pub(super) fn is_kitty() -> bool {
+    variable("TERM").is_some_and(|name| name == "xterm-kitty")
+}
+
+/// Whether the terminal may have pictures. tmux and screen answer for themselves, whatever they are shown on.
+pub(super) fn is_worth_asking() -> bool {
+    let is_text =
+        |name: String| ["tmux", "screen", "linux", "dumb"].iter().any(|start| name.starts_with(start));
+    variable("TMUX").is_none() && !variable("TERM").is_some_and(is_text)
+}
+
 /// The room for a picture on standard output.
 pub(crate) fn paper() -> Paper {
     match io::stdout().is_terminal().then(crossterm::terminal::size) {

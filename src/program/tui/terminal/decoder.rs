@@ -6,6 +6,7 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use memchr::memmem;
 
 use super::sequence::{self, ESC, Meaning};
+use super::{graphics, replies};
 use crate::error::{Error, Result};
 
 /// After this much silence, an Esc byte was the key and not the start of a sequence.
@@ -83,6 +84,9 @@ impl Decoder {
             match meaning {
                 Meaning::Event(event) => events.push(Ok(event)),
                 Meaning::PasteStart => self.paste = Some(Paste::default()),
+                Meaning::Reply => {
+                    [graphics::note_reply, replies::note].iter().for_each(|note| note(&bytes[..length]))
+                }
                 Meaning::Nothing => {}
             }
             return Some(length);
@@ -185,7 +189,9 @@ mod tests {
                 b"\x1b[<16;5;6M\x1b[<34;1;1M\x1b[<0;5;6m",
                 "CONTROL-Down(Left)@4,5 Drag(Right)@0,0 Up(Left)@4,5",
             ),
-            (b"\x1b[M`!\"\x1b[97;1;2M\x1b[<35;5;5M\x1b[<0;0;0M", "ScrollUp@0,1 ScrollDown@0,1"),
+            (b"\x1b[M`!\"\x1b[97;1;2M\x1b[<35;5;5M", "ScrollUp@0,1 ScrollDown@0,1"),
+            (b"\x1b[<32;0;-7M\x1b[<0;70000;1M\x1b[<0;-3;900m", "Drag(Left)@0,0 Up(Left)@0,899"),
+            (b"\x1b\x1b[?62;4c\x1b\x1b[6;20;10t\x1b\x1b_Gi=1;OK\x1b\\z", "Esc Esc Esc z"),
             (b"\x1b[?62;4c\x1b[?2026;2$y\x1b[4;600;800t\x1b[12;1R\x1b[[A\x1b[3$z", "z"),
             (b"\x1b]11;rgb:0/0/0\x07\x1b_Gi=1;OK\x1b\\\x1bP>|xterm\x1b\\\x1b]cut\x1b[Az", "Up z"),
             (b"\x1b[200~3o!\x1b[A\x1b[201~z", "Paste(\"3o!\\u{1b}[A\") z"),

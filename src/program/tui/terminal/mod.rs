@@ -3,7 +3,9 @@
 mod abilities;
 #[cfg(unix)]
 mod decoder;
+mod graphics;
 mod output;
+mod replies;
 #[cfg(unix)]
 mod sequence;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -24,8 +26,10 @@ use crossterm::terminal::{BeginSynchronizedUpdate, Clear, ClearType, EndSynchron
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, queue, style};
 
-pub(crate) use self::abilities::{has_colour, has_unicode, is_available, paper};
-pub(super) use self::system::{Keys, discard_input};
+pub(crate) use self::abilities::{has_colour, has_true_colour, has_unicode, is_available, paper};
+pub(super) use self::graphics::{Device, Protocol, device};
+pub(crate) use self::graphics::{Graphics, prefer};
+pub(super) use self::system::Keys;
 pub(crate) use self::system::{is_foreground, is_output_blocked};
 
 /// How the view stands with the terminal.
@@ -41,6 +45,9 @@ enum Hold {
     /// Given back because the process is ending.
     Ended,
 }
+
+/// For one that has been cut short.
+const END_OF_PICTURE: &[u8] = b"\x1b\\";
 
 static HOLD: Mutex<Hold> = Mutex::new(Hold::Free);
 /// For signal handlers, which cannot lock.
@@ -95,7 +102,47 @@ fn set_up(hold: &mut Hold) -> io::Result<()> {
     // Mere movement need not be reported, which saves a slow connection a good deal.
     queue!(bytes, style::Print(if cfg!(unix) { "\x1b[?1003l\x1b[?1002h" } else { "" }))?;
     output::send(&bytes);
+    // A shell may have read them during a stop.
+    replies::forget();
     Ok(())
+}
+
+/// Asks what pictures the terminal can show, if that is not known. The replies come among the keys.
+pub(super) fn ask_about_graphics() {
+    let hold = hold();
+    if *hold == Hold::Taken {
+        graphics::questions().iter().for_each(|questions| replies::ask(questions));
+    }
+}
+
+/// Likewise outside the view, and waits for the replies. It never asks while typed keys are waiting.
+pub(super) fn ask_for_device() -> Option<Device> {
+    let hold = hold();
+    let may_ask = *hold == Hold::Free && graphics::has_questions() && graphics::has_size_in_pixels();
+    if may_ask && output::start().and_then(|()| system::enter_raw_mode()).is_ok() {
+        if !system::has_input() {
+            graphics::questions().iter().for_each(|questions| replies::ask(questions));
+            collect_replies();
+        }
+        system::leave_raw_mode();
+    }
+    device()
+}
+
+/// Replies that came after the terminal was given back would be typed into the shell.
+fn collect_replies() {
+    if replies::are_owed() && replies::has_ever_come() && !output::wait(Duration::from_millis(200)) {
+        output::discard();
+        output::send(END_OF_PICTURE);
+        replies::ask_after_loss();
+    }
+    system::read_replies(Duration::from_secs(3));
+    replies::forget();
+}
+
+pub(super) fn discard_input() {
+    collect_replies();
+    system::discard_input();
 }
 
 /// Takes the terminal again after a stop, if it is time. Returns whether the screen is now blank.
@@ -111,7 +158,8 @@ pub(super) fn retake() -> io::Result<bool> {
 /// Waits only briefly for a terminal that has stopped reading.
 fn restore(hold: &mut Hold, next: Hold) {
     if matches!(*hold, Hold::Taken | Hold::Disturbed) {
-        let mut bytes = Vec::new();
+        collect_replies();
+        let mut bytes = device().map(Device::end).unwrap_or_default();
         queue!(bytes, EndSynchronizedUpdate, DisableMouseCapture, style::ResetColor, cursor::Show).ok();
         queue!(bytes, LeaveAlternateScreen, DisableBracketedPaste).ok();
         output::send(&bytes);
@@ -119,6 +167,7 @@ fn restore(hold: &mut Hold, next: Hold) {
             // Unread frames make room, so that the terminal recovers if it ever reads again.
             output::discard();
             system::discard_output();
+            output::send(if device().is_some() { END_OF_PICTURE } else { b"" });
             output::send(&bytes);
             output::wait(Duration::from_millis(300));
         }
@@ -171,7 +220,7 @@ pub(super) fn suspend() {
 
 /// Whether the terminal is the view's, and has read the last frame.
 pub(super) fn is_ready_for_frame() -> io::Result<bool> {
-    Ok(output::is_idle()? && *hold() == Hold::Taken)
+    Ok(output::is_idle()? && !replies::is_behind() && *hold() == Hold::Taken)
 }
 
 /// Standard output that sends a frame in one piece, and nothing once the terminal is given back.
@@ -189,7 +238,8 @@ impl Write for Frames {
 }
 
 impl Frames {
-    pub fn send(&mut self) -> io::Result<()> {
+    /// After a frame with pictures, few others follow until it has been shown.
+    pub fn send(&mut self, has_pictures: bool) -> io::Result<()> {
         let mut frame = Vec::new();
         queue!(frame, BeginSynchronizedUpdate)?;
         frame.append(&mut self.0);
@@ -197,6 +247,9 @@ impl Frames {
         let hold = hold();
         if *hold == Hold::Taken {
             output::send(&frame);
+            if has_pictures {
+                replies::ask_for_receipt();
+            }
         }
         Ok(())
     }

@@ -8,7 +8,9 @@ const BELL: u8 = 7;
 pub(super) enum Meaning {
     Event(Event),
     PasteStart,
-    /// A key that the game has no use for, a terminal's reply, or a sequence that was cut short.
+    /// The terminal's answer to a question.
+    Reply,
+    /// A key that the game has no use for, or a sequence that was cut short.
     Nothing,
 }
 
@@ -33,7 +35,7 @@ pub(super) fn parse(bytes: &[u8]) -> Option<(Meaning, usize)> {
         }
         // OSC, DCS, APC, PM and SOS.
         [ESC, b']' | b'P' | b'_' | b'^' | b'X', rest @ ..] => {
-            Some((Meaning::Nothing, 2 + string_length(rest)?))
+            Some((Meaning::Reply, 2 + string_length(rest)?))
         }
         [ESC, 3 | 26, ..] => Some((Meaning::Nothing, 1)),
         [ESC, rest @ ..] => character(rest).map(|(meaning, length)| (with_alt(meaning), length + 1)),
@@ -100,8 +102,15 @@ fn interpret(parameters: &str, last: u8) -> Option<Meaning> {
     let numbers = |text: &str| -> Option<Vec<u16>> {
         text.split(';').map(|number| if number.is_empty() { Some(1) } else { number.parse().ok() }).collect()
     };
+    if parameters.starts_with('?') || matches!(last, b'n' | b't') {
+        return Some(Meaning::Reply);
+    }
     if let Some(report) = parameters.strip_prefix('<') {
-        let [code, column, row] = numbers(report)?[..] else { return None };
+        // In pixels, a drag goes on beyond the top and the left.
+        let parts: Vec<i32> = report.split(';').map(|number| number.parse().ok()).collect::<Option<_>>()?;
+        let [code, column, row] = parts[..] else { return None };
+        let [code, column, row] = [code, column.max(1), row.max(1)].map(|number| u16::try_from(number).ok());
+        let (code, column, row) = (code?, column?, row?);
         return mouse(code, column, row, last == b'm').filter(|_| last.eq_ignore_ascii_case(&b'm'));
     }
     let (number, held) = match numbers(parameters)?[..] {

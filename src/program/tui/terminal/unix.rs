@@ -10,12 +10,13 @@ use std::os::fd::{AsFd, AsRawFd, RawFd};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use crossterm::event::Event;
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use filedescriptor::{POLLIN, POLLOUT, poll, pollfd};
 use rustix::process::{self, Signal};
 use rustix::termios::{self, Action, OptionalActions, QueueSelector, Termios};
 
 use super::decoder::Decoder;
+use super::replies;
 use crate::error::Result;
 
 /// The modes to go back to, while the terminal is raw.
@@ -60,7 +61,7 @@ pub(super) fn leave_raw_mode() {
 }
 
 /// Keys that came with the last one would otherwise replay in the next view.
-pub(in crate::program::tui) fn discard_input() {
+pub(super) fn discard_input() {
     if let (true, Ok(keyboard)) = (is_foreground(), keyboard()) {
         termios::tcflush(keyboard, QueueSelector::IFlush).ok();
     }
@@ -95,6 +96,25 @@ pub(crate) fn is_output_blocked() -> bool {
         .any(|fd| !is_ready(fd, POLLOUT, Duration::ZERO))
 }
 
+pub(super) fn has_input() -> bool {
+    keyboard().is_ok_and(|keyboard| is_ready(keyboard.as_raw_fd(), POLLIN, Duration::ZERO))
+}
+
+/// Reads until no reply is owed, or for so long. Ctrl-C ends the wait, and other keys are dropped.
+pub(super) fn read_replies(longest: Duration) {
+    let (Ok(keyboard), end, mut keys) = (keyboard(), Instant::now() + longest, Keys::new(0)) else { return };
+    let ctrl_c = Event::Key(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL));
+    while replies::are_owed() && Instant::now() < end && is_foreground() {
+        is_ready(keyboard.as_raw_fd(), POLLIN, Duration::from_millis(10));
+        if !keys
+            .read_waiting(keyboard)
+            .is_ok_and(|events| events.iter().flatten().all(|event| *event != ctrl_c))
+        {
+            return;
+        }
+    }
+}
+
 /// The keys, the mouse and pasted text.
 pub(in crate::program::tui) struct Keys(Decoder);
 
@@ -105,7 +125,7 @@ impl Keys {
 
     /// What arrives within the wait. An error among the events is for the player to see.
     pub fn read(&mut self, wait: Duration) -> io::Result<Vec<Result<Event>>> {
-        let (mut keyboard, now) = (keyboard()?, Instant::now());
+        let (keyboard, now) = (keyboard()?, Instant::now());
         let wait = self.0.deadline().map_or(wait, |end| wait.min(end.saturating_duration_since(now)));
         // `poll` rounds down to milliseconds.
         if !is_ready(keyboard.as_raw_fd(), POLLIN, wait.max(Duration::from_millis(1))) {
@@ -114,6 +134,16 @@ impl Keys {
         }
         if !super::is_taken() || !is_foreground() {
             std::thread::sleep(wait);
+            return Ok(Vec::new());
+        }
+        self.read_waiting(keyboard)
+    }
+
+    fn read_waiting(&mut self, mut keyboard: &File) -> io::Result<Vec<Result<Event>>> {
+        // A thread that gives the terminal back reads too, and neither may wait for what the other took.
+        static READING: Mutex<()> = Mutex::new(());
+        let _reading = READING.lock().unwrap_or_else(PoisonError::into_inner);
+        if !is_ready(keyboard.as_raw_fd(), POLLIN, Duration::ZERO) {
             return Ok(Vec::new());
         }
         let mut bytes = [0; 4096];

@@ -32,9 +32,16 @@ pub(super) fn leave_raw_mode() {
 }
 
 /// Keys that came with the last one would otherwise replay in the next view.
-pub(in crate::program::tui) fn discard_input() {
+pub(super) fn discard_input() {
     while event::poll(Duration::ZERO).unwrap_or(false) && event::read().is_ok() {}
 }
+
+pub(super) fn has_input() -> bool {
+    event::poll(Duration::ZERO).unwrap_or(false)
+}
+
+/// The console is asked no questions.
+pub(super) fn read_replies(_longest: Duration) {}
 
 /// The console keeps no queue of output.
 pub(super) fn discard_output() {}

@@ -1,0 +1,100 @@
+//! Drawing the board in pixels: the cells, what lies off the grid, the cursor and whatever is in hand.
+
+use std::ops::Range;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use super::board;
+use crate::geometry::Bounds;
+use crate::int::Int;
+use crate::program::tui::lattice::Lattice;
+use crate::program::tui::pixels::{CURSOR, Dots, OUTSIDE, PREVIEW, SELECTED};
+use crate::program::tui::screen::Screen;
+use crate::program::tui::terminal::Device;
+use crate::program::tui::theme::Theme;
+use crate::render::picture::Picture;
+use crate::tree::Window;
+
+/// The cursor is a ring this thick, and at least this wide inside, so that it shows round the smallest dot.
+const RING: i64 = 2;
+const LEAST_RING: i64 = 7;
+/// Round a dot narrower than this, lines of this length point at the ring.
+const ARM: i64 = 12;
+
+pub(super) fn draw(
+    screen: &mut Screen<'_>,
+    device: Device,
+    lattice: Lattice,
+    area: Rect,
+    buffer: &mut Buffer,
+) {
+    let size = [0, 1].map(|axis| usize::from([area.width, area.height][axis]) * device.character[axis]);
+    let source = lattice.source(&screen.camera.window(), size);
+    let (mut states, rule) = board::sample(screen, &source);
+    if screen.look.theme == Theme::Age && rule.color(1).is_none() {
+        for (at, state) in states.iter_mut().enumerate().filter(|(_, state)| **state != 0) {
+            // Ages that share a colour share an ink, or old cells would be sent again and again.
+            *state = 1 << screen.ages.get(at % source.width, at / source.width).max(1).ilog2();
+        }
+    }
+    let mut dots = Dots::new(&screen.scene.snapshot, source, &states);
+    overlay(screen, &mut dots);
+    let mut picture = dots.picture(lattice, size, Dots::palette(screen.look, &rule, device.background));
+    if let Some(dot) = board::cursor(screen) {
+        ring(&mut picture, lattice, dot);
+    }
+    screen.pictures.place(picture, area, buffer);
+}
+
+/// The window's columns or rows that some cells touch.
+fn touched(window: &Window, axis: usize, start: &Int, length: &Int) -> Range<usize> {
+    let (edge, count) = [(&window.left, window.width), (&window.top, window.height)][axis];
+    let dot = |cell: Int, after: u8| {
+        let dot = Int((cell.0 >> window.zoom) - &edge.0 + after).clamp(0.into(), count.into());
+        dot.to_i64().unwrap_or(0) as usize
+    };
+    dot(start.clone(), 0)..dot(start + length - 1.into(), 1)
+}
+
+fn overlay(screen: &Screen<'_>, Dots { window, inks }: &mut Dots) {
+    let sides = [screen.camera.grid.width(), screen.camera.grid.height()];
+    let [columns, rows] = [0, 1].map(|axis| match sides[axis] {
+        Some(side) => touched(window, axis, &0.into(), &side.into()),
+        None => 0..[window.width, window.height][axis],
+    });
+    for (y, row) in inks.chunks_mut(window.width).enumerate() {
+        let inside = if rows.contains(&y) { columns.clone() } else { 0..0 };
+        row[..inside.start].fill(OUTSIDE);
+        row[inside.end..].fill(OUTSIDE);
+    }
+    let held = board::preview(screen, window).pixels;
+    inks.iter_mut().zip(held).filter(|(_, is_held)| *is_held).for_each(|(ink, _)| *ink = PREVIEW);
+    if let Some(Bounds { x, y, width, height }) = screen.selection() {
+        let columns = touched(window, 0, &x, &width);
+        for row in touched(window, 1, &y, &height) {
+            inks[row * window.width..][columns.clone()].iter_mut().for_each(|ink| *ink += SELECTED);
+        }
+    }
+}
+
+/// A ring leaves the state of the cursor's cell in view.
+fn ring(picture: &mut Picture, lattice: Lattice, dot: [i64; 2]) {
+    let (corner, inside) = (lattice.corner(dot), (lattice.pitch[0] - RING).max(LEAST_RING));
+    let around = |axis: usize, length: usize| {
+        (corner[axis] - 2 * ARM).max(0)..(corner[axis] + lattice.pitch[axis] + 2 * ARM).min(length as i64)
+    };
+    for y in around(1, picture.height) {
+        for x in around(0, picture.width) {
+            // Twice the distance from the dot's middle.
+            let [across, down] =
+                [0, 1].map(|axis| (2 * ([x, y][axis] - corner[axis]) + 1 - lattice.pitch[axis]).abs());
+            let width =
+                across.max(if lattice.is_hexagonal { (500 * across + 866 * down) / 1000 } else { down });
+            let has_arm = lattice.pitch[0] < ARM && across.min(down) < RING;
+            if (inside..inside + 2 * (RING + if has_arm { ARM } else { 0 })).contains(&width) {
+                picture.pixels[y as usize * picture.width + x as usize] = CURSOR;
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Pictures among the lines that the REPL prints.
+
+use std::io::{self, IsTerminal};
+
+use super::inks::Dots;
+use crate::error::Result;
+use crate::format::stream_error;
+use crate::geometry::Bounds;
+use crate::pattern::Pattern;
+use crate::program::tui::lattice::{self, Lattice};
+use crate::program::tui::terminal::{self, Device, Protocol};
+use crate::program::tui::theme::{Look, Theme};
+use crate::render::chart::{self, Chart};
+use crate::render::glyphs::{scale_note, shown_states};
+use crate::render::picture::{Picture, kitty, sixel};
+use crate::script::Drawing;
+use crate::tree::Window;
+
+/// A chart's size at scale 1 is about this, with letters that suit a line of 18 pixels.
+const CHART: [f64; 2] = [800.0, 500.0];
+const CHART_LINE: f64 = 18.0;
+/// A smaller chart could not be read.
+const LEAST_CHART_SCALE: f64 = 0.55;
+
+/// What to print, unless that should be text.
+pub(crate) fn in_pixels(drawing: Drawing<'_>) -> Result<Option<Vec<u8>>> {
+    let is_free = io::stdout().is_terminal() && !terminal::is_taken() && terminal::is_foreground();
+    let Some(device) = is_free.then(terminal::ask_for_device).flatten() else { return Ok(None) };
+    let paper = terminal::paper();
+    let longest = if device.protocol == Protocol::Kitty { 4096 } else { sixel::LONGEST_SIDE };
+    let room = [0, 1].map(|axis| ([paper.columns, paper.rows][axis] * device.character[axis]).min(longest));
+    let drawn = match drawing {
+        Drawing::Cells(pattern) => {
+            pattern.planes.bounds().map(|bounds| cells(pattern, &bounds, room, device))
+        }
+        Drawing::Chart(chart) => plot(chart, room, device)?.map(|picture| (picture, None)),
+    };
+    let Some((picture, note)) = drawn else { return Ok(None) };
+    let mut bytes = Vec::new();
+    let written = match device.protocol {
+        Protocol::Kitty => kitty::write(&picture, &picture.whole(), "", &mut bytes),
+        Protocol::Sixel { colours } => sixel::write(&picture, &picture.whole(), colours, &mut bytes),
+    };
+    bytes.push(b'\n');
+    bytes.extend(note.into_iter().flat_map(|note| (note + "\n").into_bytes()));
+    written.map(|()| Some(bytes)).map_err(stream_error)
+}
+
+/// The cells with a margin of one dot, and a note if a dot is many cells.
+fn cells(pattern: &Pattern, bounds: &Bounds, room: [usize; 2], device: Device) -> (Picture, Option<String>) {
+    let rule = pattern.rule().cloned().unwrap_or_default();
+    let is_hexagonal = lattice::is_hexagonal(&rule);
+    let bounds = if is_hexagonal { lattice::slanted(bounds) } else { bounds.clone() };
+    let tight = Window::around(&bounds, room[0].saturating_sub(2), room[1].saturating_sub(2));
+    let dots = [tight.width + 2, tight.height + 2];
+    let side = (room[0] / dots[0]).min(room[1] / dots[1]).clamp(1, device.character[1]);
+    let view = Window { left: &tight.left - &1.into(), top: &tight.top - &1.into(), ..tight };
+    let lattice = Lattice::new(side as i64, is_hexagonal).starting_at(&view.top);
+    let size = [0, 1].map(|axis| dots[axis] * lattice.pitch[axis] as usize);
+    let source = lattice.source(&view, size);
+    let states = shown_states(pattern, &source);
+    let palette = Dots::palette(Look::new(Theme::Default), &rule, device.background);
+    (Dots::new(pattern, source, &states).picture(lattice, size, palette), scale_note(view.zoom))
+}
+
+fn plot(chart: &Chart, room: [usize; 2], device: Device) -> Result<Option<Picture>> {
+    let fitting = (room[0] as f64 / CHART[0]).min(room[1] as f64 / CHART[1]);
+    let scale = fitting.min((device.character[1] as f64 / CHART_LINE).max(1.0));
+    // The terminal has letters that the chart's font lacks.
+    if scale < LEAST_CHART_SCALE || chart::missing_letter(chart).is_some() {
+        return Ok(None);
+    }
+    let pixels = chart.pixels(scale)?;
+    Ok(Some(Picture::from_colours(pixels.width, &pixels.colours)))
+}
