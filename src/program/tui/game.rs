@@ -176,7 +176,7 @@ impl Game<'_> {
         link.follow_settings(&pattern);
         let folder = path.ancestors().skip(1).find(|folder| folder.is_dir());
         link.lock().last_folder = folder.map(Path::to_owned);
-        let more = if pattern.about.comments.is_empty() { "" } else { "; D shows its comments" };
+        let more = if pattern.about.remarks().next().is_none() { "" } else { "; D shows its comments" };
         link.tell(one_line(&format!("Opened {}{more}", values::size(&pattern))), false);
         host.warn_about(&pattern, path.display());
         Ok(())
