@@ -26,6 +26,14 @@ fn a_script_can_hold_the_view_on_a_place_and_ask_its_size() {
 }
 
 #[test]
+fn a_place_stays_in_view_when_the_pane_grows() {
+    let home = Home::new();
+    let code = "plane(); set(0, 0); set(0, 50); fit(snapshot()); for n in 0..20 { print(n) }";
+    let mut view = Terminal::start(&home, &["eval", "--live", code]);
+    view.shows("Esc quit").press("l").shows("1:8").hides("1 cell").leave();
+}
+
+#[test]
 fn scripts_that_search_put_their_patterns_on_the_board() {
     for script in ["acorn", "catalyst", "collisions", "eater", "methuselah", "ship-survey", "three-gliders"] {
         let home = Home::new();

@@ -21,6 +21,7 @@ use super::printed::Pane;
 use super::terminal::{self, Device, Frames, Keys};
 use super::theme::{Look, Theme};
 use crate::error::Result;
+use crate::geometry::Bounds;
 
 /// How often the scene and the size are looked at while the scene may change, and while it will not.
 const BUSY_POLL: Duration = Duration::from_millis(4);
@@ -78,6 +79,8 @@ pub(super) struct Screen<'a> {
     first_cues: Option<Vec<Cue>>,
     /// The player has not zoomed or panned, so the view is framed anew when its size changes.
     pub is_framed_for_player: bool,
+    /// What a script has asked to be framed, in place of the whole grid.
+    framed_place: Option<Bounds>,
     /// Since when a command has been under way.
     working_since: Option<Instant>,
     /// When Ctrl-C was last pressed with no interrupt outstanding.
@@ -107,6 +110,7 @@ impl<'a> Screen<'a> {
             pictures: Pictures::default(),
             first_cues: Some(Vec::new()),
             is_framed_for_player: true,
+            framed_place: None,
             working_since: None,
             interrupted: Instant::now(),
             has_left: false,
@@ -166,8 +170,11 @@ impl<'a> Screen<'a> {
         self.first_cues.take_if(|first| first.len() > MOST_FIRST_CUES);
         again.into_iter().chain(cues).for_each(|cue| self.take_cue(cue));
         if is_resized {
-            if self.is_framed_for_player && grid.size().is_some() {
-                self.camera.frame_board(snapshot.planes.bounds().as_ref());
+            match &self.framed_place {
+                _ if !self.is_framed_for_player => {}
+                Some(place) => self.camera.fit(place),
+                None if grid.size().is_some() => self.camera.frame_board(snapshot.planes.bounds().as_ref()),
+                None => {}
             }
             self.camera.reveal_cursor();
         }
@@ -180,7 +187,7 @@ impl<'a> Screen<'a> {
 
     fn take_cue(&mut self, cue: Cue) {
         let (bounds, is_script) = (self.scene.snapshot.planes.bounds(), self.mode() == Mode::Script);
-        self.is_framed_for_player = matches!(cue, Cue::Home);
+        (self.is_framed_for_player, self.framed_place) = (matches!(cue, Cue::Home | Cue::Frame(_)), None);
         match cue {
             Cue::Home => {
                 self.camera.home(bounds.as_ref());
@@ -190,7 +197,7 @@ impl<'a> Screen<'a> {
             Cue::Look(x, y) => self.camera.look([x, y]),
             Cue::Frame(bounds) => {
                 self.camera.fit(&bounds);
-                self.camera.is_following = false;
+                (self.camera.is_following, self.framed_place) = (false, Some(bounds));
             }
             Cue::Zoom(pixels) => bounds.iter().for_each(|bounds| self.camera.magnify(pixels, middle(bounds))),
             Cue::Fit => bounds.iter().for_each(|bounds| self.camera.fit(bounds)),
