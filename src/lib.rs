@@ -21,6 +21,7 @@
 //! |---|---|
 //! | `script` | `Sandbox`, which runs a stranger's Rhai safely, and `register`, for your own engine |
 //! | `cli` (default) | `script`, and the `lifebox` program |
+//! | `solver` (default) | `Pattern::predecessor` and `PeriodicSearch`, and their script functions |
 //!
 //! A library should set `default-features = false`. Rhai's `sync` feature is not supported.
 
@@ -41,6 +42,8 @@ mod save;
 mod script;
 #[cfg(feature = "script")]
 mod session;
+#[cfg(feature = "solver")]
+mod solver;
 mod tree;
 
 pub use analysis::{Identity, Measures, Ship};
@@ -69,6 +72,8 @@ pub use rhai;
 pub use rule::{Neighborhood, Neighbors, Rule};
 #[cfg(feature = "script")]
 pub use script::{BoardHandle, Sandbox, register};
+#[cfg(feature = "solver")]
+pub use solver::{PeriodicSearch, PredecessorOptions};
 
 /// A fixed number of property-test cases, the same in every run unless `PROPTEST_CASES` asks for more.
 #[cfg(test)]

@@ -15,6 +15,8 @@ use std::time::{Duration, Instant};
 
 #[cfg(feature = "script")]
 pub(crate) use self::items::Items;
+#[cfg(feature = "solver")]
+pub(crate) use self::progress::report_dead_ends;
 pub(crate) use self::progress::{Progress, report_progress};
 pub(crate) use self::sort::sort;
 use crate::error::{Error, ErrorKind, Result};

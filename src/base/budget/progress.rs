@@ -11,6 +11,9 @@ pub(crate) enum Progress {
         done: usize,
         count: usize,
     },
+    /// How often the solver has had to turn back. Nothing tells how much is left.
+    #[cfg(feature = "solver")]
+    DeadEnds(u64),
 }
 
 #[cfg(feature = "cli")]
@@ -24,6 +27,12 @@ impl super::Budget {
 /// Tells whoever shows progress what fraction of a step is done, or that it has ended.
 pub(crate) fn report_progress(fraction: Option<f64>) {
     report(fraction.map(Progress::Step));
+}
+
+/// Tells whoever shows progress how many dead ends the solver has met, or that it has ended.
+#[cfg(feature = "solver")]
+pub(crate) fn report_dead_ends(count: Option<u64>) {
+    report(count.map(Progress::DeadEnds));
 }
 
 /// Work inside an item is not reported, since the items are.

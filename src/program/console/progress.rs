@@ -1,4 +1,4 @@
-//! A progress bar on standard error for any step or `parallel_map` that takes more than a second.
+//! A progress bar on standard error for any step, search or `parallel_map` that takes more than a second.
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
@@ -78,6 +78,10 @@ fn keep_drawing() {
                     count as u64,
                     "{wide_bar} {human_pos}/{human_len} items  {elapsed}  Ctrl-C stops",
                 ),
+                #[cfg(feature = "solver")]
+                Progress::DeadEnds(count) => {
+                    (count, u64::MAX, "solving  {human_pos} dead ends  {elapsed}  Ctrl-C stops")
+                }
             };
             work.bar
                 .get_or_insert_with(|| bar(length, template).with_elapsed(work.started.elapsed()))
