@@ -19,6 +19,8 @@ fn every_bundled_script_runs_headless() {
             "three-gliders" => "12 of 3750 collisions make the pond",
             "catalyst" => "26 of 2804 places work",
             "ship-survey" => "xq5_27: c/5 orthogonal",
+            "name" => "cells turn into LIFE",
+            "new-ship" => "Here is one, of 25 cells",
             "density" => "Life keeps at most 10.05% alive",
             "screensaver" => "The show needs a terminal",
             "tour" => "The tour is over",

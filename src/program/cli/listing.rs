@@ -10,8 +10,8 @@ use crate::program::{console, tui};
 use crate::text::{excerpt, near_miss, wrap};
 
 macro_rules! bundle {
-    ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../../scripts/", $name, ".rhai")))),*]
+    ($($(#[$condition:meta])* $name:literal),* $(,)?) => {
+        &[$($(#[$condition])* ($name, include_str!(concat!("../../../scripts/", $name, ".rhai")))),*]
     };
 }
 
@@ -31,6 +31,10 @@ const SCRIPTS: &[(&str, &str)] = bundle![
     "three-gliders",
     "catalyst",
     "ship-survey",
+    #[cfg(feature = "solver")]
+    "name",
+    #[cfg(feature = "solver")]
+    "new-ship",
     "acorn",
     "density",
     "rules",

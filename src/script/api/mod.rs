@@ -10,6 +10,8 @@ mod output;
 mod patterns;
 mod plot;
 mod rules;
+#[cfg(feature = "solver")]
+mod solving;
 mod tables;
 mod time;
 mod view;
@@ -39,6 +41,8 @@ pub(super) const TOPICS: &[Topic] = &[
     Topic { title: "Shapes and lettering", functions: drawing::FUNCTIONS },
     Topic { title: "Analysis", functions: analysis::FUNCTIONS },
     Topic { title: "Measuring and searching", functions: measuring::FUNCTIONS },
+    #[cfg(feature = "solver")]
+    Topic { title: "Solving", functions: solving::FUNCTIONS },
     Topic { title: "Arrays", functions: arrays::FUNCTIONS },
     Topic { title: "Numbers", functions: arithmetic::FUNCTIONS },
     Topic { title: "Tables and data files", functions: tables::FUNCTIONS },

@@ -1,0 +1,173 @@
+//! Running patterns backwards, and finding oscillators and spaceships from a description.
+
+use rhai::Dynamic;
+
+use super::analysis::as_ruled_as;
+use super::{Function, give};
+use crate::error::{Result, bail};
+use crate::pattern::Pattern;
+use crate::script::call::Call;
+use crate::script::failure::HINT;
+use crate::script::{numbers, values};
+use crate::solver::{PeriodicSearch, PredecessorOptions};
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        forms: &["p.predecessor()", "p.predecessor(options)"],
+        about: "A pattern that evolves into exactly p, or `()` if there is proved to be none. The options are `generations` (1), `margin` (2), which is how far each earlier generation may reach beyond p's bounds, and `max_population`.",
+        example: r#"let hi = text("HI"); assert_eq(hi.predecessor(#{generations: 2}).evolve(2), hi)"#,
+        run: |call| {
+            let found = call.ruled()?.predecessor(&predecessor_options(call)?)?;
+            Ok(or_unit(found.map(|found| as_ruled_as(call, found)).transpose()?))
+        },
+    },
+    Function {
+        forms: &["p.is_orphan()"],
+        about: "Whether nothing at all leads to the rectangle of p's bounds, whatever lies around it: a Garden of Eden.",
+        example: r#"assert(!pattern("pulsar").is_orphan())"#,
+        run: |call| give(call.ruled()?.is_orphan()),
+    },
+    Function {
+        forms: &["solve(options)"],
+        about: "A pattern of the board's rule that stays in a box of `width` and `height` at (0, 0) and is first itself again after `period` (1) generations, moved by `dx` and `dy` (0); or `()` if there is proved to be none. In generation 0 it has the cells of the pattern `alive`, none of `dead`, at most `max_population`, and the `symmetry` C1, C2, C4, D2-, D2|, D2/, D2\\, D4+, D4X or D8.",
+        example: "assert_eq(solve(#{width: 5, height: 5, period: 4, dx: 1, dy: 1}).population, 5)",
+        run: |call| Ok(or_unit(periodic_search(call)?.solve()?)),
+    },
+    Function {
+        forms: &["solve_all(options, n)"],
+        about: "Up to n answers to `solve` that differ by more than phase, position or orientation. If there are fewer, they are all that exist.",
+        example: "assert_eq(solve_all(#{width: 3, height: 3}, 100).len(), 4)",
+        run: |call| {
+            let count = call.count("n")?.try_into().unwrap_or(usize::MAX);
+            Ok(values::array(periodic_search(call)?.solve_all(count)?, Dynamic::from)?)
+        },
+    },
+];
+
+fn or_unit(found: Option<Pattern>) -> Dynamic {
+    found.map_or(Dynamic::UNIT, Dynamic::from)
+}
+
+fn whole<T: TryFrom<i64>>(value: &Dynamic, least: i64, wanted: &'static str) -> Result<T, &'static str> {
+    numbers::to_i64(value)
+        .filter(|&number| number >= least)
+        .and_then(|number| number.try_into().ok())
+        .ok_or(wanted)
+}
+
+fn count(value: &Dynamic) -> Result<u64, &'static str> {
+    whole(value, 0, "a whole number, 0 or more")
+}
+
+fn predecessor_options(call: &Call<'_>) -> Result<PredecessorOptions> {
+    let mut options = PredecessorOptions::new();
+    call.each_option("options", &["generations", "margin", "max_population"], |name, value| {
+        options = match name {
+            "generations" => options.clone().with_generations(count(value)?),
+            "margin" => {
+                options.clone().with_margin(whole(value, 0, "a whole number from 0 to 4,294,967,295")?)
+            }
+            _ => options.clone().with_max_population(count(value)?),
+        };
+        Ok(())
+    })?;
+    Ok(options)
+}
+
+fn periodic_search(call: &Call<'_>) -> Result<PeriodicSearch> {
+    let (mut width, mut height, mut period, mut dx, mut dy) = (None, None, 1, 0, 0);
+    let (mut symmetry, mut alive, mut dead, mut max_population) = (None, None, None, None);
+    let known = ["width", "height", "period", "dx", "dy", "symmetry", "alive", "dead", "max_population"];
+    call.each_option("options", &known, |name, value| {
+        let positive = || whole(value, 1, "a whole number, 1 or more");
+        let distance = || whole(value, i64::MIN, "a whole number");
+        match name {
+            "width" => width = Some(positive()?),
+            "height" => height = Some(positive()?),
+            "period" => period = positive()?,
+            "dx" => dx = distance()?,
+            "dy" => dy = distance()?,
+            "symmetry" => {
+                symmetry = Some(value.clone().into_immutable_string().or(Err("a string such as \"C2\""))?)
+            }
+            "alive" => alive = Some(value.clone()),
+            "dead" => dead = Some(value.clone()),
+            _ => max_population = Some(count(value)?),
+        }
+        Ok(())
+    })?;
+    let Some((width, height)) = width.zip(height) else {
+        bail!("{} needs the size of a box{HINT}give it as in #{{width: 6, height: 6, period: 2}}", call.name);
+    };
+    // An option may be anything that a parameter for a pattern may be.
+    let cells = |name, value: Option<Dynamic>| match value {
+        Some(mut value) => Call { parameters: &[name], arguments: &[&mut value], ..*call }.pattern(name),
+        None => Ok(Pattern::default()),
+    };
+    let rule = call.host.board().rule().clone();
+    let search = PeriodicSearch::new(width, height)
+        .with_rule(rule)
+        .with_period(period)
+        .with_shift(dx, dy)
+        .with_symmetry(symmetry.as_deref().unwrap_or("C1"))
+        .with_alive(cells("alive", alive)?)
+        .with_dead(cells("dead", dead)?);
+    Ok(max_population.into_iter().fold(search, PeriodicSearch::with_max_population))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::script::tests::{assert_errors, assert_values};
+
+    #[test]
+    fn the_rule_is_the_patterns_own_or_the_boards() {
+        assert_values(&[
+            ("solve(#{width: 1, height: 1}) == ()", "true"),
+            ("set_rule(\"B3/S0\"); solve(#{width: 1, height: 1}).population", "1"),
+            ("set_rule(\"B/S\"); pattern(\"block\").predecessor() == ()", "true"),
+            (
+                "set_rule(\"B/S\"); pattern(\"block\").with_rule(\"Life\").predecessor().evolve(1).population",
+                "4",
+            ),
+            (
+                "set_rule(\"B013/S1\"); let p = pattern(\"block\").evolve(2); p.predecessor().evolve(1) == p",
+                "true",
+            ),
+            ("set_rule(\"LifeHistory\"); solve(#{width: 2, height: 2}).population", "4"),
+        ]);
+    }
+
+    #[test]
+    fn options_narrow_the_search() {
+        assert_values(&[
+            (
+                "solve(#{width: 4, height: 4, alive: \"block\", max_population: 4}) == pattern(\"block\")",
+                "true",
+            ),
+            ("solve(#{width: 3, height: 2, dead: [[0, 0]]}) == pattern(\"block\").at(1, 0)", "true"),
+            ("solve(#{width: 4, height: 4, alive: [[4, 0]]}) == ()", "true"),
+            ("solve(#{width: 4, height: 4, dx: -9223372036854775807}) == ()", "true"),
+            ("solve_all(#{width: 4, height: 4, symmetry: \"D8\"}, 9).len()", "2"),
+            ("[0, 2].map(|n| solve_all(#{width: 4, height: 4}, n).len())", "[0, 2]"),
+            ("[2, 3].map(|n| pattern(\"block\").predecessor(#{max_population: n}) == ())", "[true, false]"),
+        ]);
+    }
+
+    #[test]
+    fn wrong_options_are_named() {
+        assert_errors(&[
+            ("solve(#{width: 5})", "solve needs the size of a box"),
+            ("solve(5)", "`options` must be a map"),
+            ("solve(#{width: 5, height: 0})", "`height` must be a whole number, 1 or more, not 0"),
+            ("solve(#{width: 5, height: 5, perod: 2})", "did you mean `period`?"),
+            ("solve(#{width: 5, height: 5, alive: 3})", "`alive` must be a pattern"),
+            ("solve(#{width: 5, height: 5, symmetry: \"D3\"})", "there is no symmetry `D3`"),
+            ("solve(#{width: 5, height: 4, symmetry: \"C4\"})", "both odd or both even"),
+            ("set_rule(\"B03/S\"); solve(#{width: 5, height: 5})", "the period must be even"),
+            ("set_rule(\"B2/S/C3\"); text(\"A\").is_orphan()", "no solving under the rule"),
+            ("text(\"A\").predecessor(#{margin: -1})", "`margin` must be a whole number"),
+            ("text(\"A\").predecessor(#{generations: 2 ** 62})", "a search of this size needs"),
+            ("text(\"A\").predecessor(#{margin: 4000000000})", "a search of this size needs"),
+        ]);
+    }
+}
