@@ -32,4 +32,6 @@ mod shows;
 #[cfg(unix)]
 mod signals;
 #[cfg(unix)]
+mod solving;
+#[cfg(unix)]
 mod terminal;

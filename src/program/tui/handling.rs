@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use super::camera::middle;
 use super::identify;
 use super::link::{Handling, Held, Link, PickUp};
+#[cfg(feature = "solver")]
+use super::predecessor;
 use crate::catalog;
 use crate::error::{Result, bail};
 use crate::format::Format;
@@ -41,6 +43,8 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
                 pattern.warnings().iter().map(|warning| format!("\nwarning: {warning}")).collect();
             link.tell(format!("Pasted {}; Enter places it{warnings}", values::size(&pattern)), false);
         }
+        #[cfg(feature = "solver")]
+        PickUp::Predecessor(area) => cursor = Some(predecessor::offer(&host.board(), area, link)?),
         PickUp::Selection(area) => {
             let cells = selected(area, host)?;
             host.edit(|board| board.erase(&cells))?;
@@ -70,6 +74,13 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
         (Handling::Identify(area), _) => link.tell(identify::describe(&selected(area, host)?)?, false),
         (Handling::Turn(turn), Some(held)) => {
             link.hold(Some(Held::new(with_notes_of(&held.pattern, held.pattern.turn(turn)?))?))
+        }
+        #[cfg(feature = "solver")]
+        (Handling::Place(cursor), Some(ref held @ Held { replaces: Some(ref cells), .. })) => {
+            let [x, y] = held.corner(&cursor);
+            let pattern = held.pattern.at(x, y)?;
+            host.edit(|board| predecessor::replace(board, cells, &pattern).map(|new| *board = new))?;
+            link.hold(Some(Held::new(pattern)?));
         }
         (Handling::Place(cursor), Some(held)) => {
             let [x, y] = held.corner(&cursor);

@@ -46,6 +46,8 @@ pub(super) enum Action {
     Browse,
     Comments,
     Identify,
+    #[cfg(feature = "solver")]
+    Predecessor,
     Ask(Question),
     Select,
     Copy,
@@ -100,6 +102,8 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(Board, "B", Scatter, "100 random cells", "random"),
         bind(Board, "C", Clear, "clear the board", "clear"),
         bind(Board, "Backspace", Back, "one generation back", ""),
+        #[cfg(feature = "solver")]
+        bind(Board, "W", Predecessor, "find what came before", ""),
         bind(Board, "U", Undo, "undo", ""),
         bind(Board, "Y", Redo, "redo", ""),
         bind(Board, "0-9 [ ]", Choose, "the state to draw", ""),
@@ -134,6 +138,8 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(Selecting, "R", Turn, "lift it and turn it clockwise", "turn"),
         bind(Selecting, "F", FlipX, "lift it and swap left and right", "flip"),
         bind(Selecting, "I", Identify, "identify and measure it", "identify"),
+        #[cfg(feature = "solver")]
+        bind(Selecting, "W", Predecessor, "find what came before it", ""),
         bind(Selecting, "Esc", Cancel, "drop the selection", "cancel"),
         bind(Placing, "Arrows", Move, "move the pattern", "move"),
         bind(Placing, "Enter", Place, "place it", "place"),

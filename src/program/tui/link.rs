@@ -66,6 +66,9 @@ pub(super) enum PickUp {
     Text(String),
     /// These cells are lifted off the board.
     Selection(Rect),
+    /// What leads to these cells, or to the whole board.
+    #[cfg(feature = "solver")]
+    Predecessor(Option<Rect>),
 }
 
 /// What is done with a selection, or with the pattern in hand.
@@ -85,12 +88,20 @@ pub(super) enum Handling {
 pub(super) struct Held {
     pub pattern: Pattern,
     pub bounds: Bounds,
+    /// The cells that placing it removes.
+    #[cfg(feature = "solver")]
+    pub replaces: Option<Pattern>,
 }
 
 impl Held {
     pub fn new(pattern: Pattern) -> Result<Self> {
         let Some(bounds) = pattern.bounds() else { bail!("the pattern has no live cells") };
-        Ok(Self { pattern, bounds })
+        Ok(Self {
+            pattern,
+            bounds,
+            #[cfg(feature = "solver")]
+            replaces: None,
+        })
     }
 
     /// Where its top-left is, with its middle under the cursor.

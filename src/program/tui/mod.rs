@@ -21,6 +21,8 @@ mod pace;
 mod pen;
 mod pixels;
 mod populations;
+#[cfg(feature = "solver")]
+mod predecessor;
 mod printed;
 pub(crate) mod saved;
 mod screen;

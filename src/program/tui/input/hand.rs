@@ -28,9 +28,20 @@ impl Screen<'_> {
     }
 
     pub(super) fn pick_up(&mut self, source: PickUp) {
-        self.awaited =
-            Some(if let PickUp::Selection(_) = source { Awaited::Selection } else { Awaited::Pattern });
+        self.awaited = Some(match source {
+            PickUp::Selection(_) => Awaited::Selection,
+            #[cfg(feature = "solver")]
+            PickUp::Predecessor(_) => Awaited::Selection,
+            _ => Awaited::Pattern,
+        });
         self.link.send(Command::PickUp(source));
+    }
+
+    #[cfg(feature = "solver")]
+    pub(super) fn ask_for_predecessor(&mut self) -> Result<()> {
+        let area = self.selection().map(|_| self.take_selection()).transpose()?;
+        self.pick_up(PickUp::Predecessor(area));
+        Ok(())
     }
 
     pub(super) fn use_selection(&mut self, handling: fn(Rect) -> Handling) -> Result<()> {

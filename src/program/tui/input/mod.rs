@@ -144,6 +144,8 @@ impl Screen<'_> {
             Action::Comments => self.show_comments(),
             Action::Identify if self.mode() == Mode::Selecting => self.use_selection(Handling::Identify)?,
             Action::Identify => link.send(Command::Identify(self.cursor_cell()?)),
+            #[cfg(feature = "solver")]
+            Action::Predecessor => self.ask_for_predecessor()?,
             Action::Ask(question) => self.panel = Panel::Prompt(Prompt::new(question)),
             Action::Select => self.hand = Hand::Selection(self.camera.cursor.clone()),
             Action::Cancel => self.put_away(),

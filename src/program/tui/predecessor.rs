@@ -1,0 +1,47 @@
+//! What the W key offers: cells that would turn into the board's, or into a selection's.
+
+use super::camera::{Place, middle};
+use super::link::{Held, Link};
+use crate::board::Board;
+use crate::error::{Result, bail};
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use crate::solver::PredecessorOptions;
+use crate::text::counted;
+
+/// The board with a pattern in place of some cells.
+pub(super) fn replace(board: &Board, cells: &Pattern, pattern: &Pattern) -> Result<Board> {
+    let mut board = board.clone();
+    board.erase(cells)?;
+    board.paste(pattern)?;
+    Ok(board)
+}
+
+/// Puts a predecessor in the player's hand, and returns where the cursor must be for it to fit.
+pub(super) fn offer(board: &Board, area: Option<Rect>, link: &Link) -> Result<Place> {
+    let chosen = |board: &Board| match area {
+        Some(area) => board.snapshot().crop(area.x, area.y, area.width, area.height),
+        None => Ok(board.snapshot()),
+    };
+    let (cells, what) = (chosen(board)?, if area.is_some() { "selection" } else { "board" });
+    if cells.tree.is_empty() {
+        bail!("the {what} has no live cells");
+    }
+    // Where the background flashes, only every other generation has the board's.
+    let generations = 1 + u64::from(board.rule().alternates());
+    let Some(found) = cells.predecessor(&PredecessorOptions::new().with_generations(generations))? else {
+        bail!("nothing within 2 cells of its bounds leads to the {what}");
+    };
+    let works = || -> Result<bool> {
+        let Ok(mut trial) = replace(board, &cells, &found) else { return Ok(false) };
+        trial.step(generations)?;
+        Ok(chosen(&trial)?.tree == cells.tree)
+    };
+    let doubt = if works()? { "" } else { "\nOther cells or the grid's edges would disturb it here" };
+    let (size, time) = (counted(found.population(), "cell"), counted(generations, "generation"));
+    let held = Held { replaces: Some(cells), ..Held::new(found)? };
+    let cursor = middle(&held.bounds);
+    link.hold(Some(held));
+    link.tell(format!("Found {size}, {time} earlier; Enter replaces the {what}{doubt}"), false);
+    Ok(cursor)
+}

@@ -1,0 +1,37 @@
+//! The solver's limits and progress, and its key in the game.
+
+use crate::support::Home;
+use crate::terminal::{CTRL_C, DOWN, RIGHT, Terminal};
+
+const ENDLESS: &str = "solve(#{width: 40, height: 40, period: 19})";
+
+#[test]
+fn a_search_ends_at_each_limit() {
+    let home = Home::new();
+    home.run(&["eval", ENDLESS, "--timeout", "0.2"]).fails(3, "--timeout");
+    home.run(&["eval", ENDLESS, "--max-memory", "8M"]).fails(3, "--max-memory");
+    Terminal::start(&home, &["eval", ENDLESS]).shows("dead ends").press(CTRL_C).ends(130);
+}
+
+#[test]
+fn the_answer_is_the_same_on_any_number_of_threads() {
+    let code = "let all = [0, 1, 2].parallel_map(|n| text(\"HI\").predecessor().hash());
+                assert_eq(all[0], all[2]); all[0] + solve(#{width: 7, height: 7, period: 3}).hash()";
+    let [one, three] = ["1", "3"].map(|threads| Home::new().run(&["eval", code, "--threads", threads]).ok());
+    assert_eq!(one, three);
+}
+
+#[test]
+fn the_game_offers_a_predecessor() {
+    let home = Home::new();
+    let mut game = Terminal::start(&home, &["play"]);
+    game.status(0, 0).press("w").shows("the board has no live cells");
+    game.press(":place(\"pulsar\", 30, 15)\r").status(0, 48);
+    game.press("w").shows("Enter replaces the board").press("\x1b").shows("Space toggle").status(0, 48);
+    game.press("w\r\r").status(1, 48).press("uu").status(0, 48);
+
+    // Only the selected cell is replaced, and it is back a generation later.
+    game.press("c:place(\"block\", 5, 5)\r ").status(0, 5);
+    game.press(&format!("m{RIGHT}{DOWN}w")).shows("Enter replaces the selection").press("\r\r").status(1, 5);
+    game.press("rB/S\rw").shows("nothing within 2 cells").leave();
+}
