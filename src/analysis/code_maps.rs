@@ -2,6 +2,7 @@
 
 use crate::format::apgcode::Orientation;
 use crate::geometry::Cell;
+use crate::pattern::Lattice;
 use crate::rule::Table;
 use crate::tree::Turn;
 
@@ -18,9 +19,7 @@ pub(super) fn orientations(table: &Table) -> Vec<Orientation> {
     if square.len() == 8 {
         return square;
     }
-    let sixth_turn = |(x, y): Cell| (x - y, x);
-    let turns = std::iter::successors(Some([(1, 0), (0, 1)]), |axes| Some(axes.map(sixth_turn))).take(6);
-    let hexagon = turns.flat_map(|[a, b]| [Orientation([a, b]), Orientation([b, a])]);
+    let hexagon = Lattice::Hexagonal.turns().map(|[a, b, c, d]| Orientation([(a, c), (b, d)]));
     let hexagon: Vec<_> = hexagon.filter(|&map| keeps_rule(table, map, &NOT_HEXAGONAL)).collect();
     if hexagon.len() > square.len() { hexagon } else { square }
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::lattice::Lattice;
 use crate::error::{Result, bail};
 use crate::geometry::{Bounds, Rect};
 use crate::grid::Grid;

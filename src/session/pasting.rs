@@ -5,7 +5,7 @@ use crate::board::Board;
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::pattern::{About, Pattern};
-use crate::rule::{Kind, Rule};
+use crate::rule::Rule;
 
 impl Session {
     /// Adds a pattern: centred, or else where it is. An empty board takes on its rule, and its grid or
@@ -37,7 +37,7 @@ impl Session {
         let (board, rule) = (&self.board, pattern.rule().unwrap_or(self.board.rule()));
         let is_untouched =
             board.planes().is_empty() && board.grid() == Grid::default() && !board.has_chosen_grid;
-        let needs_edges = matches!(rule.kind(), Kind::Diagram(diagram) if diagram.stirs_empty_space());
+        let needs_edges = rule.stirs_empty_space();
         is_untouched && (!needs_edges || pattern.about.grid_or_plane().size().is_some())
     }
 
