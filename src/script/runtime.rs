@@ -65,6 +65,15 @@ impl Runtime<'_> {
         })
     }
 
+    /// Does what the user has typed while a script is under way. What that saves is not the script's.
+    #[cfg(feature = "cli")]
+    pub fn as_user<T>(self, work: impl FnOnce() -> T) -> T {
+        let resume = self.host.files.borrow_mut().suspend_ledger();
+        let result = work();
+        resume(&mut self.host.files.borrow_mut());
+        result
+    }
+
     /// Compiles a unit's code, and notes where its functions are from.
     pub(super) fn compile(self, unit: &Rc<Unit>, code: &str) -> Result<AST, Box<EvalAltResult>> {
         let ast = compile::compile(self.engine, code)?;

@@ -194,6 +194,14 @@ impl Terminal {
         self.set_reading(true).is_restored()
     }
 
+    /// Like `ends`, for a status that no signal has brought.
+    #[track_caller]
+    pub fn exits(&mut self, status: u32) {
+        let ending = self.has_ended().child.wait().unwrap();
+        assert_eq!((ending.signal(), ending.exit_code()), (None, status));
+        self.set_reading(true).is_restored();
+    }
+
     #[track_caller]
     pub fn is_restored(&mut self) -> &mut Self {
         self.until("a restored terminal", |terminal| {

@@ -6,7 +6,7 @@ use super::args::Script;
 use super::check::checker_for;
 use super::options::Options;
 use super::run::{runner_for, source_of};
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, bail};
 use crate::program::console::{self, ScriptRunner, Setup};
 use crate::script::Source;
 use crate::script::check::{Analysis, Severity};
@@ -97,10 +97,20 @@ fn test_script(
             runner.expect_file(path)?;
             // So an error's report says that it was called from the test's own line.
             let first_line = 1 + source.text[..function.span.start].matches('\n').count();
-            tally.count(&label, runner.start(Source { first_line, ..copy(&function.form()) }, false))?;
+            tally.count(&label, run_to_its_end(&runner, Source { first_line, ..copy(&function.form()) }))?;
         } else if source.text.matches(&function.name).count() == 1 {
             console::warn(&format!("{label} has parameters, so it is not run"));
         }
     }
     Ok(())
+}
+
+/// A test that calls `exit` has not reached the assertions after it.
+fn run_to_its_end(runner: &ScriptRunner, call: Source) -> Result<()> {
+    const RETURNED: &str = "the test has returned";
+    let call = Source { text: format!("{}; {RETURNED:?}", call.text), ..call };
+    runner.start_with(call, |value| match value.into_string() {
+        Ok(text) if text == RETURNED => Ok(()),
+        _ => bail!("the test called exit() before its end"),
+    })
 }

@@ -102,33 +102,45 @@ impl ScriptRunner {
         self.host().files.borrow_mut().allow_read(&path.parent().unwrap_or(path).join("."))
     }
 
-    /// Runs code, and leaves any view open.
-    pub fn start(&self, source: Source, echoes: bool) -> Result<()> {
+    /// Runs code, hands its value to `finish`, and leaves any view open.
+    fn begin(&self, source: Source, finish: impl FnOnce(Dynamic) -> Result<()>) -> Result<()> {
         let _deadline =
             Deadline::after(self.hard_timeout).or_else(|| Deadline::if_output_stops(self.timeout));
         self.view.iter().for_each(|view| view.forget_greeting());
         if let Some((script, folder)) = self.next_script.take().zip(state_folder::folder().ok()) {
             self.host().files.borrow_mut().open_ledger(&folder.join("written"), &script);
         }
-        let result = self.budget.run(|| {
-            on_large_stack(|| {
-                let value = self.runtime().eval(source)?;
-                let echo = if echoes { (self.echo)(value, self.host())? } else { None };
-                echo.iter().for_each(|text| self.host().print(text));
-                Ok(())
-            })
-        });
-        // What the user saves afterwards, in the game or the REPL, is not the script's.
+        self.budget.run(|| on_large_stack(|| finish(self.runtime().eval(source)?)))
+    }
+
+    /// What is saved afterwards, in the REPL, is not the script's.
+    fn end(&self, result: Result<()>) -> Result<()> {
         self.host().files.borrow_mut().close_ledger();
         result
     }
 
-    /// Runs code. If that leaves the view open, the game takes over.
+    fn show(&self, value: Dynamic, echoes: bool) -> Result<()> {
+        let echo = if echoes { (self.echo)(value, self.host())? } else { None };
+        echo.iter().for_each(|text| self.host().print(text));
+        Ok(())
+    }
+
+    /// Runs code, and leaves any view open.
+    pub fn start(&self, source: Source, echoes: bool) -> Result<()> {
+        self.start_with(source, |value| self.show(value, echoes))
+    }
+
+    /// Like `start`, with its value handed to `finish`.
+    pub fn start_with(&self, source: Source, finish: impl FnOnce(Dynamic) -> Result<()>) -> Result<()> {
+        self.end(self.begin(source, finish))
+    }
+
+    /// Runs code. If that leaves the view open, the game takes over, with the script's handlers.
     pub fn run(&self, source: Source, echoes: bool) -> Result<()> {
-        match self.start(source, echoes) {
+        self.end(match self.begin(source, |value| self.show(value, echoes)) {
             Ok(()) if self.view.as_ref().is_some_and(|view| view.is_open()) => self.play(),
             result => self.close_view(result),
-        }
+        })
     }
 
     pub fn play(&self) -> Result<()> {

@@ -72,7 +72,7 @@ fn report_unless_stop(error: Error) -> Result<()> {
 
 fn perform(text: &str, first_line: usize, runtime: Runtime<'_>, paused: &mut dyn Paused) -> Result<bool> {
     let mut run = |code: &str| {
-        let value = paused.eval(Source { first_line, ..Source::typed("input", code) })?;
+        let value = runtime.as_user(|| paused.eval(Source { first_line, ..Source::typed("input", code) }))?;
         echo::with_names(value, runtime.host).map(|text| text.iter().for_each(|text| console::print(text)))
     };
     match entry::understand(text, runtime)? {

@@ -185,7 +185,9 @@ impl Game<'_> {
     fn answer(&self, code: &str) -> Result<()> {
         let code = &shorthand::as_call(code, self.runtime).unwrap_or_else(|| code.into());
         self.view.is_answering.set(true);
-        let value = self.runtime.as_one_action(|| self.runtime.eval(Source::typed("input", code)));
+        let value = self
+            .runtime
+            .as_user(|| self.runtime.as_one_action(|| self.runtime.eval(Source::typed("input", code))));
         let paper = Paper { rows: 12, ..self.runtime.host.paper.get()() };
         let echo = value.and_then(|value| values::echo(value, paper));
         if let Ok(Some(text)) = &echo {

@@ -78,6 +78,13 @@ impl Files {
         self.ledger = None;
     }
 
+    /// Takes the ledger away, and gives the way to put it back.
+    #[cfg(feature = "cli")]
+    pub fn suspend_ledger(&mut self) -> impl FnOnce(&mut Self) + use<> {
+        let ledger = self.ledger.take();
+        |files| files.ledger = ledger
+    }
+
     fn ledger(&self) -> Option<MutexGuard<'_, Ledger>> {
         self.ledger.as_ref().map(|ledger| ledger.lock().unwrap_or_else(PoisonError::into_inner))
     }

@@ -78,3 +78,8 @@ fn help_covers_rhai_too() {
     assert!(shift.contains("p.shift(dx, dy)") && shift.contains("a.shift()"), "{shift}");
     eval("help(\"swich\")").fails(1, "`switch`");
 }
+
+#[test]
+fn a_test_that_exits_has_not_passed() {
+    Home::new().pipe(&["test", "-"], "fn test_a() { exit(); assert(false) }").fails(1, "exit()");
+}

@@ -20,7 +20,7 @@ fn a_breakpoint_shows_and_changes_the_variables_of_its_place() {
     run.enter("let extra = [1, 2].map(|x| x * 500)").enter("twice = extra[1]").enter("place glider");
     run.shows("pop 5>").ready().press("ext\t").shows("> extra").press("\r").shows("[500, 1000]");
     run.enter("continue").shows("got 1001").shows("n = 2").enter("finish").ends(0).shows("got 9");
-    Terminal::start(&home, &["run", "a.rhai"]).enter("quit").ends(130);
+    Terminal::start(&home, &["run", "a.rhai"]).enter("quit").exits(130);
 }
 
 #[test]
@@ -86,5 +86,26 @@ fn a_long_parallel_map_shows_progress_and_heeds_ctrl_c() {
             .shows("4/9 items")
             .press(CTRL_C)
             .ends(130);
+    }
+}
+
+#[test]
+fn what_the_user_saves_during_a_run_is_not_the_scripts() {
+    let home = Home::new();
+    home.write("a.rhai", "if ARGS.len > 0 { save(ARGS[0]) } else { breakpoint(); live() }");
+    let mut run = Terminal::start(&home, &["run", "a.rhai"]);
+    run.enter(r#"save("paused.rle")"#).enter("continue").shows("Esc quit");
+    run.press(":").press("save(\"typed.rle\"); 6 * 7\r").shows("42").leave();
+    for file in ["paused.rle", "typed.rle"] {
+        home.shell(&format!("run a.rhai {file}")).fails(1, "--overwrite");
+    }
+}
+
+#[test]
+fn what_a_handler_saves_is_the_scripts() {
+    let home = Home::new();
+    home.write("a.rhai", r#"fill(0.5); on_key("x", || { save("a.rle"); say("shot" + " taken") }); live()"#);
+    for _ in 0..2 {
+        Terminal::start(&home, &["run", "a.rhai"]).shows("Esc quit").press("x").shows("shot taken").leave();
     }
 }
