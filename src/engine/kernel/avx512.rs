@@ -1,20 +1,35 @@
 //! 512-bit vectors, where any function of three inputs is one instruction.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::lanes::{Lanes, bitwise_operators, simd};
 use super::{Job, run_with};
 use crate::rule::Logic;
 use crate::tree::Rows;
 
+/// Skylake and Cascade Lake have all the rest, and a second copy of every kernel is not worth one instruction.
+static COUNTS_BITS: AtomicBool = AtomicBool::new(false);
+
 pub(super) fn is_supported() -> bool {
-    is_x86_feature_detected!("avx512f")
-        && is_x86_feature_detected!("avx512vbmi2")
-        && is_x86_feature_detected!("avx512vpopcntdq")
-        && super::avx2::is_supported()
+    COUNTS_BITS.store(is_x86_feature_detected!("avx512vpopcntdq"), Relaxed);
+    is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw") && super::avx2::is_supported()
 }
 
-#[target_feature(enable = "avx512f,avx512vbmi2,avx512vpopcntdq,bmi1,bmi2,popcnt")]
+/// The intrinsic would not be inlined where its feature is not enabled.
+#[target_feature(enable = "avx512f")]
+#[inline]
+fn count_by_instruction(mut words: __m512i) -> Option<__m512i> {
+    if !COUNTS_BITS.load(Relaxed) {
+        return None;
+    }
+    // SAFETY: the instruction was detected, and it changes nothing but this register.
+    unsafe { asm!("vpopcntq {0}, {0}", inout(zmm_reg) words, options(nomem, nostack, preserves_flags)) };
+    Some(words)
+}
+
+#[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2,popcnt")]
 pub(super) fn run<J: Job>(logic: &Logic, job: J) -> J::Output {
     run_with::<Avx512, J>(logic, job)
 }
@@ -102,7 +117,17 @@ impl Lanes for Avx512 {
     }
     #[inline(always)]
     fn count_ones(self) -> Self {
-        simd!(Self(_mm512_popcnt_epi64(self.0)))
+        if let Some(counts) = simd!(count_by_instruction(self.0)) {
+            return Self(counts);
+        }
+        let [low, high] = [0x0302_0201_0201_0100, 0x0403_0302_0302_0201];
+        let counts = Self::load(&[low, high, low, high, low, high, low, high]);
+        let nibbles = Self::splat(0x0f0f_0f0f_0f0f_0f0f);
+        simd!({
+            let lower = _mm512_shuffle_epi8(counts.0, (self & nibbles).0);
+            let upper = _mm512_shuffle_epi8(counts.0, (self.shift_right(4) & nibbles).0);
+            Self(_mm512_sad_epu8(_mm512_add_epi8(lower, upper), _mm512_setzero_si512()))
+        })
     }
     #[inline(always)]
     fn next_lane(self) -> Self {
@@ -115,14 +140,6 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn permute(self, sources: Self) -> Self {
         simd!(Self(_mm512_permutexvar_epi64(sources.0, self.0)))
-    }
-    #[inline(always)]
-    fn western(self, west: Self) -> Self {
-        simd!(Self(_mm512_shldi_epi64::<1>(self.0, west.0)))
-    }
-    #[inline(always)]
-    fn eastern(self, east: Self) -> Self {
-        simd!(Self(_mm512_shrdi_epi64::<1>(self.0, east.0)))
     }
     #[inline(always)]
     fn full_add(a: Self, b: Self, c: Self) -> (Self, Self) {

@@ -33,7 +33,7 @@ fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512vbmi2,avx512vpopcntdq,bmi1,bmi2,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2,popcnt")]
 fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
