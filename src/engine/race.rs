@@ -22,6 +22,11 @@ const SETTLED: f64 = 0.15;
 const LONG_AFTER_SETTLING: f64 = 20.0;
 const SHARE_WHEN_SETTLED: f64 = 0.15;
 
+/// Once HashLife has found passing streams it starts afresh, and is very likely to win. It gets this share, and
+/// turns that are so many times as long.
+const SHARE_WITH_STREAMS: f64 = 0.25;
+const TURNS_WITH_STREAMS: f64 = 10.0;
+
 /// Seconds of tiles before their pace is trusted in full, since a soup's first moments are its slowest.
 const TIME_TO_TRUST: f64 = 0.17;
 const LEAST_TRUST: f64 = 0.22;
@@ -64,6 +69,8 @@ pub(super) struct Race {
     /// Whether the cells are in tiles now.
     in_tiles: bool,
     is_crowded: bool,
+    /// Whether HashLife keeps passing streams apart.
+    has_streams: bool,
     tile_seconds: f64,
     tile_generations: f64,
     /// The seconds by which HashLife is ahead, with its share of tiles' past time.
@@ -109,7 +116,9 @@ impl Race {
         let trust = (self.tile_seconds / TIME_TO_TRUST).powi(2).clamp(LEAST_TRUST, 1.0);
         let expected = remaining.min(1e30) * self.pace(tiles);
         let has_settled = self.pace(tiles) * self.tile_generations < SETTLED * self.tile_seconds;
-        let trial = if has_settled && remaining > LONG_AFTER_SETTLING * self.tile_generations {
+        let trial = if self.has_streams {
+            SHARE_WITH_STREAMS * expected
+        } else if has_settled && remaining > LONG_AFTER_SETTLING * self.tile_generations {
             SHARE_WHEN_SETTLED * expected
         } else {
             let trend = self.trend(tiles, remaining);
@@ -144,7 +153,14 @@ impl Race {
         self.in_tiles &= generations == 0.0;
         self.hashlife_seconds += seconds;
         let is_far_ahead = saved > 30.0 * seconds;
-        is_far_ahead || self.hashlife_seconds < LONGEST_TURN.max(40.0 * tiles as f64 * TILE_CONVERSION)
+        let turns = if self.has_streams { TURNS_WITH_STREAMS } else { 1.0 };
+        is_far_ahead
+            || self.hashlife_seconds < turns * LONGEST_TURN.max(40.0 * tiles as f64 * TILE_CONVERSION)
+    }
+
+    /// Returns whether HashLife has only now found streams, and so has more time than it thought.
+    pub fn note_streams(&mut self, has_streams: bool) -> bool {
+        !std::mem::replace(&mut self.has_streams, has_streams) && has_streams
     }
 
     /// If the tiles grew in number during HashLife's turn, it saved more than was counted, and may go
@@ -226,6 +242,15 @@ mod tests {
             race.is_hashlife_due(100, 20_000.0)
         };
         assert_eq!([is_due(|_| 20), is_due(|slice| slice)], [false, true]);
+    }
+
+    #[test]
+    fn streams_earn_a_longer_trial_once() {
+        let mut race = Race::default();
+        (0..20).for_each(|_| race.tiles_ran(TILES, SLICE, 0.01));
+        let before = race.allowance(TILES, 1e5);
+        assert_eq!([race.note_streams(true), race.note_streams(true)], [true, false]);
+        assert!(race.allowance(TILES, 1e5) > 5.0 * before);
     }
 
     #[test]

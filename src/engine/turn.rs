@@ -45,11 +45,12 @@ impl Turn<'_> {
             progress.record(&covered);
             self.race.streak.0 += &covered.0;
             let seconds = std::mem::replace(&mut self.started, Instant::now()).elapsed().as_secs_f64();
+            let has_more_time = self.race.note_streams(hashlife.parts_streams());
             let may_go_on = self.rival.is_none_or(|Rival { tiles, clear_lead }| {
                 self.race.hashlife_ran(tiles, covered.to_f64(), seconds)
                     || covered.to_f64() * clear_lead > seconds
             });
-            if !finished || !may_go_on {
+            if !has_more_time && (!finished || !may_go_on) {
                 self.race.hashlife_yielded(first_limit.filter(|_| !finished));
                 break;
             }

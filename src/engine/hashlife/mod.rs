@@ -121,6 +121,10 @@ impl<R: LeafRule> HashLife<R> {
         self.layering.streams = streams;
     }
 
+    pub fn parts_streams(&self) -> bool {
+        self.layering.parts_streams()
+    }
+
     /// Goes 2^`exponent` generations, or returns false at the deadline with the cells as they were.
     ///
     /// Under a rule that alternates, only a single generation may start at an odd one.
