@@ -56,6 +56,7 @@ fn any_state_can_be_drawn() {
     game.mouse(0, (5, 5), 'M').mouse(32, (7, 5), 'M').mouse(0, (7, 5), 'm').status(0, 5);
     game.press(":say(`${[39, 40, 41, 42].map(|x| state(x, 24))} ${population(3)}`)\r")
         .shows("[3, 2, 0, 0] 4");
+    game.press("z").shows("#3");
 }
 
 #[test]

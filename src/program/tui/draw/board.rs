@@ -189,8 +189,13 @@ impl Painter<'_, '_> {
         if self.glyph_of(self.cursor) == [column as i64, row as i64] {
             let is_alive = self.cells.get(self.cursor[0] as usize, self.cursor[1] as usize);
             let symbols = match self.density {
-                // The cursor's colour hides the cell's.
-                Density::Wide if is_alive && self.rule.states() > 2 => letters(self.state(x, y).max(1)),
+                // The cursor's colour hides the cell's, so it names the state as the strip does.
+                Density::Wide if is_alive && self.rule.states() > 2 => match self.state(x, y).max(1) {
+                    state if !look.colour => letters(state),
+                    state @ ..10 => ['#', (b'0' + state).into()],
+                    state @ ..100 => [state / 10, state % 10].map(|digit| (b'0' + digit).into()),
+                    _ => ['#'; 2],
+                },
                 Density::Single if is_alive && look.spells_states(&self.rule) => {
                     [letter(self.state(x, y).max(1)); 2]
                 }

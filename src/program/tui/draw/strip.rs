@@ -18,7 +18,8 @@ const END: u16 = 2;
 fn entry(look: Look, rule: &Rule, state: u8, is_chosen: bool) -> Line<'static> {
     let swatch = match state {
         0 => Span::styled(look.either("··", ".."), look.faint()),
-        _ if look.colour => Span::styled(look.either("██", "##"), look.ink(look.cell(rule, state, 1))),
+        // The ground at its sides sets off a colour that is like the terminal's own.
+        _ if look.colour => Span::styled(look.either("▐▌", "##"), look.ink(look.cell(rule, state, 1))),
         _ => String::from_iter(letters(state)).into(),
     };
     let name = rule.state_name(state).map(|name| format!(" {}", one_line(&shorten(name, LONGEST_NAME))));
