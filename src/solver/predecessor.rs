@@ -7,9 +7,11 @@ use rustc_hash::FxHashMap;
 use super::engine::{confirm, tables};
 use super::puzzle::{ALIVE, DEAD, Id, Puzzle};
 use super::search::{Plan, search};
+use crate::board::Board;
 use crate::budget;
 use crate::error::Result;
 use crate::geometry::Cell;
+use crate::grid::Grid;
 use crate::pattern::{About, Pattern};
 use crate::rule::{Rule, Table};
 use crate::tree::Tree;
@@ -66,19 +68,25 @@ impl Pattern {
     /// options. The rule must have two states and range 1; marks are ignored. The search may be very long,
     /// so run it under a [`Budget`](crate::Budget).
     pub fn predecessor(&self, options: &PredecessorOptions) -> Result<Option<Self>> {
-        let past = Past::of(self, options)?;
-        let found = match past.find_near_cells()? {
-            Some(found) => Some(found),
-            None => past.find(&past.bounds(options.margin)?, None)?,
-        };
         let (left, top) = self.tree.bounds().map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
+        // At the origin, cells have small coordinates.
+        let found = self.at(0, 0)?.predecessor_on(Grid::plane(), options)?;
         found.map(|found| found.shift(left, top)).transpose()
+    }
+
+    /// For cells that lie on a grid. The margin goes round its edges, and so may the predecessor.
+    pub(crate) fn predecessor_on(&self, grid: Grid, options: &PredecessorOptions) -> Result<Option<Self>> {
+        let past = Past::of(self, grid, options)?;
+        match past.find_near_cells()? {
+            Some(found) => Ok(Some(found)),
+            None => past.find(&past.bounds(options.margin)?, None),
+        }
     }
 
     /// Whether nothing at all leads to the rectangle of its bounds, whatever lies around that: a Garden of Eden.
     pub fn is_orphan(&self) -> Result<bool> {
         let options = PredecessorOptions::new();
-        let past = Past::of(self, &options)?;
+        let past = Past::of(&self.at(0, 0)?, Grid::plane(), &options)?;
         Ok(past.find_near_cells()?.is_none()
             && past.find(&past.bounds(1)?, Some(&past.bounds(0)?))?.is_none())
     }
@@ -86,28 +94,39 @@ impl Pattern {
 
 struct Past<'a> {
     options: &'a PredecessorOptions,
-    /// The live cells to arrive at, moved to the origin. It has no rule, so its halo is square.
+    /// The live cells to arrive at. It has no rule, so its halo is square.
     target: Pattern,
     rule: Rule,
+    grid: Grid,
     starts_odd: bool,
     tables: Vec<Table>,
 }
 
 impl<'a> Past<'a> {
-    fn of(pattern: &Pattern, options: &'a PredecessorOptions) -> Result<Self> {
+    fn of(pattern: &Pattern, grid: Grid, options: &'a PredecessorOptions) -> Result<Self> {
         let rule = pattern.rule().map_or_else(Rule::life, Rule::without_marks);
         let starts_odd =
             rule.alternates() && pattern.about.generation.is_odd() != (options.generations % 2 == 1);
         let tables = tables(&rule, starts_odd)?;
-        let target = Pattern::new(pattern.checked_planes_under(&rule)?, About::default()).at(0, 0)?;
-        Ok(Self { options, target, rule, starts_odd, tables })
+        let target = Pattern::new(pattern.checked_planes_under(&rule)?, About::default());
+        Ok(Self { options, target, rule, grid, starts_odd, tables })
     }
 
     /// The target's bounds and a margin, filled in.
     fn bounds(&self, margin: u32) -> Result<Pattern> {
         let Some(bounds) = self.target.bounds() else { return Ok(Pattern::default()) };
         Puzzle::check_size(self.cells_in_bounds(margin))?;
-        widened(&Pattern::new(Tree::solid(bounds.to_rect()?), About::default()), margin)
+        self.widened(&Pattern::new(Tree::solid(bounds.to_rect()?), About::default()), margin)
+    }
+
+    fn widened(&self, region: &Pattern, margin: u32) -> Result<Pattern> {
+        if self.grid.is_plane() {
+            return region.union(&region.halo(margin)?);
+        }
+        (0..margin).try_fold(region.clone(), |region, _| {
+            let around = region.halo(1)?.cells()?.into_iter().filter_map(|cell| self.grid.across_edge(cell));
+            region.union(&Pattern::from_cells(around)?)
+        })
     }
 
     /// How many cells a search within that margin of the bounds would have.
@@ -129,8 +148,8 @@ impl<'a> Past<'a> {
         if !is_sparse(&self.target) || !Puzzle::is_small_enough(u128::from(margin).pow(2)) {
             return Ok(None);
         }
-        let near = widened(&self.target, margin)?;
-        let reached = widened(&near, 1)?;
+        let near = self.widened(&self.target, margin)?;
+        let reached = self.widened(&near, 1)?;
         if !is_sparse(&reached) {
             return Ok(None);
         }
@@ -148,15 +167,16 @@ impl<'a> Past<'a> {
         if self.target.tree.is_empty() {
             return Ok(Some(Pattern::new(self.target.planes.clone(), about)));
         }
-        let checked = window.cloned().map_or_else(|| widened(region, 1), Ok)?;
+        let checked = window.cloned().map_or_else(|| self.widened(region, 1), Ok)?;
         let mut answer = None;
         search(&self.puzzle(region, &checked)?, Plan::default(), |cells| {
             answer = Some(cells);
             Ok(ControlFlow::Break(()))
         })?;
         let Some(cells) = answer else { return Ok(None) };
-        let found = Pattern::new(Tree::from_cells(cells)?, about);
-        let mut board = found.on_plane();
+        let found = Pattern::new(Tree::from_cells(cells)?, about.clone());
+        let mut board =
+            Board::resume(&Pattern::new(found.planes.clone(), About { grid: Some(self.grid), ..about }));
         for _ in 0..self.options.generations {
             confirm(region.contains(&board.snapshot())?)?;
             board.step(1)?;
@@ -188,20 +208,12 @@ impl<'a> Past<'a> {
         for cell in checked.cells()? {
             for generation in 0..generations {
                 budget::check()?;
-                puzzle.add_transition(
-                    generation,
-                    cell,
-                    |cell| id(cell, generation),
-                    id(cell, generation + 1),
-                );
+                let before = |cell| self.grid.across_edge(cell).map_or(DEAD, |cell| id(cell, generation));
+                puzzle.add_transition(generation, cell, before, id(cell, generation + 1));
             }
         }
         puzzle.answer = region.into_iter().map(|cell| (cell, id(cell, 0))).collect();
         puzzle.max_population = self.options.max_population;
         Ok(puzzle)
     }
-}
-
-fn widened(region: &Pattern, margin: u32) -> Result<Pattern> {
-    region.union(&region.halo(margin)?)
 }

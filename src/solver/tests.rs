@@ -10,7 +10,7 @@ use super::search::Plan;
 use super::{PeriodicSearch, PredecessorOptions};
 use crate::geometry::Cell;
 use crate::rule::Table;
-use crate::{Budget, ErrorKind, Pattern, Rule};
+use crate::{Board, Budget, ErrorKind, Grid, Pattern, Rule};
 
 type Random = Xoshiro256PlusPlus;
 
@@ -237,6 +237,37 @@ fn the_methods_agree_on_boxes_too_large_to_list() {
             let found = search.solve_with(Plan { backtracking, ..Plan::default() }, 1000).unwrap();
             assert_eq!(found.len(), count, "{search:?} {backtracking}");
         }
+    }
+}
+
+#[test]
+fn a_predecessor_goes_round_the_edges_of_any_grid() {
+    let mut random = Random::seed_from_u64(4);
+    for name in ["T9,8", "T9+2,8", "T9,0", "P9,8", "K9*,8", "K9,8*", "C9,8", "S9"] {
+        for rule in ["B3/S23", "B2-a3i/S12", "B013/S1"] {
+            let (grid, rule): (Grid, Rule) = (name.parse().unwrap(), rule.parse().unwrap());
+            let run = |cells: &Pattern| {
+                let mut board = Board::with_grid(grid).unwrap();
+                board.set_rule(rule.clone());
+                board.paste(cells).unwrap();
+                board.step(1 + u32::from(rule.alternates())).unwrap();
+                board.snapshot()
+            };
+            let target = run(&pattern(&some_of(&rectangle(9, 8, 0), 0.3, &mut random)));
+            let options = PredecessorOptions::new().with_generations(1 + u64::from(rule.alternates()));
+            let found = target.predecessor_on(grid, &options).unwrap().unwrap();
+            assert_eq!(run(&found), target, "{name} {rule}");
+        }
+    }
+    // Most of this grid is left out of the search, so each edge must be followed from the cells beside it.
+    for name in ["T40,40", "T40,40+3", "K40*,40", "C40,40", "S40"] {
+        let target = pattern(&[(0, 0), (39, 0), (20, 39), (39, 39), (0, 12)]);
+        let found =
+            target.predecessor_on(name.parse().unwrap(), &PredecessorOptions::new()).unwrap().unwrap();
+        let mut board = Board::with_grid(name.parse().unwrap()).unwrap();
+        board.paste(&found).unwrap();
+        board.step(1).unwrap();
+        assert_eq!(board.snapshot(), target, "{name}");
     }
 }
 

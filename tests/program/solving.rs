@@ -30,6 +30,9 @@ fn the_game_offers_a_predecessor() {
     game.press("w").shows("Enter replaces the board").press("\x1b").shows("Space toggle").status(0, 48);
     game.press("w\r\r").status(1, 48).press("uu").status(0, 48);
 
+    // These cells are all over the torus, so their past crosses its edges.
+    game.press("cb").status(0, 100).press("w\r\r").status(1, 100);
+
     // Only the selected cell is replaced, and it is back a generation later.
     game.press("c:place(\"block\", 5, 5)\r ").status(0, 5);
     game.press(&format!("m{RIGHT}{DOWN}w")).shows("Enter replaces the selection").press("\r\r").status(1, 5);

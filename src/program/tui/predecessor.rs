@@ -29,15 +29,14 @@ pub(super) fn offer(board: &Board, area: Option<Rect>, link: &Link) -> Result<Pl
     }
     // Where the background flashes, only every other generation has the board's.
     let generations = 1 + u64::from(board.rule().alternates());
-    let Some(found) = cells.predecessor(&PredecessorOptions::new().with_generations(generations))? else {
+    let options = PredecessorOptions::new().with_generations(generations);
+    let Some(found) = cells.predecessor_on(board.grid(), &options)? else {
         bail!("nothing within 2 cells of its bounds leads to the {what}");
     };
-    let works = || -> Result<bool> {
-        let Ok(mut trial) = replace(board, &cells, &found) else { return Ok(false) };
-        trial.step(generations)?;
-        Ok(chosen(&trial)?.tree == cells.tree)
-    };
-    let doubt = if works()? { "" } else { "\nOther cells or the grid's edges would disturb it here" };
+    let mut trial = replace(board, &cells, &found)?;
+    trial.step(generations)?;
+    let doubt =
+        if chosen(&trial)?.tree == cells.tree { "" } else { "\nThe cells around would disturb it here" };
     let (size, time) = (counted(found.population(), "cell"), counted(generations, "generation"));
     let held = Held { replaces: Some(cells), ..Held::new(found)? };
     let cursor = middle(&held.bounds);
