@@ -71,7 +71,7 @@ fn text_after_the_cells_is_shown_but_not_saved() {
 #[test]
 fn life_viewers_settings_are_followed_but_not_on_resuming() {
     let home = Home::new();
-    let text = format!("#C [[ THEME Book ZOOM -2 GPS 7 STEP 2 AUTOSTART ]]\n{GLIDER}");
+    let text = format!("#C [[ THEME Book ZOOM -2 ]]\n{GLIDER}#C [[ GPS 7 STEP 2 ]]\n[[ AUTOSTART ]]\n");
     let mut pasted = Terminal::start(&home, &["play"]);
     pasted.status(0, 0).paste(&text).shows("Pasted").press("\r").shows("running 14/s").shows("1:8");
     pasted.hides("Generation 0 ").press("a").shows("paused").leave();

@@ -1,22 +1,24 @@
 //! The settings that a pattern's comments hold for LifeViewer, the forums' player: `[[ ZOOM 8 GPS 20 ]]`.
 
+use super::link::{Command, Cue, Link};
 use super::pace::Speed;
+use crate::pattern::{About, Pattern};
 
 /// What LifeViewer shows without `GPS`.
 const STEPS_PER_SECOND: f64 = 60.0;
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Settings {
+struct Settings {
     /// Pixels to a cell.
-    pub zoom: Option<f64>,
-    pub speed: Option<Speed>,
-    pub starts: bool,
+    zoom: Option<f64>,
+    speed: Option<Speed>,
+    starts: bool,
 }
 
 /// The words between `[[` and `]]`, without what is in quotes.
-fn commands(comments: &[String]) -> impl Iterator<Item = &str> {
+fn commands(about: &About) -> impl Iterator<Item = &str> {
     let (mut is_inside, mut is_quoted) = (false, false);
-    comments.iter().flat_map(|line| line.split_whitespace()).filter(move |&word| {
+    about.remarks().flat_map(str::split_whitespace).filter(move |&word| {
         let was_quoted = is_quoted;
         match word {
             "[[" | "]]" if !is_quoted => is_inside = word == "[[",
@@ -35,9 +37,9 @@ fn number(word: &str) -> Option<f64> {
 
 impl Settings {
     /// Anything else, and anything that makes no sense, is ignored.
-    pub fn read(comments: &[String]) -> Self {
+    fn read(about: &About) -> Self {
         let (mut settings, mut rate, mut step, mut is_later) = (Self::default(), None, None, false);
-        let mut words = commands(comments).peekable();
+        let mut words = commands(about).peekable();
         while let Some(word) = words.next() {
             let next = words.peek().copied().unwrap_or_default();
             match (word.to_ascii_uppercase().as_str(), number(next)) {
@@ -58,6 +60,19 @@ impl Settings {
     }
 }
 
+impl Link {
+    /// Takes up what a pattern's comments ask of LifeViewer.
+    pub fn follow_settings(&self, pattern: &Pattern) {
+        let Settings { zoom, speed, starts } = Settings::read(&pattern.about);
+        zoom.into_iter().for_each(|zoom| self.cue(Cue::Zoom(zoom)));
+        speed.into_iter().for_each(|speed| self.show(|scene| scene.speed = speed));
+        if starts {
+            // A key that was typed ahead may then stop the run.
+            self.send_first(Command::Start);
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -72,7 +87,10 @@ mod tests {
             ("[[ ZOOM 4 T 100 ZOOM 1 GPS 2 AUTOSTART ]]", Some(4.0), None, true),
             ("[[ ZOOM 0 ZOOM nan ZOOM 1/0 GPS -1 STEP 1e99 STEP ]]", None, None, false),
         ] {
-            let found = Settings::read(&Vec::from_iter(text.lines().map(String::from)));
+            let found = Settings::read(&About {
+                comments: text.lines().map(String::from).collect(),
+                ..About::default()
+            });
             assert_eq!(found, Settings { zoom, speed: speed.map(Speed), starts }, "{text}");
         }
     }

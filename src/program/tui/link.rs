@@ -6,7 +6,6 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use super::camera::Place;
-use super::life_viewer::Settings;
 use super::pace::Speed;
 use super::pen::{Choice, Pen};
 use super::populations::Populations;
@@ -307,15 +306,9 @@ impl Link {
         state.commands.pop_front()
     }
 
-    /// Takes up what a pattern's comments ask of LifeViewer.
-    pub fn follow_settings(&self, pattern: &Pattern) {
-        let Settings { zoom, speed, starts } = Settings::read(&pattern.about.comments);
-        zoom.into_iter().for_each(|zoom| self.cue(Cue::Zoom(zoom)));
-        speed.into_iter().for_each(|speed| self.show(|scene| scene.speed = speed));
-        if starts {
-            // It comes before any key that was typed ahead, which may stop the run.
-            self.lock().commands.push_front((Command::Start, None));
-        }
+    /// For the board's own thread, which is awake: puts a command ahead of those that are waiting.
+    pub fn send_first(&self, command: Command) {
+        self.lock().commands.push_front((command, None));
     }
 
     pub fn forget_commands(&self) {
