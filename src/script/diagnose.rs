@@ -102,7 +102,11 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
         Rhai::ErrorFor(_) => {
             with_hint("a loop goes through a range such as 0..10, an array, or a map's keys()")
         }
-        Rhai::ErrorArrayBounds(..) => with_hint("the first item is number 0, and the last is number -1"),
+        Rhai::ErrorArrayBounds(..) => with_hint("the first item is a[0], and the last is a[a.len() - 1]"),
+        Rhai::ErrorDataRace(..) => Mistake::new(
+            "a closure cannot use a variable while a method of that variable is running",
+            hints::VALUE_IN_USE.to_owned(),
+        ),
         other => Mistake::new(sentence(&plain(&other.to_string())), None),
     }
 }

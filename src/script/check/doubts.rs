@@ -39,7 +39,7 @@ impl<'a> Doubts<'a> {
                     (Token::Symbol(']'), "=", "|" | "Fn") => doubts.has_computed_methods = true,
                     (Token::Symbol(']'), "=", next) if next != "=" => doubts.has_computed_keys = true,
                     (Token::Name, "(", _) if piece.text == "set" && near(-1) == "." => {
-                        doubts.has_computed_keys = true
+                        (doubts.has_computed_keys, doubts.has_computed_methods) = (true, true)
                     }
                     _ => {}
                 }

@@ -48,9 +48,16 @@ pub(super) fn check(files: &[File], index: usize, engine: &Engine, natives: &Nat
     walk.findings
 }
 
+/// The two types that are worth knowing before the run.
+#[derive(Clone, Copy, PartialEq)]
+enum Type {
+    WholeNumber,
+    Text,
+}
+
 struct Variable {
     name: ImmutableString,
-    is_whole_number: bool,
+    known_type: Option<Type>,
 }
 
 struct Walk<'a> {
@@ -77,18 +84,19 @@ impl Walk<'_> {
 
     /// A closure's parameters start with the variables that it captures, which are checked where it is made.
     fn function(&mut self, function: &Rc<ScriptFuncDef>) {
-        let parameters =
-            function.params.iter().map(|name| Variable { name: name.clone(), is_whole_number: false });
+        let parameters = function.params.iter().map(|name| Variable { name: name.clone(), known_type: None });
         let outer = std::mem::replace(&mut self.variables, parameters.collect());
         // Rhai shows a function's statements only to its own walk.
         let mut module = Module::new();
         module.set_script_fn(function.clone());
+        let mut statements = Vec::new();
         AST::new_from_module(module).walk(&mut |path: &[ASTNode<'_>]| {
             if let [ASTNode::Stmt(statement)] = path {
-                self.statement(statement);
+                statements.push((*statement).clone());
             }
             true
         });
+        self.block(&statements);
         self.variables = outer;
     }
 
@@ -99,16 +107,19 @@ impl Walk<'_> {
     fn block_with(&mut self, own: Vec<Variable>, statements: &[Stmt]) {
         let outer = self.variables.len();
         self.variables.extend(own);
-        statements
-            .iter()
-            .take_while(|_| budget::check().is_ok())
-            .for_each(|statement| self.statement(statement));
+        for (index, statement) in statements.iter().enumerate().take_while(|_| budget::check().is_ok()) {
+            self.statement(statement);
+            // The last one gives the block its value, and one in `try` may be there to fail.
+            if let (Stmt::Expr(value), false) = (statement, index + 1 == statements.len() || self.is_in_try) {
+                let is_own = |name: &str| self.parsed.ast.iter_fn_def().any(|function| function.name == name);
+                self.note(value.start_position(), slips::dropped_copy(value, is_own));
+            }
+        }
         self.variables.truncate(outer);
     }
 
     fn statement(&mut self, statement: &Stmt) {
-        let variable =
-            |name: &ImmutableString, is_whole_number| Variable { name: name.clone(), is_whole_number };
+        let variable = |name: &ImmutableString, known_type| Variable { name: name.clone(), known_type };
         match statement {
             Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..) => {
                 self.expression(&flow.expr);
@@ -122,10 +133,11 @@ impl Walk<'_> {
             Stmt::For(parts, _) => {
                 let (item, counter, flow) = &**parts;
                 self.expression(&flow.expr);
+                self.note(flow.expr.start_position(), slips::backward_range(&flow.expr));
                 let is_range = matches!(&flow.expr, Expr::FnCall(call, _) if call.name.starts_with(".."));
-                let own = counter.iter().map(|counter| variable(&counter.name, true));
+                let own = counter.iter().map(|counter| variable(&counter.name, Some(Type::WholeNumber)));
                 self.block_with(
-                    own.chain([variable(&item.name, is_range)]).collect(),
+                    own.chain([variable(&item.name, is_range.then_some(Type::WholeNumber))]).collect(),
                     flow.body.statements(),
                 );
             }
@@ -134,7 +146,7 @@ impl Walk<'_> {
                 self.block(flow.body.statements());
                 self.is_in_try = was_in_try;
                 let caught = if let Expr::Variable(error, ..) = &flow.expr {
-                    vec![variable(&error.1, false)]
+                    vec![variable(&error.1, None)]
                 } else {
                     vec![]
                 };
@@ -142,15 +154,16 @@ impl Walk<'_> {
             }
             Stmt::Var(parts, ..) => {
                 self.expression(&parts.1);
-                self.variables.push(variable(&parts.0.name, self.is_whole_number(&parts.1)));
+                self.variables.push(variable(&parts.0.name, self.type_of(&parts.1)));
             }
             Stmt::Assignment(parts) => {
                 self.expressions([&parts.1.lhs, &parts.1.rhs]);
+                let new_type = self.type_of(&parts.1.rhs);
                 if let Expr::Variable(target, ..) = &parts.1.lhs
-                    && !self.is_whole_number(&parts.1.rhs)
                     && let Some(changed) = self.variables.iter_mut().rfind(|known| known.name == target.1)
+                    && changed.known_type != new_type
                 {
-                    changed.is_whole_number = false;
+                    changed.known_type = None;
                 }
             }
             Stmt::FnCall(call, position) => self.call(call, *position, None),
@@ -178,6 +191,9 @@ impl Walk<'_> {
             Expr::Dot(chain, ..) | Expr::Index(chain, ..) => {
                 let earlier = self.findings.len();
                 self.expression(&chain.lhs);
+                if let Expr::Variable(parts, _, position) = &chain.lhs {
+                    self.note(*position, slips::captured_receiver(&parts.1, &chain.rhs));
+                }
                 // `console.log()` and `lib.f()` are one mistake each.
                 if self.findings.len() == earlier
                     || !matches!((&chain.lhs, &chain.rhs), (Expr::Variable(..), Expr::MethodCall(..)))
@@ -223,8 +239,13 @@ impl Walk<'_> {
     fn call(&mut self, call: &FnCallExpr, position: Position, receiver: Option<&Expr>) {
         self.expressions(&call.args);
         if call.is_operator_call() || !rhai::is_valid_identifier(&call.name) {
-            return self
-                .note(call.args.first().map_or(position, Expr::start_position), slips::operation(call));
+            let has = |wanted| call.args.iter().any(|argument| self.type_of(argument) == Some(wanted));
+            let slip = if has(Type::Text) && has(Type::WholeNumber) {
+                slips::text_beside_number(call)
+            } else {
+                slips::operation(call)
+            };
+            return self.note(call.args.first().map_or(position, Expr::start_position), slip);
         }
         let (lookup, module) = (self.lookup, call.namespace.to_string());
         let may_be_foreign = matches!(receiver, Some(Expr::ThisPtr(_))) || self.takes_foreign_values;
@@ -249,7 +270,9 @@ impl Walk<'_> {
                     let severity = if self.is_in_try { Severity::Warning } else { Severity::Error };
                     slips::pattern_name(parameter, text, severity)
                 }
-                Expr::FnCall(division, _) if division.name == "/" && self.is_whole_number(argument) => {
+                Expr::FnCall(division, _)
+                    if division.name == "/" && self.type_of(argument) == Some(Type::WholeNumber) =>
+                {
                     slips::whole_fraction(parameter, division)
                 }
                 _ => None,
@@ -258,19 +281,24 @@ impl Walk<'_> {
         }
     }
 
-    fn is_whole_number(&self, expression: &Expr) -> bool {
+    fn type_of(&self, expression: &Expr) -> Option<Type> {
+        let variable = |name: &str| self.variables.iter().rfind(|known| known.name == name);
         match expression {
-            Expr::IntegerConstant(..) => true,
-            Expr::Variable(parts, ..) if parts.2.is_empty() => self
-                .variables
-                .iter()
-                .rfind(|known| known.name == parts.1)
-                .is_some_and(|known| known.is_whole_number),
-            Expr::FnCall(call, _) => {
-                ["+", "-", "*", "/", "%"].contains(&call.name.as_str())
-                    && call.args.iter().all(|argument| self.is_whole_number(argument))
+            Expr::IntegerConstant(..) => Some(Type::WholeNumber),
+            Expr::StringConstant(..) | Expr::InterpolatedString(..) => Some(Type::Text),
+            Expr::Variable(parts, ..) if parts.2.is_empty() => variable(&parts.1)?.known_type,
+            Expr::Index(chain, ..) => {
+                let is_args = matches!(&chain.lhs, Expr::Variable(parts, ..) if parts.1 == "ARGS");
+                (is_args && variable("ARGS").is_none() && matches!(chain.rhs, Expr::IntegerConstant(..)))
+                    .then_some(Type::Text)
             }
-            _ => false,
+            Expr::FnCall(call, _) if call.name == "input" && !call.is_qualified() => {
+                self.parsed.ast.iter_fn_def().all(|function| function.name != "input").then_some(Type::Text)
+            }
+            Expr::FnCall(call, _) => (["+", "-", "*", "/", "%"].contains(&call.name.as_str())
+                && call.args.iter().all(|argument| self.type_of(argument) == Some(Type::WholeNumber)))
+            .then_some(Type::WholeNumber),
+            _ => None,
         }
     }
 }

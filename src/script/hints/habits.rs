@@ -114,6 +114,9 @@ impl<'a> Spot<'a> {
 
     fn foreign_token(&self) -> Option<&'static str> {
         let (here, last) = (self.here(), if self.starts_line { "" } else { self.back(1) });
+        if self.rest.starts_with("=>") && self.statement().iter().any(|word| ["if", "while"].contains(word)) {
+            return Some("\"at least\" is written `>=`");
+        }
         let sign = SIGNS.iter().find(|(signs, _)| signs.iter().any(|sign| self.rest.starts_with(sign)));
         let word = |word: &str| WORDS.iter().find(|(words, _)| words.contains(&word));
         let is_name = ["let", "const", "fn"].contains(&last);
@@ -144,6 +147,8 @@ impl<'a> Spot<'a> {
                 "a string goes in double quotes"
             }
             _ if statement.first() == Some(&"for") && !has(&["in"]) => FOR,
+            "else" if last == ";" => "there is no `;` between `}` and `else`",
+            ")" | ";" | "," if last == "%" => "`%` is a remainder; write 30% as 0.3",
             "for" if has(&["["]) => "an array is made from another with `items.map(|x| 2 * x)`",
             "if" if !self.starts_line && lacks(";") && has(&["=", "return"]) => {
                 "a choice of values is written `if a { b } else { c }`"

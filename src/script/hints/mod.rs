@@ -13,6 +13,8 @@ use crate::text::{excerpt, one_line, shorten, visible};
 pub(super) const CONDITION: &str = "a condition is true or false; compare the value, as in `n != 0`";
 pub(super) const NEIGHBORHOOD: &str =
     "a rule can ask c.state, c.count(), c.count(state), c.n, c.ne, ... c.nw and c.chance(p)";
+pub(super) const VALUE_IN_USE: &str =
+    "give the closure a copy, made with `let` beforehand, or write `a.map(f)` as `map(a, f)`";
 pub(super) const RULE_WITH_STATES: &str =
     "a rule with states is a map: set_rule(#{states: 3, next: |c| ...})";
 
