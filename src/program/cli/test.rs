@@ -89,6 +89,10 @@ fn test_script(
             source.name
         ));
     }
+    let is_misnamed = |name: &str| !name.starts_with("test_") && name.to_lowercase().starts_with("test_");
+    for function in file.outline.functions().filter(|function| is_misnamed(&function.name)) {
+        console::warn(&format!("{} is not run; a test's name starts with `test_`", function.name));
+    }
     for function in named {
         let label = one_line(&format!("{}: {}", source.name, function.name));
         if function.parameters().is_some_and(<[_]>::is_empty) {
@@ -105,12 +109,15 @@ fn test_script(
     Ok(())
 }
 
-/// A test that calls `exit` has not reached the assertions after it.
+/// A test fails if it gives false, or calls `exit` and so has not reached the assertions after that.
 fn run_to_its_end(runner: &ScriptRunner, call: Source) -> Result<()> {
     const RETURNED: &str = "the test has returned";
-    let call = Source { text: format!("{}; {RETURNED:?}", call.text), ..call };
+    const FALSE: &str = "the test gave false";
+    let call =
+        Source { text: format!("if {} == false {{ {FALSE:?} }} else {{ {RETURNED:?} }}", call.text), ..call };
     runner.start_with(call, |value| match value.into_string() {
         Ok(text) if text == RETURNED => Ok(()),
+        Ok(text) if text == FALSE => bail!("{FALSE}"),
         _ => bail!("the test called exit() before its end"),
     })
 }

@@ -83,3 +83,8 @@ fn help_covers_rhai_too() {
 fn a_test_that_exits_has_not_passed() {
     Home::new().pipe(&["test", "-"], "fn test_a() { exit(); assert(false) }").fails(1, "exit()");
 }
+
+#[test]
+fn a_test_that_gives_false_has_not_passed() {
+    Home::new().pipe(&["test", "-"], "fn test_a() { 1 == 2 }").fails(1, "gave false");
+}
