@@ -53,8 +53,15 @@ impl Figure {
 
         let top = figure.height + 6.0;
         let bottom = top + PLOT_HEIGHT;
-        let x_axis =
-            Axis::fitting(chart, right - left, |label| font::width(label, TICK_SIZE).min(NAME_WIDTH) + 14.0);
+        let name_width = |label: &str| font::width(label, TICK_SIZE).min(NAME_WIDTH);
+        let level = Axis::fitting(chart, right - left, |label| name_width(label) + 14.0);
+        // A name cannot be guessed from its neighbours, so names are turned before any is left out.
+        let is_upright = level.ticks.len() < chart.x_names.len();
+        let x_axis = if is_upright {
+            Axis::across(chart, ((right - left) / (TICK_SIZE + 2.0)) as usize - 1)
+        } else {
+            level
+        };
         let across = |x| left + (right - left) * x_axis.fraction(x);
         let up = |y| bottom - PLOT_HEIGHT * y_axis.fraction(y);
         // A thin line is sharp in the middle of a pixel.
@@ -73,6 +80,17 @@ impl Figure {
             let (x, label) = (sharp(across(*value)), font::fitted(label, TICK_SIZE, NAME_WIDTH));
             grid.push(vec![(x, top), (x, bottom)]);
             frame.push(vec![(x, bottom + 1.0), (x, bottom + 5.0)]);
+            if is_upright {
+                let at = (x + 4.5, bottom + 9.0);
+                figure.push_words(Words {
+                    text: label,
+                    at,
+                    anchor: Anchor::End,
+                    size: TICK_SIZE,
+                    is_upright,
+                });
+                continue;
+            }
             let half = font::width(&label, TICK_SIZE) / 2.0 + 2.0;
             figure.add_words(
                 &label,
@@ -98,7 +116,9 @@ impl Figure {
             figure.add_series(chart, index, paths, &distinct(marks)?, true);
         }
 
-        figure.height = bottom + if chart.x_label.is_empty() { 22.0 } else { 48.0 };
+        let longest = x_axis.ticks.iter().map(|(_, label)| name_width(label)).fold(0.0, f64::max);
+        let ticks_height = if is_upright { (longest + 9.0).ceil() } else { 22.0 };
+        figure.height = bottom + ticks_height + if chart.x_label.is_empty() { 0.0 } else { 26.0 };
         let x_label = font::fitted(&chart.x_label, LABEL_SIZE, right - left);
         figure.add_words(&x_label, (left.midpoint(right), figure.height), Anchor::Middle, LABEL_SIZE);
         let (text, at) = (

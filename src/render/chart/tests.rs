@@ -134,3 +134,10 @@ fn marks_on_one_pixel_are_drawn_once() {
     let size = |points| svg(&Chart { is_scattered: true, ..chart(&[("", &vec![1.0; points])]) }).len();
     assert!(size(20_000) < 2 * size(1000));
 }
+
+#[test]
+fn names_are_turned_before_any_is_left_out() {
+    let x_names: Vec<_> = (0..30).map(|n| format!("pattern number {n}")).collect();
+    let text = svg(&Chart { x_names: x_names.clone(), ..chart(&[("", &[1.0; 30])]) });
+    assert!(x_names.iter().all(|name| text.contains(&format!(">{name}<"))), "{text}");
+}
