@@ -22,7 +22,11 @@ impl Folded {
         let period =
             word.strip_prefix("period").or(word.strip_prefix('p')).and_then(|digits| digits.parse().ok());
         match period {
-            Some(_) => self.entry.period == period || self.names.iter().any(|name| name == word),
+            // A gun's name has the period of its mechanism, which may not be its population's.
+            Some(number) => {
+                let mut words = self.entry.names().flat_map(|name| name.split([' ', '-']));
+                self.entry.period == period || words.any(|own| own == format!("p{number}"))
+            }
             None => self.names.iter().chain(&self.rest).any(|text| text.contains(word)),
         }
     }

@@ -140,6 +140,10 @@ fn a_search_takes_names_words_and_periods() {
     let names = |text| search(text).into_iter().map(|entry| entry.name).collect::<Vec<_>>();
     assert_eq!((names("Snark")[0], names("eater")[0], names("")[0]), ("snark", "eater", "block"));
     assert!(names("gosper period 30").contains(&"queen bee shuttle"));
-    assert!(search("p3").iter().all(|entry| entry.period == Some(3)) && names("p3").contains(&"pulsar"));
+    assert!(
+        search("p3").iter().all(|entry| entry.period == Some(3) || entry.name.contains("p3 "))
+            && names("p3").contains(&"pulsar")
+    );
+    assert!(names("p184").contains(&"p184 glider gun"));
     assert!(entries().all(|entry| entry.pattern().unwrap().population() == entry.population()));
 }
