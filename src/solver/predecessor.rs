@@ -68,19 +68,21 @@ impl Pattern {
     /// options. The rule must have two states and range 1; marks are ignored. The search may be very long,
     /// so run it under a [`Budget`](crate::Budget).
     pub fn predecessor(&self, options: &PredecessorOptions) -> Result<Option<Self>> {
-        let (left, top) = self.tree.bounds().map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
-        // At the origin, cells have small coordinates.
-        let found = self.at(0, 0)?.predecessor_on(Grid::plane(), options)?;
-        found.map(|found| found.shift(left, top)).transpose()
+        self.predecessor_on(Grid::plane(), options)
     }
 
     /// For cells that lie on a grid. The margin goes round its edges, and so may the predecessor.
     pub(crate) fn predecessor_on(&self, grid: Grid, options: &PredecessorOptions) -> Result<Option<Self>> {
-        let past = Past::of(self, grid, options)?;
-        match past.find_near_cells()? {
-            Some(found) => Ok(Some(found)),
-            None => past.find(&past.bounds(options.margin)?, None),
-        }
+        // On the plane it is moved to the origin, where cells have small coordinates.
+        let bounds = self.tree.bounds().filter(|_| grid.is_plane());
+        let moved = if bounds.is_some() { self.at(0, 0)? } else { self.clone() };
+        let (left, top) = bounds.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
+        let past = Past::of(&moved, grid, options)?;
+        let found = match past.find_near_cells()? {
+            None => past.find(&past.bounds(options.margin)?, None, Plan::default())?,
+            found => found,
+        };
+        found.map(|found| found.shift(left, top)).transpose()
     }
 
     /// Whether nothing at all leads to the rectangle of its bounds, whatever lies around that: a Garden of Eden.
@@ -88,7 +90,7 @@ impl Pattern {
         let options = PredecessorOptions::new();
         let past = Past::of(&self.at(0, 0)?, Grid::plane(), &options)?;
         Ok(past.find_near_cells()?.is_none()
-            && past.find(&past.bounds(1)?, Some(&past.bounds(0)?))?.is_none())
+            && past.find(&past.bounds(1)?, Some(&past.bounds(0)?), Plan::default())?.is_none())
     }
 }
 
@@ -154,11 +156,14 @@ impl<'a> Past<'a> {
             return Ok(None);
         }
         Puzzle::check_size(cells(&reached))?;
-        self.find(&near, None)
+        // It gives up if the whole bounds can be tried, where there may be room for an easy answer.
+        let patience = 20_000 + 20 * cells(&reached) as u64;
+        let max_dead_ends = Puzzle::is_small_enough(self.cells_in_bounds(margin)).then_some(patience);
+        self.find(&near, None, Plan { max_dead_ends, ..Plan::default() })
     }
 
     /// A past that lies in `region`. It leads to the target everywhere, or only within `window`.
-    fn find(&self, region: &Pattern, window: Option<&Pattern>) -> Result<Option<Pattern>> {
+    fn find(&self, region: &Pattern, window: Option<&Pattern>, plan: Plan) -> Result<Option<Pattern>> {
         let about = About {
             rule: Some(self.rule.clone()),
             generation: u32::from(self.starts_odd).into(),
@@ -169,7 +174,7 @@ impl<'a> Past<'a> {
         }
         let checked = window.cloned().map_or_else(|| self.widened(region, 1), Ok)?;
         let mut answer = None;
-        search(&self.puzzle(region, &checked)?, Plan::default(), |cells| {
+        search(&self.puzzle(region, &checked)?, plan, |cells| {
             answer = Some(cells);
             Ok(ControlFlow::Break(()))
         })?;

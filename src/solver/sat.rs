@@ -11,11 +11,13 @@ use batsat::{BasicCallbacks, BasicSolver, Lit, SolverInterface, SolverOpts, lboo
 use super::links::Links;
 use super::puzzle::{ALIVE, DEAD, Id, Puzzle};
 use super::theory::{RuleTheory, literal};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::{budget, geometry};
 
 /// A short clause, with its two watches and room for their lists to grow.
 const BYTES_PER_CLAUSE: u128 = 80;
+/// Beyond this, one pass of the solver over its clauses would keep an interrupt waiting.
+const MOST_CLAUSES: u128 = 1 << 22;
 
 pub(super) struct Sat<'a> {
     puzzle: &'a Puzzle,
@@ -113,6 +115,12 @@ impl<'a> Sat<'a> {
             return Ok(());
         }
         let clauses = 2 * cells.len() as u128 * (u128::from(most) + 1);
+        if clauses > MOST_CLAUSES {
+            let (cells, highest) = (cells.len(), (MOST_CLAUSES / 2 / cells.len() as u128).saturating_sub(1));
+            bail!(
+                "among {cells} cells, the solver can limit the population to {highest} at most, not {most}"
+            );
+        }
         budget::reserve(clauses * BYTES_PER_CLAUSE, || format!("a limit of {most} on the population"))?;
         let at_least = self.count(&cells, most as usize + 1)?;
         self.require([!at_least[most as usize + 1]])

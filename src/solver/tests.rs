@@ -119,10 +119,12 @@ fn an_orphan_is_what_no_cells_lead_to() {
     for _ in 0..40 {
         // Few blocks give a live cell, or so small a rectangle would never be an orphan.
         let table: Table = std::array::from_fn(|block| block > 0 && random.random_bool(0.015));
-        let target = random_target(2, 1, &mut random);
-        let is_parent = |rows: Cells| is_within(&draw(target.clone()), &step(&rows, &table, 0));
+        let target = random_target(3, 1, &mut random);
+        let (goal, window) = (draw(target.clone()), draw(rectangle(3, 1, 0)));
+        let is_parent =
+            |rows: Cells| step(&rows, &table, 0).iter().zip(window).map(|(row, seen)| row & seen).eq(goal);
         let is_orphan = pattern(&target).with_rule(Rule::from_table(table)).is_orphan().unwrap();
-        assert_eq!(is_orphan, !subsets(&rectangle(2, 1, 1)).any(is_parent));
+        assert_eq!(is_orphan, !subsets(&rectangle(3, 1, 1)).any(is_parent));
         orphans += u32::from(is_orphan);
     }
     assert!((5..35).contains(&orphans), "{orphans}");

@@ -10,6 +10,9 @@ fn a_search_ends_at_each_limit() {
     let home = Home::new();
     home.run(&["eval", ENDLESS, "--timeout", "0.2"]).fails(3, "--timeout");
     home.run(&["eval", ENDLESS, "--max-memory", "8M"]).fails(3, "--max-memory");
+    // This one is small at first, and grows.
+    let growing = "solve_all(#{width: 24, height: 24}, 1000000000)";
+    home.run(&["eval", growing, "--max-memory", "4M"]).fails(3, "out of memory");
     Terminal::start(&home, &["eval", ENDLESS]).shows("dead ends").press(CTRL_C).ends(130);
 }
 
@@ -29,6 +32,9 @@ fn the_game_offers_a_predecessor() {
     game.press(":place(\"pulsar\", 30, 15)\r").status(0, 48);
     game.press("w").shows("Enter replaces the board").press("\x1b").shows("Space toggle").status(0, 48);
     game.press("w\r\r").status(1, 48).press("uu").status(0, 48);
+
+    // Turned, it still replaces them.
+    game.press("wvv\r\r").status(1, 48);
 
     // These cells are all over the torus, so their past crosses its edges.
     game.press("cb").status(0, 100).press("w\r\r").status(1, 100);

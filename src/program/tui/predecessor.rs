@@ -35,8 +35,10 @@ pub(super) fn offer(board: &Board, area: Option<Rect>, link: &Link) -> Result<Pl
     };
     let mut trial = replace(board, &cells, &found)?;
     trial.step(generations)?;
-    let doubt =
-        if chosen(&trial)?.tree == cells.tree { "" } else { "\nThe cells around would disturb it here" };
+    let mut others = replace(board, &cells, &Pattern::default())?;
+    others.step(generations)?;
+    let is_clear = trial.snapshot().tree == others.snapshot().union(&cells)?.tree;
+    let doubt = if is_clear { "" } else { "\nHere it would collide with the cells around" };
     let (size, time) = (counted(found.population(), "cell"), counted(generations, "generation"));
     let held = Held { replaces: Some(cells), ..Held::new(found)? };
     let cursor = middle(&held.bounds);

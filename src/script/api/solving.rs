@@ -14,7 +14,7 @@ use crate::solver::{PeriodicSearch, PredecessorOptions};
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["p.predecessor()", "p.predecessor(options)"],
-        about: "A pattern that evolves into exactly p, or `()` if there is proved to be none. The options are `generations` (1), `margin` (2), which is how far each earlier generation may reach beyond p's bounds, and `max_population`.",
+        about: "A pattern that evolves into exactly the live cells of p, or `()` if there is proved to be none. The options are `generations` (1), `margin` (2), which is how far each earlier generation may reach beyond p's bounds, and `max_population`.",
         example: r#"let hi = text("HI"); assert_eq(hi.predecessor(#{generations: 2}).evolve(2), hi)"#,
         run: |call| {
             let found = call.ruled()?.predecessor(&predecessor_options(call)?)?;
@@ -165,6 +165,10 @@ mod tests {
             ("solve(#{width: 5, height: 4, symmetry: \"C4\"})", "both odd or both even"),
             ("set_rule(\"B03/S\"); solve(#{width: 5, height: 5})", "the period must be even"),
             ("set_rule(\"B2/S/C3\"); text(\"A\").is_orphan()", "no solving under the rule"),
+            (
+                "rect(0, 0, 99, 99).predecessor(#{max_population: 2000})",
+                "limit the population to 196 at most",
+            ),
             ("text(\"A\").predecessor(#{margin: -1})", "`margin` must be a whole number"),
             ("text(\"A\").predecessor(#{generations: 2 ** 62})", "a search of this size needs"),
             ("text(\"A\").predecessor(#{margin: 4000000000})", "a search of this size needs"),
