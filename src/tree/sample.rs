@@ -2,6 +2,7 @@
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{LEAF_LEVEL, Node, Tree};
@@ -71,7 +72,7 @@ impl Tree {
         let mut states = vec![0; window.width * window.height];
         let roots: Vec<Node> =
             [self].into_iter().chain(bits).map(|plane| plane.root_at(self.level)).collect();
-        for_each_lit(Stack::from_iter(&roots), self.level, window, |pixel| {
+        let state_of = |pixel: &Lit<'_, Stack<'_>>| {
             let (mut nodes, mut fullest) = (pixel.square, None);
             for _ in LEAF_LEVEL..pixel.level {
                 let quarter = (0..4).max_by_key(|&q| nodes[0].children()[q].population()).unwrap_or(0);
@@ -81,8 +82,17 @@ impl Tree {
             let rows = pixel.rows(nodes[0], window.zoom);
             let (y, row) = rows.max_by_key(|(_, row)| row.count_ones()).unwrap_or_default();
             let x = row.trailing_zeros() % 64;
-            states[pixel.index] =
-                nodes[1..].iter().rev().fold(0, |state, leaf| state << 1 | (leaf.rows()[y] >> x & 1) as u8);
+            nodes[1..].iter().rev().fold(0, |state, leaf| state << 1 | (leaf.rows()[y] >> x & 1) as u8)
+        };
+        // Pixels that are many levels deep can be many only by being copies of a few squares.
+        let mut known = FxHashMap::<SmallVec<[usize; 9]>, u8>::default();
+        for_each_lit(Stack::from_iter(&roots), self.level, window, |pixel| {
+            states[pixel.index] = if pixel.level > LEAF_LEVEL + 4 {
+                let ids = pixel.square.iter().map(|node| node.id()).collect();
+                *known.entry(ids).or_insert_with(|| state_of(&pixel))
+            } else {
+                state_of(&pixel)
+            };
         });
         states
     }

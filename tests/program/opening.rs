@@ -44,6 +44,7 @@ fn the_browser_does_not_wait_on_a_pipe() {
     let home = Home::new();
     let mut game = Terminal::shell(&home, "mkfifo pipe.rle; exec \"$0\" play");
     game.status(0, 0).press("opipe").shows("not an ordinary file").press("\x1b").hides("Files");
+    game.press("opipe.rle\r").hides("Files").shows("not an ordinary file");
     game.press("b").status(0, 100).leave();
 }
 
@@ -95,4 +96,20 @@ fn pasted_rle_means_the_plane_unless_a_grid_was_chosen() {
 
     Terminal::start(&home, &[]).ready().paste(GLIDER).press("\r").shows("on the plane");
     assert_eq!(home.pipe(&[], &format!("{GLIDER}width()\n")).ok().lines().last(), Some("80"));
+}
+
+#[test]
+fn a_pasted_pattern_that_is_turned_out_of_its_grid_gets_the_plane() {
+    let home = Home::new();
+    let mut game = Terminal::start(&home, &["play"]);
+    game.status(0, 0).paste("x = 20, y = 1, rule = B3/S23:T30,10\n20o!").shows("Pasted");
+    game.press("r\r").status(0, 20).shows("plane").leave();
+}
+
+#[test]
+fn a_folder_whose_name_starts_with_a_quote_is_entered() {
+    let home = Home::new();
+    home.write("'90s/old.rle", GLIDER);
+    let mut game = Terminal::start(&home, &["play"]);
+    game.status(0, 0).press("o90\r").shows("old.rle").press("\r").status(0, 5).leave();
 }

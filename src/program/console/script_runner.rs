@@ -68,7 +68,7 @@ impl ScriptRunner {
         let host = sandbox.runtime().host;
         host.session.replace(Session::new(board));
         host.read_options.replace(setup.read_options.clone());
-        host.paper.set(terminal::paper);
+        host.paper.set(terminal::paper_for_scripts);
         host.on_drawing.set(setup.wants_pixels.then_some(super::draw));
         host.viewer.replace(view.clone().map(|view| view as _));
         host.user.replace(Some(Rc::new(Console { view: view.clone() })));

@@ -99,7 +99,11 @@ impl Game<'_> {
         let (link, session) = (&self.view.link, &self.runtime.host.session);
         let kind = Some(std::mem::discriminant(&command));
         match command {
-            Command::Wake => return Ok(()),
+            // The browser sends this when it leaves a file.
+            Command::Wake => {
+                link.lock().scene.preview = None;
+                return Ok(());
+            }
             Command::Choose(choice) => {
                 let pen = link.lock().scene.pen.after(choice, self.runtime.host.board().rule())?;
                 link.show(|scene| scene.pen = pen);
@@ -152,14 +156,17 @@ impl Game<'_> {
     }
 
     fn read(&self, path: &Path) -> Result<Pattern> {
+        // Reading a pipe or a device might never end. A path that does not exist may lead into a zip.
+        if path.exists() && !path.is_file() {
+            bail!("this is not an ordinary file");
+        }
         self.runtime.host.read_options.borrow().clone().with_marks(true).read(path)
     }
 
     fn preview(&self, path: PathBuf) {
         let link = &self.view.link;
-        // Reading a pipe or a device might never end.
-        let read = || if path.is_file() { self.read(&path) } else { bail!("this is not an ordinary file") };
-        match link.budget.run(|| link.until_command(read)) {
+        link.lock().scene.preview = None;
+        match link.budget.run(|| link.until_command(|| self.read(&path))) {
             (Err(error), true) if error.kind() == ErrorKind::Interrupted => {}
             (result, _) => link.show(|scene| scene.preview = Some(Arc::new((path, result)))),
         }

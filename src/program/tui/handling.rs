@@ -1,5 +1,7 @@
 //! Copying, lifting, turning and placing patterns. The board's thread does it, since they may be huge.
 
+use std::sync::Arc;
+
 use std::io::{self, Write};
 
 use super::camera::middle;
@@ -73,7 +75,14 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
         }
         (Handling::Identify(area), _) => link.tell(identify::describe(&selected(area, host)?)?, false),
         (Handling::Turn(turn), Some(held)) => {
-            link.hold(Some(Held::new(with_notes_of(&held.pattern, held.pattern.turn(turn)?))?))
+            let Held { pattern, bounds, .. } =
+                Held::new(with_notes_of(&held.pattern, held.pattern.turn(turn)?))?;
+            link.hold(Some(Held {
+                pattern,
+                bounds,
+                #[cfg(feature = "solver")]
+                replaces: held.replaces,
+            }))
         }
         #[cfg(feature = "solver")]
         (Handling::Place(cursor), Some(ref held @ Held { replaces: Some(ref cells), .. })) => {
@@ -105,8 +114,13 @@ fn with_notes_of(original: &Pattern, moved: Pattern) -> Pattern {
 fn place_brought(original: &Pattern, moved: Pattern, host: &Host, link: &Link) -> Result<()> {
     let (was_empty, before) = (host.board().planes().is_empty(), host.board().grid());
     let has_own_grid = !original.about.grid_or_plane().is_plane();
-    let takes_own_grid = has_own_grid && host.session.borrow().would_take_grid_of(original);
-    let pattern = if takes_own_grid { original.clone() } else { with_notes_of(original, moved) };
+    // Once it has been turned, it may be too large for its own grid.
+    let fits = original.bounds().is_none_or(|bounds| original.about.grid_or_plane().has_room_for(&bounds));
+    let takes_own_grid = has_own_grid && fits && host.session.borrow().would_take_grid_of(original);
+    let mut pattern = if takes_own_grid { original.clone() } else { with_notes_of(original, moved) };
+    if !fits {
+        Arc::make_mut(&mut pattern.about).grid = None;
+    }
     host.session.borrow_mut().add_brought(&pattern, takes_own_grid)?;
     let snapshot = host.board().snapshot();
     let grid = snapshot.about.grid_or_plane();

@@ -127,6 +127,10 @@ impl Listing {
         match entry.kind {
             Kind::Shortcut => one_line(&entry.path.join("").to_string_lossy()),
             Kind::Parent if !["", ".", "..", "~"].contains(&last) => above.into(),
+            // At the start of a path these would be taken away, or mean the home folder.
+            _ if self.folder.is_empty() && entry.name.starts_with(['"', '\'', ' ', '~']) => {
+                format!(".{MAIN_SEPARATOR}{}", entry.name)
+            }
             _ => format!("{}{}", self.folder, entry.name),
         }
     }

@@ -7,13 +7,13 @@ pub(crate) mod autosave;
 #[cfg(feature = "bench")]
 mod bench;
 mod camera;
+mod dot_layout;
 mod draw;
 mod game;
 mod handling;
 mod identify;
 mod input;
 mod keymap;
-mod lattice;
 mod life_viewer;
 mod link;
 mod listing;

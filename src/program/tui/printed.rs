@@ -73,7 +73,7 @@ pub(super) struct Page {
 
 impl Pane {
     /// The frame takes a row above the text, and two columns to its left.
-    pub const MARGIN: u16 = 2;
+    pub const MARGIN: u16 = super::terminal::PANE_MARGIN;
 
     pub fn next_size(&mut self) {
         self.size = match self.size {

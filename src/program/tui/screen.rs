@@ -80,7 +80,7 @@ pub(super) struct Screen<'a> {
     /// The player has not zoomed or panned, so the view is framed anew when its size changes.
     pub is_framed_for_player: bool,
     /// What a script has asked to be framed, in place of the whole grid.
-    framed_place: Option<Bounds>,
+    pub framed_place: Option<Bounds>,
     /// Since when a command has been under way.
     working_since: Option<Instant>,
     /// When Ctrl-C was last pressed with no interrupt outstanding.
@@ -262,7 +262,7 @@ impl<'a> Screen<'a> {
     }
 }
 
-pub(super) fn run(link: &Link, theme: Theme, max_paste_bytes: usize) {
+pub(super) fn run(link: &Link, theme: Theme, max_memory: usize) {
     /// Without a screen, nothing else could end the game.
     struct LastWord<'a>(&'a Link);
     impl Drop for LastWord<'_> {
@@ -273,5 +273,7 @@ pub(super) fn run(link: &Link, theme: Theme, max_paste_bytes: usize) {
         }
     }
     let _last_word = LastWord(link);
-    Screen::new(link, Look::new(theme)).serve(Keys::new(max_paste_bytes)).ok();
+    let mut screen = Screen::new(link, Look::new(theme));
+    screen.pictures.max_memory = Some(max_memory);
+    screen.serve(Keys::new(max_memory / 8)).ok();
 }

@@ -1,6 +1,6 @@
 //! How large cells are on the screen, in text and in pixels.
 
-use super::lattice::Lattice;
+use super::dot_layout::DotLayout;
 use crate::render::glyphs::Density;
 
 /// In text, levels 0, 1 and 2 show every cell, ever more densely.
@@ -74,15 +74,15 @@ impl Zoom {
         WIDEST.saturating_sub(self.level).max(1)
     }
 
-    pub fn lattice(self) -> Option<Lattice> {
-        self.character().map(|_| Lattice::new(self.side().into(), self.is_hexagonal()))
+    pub fn dot_layout(self) -> Option<DotLayout> {
+        self.character().map(|_| DotLayout::new(self.side().into(), self.is_hexagonal()))
     }
 
     /// The whole dots across and down in some columns and rows.
     pub fn span(self, size: [usize; 2]) -> [i64; 2] {
-        let dots = match self.lattice().zip(self.character()) {
-            Some((lattice, character)) => {
-                [0, 1].map(|axis| size[axis] * character[axis] / lattice.pitch[axis] as usize)
+        let dots = match self.dot_layout().zip(self.character()) {
+            Some((dot_layout, character)) => {
+                [0, 1].map(|axis| size[axis] * character[axis] / dot_layout.pitch[axis] as usize)
             }
             None => self.density().capacity(size[0], size[1]).into(),
         };

@@ -6,7 +6,7 @@ mod moving;
 
 use num_integer::Integer;
 
-use super::lattice::{Lattice, slant, slanted};
+use super::dot_layout::{DotLayout, slant, slanted};
 use super::zoom::{Medium, Zoom};
 use crate::geometry::{Bounds, Cell, Rect};
 use crate::grid::Grid;
@@ -51,8 +51,8 @@ impl Camera {
     }
 
     /// Absent in text.
-    pub fn lattice(&self) -> Option<Lattice> {
-        self.zoom.lattice().map(|lattice| lattice.starting_at(&self.first_dot(1)))
+    pub fn dot_layout(&self) -> Option<DotLayout> {
+        self.zoom.dot_layout().map(|dot_layout| dot_layout.starting_at(&self.first_dot(1)))
     }
 
     /// `1:4`, where a dot is more than a cell.
@@ -140,8 +140,10 @@ impl Camera {
     /// The top-left cell of the character at a column and row.
     pub fn place_at(&self, column: u16, row: u16) -> Place {
         let (column, row) = (i64::from(column), i64::from(row));
-        self.place_of(match self.lattice().zip(self.zoom.character()) {
-            Some((lattice, [width, height])) => lattice.dot_at([column * width as i64, row * height as i64]),
+        self.place_of(match self.dot_layout().zip(self.zoom.character()) {
+            Some((dot_layout, [width, height])) => {
+                dot_layout.dot_at([column * width as i64, row * height as i64])
+            }
             None => [column / self.density().columns() as i64 * self.glyph()[0], row * self.glyph()[1]],
         })
     }
@@ -149,9 +151,9 @@ impl Camera {
     /// The last column and row that show a cell in text, or those of its middle in pixels.
     pub fn character_of(&self, place: &Place) -> Option<[u16; 2]> {
         let dot = self.pixel_of(place);
-        let [column, row] = [0, 1].map(|axis| match self.lattice().zip(self.zoom.character()) {
-            Some((lattice, size)) => {
-                (lattice.corner(dot)[axis] + lattice.pitch[axis] / 2).div_euclid(size[axis] as i64)
+        let [column, row] = [0, 1].map(|axis| match self.dot_layout().zip(self.zoom.character()) {
+            Some((dot_layout, size)) => {
+                (dot_layout.corner(dot)[axis] + dot_layout.pitch[axis] / 2).div_euclid(size[axis] as i64)
             }
             None => {
                 (dot[axis].div_euclid(self.glyph()[axis]) + 1) * [self.density().columns() as i64, 1][axis]

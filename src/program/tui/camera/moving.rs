@@ -39,7 +39,7 @@ impl Camera {
                 let drawable = self.zoom.last_drawable();
                 self.zoom.level = self.level_with_margin(&whole, 0).min(drawable);
                 // Half blocks that scroll are better to play on than braille that fits.
-                let screens = if self.lattice().is_some() { 1 } else { 2 };
+                let screens = if self.dot_layout().is_some() { 1 } else { 2 };
                 let is_too_large =
                     whole.width > self.span()[0] * screens || whole.height > self.span()[1] * screens;
                 if is_too_large && bounds.is_some() {

@@ -56,7 +56,7 @@ pub(super) fn draw(screen: &Screen<'_>, area: Rect, buffer: &mut Buffer) {
         }
     }
     // A picture shows the edges itself.
-    sides.into_iter().filter(|_| camera.lattice().is_none()).for_each(|side| guides.edge(side));
+    sides.into_iter().filter(|_| camera.dot_layout().is_none()).for_each(|side| guides.edge(side));
     let bounds = screen.scene.snapshot.bounds();
     // Among hexagons, the sides of the view are not columns of the board.
     for side in sides.into_iter().filter(|side| side.axis == 1 || !camera.is_hexagonal()) {

@@ -57,8 +57,10 @@ pub(super) fn layout(screen: &Screen<'_>, mut board: Rect) -> Areas {
 
 pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
     let areas = layout(screen, frame.area());
-    match screen.pictures.device().zip(screen.camera.lattice()) {
-        Some((device, lattice)) => picture::draw(screen, device, lattice, areas.board, frame.buffer_mut()),
+    match screen.pictures.device().zip(screen.camera.dot_layout()) {
+        Some((device, dot_layout)) => {
+            picture::draw(screen, device, dot_layout, areas.board, frame.buffer_mut())
+        }
         None => board::draw(screen, areas.board, frame.buffer_mut()),
     }
     strip::draw(screen, areas.strip, frame.buffer_mut());

@@ -8,7 +8,7 @@ use ratatui::layout::Rect;
 use super::board;
 use crate::geometry::Bounds;
 use crate::int::Int;
-use crate::program::tui::lattice::Lattice;
+use crate::program::tui::dot_layout::DotLayout;
 use crate::program::tui::pixels::{CURSOR, Dots, OUTSIDE, PREVIEW, SELECTED};
 use crate::program::tui::screen::Screen;
 use crate::program::tui::terminal::Device;
@@ -25,12 +25,12 @@ const ARM: i64 = 12;
 pub(super) fn draw(
     screen: &mut Screen<'_>,
     device: Device,
-    lattice: Lattice,
+    dot_layout: DotLayout,
     area: Rect,
     buffer: &mut Buffer,
 ) {
     let size = [0, 1].map(|axis| usize::from([area.width, area.height][axis]) * device.character[axis]);
-    let source = lattice.source(&screen.camera.window(), size);
+    let source = dot_layout.source(&screen.camera.window(), size);
     let (mut states, rule) = board::sample(screen, &source);
     if screen.look.theme == Theme::Age && rule.color(1).is_none() {
         for (at, state) in states.iter_mut().enumerate().filter(|(_, state)| **state != 0) {
@@ -40,9 +40,9 @@ pub(super) fn draw(
     }
     let mut dots = Dots::new(&screen.scene.snapshot, source, &states);
     overlay(screen, &mut dots);
-    let mut picture = dots.picture(lattice, size, Dots::palette(screen.look, &rule, device.background));
+    let mut picture = dots.picture(dot_layout, size, Dots::palette(screen.look, &rule, device.background));
     if let Some(dot) = board::cursor(screen) {
-        ring(&mut picture, lattice, dot);
+        ring(&mut picture, dot_layout, dot);
     }
     screen.pictures.place(picture, area, buffer);
 }
@@ -79,19 +79,19 @@ fn overlay(screen: &Screen<'_>, Dots { window, inks }: &mut Dots) {
 }
 
 /// A ring leaves the state of the cursor's cell in view.
-fn ring(picture: &mut Picture, lattice: Lattice, dot: [i64; 2]) {
-    let (corner, inside) = (lattice.corner(dot), (lattice.pitch[0] - RING).max(LEAST_RING));
+fn ring(picture: &mut Picture, dot_layout: DotLayout, dot: [i64; 2]) {
+    let (corner, inside) = (dot_layout.corner(dot), (dot_layout.pitch[0] - RING).max(LEAST_RING));
     let around = |axis: usize, length: usize| {
-        (corner[axis] - 2 * ARM).max(0)..(corner[axis] + lattice.pitch[axis] + 2 * ARM).min(length as i64)
+        (corner[axis] - 2 * ARM).max(0)..(corner[axis] + dot_layout.pitch[axis] + 2 * ARM).min(length as i64)
     };
     for y in around(1, picture.height) {
         for x in around(0, picture.width) {
             // Twice the distance from the dot's middle.
             let [across, down] =
-                [0, 1].map(|axis| (2 * ([x, y][axis] - corner[axis]) + 1 - lattice.pitch[axis]).abs());
+                [0, 1].map(|axis| (2 * ([x, y][axis] - corner[axis]) + 1 - dot_layout.pitch[axis]).abs());
             let width =
-                across.max(if lattice.is_hexagonal { (500 * across + 866 * down) / 1000 } else { down });
-            let has_arm = lattice.pitch[0] < ARM && across.min(down) < RING;
+                across.max(if dot_layout.is_hexagonal { (500 * across + 866 * down) / 1000 } else { down });
+            let has_arm = dot_layout.pitch[0] < ARM && across.min(down) < RING;
             if (inside..inside + 2 * (RING + if has_arm { ARM } else { 0 })).contains(&width) {
                 picture.pixels[y as usize * picture.width + x as usize] = CURSOR;
             }

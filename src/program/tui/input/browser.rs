@@ -75,6 +75,10 @@ impl Screen<'_> {
         };
         match (key.code, browser.entry()) {
             (KeyCode::Esc, _) => return close_with(Command::Wake),
+            // A very large folder is not listed whole, so another name may have matched.
+            (KeyCode::Enter, _) if browser.chosen == 0 && typed_path(&typed).is_file() => {
+                return close_with(Command::Open(typed_path(&typed)));
+            }
             (KeyCode::Enter, Some(entry)) if entry.is_file() => {
                 return close_with(Command::Open(entry.path.clone()));
             }

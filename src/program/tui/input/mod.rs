@@ -87,6 +87,8 @@ impl Screen<'_> {
         let (link, direction) = (self.link, keymap::direction(key).unwrap_or_default());
         self.is_framed_for_player &=
             !matches!(action, Action::Pan | Action::ZoomIn | Action::ZoomOut | Action::Fit | Action::Follow);
+        // Framing a script's place again would fetch the cursor back to it.
+        self.is_framed_for_player &= action != Action::Move || self.framed_place.is_none();
         match action {
             Action::Move => self.camera.move_cursor(direction),
             Action::Pan => self.camera.page(direction),

@@ -34,10 +34,10 @@ impl Screen<'_> {
         if !matches!(self.panel, Panel::None) {
             return Ok(());
         }
-        let (place, glyph) = match self.camera.lattice().zip(pixel) {
-            Some((lattice, pixel)) => (
-                self.camera.place_of(lattice.dot_at(pixel)),
-                [0, 1].map(|axis| pixel[axis] / lattice.pitch[axis]),
+        let (place, glyph) = match self.camera.dot_layout().zip(pixel) {
+            Some((dot_layout, pixel)) => (
+                self.camera.place_of(dot_layout.dot_at(pixel)),
+                [0, 1].map(|axis| pixel[axis] / dot_layout.pitch[axis]),
             ),
             None => {
                 let glyph = [i64::from(column) / self.camera.density().columns() as i64, row.into()];

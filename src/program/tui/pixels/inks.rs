@@ -4,7 +4,7 @@
 //! those again as they look in a selection.
 
 use crate::pattern::Pattern;
-use crate::program::tui::lattice::Lattice;
+use crate::program::tui::dot_layout::DotLayout;
 use crate::program::tui::theme::{self, Look};
 use crate::render::picture::{Picture, Rgb, blend};
 use crate::rule::Rule;
@@ -41,8 +41,8 @@ impl Dots {
         Self { window, inks }
     }
 
-    pub fn picture(&self, lattice: Lattice, size: [usize; 2], palette: Vec<Rgb>) -> Picture {
-        let pixels = lattice.enlarge(&self.inks, size, |ink| if ink == OUTSIDE { ink } else { LINE });
+    pub fn picture(&self, dot_layout: DotLayout, size: [usize; 2], palette: Vec<Rgb>) -> Picture {
+        let pixels = dot_layout.enlarge(&self.inks, size, |ink| if ink == OUTSIDE { ink } else { LINE });
         Picture { width: size[0], height: size[1], palette, pixels }
     }
 

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::format::stream_error;
 use crate::geometry::Bounds;
 use crate::pattern::Pattern;
-use crate::program::tui::lattice::{self, Lattice};
+use crate::program::tui::dot_layout::{self, DotLayout};
 use crate::program::tui::terminal::{self, Device, Protocol};
 use crate::program::tui::theme::{Look, Theme};
 use crate::render::chart::{self, Chart};
@@ -49,18 +49,18 @@ pub(crate) fn in_pixels(drawing: Drawing<'_>) -> Result<Option<Vec<u8>>> {
 /// The cells with a margin of one dot, and a note if a dot is many cells.
 fn cells(pattern: &Pattern, bounds: &Bounds, room: [usize; 2], device: Device) -> (Picture, Option<String>) {
     let rule = pattern.rule().cloned().unwrap_or_default();
-    let is_hexagonal = lattice::is_hexagonal(&rule);
-    let bounds = if is_hexagonal { lattice::slanted(bounds) } else { bounds.clone() };
+    let is_hexagonal = dot_layout::is_hexagonal(&rule);
+    let bounds = if is_hexagonal { dot_layout::slanted(bounds) } else { bounds.clone() };
     let tight = Window::around(&bounds, room[0].saturating_sub(2), room[1].saturating_sub(2));
     let dots = [tight.width + 2, tight.height + 2];
     let side = (room[0] / dots[0]).min(room[1] / dots[1]).clamp(1, device.character[1]);
     let view = Window { left: &tight.left - &1.into(), top: &tight.top - &1.into(), ..tight };
-    let lattice = Lattice::new(side as i64, is_hexagonal).starting_at(&view.top);
-    let size = [0, 1].map(|axis| dots[axis] * lattice.pitch[axis] as usize);
-    let source = lattice.source(&view, size);
+    let dot_layout = DotLayout::new(side as i64, is_hexagonal).starting_at(&view.top);
+    let size = [0, 1].map(|axis| dots[axis] * dot_layout.pitch[axis] as usize);
+    let source = dot_layout.source(&view, size);
     let states = shown_states(pattern, &source);
     let palette = Dots::palette(Look::new(Theme::Default), &rule, device.background);
-    (Dots::new(pattern, source, &states).picture(lattice, size, palette), scale_note(view.zoom))
+    (Dots::new(pattern, source, &states).picture(dot_layout, size, palette), scale_note(view.zoom))
 }
 
 fn plot(chart: &Chart, room: [usize; 2], device: Device) -> Result<Option<Picture>> {

@@ -17,7 +17,7 @@ use ratatui::style::Modifier;
 pub(super) use self::inks::{CURSOR, Dots, OUTSIDE, PREVIEW, SELECTED};
 pub(crate) use self::inline::in_pixels;
 use self::tiles::Tiles;
-use super::lattice;
+use super::dot_layout;
 use super::terminal::{Device, Protocol};
 use super::zoom::Medium;
 use crate::render::picture::Picture;
@@ -31,6 +31,8 @@ const MOST_PIXELS: usize = 1 << 26;
 
 #[derive(Default)]
 pub(super) struct Pictures {
+    /// A frame takes up to eight bytes a pixel, and gets a quarter of this at most.
+    pub max_memory: Option<usize>,
     /// What the next frame is drawn for, unless it is text.
     device: Option<Device>,
     /// What the last one was drawn for, and the terminal's area then.
@@ -64,12 +66,12 @@ impl Pictures {
     pub fn choose(&mut self, device: Option<Device>, screen: Size, rule: &Rule) -> Option<Medium> {
         let pixels =
             |device: &Device| Rect::from(screen).area() as usize * device.character[0] * device.character[1];
+        let most = self.max_memory.map_or(MOST_PIXELS, |bytes| MOST_PIXELS.min(bytes / 32));
         // On a lower screen the board reaches the last row, where an image would scroll it.
-        self.device =
-            device.filter(|device| screen.height > 2 && (1..=MOST_PIXELS).contains(&pixels(device)));
+        self.device = device.filter(|device| screen.height > 2 && (1..=most).contains(&pixels(device)));
         let character = self.device?.character;
         if *rule != self.rule.0 {
-            self.rule = (rule.clone(), lattice::is_hexagonal(rule));
+            self.rule = (rule.clone(), dot_layout::is_hexagonal(rule));
         }
         Some(Medium::Pixels { character, is_hexagonal: self.rule.1 })
     }

@@ -31,6 +31,10 @@ pub(super) use self::graphics::{Device, Protocol, device};
 pub(crate) use self::graphics::{Graphics, prefer};
 pub(super) use self::system::Keys;
 pub(crate) use self::system::{is_foreground, is_output_blocked};
+use crate::render::glyphs::Paper;
+
+/// The columns that the pane of printed text leaves at its left.
+pub(super) const PANE_MARGIN: u16 = 2;
 
 /// How the view stands with the terminal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +65,12 @@ fn hold() -> MutexGuard<'static, Hold> {
 
 pub(crate) fn is_taken() -> bool {
     IS_TAKEN.load(SeqCst)
+}
+
+/// The room for what a script prints, which goes to a pane while the view is open.
+pub(crate) fn paper_for_scripts() -> Paper {
+    let (paper, margin) = (paper(), if is_taken() { PANE_MARGIN.into() } else { 0 });
+    Paper { columns: paper.columns.saturating_sub(margin), ..paper }
 }
 
 pub(crate) fn was_ever_taken() -> bool {
@@ -119,25 +129,32 @@ pub(super) fn ask_about_graphics() {
 pub(super) fn ask_for_device() -> Option<Device> {
     let hold = hold();
     let may_ask = *hold == Hold::Free && graphics::has_questions() && graphics::has_size_in_pixels();
+    let mut has_ctrl_c = false;
     if may_ask && output::start().and_then(|()| system::enter_raw_mode()).is_ok() {
         if !system::has_input() {
             graphics::questions().iter().for_each(|questions| replies::ask(questions));
-            collect_replies();
+            has_ctrl_c = collect_replies();
         }
         system::leave_raw_mode();
+    }
+    drop(hold);
+    if has_ctrl_c {
+        system::raise_interrupt();
     }
     device()
 }
 
-/// Replies that came after the terminal was given back would be typed into the shell.
-fn collect_replies() {
+/// Replies that came after the terminal was given back would be typed into the shell. Returns whether
+/// Ctrl-C ended the wait.
+fn collect_replies() -> bool {
     if replies::are_owed() && replies::has_ever_come() && !output::wait(Duration::from_millis(200)) {
         output::discard();
         output::send(END_OF_PICTURE);
         replies::ask_after_loss();
     }
-    system::read_replies(Duration::from_secs(3));
+    let has_ctrl_c = system::read_replies(Duration::from_secs(3));
     replies::forget();
+    has_ctrl_c
 }
 
 pub(super) fn discard_input() {

@@ -100,19 +100,20 @@ pub(super) fn has_input() -> bool {
     keyboard().is_ok_and(|keyboard| is_ready(keyboard.as_raw_fd(), POLLIN, Duration::ZERO))
 }
 
-/// Reads until no reply is owed, or for so long. Ctrl-C ends the wait, and other keys are dropped.
-pub(super) fn read_replies(longest: Duration) {
-    let (Ok(keyboard), end, mut keys) = (keyboard(), Instant::now() + longest, Keys::new(0)) else { return };
+/// Reads until no reply is owed, or for so long. Keys are dropped. Returns whether Ctrl-C ended the wait.
+pub(super) fn read_replies(longest: Duration) -> bool {
+    let (Ok(keyboard), end, mut keys) = (keyboard(), Instant::now() + longest, Keys::new(0)) else {
+        return false;
+    };
     let ctrl_c = Event::Key(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL));
     while replies::are_owed() && Instant::now() < end && is_foreground() {
         is_ready(keyboard.as_raw_fd(), POLLIN, Duration::from_millis(10));
-        if !keys
-            .read_waiting(keyboard)
-            .is_ok_and(|events| events.iter().flatten().all(|event| *event != ctrl_c))
-        {
-            return;
+        let Ok(events) = keys.read_waiting(keyboard) else { break };
+        if events.iter().flatten().any(|event| *event == ctrl_c) {
+            return true;
         }
     }
+    false
 }
 
 /// The keys, the mouse and pasted text.

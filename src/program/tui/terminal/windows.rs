@@ -41,7 +41,9 @@ pub(super) fn has_input() -> bool {
 }
 
 /// The console is asked no questions.
-pub(super) fn read_replies(_longest: Duration) {}
+pub(super) fn read_replies(_longest: Duration) -> bool {
+    false
+}
 
 /// The console keeps no queue of output.
 pub(super) fn discard_output() {}

@@ -148,11 +148,11 @@ impl View {
         terminal::take().map_err(stream_error).inspect_err(|_| terminal::give_back())?;
         let (link, theme) = (self.link.clone(), self.theme);
         // Pasted text is copied once or twice, and must leave room for its pattern.
-        let max_paste_bytes = usize::try_from(budget::max_memory() / 8).unwrap_or(usize::MAX);
+        let max_memory = usize::try_from(budget::max_memory()).unwrap_or(usize::MAX);
         // Trees can be thousands of levels deep.
         let thread = std::thread::Builder::new()
             .stack_size(64 << 20)
-            .spawn(move || screen::run(&link, theme, max_paste_bytes));
+            .spawn(move || screen::run(&link, theme, max_memory));
         self.screen.replace(Some(thread.map_err(stream_error).inspect_err(|_| terminal::give_back())?));
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::tree::Window;
 const LEAST_OUTLINED: i64 = 6;
 
 #[derive(Clone, Copy)]
-pub(super) struct Lattice {
+pub(super) struct DotLayout {
     /// The pixels from one dot to the next, across and down.
     pub pitch: [i64; 2],
     pub is_hexagonal: bool,
@@ -37,7 +37,7 @@ pub(super) fn slanted(bounds: &Bounds) -> Bounds {
     Bounds { x: &bounds.x - &most, width: &bounds.width + &(most - least), ..bounds.clone() }
 }
 
-impl Lattice {
+impl DotLayout {
     pub fn new(side: i64, is_hexagonal: bool) -> Self {
         // Rows of regular hexagons are √3/2 of a width apart.
         let down = if is_hexagonal { (side * 866 + 500) / 1000 } else { side };
@@ -127,15 +127,15 @@ mod tests {
             .into_iter()
             .flat_map(|side| [(side, false, 3), (side, true, -3), (side, true, 4)])
         {
-            let lattice = Lattice::new(side, is_hexagonal).starting_at(&top.into());
+            let dot_layout = DotLayout::new(side, is_hexagonal).starting_at(&top.into());
             let source =
-                lattice.source(&Window { left: 5.into(), top: top.into(), ..Window::default() }, [41, 33]);
+                dot_layout.source(&Window { left: 5.into(), top: top.into(), ..Window::default() }, [41, 33]);
             let [x, y] = [&source.left, &source.top].map(|edge| edge.to_i64().unwrap());
             let dots: Vec<u16> = (0..source.width * source.height)
                 .map(|at| name(x + (at % source.width) as i64, y + (at / source.width) as i64))
                 .collect();
-            for (at, pixel) in (0..).zip(lattice.enlarge(&dots, [41, 33], |dot| dot)) {
-                let [column, row] = lattice.dot_at([at % 41, at / 41]);
+            for (at, pixel) in (0..).zip(dot_layout.enlarge(&dots, [41, 33], |dot| dot)) {
+                let [column, row] = dot_layout.dot_at([at % 41, at / 41]);
                 let shift = if is_hexagonal { (top + row) >> 1 } else { 0 };
                 assert_eq!(pixel, name(5 + column + shift, top + row), "{side} {is_hexagonal} {top}");
             }
