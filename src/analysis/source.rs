@@ -60,10 +60,13 @@ impl SourceFinder {
         }
         self.islands.clear();
         for group in separator.objects(cells, OBJECT_PERIODS)? {
-            let cells: Cluster = group.cells().collect();
             match &group.shape {
-                Some(shape) if shape.period > 1 && !group.is_moving() => self.islands.push(cells),
-                _ => self.islands.extend(clusters::islands(&cells)?),
+                // A group can hold several objects, and one of them may be a gun's block.
+                Some(shape) if shape.period > 1 && !group.is_moving() => {
+                    let placed = |cells: &[Cell]| cells.iter().map(|&cell| group.place(cell)).collect();
+                    self.islands.extend(shape.objects().iter().map(|(_, cells)| placed(cells)));
+                }
+                _ => self.islands.extend(clusters::islands(&group.cells().collect::<Cluster>())?),
             }
         }
         Ok(true)
