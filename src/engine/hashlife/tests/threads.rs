@@ -44,7 +44,8 @@ fn threads_agree_with_one_on_many_states() {
 
 #[test]
 fn a_leap_that_threads_were_stopped_in_can_be_taken_again() {
-    let start = planes_of(scatter(3, 2, Grid::plane(), 60).take(9000));
+    // Each thread does some work before it sees a deadline, so the leap must be far longer than that.
+    let start = planes_of(scatter(3, 2, Grid::plane(), 160).take(64_000));
     let [mut alone, mut shared] = [(); 2].map(|()| loaded_bits("B3/S23", start.occupied(), Streams::Never));
     shared.forced_threads = Some(THREADS as u64);
     let budget = Budget::new().with_threads(THREADS);
