@@ -11,6 +11,9 @@ use crate::text::{excerpt, near_miss, wrap};
 
 const WIDTH: usize = 78;
 
+/// The page on `true` explains these.
+const CONDITION_SIGNS: [&str; 9] = ["==", "!=", "<", "<=", ">", ">=", "&&", "||", "!"];
+
 fn functions() -> impl Iterator<Item = &'static Function> {
     TOPICS.iter().flat_map(|topic| topic.functions)
 }
@@ -92,7 +95,7 @@ pub(super) fn overview() -> String {
 }
 
 pub(super) fn explain(name: &str) -> Result<String> {
-    let name = name_in(name.trim());
+    let name = if CONDITION_SIGNS.contains(&name.trim()) { "true" } else { name_in(name.trim()) };
     let text = |page: &Page| {
         let about = wrap(&page.about.replace('`', ""), "  ", WIDTH);
         let example = match page.example.contains('\n') {

@@ -46,6 +46,12 @@ pub(super) fn understand(text: &str, runtime: Runtime<'_>) -> Result<Entry> {
         // Outside any script, the game's `:` line can see the variables.
         ("play" | "play()" | "play();", "") => Entry::Play,
         ("help" | "help()" | ":help" | "?", "") => Entry::Help,
+        ("help", signs) if signs.chars().all(|c| "+-*/%=<>!&|^.?".contains(c)) => {
+            Entry::Code(format!("help(\"{signs}\")"))
+        }
+        ("lifebox", _) => {
+            bail!("`lifebox` is typed at the shell, not here; `:run FILE` runs a script, and `quit` leaves")
+        }
         _ if word.starts_with(':') => {
             bail!("there is no command `{}`; there are {}", excerpt(word), COLON_COMMANDS.join(", "))
         }
@@ -168,6 +174,7 @@ mod tests {
             ("grid P30,20", r#"set_grid("P30,20")"#),
             ("gif a.gif 40", r#"gif("a.gif", 40)"#),
             ("help step", r#"help("step")"#),
+            ("help ==", r#"help("==")"#),
             ("rule + 1", "rule + 1"),
             ("step (4)", "step (4)"),
             ("population + 1", "population() + 1"),
@@ -185,6 +192,12 @@ mod tests {
         for (typed, code) in cases {
             assert_eq!(understand(typed, sandbox.runtime()).unwrap(), Entry::Code(code.into()));
         }
+    }
+
+    #[test]
+    fn a_shell_command_is_told_where_it_belongs() {
+        let error = understand("lifebox run gun", Sandbox::new().runtime()).unwrap_err();
+        assert!(error.to_string().contains("at the shell"), "{error}");
     }
 
     #[test]

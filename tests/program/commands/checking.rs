@@ -72,6 +72,7 @@ fn a_limit_or_a_broken_script_fails_and_the_rest_still_run() {
 #[test]
 fn help_covers_rhai_too() {
     assert!(eval("help(\"for\")").ok().contains("for i in 0..3"));
+    assert!(eval("help(\"==\")").ok().contains("Compare with =="));
     assert!(eval("help(\"push\")").ok().starts_with("a.push(item)"));
     assert!(eval("help(\"strings\")").ok().contains("to_upper"));
     let shift = eval("help(\"shift\")").ok();
