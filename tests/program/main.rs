@@ -22,6 +22,8 @@ mod opening;
 #[cfg(unix)]
 mod pixels;
 #[cfg(unix)]
+mod released;
+#[cfg(unix)]
 mod repl;
 #[cfg(unix)]
 mod resume;

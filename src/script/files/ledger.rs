@@ -93,6 +93,22 @@ fn hash_of_contents(real: &Path) -> Option<String> {
 mod tests {
     use super::*;
 
+    /// Released ledgers must go on being found and understood.
+    #[test]
+    fn the_format_stays() {
+        let name = "84748da20962a4e950c648708041687f1043568b8552aca027ab6ef2dffc53f2";
+        assert_eq!(Ledger::new("state".as_ref(), "a.rhai".as_ref()).path, Path::new("state").join(name));
+
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path().canonicalize().unwrap();
+        let (mut ledger, file) = (Ledger::new(&folder, "a.rhai".as_ref()), folder.join("a.rle"));
+        fs::write(&file, "o!").unwrap();
+        ledger.note(&file);
+        let line = format!("{} hracf3X3t0yPxjRIb8vv6+PwTkcmmGAcIGjh6qN3nEE\n", hash_of_path(&file));
+        assert_eq!(fs::read_to_string(ledger.path).unwrap(), line);
+        assert_eq!(hash_of_path("/a.rle".as_ref()), "9c/JAlPc8Z5HEWDVePwAqmVo+XeF8o5Tm7sacgoN/1k");
+    }
+
     #[test]
     fn a_ledger_stays_short_and_survives_damage() {
         let folder = tempfile::tempdir().unwrap();
