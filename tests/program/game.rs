@@ -205,3 +205,11 @@ fn the_system_is_asked_for_a_codeset_that_the_locale_does_not_name() {
             .leave();
     }
 }
+
+#[test]
+fn esc_closes_a_message_that_is_too_long_for_its_line() {
+    let home = Home::new();
+    let mut game = Terminal::start(&home, &["play"]);
+    game.status(0, 0).press("rwirewold\r").shows("Esc close").press("\x1b").shows("Esc quit");
+    game.press("b").status(0, 100).leave();
+}

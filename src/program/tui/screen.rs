@@ -9,6 +9,7 @@ use crossterm::event::Event;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::{Rect, Size};
+use unicode_width::UnicodeWidthStr;
 
 use super::camera::{Camera, Place, middle};
 use super::draw::{self, Ages};
@@ -60,7 +61,10 @@ pub(super) struct Screen<'a> {
     pub scene: Scene,
     pub look: Look,
     pub camera: Camera,
+    columns: u16,
     pub panel: Panel,
+    /// The last key went to a panel, so a notice is the answer to it.
+    pub has_asked: bool,
     pub hand: Hand,
     pub held: Option<Held>,
     pub awaited: Option<Awaited>,
@@ -96,7 +100,9 @@ impl<'a> Screen<'a> {
             scene: link.lock().scene.clone(),
             look,
             camera: Camera::new(look.text(&Default::default())),
+            columns: 0,
             panel: Panel::None,
+            has_asked: false,
             hand: Hand::Empty,
             held: None,
             awaited: None,
@@ -118,6 +124,18 @@ impl<'a> Screen<'a> {
         }
     }
 
+    /// Whether the notice is too long for the bottom line, and so lies over the board.
+    pub fn has_message_box(&self) -> bool {
+        let is_long = |text: &str| text.contains('\n') || text.width() > self.columns.into();
+        self.scene.notice.as_ref().is_some_and(|notice| is_long(&notice.text))
+    }
+
+    /// Esc closes a box that the player asked for. After a mere warning it leaves.
+    pub fn has_box_to_close(&self) -> bool {
+        let is_report = self.scene.notice.as_ref().is_some_and(|notice| notice.text.contains('\n'));
+        is_report || self.has_asked && self.has_message_box()
+    }
+
     pub fn mode(&self) -> Mode {
         match (self.scene.activity, &self.hand) {
             (Activity::Script { .. }, _) => Mode::Script,
@@ -133,6 +151,7 @@ impl<'a> Screen<'a> {
 
     /// Takes in the newest scene, and aims the camera. Returns whether there is anything new to draw.
     pub fn catch_up(&mut self, size: Size) -> bool {
+        self.columns = size.width;
         let mut state = self.link.lock();
         let is_working = state.scene.activity == Activity::Working;
         let is_new = self.version.replace(state.version) != Some(state.version);

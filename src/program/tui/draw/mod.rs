@@ -86,7 +86,6 @@ fn words(screen: &Screen<'_>, areas: &Areas, frame: &mut Frame<'_>) {
         .notice
         .as_ref()
         .map(|notice| (&notice.text, if notice.is_error { look.error() } else { Style::new() }));
-    let fits_on_line = |text: &str| !text.contains('\n') && text.width() <= areas.hints.width.into();
     match (&screen.panel, notice) {
         (Panel::Prompt(prompt), _) => {
             panels::input_line(prompt.wording(), &prompt.input, look, areas.hints, frame)
@@ -103,11 +102,14 @@ fn words(screen: &Screen<'_>, areas: &Areas, frame: &mut Frame<'_>) {
             let keys = vec![("Up/Down", "scroll"), ("Esc", "close")];
             frame.render_widget(hints(screen, keys, areas.hints.width.into()), areas.hints);
         }
-        (_, Some((text, style))) if fits_on_line(text) => {
+        (_, Some((text, style))) if !screen.has_message_box() => {
             frame.render_widget(Line::styled(one_line(text), style), areas.hints)
         }
         _ if screen.is_kept_waiting() => {
             frame.render_widget(hints(screen, vec![("Esc", "cancel")], 80), areas.hints)
+        }
+        _ if screen.has_box_to_close() => {
+            frame.render_widget(hints(screen, vec![("Esc", "close")], 80), areas.hints)
         }
         _ => frame.render_widget(hints(screen, usual_hints(screen), areas.hints.width.into()), areas.hints),
     }
@@ -117,7 +119,7 @@ fn words(screen: &Screen<'_>, areas: &Areas, frame: &mut Frame<'_>) {
         (Panel::Picker(picker), _) => panels::picker(picker, look, above_status, frame),
         (Panel::Browser(browser), _) => browser::draw(browser, screen, above_status, frame),
         (Panel::Comments(comments), _) => reading::comments(comments, look, above_status, frame),
-        (_, Some((text, style))) if !fits_on_line(text) => {
+        (_, Some((text, style))) if screen.has_message_box() => {
             panels::message(text, style, look, areas.board, frame)
         }
         _ => {}

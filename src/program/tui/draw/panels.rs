@@ -45,8 +45,9 @@ pub(super) fn centred(area: Rect, width: u16, height: u16) -> Rect {
 pub(super) fn help(screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
     let own = if screen.mode() == Mode::Script { Mode::Script } else { Mode::Board };
     let taken = screen.scene.script_keys.join(" ");
+    let listed = format!("keys: {}", screen.scene.script_keys.join(", "));
     let mut keys: Vec<(&str, &str)> =
-        Vec::from_iter((!taken.is_empty()).then_some(("Script's", taken.as_str())));
+        Vec::from_iter((!taken.is_empty()).then_some(("Script's", listed.as_str())));
     for binding in [own, Mode::View]
         .into_iter()
         .flat_map(|mode| BINDINGS.iter().filter(move |binding| binding.mode == mode))

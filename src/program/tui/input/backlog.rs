@@ -19,8 +19,7 @@ impl Screen<'_> {
     /// Takes an event as it arrives.
     pub(in crate::program::tui) fn receive(&mut self, event: Result<Event>) {
         let key = event.as_ref().ok().and_then(Event::as_key_event).filter(|key| !key.is_release());
-        let covers_board = self.scene.notice.as_ref().is_some_and(|notice| notice.text.contains('\n'));
-        let has_panel = covers_board || !matches!(self.panel, Panel::None);
+        let has_panel = self.has_box_to_close() || !matches!(self.panel, Panel::None);
         match key.map(|key| (key.code, key.modifiers)) {
             Some((KeyCode::Char('c'), KeyModifiers::CONTROL)) => self.interrupt(),
             Some((KeyCode::Char('z'), KeyModifiers::CONTROL)) => terminal::suspend(),

@@ -44,7 +44,8 @@ impl Screen<'_> {
                 _ => {}
             }
         }
-        let covered_board = self.scene.notice.take().is_some_and(|notice| notice.text.contains('\n'));
+        let covered_board = self.has_box_to_close();
+        (self.scene.notice, self.has_asked) = (None, !matches!(self.panel, Panel::None));
         self.link.show(|scene| scene.notice = None);
         match std::mem::replace(&mut self.panel, Panel::None) {
             Panel::Prompt(prompt) => self.type_in_prompt(prompt, key),
