@@ -71,7 +71,32 @@ pub(in crate::script) fn syntax_mistake(error: &ParseErrorType, code: &str, at: 
     };
     let spot = Spot::new(code, at);
     let hint = spot.foreign_token().or_else(|| spot.foreign_form(error)).map(String::from);
-    Mistake::new(message, hint.or_else(|| spot.slip(error)))
+    let is_cut_off =
+        matches!(error, ParseErrorType::MissingToken(token, _) if token == "}") && spot.here().is_empty();
+    let unclosed =
+        || unclosed_line(code).filter(|_| is_cut_off).map(|line| format!("`{}` has no `}}`", excerpt(line)));
+    Mistake::new(message, hint.or_else(unclosed).or_else(|| spot.slip(error)))
+}
+
+/// The line whose `{` is never closed. A `}` that stands further left than a line is not that line's.
+fn unclosed_line(code: &str) -> Option<&str> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let (mut open, mut line_start, mut seen) = (Vec::new(), 0, 0);
+    for piece in syntax::pieces(code) {
+        line_start = code[seen..piece.start].rfind('\n').map_or(line_start, |at| seen + at + 1);
+        seen = piece.start;
+        match piece.text {
+            "{" => open.push(&code[line_start..=piece.start]),
+            "}" if code[line_start..piece.start].trim_end().is_empty()
+                && open.last().is_some_and(|line| indent(line) > piece.start - line_start) =>
+            {
+                break;
+            }
+            "}" => _ = open.pop(),
+            _ => {}
+        }
+    }
+    open.pop().map(str::trim)
 }
 
 /// The tokens round an error.
