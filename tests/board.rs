@@ -171,6 +171,15 @@ fn budgets_nest_and_keep_to_their_own_runs() {
 }
 
 #[test]
+fn a_cancelled_budget_stops_later_runs_too() {
+    let budget = Budget::new();
+    budget.clone().cancel();
+    for _ in 0..2 {
+        assert_eq!(budget.run(Budget::check).unwrap_err().kind(), ErrorKind::Interrupted);
+    }
+}
+
+#[test]
 fn under_b0_a_moved_pattern_keeps_its_phase() {
     let odd = pattern("glider").with_rule("B013/S2".parse().unwrap()).evolve(1).unwrap();
     assert_eq!(odd.shift(0, 0).unwrap().evolve(1).unwrap(), odd.evolve(1).unwrap());

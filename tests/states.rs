@@ -147,3 +147,18 @@ fn triangles_that_point_either_way_are_each_others_neighbours() {
         assert!(counted.len() == 12 && counted.iter().all(|&(x, y)| board.state(x, y) == 1), "{counted:?}");
     }
 }
+
+#[test]
+fn cells_come_back_with_their_states() {
+    let cells = scattered(1);
+    let mut wanted: Vec<_> = cells.iter().map(|(&(x, y), &state)| (x, y, state)).collect();
+    wanted.sort_by_key(|&(x, y, _)| (y, x));
+    assert_eq!(pattern(cells).cells_with_states().unwrap(), wanted);
+}
+
+#[test]
+fn states_that_are_given_no_colour_keep_theirs() {
+    let wires: Rule = "WireWorld".parse().unwrap();
+    let changed = wires.with_colors(&[[1, 2, 3]]);
+    assert_eq!([changed.color(0), changed.color(3)], [Some([1, 2, 3]), wires.color(3)]);
+}

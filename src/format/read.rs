@@ -29,7 +29,7 @@ impl ReadOptions {
         Self::default()
     }
 
-    /// Whether History and Super patterns keep their marks. By default they become two-state patterns.
+    /// Whether History and Super patterns and rules keep their marks. By default they have two states.
     #[must_use]
     pub fn with_marks(mut self, keeps_marks: bool) -> Self {
         self.0.library.keeps_marks = keeps_marks;

@@ -155,6 +155,17 @@ impl Pattern {
         self.tree.cells()
     }
 
+    /// The cells that are not in state 0, marks too, as `(x, y, state)` in reading order.
+    pub fn cells_with_states(&self) -> Result<Vec<(i64, i64, u8)>> {
+        self.planes.occupied().reserve_per_cell(size_of::<(i64, i64, u8)>())?;
+        let mut cells = Vec::new();
+        self.planes.for_each_cell(|(x, y), state| {
+            cells.push((x, y, state));
+            Ok(())
+        })?;
+        Ok(cells)
+    }
+
     /// The name that its file or the catalogue gave it.
     pub fn name(&self) -> Option<&str> {
         self.about.name.as_deref()

@@ -224,7 +224,8 @@ impl PartialEq for Rule {
 impl Eq for Rule {}
 
 /// Reads any spelling, such as `B3/S23` or `345/2/4`, or a built-in name, such as `WireWorld`. It opens
-/// no file: see [`Rule::read`] for tables.
+/// no file: see [`Rule::read`] for tables. `LifeHistory` and its like lose their marks, unless they are read with
+/// [`ReadOptions::with_marks`](crate::ReadOptions::with_marks).
 impl FromStr for Rule {
     type Err = Error;
 
@@ -237,7 +238,7 @@ impl FromStr for Rule {
     }
 }
 
-/// The shortest standard spelling.
+/// The shortest standard spelling. A table or a function gives only its name, which does not parse back to it.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.label().name, self.kind()) {

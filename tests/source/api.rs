@@ -127,5 +127,6 @@ fn values_cross_threads_and_integers_convert() {
     assert_eq!(std::thread::spawn(move || shared.0.0.population()).join().unwrap(), 0);
 
     let sum = Int::from(1i32) + Int::from(2u32) * Int::from(3i64) - Int::from(4u64) + Int::from(5usize);
-    assert_eq!(sum, 8);
+    let narrow = Int::from(1i8) + Int::from(1u8) + Int::from(1i16) + Int::from(1u16);
+    assert_eq!(sum + narrow + Int::from(1i128) + Int::from(1u128) + Int::from(1isize), 15);
 }

@@ -25,7 +25,7 @@ use crate::setting::Setting;
 
 /// Limits for some work, and a handle to interrupt it from another thread.
 ///
-/// Each [`run`](Self::run) has the limits to itself; clones share only the interrupt. Work that is
+/// Each [`run`](Self::run) has the limits to itself; clones share only interrupts and cancelling. Work that is
 /// stopped returns an error, and a board that was stepping rests at a whole generation.
 ///
 /// ```
@@ -57,6 +57,7 @@ pub struct Budget {
 struct Signals {
     /// How many interrupts there have been.
     interrupts: AtomicU64,
+    is_cancelled: AtomicBool,
     /// The program keeps an interrupt until a run has ended for it, and counts those here.
     answered: Option<AtomicU64>,
     /// Ends the current call only; the game uses it to answer a key in the middle of a step.
@@ -125,9 +126,14 @@ impl Budget {
         Self { threads: threads.clamp(1, 1024), ..self }
     }
 
-    /// Stops the runs of this budget and its clones that are under way.
+    /// Stops the runs of this budget and its clones that are under way. One that starts later is not stopped.
     pub fn interrupt(&self) {
         self.signals.interrupts.fetch_add(1, Relaxed);
+    }
+
+    /// Stops the runs of this budget and its clones for good, those that have yet to start too.
+    pub fn cancel(&self) {
+        self.signals.is_cancelled.store(true, Relaxed);
     }
 
     /// Does `work` on this thread under these limits, and those of any run that it is inside.
@@ -196,6 +202,7 @@ impl Budget {
         answered
             .or(self.run.as_ref().map(|run| run.earlier_interrupts))
             .is_some_and(|past| past != self.signals.interrupts.load(Relaxed))
+            || self.signals.is_cancelled.load(Relaxed)
     }
 
     #[cfg(feature = "cli")]

@@ -50,7 +50,8 @@ impl Neighborhood {
 impl Rule {
     /// Compiles a function from a cell and its neighbours to the cell's next state, which must depend on
     /// nothing else. It is called for each case that it tells apart, at most two million times, and never
-    /// again. Files that are saved under the rule carry it with them.
+    /// again. Files that are saved under the rule carry it with them, or its standard spelling if it has two
+    /// states and no chance. The name starts with a letter.
     ///
     /// ```
     /// use lifebox::{Board, Neighborhood, Rule};
@@ -85,10 +86,13 @@ impl Rule {
         Ok(Self::new(kind, label))
     }
 
-    /// The same rule with these colours (red, green and blue) for its states, from 0 on.
+    /// The same rule with these colours (red, green and blue) for its states, from 0 on. Later states keep theirs.
+    ///
+    /// A saved file has the colours only if it carries the rule's table, and not if it just spells or names the rule.
     #[must_use]
     pub fn with_colors(&self, colors: &[[u8; 3]]) -> Self {
-        let colours = colors.iter().copied().map(Some).collect();
+        let own = |state: usize| self.label().colours.get(state).copied().flatten();
+        let colours = (0..self.states()).map(|state| colors.get(state).copied().or(own(state))).collect();
         Self::new(self.kind().clone(), Label { colours, ..self.label().without_text() })
     }
 }
@@ -100,7 +104,10 @@ pub(crate) fn file_safe(name: &str) -> Result<String> {
         |word: &str| word.chars().filter(|&c| c.is_alphanumeric() || "-_+".contains(c)).collect::<String>();
     let safe = words.map(kept).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     if !safe.starts_with(char::is_alphabetic) || safe.len() > 100 {
-        bail!("a rule's name starts with a letter and has at most 100, unlike \"{}\"", excerpt(name));
+        bail!(
+            "a rule's name starts with a letter and has at most 100 characters, unlike \"{}\"",
+            excerpt(name)
+        );
     }
     Ok(safe)
 }
