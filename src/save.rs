@@ -30,6 +30,12 @@ impl Target {
             (_, Some(format)) => Self::Text { format, gzip },
             ("png", _) if !gzip => Self::Png,
             ("svg", _) if !gzip => Self::Svg,
+            ("gif", _) if cfg!(not(feature = "cli")) => {
+                bail!(
+                    "cannot save {}: a GIF has frames, so it takes `save_gif`, or `gif` in a script",
+                    path.display()
+                )
+            }
             ("gif", _) => {
                 bail!(
                     "cannot save {}: a GIF has frames, so it takes a line of Rhai: gif(\"a.gif\", 40) in the REPL or after `:` in the game, or lifebox eval 'read(\"a.rle\").gif(\"a.gif\", 40)'",

@@ -134,7 +134,7 @@ pub(crate) fn suggestion(name: &str) -> String {
     }
     if name.len() > 1 && name.bytes().all(|symbol| matches!(symbol, b'.' | b'A'..=b'X')) && name.contains('A')
     {
-        return "; letters are states only once the board's rule has them".into();
+        return "; letters are states only when they are read under a rule that has them".into();
     }
     match near_miss(name, entries().flat_map(Entry::names)) {
         Some(name) => format!("; did you mean \"{name}\"?"),

@@ -67,7 +67,7 @@ pub(super) fn read(reader: impl Read, source: &Source) -> Result<Pattern> {
     }
     let (cells, mut notes) = (canvas.finish()?, Notes::new(source));
     if cells.population() == i64::from(width) * i64::from(height) {
-        notes.warn("no pixel is black or transparent, so every one is a live cell");
+        notes.warn("no pixel is black or transparent, so every one is a live cell; to open a board again, save it as .rle");
     }
     notes.into_pattern(cells.into(), None)
 }

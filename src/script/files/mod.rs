@@ -158,7 +158,8 @@ impl Files {
     fn check_write(&self, path: &Path, real: &Path) -> Result<bool> {
         if !is_harmless(path) || !is_harmless(real) {
             let allowed = ".rle, .mc, .cells and .lif (with or without .gz), .png, .svg, .gif and .csv";
-            return Err(refusal("write", path, &format!("scripts write only {allowed}")));
+            let advice = if path.extension().is_none() { "its name needs an ending, as " } else { "" };
+            return Err(refusal("write", path, &format!("{advice}scripts write only {allowed}")));
         }
         if fs::symlink_metadata(real).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
             return Err(refusal(
