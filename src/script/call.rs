@@ -102,7 +102,7 @@ impl Call<'_> {
             };
             rule.state_named(&value.read_lock::<ImmutableString>()?)
         };
-        let wanted = "a state from 0 to 255, or one of the rule's names for its states";
+        let wanted = "one of the rule's states, by its number or its name";
         self.convert(name, wanted, |value| numbers::to_state(value).or_else(|| named(value)))
     }
 
@@ -215,8 +215,7 @@ impl Call<'_> {
 
     /// Reads one pattern or all from the file at `path`, if the sandbox allows it.
     pub fn read(&self, takes_all: bool) -> Result<Vec<Pattern>> {
-        let (path, options) =
-            (PathBuf::from(self.short_text("path")?.as_str()), self.host.read_options.borrow().clone());
+        let (path, options) = (PathBuf::from(self.short_text("path")?.as_str()), self.host.file_options());
         if path.as_os_str() == "-" {
             return self.read_standard_input(&options, takes_all);
         }

@@ -164,6 +164,8 @@ pub(crate) struct Host {
     pub(super) last_error: RefCell<Option<Error>>,
     /// The latest result of `identify`, with its subject and its map, for the REPL to show with names.
     pub last_identity: RefCell<Option<(Identity, Pattern, Dynamic)>>,
+    /// Whether the solver's latest answer was `()`, of which the REPL would show nothing.
+    pub solver_found_none: Flag<bool>,
     /// The rules that were written in a script or came in a file, by the names that `rule()` gives them.
     pub(super) named_rules: RefCell<BTreeMap<String, Rule>>,
     warned: RefCell<BTreeSet<String>>,
@@ -199,6 +201,7 @@ impl Host {
             origins: RefCell::default(),
             last_error: RefCell::default(),
             last_identity: RefCell::default(),
+            solver_found_none: Flag::default(),
             named_rules: RefCell::default(),
             warned: RefCell::default(),
         }
@@ -212,9 +215,15 @@ impl Host {
         self.session.borrow_mut().edit(change)
     }
 
+    /// How to read files and rules. While the board has marks, others keep theirs too.
+    pub fn file_options(&self) -> ReadOptions {
+        let options = self.read_options.borrow().clone();
+        if self.board().rule().has_marks() { options.with_marks(true) } else { options }
+    }
+
     /// How to read cells that are meant for the board, and so have its states unless they name a rule.
     pub fn reading(&self) -> ReadOptions {
-        self.read_options.borrow().clone().assuming(self.board().rule())
+        self.file_options().assuming(self.board().rule())
     }
 
     /// Lets the rule be set again by its name.
@@ -222,18 +231,16 @@ impl Host {
         self.named_rules.borrow_mut().insert(rule.to_string(), rule.clone());
     }
 
-    /// Likewise for a table that came with a pattern, unless its name means another rule already.
-    fn remember_table(&self, pattern: &Pattern) {
-        let is_new = |rule: &&Rule| {
-            rule.needs_table() && self.named_rules.borrow().get(&rule.to_string()) != Some(rule)
-        };
-        let is_unknown = |rule: &&Rule| self.read_options.borrow().rule(&rule.to_string()).is_err();
-        pattern
-            .rule()
-            .filter(is_new)
-            .filter(is_unknown)
-            .into_iter()
-            .for_each(|rule| self.remember_rule(rule));
+    /// Likewise for a table that came from a file, unless its name means another rule already.
+    pub fn remember_table(&self, rule: &Rule) {
+        if !rule.needs_table() {
+            return;
+        }
+        let name = rule.to_string();
+        let is_new = self.named_rules.borrow().get(&name) != Some(rule);
+        if is_new && self.read_options.borrow().rule(&name).is_err() {
+            self.remember_rule(rule);
+        }
     }
 
     pub fn remembered_rule(&self, name: &str) -> Option<RuleLine> {
@@ -243,7 +250,7 @@ impl Host {
 
     /// Replaces the whole board by a pattern's.
     pub fn open(&self, pattern: &Pattern) -> Result<()> {
-        self.remember_table(pattern);
+        pattern.rule().inspect(|rule| self.remember_table(rule));
         self.edit(|board| {
             board.restore(&Board::from_pattern(pattern)?.snapshot());
             Ok(())
@@ -294,7 +301,7 @@ impl Host {
 
     /// Warns if a pattern was made for another rule than the board's.
     pub fn check_rule(&self, pattern: &Pattern) {
-        self.remember_table(pattern);
+        pattern.rule().inspect(|rule| self.remember_table(rule));
         let rule = self.board().rule().clone();
         if let Some(own) =
             pattern.rule().filter(|own| own.without_marks().with_seed(0) != rule.without_marks().with_seed(0))

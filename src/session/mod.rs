@@ -44,10 +44,17 @@ pub(crate) struct Session {
     grouping: Grouping,
     revision: u64,
     pub random: Random,
+    /// The start of a run under chance that has been cleared away, until the next step or seed.
+    last_trial: Option<Moment>,
 }
 
 impl Session {
-    pub fn new(board: Board) -> Self {
+    pub fn new(mut board: Board) -> Self {
+        let random = Random::unseeded();
+        // A saved run keeps its seed, so that it goes on as it would have.
+        if board.rule().has_chance() && board.generation().is_zero() && board.planes().is_empty() {
+            board.set_rule(board.rule().with_seed(random.seed()));
+        }
         let timeline = Timeline::starting_at(&board);
         let (undo, redo) = Default::default();
         Self {
@@ -58,7 +65,8 @@ impl Session {
             redo,
             grouping: Grouping::Off,
             revision: 0,
-            random: Random::unseeded(),
+            random,
+            last_trial: None,
         }
     }
 
@@ -102,6 +110,12 @@ impl Session {
     }
 
     pub fn clear(&mut self) {
+        if self.board.rule().has_chance()
+            && self.timeline.start().is_zero()
+            && !self.board.generation().is_zero()
+        {
+            self.last_trial = Some(Moment { timeline: self.timeline.clone(), generation: 0.into() });
+        }
         self.change(Board::clear);
     }
 

@@ -9,6 +9,7 @@ use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Rect;
 use crate::grid::Grid;
+use crate::rule::Rule;
 use crate::text::grouped;
 use crate::tree::{Canvas, Combine, LEAF_BYTES, Planes, StateCanvas, Tree};
 
@@ -121,11 +122,26 @@ pub(crate) fn home_area(grid: Grid) -> Rect {
 impl Session {
     /// Makes the random numbers repeatable, and a rule's chances too.
     pub fn seed(&mut self, seed: i64) {
-        self.random = Random::seeded(seed);
-        let rule = self.board.rule().with_seed(seed);
+        (self.random, self.last_trial) = (Random::seeded(seed), None);
+        let rule = self.seeded(self.board.rule());
         if rule != *self.board.rule() {
             self.change(|board| board.set_rule(rule));
         }
+    }
+
+    /// A rule that is being set falls by this session's seed, and not by the one that it was saved with.
+    pub fn seeded(&self, rule: &Rule) -> Rule {
+        rule.with_seed(self.random.seed())
+    }
+
+    /// Whether the board is now set up just as it was before it ran under chance and was cleared. It answers once.
+    pub fn repeats_last_trial(&mut self) -> bool {
+        let Some(start) = self.last_trial.take().and_then(|start| start.snapshot().ok()) else {
+            return false;
+        };
+        self.board.generation().is_zero()
+            && start.rule() == Some(self.board.rule())
+            && start == self.board.snapshot()
     }
 
     /// Brings dead cells to life in an area that lies on the grid, by default its home area.

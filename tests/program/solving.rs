@@ -44,3 +44,20 @@ fn the_game_offers_a_predecessor() {
     game.press(&format!("m{RIGHT}{DOWN}w")).shows("Enter replaces the selection").press("\r\r").status(1, 5);
     game.press("rB/S\rw").shows("nothing within 2 cells").leave();
 }
+
+#[test]
+fn the_prompt_says_when_there_is_no_answer() {
+    let home = Home::new();
+    let mut repl = Terminal::start(&home, &[]);
+    repl.enter("solve(#{width: 2, height: 2, period: 2})").shows("proved that there is none");
+    repl.enter("quit").ends(0);
+}
+
+#[test]
+fn a_predecessor_leaves_the_marks_around_it() {
+    let home = Home::new();
+    home.write("a.rle", "x = 12, y = 1, rule = LifeHistory\n3A8.D!");
+    let mut game = Terminal::start(&home, &["play", "a.rle"]);
+    game.status(0, 3).press("w\r\r").status(1, 3);
+    game.press(":say(`${population(4)} marked`)\r").shows("1 marked").leave();
+}

@@ -180,3 +180,46 @@ fn the_game_shows_marks_in_their_colours_and_resumes_them() {
         .press("\r")
         .shows("LifeSuper on the");
 }
+
+#[test]
+fn a_rule_that_is_set_follows_the_scripts_seed() {
+    let home = Home::new();
+    home.pipe(&["eval", &format!(r#"seed(3); {FIRE} save("a.rle")"#)], "").ok();
+    let saved = home.read("a.rle");
+    home.write("table.rule", &saved[saved.find("@RULE").unwrap()..]);
+    let run = |code: &str| home.pipe(&["eval", &format!("{code} step(30); snapshot().hash()")], "").ok();
+    let wanted = run(&format!("seed(4); {FIRE}"));
+    assert_eq!(run(r#"seed(4); set_rule("table.rule:T70,50");"#), wanted);
+    assert_eq!(run(r#"set_rule("table.rule:T70,50"); set_rule("Life"); seed(4); set_rule("Fire");"#), wanted);
+    assert_eq!(run(&format!(r#"seed(9); {FIRE} set_rule("Life"); seed(4); set_rule("Fire");"#)), wanted);
+
+    let unseeded = || home.pipe(&["eval", "step(30); snapshot().hash()", "--rule", "table.rule"], "").ok();
+    assert_ne!(unseeded(), unseeded());
+    assert_eq!(home.shell("info a.rle --json").json()["kind"], "unknown");
+}
+
+#[test]
+fn a_trial_that_repeats_the_last_is_warned_of() {
+    let warning = |between: &str| eval(&format!("{FIRE} for n in 0..3 {{ clear(); {between} step(5) }}")).err;
+    assert!(warning("set(1, 1);").contains("call seed(n)"));
+    assert_eq!([warning("seed(n);"), warning("seed(1);"), warning("set(n, 1);")], ["", "", ""]);
+}
+
+#[test]
+fn a_state_that_is_compared_with_a_name_is_warned_of() {
+    let warning =
+        |next: &str| eval(&format!(r#"set_rule(#{{states: ["well", "ill"], next: |c| {next}}})"#)).err;
+    assert!(warning(r#"if c.state == "ill" { 0 } else { c.n }"#).contains("compare it with 1"));
+    assert!(warning(r#"switch c.state { "well" => 1, _ => c.n }"#).contains("compare it with 0"));
+    assert_eq!(warning(r#"if c.state == 1 { "well" } else { c.count("ill") > 0 }"#), "");
+}
+
+#[test]
+fn a_board_with_marks_reads_marks() {
+    let home = Home::new();
+    home.write("a.rle", MARKED);
+    let code = r#"keep_marks(true); load("a.rle"); keep_marks(false);
+        set_rule("LifeHistory"); load("a.rle"); let kept = population(4);
+        set_rule("Life"); load("a.rle"); [kept, states()]"#;
+    assert_eq!(home.run(&["eval", code]).ok(), "[1, 2]");
+}

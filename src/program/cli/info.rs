@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::options::Options;
 use super::step;
-use crate::analysis::{Field, Report, Ship};
+use crate::analysis::{Field, Identity, Report, Ship};
 use crate::error::{Error, Result};
 use crate::program::console::{self, summaries};
 use crate::program::tui::terminal;
@@ -60,7 +60,11 @@ fn describe(
             return Ok(());
         }
     }
-    let identity = generations.map_or_else(|| board.identify(), |limit| board.identify_within(limit))?;
+    let identity = match generations {
+        _ if board.rule().has_chance() => Identity::Unknown { generations: 0 },
+        Some(limit) => board.identify_within(limit)?,
+        None => board.identify()?,
+    };
     if json {
         let fields = identity.fields().into_iter().map(|(name, field)| (name, value(field)));
         let label = label.map(|label| ("pattern", label.into()));

@@ -14,6 +14,9 @@ use crate::script::{Drawing, Host, to_json, values};
 const CENSUS_ROWS: usize = 40;
 
 pub(super) fn with_names(value: Dynamic, host: &Host) -> Result<Option<String>> {
+    if host.solver_found_none.take() && value.is_unit() {
+        return Ok(Some("(): the solver has proved that there is none".into()));
+    }
     if let Some(pattern) = value.read_lock::<Pattern>()
         && host.draw(Drawing::Cells(&pattern))?
     {

@@ -254,6 +254,8 @@ impl Game<'_> {
             Command::SetRule(text) => {
                 let look_up = || host.reading().with_marks(true).rule_line_or_file(&text, open);
                 let RuleLine { rule, grid, .. } = host.remembered_rule(&text).map_or_else(look_up, Ok)?;
+                host.remember_table(&rule);
+                let rule = session().seeded(&rule);
                 session().set_rule(rule, grid)?;
             }
             Command::SetGrid(text) => session().move_to_grid(text.parse()?)?,

@@ -9,10 +9,10 @@ use crate::pattern::Pattern;
 use crate::solver::PredecessorOptions;
 use crate::text::counted;
 
-/// The board with a pattern in place of some cells.
+/// The board with a pattern in place of some live cells. The marks among them stay.
 pub(super) fn replace(board: &Board, cells: &Pattern, pattern: &Pattern) -> Result<Board> {
     let mut board = board.clone();
-    board.erase(cells)?;
+    board.erase(&cells.with_state(1)?)?;
     board.paste(pattern)?;
     Ok(board)
 }

@@ -181,7 +181,7 @@ pub(super) const WORLD: &[Function] = &[
     },
     Function {
         forms: &["keep_marks(keep)"],
-        about: "Whether History and Super patterns and rules that are read from now on keep their marks. Otherwise they have two states. With marks, a cell is alive when its state is odd.",
+        about: "Whether History and Super patterns and rules that are read from now on keep their marks. Otherwise they have two states, unless the board has marks. With marks, a cell is alive when its state is odd.",
         example: r#"keep_marks(true); set_rule("LifeHistory"); place("glider"); step(8); print(population(2))"#,
         run: |call| {
             let keeps_marks = call.flag("keep")?;

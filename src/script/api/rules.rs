@@ -12,7 +12,7 @@ use crate::rule::{self, Label, Neighborhood, Neighbors, Rule, RuleLine, cells_of
 use crate::script::call::Call;
 use crate::script::failure::Outcome;
 use crate::script::host::Host;
-use crate::script::{numbers, values};
+use crate::script::{numbers, syntax, values};
 use crate::text::{excerpt, fold_name, near_miss, one_line};
 
 const FIELDS: [&str; 5] = ["name", "states", "colors", "neighborhood", "next"];
@@ -36,15 +36,15 @@ pub(super) fn rule_argument(call: &Call<'_>) -> Outcome<(Rule, Option<Grid>)> {
         return Ok((tabulate(call, &call.function("rule")?)?, None));
     }
     if let Some(fields) = value.read_lock::<Map>().map(|fields| fields.clone()) {
-        let seed = call.host.session.borrow().random.seed();
-        let rule = compile(call, &fields)?.with_seed(seed);
+        let rule = compile(call, &fields)?;
         call.host.remember_rule(&rule);
-        return Ok((rule, None));
+        return Ok((call.host.session.borrow().seeded(&rule), None));
     }
-    let (text, options) = (call.short_text("rule")?, call.host.read_options.borrow());
+    let (text, options) = (call.short_text("rule")?, call.host.file_options());
     let look_up = || options.rule_line_or_file(&text, |path| call.host.files.borrow_mut().open(path));
     let RuleLine { rule, grid, .. } = call.host.remembered_rule(&text).map_or_else(look_up, Ok)?;
-    Ok((rule, grid))
+    call.host.remember_table(&rule);
+    Ok((call.host.session.borrow().seeded(&rule), grid))
 }
 
 /// Calls a rule's closure, which may not look at the board.
@@ -117,6 +117,20 @@ fn list<T>(value: &Dynamic, convert: fn(&Dynamic) -> Option<T>) -> Option<Vec<Op
     items.iter().map(|item| convert(item).map(Some)).collect()
 }
 
+/// Finds `c.state == "ill"` or `switch c.state { "ill"` in the code around `next`. Rhai calls those false, and no error.
+fn name_compared_with_state(call: &Call<'_>, next: &FnPtr, label: &Label) -> Option<(String, u8)> {
+    let mut defined = call.context.iter_namespaces().flat_map(|module| module.iter_script_fn_info());
+    let (.., function) = defined.find(|(_, _, name, ..)| *name == next.fn_name())?;
+    let code = call.host.definitions.borrow().code_of(function)?.clone();
+    let pieces: Vec<_> = syntax::pieces(&code).collect();
+    pieces.iter().enumerate().find_map(|(index, piece)| {
+        let name = piece.plain_string()?;
+        let before = [4, 3, 2, 1].map(|back| syntax::text_at(&pieces, index.wrapping_sub(back)));
+        let is_compared = matches!(before, [".", "state", "=" | "!", "="] | [_, ".", "state", "{"]);
+        label.state_named(name).filter(|_| is_compared).map(|state| (name.into(), state))
+    })
+}
+
 fn compile(call: &Call<'_>, fields: &Map) -> Outcome<Rule> {
     if let Some(name) = fields.keys().find(|name| !FIELDS.contains(&name.as_str())) {
         let hint = near_miss(name, FIELDS)
@@ -161,6 +175,12 @@ fn compile(call: &Call<'_>, fields: &Map) -> Outcome<Rule> {
     };
     let colours = colours.unwrap_or_else(|| spread_hues(states));
     let label = Rc::new(Label { name: Some(name), colours, state_names, ..Label::default() });
+    if let Some((name, state)) = name_compared_with_state(call, &next, &label) {
+        call.host.warn(&format!(
+            "c.state is a number, and never equals \"{}\"; compare it with {state}",
+            excerpt(&name)
+        ));
+    }
     let (mut runs, mut results) = (0, BTreeSet::new());
     let diagram = rule::compile(states, neighborhood.unwrap_or_default(), |cell| -> Outcome<u8> {
         let answer = ask(call, &label, &next, (cell.clone(),))?;

@@ -18,7 +18,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"let hi = text("HI"); assert_eq(hi.predecessor(#{generations: 2}).evolve(2), hi)"#,
         run: |call| {
             let found = call.ruled()?.predecessor(&predecessor_options(call)?)?;
-            Ok(or_unit(found.map(|found| as_ruled_as(call, found)).transpose()?))
+            Ok(or_unit(call, found.map(|found| as_ruled_as(call, found)).transpose()?))
         },
     },
     Function {
@@ -31,7 +31,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["solve(options)"],
         about: "A pattern of the board's rule that stays in a box of `width` and `height` at (0, 0) and is first itself again after `period` (1) generations, moved by `dx` and `dy` (0); or `()` if there is proved to be none. In generation 0 it has the cells of the pattern `alive`, none of `dead`, at most `max_population`, and the `symmetry` C1, C2, C4, D2-, D2|, D2/, D2\\, D4+, D4X or D8.",
         example: "assert_eq(solve(#{width: 5, height: 5, period: 4, dx: 1, dy: 1}).population, 5)",
-        run: |call| Ok(or_unit(periodic_search(call)?.solve()?)),
+        run: |call| Ok(or_unit(call, periodic_search(call)?.solve()?)),
     },
     Function {
         forms: &["solve_all(options, n)"],
@@ -44,7 +44,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
 ];
 
-fn or_unit(found: Option<Pattern>) -> Dynamic {
+fn or_unit(call: &Call<'_>, found: Option<Pattern>) -> Dynamic {
+    call.host.solver_found_none.set(found.is_none());
     found.map_or(Dynamic::UNIT, Dynamic::from)
 }
 
