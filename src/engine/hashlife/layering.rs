@@ -23,8 +23,11 @@ const INTERVALS_SO_FAR: u64 = 16;
 const VISITS_PER_SAMPLE: u64 = 1 << 10;
 const BYTES_PER_SAMPLE: usize = 1 << 20;
 
-/// Of the last sixteen samples, so many must be of passing streams.
-const ENOUGH_PASSINGS: u32 = 12;
+/// A sample of passing streams scores one, and any other loses so many: layers pay only where nearly all are.
+const PENALTY: u32 = 4;
+
+/// The score that is needed. Each other sample raises it, up to twice this, so that a run of luck is not enough.
+const ENOUGH_SCORE: u32 = 12;
 
 /// Whether to keep streams of spaceships apart.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,21 +37,42 @@ pub(in crate::engine) enum Streams {
     Always,
 }
 
+/// What the samples so far say.
+#[derive(Default)]
+struct Evidence {
+    score: u32,
+    /// How many were not of passing streams.
+    others: u32,
+}
+
+impl Evidence {
+    fn add(&mut self, is_passing: bool) {
+        if is_passing {
+            self.score += 1;
+        } else {
+            (self.score, self.others) = (self.score.saturating_sub(PENALTY), self.others + 1);
+        }
+    }
+
+    fn is_enough(&self) -> bool {
+        self.score >= ENOUGH_SCORE + self.others.min(ENOUGH_SCORE)
+    }
+}
+
 pub(super) struct Layering {
     pub streams: Streams,
-    /// A bit for each recent sample, set if it was of passing streams.
-    samples: u16,
+    evidence: Evidence,
     next_look: u64,
 }
 
 impl Layering {
     pub fn new(streams: Streams) -> Self {
-        Self { streams, samples: 0, next_look: SHORTEST_INTERVAL }
+        Self { streams, evidence: Evidence::default(), next_look: SHORTEST_INTERVAL }
     }
 
     pub fn parts_streams(&self) -> bool {
         match self.streams {
-            Streams::WhereItPays => self.samples.count_ones() >= ENOUGH_PASSINGS,
+            Streams::WhereItPays => self.evidence.is_enough(),
             streams => streams == Streams::Always,
         }
     }
@@ -72,7 +96,7 @@ impl Layering {
             // Cells that have not been stepped in layers yet tell nothing.
             let Some(root) = root else { return Ok(()) };
             if !arena.write(|writer| has_passing(writer, rule, root))? {
-                self.samples = 0;
+                self.evidence.score = 0;
             }
             return Ok(());
         }
@@ -82,7 +106,7 @@ impl Layering {
             verdict => verdict?,
         };
         if let Some(is_passing) = verdict {
-            self.samples = self.samples << 1 | u16::from(is_passing);
+            self.evidence.add(is_passing);
         }
         if self.parts_streams() {
             self.next_look = 4 * visits;
@@ -133,4 +157,26 @@ fn has_passing<R: LeafRule>(
         to_visit.extend((0..4).map(|q| ([first[q], second[q]], level - 1)));
     }
     Ok(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In `samples`, `#` is one of passing streams.
+    fn convinces(samples: &str) -> bool {
+        let mut evidence = Evidence::default();
+        samples.chars().any(|sample| {
+            evidence.add(sample == '#');
+            evidence.is_enough()
+        })
+    }
+
+    #[test]
+    fn layers_wait_until_nearly_all_the_work_is_streams() {
+        // These two are from the 0hd Demonoid, and from the twin prime calculator, which layers slow down threefold.
+        assert!(convinces("####.###########.#######"));
+        assert!(!convinces("..........#.....######.#..#####..###.##.######.#."));
+        assert!(convinces(&(".".repeat(100) + "#".repeat(24).as_str())));
+    }
 }
