@@ -52,7 +52,7 @@ impl Session {
     pub fn new(mut board: Board) -> Self {
         let random = Random::unseeded();
         // A saved run keeps its seed, so that it goes on as it would have.
-        if board.rule().has_chance() && board.generation().is_zero() && board.planes().is_empty() {
+        if board.rule().has_chance() && board.generation().is_zero() && board.planes().occupied().is_empty() {
             board.set_rule(board.rule().with_seed(random.seed()));
         }
         let timeline = Timeline::starting_at(&board);
