@@ -49,8 +49,11 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub fn new(mut board: Board) -> Self {
-        let random = Random::unseeded();
+    pub fn new(board: Board) -> Self {
+        Self::with_random(board, Random::unseeded())
+    }
+
+    pub fn with_random(mut board: Board, random: Random) -> Self {
         // A saved run keeps its seed, so that it goes on as it would have.
         if board.rule().has_chance() && board.generation().is_zero() && board.planes().occupied().is_empty() {
             board.set_rule(board.rule().with_seed(random.seed()));

@@ -125,9 +125,7 @@ impl Job {
         if board.rule().has_chance() {
             board.set_rule(board.rule().with_seed(seed));
         }
-        let mut session = Session::new(board);
-        session.random = Random::seeded(seed);
-        session
+        Session::with_random(board, Random::seeded(seed))
     }
 }
 

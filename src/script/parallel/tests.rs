@@ -95,6 +95,13 @@ fn each_item_has_its_own_board() {
 }
 
 #[test]
+fn chance_is_repeatable_from_an_empty_board() {
+    let code = "seed(1); set_rule(#{next: |c| c.count() > 0 && c.chance(0.5)});
+        print(parallel_map(0..3, |i| { fill(0.3); step(5); snapshot().hash() }))";
+    assert_eq!(output(code), output(code));
+}
+
+#[test]
 fn each_item_has_its_own_seed_for_soups_and_for_chance() {
     let code = "
         set_rule(#{next: |c| c.state == 1 && c.chance(0.5)}); fill(1);
