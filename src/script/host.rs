@@ -164,8 +164,7 @@ pub(crate) struct Host {
     pub(super) last_error: RefCell<Option<Error>>,
     /// The latest result of `identify`, with its subject and its map, for the REPL to show with names.
     pub last_identity: RefCell<Option<(Identity, Pattern, Dynamic)>>,
-    /// Whether the solver's latest answer was `()`, of which the REPL would show nothing.
-    #[cfg(any(feature = "cli", feature = "solver"))]
+    /// Whether the latest call was the solver's and gave `()`, of which the REPL would show nothing.
     pub solver_found_none: Flag<bool>,
     /// The rules that were written in a script or came in a file, by the names that `rule()` gives them.
     pub(super) named_rules: RefCell<BTreeMap<String, Rule>>,
@@ -202,7 +201,6 @@ impl Host {
             origins: RefCell::default(),
             last_error: RefCell::default(),
             last_identity: RefCell::default(),
-            #[cfg(any(feature = "cli", feature = "solver"))]
             solver_found_none: Flag::default(),
             named_rules: RefCell::default(),
             warned: RefCell::default(),

@@ -95,7 +95,11 @@ pub(super) fn overview() -> String {
 }
 
 pub(super) fn explain(name: &str) -> Result<String> {
-    let name = if CONDITION_SIGNS.contains(&name.trim()) { "true" } else { name_in(name.trim()) };
+    let name = match name.trim() {
+        sign if CONDITION_SIGNS.contains(&sign) => "true",
+        sign if !sign.contains(char::is_alphabetic) => sign,
+        form => name_in(form),
+    };
     let text = |page: &Page| {
         let about = wrap(&page.about.replace('`', ""), "  ", WIDTH);
         let example = match page.example.contains('\n') {

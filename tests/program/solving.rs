@@ -50,6 +50,8 @@ fn the_prompt_says_when_there_is_no_answer() {
     let home = Home::new();
     let mut repl = Terminal::start(&home, &[]);
     repl.enter("solve(#{width: 2, height: 2, period: 2})").shows("proved that there is none");
+    repl.enter("solve(#{width: 1, height: 1}); nope").shows("`nope`").enter("step(1)").shows("gen 1,");
+    assert_eq!(repl.screen().contents().matches("proved").count(), 1);
     repl.enter("quit").ends(0);
 }
 

@@ -212,6 +212,7 @@ fn a_state_that_is_compared_with_a_name_is_warned_of() {
     assert!(warning(r#"if c.state == "ill" { 0 } else { c.n }"#).contains("compare it with 1"));
     assert!(warning(r#"switch c.state { "well" => 1, _ => c.n }"#).contains("compare it with 0"));
     assert_eq!(warning(r#"if c.state == 1 { "well" } else { c.count("ill") > 0 }"#), "");
+    assert_eq!(warning(r#"{ let m = #{state: "ill"}; m.state == "ill" && c.n == 1 }"#), "");
 }
 
 #[test]

@@ -153,6 +153,7 @@ fn register_form(
             let error = Error::invalid("a constant cannot be changed");
             return Err(Failure::Own(error).into_rhai(&host, context.call_position()));
         }
+        host.solver_found_none.set(false);
         let outcome = (function.run)(&Call {
             host: &host,
             context: &context,

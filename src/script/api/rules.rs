@@ -122,11 +122,12 @@ fn name_compared_with_state(call: &Call<'_>, next: &FnPtr, label: &Label) -> Opt
     let mut defined = call.context.iter_namespaces().flat_map(|module| module.iter_script_fn_info());
     let (.., function) = defined.find(|(_, _, name, ..)| *name == next.fn_name())?;
     let code = call.host.definitions.borrow().code_of(function)?.clone();
-    let pieces: Vec<_> = syntax::pieces(&code).collect();
+    let (pieces, cell): (Vec<_>, _) = (syntax::pieces(&code).collect(), function.params.last()?.as_str());
     pieces.iter().enumerate().find_map(|(index, piece)| {
         let name = piece.plain_string()?;
-        let before = [4, 3, 2, 1].map(|back| syntax::text_at(&pieces, index.wrapping_sub(back)));
-        let is_compared = matches!(before, [".", "state", "=" | "!", "="] | [_, ".", "state", "{"]);
+        let before = [5, 4, 3, 2, 1].map(|back| syntax::text_at(&pieces, index.wrapping_sub(back)));
+        let is_compared =
+            matches!(before, [own, ".", "state", "=" | "!", "="] | [_, own, ".", "state", "{"] if own == cell);
         label.state_named(name).filter(|_| is_compared).map(|state| (name.into(), state))
     })
 }

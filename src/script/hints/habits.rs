@@ -78,15 +78,17 @@ pub(in crate::script) fn syntax_mistake(error: &ParseErrorType, code: &str, at: 
     Mistake::new(message, hint.or_else(unclosed).or_else(|| spot.slip(error)))
 }
 
-/// The line whose `{` is never closed. A `}` that stands further left than a line is not that line's.
+/// The line whose `{` is never closed. A `}` that stands further left than a statement is not that statement's.
 fn unclosed_line(code: &str) -> Option<&str> {
     let indent = |line: &str| line.len() - line.trim_start().len();
-    let (mut open, mut line_start, mut seen) = (Vec::new(), 0, 0);
+    let (mut open, mut line_start, mut seen, mut statement_start) = (Vec::new(), 0, 0, None);
     for piece in syntax::pieces(code) {
         line_start = code[seen..piece.start].rfind('\n').map_or(line_start, |at| seen + at + 1);
         seen = piece.start;
+        let start = *statement_start.get_or_insert(line_start);
+        statement_start = statement_start.filter(|_| ![";", "{", "}", ","].contains(&piece.text));
         match piece.text {
-            "{" => open.push(&code[line_start..=piece.start]),
+            "{" => open.push(&code[start..=piece.start]),
             "}" if code[line_start..piece.start].trim_end().is_empty()
                 && open.last().is_some_and(|line| indent(line) > piece.start - line_start) =>
             {
@@ -96,7 +98,7 @@ fn unclosed_line(code: &str) -> Option<&str> {
             _ => {}
         }
     }
-    open.pop().map(str::trim)
+    open.pop()?.lines().next().map(str::trim)
 }
 
 /// The tokens round an error.

@@ -77,6 +77,7 @@ fn help_covers_rhai_too() {
     assert!(eval("help(\"strings\")").ok().contains("to_upper"));
     let shift = eval("help(\"shift\")").ok();
     assert!(shift.contains("p.shift(dx, dy)") && shift.contains("a.shift()"), "{shift}");
+    eval("help(\"..\")").fails(1, "no help on `..`");
     eval("help(\"swich\")").fails(1, "`switch`");
 }
 
