@@ -162,3 +162,12 @@ fn states_that_are_given_no_colour_keep_theirs() {
     let changed = wires.with_colors(&[[1, 2, 3]]);
     assert_eq!([changed.color(0), changed.color(3)], [Some([1, 2, 3]), wires.color(3)]);
 }
+
+#[test]
+fn triangles_are_identified_the_way_up_that_they_lie() {
+    let rule: Rule = "R1,C0,S1,B,NL".parse().unwrap();
+    let kind = |x| {
+        Pattern::from_cells([(x, 0), (x + 2, 1)]).unwrap().with_rule(rule.clone()).identify().unwrap().kind()
+    };
+    assert_eq!([kind(0), kind(1)], ["dies", "still life"]);
+}

@@ -80,7 +80,12 @@ fn watch_until(mut start: Board, stated_limit: Option<u64>) -> Result<Identity> 
         return Ok(Identity::Empty);
     }
     if start.grid().is_plane() {
-        start.restore(&Pattern::new(start.planes().at_origin()?, (*start.snapshot().about).clone()));
+        let mut planes = start.planes().at_origin()?;
+        if start.planes().bounds().is_some_and(|corner| start.rule().is_turned_over_by(&corner.x, &corner.y))
+        {
+            planes = planes.shift_by((1, 0))?;
+        }
+        start.restore(&Pattern::new(planes, (*start.snapshot().about).clone()));
     }
     let (mut board, first_population) = (start.clone(), start.population());
     let (mut test, mut growth) = (SettleTest::new(&start)?, GrowthDetector::new(&start));
@@ -188,7 +193,8 @@ fn shift_between(before: &Board, after: &Board, time: u64) -> Result<Option<Cell
         let cells = before.tree().cells()?;
         let keeps_states =
             |&(dx, dy): &Cell| cells.iter().all(|&(x, y)| before.state(x, y) == after.state(x + dx, y + dy));
-        return Ok(torus::shift_between(&cells, after, time)?.filter(keeps_states));
+        let is_upright = |&(dx, dy): &Cell| !before.rule().is_turned_over_by(&dx.into(), &dy.into());
+        return Ok(torus::shift_between(&cells, after, time)?.filter(keeps_states).filter(is_upright));
     }
     let Some((from, to)) = before.bounds().zip(after.bounds()).filter(|_| grid.size().is_none()) else {
         return Ok(None);
@@ -197,6 +203,7 @@ fn shift_between(before: &Board, after: &Board, time: u64) -> Result<Option<Cell
     // On a strip, only a move along it can go on for ever.
     let is_free = (dx.is_zero() || grid.width().is_none()) && (dy.is_zero() || grid.height().is_none());
     let same = is_free
+        && !before.rule().is_turned_over_by(&dx, &dy)
         && (&from.width, &from.height) == (&to.width, &to.height)
         && before.planes().shift(&dx, &dy)? == after.planes();
     Ok(dx.to_i64().zip(dy.to_i64()).filter(|_| same))

@@ -67,6 +67,13 @@ impl Parts {
     }
 
     fn number_of(&mut self, piece: &Pattern) -> Result<Option<usize>> {
+        if piece
+            .rule()
+            .zip(piece.bounds())
+            .is_some_and(|(rule, corner)| rule.is_turned_over_by(&corner.x, &corner.y))
+        {
+            return Ok(None);
+        }
         let shape = piece.at(0, 0)?;
         if let Some(&known) = self.numbers.get(&shape) {
             return Ok(known);

@@ -50,6 +50,7 @@ pub(crate) use table::{Table, cells_of};
 
 use crate::error::{Error, Result, bail};
 use crate::geometry::Cell;
+use crate::int::Int;
 
 /// How cells are born and survive. Rules are equal when they act alike, however they were spelt.
 ///
@@ -184,6 +185,11 @@ impl Rule {
 
     pub(crate) fn is_life(&self) -> bool {
         self.block().is_some_and(BlockRule::is_life)
+    }
+
+    /// Whether a move turns the cells over, as an odd one does on triangles.
+    pub(crate) fn is_turned_over_by(&self, dx: &Int, dy: &Int) -> bool {
+        matches!(self.kind(), Kind::Ranged(ranged) if ranged.shape().is_triangular) && (dx + dy).is_odd()
     }
 
     /// Whether the stored cells follow different rules in even and odd generations.
