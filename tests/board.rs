@@ -208,3 +208,9 @@ fn interrupted_threads_leave_a_board_that_steps_on() {
     board.step(20).unwrap();
     assert_eq!(board.snapshot(), start.evolve(board.generation()).unwrap());
 }
+
+#[test]
+fn a_replicator_has_no_apgcode() {
+    let replicator = pattern("2b3o$bo2bo$o3bo$o2bo$3o!").with_rule("HighLife".parse().unwrap());
+    assert!(replicator.apgcode().unwrap_err().to_string().contains("and this is a replicator"));
+}

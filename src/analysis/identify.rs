@@ -46,7 +46,7 @@ impl Pattern {
                 bail!("there are no apgcodes under the rule {rule}")
             }
             Identity::Repeats { .. } => bail!("the pattern is too large for an apgcode"),
-            other => bail!("only a still life, oscillator or spaceship has an apgcode, and this {other}"),
+            other => Err(other.lacks("an apgcode")),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use num_integer::Integer;
 
+use crate::error::Error;
 use crate::text::{counted, grouped};
 
 /// What [`Pattern::identify`](crate::Pattern::identify) found. It displays as a phrase.
@@ -145,6 +146,20 @@ impl Identity {
             Self::Unknown { generations } => fields.push(count("generations", generations)),
         }
         fields
+    }
+}
+
+impl Identity {
+    /// The error for asking a pattern that does not repeat for something `wanted`.
+    pub(super) fn lacks(&self, wanted: &str) -> Error {
+        let verb = match self {
+            Self::Empty | Self::Unknown { .. } => "is ",
+            Self::Replicates { .. } => "is a ",
+            _ => "",
+        };
+        Error::invalid(format!(
+            "only a still life, oscillator or spaceship has {wanted}, and this {verb}{self}"
+        ))
     }
 }
 

@@ -35,13 +35,7 @@ impl Motion {
     /// Fails, saying that it has no `wanted`, if the pattern does not repeat.
     pub fn of(pattern: &Pattern, wanted: &str) -> Result<Self> {
         let identity = pattern.identify()?;
-        let verb = if matches!(identity, Identity::Empty | Identity::Unknown { .. }) { "is " } else { "" };
-        match Self::new(pattern, &identity) {
-            Some(motion) => Ok(motion),
-            None => {
-                bail!("only a still life, oscillator or spaceship has {wanted}, and this {verb}{identity}")
-            }
-        }
+        Self::new(pattern, &identity).ok_or_else(|| identity.lacks(wanted))
     }
 
     pub fn rule(&self) -> Rule {
