@@ -78,33 +78,6 @@ impl Pattern {
 }
 
 impl Board {
-    /// The object that is closest to a cell, if one is within a few cells of it.
-    #[cfg(feature = "cli")]
-    pub(crate) fn object_near(&self, (x, y): Cell) -> Result<Option<Pattern>> {
-        const NEAR: i64 = 3;
-        // Looking through the grid's own coordinates keeps an object whole across a torus's edges.
-        let reach =
-            |side: Option<i64>| side.map_or(-48..48, |side| -48.min(side / 2)..48.min(side - side / 2));
-        let (across, down) = if self.grid().wraps() {
-            (reach(self.grid().width()), reach(self.grid().height()))
-        } else {
-            (reach(None), reach(None))
-        };
-        let around = down.flat_map(|dy| across.clone().map(move |dx| (dx, dy)));
-        let cells = Pattern::from_cells(
-            around.filter(|&(dx, dy)| self.get(x.saturating_add(dx), y.saturating_add(dy))),
-        )?;
-        let mut closest = (NEAR + 1, None);
-        for object in cells.with_rule(self.rule().clone()).objects()? {
-            let distance =
-                object.cells()?.iter().map(|(dx, dy)| dx.abs().max(dy.abs())).min().unwrap_or(i64::MAX);
-            if distance < closest.0 {
-                closest = (distance, Some(object));
-            }
-        }
-        Ok(closest.1)
-    }
-
     /// Like [`Pattern::census`], on the board's own grid. The board does not change.
     pub fn census(&self) -> Result<BTreeMap<String, u64>> {
         if self.grid().is_plane() {

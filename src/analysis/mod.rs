@@ -8,7 +8,8 @@
 //! | `contact`, `nearest`, `paths`, `join`, `objects` | taking a pattern apart |
 //! | `periodicity`, `hint`, `escape`, `replicator`, `settle`, `torus` | running it until it settles |
 //! | `source`, `gun`, `growth` | guns and puffers |
-//! | `ending`, `names`, `identify`, `census`, `search` | the answers |
+//! | `identity`, `ending`, `names`, `identify`, `census`, `picking` | the answers |
+//! | `soup`, `tally`, `search` | the soup search |
 //! | `motion`, `measure`, `parts`, `ships`, `report` | measuring |
 
 mod census;
@@ -37,6 +38,8 @@ mod objects;
 mod parts;
 mod paths;
 mod periodicity;
+#[cfg(feature = "cli")]
+mod picking;
 mod replicator;
 #[cfg(feature = "cli")]
 mod report;

@@ -5,7 +5,6 @@ use super::measure::Measures;
 use super::motion::Motion;
 use super::ships::Ship;
 use super::torus;
-use crate::board::Board;
 use crate::catalog::{self, Entry};
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -126,29 +125,4 @@ fn motion_on_plane(pattern: &Pattern, identity: &Identity, period: u64) -> Resul
     let alone = whole.identify_within(period)?;
     Ok(Motion::new(&whole, &alone)
         .filter(|motion| motion.period == period && alone.speed() == identity.speed()))
-}
-
-impl Board {
-    /// Like `object_near`, under any rule, and where it stands.
-    pub(crate) fn piece_near(&self, (x, y): (i64, i64)) -> Result<Option<Pattern>> {
-        const NEAR: i64 = 3;
-        const SEEN: i64 = 128;
-        let snapshot = self.snapshot();
-        if self.rule().without_marks().block().is_some() {
-            let in_place = |object: Pattern| Ok(snapshot.with_tree(object.tree.shift_by((x, y))?));
-            return self.object_near((x, y))?.map(in_place).transpose();
-        }
-        let around = |cells: &Pattern, reach: i64| {
-            cells.crop(x.saturating_sub(reach), y.saturating_sub(reach), 2 * reach + 1, 2 * reach + 1)
-        };
-        let clusters = around(&snapshot, SEEN)?.clusters()?;
-        for (reach, cluster) in
-            (0..=NEAR).flat_map(|reach| clusters.iter().map(move |cluster| (reach, cluster)))
-        {
-            if !around(cluster, reach)?.tree.is_empty() {
-                return Ok(Some(cluster.clone()));
-            }
-        }
-        Ok(None)
-    }
 }
