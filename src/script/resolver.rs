@@ -18,7 +18,7 @@ use super::sources::{Unit, read_script};
 use super::{compile, files, preamble};
 use crate::error::{ErrorKind, Result, bail};
 
-const MAX_DEPTH: usize = 64;
+pub(super) const MAX_DEPTH: usize = 64;
 
 pub(super) struct Resolver(pub Rc<Host>);
 
@@ -76,10 +76,15 @@ fn import(
     Ok(module)
 }
 
+/// An import may leave out the file's ending.
+pub(super) fn import_path(folder: &Path, name: &str) -> PathBuf {
+    folder.join(if name.ends_with(".rhai") { name.into() } else { format!("{name}.rhai") })
+}
+
 /// The path that an import names, and the place that it leads to.
 fn locate(host: &Host, name: &str, position: Position) -> Result<(PathBuf, PathBuf)> {
     let folder = host.origins.borrow().folder_of_import(position);
-    let path = folder.join(if name.ends_with(".rhai") { name.into() } else { format!("{name}.rhai") });
+    let path = import_path(&folder, name);
     files::resolve(&path).map(|real| (path, real))
 }
 

@@ -10,11 +10,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::script::hints::Mistake;
 use crate::script::host::Runtime;
 use crate::script::outline::{Definition, Outline};
+use crate::script::resolver::{MAX_DEPTH, import_path};
 use crate::script::sources::{Source, read_script};
 use crate::script::{files, syntax};
-
-/// A run allows no more.
-const MAX_DEPTH: usize = 64;
 
 pub(super) struct Loader<'a> {
     runtime: Runtime<'a>,
@@ -49,8 +47,7 @@ impl<'a> Loader<'a> {
         for (import, path) in outline.imports() {
             self.chain.push((index, import.is_top));
             let file = path.and_then(|path| {
-                let path =
-                    self.files[index].source.folder.join(format!("{}.rhai", path.trim_end_matches(".rhai")));
+                let path = import_path(&self.files[index].source.folder, path);
                 let file = self.import(&path);
                 file.map_err(|error| self.files[index].findings.push(failed(import, &error))).ok()
             });
