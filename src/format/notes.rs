@@ -106,7 +106,7 @@ impl<'a> Notes<'a> {
     /// Whether the file's rule is History or Super, whether or not the marks are kept.
     pub fn has_marks(&self) -> bool {
         let line = self.rule.as_ref().and_then(|named| named.meaning.as_ref().ok());
-        line.is_some_and(|line| line.states == States::Marked || line.rule.has_marks())
+        line.is_some_and(|line| line.states == States::Flattened || line.rule.has_marks())
     }
 
     /// Notes where a state was seen, for an error if the rule turns out to lack it, and hands it back.
@@ -205,7 +205,7 @@ impl<'a> Notes<'a> {
         found: Option<&RuleLine>,
         overriding: Option<usize>,
     ) -> Result<Planes> {
-        if found.is_some_and(|line| line.states == States::Marked && !line.rule.has_marks()) {
+        if found.is_some_and(|line| line.states == States::Flattened && !line.rule.has_marks()) {
             if self.first_lines.contains_key(&BOUNDARY) {
                 self.warn("its grey boundary cells (state 6) were read as dead, so it may run differently");
             }

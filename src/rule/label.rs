@@ -1,4 +1,5 @@
-//! [`Label`]: what a rule is called and how it looks, none of which changes what it does.
+//! [`Label`]: what a rule is called and how it looks, none of which changes how it steps.
+//! Only `annotates` changes anything else: which states count as alive.
 
 use std::sync::Arc;
 

@@ -15,11 +15,10 @@ use crate::text::{excerpt, fold_name, near_miss, one_line};
 /// How a file's cell states are to be read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum States {
-    /// As they are.
     #[default]
-    Two,
-    /// Flattened, from a History or Super rule: odd states are alive, and the rest is decoration.
-    Marked,
+    AsWritten,
+    /// From a History or Super rule: odd states are alive, and the marks are dropped.
+    Flattened,
 }
 
 /// A rule with whatever its spelling says besides, as in `LifeHistory:T40,20`.
@@ -70,7 +69,7 @@ fn find(name: &str, library: &Library) -> Result<Found> {
         Some(found) => return found,
         None => None,
     };
-    let found = |table| Ok((built_in_if_same(table, name), States::Two));
+    let found = |table| Ok((built_in_if_same(table, name), States::AsWritten));
     if let Some(table) = library.carried_table(name)? {
         return found(table);
     }
@@ -95,7 +94,7 @@ fn find(name: &str, library: &Library) -> Result<Found> {
 fn spelt_out(text: &str, keeps_marks: bool) -> Option<Result<Found>> {
     let kind = notation::parse(text);
     let marked = if let Some(Ok(_)) = kind { None } else { with_marks(text, names::reserved, keeps_marks) };
-    let plain = |kind| (Rule::new(kind, Label::default()), States::Two);
+    let plain = |kind| (Rule::new(kind, Label::default()), States::AsWritten);
     marked.or_else(|| Some(kind?.map(plain).map_err(|why| unusable(text, &why))))
 }
 
@@ -132,7 +131,7 @@ fn with_marks(text: &str, names: Names, keeps_marks: bool) -> Option<Result<Foun
         },
     };
     if family != Family::Investigator && !keeps_marks {
-        return Some(Ok((Rule::new(Kind::Block(base), Label::default()), States::Marked)));
+        return Some(Ok((Rule::new(Kind::Block(base), Label::default()), States::Flattened)));
     }
     let rule = match neighbourhood {
         Some(neighbourhood) => marks::rule_on(family, &base, neighbourhood),
@@ -142,7 +141,10 @@ fn with_marks(text: &str, names: Names, keeps_marks: bool) -> Option<Result<Foun
 }
 
 fn known_by_name(rule: Rule) -> Found {
-    (Rule::new(rule.kind().clone(), Label { source: Source::Known, ..rule.label().clone() }), States::Two)
+    (
+        Rule::new(rule.kind().clone(), Label { source: Source::Known, ..rule.label().clone() }),
+        States::AsWritten,
+    )
 }
 
 /// A table may only restate the built-in rule of its name. That one can have a faster engine, and needs

@@ -137,11 +137,11 @@ fn bare_library() -> Library {
 #[test]
 fn marks_are_flattened_unless_the_library_keeps_them() {
     for (text, keeps_marks, spelling, states) in [
-        ("LifeHistory", false, "B3/S23", States::Marked),
-        ("LeapLifeSuper", false, "B2n3/S23-q", States::Marked),
-        ("b3s23history", true, "LifeHistory", States::Two),
-        ("HighLifeInvestigator", false, "B36/S23Investigator", States::Two),
-        ("jvn29", false, "JvN29", States::Two),
+        ("LifeHistory", false, "B3/S23", States::Flattened),
+        ("LeapLifeSuper", false, "B2n3/S23-q", States::Flattened),
+        ("b3s23history", true, "LifeHistory", States::AsWritten),
+        ("HighLifeInvestigator", false, "B36/S23Investigator", States::AsWritten),
+        ("jvn29", false, "JvN29", States::AsWritten),
     ] {
         let line = RuleLine::parse_in(text, &Library { keeps_marks, ..bare_library() }).unwrap();
         assert_eq!((RuleLine::spell(&line.rule, Grid::plane()).as_str(), line.states), (spelling, states));

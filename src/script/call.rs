@@ -215,7 +215,8 @@ impl Call<'_> {
 
     /// Reads one pattern or all from the file at `path`, if the sandbox allows it.
     pub fn read(&self, takes_all: bool) -> Result<Vec<Pattern>> {
-        let (path, options) = (PathBuf::from(self.short_text("path")?.as_str()), self.host.file_options());
+        let (path, options) =
+            (PathBuf::from(self.short_text("path")?.as_str()), self.host.options_for_files());
         if path.as_os_str() == "-" {
             return self.read_standard_input(&options, takes_all);
         }

@@ -216,14 +216,14 @@ impl Host {
     }
 
     /// How to read files and rules. While the board has marks, others keep theirs too.
-    pub fn file_options(&self) -> ReadOptions {
+    pub fn options_for_files(&self) -> ReadOptions {
         let options = self.read_options.borrow().clone();
         if self.board().rule().has_marks() { options.with_marks(true) } else { options }
     }
 
     /// How to read cells that are meant for the board, and so have its states unless they name a rule.
     pub fn reading(&self) -> ReadOptions {
-        self.file_options().assuming(self.board().rule())
+        self.options_for_files().assuming(self.board().rule())
     }
 
     /// Lets the rule be set again by its name.
@@ -231,7 +231,7 @@ impl Host {
         self.named_rules.borrow_mut().insert(rule.to_string(), rule.clone());
     }
 
-    /// Likewise for a table that came from a file, unless its name means another rule already.
+    /// Likewise for a table that came from a file, unless the library knows its name. It replaces an earlier one.
     pub fn remember_table(&self, rule: &Rule) {
         if !rule.needs_table() {
             return;

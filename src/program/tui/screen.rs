@@ -63,8 +63,8 @@ pub(super) struct Screen<'a> {
     pub camera: Camera,
     columns: u16,
     pub panel: Panel,
-    /// The last key went to a panel, so a notice is the answer to it.
-    pub has_asked: bool,
+    /// A notice is then the answer to that key.
+    pub last_key_went_to_panel: bool,
     pub hand: Hand,
     pub held: Option<Held>,
     pub awaited: Option<Awaited>,
@@ -102,7 +102,7 @@ impl<'a> Screen<'a> {
             camera: Camera::new(look.text(&Default::default())),
             columns: 0,
             panel: Panel::None,
-            has_asked: false,
+            last_key_went_to_panel: false,
             hand: Hand::Empty,
             held: None,
             awaited: None,
@@ -133,7 +133,7 @@ impl<'a> Screen<'a> {
     /// Esc closes a box that the player asked for. After a mere warning it leaves.
     pub fn has_box_to_close(&self) -> bool {
         let is_report = self.scene.notice.as_ref().is_some_and(|notice| notice.text.contains('\n'));
-        is_report || self.has_asked && self.has_message_box()
+        is_report || self.last_key_went_to_panel && self.has_message_box()
     }
 
     pub fn mode(&self) -> Mode {

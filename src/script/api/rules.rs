@@ -40,7 +40,7 @@ pub(super) fn rule_argument(call: &Call<'_>) -> Outcome<(Rule, Option<Grid>)> {
         call.host.remember_rule(&rule);
         return Ok((call.host.session.borrow().seeded(&rule), None));
     }
-    let (text, options) = (call.short_text("rule")?, call.host.file_options());
+    let (text, options) = (call.short_text("rule")?, call.host.options_for_files());
     let look_up = || options.rule_line_or_file(&text, |path| call.host.files.borrow_mut().open(path));
     let RuleLine { rule, grid, .. } = call.host.remembered_rule(&text).map_or_else(look_up, Ok)?;
     call.host.remember_table(&rule);

@@ -45,7 +45,7 @@ impl Screen<'_> {
             }
         }
         let covered_board = self.has_box_to_close();
-        (self.scene.notice, self.has_asked) = (None, !matches!(self.panel, Panel::None));
+        (self.scene.notice, self.last_key_went_to_panel) = (None, !matches!(self.panel, Panel::None));
         self.link.show(|scene| scene.notice = None);
         match std::mem::replace(&mut self.panel, Panel::None) {
             Panel::Prompt(prompt) => self.type_in_prompt(prompt, key),
