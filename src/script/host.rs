@@ -2,7 +2,9 @@
 
 use std::cell::{Cell as Flag, Ref, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
 use std::io::Write;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -23,11 +25,12 @@ use crate::board::Board;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::ReadOptions;
 use crate::geometry::{Bounds, Cell};
+use crate::grid::Grid;
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::render::chart::Chart;
 use crate::render::glyphs::Paper;
-use crate::rule::{Label, Rule, RuleLine};
+use crate::rule::{Label, Rule};
 use crate::session::Session;
 use crate::text::{one_line, visible};
 
@@ -232,7 +235,7 @@ impl Host {
     }
 
     /// Likewise for a table that came from a file, unless the library knows its name. It replaces an earlier one.
-    pub fn remember_table(&self, rule: &Rule) {
+    fn remember_table(&self, rule: &Rule) {
         if !rule.needs_table() {
             return;
         }
@@ -243,9 +246,20 @@ impl Host {
         }
     }
 
-    pub fn remembered_rule(&self, name: &str) -> Option<RuleLine> {
-        let rule = self.named_rules.borrow().get(name)?.clone();
-        Some(RuleLine { rule, grid: None, states: Default::default() })
+    /// The rule that a name, a spelling or a file stands for, under the session's seed, and the grid if it names one.
+    pub fn rule_named(
+        &self,
+        text: &str,
+        options: &ReadOptions,
+        open: impl FnOnce(&Path) -> Result<File>,
+    ) -> Result<(Rule, Option<Grid>)> {
+        let remembered = self.named_rules.borrow().get(text).cloned();
+        let (rule, grid) = match remembered {
+            Some(rule) => (rule, None),
+            None => options.rule_line_or_file(text, open).map(|line| (line.rule, line.grid))?,
+        };
+        self.remember_table(&rule);
+        Ok((self.session.borrow().seeded(&rule), grid))
     }
 
     /// Replaces the whole board by a pattern's.

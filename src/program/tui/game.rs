@@ -14,7 +14,6 @@ use crate::format::read::open;
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::render::glyphs::Paper;
-use crate::rule::RuleLine;
 use crate::script::{Outcome, Runtime, Source, Viewer, shorthand, values};
 use crate::text::{one_line, visible};
 
@@ -252,10 +251,7 @@ impl Game<'_> {
                 );
             }
             Command::SetRule(text) => {
-                let look_up = || host.reading().with_marks(true).rule_line_or_file(&text, open);
-                let RuleLine { rule, grid, .. } = host.remembered_rule(&text).map_or_else(look_up, Ok)?;
-                host.remember_table(&rule);
-                let rule = session().seeded(&rule);
+                let (rule, grid) = host.rule_named(&text, &host.reading().with_marks(true), open)?;
                 session().set_rule(rule, grid)?;
             }
             Command::SetGrid(text) => session().move_to_grid(text.parse()?)?,

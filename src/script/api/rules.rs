@@ -8,7 +8,7 @@ use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, Map};
 use super::output::{COLOUR, colour};
 use crate::error::{Error, Result, bail};
 use crate::grid::Grid;
-use crate::rule::{self, Label, Neighborhood, Neighbors, Rule, RuleLine, cells_of};
+use crate::rule::{self, Label, Neighborhood, Neighbors, Rule, cells_of};
 use crate::script::call::Call;
 use crate::script::failure::Outcome;
 use crate::script::host::Host;
@@ -41,10 +41,7 @@ pub(super) fn rule_argument(call: &Call<'_>) -> Outcome<(Rule, Option<Grid>)> {
         return Ok((call.host.session.borrow().seeded(&rule), None));
     }
     let (text, options) = (call.short_text("rule")?, call.host.options_for_files());
-    let look_up = || options.rule_line_or_file(&text, |path| call.host.files.borrow_mut().open(path));
-    let RuleLine { rule, grid, .. } = call.host.remembered_rule(&text).map_or_else(look_up, Ok)?;
-    call.host.remember_table(&rule);
-    Ok((call.host.session.borrow().seeded(&rule), grid))
+    Ok(call.host.rule_named(&text, &options, |path| call.host.files.borrow_mut().open(path))?)
 }
 
 /// Calls a rule's closure, which may not look at the board.
@@ -119,6 +116,9 @@ fn list<T>(value: &Dynamic, convert: fn(&Dynamic) -> Option<T>) -> Option<Vec<Op
 
 /// Finds `c.state == "ill"` or `switch c.state { "ill"` in the code around `next`. Rhai calls those false, and no error.
 fn name_compared_with_state(call: &Call<'_>, next: &FnPtr, label: &Label) -> Option<(String, u8)> {
+    if label.state_names.iter().all(Option::is_none) {
+        return None;
+    }
     let mut defined = call.context.iter_namespaces().flat_map(|module| module.iter_script_fn_info());
     let (.., function) = defined.find(|(_, _, name, ..)| *name == next.fn_name())?;
     let code = call.host.definitions.borrow().code_of(function)?.clone();
