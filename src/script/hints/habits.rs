@@ -73,9 +73,9 @@ pub(in crate::script) fn syntax_mistake(error: &ParseErrorType, code: &str, at: 
     let hint = spot.foreign_token().or_else(|| spot.foreign_form(error)).map(String::from);
     let is_cut_off =
         matches!(error, ParseErrorType::MissingToken(token, _) if token == "}") && spot.here().is_empty();
-    let unclosed =
-        || unclosed_line(code).filter(|_| is_cut_off).map(|line| format!("`{}` has no `}}`", excerpt(line)));
-    Mistake::new(message, hint.or_else(unclosed).or_else(|| spot.slip(error)))
+    let unclosed = is_cut_off.then(|| unclosed_line(code)).flatten();
+    let unclosed = unclosed.map(|line| format!("`{}` has no `}}`", excerpt(line)));
+    Mistake::new(message, hint.or(unclosed).or_else(|| spot.slip(error)))
 }
 
 /// The line whose `{` is never closed. A `}` that stands further left than a statement is not that statement's.
