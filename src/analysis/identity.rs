@@ -147,9 +147,7 @@ impl Identity {
         }
         fields
     }
-}
 
-impl Identity {
     /// The error for asking a pattern that does not repeat for something `wanted`.
     pub(super) fn lacks(&self, wanted: &str) -> Error {
         let verb = match self {

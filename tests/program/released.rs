@@ -14,7 +14,7 @@ fn a_game_keeps_its_marks() {
     let home = home_with("marked-game.mc", "../state/lifebox/game-1.mc");
     Terminal::start(&home, &["play", "--resume"]).status(4, 5).shows("LifeHistory  plane").leave();
     let home = home_with("marked-game.mc", "game.mc");
-    let cells = home.pipe(&["eval", r#"load("game.mc"); snapshot().rle()"#, "--keep-marks"], "").ok();
+    let cells = home.run(&["eval", r#"load("game.mc"); snapshot().rle()"#, "--keep-marks"]).ok();
     assert_eq!(cells.lines().last(), Some(".D2.D$2BA$3BAB$.3A!"));
 }
 

@@ -184,16 +184,16 @@ fn the_game_shows_marks_in_their_colours_and_resumes_them() {
 #[test]
 fn a_rule_that_is_set_follows_the_scripts_seed() {
     let home = Home::new();
-    home.pipe(&["eval", &format!(r#"seed(3); {FIRE} save("a.rle")"#)], "").ok();
+    home.run(&["eval", &format!(r#"seed(3); {FIRE} save("a.rle")"#)]).ok();
     let saved = home.read("a.rle");
     home.write("table.rule", &saved[saved.find("@RULE").unwrap()..]);
-    let run = |code: &str| home.pipe(&["eval", &format!("{code} step(30); snapshot().hash()")], "").ok();
+    let run = |code: &str| home.run(&["eval", &format!("{code} step(30); snapshot().hash()")]).ok();
     let wanted = run(&format!("seed(4); {FIRE}"));
     assert_eq!(run(r#"seed(4); set_rule("table.rule:T70,50");"#), wanted);
     assert_eq!(run(r#"set_rule("table.rule:T70,50"); set_rule("Life"); seed(4); set_rule("Fire");"#), wanted);
     assert_eq!(run(&format!(r#"seed(9); {FIRE} set_rule("Life"); seed(4); set_rule("Fire");"#)), wanted);
 
-    let unseeded = || home.pipe(&["eval", "step(30); snapshot().hash()", "--rule", "table.rule"], "").ok();
+    let unseeded = || home.run(&["eval", "step(30); snapshot().hash()", "--rule", "table.rule"]).ok();
     assert_ne!(unseeded(), unseeded());
     assert_eq!(home.shell("info a.rle --json").json()["kind"], "unknown");
 }

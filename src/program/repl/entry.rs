@@ -229,7 +229,7 @@ mod tests {
             "// {",
             "#{a: 1}",
             "# my notes",
-            "#TODO",
+            "#NOTE",
             "# mine (new)\nx = 3, y = 1\n3o!",
             "x = 3, y = 1\n3o!",
             "x = 3, y = 1\n3o\n",
