@@ -1,68 +1,60 @@
 //! What an analysis knows, in the protocol's terms.
+//!
+//! The answers are plain JSON. A crate of the protocol's types takes longer to build than they are worth here.
 
-use lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionOptions, CompletionTextEdit, Diagnostic,
-    DiagnosticSeverity, Documentation, Hover, HoverContents, InitializeResult, Location, MarkupContent,
-    MarkupKind, OneOf, ParameterInformation, ParameterLabel, ServerCapabilities, ServerInfo, SignatureHelp,
-    SignatureHelpOptions, SignatureInformation, SymbolInformation, SymbolKind, TextDocumentSyncKind,
-    TextDocumentSyncOptions, TextEdit, Uri,
-};
+use serde_json::{Value, json};
 
-use super::document::{range, uri_of};
+use super::document::{position, range, uri_of};
 use crate::script::check::{Analysis, Entry, Role, Severity, Signature};
 use crate::text::{counted, one_line};
 
-pub(super) fn abilities() -> InitializeResult {
-    let signs = |signs: &str| Some(signs.chars().map(String::from).collect());
-    let sync = TextDocumentSyncOptions {
-        open_close: Some(true),
-        change: Some(TextDocumentSyncKind::FULL),
-        save: Some(true.into()),
-        ..Default::default()
-    };
-    InitializeResult {
-        capabilities: ServerCapabilities {
-            text_document_sync: Some(sync.into()),
-            hover_provider: Some(true.into()),
-            completion_provider: Some(CompletionOptions {
-                trigger_characters: signs(".:\""),
-                ..Default::default()
-            }),
-            signature_help_provider: Some(SignatureHelpOptions {
-                trigger_characters: signs("(,"),
-                ..Default::default()
-            }),
-            definition_provider: Some(OneOf::Left(true)),
-            document_symbol_provider: Some(OneOf::Left(true)),
-            ..Default::default()
-        },
-        server_info: Some(ServerInfo {
-            name: "lifebox".into(),
-            version: Some(env!("CARGO_PKG_VERSION").into()),
-        }),
+/// The protocol's `TextDocumentSyncKind` for whole texts, and its `SymbolKind` for a function.
+const FULL_SYNC: u8 = 1;
+const FUNCTION_SYMBOL: u8 = 12;
+
+/// The protocol's `CompletionItemKind`.
+fn completion_kind(role: Role) -> u8 {
+    match role {
+        Role::Function => 3,
+        Role::Variable => 6,
+        Role::Module => 9,
+        Role::Pattern => 12,
+        Role::Keyword => 14,
+        Role::Constant => 21,
     }
+}
+
+pub(super) fn abilities() -> Value {
+    json!({
+        "capabilities": {
+            "textDocumentSync": {"openClose": true, "change": FULL_SYNC, "save": true},
+            "hoverProvider": true,
+            "completionProvider": {"triggerCharacters": [".", ":", "\""]},
+            "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
+            "definitionProvider": true,
+            "documentSymbolProvider": true,
+        },
+        "serverInfo": {"name": "lifebox", "version": env!("CARGO_PKG_VERSION")},
+    })
 }
 
 fn code(analysis: &Analysis) -> &str {
     &analysis.script().source.text
 }
 
-fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+fn markdown(text: &str) -> Value {
+    json!({"kind": "markdown", "value": text})
 }
 
 /// The script's own, and a note at each import of a file that has errors.
-pub(super) fn findings(analysis: &Analysis) -> Vec<Diagnostic> {
-    let diagnostic = |span, severity, message| Diagnostic {
-        range: range(code(analysis), span),
-        severity: Some(if severity == Severity::Error {
-            DiagnosticSeverity::ERROR
-        } else {
-            DiagnosticSeverity::WARNING
-        }),
-        source: Some("lifebox".into()),
-        message,
-        ..Default::default()
+pub(super) fn findings(analysis: &Analysis) -> Vec<Value> {
+    let diagnostic = |span, severity, message: String| {
+        json!({
+            "range": range(code(analysis), span),
+            "severity": if severity == Severity::Error { 1 } else { 2 },
+            "source": "lifebox",
+            "message": message,
+        })
     };
     let script = analysis.script();
     let own = script
@@ -79,73 +71,63 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Diagnostic> {
     own.chain(imported).collect()
 }
 
-pub(super) fn hover(analysis: &Analysis, at: usize) -> Option<Hover> {
+pub(super) fn hover(analysis: &Analysis, at: usize) -> Option<Value> {
     let (span, help) = analysis.assistant().hover(at)?;
-    Some(Hover { contents: HoverContents::Markup(markdown(help)), range: Some(range(code(analysis), &span)) })
+    Some(json!({"contents": markdown(&help), "range": range(code(analysis), &span)}))
 }
 
-pub(super) fn completions(analysis: &Analysis, at: usize) -> Vec<CompletionItem> {
+pub(super) fn completions(analysis: &Analysis, at: usize) -> Value {
     let (start, entries) = analysis.assistant().completions(at);
     let typed = range(code(analysis), &(start..at));
-    let item = |entry: Entry| CompletionItem {
-        kind: Some(match entry.role {
-            Role::Variable => CompletionItemKind::VARIABLE,
-            Role::Constant => CompletionItemKind::CONSTANT,
-            Role::Module => CompletionItemKind::MODULE,
-            Role::Function => CompletionItemKind::FUNCTION,
-            Role::Keyword => CompletionItemKind::KEYWORD,
-            Role::Pattern => CompletionItemKind::VALUE,
-        }),
-        detail: (!entry.forms.is_empty()).then(|| entry.forms.join(" or ")),
-        documentation: Some(Documentation::MarkupContent(markdown(entry.help))),
-        text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(typed, entry.name.clone()))),
-        label: entry.name,
-        ..Default::default()
+    let item = |entry: Entry| {
+        let mut item = json!({
+            "label": entry.name,
+            "kind": completion_kind(entry.role),
+            "documentation": markdown(&entry.help),
+            "textEdit": {"range": typed, "newText": entry.name},
+        });
+        if !entry.forms.is_empty() {
+            item["detail"] = entry.forms.join(" or ").into();
+        }
+        item
     };
     entries.into_iter().map(item).collect()
 }
 
-pub(super) fn signatures(analysis: &Analysis, at: usize) -> Option<SignatureHelp> {
+pub(super) fn signatures(analysis: &Analysis, at: usize) -> Option<Value> {
     let (signatures, argument) = analysis.assistant().signatures(at).filter(|(all, _)| !all.is_empty())?;
     let active = signatures.iter().position(|signature| argument < signature.parameters.len());
     let information = |Signature { form, parameters, about }| {
-        let parameter = |span| {
-            let columns = range(&form, span);
-            let label = ParameterLabel::LabelOffsets([columns.start.character, columns.end.character]);
-            ParameterInformation { label, documentation: None }
-        };
-        SignatureInformation {
-            parameters: Some(parameters.iter().map(parameter).collect()),
-            label: form,
-            documentation: Some(Documentation::MarkupContent(markdown(about))),
-            active_parameter: None,
-        }
+        let column = |offset| position(&form, offset).character;
+        let parameters: Value =
+            parameters.iter().map(|span| json!({"label": [column(span.start), column(span.end)]})).collect();
+        json!({"label": form, "documentation": markdown(&about), "parameters": parameters})
     };
-    Some(SignatureHelp {
-        signatures: signatures.into_iter().map(information).collect(),
-        active_signature: Some(active.unwrap_or(0) as u32),
-        active_parameter: Some(argument as u32),
-    })
+    Some(json!({
+        "signatures": signatures.into_iter().map(information).collect::<Value>(),
+        "activeSignature": active.unwrap_or(0),
+        "activeParameter": argument,
+    }))
 }
 
-pub(super) fn definition(own: &Uri, analysis: &Analysis, at: usize) -> Option<Location> {
+pub(super) fn definition(own_uri: &str, analysis: &Analysis, at: usize) -> Option<Value> {
     let (file, span) = analysis.assistant().definition(at)?;
-    let uri =
-        if std::ptr::eq(file, analysis.script()) { own.clone() } else { uri_of(file.source.name.as_ref())? };
-    Some(Location::new(uri, range(&file.source.text, &span)))
+    let uri = if std::ptr::eq(file, analysis.script()) {
+        own_uri.into()
+    } else {
+        uri_of(file.source.name.as_ref())?
+    };
+    Some(json!({"uri": uri, "range": range(&file.source.text, &span)}))
 }
 
 /// The script's functions.
-pub(super) fn symbols(uri: &Uri, analysis: &Analysis) -> Vec<SymbolInformation> {
-    let functions = analysis.script().outline.functions();
-    #[expect(deprecated, reason = "the field has to be filled in")]
-    let symbols = functions.map(|function| SymbolInformation {
-        name: function.form(),
-        kind: SymbolKind::FUNCTION,
-        location: Location::new(uri.clone(), range(code(analysis), &function.span)),
-        tags: None,
-        deprecated: None,
-        container_name: None,
+pub(super) fn symbols(uri: &str, analysis: &Analysis) -> Value {
+    let symbols = analysis.script().outline.functions().map(|function| {
+        json!({
+            "name": function.form(),
+            "kind": FUNCTION_SYMBOL,
+            "location": {"uri": uri, "range": range(code(analysis), &function.span)},
+        })
     });
     symbols.collect()
 }

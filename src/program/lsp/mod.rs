@@ -10,7 +10,6 @@ mod server;
 use std::io;
 
 use lsp_server::{ErrorCode, Message, Response};
-use lsp_types::notification::{Exit, Notification};
 
 use self::server::Server;
 use crate::budget::Budget;
@@ -30,7 +29,7 @@ pub(crate) fn serve(checker: Checker, budget: &Budget) -> Result<i32> {
                 };
                 vec![reply.into()]
             }
-            Ok(Some(Message::Notification(news))) if news.method == Exit::METHOD => break,
+            Ok(Some(Message::Notification(news))) if news.method == "exit" => break,
             Ok(Some(Message::Notification(news))) => server.hear(&news.method, news.params),
             Ok(Some(Message::Response(_))) => continue,
             // It has been read, so the next message may be good.
