@@ -1,9 +1,9 @@
 //! Zip files: patterns, and the rule tables that they need. Nothing is unpacked to the disk.
 
-use std::io::{Cursor, Read};
+use std::io::Read;
 
-use zip::ZipArchive;
-use zip::result::ZipError;
+use flate2::bufread::DeflateDecoder;
+use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
 use super::lines::{MAX_TEXT_BYTES, read_whole};
 use super::source::{Source, Wanted};
@@ -21,10 +21,14 @@ const MAX_LISTED: usize = 40;
 const PATTERNS: [&str; 7] = ["rle", "mc", "cells", "lif", "life", "mcl", "l"];
 const TABLES: [&str; 3] = ["rule", "table", "tree"];
 
+type Zip = ZipSliceArchive<Vec<u8>>;
+
 struct Member {
-    index: usize,
+    place: ZipArchiveEntryWayfinder,
     name: String,
     size: u64,
+    method: CompressionMethod,
+    is_encrypted: bool,
 }
 
 impl Member {
@@ -36,51 +40,74 @@ impl Member {
         let name = self.name.to_lowercase();
         name.trim_end_matches(".gz").rsplit_once('.').is_some_and(|(_, last)| extensions.contains(&last))
     }
+
+    /// It is not read beyond the size that it claims, and its checksum is tested at its end.
+    fn open<'z>(&self, zip: &'z Zip) -> Result<impl Read + 'z> {
+        let entry = zip.get_entry(self.place).map_err(damaged)?;
+        let unpacked: Box<dyn Read> = match self.method {
+            _ if self.is_encrypted => bail!("it has a password; unpack the zip first"),
+            CompressionMethod::STORE => Box::new(entry.data()),
+            CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(entry.data())),
+            method => bail!("its compression method, {method}, is not supported; unpack the zip first"),
+        };
+        Ok(entry.verifying_reader(unpacked).take(self.size.saturating_add(1)))
+    }
+
+    fn locate(&self, error: Error) -> Error {
+        error.at(one_line(&shorten(&self.name, 200)))
+    }
 }
 
-fn damaged(error: ZipError) -> Error {
+fn damaged(error: rawzip::Error) -> Error {
     Error::invalid(format!("cannot read the zip: {}", one_line(&error.to_string())))
 }
 
-pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Result<Vec<Pattern>> {
-    let mut zip = ZipArchive::new(Cursor::new(read_whole(reader, "zip")?)).map_err(damaged)?;
-    if zip.len() > MAX_MEMBERS {
-        bail!("the zip has more than {} files, which is the limit", grouped(MAX_MEMBERS));
-    }
+fn members(zip: &Zip) -> Result<Vec<Member>> {
     let mut members = Vec::new();
-    for index in 0..zip.len() {
+    for (count, file) in zip.entries().enumerate() {
         budget::check()?;
-        let file = zip.by_index_raw(index).map_err(damaged)?;
+        if count == MAX_MEMBERS {
+            bail!("the zip has more than {} files, which is the limit", grouped(MAX_MEMBERS));
+        }
+        let file = file.map_err(damaged)?;
         let member = Member {
-            index,
-            name: String::from_utf8_lossy(file.name_raw()).replace('\\', "/"),
-            size: file.size(),
+            place: file.wayfinder(),
+            name: String::from_utf8_lossy(file.file_path().as_ref()).replace('\\', "/"),
+            size: file.uncompressed_size_hint(),
+            method: file.compression_method(),
+            is_encrypted: file.flags().is_encrypted(),
         };
         // macOS adds a hidden twin of each file.
-        if file.is_file() && !member.file_name().starts_with('.') {
+        let is_hidden = member.file_name().starts_with('.');
+        if !(member.name.ends_with('/') || file.mode().is_symlink() || is_hidden) {
             members.push(member);
         }
     }
+    Ok(members)
+}
+
+pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Result<Vec<Pattern>> {
+    let zip = ZipArchive::from_slice(read_whole(reader, "zip")?).map_err(damaged)?;
+    let members = members(&zip)?;
     let chosen = choose(&members, source, wanted)?;
     let tables: Vec<_> = members.iter().filter(|member| member.is_among(&TABLES)).collect();
     check_size(&chosen, "patterns", MAX_TEXT_BYTES)?;
     check_size(&tables, "rule tables", MAX_TABLE_BYTES as u64)?;
 
-    // No member is read beyond the size that it claims.
     let mut source = Source { path: String::new(), ..source.clone() };
     for table in tables {
-        let bytes = read_whole(zip.by_index(table.index).map_err(damaged)?.take(table.size + 1), "table");
-        let bytes = bytes.map_err(|error| error.at(excerpt(&table.name)))?;
+        let bytes = table.open(&zip).and_then(|file| read_whole(file, "table"));
+        let bytes = bytes.map_err(|error| table.locate(error))?;
         source.library.carry(Some(table.file_name()), &String::from_utf8_lossy(&bytes), 1);
     }
     let mut patterns = Vec::new();
     for member in chosen {
-        let file = zip.by_index(member.index).map_err(damaged)?.take(member.size + 1);
+        let file = member.open(&zip).map_err(|error| member.locate(error))?;
         let found = match member.is_among(&["png"]) {
             true => image::read(file, &source).map(|pattern| vec![pattern]),
             false => text::read(file, &source, if wanted == Wanted::All { wanted } else { Wanted::Only }),
         };
-        patterns.extend(found.map_err(|error| error.at(one_line(&shorten(&member.name, 200))))?);
+        patterns.extend(found.map_err(|error| member.locate(error))?);
     }
     Ok(patterns)
 }

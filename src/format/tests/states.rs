@@ -181,6 +181,20 @@ fn each_of_several_patterns_can_be_had() {
 }
 
 #[test]
+fn a_zips_member_that_cannot_be_unpacked_is_named_with_the_reason() {
+    let changed = |offset: usize, byte: u8| {
+        let mut bytes = zipped(&[("a.rle", "x = 3, y = 1\n3o!")]);
+        let directory = memchr::memmem::find(&bytes, b"PK\x01\x02").unwrap();
+        bytes[directory + offset] ^= byte;
+        refusal(bytes)
+    };
+    let (flags, method, checksum) = (8, 10, 16);
+    assert!(changed(flags, 1).starts_with("a.rle: it has a password"));
+    assert!(changed(method, 4).starts_with("a.rle: its compression method, 12"));
+    assert!(changed(checksum, 1).contains("checksum"));
+}
+
+#[test]
 fn a_zip_that_claims_too_much_is_refused_unread() {
     let mut bytes = zipped(&[("a.rle", "3o!")]);
     let entry = bytes.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
