@@ -1,6 +1,7 @@
 //! Tables on the screen, and data in CSV and JSON files.
 
 mod columns;
+mod encoding;
 mod formula;
 mod numerals;
 mod reading;
@@ -102,22 +103,7 @@ fn read(call: &Call<'_>, parse: impl FnOnce(&str, &dyn Fn(String)) -> Result<Dyn
         budget::check()?;
         budget::reserve(16 * bytes.len() as u128, || format!("reading {name}"))?;
     }
-    let value = decode(&bytes)
+    let value = encoding::decode(&bytes)
         .and_then(|text| parse(&text, &|warning| call.host.warn(&format!("{name}: {warning}"))));
     Ok(value.map_err(|error| if error.kind() == ErrorKind::Invalid { error.at(&name) } else { error })?)
-}
-
-/// A byte-order mark overrules the guess.
-fn decode(bytes: &[u8]) -> Result<String> {
-    let guess = match bytes {
-        [1..=0x7f, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..=0x7f, ..] => encoding_rs::UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    };
-    let text = guess.decode(bytes).0;
-    if text.contains('\0') {
-        bail!("it is not text; a workbook must first be saved as CSV");
-    }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
