@@ -4,8 +4,8 @@ use super::code_maps;
 use crate::budget;
 use crate::engine::{Kernel, Tiles};
 use crate::error::{Result, bail};
-use crate::format::apgcode::{self, Orientation};
-use crate::geometry::Cell;
+use crate::format::apgcode;
+use crate::geometry::{Cell, Matrix};
 use crate::rule::{BlockRule, Rule, Table, cells_of};
 use crate::tree::Tree;
 
@@ -54,7 +54,7 @@ pub(super) struct CycleFinder {
     /// The fewest live neighbours that can give birth.
     pub fewest_parents: usize,
     /// The orientations in which a shape behaves the same.
-    pub orientations: Vec<Orientation>,
+    pub orientations: Vec<Matrix>,
     tiles: Tiles,
 }
 

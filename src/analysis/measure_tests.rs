@@ -198,11 +198,9 @@ fn hexagonal_cells_turn_by_sixths() {
         ("D12", &[third, half, through_cells], 1),
     ];
     for (name, turns, count) in groups {
-        let whole = turns
-            .iter()
-            .cycle()
-            .take(3 * turns.len())
-            .fold(seed.clone(), |all, &turn| all.union(&all.transformed(turn).unwrap()).unwrap());
+        let whole = turns.iter().cycle().take(3 * turns.len()).fold(seed.clone(), |all, &turn| {
+            all.union(&all.transformed(crate::geometry::Matrix(turn)).unwrap()).unwrap()
+        });
         let orientations = whole.orientations().unwrap();
         assert_eq!(orientations.len(), count, "{name}");
         for turned in orientations {

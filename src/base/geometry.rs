@@ -6,6 +6,17 @@ use crate::int::Int;
 /// A cell's `(x, y)`.
 pub(crate) type Cell = (i64, i64);
 
+/// A way to turn, reflect or shear the grid: `[a, b, c, d]` takes (x, y) to (ax + by, cx + dy).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Matrix(pub [i64; 4]);
+
+impl Matrix {
+    pub fn apply(self, (x, y): Cell) -> Cell {
+        let Self([a, b, c, d]) = self;
+        (a * x + b * y, c * x + d * y)
+    }
+}
+
 /// The smallest rectangle around some live cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -2,7 +2,7 @@
 
 use super::lines::Lines;
 use crate::error::{Result, bail};
-use crate::geometry::{Cell, set_bits};
+use crate::geometry::{Cell, Matrix, set_bits};
 use crate::text::excerpt;
 use crate::tree::{Canvas, Tree};
 
@@ -58,21 +58,10 @@ pub(crate) fn decode(code: &str) -> Result<Tree> {
     Ok(cells)
 }
 
-/// A way to turn or reflect a grid: where the cells (1, 0) and (0, 1) go.
-#[derive(Clone, Copy)]
-pub(crate) struct Orientation(pub [Cell; 2]);
-
-impl Orientation {
-    pub fn apply(self, (x, y): Cell) -> Cell {
-        let [across, down] = self.0;
-        (x * across.0 + y * down.0, x * across.1 + y * down.1)
-    }
-}
-
 /// The shortest, and then alphabetically first, strips of any phase in any of some orientations.
 pub(crate) fn canonical<'a>(
     phases: impl IntoIterator<Item = &'a Vec<Cell>>,
-    orientations: &[Orientation],
+    orientations: &[Matrix],
 ) -> String {
     let encodings = phases.into_iter().flat_map(|cells| orientations.iter().map(|&map| encode(cells, map)));
     encodings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default()
@@ -82,7 +71,7 @@ pub(crate) fn canonical<'a>(
 type Column = (i64, i64, u8);
 
 /// The columns that have cells, in order.
-fn columns(cells: &[Cell], orientation: Orientation) -> Vec<Column> {
+fn columns(cells: &[Cell], orientation: Matrix) -> Vec<Column> {
     let turned = cells.iter().map(|&cell| orientation.apply(cell));
     let (left, top, right, bottom) =
         turned.clone().fold((i64::MAX, i64::MAX, i64::MIN, i64::MIN), |edges, (x, y)| {
@@ -106,7 +95,7 @@ fn columns(cells: &[Cell], orientation: Orientation) -> Vec<Column> {
     columns.map(|column| (column[0].0, column[0].1, column.iter().map(|place| place.2).sum())).collect()
 }
 
-fn encode(cells: &[Cell], orientation: Orientation) -> String {
+fn encode(cells: &[Cell], orientation: Matrix) -> String {
     let (mut text, mut last_strip, mut next_x) = (String::new(), 0, 0);
     for (strip, x, bits) in columns(cells, orientation) {
         while last_strip < strip {

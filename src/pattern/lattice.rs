@@ -2,12 +2,9 @@
 
 use super::Pattern;
 use crate::error::{Result, bail};
-use crate::geometry::{AROUND, BEYOND_64_BITS, Cell};
+use crate::geometry::{AROUND, BEYOND_64_BITS, Cell, Matrix};
 use crate::rule::Rule;
 use crate::tree::{Combine, Planes, Turn};
-
-/// `[a, b, c, d]` takes (x, y) to (ax + by, cx + dy).
-pub(crate) type Matrix = [i64; 4];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Lattice {
@@ -27,24 +24,25 @@ impl Lattice {
     }
 
     /// Each rotation, clockwise from none.
-    pub fn rotations(self) -> &'static [Matrix] {
-        match self {
+    pub fn rotations(self) -> impl Iterator<Item = Matrix> {
+        let all: &[_] = match self {
             Self::Square => &[[1, 0, 0, 1], [0, -1, 1, 0], [-1, 0, 0, -1], [0, 1, -1, 0]],
             Self::Hexagonal => {
                 &[[1, 0, 0, 1], [1, -1, 1, 0], [0, -1, 1, -1], [-1, 0, 0, -1], [-1, 1, -1, 0], [0, 1, -1, 1]]
             }
-        }
+        };
+        all.iter().copied().map(Matrix)
     }
 
     /// Each rotation after a transposition. The even ones have mirrors of one kind: on squares a diagonal,
     /// and on hexagons a line through neighbouring cells.
     pub fn reflections(self) -> impl Iterator<Item = Matrix> {
-        self.rotations().iter().map(|&[a, b, c, d]| [b, a, d, c])
+        self.rotations().map(|Matrix([a, b, c, d])| Matrix([b, a, d, c]))
     }
 
     /// The rotations and then the reflections.
     pub fn turns(self) -> impl Iterator<Item = Matrix> {
-        self.rotations().iter().copied().chain(self.reflections())
+        self.rotations().chain(self.reflections())
     }
 
     /// The offsets of the cells that touch a cell.
@@ -61,10 +59,10 @@ impl Pattern {
     /// With each cell (x, y) moved to (`a`x + `b`y, `c`x + `d`y). Where cells meet, the last in reading
     /// order wins.
     pub fn transform(&self, a: i64, b: i64, c: i64, d: i64) -> Result<Self> {
-        self.transformed([a, b, c, d])
+        self.transformed(Matrix([a, b, c, d]))
     }
 
-    pub(crate) fn transformed(&self, [a, b, c, d]: Matrix) -> Result<Self> {
+    pub(crate) fn transformed(&self, Matrix([a, b, c, d]): Matrix) -> Result<Self> {
         // A whole tree turns quickly, but about a cell's corner.
         let is_same = |turn: &Turn| turn.apply((1, 0), 0) == (a, c) && turn.apply((0, 1), 0) == (b, d);
         if let Some(turn) = Turn::all().find(is_same) {

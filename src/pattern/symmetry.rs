@@ -3,15 +3,16 @@
 use num_integer::Integer;
 
 use super::Pattern;
-use super::lattice::{Lattice, Matrix};
+use super::lattice::Lattice;
 use crate::error::Result;
+use crate::geometry::Matrix;
 
 impl Pattern {
     /// Such as `C1` (none) or `D4_+2`. The last digit is how many cells share the centre.
     pub(crate) fn symmetry(&self) -> Result<&'static str> {
         let (lattice, own) = (self.lattice(), self.at(0, 0)?);
         let keeps = |turn: Matrix| Ok(own.transformed(turn)?.at(0, 0)? == own);
-        let rotations = lattice.rotations().iter().map(|&turn| keeps(turn)).collect::<Result<Vec<_>>>()?;
+        let rotations = lattice.rotations().map(keeps).collect::<Result<Vec<_>>>()?;
         let mirrors = lattice.reflections().map(keeps).collect::<Result<Vec<_>>>()?;
         let order = rotations.iter().filter(|&&is_kept| is_kept).count();
         let mirror = mirrors.iter().position(|&is_kept| is_kept);
@@ -51,7 +52,8 @@ impl Pattern {
     /// For a pattern at the origin. A third of a turn about the cell (x, y) is one about the origin and then
     /// a shift of (x + y, 2y − x), whose parts add up to a multiple of 3.
     fn turns_by_thirds_about_a_cell(&self) -> Result<bool> {
-        let (left, top) = self.transformed(Lattice::Hexagonal.rotations()[2])?.corner();
+        let third = Matrix([0, -1, 1, -1]);
+        let (left, top) = self.transformed(third)?.corner();
         Ok((left + top).0.is_multiple_of(&3.into()))
     }
 }

@@ -46,7 +46,7 @@ pub(crate) use parse::{RuleLine, States};
 pub(crate) use range::RuleRange;
 pub(crate) use ranged::{Counts, Form, Ranged, Shape};
 use table::{CENTRE, Neighbourhood};
-pub(crate) use table::{Table, cells_of};
+pub(crate) use table::{Table, cells_of, is_kept_by};
 
 use crate::error::{Error, Result, bail};
 use crate::geometry::Cell;

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::puzzle::{ALIVE, DEAD, Id, Puzzle};
-use super::symmetry::{FLIP_X, FLIP_Y, Transform};
+use super::symmetry::{FLIP_X, FLIP_Y, in_box};
 use crate::budget;
 use crate::error::Result;
-use crate::geometry::Cell;
-use crate::rule::Table;
+use crate::geometry::{Cell, Matrix};
+use crate::rule::{Table, is_kept_by};
 
 /// A larger box is not worth a short try.
 const SMALL_SIDE: i64 = 20;
@@ -22,7 +22,7 @@ pub(super) struct Cycle {
     pub size: (i64, i64),
     pub period: i64,
     pub shift: Cell,
-    pub symmetry: &'static [Transform],
+    pub symmetry: &'static [Matrix],
     /// Cells of generation 0, in the box.
     pub alive: FxHashSet<Cell>,
     pub dead: FxHashSet<Cell>,
@@ -66,7 +66,7 @@ impl Cycle {
     pub fn puzzle(&self) -> Result<Option<Puzzle>> {
         // Later generations have as much of the symmetry as the rule has.
         let lasting: Vec<_> = self.symmetry.iter().copied().filter(|&turn| self.keeps_rule(turn)).collect();
-        if lasting.iter().any(|turn| turn.about_origin(self.shift) != self.shift) {
+        if lasting.iter().any(|turn| turn.apply(self.shift) != self.shift) {
             return Ok(None);
         }
         let mut puzzle = Puzzle::new(&self.tables);
@@ -88,8 +88,8 @@ impl Cycle {
         Ok(Some(puzzle))
     }
 
-    fn keeps_rule(&self, turn: Transform) -> bool {
-        self.tables.iter().all(|table| turn.keeps_rule(table))
+    fn keeps_rule(&self, turn: Matrix) -> bool {
+        self.tables.iter().all(|table| is_kept_by(table, turn, &[]))
     }
 
     /// Backtracking costs most for each unknown in a line, so the lines go the short way.
@@ -115,7 +115,7 @@ impl Cycle {
     }
 
     /// `None` if a cell must be both alive and dead.
-    fn number_cells(&self, lasting: &[Transform], puzzle: &mut Puzzle) -> Result<Option<Ids<'_>>> {
+    fn number_cells(&self, lasting: &[Matrix], puzzle: &mut Puzzle) -> Result<Option<Ids<'_>>> {
         let mut ids =
             Ids { cycle: self, ids: vec![None; (self.size.0 * self.size.1 * self.period) as usize] };
         for (cell, generation) in self.cells().flat_map(|cell| (0..self.period).map(move |t| (cell, t))) {
@@ -124,7 +124,7 @@ impl Cycle {
                 continue;
             }
             let group = if generation == 0 { self.symmetry } else { lasting };
-            let images = || group.iter().map(|turn| turn.in_box(cell, self.size)).chain([cell]);
+            let images = || group.iter().map(|&turn| in_box(turn, cell, self.size)).chain([cell]);
             let is_in = |cells: &FxHashSet<Cell>| generation == 0 && images().any(|c| cells.contains(&c));
             let id = match (is_in(&self.alive), is_in(&self.dead) || !images().all(|c| self.contains(c))) {
                 (true, true) => return Ok(None),
@@ -140,12 +140,12 @@ impl Cycle {
         Ok(Some(ids))
     }
 
-    fn add_transitions(&self, ids: &Ids<'_>, lasting: &[Transform], puzzle: &mut Puzzle) -> Result<()> {
+    fn add_transitions(&self, ids: &Ids<'_>, lasting: &[Matrix], puzzle: &mut Puzzle) -> Result<()> {
         let (width, height) = self.size;
         let is_near = |&(x, y): &Cell| (-1..=width).contains(&x) && (-1..=height).contains(&y);
         let near = (-1..=width).flat_map(|x| (-1..=height).map(move |y| (x, y)));
         // Cells that are images of each other have the same transitions.
-        let near = near.filter(|&cell| lasting.iter().all(|turn| cell <= turn.in_box(cell, self.size)));
+        let near = near.filter(|&cell| lasting.iter().all(|&turn| cell <= in_box(turn, cell, self.size)));
         // The last generation is the first one moved, and may reach further than anything can be born.
         let far =
             self.cells().map(|(x, y)| (x + self.shift.0, y + self.shift.1)).filter(|cell| !is_near(cell));
@@ -167,7 +167,7 @@ impl Cycle {
     fn front(&self, ids: &Ids<'_>) -> Vec<Id> {
         let first_lines = |count: i64| self.cells().take((count * self.by_lines(self.size).1) as usize);
         let across = self.by_lines((1, 0));
-        if self.has_fixed_cells() || self.symmetry.iter().any(|turn| turn.about_origin(across) != across) {
+        if self.has_fixed_cells() || self.symmetry.iter().any(|turn| turn.apply(across) != across) {
             return self.cells().map(|cell| ids.get(cell, 0)).collect();
         }
         // Any solution can be moved until some generation touches the first line.
@@ -187,11 +187,11 @@ impl Cycle {
     fn mirrored(&self, ids: &Ids<'_>) -> Vec<[Id; 2]> {
         let flip = if self.goes_by_columns() { FLIP_Y } else { FLIP_X };
         let is_free = self.symmetry.is_empty() && !self.has_fixed_cells();
-        if !is_free || !self.keeps_rule(flip) || flip.about_origin(self.shift) != self.shift {
+        if !is_free || !self.keeps_rule(flip) || flip.apply(self.shift) != self.shift {
             return Vec::new();
         }
         let cells = self.cells().flat_map(|cell| (0..self.period).map(move |generation| (cell, generation)));
-        let pairs = cells.map(|(cell, t)| [ids.get(cell, t), ids.get(flip.in_box(cell, self.size), t)]);
+        let pairs = cells.map(|(cell, t)| [ids.get(cell, t), ids.get(in_box(flip, cell, self.size), t)]);
         pairs.filter(|[a, b]| a < b).take(MIRRORED_PAIRS).collect()
     }
 }

@@ -200,8 +200,7 @@ impl Finds<'_> {
 /// Steps an answer through its period, and returns its phases, each at the origin.
 fn confirmed_phases(pattern: &Pattern, cycle: &Cycle) -> Result<Vec<Pattern>> {
     let (cells, is_alive) = (pattern.cells()?, |&cell: &Cell| pattern.tree.get(cell));
-    let is_kept =
-        |turn: &symmetry::Transform| cells.iter().all(|&cell| is_alive(&turn.in_box(cell, cycle.size)));
+    let is_kept = |&turn: &_| cells.iter().all(|&cell| is_alive(&symmetry::in_box(turn, cell, cycle.size)));
     confirm(!cells.is_empty() && cycle.max_population.is_none_or(|most| cells.len() as u64 <= most))?;
     confirm(cycle.alive.iter().all(is_alive) && !cycle.dead.iter().any(is_alive))?;
     confirm(cycle.symmetry.iter().all(is_kept))?;

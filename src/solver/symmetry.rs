@@ -1,24 +1,19 @@
 //! The symmetries that can be asked of a pattern, as groups of rotations and reflections.
 
 use crate::error::{Result, bail};
-use crate::geometry::{AROUND, Cell};
-use crate::rule::Table;
+use crate::geometry::{Cell, Matrix};
 use crate::text::excerpt;
 
-/// `[a, b, c, d]` takes (x, y) to (ax + by, cx + dy).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Transform([i64; 4]);
-
-const HALF: Transform = Transform([-1, 0, 0, -1]);
-const CLOCKWISE: Transform = Transform([0, -1, 1, 0]);
-const ANTICLOCKWISE: Transform = Transform([0, 1, -1, 0]);
-pub(super) const FLIP_X: Transform = Transform([-1, 0, 0, 1]);
-pub(super) const FLIP_Y: Transform = Transform([1, 0, 0, -1]);
-const TRANSPOSE: Transform = Transform([0, 1, 1, 0]);
-const ANTITRANSPOSE: Transform = Transform([0, -1, -1, 0]);
+const HALF: Matrix = Matrix([-1, 0, 0, -1]);
+const CLOCKWISE: Matrix = Matrix([0, -1, 1, 0]);
+const ANTICLOCKWISE: Matrix = Matrix([0, 1, -1, 0]);
+pub(super) const FLIP_X: Matrix = Matrix([-1, 0, 0, 1]);
+pub(super) const FLIP_Y: Matrix = Matrix([1, 0, 0, -1]);
+const TRANSPOSE: Matrix = Matrix([0, 1, 1, 0]);
+const ANTITRANSPOSE: Matrix = Matrix([0, -1, -1, 0]);
 
 /// Each group's name, and its members besides the one that does nothing.
-const GROUPS: [(&str, &[Transform]); 10] = [
+const GROUPS: [(&str, &[Matrix]); 10] = [
     ("C1", &[]),
     ("C2", &[HALF]),
     ("C4", &[HALF, CLOCKWISE, ANTICLOCKWISE]),
@@ -32,7 +27,7 @@ const GROUPS: [(&str, &[Transform]); 10] = [
 ];
 
 /// The group of that name, for a box of that size.
-pub(super) fn group(name: &str, (width, height): (i64, i64)) -> Result<&'static [Transform]> {
+pub(super) fn group(name: &str, (width, height): (i64, i64)) -> Result<&'static [Matrix]> {
     let Some(&(name, group)) = GROUPS.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)) else {
         bail!(
             "there is no symmetry `{}`; there are {}",
@@ -40,7 +35,7 @@ pub(super) fn group(name: &str, (width, height): (i64, i64)) -> Result<&'static 
             GROUPS.map(|(name, _)| name).join(" ")
         );
     };
-    if width % 2 != height % 2 && group.iter().any(|Transform([a, ..])| *a == 0) {
+    if width % 2 != height % 2 && group.iter().any(|Matrix([a, ..])| *a == 0) {
         bail!(
             "the symmetry {name} needs a width and height that are both odd or both even, not {width} and {height}"
         );
@@ -48,25 +43,9 @@ pub(super) fn group(name: &str, (width, height): (i64, i64)) -> Result<&'static 
     Ok(group)
 }
 
-impl Transform {
-    pub fn about_origin(self, (x, y): Cell) -> Cell {
-        let Self([a, b, c, d]) = self;
-        (a * x + b * y, c * x + d * y)
-    }
-
-    /// About the centre of a box at the origin.
-    pub fn in_box(self, (x, y): Cell, (width, height): (i64, i64)) -> Cell {
-        // In half cells, since the centre may lie between two.
-        let (x, y) = self.about_origin((2 * x + 1 - width, 2 * y + 1 - height));
-        ((x + width - 1) / 2, (y + height - 1) / 2)
-    }
-
-    /// Whether the rule treats every block and its image alike.
-    pub fn keeps_rule(self, table: &Table) -> bool {
-        let bit = |(x, y): Cell| 4 - x - 3 * y;
-        (0..512).all(|block: usize| {
-            let moved = AROUND.iter().map(|&cell| (block >> bit(cell) & 1) << bit(self.about_origin(cell)));
-            table[block] == table[moved.sum::<usize>() | block & 1 << bit((0, 0))]
-        })
-    }
+/// Where a cell goes when a box at the origin is turned about its centre.
+pub(super) fn in_box(turn: Matrix, (x, y): Cell, (width, height): (i64, i64)) -> Cell {
+    // In half cells, since the centre may lie between two.
+    let (x, y) = turn.apply((2 * x + 1 - width, 2 * y + 1 - height));
+    ((x + width - 1) / 2, (y + height - 1) / 2)
 }

@@ -21,9 +21,9 @@ use super::kernel::{Kernel, Simd};
 use super::{MAX_LEVEL, pool};
 use crate::budget;
 use crate::error::{Result, bail};
-use crate::geometry::{Cell, Rect};
+use crate::geometry::{Cell, Matrix, Rect};
 use crate::grid::Grid;
-use crate::rule::{BlockRule, Logic};
+use crate::rule::{BlockRule, Logic, is_kept_by};
 use crate::tree::Tree;
 
 /// Below this many cells or rows each, threads cost more than they save.
@@ -189,9 +189,7 @@ fn reserve(grid: Grid, layout: &Layout, edges: Edges) -> Result<()> {
 
 /// Whether a rule treats east and west alike.
 fn is_mirror_symmetric(rule: &BlockRule) -> bool {
-    let mirrored = |block: usize| block & 0o222 | block >> 2 & 0o111 | block << 2 & 0o444;
-    let table = rule.stored_table(false);
-    (0..512).all(|block| table[block] == table[mirrored(block)])
+    is_kept_by(&rule.stored_table(false), Matrix([-1, 0, 0, 1]), &[])
 }
 
 /// The cells to hold, and for how many generations they are enough.

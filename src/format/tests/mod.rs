@@ -262,7 +262,7 @@ proptest! {
         }
         prop_assert_eq!(&read(written(&pattern, Format::Life106, gzip))?, &pattern);
         prop_assert_eq!(read(written(&pattern, Format::Plaintext, gzip))?, pattern.at(0, 0)?);
-        let code = apgcode::canonical([&pattern.cells()?], &[apgcode::Orientation([(1, 0), (0, 1)])]);
+        let code = apgcode::canonical([&pattern.cells()?], &[crate::geometry::Matrix([1, 0, 0, 1])]);
         prop_assert_eq!(read(format!("xp2_{code}"))?, pattern.at(0, 0)?);
     }
 }
