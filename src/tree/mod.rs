@@ -21,7 +21,7 @@ pub(crate) use node::{EMPTY, Interner, LEAF_BYTES, LEAF_LEVEL, Node, Rows, mix};
 pub(crate) use planes::Planes;
 pub(crate) use sample::Window;
 pub(crate) use state_canvas::StateCanvas;
-pub(crate) use transform::Turn;
+pub(crate) use transform::{Turn, transpose};
 
 use crate::error::Result;
 use crate::geometry::Cell;

@@ -52,16 +52,27 @@ impl Turn {
     }
 }
 
-/// Swaps the off-diagonal quarters of ever smaller squares.
-fn transpose(rows: &mut Rows) {
-    for half in [32, 16, 8, 4, 2, 1] {
-        let left_halves = u64::MAX / ((1 << half) + 1);
-        for y in (0..64).filter(|y| y & half == 0) {
-            let differing = (rows[y] >> half ^ rows[y + half]) & left_halves;
-            rows[y] ^= differing << half;
-            rows[y + half] ^= differing;
+/// Exchanges a leaf's rows and columns.
+pub(crate) fn transpose(block: &mut Rows) {
+    /// In each square of side `2 * HALF`, swaps the north-east quarter with the south-west.
+    #[inline(always)]
+    fn swap_quarters<const HALF: usize>(block: &mut Rows) {
+        let western = u64::MAX / ((1 << HALF) + 1);
+        for square in block.chunks_exact_mut(2 * HALF) {
+            let (upper, lower) = square.split_at_mut(HALF);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let difference = (*upper >> HALF ^ *lower) & western;
+                *upper ^= difference << HALF;
+                *lower ^= difference;
+            }
         }
     }
+    swap_quarters::<32>(block);
+    swap_quarters::<16>(block);
+    swap_quarters::<8>(block);
+    swap_quarters::<4>(block);
+    swap_quarters::<2>(block);
+    swap_quarters::<1>(block);
 }
 
 /// Cuts a node-sized window out of a 2×2 group of nodes.

@@ -7,7 +7,7 @@ use super::band::Band;
 use super::layout::{CellPlace, Layout, RowPlace};
 use crate::error::Result;
 use crate::geometry::{Cell, low_bits};
-use crate::tree::{Canvas, Rows, Tree};
+use crate::tree::{Canvas, Rows, Tree, transpose};
 
 /// The working space that a conversion takes.
 pub(super) fn bytes(layout: &Layout) -> u128 {
@@ -98,26 +98,4 @@ fn find_rows(layout: &Layout, top: usize, places: &mut Vec<(RowPlace, std::ops::
 
 fn is_empty(block: &Rows) -> bool {
     block.iter().fold(0, |any, word| any | word) == 0
-}
-
-fn transpose(block: &mut Rows) {
-    /// In each square of side `2 * HALF`, swaps the north-east quarter with the south-west.
-    #[inline(always)]
-    fn swap_quarters<const HALF: usize>(block: &mut Rows) {
-        let western = u64::MAX / ((1 << HALF) + 1);
-        for square in block.chunks_exact_mut(2 * HALF) {
-            let (upper, lower) = square.split_at_mut(HALF);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let difference = (*upper >> HALF ^ *lower) & western;
-                *upper ^= difference << HALF;
-                *lower ^= difference;
-            }
-        }
-    }
-    swap_quarters::<32>(block);
-    swap_quarters::<16>(block);
-    swap_quarters::<8>(block);
-    swap_quarters::<4>(block);
-    swap_quarters::<2>(block);
-    swap_quarters::<1>(block);
 }
