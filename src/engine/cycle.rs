@@ -1,28 +1,38 @@
-//! Long runs on a dense board: once it repeats, whole cycles are skipped.
+//! Skipping whole cycles once a board repeats.
 
-use super::dense::Dense;
 use super::progress::Progress;
-use crate::error::Result;
 use crate::int::Int;
 
-/// Generations between comparisons. It is even, so an alternating rule is in the same phase.
-const STRIDE: u64 = 64;
+/// Brent's method: compare the cells with a copy, and take a new one each time the distance doubles.
+pub(super) struct CycleFinder<T> {
+    copy: Option<T>,
+    since_copy: u64,
+    patience: u64,
+}
 
-/// Larger boards seldom repeat, and the copy would be one more bit for each cell.
-const MAX_CELLS: u128 = 1 << 23;
+impl<T> CycleFinder<T> {
+    /// The first copy is due after `patience` generations.
+    pub fn new(patience: u64) -> Self {
+        Self { copy: None, since_copy: 0, patience }
+    }
 
-/// Brent's method: compare with a copy, and take a new one each time the distance doubles.
-pub(super) fn advance(dense: &mut Dense, progress: &mut Progress<'_>) -> Result<()> {
-    let mut copy = None;
-    let (mut since_copy, mut patience) = (0, 4 * STRIDE);
-    while !progress.remaining.is_zero() {
-        since_copy += progress.cover(STRIDE, |remaining| dense.advance(remaining))?;
-        if copy.as_ref().is_some_and(|copy| dense.matches(copy)) {
-            progress.record(&Int(&progress.remaining.0 / since_copy * since_copy));
-        } else if since_copy >= patience && dense.cell_count() <= MAX_CELLS {
-            copy = Some(dense.snapshot());
-            (since_copy, patience) = (0, 2 * patience);
+    /// Hears of some generations stepped. If the cells now match the copy, it skips all the whole cycles
+    /// that remain. Otherwise, when a new copy is due, `copy` may give one.
+    pub fn after(
+        &mut self,
+        generations: u64,
+        progress: &mut Progress<'_>,
+        matches: impl FnOnce(&T) -> bool,
+        copy: impl FnOnce() -> Option<T>,
+    ) {
+        self.since_copy += generations;
+        if self.copy.as_ref().is_some_and(matches) {
+            progress.record(&Int(&progress.remaining.0 / self.since_copy * self.since_copy));
+        } else if self.since_copy >= self.patience
+            && progress.remaining.clamped() > self.since_copy
+            && let Some(copy) = copy()
+        {
+            *self = Self { copy: Some(copy), since_copy: 0, patience: 2 * self.since_copy };
         }
     }
-    Ok(())
 }

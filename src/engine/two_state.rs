@@ -8,7 +8,7 @@ use super::kernel::Kernel;
 use super::progress::Progress;
 use super::race::Race;
 use super::tiles::Tiles;
-use super::{Algorithm, MAX_LEVEL, cycle};
+use super::{Algorithm, MAX_LEVEL};
 use crate::error::Result;
 use crate::geometry::Cell;
 use crate::grid::Grid;
@@ -114,7 +114,7 @@ impl TwoState {
         }
         self.tree = OnceLock::new();
         match &mut self.live {
-            Live::Dense(dense) => cycle::advance(dense, progress),
+            Live::Dense(dense) => dense.advance_skipping_cycles(progress),
             _ => Ok(()),
         }
     }

@@ -15,6 +15,7 @@ use self::block::{Block, Place, RowSet, SIDE, locate, top_left};
 use self::outline::OUTLINE_BYTES;
 use self::sheet::Sheet;
 use self::update::Update;
+use super::cycle::CycleFinder;
 use super::lookup::Lookup;
 use super::progress::Progress;
 use super::running::Running;
@@ -23,7 +24,6 @@ use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::grid::Grid;
-use crate::int::Int;
 use crate::rule::chance;
 use crate::tree::{Planes, StateCanvas};
 
@@ -124,20 +124,14 @@ impl Bytes {
         Ok(())
     }
 
-    /// Brent's method: compare with a copy, and take a new one each time the distance doubles.
     fn advance_skipping_cycles(&mut self, progress: &mut Progress<'_>) -> Result<()> {
-        let mut copy = None;
-        let (mut since_copy, mut patience) = (0, 4 * CYCLE_STRIDE);
+        let mut cycles = CycleFinder::new(4 * CYCLE_STRIDE);
         while !progress.remaining.is_zero() && !self.sheet.awake.is_empty() {
-            since_copy += progress.cover(CYCLE_STRIDE, |remaining| {
+            let stepped = progress.cover(CYCLE_STRIDE, |remaining| {
                 (0..*remaining).try_for_each(|_| self.step(0).map(|()| *remaining -= 1))
             })?;
-            if copy.as_ref().is_some_and(|copy| self.sheet.matches(copy)) {
-                progress.record(&Int(&progress.remaining.0 / since_copy * since_copy));
-            } else if since_copy >= patience && self.can_afford_copy() {
-                copy = Some(self.sheet.blocks.clone());
-                (since_copy, patience) = (0, 2 * since_copy);
-            }
+            let copy = || self.can_afford_copy().then(|| self.sheet.blocks.clone());
+            cycles.after(stepped, progress, |copy| self.sheet.matches(copy), copy);
         }
         Ok(())
     }

@@ -17,7 +17,9 @@ use self::edges::Edges;
 use self::ghosts::Ghosts;
 pub(super) use self::layout::Layout;
 use self::pass::{Advance, Gather};
+use super::cycle::CycleFinder;
 use super::kernel::{Kernel, Simd};
+use super::progress::Progress;
 use super::{MAX_LEVEL, pool};
 use crate::budget;
 use crate::error::{Result, bail};
@@ -32,6 +34,12 @@ const ROWS_PER_THREAD: usize = 32;
 
 /// Each thread steps about this many vectors of Life between looks at the budget.
 const VECTORS_PER_CHECK: u128 = 1 << 24;
+
+/// Generations between looks for a cycle. It is even, so an alternating rule is in the same phase.
+const CYCLE_STRIDE: u64 = 64;
+
+/// Larger boards seldom repeat, and a copy to compare with would be one more bit for each cell.
+const MAX_COPIED_CELLS: u128 = 1 << 23;
 
 pub(super) struct Dense {
     kernel: Kernel,
@@ -124,10 +132,6 @@ impl Dense {
         self.bands.iter().map(|band| self.kernel.run(Count(band))).sum()
     }
 
-    pub fn cell_count(&self) -> u128 {
-        self.area.area()
-    }
-
     pub fn snapshot(&self) -> Snapshot {
         let runs: Vec<_> = self.bands.iter().flat_map(Band::runs).map(|(words, _)| words).collect();
         Snapshot { area: self.area, words: runs.concat() }
@@ -149,6 +153,16 @@ impl Dense {
 
     pub fn to_tree(&self) -> Tree {
         interleave::to_tree((self.area.x, self.area.y), &self.layout, &self.bands)
+    }
+
+    pub fn advance_skipping_cycles(&mut self, progress: &mut Progress<'_>) -> Result<()> {
+        let mut cycles = CycleFinder::new(4 * CYCLE_STRIDE);
+        while !progress.remaining.is_zero() {
+            let stepped = progress.cover(CYCLE_STRIDE, |remaining| self.advance(remaining))?;
+            let copy = || (self.area.area() <= MAX_COPIED_CELLS).then(|| self.snapshot());
+            cycles.after(stepped, progress, |copy| self.matches(copy), copy);
+        }
+        Ok(())
     }
 
     /// Takes `remaining` down to 0, or as far as the budget allows.

@@ -18,6 +18,7 @@ use round::Patches;
 pub(super) use store::Store;
 
 use super::MAX_LEVEL;
+use super::cycle::CycleFinder;
 use super::progress::Progress;
 use super::running::Running;
 use crate::budget;
@@ -79,15 +80,12 @@ pub(super) fn start(
 }
 
 impl<M: Method> Running for Patches<M> {
-    /// Skips whole cycles once the cells repeat, which Brent's method finds: compare with a copy, and take
-    /// a new one each time the distance doubles.
     fn advance(&mut self, progress: &mut Progress<'_>) -> Result<()> {
         let longest = if self.store.layout.is_twisted() { 1 } else { M::LONGEST_ROUND };
-        let mut copy: Option<(u64, Vec<_>)> = None;
-        let (mut since_copy, mut patience) = (0, 2 * STRIDE * longest);
+        let mut cycles = CycleFinder::new(2 * STRIDE * longest);
         while !progress.remaining.is_zero() {
             let mut starts_odd = progress.generation.is_odd();
-            since_copy += progress.cover(STRIDE * longest, |remaining| {
+            let stepped = progress.cover(STRIDE * longest, |remaining| {
                 while *remaining > 0 {
                     let generations = longest.min(*remaining);
                     self.step(Round { generations, starts_odd })?;
@@ -96,17 +94,14 @@ impl<M: Method> Running for Patches<M> {
                 }
                 Ok(())
             })?;
-            if copy
-                .as_ref()
-                .is_some_and(|(count, copy)| *count == self.population && self.store.includes(copy))
-            {
-                progress.record(&Int(&progress.remaining.0 / since_copy * since_copy));
-            } else if since_copy >= patience && progress.remaining.clamped() > 8 * patience {
+            let matches =
+                |(count, copy): &(u64, Vec<_>)| *count == self.population && self.store.includes(copy);
+            let copy = || {
                 let bytes = (self.store.patches.len() * self.store.bytes_per_patch() / 2) as u64;
                 let is_small = bytes <= MAX_COPIED_BYTES.min(budget::free_memory() / 4);
-                copy = is_small.then(|| (self.population, self.store.copy()));
-                (since_copy, patience) = (0, 2 * patience);
-            }
+                is_small.then(|| (self.population, self.store.copy()))
+            };
+            cycles.after(stepped, progress, matches, copy);
             if self.is_still() {
                 progress.record(&Int(&progress.remaining.0 / longest * longest));
             }
