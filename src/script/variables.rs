@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use rhai::{Array, Blob, Dynamic, FnPtr, ImmutableString, Map, Scope};
 
 use super::definitions::Constants;
+use super::syntax::is_in_name;
 use crate::{budget, memory};
 
 const MAX_IN_SCOPE: usize = 128;
@@ -80,10 +81,6 @@ impl Variables {
         self.scope.push(name.as_str(), ());
         Some(name)
     }
-}
-
-fn is_in_name(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }
 
 /// A call such as `f!()` runs in its caller's scope, and `is_def_var` takes any string.

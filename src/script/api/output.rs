@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rhai::{Array, Dynamic, ImmutableString, Map};
+use rhai::{Dynamic, ImmutableString};
 
 use super::analysis::subject_board;
 use super::{Function, give};
@@ -114,7 +114,7 @@ fn options(call: &Call<'_>) -> Result<ImageOptions> {
             "alive" => options.with_alive_color(colour(value).ok_or(COLOUR)?),
             "dead" => options.with_dead_color(colour(value).ok_or(COLOUR)?),
             "region" => {
-                let [x, y, width, height] = region(value).ok_or("[x, y, width, height]")?;
+                let [x, y, width, height] = values::to_sides(value).ok_or("[x, y, width, height]")?;
                 options.with_region(x, y, width, height)
             }
             "frame_time" => options.with_frame_time(seconds.ok_or("a number of seconds")?),
@@ -127,17 +127,6 @@ fn options(call: &Call<'_>) -> Result<ImageOptions> {
         Ok(())
     })?;
     Ok(changed)
-}
-
-fn region(value: &Dynamic) -> Option<[i64; 4]> {
-    let numbers: Option<Vec<i64>> = match (value.read_lock::<Array>(), value.read_lock::<Map>()) {
-        (Some(items), _) => items.iter().take(5).map(numbers::to_i64).collect(),
-        (_, map) => ["x", "y", "width", "height"]
-            .iter()
-            .map(|&name| numbers::to_i64(map.as_ref()?.get(name)?))
-            .collect(),
-    };
-    numbers?.try_into().ok()
 }
 
 pub(super) const COLOUR: &str = "a colour such as \"#ff8800\", \"#f80\" or \"white\"";

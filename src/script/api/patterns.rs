@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, Map, Module, NativeCallContext, Position};
+use rhai::{Array, Dynamic, Engine, Module, NativeCallContext, Position};
 
 use super::rules::rule_argument;
 use super::{Function, give};
@@ -14,7 +14,7 @@ use crate::pattern::Pattern;
 use crate::script::call::Call;
 use crate::script::failure::Failure;
 use crate::script::host::Host;
-use crate::script::numbers::{self, from_int};
+use crate::script::numbers::from_int;
 use crate::script::values::{self, Point};
 use crate::tree::Combine;
 
@@ -231,14 +231,7 @@ fn rule(pattern: &Pattern, host: &Host) -> Dynamic {
 
 /// A rectangle's x, y, width and height. The bounds of nothing, `()`, hold nothing.
 fn sides(bounds: &Dynamic) -> Option<[i64; 4]> {
-    let numbers: Option<Vec<_>> = match bounds.read_lock::<Map>() {
-        _ if bounds.is_unit() => return Some([0; 4]),
-        Some(map) => {
-            ["x", "y", "width", "height"].iter().map(|&key| numbers::to_i64(map.get(key)?)).collect()
-        }
-        None => bounds.read_lock::<Array>()?.iter().take(5).map(numbers::to_i64).collect(),
-    };
-    numbers?.try_into().ok()
+    if bounds.is_unit() { Some([0; 4]) } else { values::to_sides(bounds) }
 }
 
 /// The properties, operators and iteration of patterns and cells.
