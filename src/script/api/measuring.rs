@@ -8,11 +8,10 @@ use crate::analysis::search::{DEFAULT_SEED, Search};
 use crate::analysis::tally::Part;
 use crate::analysis::{Ship, block_rule};
 use crate::budget;
-use crate::error::{Error, Result, bail};
+use crate::error::Result;
 use crate::script::call::Call;
 use crate::script::numbers::{self, from_int};
 use crate::script::values;
-use crate::text::{excerpt, near_miss};
 
 const DEFAULT_SOUPS: u64 = 100_000;
 
@@ -118,31 +117,22 @@ fn search(call: &Call<'_>) -> Result<Dynamic> {
     block_rule(&rule)?;
     let wanted = Part { seed: DEFAULT_SEED.into(), from: 0, soups: DEFAULT_SOUPS };
     let mut search = Search { rule, symmetry: "C1".parse()?, wanted };
-    let as_map = |value: &Dynamic| value.read_lock::<Map>().map(|map| map.clone());
-    let options =
-        call.optional("options", |call, name| call.convert(name, "a map, such as #{soups: 1000}", as_map))?;
-    for (name, value) in options.unwrap_or_default() {
-        let wrong = |wanted| {
-            Error::invalid(format!("`{name}` must be {wanted}, not {}", excerpt(&values::brief(&value))))
-        };
+    let mut symmetry = None;
+    call.each_option("options", &["soups", "seed", "from", "symmetry"], |key, value| {
         let count = || {
-            numbers::to_i64(&value)
-                .and_then(|count| count.try_into().ok())
-                .ok_or_else(|| wrong("a whole number, 0 or more"))
+            numbers::to_i64(value).and_then(|count| count.try_into().ok()).ok_or("a whole number, 0 or more")
         };
-        match name.as_str() {
-            "seed" if value.is_string() || value.is_int() => search.wanted.seed = values::text(&value),
-            "seed" => return Err(wrong("a string")),
-            "from" => search.wanted.from = count()?,
+        match key {
             "soups" => search.wanted.soups = count()?,
-            "symmetry" => search.symmetry = values::text(&value).parse()?,
-            _ => match near_miss(&name, ["seed", "from", "soups", "symmetry"]) {
-                Some(meant) => bail!("search has no option `{}`; did you mean `{meant}`?", excerpt(&name)),
-                None => {
-                    bail!("search has no option `{}`; it has seed, from, soups and symmetry", excerpt(&name))
-                }
-            },
+            "from" => search.wanted.from = count()?,
+            "seed" if value.is_string() || value.is_int() => search.wanted.seed = values::text(value),
+            "seed" => return Err("a string"),
+            _ => symmetry = Some(values::text(value)),
         }
+        Ok(())
+    })?;
+    if let Some(name) = symmetry {
+        search.symmetry = name.parse()?;
     }
     let mut tally = search.empty_tally();
     let outcome = search.run(&mut tally, |tally| {
