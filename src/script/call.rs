@@ -172,7 +172,7 @@ impl Call<'_> {
     pub fn pattern(&self, name: &str) -> Result<Pattern> {
         let value = self.value(name)?;
         if let Some(text) = value.read_lock::<ImmutableString>() {
-            let pattern = catalog::parse(&text, &self.host.reading())?;
+            let pattern = catalog::parse(&text, &self.host.options_for_cells())?;
             self.host.warn_about(&pattern, "the pattern");
             return Ok(pattern);
         }

@@ -225,7 +225,7 @@ impl Host {
     }
 
     /// How to read cells that are meant for the board, and so have its states unless they name a rule.
-    pub fn reading(&self) -> ReadOptions {
+    pub fn options_for_cells(&self) -> ReadOptions {
         self.options_for_files().assuming(self.board().rule())
     }
 

@@ -10,16 +10,16 @@ use crate::rule::Rule;
 impl Session {
     /// Adds a pattern: centred, or else where it is. An empty board takes on its rule, and its grid or
     /// the plane if it needs them.
-    pub fn add_pasted(&mut self, pattern: &Pattern, centred: bool) -> Result<()> {
+    pub fn add_pattern(&mut self, pattern: &Pattern, centred: bool) -> Result<()> {
         self.become_snapshot(&with_pattern(self.board.clone(), pattern, centred)?.snapshot())
     }
 
-    /// Like `add_pasted`, for text that a person has brought from elsewhere. An empty board keeps its
+    /// Like `add_pattern`, for text that a person has brought from elsewhere. An empty board keeps its
     /// comments. Unless someone has chosen the grid, it also takes the pattern's, which is the plane
     /// if the pattern names none.
-    pub fn add_brought(&mut self, pattern: &Pattern, centred: bool) -> Result<()> {
+    pub fn add_pasted_by_user(&mut self, pattern: &Pattern, centred: bool) -> Result<()> {
         if !self.board.planes().is_empty() || pattern.planes.is_empty() {
-            return self.add_pasted(pattern, centred);
+            return self.add_pattern(pattern, centred);
         }
         let mut board = self.board.clone();
         if self.would_take_grid_of(pattern) {

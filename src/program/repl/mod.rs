@@ -167,8 +167,8 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             confirm("Saved", &snapshot);
         }
         Entry::Paste => {
-            let pattern = runner.budget.run(|| catalog::parse(text, &for_user(host.reading())))?;
-            let add = if is_chatty { Session::add_brought } else { Session::add_pasted };
+            let pattern = runner.budget.run(|| catalog::parse(text, &for_user(host.options_for_cells())))?;
+            let add = if is_chatty { Session::add_pasted_by_user } else { Session::add_pattern };
             runner.budget.run(|| add(&mut host.session.borrow_mut(), &pattern, true))?;
             host.warn_about(&pattern, "the pattern");
             host.check_rule(&pattern);

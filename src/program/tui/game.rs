@@ -251,7 +251,8 @@ impl Game<'_> {
                 );
             }
             Command::SetRule(text) => {
-                let (rule, grid) = host.rule_named(&text, &host.reading().with_marks(true), open)?;
+                let (rule, grid) =
+                    host.rule_named(&text, &host.options_for_cells().with_marks(true), open)?;
                 session().set_rule(rule, grid)?;
             }
             Command::SetGrid(text) => session().move_to_grid(text.parse()?)?,

@@ -39,7 +39,7 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
             hold(copied)?;
         }
         PickUp::Text(text) => {
-            let pattern = catalog::parse(&text, &host.reading().with_marks(true))?;
+            let pattern = catalog::parse(&text, &host.options_for_cells().with_marks(true))?;
             hold(pattern.clone())?;
             let warnings: String =
                 pattern.warnings().iter().map(|warning| format!("\nwarning: {warning}")).collect();
@@ -97,7 +97,7 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
             if link.lock().is_held_brought {
                 place_brought(&held.pattern, pattern.clone(), host, link)?;
             } else {
-                host.session.borrow_mut().add_pasted(&pattern, false)?;
+                host.session.borrow_mut().add_pattern(&pattern, false)?;
             }
             host.check_rule(&pattern);
         }
@@ -121,7 +121,7 @@ fn place_brought(original: &Pattern, moved: Pattern, host: &Host, link: &Link) -
     if !fits {
         Arc::make_mut(&mut pattern.about).grid = None;
     }
-    host.session.borrow_mut().add_brought(&pattern, takes_own_grid)?;
+    host.session.borrow_mut().add_pasted_by_user(&pattern, takes_own_grid)?;
     let snapshot = host.board().snapshot();
     let grid = snapshot.about.grid_or_plane();
     if grid != before {
