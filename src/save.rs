@@ -8,6 +8,7 @@ use crate::format::Format;
 use crate::format::atomic::Destination;
 use crate::pattern::Pattern;
 use crate::render::{ImageOptions, animation, image};
+use crate::setting::Setting;
 
 /// What a path's extension asks for.
 #[derive(Clone, Copy)]
@@ -30,17 +31,8 @@ impl Target {
             (_, Some(format)) => Self::Text { format, gzip },
             ("png", _) if !gzip => Self::Png,
             ("svg", _) if !gzip => Self::Svg,
-            ("gif", _) if cfg!(not(feature = "cli")) => {
-                bail!(
-                    "cannot save {}: a GIF has frames, so it takes `save_gif`, or `gif` in a script",
-                    path.display()
-                )
-            }
             ("gif", _) => {
-                bail!(
-                    "cannot save {}: a GIF has frames, so it takes a line of Rhai: gif(\"a.gif\", 40) in the REPL or after `:` in the game, or lifebox eval 'read(\"a.rle\").gif(\"a.gif\", 40)'",
-                    path.display()
-                )
+                bail!("cannot save {}: a GIF has frames, so it takes {}", path.display(), Setting::Gif)
             }
             _ => bail!(
                 "cannot save {}: the name must end in .rle, .mc, .cells or .lif (with or without .gz), .png or .svg",
@@ -142,6 +134,11 @@ mod tests {
         let frames: Vec<_> = decoder.into_iter().map(|frame| frame.unwrap().buffer).collect();
         assert_eq!(frames.len(), 40);
         assert!(frames[0] == frames[36] && frames[0] != frames[1] && frames[0].contains(&1));
+    }
+
+    #[test]
+    fn saving_as_a_gif_points_to_the_library_call() {
+        assert!(Pattern::default().save("a.gif").unwrap_err().to_string().contains("`save_gif`"));
     }
 
     #[test]

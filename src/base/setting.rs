@@ -13,6 +13,7 @@ pub(crate) enum Setting {
     AllowRead,
     AllowWrite,
     Overwrite,
+    Gif,
 }
 
 static NAMES: OnceLock<fn(Setting) -> &'static str> = OnceLock::new();
@@ -32,6 +33,7 @@ impl Setting {
             Self::AllowRead => "Sandbox::allow_read",
             Self::AllowWrite => "Sandbox::allow_write",
             Self::Overwrite => "Sandbox::allow_overwrite",
+            Self::Gif => "`save_gif`, or `gif` in a script",
         }
     }
 }

@@ -77,6 +77,9 @@ pub(super) fn flag_of(setting: Setting) -> &'static str {
         Setting::AllowRead => "--allow-read DIR",
         Setting::AllowWrite => "--allow-write DIR",
         Setting::Overwrite => "--overwrite",
+        Setting::Gif => {
+            r#"a line of Rhai: gif("a.gif", 40) in the REPL or after `:` in the game, or lifebox eval 'read("a.rle").gif("a.gif", 40)'"#
+        }
     }
 }
 
