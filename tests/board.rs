@@ -214,3 +214,13 @@ fn a_replicator_has_no_apgcode() {
     let replicator = pattern("2b3o$bo2bo$o3bo$o2bo$3o!").with_rule("HighLife".parse().unwrap());
     assert!(replicator.apgcode().unwrap_err().to_string().contains("and this is a replicator"));
 }
+
+#[test]
+fn a_pattern_tells_its_grid_and_generation() {
+    let pattern: Pattern = "#CXRLE Gen=12\nx = 3, y = 1, rule = B3/S23:T8,8\n3o!".parse().unwrap();
+    assert_eq!((pattern.grid(), pattern.generation()), (Some("T8,8".parse().unwrap()), 12.into()));
+    let mut board = Board::from_pattern(&pattern).unwrap();
+    board.step(3).unwrap();
+    assert_eq!((board.snapshot().grid(), board.snapshot().generation()), (pattern.grid(), 15.into()));
+    assert_eq!("3o!".parse::<Pattern>().unwrap().grid(), None);
+}

@@ -186,6 +186,16 @@ impl Pattern {
         self.about.rule.as_ref()
     }
 
+    /// The grid that its file named, or that of the board it was taken from. Without one it lies on the plane.
+    pub fn grid(&self) -> Option<Grid> {
+        self.about.grid
+    }
+
+    /// The generation that its file gave, or that of the board it was taken from.
+    pub fn generation(&self) -> Int {
+        self.about.generation.clone()
+    }
+
     /// What was lost or doubtful in reading it, for showing to the user.
     pub fn warnings(&self) -> &[String] {
         &self.about.warnings
