@@ -146,6 +146,12 @@ impl Rule {
         Ok(())
     }
 
+    /// Fails if it cannot run across the grid's edges.
+    #[cfg(feature = "script")]
+    pub(crate) fn check_edges(&self, grid: crate::grid::Grid) -> Result<()> {
+        if matches!(self.kind(), Kind::Ranged(_)) { Ranged::check_edges(grid) } else { Ok(()) }
+    }
+
     /// Whether only the odd states count as alive, as under History and Super.
     pub(crate) fn has_marks(&self) -> bool {
         self.label().annotates.is_some()

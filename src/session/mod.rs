@@ -124,6 +124,7 @@ impl Session {
 
     pub fn set_rule(&mut self, rule: Rule, grid: Option<Grid>) -> Result<()> {
         self.edit(|board| {
+            rule.check_edges(grid.unwrap_or(board.grid()))?;
             let Some(grid) = grid else { return board.try_set_rule(rule) };
             board.snapshot().checked_planes_under(&rule)?;
             board.set_grid(grid)?;
@@ -131,9 +132,15 @@ impl Session {
         })
     }
 
+    pub fn set_grid(&mut self, grid: Grid) -> Result<()> {
+        self.board.rule().check_edges(grid)?;
+        self.edit(|board| board.set_grid(grid))
+    }
+
     /// Changes the grid, and centres the cells if they would not lie on it.
     #[cfg(feature = "cli")]
     pub fn move_to_grid(&mut self, grid: Grid) -> Result<()> {
+        self.board.rule().check_edges(grid)?;
         self.edit(|board| {
             let is_off = board.planes().bounds().is_some_and(|bounds| !grid.holds(&bounds));
             if !is_off {

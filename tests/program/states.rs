@@ -132,6 +132,15 @@ fn tables_are_found_where_they_are_said_to_be() {
 }
 
 #[test]
+fn larger_than_life_is_refused_a_twisted_grid_at_once() {
+    let (rule, grid) = (r#"set_rule("Bosco's Rule");"#, r#"set_grid("K40*,40");"#);
+    for code in [format!("{rule}{grid}"), format!("{grid}{rule}")] {
+        eval(&code).fails(1, "Larger than Life runs on");
+    }
+    assert_eq!(eval(&format!(r#"{rule} set_rule("B3/S23:K40*,40"); grid()"#)).ok(), "K40*,40");
+}
+
+#[test]
 fn programs_see_marks_only_if_they_ask() {
     let home = Home::new();
     home.write("a.rle", MARKED);

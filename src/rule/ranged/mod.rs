@@ -100,12 +100,18 @@ impl Ranged {
         self.0.outcomes.iter().any(|outcomes| outcomes.birth.contains(self.0.empty_total))
     }
 
-    /// Fails unless the rule can run on the grid.
-    pub fn check_grid(&self, grid: Grid) -> Result<()> {
+    /// Fails on a grid whose edges are twisted or shifted.
+    pub fn check_edges(grid: Grid) -> Result<()> {
         if !grid.wraps() && !grid.has_dead_edges() {
             let grid = grid.describe();
             bail!("Larger than Life runs on the plane, a torus or a grid with dead edges, not the {grid}");
         }
+        Ok(())
+    }
+
+    /// Fails unless the rule can run on the grid.
+    pub fn check_grid(&self, grid: Grid) -> Result<()> {
+        Self::check_edges(grid)?;
         if self.fills_empty_space() && grid.size().is_none() {
             bail!("this rule's weight for state 0 brings all empty space alive, so it needs a finite grid");
         }

@@ -192,7 +192,7 @@ pub(super) const WORLD: &[Function] = &[
 ];
 
 fn set_grid(call: &Call<'_>, grid: Result<Grid>) -> Outcome {
-    give(grid.and_then(|grid| call.host.edit(|board| board.set_grid(grid))))
+    give(grid.and_then(|grid| call.host.session.borrow_mut().set_grid(grid)))
 }
 
 /// The pattern `p`, with a warning if it was made for another rule.
