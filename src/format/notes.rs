@@ -206,6 +206,7 @@ impl<'a> Notes<'a> {
         overriding: Option<usize>,
     ) -> Result<Planes> {
         if found.is_some_and(|line| line.states == States::Flattened && !line.rule.has_marks()) {
+            self.about.has_lost_marks = !self.first_lines.is_empty();
             if self.first_lines.contains_key(&BOUNDARY) {
                 self.warn("its grey boundary cells (state 6) were read as dead, so it may run differently");
             }

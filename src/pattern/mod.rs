@@ -55,6 +55,8 @@ pub(crate) struct About {
     pub postscript: Vec<String>,
     /// What was lost or doubtful in reading it.
     pub warnings: Vec<String>,
+    /// Whether its file had marks, and was read without them.
+    pub has_lost_marks: bool,
 }
 
 impl About {

@@ -152,6 +152,18 @@ fn programs_see_marks_only_if_they_ask() {
 
 #[cfg(unix)]
 #[test]
+fn a_person_is_told_when_step_saves_without_marks() {
+    use crate::terminal::Terminal;
+    let home = Home::new();
+    home.write("a.rle", MARKED);
+    let step = ["step", "a.rle", "-n", "1", "-o", "b.rle", "--keep-marks"];
+    Terminal::start(&home, &step[..6]).shows("--keep-marks keeps them").exits(0);
+    Terminal::start(&home, &step).shows("LifeHistory").hides("warning").exits(0);
+    assert_eq!(home.run(&step[..6]).err, "");
+}
+
+#[cfg(unix)]
+#[test]
 fn the_game_shows_marks_in_their_colours_and_resumes_them() {
     use crate::terminal::Terminal;
     let colours = |game: &mut Terminal| {

@@ -1,6 +1,6 @@
 //! `step`.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 
 use serde_json::{Value, json};
 
@@ -30,6 +30,10 @@ pub(super) fn step(step: &Step, options: &Options) -> Result<()> {
         .map(|path| Target::of(path).map(|target| (target, path)))
         .transpose()?;
     let mut board = options.open(&step.pattern)?;
+    // Programs have always had two states from such a file, and expect no word about it.
+    if step.output.is_some() && board.snapshot().about.has_lost_marks && std::io::stderr().is_terminal() {
+        console::warn("the pattern's marks are left out; --keep-marks keeps them");
+    }
     board.step(step.generations.clone()).map_err(|error| match error.is_stop() {
         true => Error::new(error.kind(), format!("{error}, at generation {}", grouped(board.generation()))),
         false => error,
