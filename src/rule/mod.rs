@@ -152,6 +152,14 @@ impl Rule {
         if matches!(self.kind(), Kind::Ranged(_)) { Ranged::check_edges(grid) } else { Ok(()) }
     }
 
+    /// What a player calls it. Two-state rules on the 3×3 block are known by their spelling, and others by name.
+    #[cfg(feature = "cli")]
+    pub(crate) fn title(&self) -> String {
+        let spelling = self.to_string();
+        let known = self.block().is_none().then(|| names::all().find(|(_, known)| *known == spelling));
+        known.flatten().map_or(spelling, |(name, _)| name.into())
+    }
+
     /// Whether only the odd states count as alive, as under History and Super.
     pub(crate) fn has_marks(&self) -> bool {
         self.label().annotates.is_some()

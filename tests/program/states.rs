@@ -164,6 +164,16 @@ fn a_person_is_told_when_step_saves_without_marks() {
 
 #[cfg(unix)]
 #[test]
+fn the_game_names_a_well_known_rule_with_states() {
+    use crate::terminal::Terminal;
+    let home = Home::new();
+    for (rule, shown) in [("/2/3", "Brian's Brain"), ("/2/77", "/2/77"), ("HighLife", "B36/S23")] {
+        Terminal::start(&home, &["play", "--rule", rule]).shows(shown).leave();
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn the_game_shows_marks_in_their_colours_and_resumes_them() {
     use crate::terminal::Terminal;
     let colours = |game: &mut Terminal| {

@@ -145,7 +145,7 @@ fn status(screen: &Screen<'_>, width: usize) -> Line<'static> {
         .map(|area| format!("{}x{} at ", area.width.abridged(), area.height.abridged()))
         .unwrap_or_default();
     let cursor = format!("{size}({}, {})", camera.cursor[0].abridged(), camera.cursor[1].abridged());
-    let rule = scene.snapshot.rule().map(|rule| crate::text::shorten(&rule.to_string(), 20).into_owned());
+    let rule = scene.snapshot.rule().map(|rule| crate::text::shorten(&rule.title(), 20).into_owned());
     let tracking = camera.is_following.then(|| "tracking".into());
     for fact in [Some(activity), camera.scale(), Some(cursor), rule, Some(camera.grid.describe()), tracking]
         .into_iter()
