@@ -29,6 +29,12 @@ const GROUPS: [(&str, &[Matrix]); 10] = [
 /// The group of that name, for a box of that size.
 pub(super) fn group(name: &str, (width, height): (i64, i64)) -> Result<&'static [Matrix]> {
     let Some(&(name, group)) = GROUPS.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)) else {
+        if let Some(group) = group_in_catagolue_name(name) {
+            let name = excerpt(name);
+            bail!(
+                "`{name}` is Catagolue's name; here it is `{group}`, and the box's size says where the centre is"
+            );
+        }
         bail!(
             "there is no symmetry `{}`; there are {}",
             excerpt(name),
@@ -41,6 +47,18 @@ pub(super) fn group(name: &str, (width, height): (i64, i64)) -> Result<&'static 
         );
     }
     Ok(group)
+}
+
+/// Such as `D4+` for `D4_+2`.
+fn group_in_catagolue_name(name: &str) -> Option<&str> {
+    match name.trim_end_matches(['1', '2', '4']).split_once('_')? {
+        (group @ ("C2" | "C4" | "D8"), "") => Some(group),
+        ("D2", "+") => Some("D2-"),
+        ("D2", "x") => Some("D2\\"),
+        ("D4", "+") => Some("D4+"),
+        ("D4", "x") => Some("D4X"),
+        _ => None,
+    }
 }
 
 /// Where a cell goes when a box at the origin is turned about its centre.
