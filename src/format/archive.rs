@@ -3,7 +3,9 @@
 use std::io::Read;
 
 use flate2::bufread::DeflateDecoder;
-use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
+use rawzip::extra_fields::ExtraFieldId;
+use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipSliceArchive};
+use rustc_hash::FxHashMap;
 
 use super::lines::{MAX_TEXT_BYTES, read_whole};
 use super::source::{Source, Wanted};
@@ -59,28 +61,52 @@ impl Member {
 }
 
 fn damaged(error: rawzip::Error) -> Error {
-    Error::invalid(format!("cannot read the zip: {}", one_line(&error.to_string())))
+    Error::invalid(format!(
+        "cannot read the zip, which is cut short or damaged: {}",
+        one_line(&error.to_string())
+    ))
 }
 
+/// An old-fashioned name may have its Unicode beside it, after a version and the name's checksum.
+fn name_of(file: &ZipFileHeaderRecord<'_>) -> String {
+    let path = file.file_path();
+    let start = [&[1][..], &rawzip::crc32(path.as_ref()).to_le_bytes()].concat();
+    let mut fields = file.extra_fields().filter(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH);
+    let unicode = fields.find_map(|(_, field)| field.strip_prefix(&start[..]));
+    String::from_utf8_lossy(unicode.unwrap_or(path.as_ref())).replace('\\', "/")
+}
+
+/// Of files with one name the last counts, as it would after unpacking.
 fn members(zip: &Zip) -> Result<Vec<Member>> {
-    let mut members = Vec::new();
+    let (mut members, mut places) = (Vec::new(), FxHashMap::default());
     for (count, file) in zip.entries().enumerate() {
         budget::check()?;
         if count == MAX_MEMBERS {
             bail!("the zip has more than {} files, which is the limit", grouped(MAX_MEMBERS));
         }
+        // Padding may follow the directory.
+        if file.is_err() && count as u64 >= zip.entries_hint() {
+            break;
+        }
         let file = file.map_err(damaged)?;
         let member = Member {
             place: file.wayfinder(),
-            name: String::from_utf8_lossy(file.file_path().as_ref()).replace('\\', "/"),
+            name: name_of(&file),
             size: file.uncompressed_size_hint(),
             method: file.compression_method(),
             is_encrypted: file.flags().is_encrypted(),
         };
         // macOS adds a hidden twin of each file.
         let is_hidden = member.file_name().starts_with('.');
-        if !(member.name.ends_with('/') || file.mode().is_symlink() || is_hidden) {
-            members.push(member);
+        if member.name.ends_with('/') || file.mode().is_symlink() || is_hidden {
+            continue;
+        }
+        // Names that are not UTF-8 can differ and yet read alike.
+        let place =
+            *places.entry((member.name.clone(), file.file_path().as_ref().to_vec())).or_insert(members.len());
+        match members.get_mut(place) {
+            Some(earlier) => *earlier = member,
+            None => members.push(member),
         }
     }
     Ok(members)

@@ -195,6 +195,28 @@ fn a_zips_member_that_cannot_be_unpacked_is_named_with_the_reason() {
 }
 
 #[test]
+fn a_zips_last_copy_of_a_file_counts() {
+    let mut bytes = zipped(&[("a.rle", "3o!"), ("b.rle", "4o!")]);
+    for at in memchr::memmem::find_iter(&bytes, b"b.rle").collect::<Vec<_>>() {
+        bytes[at] = b'a';
+    }
+    assert_eq!(read(bytes).unwrap().population(), 4);
+}
+
+#[test]
+fn a_zips_directory_may_be_padded_and_give_names_in_unicode() {
+    let mut bytes = zipped(&[("a.rle", "3o!"), ("?.rle", "4o!")]);
+    let last = memchr::memmem::rfind(&bytes, b"PK\x01\x02").unwrap();
+    let end = memchr::memmem::rfind(&bytes, b"PK\x05\x06").unwrap();
+    let field = [b"up\x0b\0\x01", &rawzip::crc32(b"?.rle").to_le_bytes()[..], "ж.rle".as_bytes()].concat();
+    let (fields_length, directory_length) = (last + 30, end + 12);
+    bytes[fields_length] += field.len() as u8;
+    bytes[directory_length] += field.len() as u8;
+    bytes.splice(end..end, field.into_iter().chain([0; 8]));
+    assert!(refusal(bytes).ends_with("\n  a.rle\n  ж.rle"));
+}
+
+#[test]
 fn a_zip_that_claims_too_much_is_refused_unread() {
     let mut bytes = zipped(&[("a.rle", "3o!")]);
     let entry = bytes.windows(4).position(|mark| mark == b"PK\x01\x02").unwrap();
