@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, OutlinedGlyph, PxScale, ScaleFont, point};
+use rustc_hash::FxHashSet;
 
 use super::Chart;
 
@@ -53,5 +54,7 @@ pub(super) fn outlines(text: &str, size: f64, left: f64) -> impl Iterator<Item =
 pub(crate) fn missing_letter(chart: &Chart) -> Option<char> {
     let names = chart.series.iter().map(|series| &series.name).chain(&chart.x_names);
     let texts = [&chart.title, &chart.x_label, &chart.y_label].into_iter().chain(names);
-    texts.flat_map(|text| text.chars()).find(|&letter| FONT.glyph_id(letter).0 == 0)
+    // There may be very many names, and the font is slow to search.
+    let mut seen = FxHashSet::default();
+    texts.flat_map(|text| text.chars()).find(|&letter| seen.insert(letter) && FONT.glyph_id(letter).0 == 0)
 }
