@@ -156,8 +156,11 @@ impl Rule {
     #[cfg(feature = "cli")]
     pub(crate) fn title(&self) -> String {
         let spelling = self.to_string();
-        let known = self.block().is_none().then(|| names::all().find(|(_, known)| *known == spelling));
-        known.flatten().map_or(spelling, |(name, _)| name.into())
+        self.block()
+            .is_none()
+            .then(|| names::for_spelling(&spelling))
+            .flatten()
+            .map_or(spelling, String::from)
     }
 
     /// Whether only the odd states count as alive, as under History and Super.

@@ -45,6 +45,14 @@ pub(super) fn exact(name: &str) -> Option<&'static str> {
     all().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, spelling)| spelling)
 }
 
+/// The first name for a rule's standard spelling. The list gives two states as `C2`, where that has `C0`.
+#[cfg(feature = "cli")]
+pub(super) fn for_spelling(spelling: &str) -> Option<&'static str> {
+    let listed = spelling.replace(",C0,", ",C2,");
+    let is_same = |known: &str| known.eq_ignore_ascii_case(spelling) || known.eq_ignore_ascii_case(&listed);
+    all().find(|(_, known)| is_same(known)).map(|(name, _)| name)
+}
+
 /// The spelling for a reserved name, whatever its spaces and punctuation. An exact name wins, since
 /// `Conway--` is not `Conway`.
 pub(super) fn reserved(name: &str) -> Option<&'static str> {

@@ -130,6 +130,15 @@ fn every_name_means_its_own_rule() {
     assert_eq!(RuleLine::spell(&line.rule, line.grid.unwrap()), "237/34578/4:T9,8");
 }
 
+#[cfg(feature = "cli")]
+#[test]
+fn every_named_rule_beyond_the_block_has_a_name_for_its_title() {
+    let rules = names::all().map(|(_, spelling)| spelling.parse::<Rule>().unwrap());
+    for rule in rules.filter(|rule| rule.block().is_none()) {
+        assert_eq!(names::exact(&rule.title()).map(respelt), Some(rule.to_string()));
+    }
+}
+
 fn bare_library() -> Library {
     Library { skips_installed: true, ..Library::default() }
 }
