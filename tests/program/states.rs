@@ -137,6 +137,9 @@ fn larger_than_life_is_refused_a_twisted_grid_at_once() {
     for code in [format!("{rule}{grid}"), format!("{grid}{rule}")] {
         eval(&code).fails(1, "Larger than Life runs on");
     }
+    Home::new()
+        .run(&["eval", "1", "--rule", "Bosco's Rule", "--grid", "K40*,40"])
+        .fails(1, "Larger than Life");
     assert_eq!(eval(&format!(r#"{rule} set_rule("B3/S23:K40*,40"); grid()"#)).ok(), "K40*,40");
 }
 

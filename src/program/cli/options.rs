@@ -166,8 +166,13 @@ impl Options {
 
     pub fn board_of(&self, pattern: &Pattern) -> Result<Board> {
         let (rule, grid) = self.world()?;
+        let is_changed = rule.is_some() || grid.is_some();
         let pattern = grid.map_or(Ok(pattern.clone()), |grid| pattern.on_grid(grid))?;
         let mut board = Board::from_pattern(&rule.map_or(pattern.clone(), |rule| pattern.with_rule(rule)))?;
+        // A file that cannot be stepped may still be looked at, but the flags do not make one.
+        if is_changed {
+            board.rule().check_edges(board.grid())?;
+        }
         board.set_algorithm(self.engine.unwrap_or_default());
         board.has_chosen_grid = grid.is_some();
         Ok(board)
