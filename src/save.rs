@@ -41,6 +41,12 @@ impl Target {
         })
     }
 
+    /// Whether it holds or shows more than two states.
+    #[cfg(feature = "cli")]
+    pub fn has_states(self) -> bool {
+        !matches!(self, Self::Text { format: Format::Plaintext | Format::Life106, .. })
+    }
+
     /// Returns a warning if the format cannot hold the rule or the grid, or if Golly would misread the file.
     pub fn save(self, pattern: &Pattern, path: &Path, options: &ImageOptions) -> Result<Option<String>> {
         self.write(pattern, &Destination::of(path)?, options)

@@ -163,6 +163,9 @@ fn a_person_is_told_when_step_saves_without_marks() {
     Terminal::start(&home, &step[..6]).shows("--keep-marks keeps them").exits(0);
     Terminal::start(&home, &step).shows("LifeHistory").hides("warning").exits(0);
     assert_eq!(home.run(&step[..6]).err, "");
+    for cannot_keep in [&["-o", "b.cells"][..], &["-o", "b.rle", "--rule", "Life"]] {
+        Terminal::start(&home, &[&step[..4], cannot_keep].concat()).shows("B3/S23").hides("warning").exits(0);
+    }
 }
 
 #[cfg(unix)]

@@ -23,7 +23,7 @@ use crate::{catalog, memory};
 pub(super) struct Options {
     /// The rule, such as B36/S23, 345/2/4, WireWorld or a .rule file; it overrides a file's
     #[arg(long, global = true, value_name = "TEXT", help_heading = "Board")]
-    rule: Option<String>,
+    pub rule: Option<String>,
     /// Look for rule tables in this folder too
     #[arg(long, global = true, value_name = "DIR", help_heading = "Board", value_parser = folder)]
     rules: Vec<PathBuf>,

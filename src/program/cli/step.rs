@@ -31,7 +31,9 @@ pub(super) fn step(step: &Step, options: &Options) -> Result<()> {
         .transpose()?;
     let mut board = options.open(&step.pattern)?;
     // Programs have always had two states from such a file, and expect no word about it.
-    if step.output.is_some() && board.snapshot().about.has_lost_marks && std::io::stderr().is_terminal() {
+    let could_keep_marks =
+        options.rule.is_none() && file.map_or(prints_rle, |(target, _)| target.has_states());
+    if could_keep_marks && std::io::stderr().is_terminal() && board.snapshot().about.has_lost_marks {
         console::warn("the pattern's marks are left out; --keep-marks keeps them");
     }
     board.step(step.generations.clone()).map_err(|error| match error.is_stop() {
