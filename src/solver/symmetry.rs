@@ -30,7 +30,6 @@ const GROUPS: [(&str, &[Matrix]); 10] = [
 pub(super) fn group(name: &str, (width, height): (i64, i64)) -> Result<&'static [Matrix]> {
     let Some(&(name, group)) = GROUPS.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)) else {
         if let Some(group) = group_in_catagolue_name(name) {
-            let name = excerpt(name);
             bail!(
                 "`{name}` is Catagolue's name; here it is `{group}`, and the box's size says where the centre is"
             );
@@ -50,15 +49,17 @@ pub(super) fn group(name: &str, (width, height): (i64, i64)) -> Result<&'static 
 }
 
 /// Such as `D4+` for `D4_+2`.
-fn group_in_catagolue_name(name: &str) -> Option<&str> {
-    match name.trim_end_matches(['1', '2', '4']).split_once('_')? {
-        (group @ ("C2" | "C4" | "D8"), "") => Some(group),
-        ("D2", "+") => Some("D2-"),
-        ("D2", "x") => Some("D2\\"),
-        ("D4", "+") => Some("D4+"),
-        ("D4", "x") => Some("D4X"),
-        _ => None,
-    }
+fn group_in_catagolue_name(name: &str) -> Option<&'static str> {
+    Some(match name.to_ascii_uppercase().as_str() {
+        "C2_1" | "C2_2" | "C2_4" => "C2",
+        "C4_1" | "C4_4" => "C4",
+        "D2_+1" | "D2_+2" => "D2-",
+        "D2_X" => "D2\\",
+        "D4_+1" | "D4_+2" | "D4_+4" => "D4+",
+        "D4_X1" | "D4_X4" => "D4X",
+        "D8_1" | "D8_4" => "D8",
+        _ => return None,
+    })
 }
 
 /// Where a cell goes when a box at the origin is turned about its centre.

@@ -164,6 +164,7 @@ mod tests {
             ("solve(#{width: 5, height: 5, alive: 3})", "`alive` must be a pattern"),
             ("solve(#{width: 5, height: 5, symmetry: \"D3\"})", "there is no symmetry `D3`"),
             ("solve(#{width: 5, height: 5, symmetry: \"D4_+1\"})", "here it is `D4+`"),
+            ("solve(#{width: 5, height: 5, symmetry: \"D8_2\"})", "there is no symmetry `D8_2`"),
             ("solve(#{width: 5, height: 4, symmetry: \"C4\"})", "both odd or both even"),
             ("set_rule(\"B03/S\"); solve(#{width: 5, height: 5})", "the period must be even"),
             ("set_rule(\"B2/S/C3\"); text(\"A\").is_orphan()", "no solving under the rule"),
