@@ -4,13 +4,13 @@ use super::progress::Progress;
 use crate::int::Int;
 
 /// Brent's method: compare the cells with a copy, and take a new one each time the distance doubles.
-pub(super) struct CycleFinder<T> {
+pub(super) struct CycleSkipper<T> {
     copy: Option<T>,
     since_copy: u64,
     patience: u64,
 }
 
-impl<T> CycleFinder<T> {
+impl<T> CycleSkipper<T> {
     /// The first copy is due after `patience` generations.
     pub fn new(patience: u64) -> Self {
         Self { copy: None, since_copy: 0, patience }

@@ -14,7 +14,7 @@ impl Session {
         self.become_snapshot(&with_pattern(self.board.clone(), pattern, centred)?.snapshot())
     }
 
-    /// Like `add_pattern`, for text that a person has brought from elsewhere. An empty board keeps its
+    /// Like `add_pattern`, for text that a person has pasted. An empty board keeps its
     /// comments. Unless someone has chosen the grid, it also takes the pattern's, which is the plane
     /// if the pattern names none.
     pub fn add_pasted_by_user(&mut self, pattern: &Pattern, centred: bool) -> Result<()> {

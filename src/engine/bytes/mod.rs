@@ -15,7 +15,7 @@ use self::block::{Block, Place, RowSet, SIDE, locate, top_left};
 use self::outline::OUTLINE_BYTES;
 use self::sheet::Sheet;
 use self::update::Update;
-use super::cycle::CycleFinder;
+use super::cycle::CycleSkipper;
 use super::lookup::Lookup;
 use super::progress::Progress;
 use super::running::Running;
@@ -125,7 +125,7 @@ impl Bytes {
     }
 
     fn advance_skipping_cycles(&mut self, progress: &mut Progress<'_>) -> Result<()> {
-        let mut cycles = CycleFinder::new(4 * CYCLE_STRIDE);
+        let mut cycles = CycleSkipper::new(4 * CYCLE_STRIDE);
         while !progress.remaining.is_zero() && !self.sheet.awake.is_empty() {
             let stepped = progress.cover(CYCLE_STRIDE, |remaining| {
                 (0..*remaining).try_for_each(|_| self.step(0).map(|()| *remaining -= 1))

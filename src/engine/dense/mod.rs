@@ -17,7 +17,7 @@ use self::edges::Edges;
 use self::ghosts::Ghosts;
 pub(super) use self::layout::Layout;
 use self::pass::{Advance, Gather};
-use super::cycle::CycleFinder;
+use super::cycle::CycleSkipper;
 use super::kernel::{Kernel, Simd};
 use super::progress::Progress;
 use super::{MAX_LEVEL, pool};
@@ -156,7 +156,7 @@ impl Dense {
     }
 
     pub fn advance_skipping_cycles(&mut self, progress: &mut Progress<'_>) -> Result<()> {
-        let mut cycles = CycleFinder::new(4 * CYCLE_STRIDE);
+        let mut cycles = CycleSkipper::new(4 * CYCLE_STRIDE);
         while !progress.remaining.is_zero() {
             let stepped = progress.cover(CYCLE_STRIDE, |remaining| self.advance(remaining))?;
             let copy = || (self.area.area() <= MAX_COPIED_CELLS).then(|| self.snapshot());

@@ -18,7 +18,7 @@ use round::Patches;
 pub(super) use store::Store;
 
 use super::MAX_LEVEL;
-use super::cycle::CycleFinder;
+use super::cycle::CycleSkipper;
 use super::progress::Progress;
 use super::running::Running;
 use crate::budget;
@@ -82,7 +82,7 @@ pub(super) fn start(
 impl<M: Method> Running for Patches<M> {
     fn advance(&mut self, progress: &mut Progress<'_>) -> Result<()> {
         let longest = if self.store.layout.is_twisted() { 1 } else { M::LONGEST_ROUND };
-        let mut cycles = CycleFinder::new(2 * STRIDE * longest);
+        let mut cycles = CycleSkipper::new(2 * STRIDE * longest);
         while !progress.remaining.is_zero() {
             let mut starts_odd = progress.generation.is_odd();
             let stepped = progress.cover(STRIDE * longest, |remaining| {

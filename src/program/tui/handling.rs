@@ -29,7 +29,7 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
         link.hold(Some(held.clone()));
         Ok(held)
     };
-    let (mut cursor, is_brought) = (None, matches!(source, PickUp::Text(_)));
+    let (mut cursor, is_pasted) = (None, matches!(source, PickUp::Text(_)));
     match source {
         PickUp::Pattern(pattern) => drop(hold(pattern)?),
         PickUp::Clipboard => {
@@ -56,7 +56,7 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
         }
     }
     let mut state = link.lock();
-    (state.picked_up, state.is_held_brought) = (Some(cursor), is_brought);
+    (state.picked_up, state.is_held_pasted) = (Some(cursor), is_pasted);
     Ok(())
 }
 
@@ -94,8 +94,8 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
         (Handling::Place(cursor), Some(held)) => {
             let [x, y] = held.corner(&cursor);
             let pattern = held.pattern.at(x, y)?;
-            if link.lock().is_held_brought {
-                place_brought(&held.pattern, pattern.clone(), host, link)?;
+            if link.lock().is_held_pasted {
+                place_pasted(&held.pattern, pattern.clone(), host, link)?;
             } else {
                 host.session.borrow_mut().add_pattern(&pattern, false)?;
             }
@@ -111,7 +111,7 @@ fn with_notes_of(original: &Pattern, moved: Pattern) -> Pattern {
     Pattern { about: original.about.clone(), ..moved }
 }
 
-fn place_brought(original: &Pattern, moved: Pattern, host: &Host, link: &Link) -> Result<()> {
+fn place_pasted(original: &Pattern, moved: Pattern, host: &Host, link: &Link) -> Result<()> {
     let (was_empty, before) = (host.board().planes().is_empty(), host.board().grid());
     let has_own_grid = !original.about.grid_or_plane().is_plane();
     // Once it has been turned, it may be too large for its own grid.

@@ -182,7 +182,7 @@ pub(super) struct State {
     pub to_copy: Option<Vec<u8>>,
     pub held: Option<Held>,
     /// The pattern in hand was pasted as text.
-    pub is_held_brought: bool,
+    pub is_held_pasted: bool,
     /// A [`Command::PickUp`] is waiting or under way.
     pub is_picking_up: bool,
     /// One has succeeded, perhaps with a new place for the cursor.
@@ -232,7 +232,7 @@ impl Link {
             clipboard: None,
             to_copy: None,
             held: None,
-            is_held_brought: false,
+            is_held_pasted: false,
             is_picking_up: false,
             picked_up: None,
         };
