@@ -93,6 +93,9 @@ impl Default for Budget {
     }
 }
 
+/// A thread, which ends when the sender is dropped.
+type Watchdog = (mpsc::Sender<()>, std::thread::JoinHandle<()>);
+
 impl Budget {
     /// No timeout, half of the memory that the process may have (at most 4 GiB), and every core.
     pub fn new() -> Self {
@@ -138,6 +141,14 @@ impl Budget {
 
     /// Does `work` on this thread under these limits, and those of any run that it is inside.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
+        let running = self.for_new_run();
+        let watchdog = running.start_watchdog();
+        let result = running.enter(work);
+        self.end_run(watchdog);
+        result
+    }
+
+    fn for_new_run(&self) -> Self {
         let outer = with_current(Self::clone).filter(|outer| outer.run.is_some());
         let max_memory = outer.iter().fold(self.max_memory, |most, outer| most.min(outer.max_memory));
         let threads = outer.iter().fold(self.threads, |most, outer| most.min(outer.threads));
@@ -149,15 +160,15 @@ impl Budget {
             outer,
             ..Run::default()
         };
-        let running = Self { max_memory, threads, run: Some(Arc::new(run)), ..self.clone() };
-        let watchdog = running.start_watchdog();
-        let result = running.enter(work);
+        Self { max_memory, threads, run: Some(Arc::new(run)), ..self.clone() }
+    }
+
+    fn end_run(&self, watchdog: Option<Watchdog>) {
         if let Some((cancel, thread)) = watchdog {
             drop(cancel);
             thread.join().ok();
         }
         self.clear_interrupt();
-        result
     }
 
     /// Fails once the run that this thread is in must end. Call it from long loops of your own, and
@@ -211,7 +222,7 @@ impl Budget {
     }
 
     /// Watches the clock, so that polling need not read it.
-    fn start_watchdog(&self) -> Option<(mpsc::Sender<()>, std::thread::JoinHandle<()>)> {
+    fn start_watchdog(&self) -> Option<Watchdog> {
         let baseline = (!memory::is_counted()).then(memory::resident);
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let pause = if baseline.is_some() { Duration::from_millis(3) } else { deadline.and(self.timeout)? };
@@ -332,14 +343,16 @@ pub(crate) fn holds_too_large_a_value() -> bool {
 
 /// Refuses `what` before it is allocated, if `bytes` more would pass the memory limit.
 pub(crate) fn reserve(bytes: u128, what: impl FnOnce() -> String) -> Result<()> {
-    if bytes <= u128::from(free_memory()) {
-        return Ok(());
-    }
+    if bytes <= u128::from(free_memory()) { Ok(()) } else { Err(refuse(bytes, &what())) }
+}
+
+#[cold]
+fn refuse(bytes: u128, what: &str) -> Error {
     with_current(|budget| budget.stop(OUT_OF_MEMORY));
     let (needed, limit, setting) =
         (memory::describe(bytes), memory::describe(max_memory().into()), memory_setting(max_memory()));
-    let message = format!("{} needs {needed} of memory; the limit is {limit} in all ({setting})", what());
-    Err(Error::new(ErrorKind::MemoryLimit, message))
+    let message = format!("{what} needs {needed} of memory; the limit is {limit} in all ({setting})");
+    Error::new(ErrorKind::MemoryLimit, message)
 }
 
 /// The budget of this thread's run, for handing to helper threads.
