@@ -33,6 +33,15 @@ pub(crate) struct Diagram {
     pub seed: u64,
 }
 
+/// The keys, which must be numbered from 0 without gaps.
+fn in_order_of_number<S>(numbers: FxHashMap<S, u32>) -> Vec<S> {
+    let mut places: Vec<_> = std::iter::repeat_with(|| None).take(numbers.len()).collect();
+    for (key, number) in numbers {
+        places[number as usize] = Some(key);
+    }
+    places.into_iter().flatten().collect()
+}
+
 impl Diagram {
     /// Builds a diagram by reading `cells` in order into a summary of what matters about them.
     ///
@@ -44,7 +53,7 @@ impl Diagram {
         mut read: impl FnMut(&S, usize, u8) -> S,
         mut finish: impl FnMut(&S) -> Result<O>,
     ) -> Result<Self> {
-        // Forwards: for each layer, the number of the summary that each branch leads to.
+        // For each layer, the number of the summary that each branch leads to.
         let (mut summaries, mut layers, mut branches) = (vec![start], Vec::new(), 0);
         for &cell in cells {
             branches += summaries.len() * states;
@@ -59,16 +68,23 @@ impl Diagram {
                     layer.push(*numbers.entry(read(summary, cell, state as u8)).or_insert(next));
                 }
             }
-            let mut numbered: Vec<_> = numbers.into_iter().collect();
-            numbered.sort_unstable_by_key(|(_, number)| *number);
-            summaries = numbered.into_iter().map(|(summary, _)| summary).collect();
+            summaries = in_order_of_number(numbers);
             layers.push(layer);
         }
-        // Backwards: merge the equal nodes. They keep the order in which they were first reached, which
-        // depends on the rule alone, so equal rules get equal diagrams.
+        Self::from_layers(states, cells, layers, &mut summaries.iter().map(|last| Ok(finish(last)?.into())))
+    }
+
+    /// Merges the equal nodes, from the last layer backwards. They keep the order in which they were first
+    /// reached, which depends on the rule alone, so equal rules get equal diagrams.
+    fn from_layers(
+        states: usize,
+        cells: &[usize],
+        mut layers: Vec<Vec<u32>>,
+        outcomes: &mut dyn Iterator<Item = Result<Outcome>>,
+    ) -> Result<Self> {
         let mut chances = chance::Numbering::new(states);
-        let mut result = |summary| budget::check().and_then(|()| chances.number(&finish(summary)?.into()));
-        let mut targets: Vec<u32> = summaries.iter().map(&mut result).collect::<Result<_>>()?;
+        let result = |outcome: Result<_>| budget::check().and_then(|()| chances.number(&outcome?));
+        let mut targets: Vec<u32> = outcomes.map(result).collect::<Result<_>>()?;
         let mut nodes = Vec::new();
         for layer in layers.iter_mut().rev() {
             budget::check()?;
