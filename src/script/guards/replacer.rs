@@ -16,6 +16,9 @@ pub(super) struct Replacer<'a> {
     pub host: &'a Rc<Host>,
 }
 
+/// Boxed, so that Rhai's registration is compiled once.
+type Replacement = dyn Fn(&NativeCallContext<'_>, &mut [&mut Dynamic]) -> Outcome;
+
 pub(super) const INT: TypeId = TypeId::of::<i64>();
 pub(super) const STRING: TypeId = TypeId::of::<ImmutableString>();
 pub(super) const ARRAY: TypeId = TypeId::of::<Array>();
@@ -75,6 +78,10 @@ impl Replacer<'_> {
         types: &[TypeId],
         run: impl Fn(&NativeCallContext<'_>, &mut [&mut Dynamic]) -> Outcome + 'static,
     ) {
+        self.register(name, types, Box::new(run));
+    }
+
+    fn register(&mut self, name: &str, types: &[TypeId], run: Box<Replacement>) {
         let (host, changes_first) = (self.host.clone(), CHANGING.contains(&name));
         self.engine.register_raw_fn(name, types, move |context, arguments| {
             let result = if changes_first && arguments[0].is_read_only() {
