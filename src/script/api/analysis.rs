@@ -81,7 +81,7 @@ pub(super) fn subject_board(call: &Call<'_>) -> Result<Board> {
 }
 
 fn census(counts: &BTreeMap<String, u64>) -> Dynamic {
-    Dynamic::from_map(counts.iter().map(|(code, &count)| (code.into(), (count as i64).into())).collect())
+    values::record(counts.iter().map(|(code, &count)| (code.as_str(), count as i64))).into()
 }
 
 pub(super) fn map_of<'a>(fields: impl IntoIterator<Item = (&'static str, Field<'a>)>) -> Dynamic {
@@ -93,5 +93,5 @@ pub(super) fn map_of<'a>(fields: impl IntoIterator<Item = (&'static str, Field<'
         Field::Texts(texts) => Dynamic::from_array(texts.iter().map(|text| text.into()).collect()),
         Field::Census(counts) => census(counts),
     };
-    Dynamic::from_map(fields.into_iter().map(|(name, field)| (name.into(), value(field))).collect())
+    values::record(fields.into_iter().map(|(name, field)| (name, value(field)))).into()
 }

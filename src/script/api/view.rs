@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use rhai::{Dynamic, ImmutableString, Map};
+use rhai::{Dynamic, ImmutableString};
 
 use super::{Function, give};
 use crate::error::{Result, bail};
@@ -54,7 +54,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
             let size = call.host.viewer().and_then(|viewer| viewer.size());
             Ok(size.map_or(Dynamic::UNIT, |(columns, rows)| {
                 let sides = [("columns", columns), ("rows", rows)];
-                Map::from_iter(sides.map(|(name, count)| (name.into(), i64::from(count).into()))).into()
+                values::record(sides.map(|(name, count)| (name, i64::from(count)))).into()
             }))
         },
     },

@@ -12,7 +12,7 @@ use crate::error::{Error, Result, bail};
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::script::failure::HINT;
-use crate::script::values::Point;
+use crate::script::values::{self, Point};
 
 const MAX_DEPTH: usize = 1000;
 
@@ -167,7 +167,7 @@ impl<'a> Unpacker<'a> {
             Packed::Array(items) => Dynamic::from_array(self.unpack_all(items)?),
             Packed::Map(fields) => {
                 let field = |(key, item): &(Identifier, _)| Ok((key.clone(), self.unpack(item)?));
-                Dynamic::from_map(fields.iter().map(field).collect::<Result<_>>()?)
+                values::map_from(fields.iter().map(field).collect::<Result<_>>()?).into()
             }
             Packed::Function(function) => {
                 let mut pointer = self.pointer_to(&function.0)?;

@@ -29,12 +29,10 @@ pub(crate) fn parse_json(text: &str) -> Result<Dynamic> {
             Value::Array(items) => {
                 Dynamic::from_array(items.into_iter().map(convert).collect::<Result<_>>()?)
             }
-            Value::Object(fields) => Dynamic::from_map(
-                fields
-                    .into_iter()
-                    .map(|(key, item)| Ok((key.into(), convert(item)?)))
-                    .collect::<Result<_>>()?,
-            ),
+            Value::Object(fields) => {
+                let entries = fields.into_iter().map(|(key, item)| Ok((key.into(), convert(item)?)));
+                super::map_from(entries.collect::<Result<_>>()?).into()
+            }
         })
     }
     budget::reserve(100 * text.len() as u128, || "reading the JSON".into())?;

@@ -4,7 +4,7 @@ mod comparing;
 mod json;
 mod writing;
 
-use rhai::{Array, Dynamic, Map};
+use rhai::{Array, Dynamic, Identifier, Map};
 
 pub(super) use self::comparing::{equal, order, sort, unwind_if_stopped};
 pub(super) use self::json::parse_json;
@@ -91,10 +91,20 @@ pub(super) fn copy(items: &[Dynamic]) -> Result<Array> {
     items.iter().map(|item| budget::check().map(|()| item.flatten_clone())).collect()
 }
 
+/// Use this rather than `collect`, which compiles a sort of its own for each kind of iterator.
+pub(super) fn map_from(entries: Vec<(Identifier, Dynamic)>) -> Map {
+    Map::from_iter(entries)
+}
+
+/// A map with these names.
+pub(super) fn record<'a>(fields: impl IntoIterator<Item = (&'a str, impl Into<Dynamic>)>) -> Map {
+    map_from(fields.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+}
+
 pub(super) fn bounds(bounds: Option<Bounds>) -> Dynamic {
     let Some(Bounds { x, y, width, height }) = bounds else { return Dynamic::UNIT };
     let fields = [("x", x), ("y", y), ("width", width), ("height", height)];
-    Dynamic::from_map(fields.into_iter().map(|(name, number)| (name.into(), from_int(number))).collect())
+    record(fields.map(|(name, number)| (name, from_int(number)))).into()
 }
 
 /// A rectangle's x, y, width and height, from an array or from a map such as [`bounds`] makes.

@@ -62,10 +62,7 @@ impl Writer<'_> {
         } else if let Some(point) = value.read_lock::<Point>() {
             let state = (point.state != 1).then_some(("state", point.state.into()));
             let fields = [("x", point.x), ("y", point.y)].into_iter().chain(state);
-            return self.value(
-                &Dynamic::from_map(fields.map(|(name, number)| (name.into(), number.into())).collect()),
-                depth,
-            );
+            return self.value(&super::record(fields).into(), depth);
         } else if let Some(text) = value.read_lock::<ImmutableString>() {
             return self.quoted(&text);
         } else if let Some(bytes) = value.read_lock::<Blob>() {

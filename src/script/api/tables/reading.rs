@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rhai::{Array, Dynamic, Map};
+use rhai::{Array, Dynamic};
 
 use super::formula;
 use super::numerals::{evident_mark, number};
@@ -10,6 +10,7 @@ use super::records::{self, Record, SAMPLE, usual_width};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::script::failure::HINT;
+use crate::script::values;
 use crate::text::{counted, excerpt};
 
 #[derive(Default)]
@@ -48,7 +49,7 @@ pub(super) fn rows(text: &str, options: &Options, warn: &dyn Fn(String)) -> Resu
             return (0..record.cells.len()).map(value).collect::<Result<Array>>().map(Dynamic::from);
         };
         let entries = names.iter().map(|(column, name)| Ok((name.into(), value(*column)?)));
-        entries.collect::<Result<Map>>().map(Dynamic::from)
+        Ok(values::map_from(entries.collect::<Result<_>>()?).into())
     };
     records.iter().map(row).collect::<Result<Array>>().map(Dynamic::from)
 }

@@ -107,10 +107,7 @@ fn has_keys(row: &Dynamic) -> bool {
 
 fn to_map(row: &Dynamic) -> Map {
     match row.read_lock::<Point>() {
-        Some(cell) => [("x", cell.x), ("y", cell.y), ("state", cell.state.into())]
-            .into_iter()
-            .map(|(name, number)| (name.into(), number.into()))
-            .collect(),
+        Some(cell) => values::record([("x", cell.x), ("y", cell.y), ("state", cell.state.into())]),
         None => row.flatten_clone().try_cast().unwrap_or_default(),
     }
 }
