@@ -37,7 +37,7 @@ impl Search {
 
     /// Adds the wanted soups that `tally` lacks, calling `progress` as it grows. After an error it
     /// holds all that was finished.
-    pub fn run(&self, tally: &mut Tally, mut progress: impl FnMut(&Tally) -> Result<()>) -> Result<()> {
+    pub fn run(&self, tally: &mut Tally, progress: &mut dyn FnMut(&Tally) -> Result<()>) -> Result<()> {
         let batches = |gap: Range<u64>| {
             gap.clone().step_by(BATCH as usize).map(move |from| from..gap.end.min(from.saturating_add(BATCH)))
         };

@@ -134,7 +134,7 @@ impl Call<'_> {
         &self,
         name: &str,
         known: &[&str],
-        mut take: impl FnMut(&str, &Dynamic) -> Result<(), &'static str>,
+        take: &mut dyn FnMut(&str, &Dynamic) -> Result<(), &'static str>,
     ) -> Result<()> {
         let (Ok(value), [others @ .., last]) = (self.value(name), known) else { return Ok(()) };
         let map = value.read_lock::<Map>();

@@ -18,7 +18,7 @@ impl Tree {
             band: &Band<'_>,
             top: i64,
             level: u32,
-            visit: &mut impl FnMut(i64, &Band<'_>) -> Result<()>,
+            visit: &mut dyn FnMut(i64, &Band<'_>) -> Result<()>,
         ) -> Result<()> {
             budget::check()?;
             if band.is_empty() {

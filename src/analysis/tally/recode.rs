@@ -68,7 +68,7 @@ mod tests {
     fn extended(mut tally: Tally, soups: u64) -> Tally {
         let wanted = Part { seed: "lifebox_".into(), from: 0, soups };
         let search = Search { rule: "B2/S34H".parse().unwrap(), symmetry: "C1".parse().unwrap(), wanted };
-        search.run(&mut tally, |_| Ok(())).unwrap();
+        search.run(&mut tally, &mut |_| Ok(())).unwrap();
         tally
     }
 

@@ -109,7 +109,7 @@ fn ship_map(call: &Call<'_>, ship: Ship) -> Result<Map> {
         ("lane", Some(from_int(ship.lane))),
         ("timing", Some(from_int(ship.timing))),
     ];
-    Ok(fields.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect())
+    Ok(values::record(fields.into_iter().filter_map(|(name, value)| Some((name, value?)))))
 }
 
 fn search(call: &Call<'_>) -> Result<Dynamic> {
@@ -118,7 +118,7 @@ fn search(call: &Call<'_>) -> Result<Dynamic> {
     let wanted = Part { seed: DEFAULT_SEED.into(), from: 0, soups: DEFAULT_SOUPS };
     let mut search = Search { rule, symmetry: "C1".parse()?, wanted };
     let mut symmetry = None;
-    call.each_option("options", &["soups", "seed", "from", "symmetry"], |key, value| {
+    call.each_option("options", &["soups", "seed", "from", "symmetry"], &mut |key, value| {
         let count = || {
             numbers::to_i64(value).and_then(|count| count.try_into().ok()).ok_or("a whole number, 0 or more")
         };
@@ -135,7 +135,7 @@ fn search(call: &Call<'_>) -> Result<Dynamic> {
         search.symmetry = name.parse()?;
     }
     let mut tally = search.empty_tally();
-    let outcome = search.run(&mut tally, |tally| {
+    let outcome = search.run(&mut tally, &mut |tally| {
         budget::report_progress(Some(tally.soups as f64 / search.wanted.soups as f64));
         Ok(())
     });

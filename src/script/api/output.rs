@@ -105,7 +105,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 fn options(call: &Call<'_>) -> Result<ImageOptions> {
     const NAMES: [&str; 7] = ["scale", "alive", "dead", "region", "frame_time", "step", "follow"];
     let mut changed = ImageOptions::new();
-    call.each_option("options", &NAMES, |name, value| {
+    call.each_option("options", &NAMES, &mut |name, value| {
         let count = numbers::to_i64(value).and_then(|number| u32::try_from(number).ok());
         let seconds = numbers::to_f64(value).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let options = changed.clone();

@@ -51,7 +51,7 @@ impl Data {
         call.each_option(
             "chart",
             &["x", "series", "title", "x_label", "y_label", "lines"],
-            |name, value| {
+            &mut |name, value| {
                 match name {
                     "x" => x = Some(value.flatten_clone()),
                     "series" => series = Some(value.flatten_clone()),

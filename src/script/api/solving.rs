@@ -62,7 +62,7 @@ fn count(value: &Dynamic) -> Result<u64, &'static str> {
 
 fn predecessor_options(call: &Call<'_>) -> Result<PredecessorOptions> {
     let mut options = PredecessorOptions::new();
-    call.each_option("options", &["generations", "margin", "max_population"], |name, value| {
+    call.each_option("options", &["generations", "margin", "max_population"], &mut |name, value| {
         options = match name {
             "generations" => options.clone().with_generations(count(value)?),
             "margin" => {
@@ -79,7 +79,7 @@ fn periodic_search(call: &Call<'_>) -> Result<PeriodicSearch> {
     let (mut width, mut height, mut period, mut dx, mut dy) = (None, None, 1, 0, 0);
     let (mut symmetry, mut alive, mut dead, mut max_population) = (None, None, None, None);
     let known = ["width", "height", "period", "dx", "dy", "symmetry", "alive", "dead", "max_population"];
-    call.each_option("options", &known, |name, value| {
+    call.each_option("options", &known, &mut |name, value| {
         let positive = || whole(value, 1, "a whole number, 1 or more");
         let distance = || whole(value, i64::MIN, "a whole number");
         match name {

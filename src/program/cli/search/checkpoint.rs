@@ -97,7 +97,7 @@ mod tests {
     fn extend(mut tally: Tally, seed: &str, soups: u64) -> Tally {
         let wanted = Part { seed: seed.into(), from: 0, soups };
         let search = Search { rule: Default::default(), symmetry: "C1".parse().unwrap(), wanted };
-        search.run(&mut tally, |_| Ok(())).unwrap();
+        search.run(&mut tally, &mut |_| Ok(())).unwrap();
         tally
     }
 

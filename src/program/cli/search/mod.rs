@@ -45,7 +45,7 @@ pub(super) fn search(args: &args::Search, options: &Options, budget: &Budget) ->
         let show = |tally: &Tally| bar.show(left(tally));
         let outcome = match &mut checkpoint {
             Some(checkpoint) => run_and_save(&search, &mut tally, checkpoint, show),
-            None => search.run(&mut tally, |tally| {
+            None => search.run(&mut tally, &mut |tally| {
                 show(tally);
                 Ok(())
             }),
@@ -81,7 +81,7 @@ fn run_and_save(
     let mut has_warned = false;
     loop {
         let (mut saved_at, mut overlaps) = (Instant::now(), false);
-        let outcome = search.run(tally, |tally| {
+        let outcome = search.run(tally, &mut |tally| {
             show(tally);
             if saved_at.elapsed() > SAVE_EVERY {
                 overlaps = checkpoint.save(tally)? == Saved::Overlap;

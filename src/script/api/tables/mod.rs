@@ -67,7 +67,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 fn csv_options(call: &Call<'_>) -> Result<Options> {
     let mut options = Options::default();
-    call.each_option("options", &["separator", "decimal", "header"], |name, value| {
+    call.each_option("options", &["separator", "decimal", "header"], &mut |name, value| {
         let text = values::whole_text(value, call.context).unwrap_or_default();
         let sign = <[u8; 1]>::try_from(text.as_bytes()).ok().map(|[sign]| sign);
         let line = numbers::to_i64(value).filter(|line| *line > 0).map(|line| Header::AtLine(line as u64));
