@@ -165,18 +165,18 @@ impl Lanes for Avx512 {
     fn or_difference(self, a: Self, b: Self) -> Self {
         ternary::<0xf6>(self, a, b)
     }
-    /// Twelve gates for two rows, found by a SAT solver. They rely on a live cell counting itself.
+    /// Eleven gates for two rows, found by a random walk among correct circuits. They rely on a live cell
+    /// counting itself.
     #[inline(always)]
     fn life(sums: [[Self; 3]; 4], alive: [Self; 2]) -> [Self; 2] {
         let [above, [a0, a1, _], [b0, b1, _], below] = sums;
-        let first = ternary::<0x6c>(a0, a1, b0);
-        let p = ternary::<0xd8>(a1, b1, first);
-        let q = ternary::<0xd6>(b1, first, p);
-        let r = ternary::<0x7c>(a0, b0, q);
+        let p = ternary::<0xd4>(a1, b1, a0);
+        let (q, r) = (ternary::<0x9e>(p, a1, b1), ternary::<0x18>(p, b0, a0));
         let mut next = alive;
         for (row, [c0, c1, _]) in [(0, above), (1, below)] {
-            let low = ternary::<0xde>(c0, alive[row], r);
-            next[row] = ternary::<0x86>(p, ternary::<0x28>(c1, q, low), ternary::<0x06>(c0, r, low));
+            let odd = ternary::<0x96>(b0, a0, c0);
+            let may_live = ternary::<0x16>(q, c1, r.select(c0, p));
+            next[row] = ternary::<0xa8>(alive[row], odd, may_live);
         }
         next
     }
