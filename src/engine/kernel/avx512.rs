@@ -147,6 +147,13 @@ impl Lanes for Avx512 {
         let low = ternary::<0x96>(a, b, c);
         (low, ternary::<0xd4>(c, b, low))
     }
+    /// One operation more than two adders, and yet faster on Zen 4, which runs gates of three inputs at
+    /// about half the rate of those of two.
+    #[inline(always)]
+    fn full_add_pair([a, b, c, d]: [Self; 4]) -> [(Self, Self); 2] {
+        let differ = b ^ c;
+        [(a ^ differ, differ.select(a, b)), (d ^ differ, differ.select(d, c))]
+    }
     #[inline(always)]
     fn select(self, if_set: Self, if_clear: Self) -> Self {
         ternary::<0xca>(self, if_set, if_clear)

@@ -79,6 +79,12 @@ pub(crate) trait Lanes:
         (either ^ c, (a & b) | (either & c))
     }
 
+    /// `full_add` of the first three, and of the last three.
+    #[inline(always)]
+    fn full_add_pair([a, b, c, d]: [Self; 4]) -> [(Self, Self); 2] {
+        [Self::full_add(a, b, c), Self::full_add(d, c, b)]
+    }
+
     #[inline(always)]
     fn select(self, if_set: Self, if_clear: Self) -> Self {
         if_clear ^ (self & (if_set ^ if_clear))

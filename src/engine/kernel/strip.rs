@@ -61,17 +61,18 @@ pub(crate) fn step_life_strip<L: Lanes>(west: &mut [u64], own: &[u64], east: &[u
 #[inline(always)]
 pub(crate) fn step_life_pair<L: Lanes>(west: &mut [u64], left: &mut [u64], right: &[u64], east: &[u64]) {
     let (left, right, east) = (&mut left[..west.len()], &right[..west.len()], &east[..west.len()]);
-    let mut lefts = [sums::<L>(west, left, right, 0), sums::<L>(west, left, right, 1)];
-    let mut rights = [sums::<L>(east, right, left, 0), sums::<L>(east, right, left, 1)];
+    let above = pair_sums::<L>([west, left, right, east], 0);
+    let upper = pair_sums::<L>([west, left, right, east], 1);
+    let (mut lefts, mut rights) = ([above.0, upper.0], [above.1, upper.1]);
     let mut end = 4 * L::COUNT;
     while end <= west.len() {
         let four = end - 4 * L::COUNT..end;
         let (west, left) = (&mut west[four.clone()], &mut left[four.clone()]);
         let (right, east) = (&right[four.clone()], &east[four]);
         // In this order the values nearly fit in sixteen registers. The obvious one spills, and is slower.
-        let (left_lower, right_lower) = (sums::<L>(west, left, right, 2), sums::<L>(east, right, left, 2));
+        let (left_lower, right_lower) = pair_sums([west, left, right, east], 2);
         life_row([lefts[0], lefts[1], left_lower, lefts[0]], left, 0).store(west);
-        let (left_below, right_below) = (sums::<L>(west, left, right, 3), sums::<L>(east, right, left, 3));
+        let (left_below, right_below) = pair_sums([west, left, right, east], 3);
         life_row([lefts[0], lefts[1], left_lower, left_below], left, 1).store(&mut west[L::COUNT..]);
         let right_sums = [rights[0], rights[1], right_lower, right_below];
         life_row(right_sums, right, 0).store(left);
@@ -94,5 +95,20 @@ fn sums<L: Lanes>(west: &[u64], own: &[u64], east: &[u64], y: usize) -> [L; 3] {
     let at = y * L::COUNT;
     let (west, centre, east) = (L::load(&west[at..]), L::load(&own[at..]), L::load(&east[at..]));
     let (ones, twos) = L::full_add(west, centre, east);
-    [ones, twos, (west ^ centre) | (centre ^ east)]
+    [ones, twos, mixed(west, centre, east)]
+}
+
+/// Likewise for the middle two of four columns.
+#[inline(always)]
+fn pair_sums<L: Lanes>([west, left, right, east]: [&[u64]; 4], y: usize) -> ([L; 3], [L; 3]) {
+    let at = y * L::COUNT;
+    let (west, left) = (L::load(&west[at..]), L::load(&left[at..]));
+    let (right, east) = (L::load(&right[at..]), L::load(&east[at..]));
+    let [(left_ones, left_twos), (right_ones, right_twos)] = L::full_add_pair([west, left, right, east]);
+    ([left_ones, left_twos, mixed(west, left, right)], [right_ones, right_twos, mixed(east, right, left)])
+}
+
+#[inline(always)]
+fn mixed<L: Lanes>(a: L, b: L, c: L) -> L {
+    (a ^ b) | (b ^ c)
 }
