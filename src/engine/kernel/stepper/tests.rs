@@ -46,6 +46,13 @@ fn cell_of_each_block(cell: usize) -> [u64; 8] {
     std::array::from_fn(|word| (0..64).map(|bit| ((64 * word as u64 + bit) >> (8 - cell) & 1) << bit).sum())
 }
 
+fn check_rule(rule: &BlockRule) {
+    for (simd, odd_generation) in Simd::supported().flat_map(|simd| [(simd, false), (simd, true)]) {
+        let tables = Kernel { rule: rule.clone(), simd }.run(EveryBlock { odd_generation });
+        assert!(tables == [rule.stored_table(odd_generation); BATCH], "{rule} with {simd:?}");
+    }
+}
+
 /// Checks rules that treat blocks of one class alike, from sparse to full, and returns them.
 fn check_rules(count: u32, class: fn(usize) -> usize) -> Vec<BlockRule> {
     let mut random = StdRng::seed_from_u64(1);
@@ -54,10 +61,7 @@ fn check_rules(count: u32, class: fn(usize) -> usize) -> Vec<BlockRule> {
         let rule = BlockRule::new(std::array::from_fn(|block| {
             *fates.entry(class(block)).or_insert_with(|| random.random_bool(density))
         }));
-        for (simd, odd_generation) in Simd::supported().flat_map(|simd| [(simd, false), (simd, true)]) {
-            let tables = Kernel { rule: rule.clone(), simd }.run(EveryBlock { odd_generation });
-            assert!(tables == [rule.stored_table(odd_generation); BATCH], "{rule} with {simd:?}");
-        }
+        check_rule(&rule);
         rule
     });
     rules.collect()
@@ -78,6 +82,15 @@ fn shape_of(block: usize) -> usize {
     let moved = |block: usize, to: [usize; 9]| (0..9).map(|bit| (block >> bit & 1) << to[bit]).sum();
     let flips = [[2, 1, 0, 5, 4, 3, 8, 7, 6], [0, 3, 6, 1, 4, 7, 2, 5, 8]];
     (0..8).map(|turns| (0..turns).fold(block, |block, turn| moved(block, flips[turn % 2]))).min().unwrap()
+}
+
+#[test]
+fn life_follows_its_table() {
+    let lives =
+        |block: usize| matches!((block & 0o020 != 0, (block & 0o757).count_ones()), (_, 3) | (true, 2));
+    let life = BlockRule::new(std::array::from_fn(lives));
+    assert!(matches!(life.logic(), Logic::Life));
+    check_rule(&life);
 }
 
 #[test]
