@@ -147,8 +147,8 @@ impl Lanes for Avx512 {
         let low = ternary::<0x96>(a, b, c);
         (low, ternary::<0xd4>(c, b, low))
     }
-    /// One operation more than two adders, and yet faster on Zen 4, which runs gates of three inputs at
-    /// about half the rate of those of two.
+    /// Five gates where two adders take four, but only two have three inputs. Zen 4 runs those at half the
+    /// rate when their inputs are recent results.
     #[inline(always)]
     fn full_add_pair([a, b, c, d]: [Self; 4]) -> [(Self, Self); 2] {
         let differ = b ^ c;
