@@ -30,6 +30,8 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use self::kernel::Kernel;
+#[cfg(feature = "cli")]
+pub(crate) use self::kernel::Simd;
 pub(crate) use self::tiles::Tiles;
 pub(crate) use self::universe::Universe;
 use crate::error::{Error, Result};

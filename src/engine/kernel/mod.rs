@@ -90,19 +90,33 @@ impl Simd {
 
     /// The fastest that the processor has and `LIFEBOX_SIMD` allows.
     pub fn best() -> Self {
-        static BEST: LazyLock<Simd> =
-            LazyLock::new(|| Simd::up_to(&std::env::var("LIFEBOX_SIMD").unwrap_or_default()));
+        static BEST: LazyLock<Simd> = LazyLock::new(|| Simd::up_to(&Simd::cap()));
         *BEST
+    }
+
+    /// The value of `LIFEBOX_SIMD`, if it was meant as a cap and is none.
+    #[cfg(feature = "cli")]
+    pub fn unknown_cap() -> Option<String> {
+        Some(Self::cap()).filter(|name| !name.is_empty() && Self::width_of(name).is_none())
+    }
+
+    fn cap() -> String {
+        std::env::var("LIFEBOX_SIMD").unwrap_or_default()
+    }
+
+    fn width_of(name: &str) -> Option<usize> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "portable" => Some(64),
+            "neon" => Some(128),
+            "avx2" => Some(256),
+            "avx512" => Some(512),
+            _ => None,
+        }
     }
 
     /// The fastest whose vectors are no wider than those of the named set. Other text sets no cap.
     fn up_to(name: &str) -> Self {
-        let widest = match name.trim().to_ascii_lowercase().as_str() {
-            "portable" => 64,
-            "neon" => 128,
-            "avx2" => 256,
-            _ => usize::MAX,
-        };
+        let widest = Self::width_of(name).unwrap_or(usize::MAX);
         Self::supported().filter(|simd| simd.width() <= widest).last().unwrap_or(Self(Level::Portable))
     }
 }

@@ -14,12 +14,14 @@ mod watch;
 use std::io::{IsTerminal, Write};
 
 use self::args::{Cli, Command};
+use crate::engine::Simd;
 use crate::error::Result;
 use crate::program::console::{self, Deadline, ScriptRunner};
 use crate::program::repl;
 use crate::program::tui::terminal::{self, Graphics};
 use crate::script::on_largest_stack;
 use crate::setting::Setting;
+use crate::text::excerpt;
 
 /// Runs the program with the process's arguments, and ends the process.
 pub fn main() -> ! {
@@ -27,6 +29,10 @@ pub fn main() -> ! {
     let cli = args::parse();
     let (budget, timeout) = (cli.options.budget(), cli.options.timeout);
     console::install(&budget, cli.options.max_memory());
+    if let Some(name) = Simd::unknown_cap() {
+        let name = excerpt(&name);
+        console::warn(&format!("LIFEBOX_SIMD={name} is ignored: use avx512, avx2, neon or portable"));
+    }
     if std::io::stderr().is_terminal() {
         budget.on_progress(console::progress::hear);
     }

@@ -139,3 +139,14 @@ fn listings_print() {
     assert!(home.shell("completions bash").ok().contains("--max-memory"));
     assert!(home.shell("man").ok().contains("LIFEBOX SEARCH"));
 }
+
+#[test]
+fn a_mistyped_instruction_set_is_ignored_with_a_warning() {
+    let warning_for = |name| {
+        let output = Home::new().command(&["eval", "1 + 1"]).env("LIFEBOX_SIMD", name).output().unwrap();
+        assert_eq!((output.status.code(), &output.stdout[..]), (Some(0), &b"2\n"[..]));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(warning_for("avx-2").contains("LIFEBOX_SIMD=avx-2 is ignored"));
+    assert_eq!(["", "AVX2", "avx512", "neon", "portable"].map(warning_for), [""; 5]);
+}
