@@ -1,5 +1,6 @@
 //! Stepping a strip of a dense board, one vector wide, from the top down.
 
+use super::stepper::mixed;
 use super::{BATCH, Lanes, Row, Stepper};
 
 /// Each column is some batches of rows, with one more above and below. A cell's neighbours are the
@@ -42,13 +43,13 @@ fn row<L: Lanes>(west: &[u64], own: &[u64], east: &[u64], y: usize) -> Row<L> {
 #[inline(always)]
 pub(crate) fn step_life_strip<L: Lanes>(west: &mut [u64], own: &[u64], east: &[u64]) {
     let (own, east) = (&own[..west.len()], &east[..west.len()]);
-    let (mut above, mut upper) = (sums::<L>(west, own, east, 0), sums::<L>(west, own, east, 1));
+    let (mut above, mut upper) = (row(west, own, east, 0).sums(), row(west, own, east, 1).sums());
     let mut alive = L::load(&own[L::COUNT..]);
     let mut start = 0;
     while start + 4 * L::COUNT <= west.len() {
         let four = start..start + 4 * L::COUNT;
         let (west, own, east) = (&mut west[four.clone()], &own[four.clone()], &east[four]);
-        let (lower, below) = (sums::<L>(west, own, east, 2), sums::<L>(west, own, east, 3));
+        let (lower, below) = (row(west, own, east, 2).sums(), row(west, own, east, 3).sums());
         let [first, second] = L::life([above, upper, lower, below], [alive, L::load(&own[2 * L::COUNT..])]);
         (above, upper, alive) = (lower, below, L::load(&own[3 * L::COUNT..]));
         first.store(west);
@@ -89,16 +90,7 @@ fn life_row<L: Lanes>(sums: [[L; 3]; 4], own: &[u64], which: usize) -> L {
     L::life(sums, [L::load(&own[(which + 1) * L::COUNT..]); 2])[which]
 }
 
-/// What `Lanes::life` takes for a row.
-#[inline(always)]
-fn sums<L: Lanes>(west: &[u64], own: &[u64], east: &[u64], y: usize) -> [L; 3] {
-    let at = y * L::COUNT;
-    let (west, centre, east) = (L::load(&west[at..]), L::load(&own[at..]), L::load(&east[at..]));
-    let (ones, twos) = L::full_add(west, centre, east);
-    [ones, twos, mixed(west, centre, east)]
-}
-
-/// Likewise for the middle two of four columns.
+/// `Row::sums` for the middle two of four columns.
 #[inline(always)]
 fn pair_sums<L: Lanes>([west, left, right, east]: [&[u64]; 4], y: usize) -> ([L; 3], [L; 3]) {
     let at = y * L::COUNT;
@@ -106,9 +98,4 @@ fn pair_sums<L: Lanes>([west, left, right, east]: [&[u64]; 4], y: usize) -> ([L;
     let (right, east) = (L::load(&right[at..]), L::load(&east[at..]));
     let [(left_ones, left_twos), (right_ones, right_twos)] = L::full_add_pair([west, left, right, east]);
     ([left_ones, left_twos, mixed(west, left, right)], [right_ones, right_twos, mixed(east, right, left)])
-}
-
-#[inline(always)]
-fn mixed<L: Lanes>(a: L, b: L, c: L) -> L {
-    (a ^ b) | (b ^ c)
 }

@@ -21,15 +21,26 @@ pub(crate) struct Row<L> {
     east: L,
     ones: L,
     twos: L,
-    /// Whether some of the three are alive and some dead.
     mixed: L,
+}
+
+/// Whether some of the three are alive and some dead.
+#[inline(always)]
+pub(super) fn mixed<L: Lanes>(west: L, centre: L, east: L) -> L {
+    (west ^ centre) | (centre ^ east)
 }
 
 impl<L: Lanes> Row<L> {
     #[inline(always)]
     pub fn new(west: L, centre: L, east: L) -> Self {
         let (ones, twos) = L::full_add(west, centre, east);
-        Self { west, centre, east, ones, twos, mixed: (west ^ centre) | (centre ^ east) }
+        Self { west, centre, east, ones, twos, mixed: mixed(west, centre, east) }
+    }
+
+    /// What `Lanes::life` takes for a row.
+    #[inline(always)]
+    pub fn sums(self) -> [L; 3] {
+        [self.ones, self.twos, self.mixed]
     }
 
     /// Moves it to the next lane, or the previous. That is cheaper than adding it up again.
@@ -65,12 +76,7 @@ impl<L: Lanes> Stepper<L> for Life {
         for pair in 0..BATCH / 2 {
             let (above, upper, lower, below) =
                 (rows[2 * pair], rows[2 * pair + 1], rows[2 * pair + 2], rows[2 * pair + 3]);
-            let sums = [
-                [above.ones, above.twos, above.mixed],
-                [upper.ones, upper.twos, upper.mixed],
-                [lower.ones, lower.twos, lower.mixed],
-                [below.ones, below.twos, below.mixed],
-            ];
+            let sums = [above.sums(), upper.sums(), lower.sums(), below.sums()];
             [next[2 * pair], next[2 * pair + 1]] = L::life(sums, [upper.centre, lower.centre]);
         }
         next
