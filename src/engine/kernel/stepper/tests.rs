@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use super::{BATCH, Lanes, Row, Stepper};
 use crate::engine::kernel::{Job, Kernel, Simd};
 use crate::rule::logic::{Circuit, Logic};
-use crate::rule::{BlockRule, Table};
+use crate::rule::{BlockRule, Rule, Table};
 
 /// Steps each of the 512 blocks in each row of a batch.
 struct EveryBlock {
@@ -86,9 +86,7 @@ fn shape_of(block: usize) -> usize {
 
 #[test]
 fn life_follows_its_table() {
-    let lives =
-        |block: usize| matches!((block & 0o020 != 0, (block & 0o757).count_ones()), (_, 3) | (true, 2));
-    let life = BlockRule::new(std::array::from_fn(lives));
+    let life = Rule::life().block().unwrap().clone();
     assert!(matches!(life.logic(), Logic::Life));
     check_rule(&life);
 }
