@@ -47,7 +47,7 @@ mod solver;
 mod tree;
 
 pub use analysis::{Identity, Measures, Ship};
-use base::{budget, error, geometry, int, memory, setting, text};
+use base::{budget, encoding, error, geometry, int, memory, setting, text};
 pub use board::Board;
 pub use budget::Budget;
 pub use engine::Algorithm;

@@ -1,16 +1,16 @@
 //! Zip files: patterns, and the rule tables that they need. Nothing is unpacked to the disk.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 
-use flate2::bufread::DeflateDecoder;
-use rawzip::extra_fields::ExtraFieldId;
-use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipSliceArchive};
-use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
 use super::lines::{MAX_TEXT_BYTES, read_whole};
 use super::source::{Source, Wanted};
 use super::{image, text};
 use crate::budget;
+use crate::encoding::decode;
 use crate::error::{Error, Result, bail};
 use crate::memory;
 use crate::pattern::Pattern;
@@ -23,10 +23,10 @@ const MAX_LISTED: usize = 40;
 const PATTERNS: [&str; 7] = ["rle", "mc", "cells", "lif", "life", "mcl", "l"];
 const TABLES: [&str; 3] = ["rule", "table", "tree"];
 
-type Zip = ZipSliceArchive<Vec<u8>>;
+type Zip = ZipArchive<Cursor<Vec<u8>>>;
 
 struct Member {
-    place: ZipArchiveEntryWayfinder,
+    index: usize,
     name: String,
     size: u64,
     method: CompressionMethod,
@@ -44,15 +44,14 @@ impl Member {
     }
 
     /// It is not read beyond the size that it claims, and its checksum is tested at its end.
-    fn open<'z>(&self, zip: &'z Zip) -> Result<impl Read + 'z> {
-        let entry = zip.get_entry(self.place).map_err(damaged)?;
-        let unpacked: Box<dyn Read> = match self.method {
-            _ if self.is_encrypted => bail!("it has a password; unpack the zip first"),
-            CompressionMethod::STORE => Box::new(entry.data()),
-            CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(entry.data())),
-            method => bail!("its compression method, {method}, is not supported; unpack the zip first"),
-        };
-        Ok(entry.verifying_reader(unpacked).take(self.size.saturating_add(1)))
+    fn open<'z>(&self, zip: &'z mut Zip) -> Result<impl Read + use<'z>> {
+        if self.is_encrypted {
+            bail!("it has a password; unpack the zip first");
+        }
+        if ![CompressionMethod::STORE, CompressionMethod::DEFLATE].contains(&self.method) {
+            bail!("it is neither stored nor deflated; unpack the zip first");
+        }
+        Ok(zip.by_index(self.index).map_err(damaged)?.take(self.size.saturating_add(1)))
     }
 
     fn locate(&self, error: Error) -> Error {
@@ -60,60 +59,49 @@ impl Member {
     }
 }
 
-fn damaged(error: rawzip::Error) -> Error {
+fn damaged(error: ZipError) -> Error {
     Error::invalid(format!(
         "cannot read the zip, which is cut short or damaged: {}",
         one_line(&error.to_string())
     ))
 }
 
-/// An old-fashioned name may have its Unicode beside it, after a version and the name's checksum.
-fn name_of(file: &ZipFileHeaderRecord<'_>) -> String {
-    let path = file.file_path();
-    let start = [&[1][..], &rawzip::crc32(path.as_ref()).to_le_bytes()].concat();
-    let mut fields = file.extra_fields().filter(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH);
-    let unicode = fields.find_map(|(_, field)| field.strip_prefix(&start[..]));
-    String::from_utf8_lossy(unicode.unwrap_or(path.as_ref())).replace('\\', "/")
+/// One spelling for a path: with `/`, without `./`, and with accents composed, which macOS takes apart.
+fn normal_name(name: &str) -> String {
+    name.split(['/', '\\'])
+        .filter(|part| !["", "."].contains(part))
+        .collect::<Vec<_>>()
+        .join("/")
+        .nfc()
+        .collect()
 }
 
 /// Of files with one name the last counts, as it would after unpacking.
 fn members(zip: &Zip) -> Result<Vec<Member>> {
-    let (mut members, mut places) = (Vec::new(), FxHashMap::default());
-    for (count, file) in zip.entries().enumerate() {
+    if zip.len() > MAX_MEMBERS {
+        bail!("the zip has more than {} files, which is the limit", grouped(MAX_MEMBERS));
+    }
+    let mut members = Vec::new();
+    for index in 0..zip.len() {
         budget::check()?;
-        if count == MAX_MEMBERS {
-            bail!("the zip has more than {} files, which is the limit", grouped(MAX_MEMBERS));
-        }
-        // Padding may follow the directory.
-        if file.is_err() && count as u64 >= zip.entries_hint() {
-            break;
-        }
-        let file = file.map_err(damaged)?;
+        let file = zip.by_index_data(index).map_err(damaged)?;
         let member = Member {
-            place: file.wayfinder(),
-            name: name_of(&file),
-            size: file.uncompressed_size_hint(),
-            method: file.compression_method(),
-            is_encrypted: file.flags().is_encrypted(),
+            index,
+            name: normal_name(&file.name().map_err(damaged)?),
+            size: file.size(),
+            method: file.compression(),
+            is_encrypted: file.encrypted(),
         };
         // macOS adds a hidden twin of each file.
-        let is_hidden = member.file_name().starts_with('.');
-        if member.name.ends_with('/') || file.mode().is_symlink() || is_hidden {
-            continue;
-        }
-        // Names that are not UTF-8 can differ and yet read alike.
-        let place =
-            *places.entry((member.name.clone(), file.file_path().as_ref().to_vec())).or_insert(members.len());
-        match members.get_mut(place) {
-            Some(earlier) => *earlier = member,
-            None => members.push(member),
+        if file.is_file() && !member.file_name().starts_with('.') {
+            members.push(member);
         }
     }
     Ok(members)
 }
 
 pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Result<Vec<Pattern>> {
-    let zip = ZipArchive::from_slice(read_whole(reader, "zip")?).map_err(damaged)?;
+    let mut zip = ZipArchive::new(Cursor::new(read_whole(reader, "zip")?)).map_err(damaged)?;
     let members = members(&zip)?;
     let chosen = choose(&members, source, wanted)?;
     let tables: Vec<_> = members.iter().filter(|member| member.is_among(&TABLES)).collect();
@@ -122,13 +110,13 @@ pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Re
 
     let mut source = Source { path: String::new(), ..source.clone() };
     for table in tables {
-        let bytes = table.open(&zip).and_then(|file| read_whole(file, "table"));
+        let bytes = table.open(&mut zip).and_then(|file| read_whole(file, "table"));
         let bytes = bytes.map_err(|error| table.locate(error))?;
-        source.library.carry(Some(table.file_name()), &String::from_utf8_lossy(&bytes), 1);
+        source.library.carry(Some(table.file_name()), &decode(&bytes), 1);
     }
     let mut patterns = Vec::new();
     for member in chosen {
-        let file = member.open(&zip).map_err(|error| member.locate(error))?;
+        let file = member.open(&mut zip).map_err(|error| member.locate(error))?;
         let found = match member.is_among(&["png"]) {
             true => image::read(file, &source).map(|pattern| vec![pattern]),
             false => text::read(file, &source, if wanted == Wanted::All { wanted } else { Wanted::Only }),
@@ -161,7 +149,9 @@ fn choose<'a>(members: &'a [Member], source: &Source, wanted: Wanted<'_>) -> Res
         names.chain(more).collect::<String>()
     };
     match wanted {
-        Wanted::Named(name) if let Some(member) = members.iter().find(|member| member.name == name) => {
+        Wanted::Named(name)
+            if let Some(member) = members.iter().rfind(|member| member.name == normal_name(name)) =>
+        {
             Ok(vec![member])
         }
         _ if patterns.is_empty() => bail!("there is no pattern in the zip"),

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use flate2::bufread::GzDecoder;
 
 use super::stream_error;
+use crate::encoding::Decoded;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::{budget, memory};
 
@@ -53,17 +54,12 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(reader: impl Read + 'a) -> Result<Self> {
-        let (mut start, mut reader) = peek(Box::new(reader), 2)?;
-        if start.starts_with(&[0x1f, 0x8b]) {
-            (start, reader) = peek(Box::new(Gunzip(Some(GzDecoder::new(BufReader::new(reader))))), 2)?;
+        let (start, mut reader) = peek(Box::new(reader), 2)?;
+        if start == [0x1f, 0x8b] {
+            reader = Box::new(Gunzip(Some(GzDecoder::new(BufReader::new(reader)))));
         }
-        reader = match start[..] {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Box::new(Utf16::new(reader, u16::from_le_bytes)),
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Box::new(Utf16::new(reader, u16::from_be_bytes)),
-            _ => reader,
-        };
         Ok(Self {
-            reader: Box::new(BufReader::with_capacity(1 << 16, reader)),
+            reader: Box::new(BufReader::with_capacity(1 << 16, Decoded::new(reader))),
             put_back: VecDeque::new(),
             bytes_read: 0,
             lines_read: 0,
@@ -114,8 +110,8 @@ impl<'a> Lines<'a> {
             };
             let skipped = usize::from(std::mem::take(&mut self.after_carriage_return) && first == b'\n');
             let buffer = &buffer[skipped..];
-            // A piece ends before an ASCII byte if it can, so that no character is cut in two.
-            if bytes.len() >= PIECE_BYTES && (first.is_ascii() || bytes.len() >= 2 * PIECE_BYTES) {
+            // A piece ends between two characters.
+            if bytes.len() >= PIECE_BYTES && first & 0xc0 != 0x80 {
                 break false;
             }
             let end = memchr::memchr2(b'\n', b'\r', buffer);
@@ -135,23 +131,15 @@ impl<'a> Lines<'a> {
                 memory::describe(MAX_TEXT_BYTES.into())
             );
         }
+        let text = String::from_utf8(bytes).map_err(|_| Error::invalid("a character is cut in two"))?;
         let continues = std::mem::replace(&mut self.in_long_line, !ended);
         self.lines_read += u64::from(!continues);
-        Ok(Some(clean(decode(bytes), self.lines_read, continues)))
+        Ok(Some(clean(with_plain_spaces(text), self.lines_read, continues)))
     }
 }
 
-/// UTF-8, or else Latin-1, with every odd space made plain or removed.
-fn decode(bytes: Vec<u8>) -> String {
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-        let bytes = error.as_bytes();
-        bytes
-            .strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(bytes)
-            .iter()
-            .map(|&byte| char::from(byte))
-            .collect()
-    });
+/// Makes every odd space plain, or removes it.
+fn with_plain_spaces(text: String) -> String {
     if text.is_ascii() {
         return text;
     }
@@ -227,30 +215,5 @@ impl<R: BufRead> Read for Gunzip<R> {
             self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
         }
         Ok(0)
-    }
-}
-
-/// UTF-16 as UTF-8. Pairs of surrogates become replacement characters only where a block splits them.
-struct Utf16<R> {
-    reader: R,
-    unit: fn([u8; 2]) -> u16,
-    decoded: VecDeque<u8>,
-}
-
-impl<R> Utf16<R> {
-    fn new(reader: R, unit: fn([u8; 2]) -> u16) -> Self {
-        Self { reader, unit, decoded: VecDeque::new() }
-    }
-}
-
-impl<R: Read> Read for Utf16<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.decoded.is_empty() {
-            let mut bytes = Vec::new();
-            self.reader.by_ref().take(1 << 18).read_to_end(&mut bytes)?;
-            let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(self.unit).collect();
-            self.decoded = String::from_utf16_lossy(&units).into_bytes().into();
-        }
-        self.decoded.read(buffer)
     }
 }

@@ -105,6 +105,9 @@ fn refuse(lines: &mut Lines<'_>, seen: Vec<Line>) -> Result<Kind> {
     }
     lines.put_back(seen.into_iter().filter(is_content));
     match lines.next()? {
+        Some(line) if line.text.contains('\0') => {
+            bail!("it is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
+        }
         Some(line) => bail!(
             "`{}` is not a pattern in any known format (RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, dblife, apgcode, zip, PNG)",
             excerpt(&line.text)

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use rhai::Position;
 
+use crate::encoding::decode;
 use crate::error::{Error, Result, bail};
 use crate::text::one_line;
 
@@ -42,7 +43,7 @@ impl Source {
     }
 
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = decode(bytes).replace("\r\n", "\n");
         Self {
             name: path.display().to_string(),
             text,

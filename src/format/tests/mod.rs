@@ -66,6 +66,7 @@ fn doubtful_text_is_refused_with_its_line() {
     let cases = [
         ("", "no pattern"),
         ("Dear diary", "line 1: `Dear diary` is not a pattern"),
+        ("3\0o\0!\0", "UTF-16 without a byte-order mark"),
         ("<!DOCTYPE html>\nx = 1, y = 1\no!", "HTML"),
         ("x = 3, y = 1\no?o!", "line 2: `?`"),
         ("x = 3, y = 1\n3o\nthanks all!", "line 3: `thanks all!` looks like words"),

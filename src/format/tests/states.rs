@@ -26,11 +26,11 @@ fn states(cells: &[(i64, i64, u8)]) -> Pattern {
     Pattern::from_states(cells.iter().copied()).unwrap()
 }
 
-fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
+        zip.write_all(text.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
@@ -190,7 +190,7 @@ fn a_zips_member_that_cannot_be_unpacked_is_named_with_the_reason() {
     };
     let (flags, method, checksum) = (8, 10, 16);
     assert!(changed(flags, 1).starts_with("a.rle: it has a password"));
-    assert!(changed(method, 4).starts_with("a.rle: its compression method, 12"));
+    assert!(changed(method, 4).starts_with("a.rle: it is neither stored nor deflated"));
     assert!(changed(checksum, 1).contains("checksum"));
 }
 
@@ -208,12 +208,34 @@ fn a_zips_directory_may_be_padded_and_give_names_in_unicode() {
     let mut bytes = zipped(&[("a.rle", "3o!"), ("?.rle", "4o!")]);
     let last = memchr::memmem::rfind(&bytes, b"PK\x01\x02").unwrap();
     let end = memchr::memmem::rfind(&bytes, b"PK\x05\x06").unwrap();
-    let field = [b"up\x0b\0\x01", &rawzip::crc32(b"?.rle").to_le_bytes()[..], "ж.rle".as_bytes()].concat();
+    let mut checksum = flate2::Crc::new();
+    checksum.update(b"?.rle");
+    let field = [b"up\x0b\0\x01", &checksum.sum().to_le_bytes()[..], "ж.rle".as_bytes()].concat();
     let (fields_length, directory_length) = (last + 30, end + 12);
     bytes[fields_length] += field.len() as u8;
     bytes[directory_length] += field.len() as u8;
     bytes.splice(end..end, field.into_iter().chain([0; 8]));
     assert!(refusal(bytes).ends_with("\n  a.rle\n  ж.rle"));
+}
+
+#[test]
+fn a_zips_member_is_found_however_its_name_is_stored() {
+    let mut bytes = zipped(&[("./a.rle", "o!"), ("cafe\u{301}.rle", "2o!"), ("gr#n.rle", "3o!")]);
+    for at in memchr::memmem::find_iter(&bytes, b"gr#n").collect::<Vec<_>>() {
+        bytes[at + 2] = 0x81;
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    for (name, population) in [("a.rle", 1), ("café.rle", 2), ("cafe\u{301}.rle", 2), ("grün.rle", 3)] {
+        assert_eq!(Pattern::read(file.path().join(name)).unwrap().population(), population);
+    }
+}
+
+#[test]
+fn a_zips_table_may_be_in_utf16() {
+    let table: Vec<u8> = format!("\u{feff}{TABLE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let pattern = read(zipped(&[("a.rle", NEEDS_TABLE.as_bytes()), ("Turn.rule", &table)])).unwrap();
+    assert_eq!(pattern.evolve(1).unwrap().population(), 5);
 }
 
 #[test]

@@ -20,6 +20,7 @@ use super::label::{Label, Source};
 use super::table::cells_of;
 use super::{Kind, Rule};
 use crate::budget;
+use crate::encoding::decode;
 use crate::error::{Error, Result, bail};
 use crate::text::{one_line, shorten};
 
@@ -64,8 +65,7 @@ pub(super) fn read_text(file: impl Read, path: &Path) -> Result<String> {
     let read = file.take(MAX_TABLE_BYTES as u64 + 1).read_to_end(&mut bytes);
     read.map_err(|error| Error::io("read", path, &error))?;
     check_length(bytes.len()).map_err(|error| error.at(path.display()))?;
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    Ok(decode(&bytes).into_owned())
 }
 
 fn check_length(bytes: usize) -> Result<()> {
