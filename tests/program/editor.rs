@@ -130,6 +130,22 @@ fn select(game: &mut Terminal) -> &mut Terminal {
 }
 
 #[test]
+fn lifted_cells_stay_until_they_are_placed() {
+    let home = Home::new();
+    let lift = |game: &mut Terminal| _ = select(game).press("r").shows("Enter place").status(2, 0);
+    let size = ":`${bounds().width}x${bounds().height} cells`\r";
+    let mut game = Terminal::start(&home, &["play", "blinker"]);
+    lift(game.status(0, 3).press("\r\r").status(2, 3));
+    lift(game.press("\x1b").status(2, 3).press(size).shows("3x1 cells"));
+    game.press("\r").press(size).shows("1x3 cells").press("u").press(size).shows("3x1 cells");
+    lift(&mut game);
+    game.paste("o!").shows("Pasted 1 cell").status(2, 3).press("\x1b").hides("Enter place");
+    lift(&mut game);
+    game.signal("TERM").ends(143);
+    Terminal::start(&home, &["play", "--resume"]).status(2, 3).leave();
+}
+
+#[test]
 fn keys_typed_ahead_of_the_hand_keep_their_meaning() {
     let home = Home::new();
     let mut game = Terminal::start(&home, &["play", "blinker"]);

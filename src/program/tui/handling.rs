@@ -24,39 +24,34 @@ const MAX_CLIPBOARD_BYTES: usize = 74_000;
 const MAX_CLIPBOARD_CELLS: i64 = 1 << 22;
 
 pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
-    let hold = |pattern| -> Result<Held> {
-        let held = Held::new(pattern)?;
-        link.hold(Some(held.clone()));
-        Ok(held)
-    };
-    let (mut cursor, is_pasted) = (None, matches!(source, PickUp::Text(_)));
-    match source {
-        PickUp::Pattern(pattern) => drop(hold(pattern)?),
+    let held = match source {
+        PickUp::Pattern(pattern) => Held::new(pattern)?,
         PickUp::Clipboard => {
             let Some(copied) = link.lock().clipboard.clone() else {
                 bail!("nothing has been copied; M marks a selection")
             };
-            hold(copied)?;
+            Held::new(copied)?
         }
         PickUp::Text(text) => {
             let pattern = catalog::parse(&text, &host.options_for_cells().with_marks(true))?;
-            hold(pattern.clone())?;
+            let held = Held { is_pasted: true, ..Held::new(pattern.clone())? };
             let warnings: String =
                 pattern.warnings().iter().map(|warning| format!("\nwarning: {warning}")).collect();
             link.tell(format!("Pasted {}; Enter places it{warnings}", values::size(&pattern)), false);
+            held
         }
         #[cfg(feature = "solver")]
-        PickUp::Predecessor(area) => cursor = Some(predecessor::offer(&host.board(), area, link)?),
+        PickUp::Predecessor(area) => predecessor::offer(&host.board(), area, link)?,
         PickUp::Selection(area) => {
             let cells = selected(area, host)?;
-            host.edit(|board| board.erase(&cells))?;
-            cursor = Some(middle(&hold(cells.clone())?.bounds));
-            // It stays on the clipboard in case it is put away.
-            link.lock().clipboard = Some(cells);
+            let left_behind = Held::replace(&host.board(), &cells, &Pattern::default())?.snapshot();
+            Held { replaces: Some(cells.clone()), left_behind: Some(left_behind), ..Held::new(cells)? }
         }
-    }
-    let mut state = link.lock();
-    (state.picked_up, state.is_held_pasted) = (Some(cursor), is_pasted);
+    };
+    // What replaces some cells starts where they are.
+    let cursor = held.replaces.is_some().then(|| middle(&held.bounds));
+    link.hold(Some(held));
+    link.lock().picked_up = Some(cursor);
     Ok(())
 }
 
@@ -77,24 +72,18 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
         (Handling::Turn(turn), Some(held)) => {
             let Held { pattern, bounds, .. } =
                 Held::new(with_notes_of(&held.pattern, held.pattern.turn(turn)?))?;
-            link.hold(Some(Held {
-                pattern,
-                bounds,
-                #[cfg(feature = "solver")]
-                replaces: held.replaces,
-            }))
-        }
-        #[cfg(feature = "solver")]
-        (Handling::Place(cursor), Some(ref held @ Held { replaces: Some(ref cells), .. })) => {
-            let [x, y] = held.corner(&cursor);
-            let pattern = held.pattern.at(x, y)?;
-            host.edit(|board| predecessor::replace(board, cells, &pattern).map(|new| *board = new))?;
-            link.hold(Some(Held::new(pattern)?));
+            link.hold(Some(Held { pattern, bounds, ..held }))
         }
         (Handling::Place(cursor), Some(held)) => {
             let [x, y] = held.corner(&cursor);
-            let pattern = held.pattern.at(x, y)?;
-            if link.lock().is_held_pasted {
+            let pattern = held.pattern.shift(x - held.bounds.x.clone(), y - held.bounds.y.clone())?;
+            if let Some(cells) = &held.replaces {
+                host.edit(|board| Held::replace(board, cells, &pattern).map(|new| *board = new))?;
+                // The old cells must not show again for a frame.
+                let snapshot = host.board().snapshot();
+                link.show(|scene| scene.snapshot = snapshot);
+                link.hold(Some(Held::new(pattern.clone())?));
+            } else if held.is_pasted {
                 place_pasted(&held.pattern, pattern.clone(), host, link)?;
             } else {
                 host.session.borrow_mut().add_pattern(&pattern, false)?;
@@ -137,7 +126,7 @@ fn place_pasted(original: &Pattern, moved: Pattern, host: &Host, link: &Link) ->
 
 fn selected(area: Rect, host: &Host) -> Result<Pattern> {
     let cells = host.board().snapshot().crop(area.x, area.y, area.width, area.height)?;
-    if cells.tree.is_empty() {
+    if cells.planes.is_empty() {
         bail!("the selection has no live cells");
     }
     Ok(cells)

@@ -147,7 +147,7 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(Placing, "R", Turn, "turn it clockwise", "turn"),
         bind(Placing, "F", FlipX, "swap left and right", "flip"),
         bind(Placing, "V", FlipY, "swap top and bottom", "upend"),
-        bind(Placing, "Esc", Cancel, "put it away", "cancel"),
+        bind(Placing, "Esc", Cancel, "put it away, or back where it was lifted", "cancel"),
         bind(Script, "Arrows", Move, "move the cursor", ""),
         bind(Script, "Space", Run, "pause, or go on", "pause"),
         bind(Script, "Enter", Step, "one generation", "step"),

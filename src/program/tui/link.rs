@@ -10,6 +10,7 @@ use super::pace::Speed;
 use super::pen::{Choice, Pen};
 use super::populations::Populations;
 use super::printed::Printed;
+use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::{Result, bail};
 use crate::geometry::{Bounds, Cell, Rect};
@@ -87,20 +88,26 @@ pub(super) enum Handling {
 pub(super) struct Held {
     pub pattern: Pattern,
     pub bounds: Bounds,
-    /// The cells that placing it removes.
-    #[cfg(feature = "solver")]
+    /// The cells that placing it removes. Until then the board keeps them, so emptying the hand loses nothing.
     pub replaces: Option<Pattern>,
+    /// The board without those cells, which is what is shown if they were lifted.
+    pub left_behind: Option<Pattern>,
+    /// It was pasted as text.
+    pub is_pasted: bool,
 }
 
 impl Held {
     pub fn new(pattern: Pattern) -> Result<Self> {
-        let Some(bounds) = pattern.bounds() else { bail!("the pattern has no live cells") };
-        Ok(Self {
-            pattern,
-            bounds,
-            #[cfg(feature = "solver")]
-            replaces: None,
-        })
+        let Some(bounds) = pattern.planes.bounds() else { bail!("the pattern has no live cells") };
+        Ok(Self { pattern, bounds, replaces: None, left_behind: None, is_pasted: false })
+    }
+
+    /// A board with a pattern in place of some cells.
+    pub fn replace(board: &Board, cells: &Pattern, pattern: &Pattern) -> Result<Board> {
+        let mut board = board.clone();
+        board.erase(cells)?;
+        board.paste(pattern)?;
+        Ok(board)
     }
 
     /// Where its top-left is, with its middle under the cursor.
@@ -181,8 +188,6 @@ pub(super) struct State {
     /// Text for the terminal's clipboard.
     pub to_copy: Option<Vec<u8>>,
     pub held: Option<Held>,
-    /// The pattern in hand was pasted as text.
-    pub is_held_pasted: bool,
     /// A [`Command::PickUp`] is waiting or under way.
     pub is_picking_up: bool,
     /// One has succeeded, perhaps with a new place for the cursor.
@@ -232,7 +237,6 @@ impl Link {
             clipboard: None,
             to_copy: None,
             held: None,
-            is_held_pasted: false,
             is_picking_up: false,
             picked_up: None,
         };

@@ -1,6 +1,5 @@
 //! What the W key offers: cells that would turn into the board's, or into a selection's.
 
-use super::camera::{Place, middle};
 use super::link::{Held, Link};
 use crate::board::Board;
 use crate::error::{Result, bail};
@@ -9,16 +8,8 @@ use crate::pattern::Pattern;
 use crate::solver::PredecessorOptions;
 use crate::text::counted;
 
-/// The board with a pattern in place of some live cells. The marks among them stay.
-pub(super) fn replace(board: &Board, cells: &Pattern, pattern: &Pattern) -> Result<Board> {
-    let mut board = board.clone();
-    board.erase(&cells.with_state(1)?)?;
-    board.paste(pattern)?;
-    Ok(board)
-}
-
-/// Puts a predecessor in the player's hand, and returns where the cursor must be for it to fit.
-pub(super) fn offer(board: &Board, area: Option<Rect>, link: &Link) -> Result<Place> {
+/// A predecessor for the player's hand.
+pub(super) fn offer(board: &Board, area: Option<Rect>, link: &Link) -> Result<Held> {
     let chosen = |board: &Board| match area {
         Some(area) => board.snapshot().crop(area.x, area.y, area.width, area.height),
         None => Ok(board.snapshot()),
@@ -33,16 +24,16 @@ pub(super) fn offer(board: &Board, area: Option<Rect>, link: &Link) -> Result<Pl
     let Some(found) = cells.predecessor_on(board.grid(), &options)? else {
         bail!("nothing within 2 cells of its bounds leads to the {what}");
     };
-    let mut trial = replace(board, &cells, &found)?;
+    // The marks among the old cells stay.
+    let live = cells.with_state(1)?;
+    let mut trial = Held::replace(board, &live, &found)?;
     trial.step(generations)?;
-    let mut others = replace(board, &cells, &Pattern::default())?;
+    let mut others = Held::replace(board, &live, &Pattern::default())?;
     others.step(generations)?;
     let is_clear = trial.snapshot().tree == others.snapshot().union(&cells)?.tree;
     let doubt = if is_clear { "" } else { "\nHere it would collide with the cells around" };
     let (size, time) = (counted(found.population(), "cell"), counted(generations, "generation"));
-    let held = Held { replaces: Some(cells), ..Held::new(found)? };
-    let cursor = middle(&held.bounds);
-    link.hold(Some(held));
+    let held = Held { replaces: Some(live), ..Held::new(found)? };
     link.tell(format!("Found {size}, {time} earlier; Enter replaces the {what}{doubt}"), false);
-    Ok(cursor)
+    Ok(held)
 }

@@ -160,6 +160,9 @@ impl<'a> Screen<'a> {
         let cues = std::mem::take(&mut state.cues);
         if is_new {
             (self.scene, self.held) = (state.scene.clone(), state.held.clone());
+            if let Some(Held { left_behind: Some(rest), .. }) = &self.held {
+                self.scene.snapshot = rest.clone();
+            }
         }
         self.awaited = self.awaited.filter(|_| state.is_picking_up);
         let picked_up = if self.awaited.is_none() { state.picked_up.take() } else { None };
