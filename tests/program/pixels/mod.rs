@@ -203,13 +203,17 @@ fn a_terminal_is_asked_only_if_it_might_be_sent_pixels() {
         ("off", ("A", "1"), false, false),
         ("auto", ("NO_COLOR", "1"), false, false),
         ("auto", ("TERM", "tmux-256color"), false, false),
-        ("sixel", ("TERM", "tmux-256color"), true, true),
+        ("sixel", ("A", "1"), true, true),
+        ("kitty", ("A", "1"), true, true),
+        ("sixel", ("TERM", "tmux-256color"), true, false),
+        ("kitty", ("TERM", "tmux-256color"), false, false),
+        ("kitty", ("TMUX", "/tmp/tmux,1,0"), false, false),
     ] {
         let mut game =
             Terminal::start_with(&home, &["play", "glider", "--graphics", flag], (80, 24), &[variable]);
         let raw = game.status(0, 5).leave().raw();
         assert_eq!(
-            (raw.contains("\x1b[c"), raw.contains("\x1bP")),
+            (raw.contains("\x1b[c"), raw.contains("\x1bP") || raw.contains("\x1b_Ga=T")),
             (is_asked, is_sent),
             "{flag} {variable:?}"
         );

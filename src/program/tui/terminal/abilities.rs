@@ -50,11 +50,19 @@ pub(super) fn is_kitty() -> bool {
     variable("TERM").is_some_and(|name| name == "xterm-kitty")
 }
 
-/// Whether the terminal may have pictures. tmux and screen answer for themselves, whatever they are shown on.
+fn is_named(starts: [&str; 2]) -> bool {
+    variable("TERM").is_some_and(|name| starts.iter().any(|start| name.starts_with(start)))
+}
+
+/// tmux and screen answer for themselves, whatever they are shown on. A kitty that was started from tmux
+/// inherits its variable.
+pub(super) fn is_multiplexed() -> bool {
+    is_named(["tmux", "screen"]) || variable("TMUX").is_some() && !is_kitty()
+}
+
+/// Whether the terminal may have pictures.
 pub(super) fn is_worth_asking() -> bool {
-    let is_text =
-        |name: String| ["tmux", "screen", "linux", "dumb"].iter().any(|start| name.starts_with(start));
-    variable("TMUX").is_none() && !variable("TERM").is_some_and(is_text)
+    !is_multiplexed() && !is_named(["linux", "dumb"])
 }
 
 /// The room for a picture on standard output.

@@ -2,11 +2,12 @@
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use super::abilities::{has_colour, is_kitty, is_worth_asking};
+use super::abilities::{has_colour, is_kitty, is_multiplexed, is_worth_asking};
 use crate::render::picture::{Rgb, kitty};
 
 const CHARACTER_QUESTION: &str = "\x1b[16t";
-const KITTY_QUESTION: &str = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\";
+/// A tmux at the other end of SSH takes this for a title, so the title is put aside and brought back.
+const KITTY_QUESTION: &str = "\x1b[22;2t\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\\x1b[23;2t";
 const COLOURS_QUESTION: &str = "\x1b[?1;1;0S";
 /// The background, and the mouse in pixels. A terminal may print what it does not know.
 const OTHER_QUESTIONS: &str = "\x1b]11;?\x1b\\\x1b[?1016$p\r\x1b[K";
@@ -19,7 +20,7 @@ pub(crate) enum Graphics {
     /// Pixels if the terminal says that it has them
     #[default]
     Auto,
-    /// Pixels, by the kitty graphics protocol
+    /// Pixels, by the kitty graphics protocol; text in tmux and screen, which lack it
     Kitty,
     /// Pixels, as sixel
     Sixel,
@@ -46,6 +47,8 @@ pub(in crate::program::tui) struct Device {
 #[derive(Default)]
 struct Knowledge {
     wish: Graphics,
+    /// Only some versions of tmux show sixel, and they say so.
+    is_multiplexed: bool,
     has_answered: bool,
     has_kitty: bool,
     has_sixel: bool,
@@ -72,7 +75,7 @@ impl Knowledge {
         let sixel = Protocol::Sixel { colours: self.colours.unwrap_or(256).clamp(2, 256) };
         let protocol = match self.wish {
             Graphics::Kitty => Protocol::Kitty,
-            Graphics::Sixel => sixel,
+            Graphics::Sixel if self.has_sixel || !self.is_multiplexed => sixel,
             _ if !self.has_answered || character.is_none() => return None,
             Graphics::Auto if self.has_kitty => Protocol::Kitty,
             Graphics::Auto if self.has_sixel => sixel,
@@ -113,8 +116,14 @@ impl Knowledge {
 }
 
 pub(crate) fn prefer(wish: Graphics) {
-    let is_text = wish == Graphics::Auto && !(has_colour() && is_worth_asking());
-    known().wish = if is_text { Graphics::Off } else { wish };
+    let wish = match wish {
+        Graphics::Auto if !(has_colour() && is_worth_asking()) => Graphics::Off,
+        // They take kitty's pictures for the window's title.
+        Graphics::Kitty if is_multiplexed() => Graphics::Off,
+        _ => wish,
+    };
+    let mut known = known();
+    (known.wish, known.is_multiplexed) = (wish, is_multiplexed());
 }
 
 pub(in crate::program::tui) fn device() -> Option<Device> {
@@ -180,6 +189,15 @@ mod tests {
         let mut known = Knowledge { window: [80, 24, 0, 0], ..Knowledge::default() };
         replies.iter().for_each(|reply| known.note(reply));
         known.device()
+    }
+
+    #[test]
+    fn tmux_gets_sixel_once_it_says_that_it_has_it() {
+        let mut known = Knowledge { wish: Graphics::Sixel, is_multiplexed: true, ..Knowledge::default() };
+        known.note("\x1b[?1;2c");
+        assert_eq!(known.device(), None);
+        known.note("\x1b[?1;2;4c");
+        assert_eq!(known.device().unwrap().protocol, Protocol::Sixel { colours: 256 });
     }
 
     #[test]
