@@ -24,23 +24,27 @@ fn an_untouched_game_does_not_replace_the_last_one() {
 }
 
 #[test]
-fn a_released_game_is_numbered_once_and_the_last_game_stays_current() {
+fn a_released_last_game_is_resumed_and_left_alone() {
     let home = Home::new();
     let released = std::fs::read_to_string(in_project("tests/data/release-0.1/last-game.mc")).unwrap();
     home.write("../state/lifebox/last-game.mc", &released);
     let mut game = Terminal::start(&home, &["play", "--resume"]);
     game.status(30, 41).shows("B3/S23  80x49 torus").press("cb").status(0, 100).leave();
-    assert!(is_saved(&home, "last-game.mc", 100));
     let mut game = Terminal::start(&home, &["play", "--resume"]);
-    game.status(0, 100).press("c ").status(0, 1).leave();
-    assert!(game.raw().contains(": game-1.mc\r"), "{}", game.raw());
-    assert_eq!(home.read("../state/lifebox/game-1.mc"), released);
-    assert!(is_saved(&home, "last-game.mc", 1) && !kept(&home, "game-4.mc").exists());
+    assert!(game.status(0, 100).leave().raw().contains(": last-game.mc\r"), "{}", game.raw());
+    assert_eq!(home.read("../state/lifebox/last-game.mc"), released);
+}
 
-    // Release 0.1 is run again.
-    home.write("../state/lifebox/last-game.mc", &released);
-    Terminal::start(&home, &["play"]).status(0, 0).press("b").status(0, 100).leave();
-    assert_eq!(home.read("../state/lifebox/game-4.mc"), released);
+#[test]
+fn a_last_game_that_copies_a_numbered_one_is_the_same_game() {
+    let (home, time) = (Home::new(), std::time::SystemTime::now());
+    let released = std::fs::read_to_string(in_project("tests/data/release-0.1/last-game.mc")).unwrap();
+    for name in ["game-1.mc", "last-game.mc"] {
+        home.write(&format!("../state/lifebox/{name}"), &released);
+        std::fs::File::options().write(true).open(kept(&home, name)).unwrap().set_modified(time).unwrap();
+    }
+    let mut game = Terminal::start(&home, &["play", "--resume"]);
+    assert!(!game.status(30, 41).leave().raw().contains("Earlier games"));
 }
 
 #[test]
@@ -81,8 +85,7 @@ fn a_game_near_the_memory_limit_is_saved_without_being_stopped() {
     let mut game = Terminal::start(&home, &["play", "--grid", "2000x2000", "--max-memory", "8M"]);
     game.status(0, 0).press(":fill(0.5)\r").until("a save", |_| kept(&home, "game-1.rle").exists());
     game.press("\r").shows("Generation 1 ").leave();
-    assert!(kept(&home, "game-1.mc").exists() && !kept(&home, "game-1.rle").exists());
-    assert!(home.read("../state/lifebox/last-game.mc").starts_with("[M2]"));
+    Terminal::start(&home, &["play", "--resume"]).shows("Generation 1 ").shows("2000x2000 torus").leave();
 }
 
 #[test]

@@ -17,8 +17,6 @@ const REST_FACTOR: u32 = 9;
 struct State {
     /// The game as the player last changed it, until that is on the disk.
     unsaved: Option<Pattern>,
-    /// The game while it is on the disk only as RLE. It is closed as macrocell, which `last-game.mc` must be.
-    saved_as_rle: Option<Pattern>,
     /// Rises with every change.
     version: u64,
     is_running: bool,
@@ -30,7 +28,6 @@ struct State {
 
 static STATE: Mutex<State> = Mutex::new(State {
     unsaved: None,
-    saved_as_rle: None,
     version: 0,
     is_running: false,
     saving: None,
@@ -54,7 +51,6 @@ pub(super) fn note_game(snapshot: Pattern) {
     });
     let mut state = state();
     state.version += 1;
-    state.saved_as_rle = None;
     if state.unsaved.replace(snapshot).is_none() {
         CHANGE.notify_one();
     }
@@ -103,7 +99,7 @@ fn keep_saving(max_memory: u64) {
 fn save_to(file: &mut Option<GameFile>, extension: &str) -> Result<()> {
     let unsaved = {
         let state = state();
-        state.unsaved.clone().or_else(|| state.saved_as_rle.clone()).map(|game| (game, state.version))
+        state.unsaved.clone().map(|game| (game, state.version))
     };
     let Some((game, version)) = unsaved else { return Ok(()) };
     let file = match file {
@@ -113,7 +109,7 @@ fn save_to(file: &mut Option<GameFile>, extension: &str) -> Result<()> {
     file.save(&game, extension)?;
     let mut state = state();
     if state.version == version {
-        (state.unsaved, state.saved_as_rle) = (None, (extension != EXTENSIONS[0]).then_some(game));
+        state.unsaved = None;
     }
     Ok(())
 }
@@ -125,8 +121,7 @@ pub(crate) fn save_game() -> Result<()> {
     let file = own.as_deref_mut().unwrap_or(&mut spare);
     let saved = Budget::new().with_max_memory(u64::MAX).enter(|| save_to(file, EXTENSIONS[0]));
     file.take().into_iter().for_each(GameFile::close);
-    let mut state = state();
-    (state.unsaved, state.saved_as_rle) = (None, None);
+    state().unsaved = None;
     saved
 }
 

@@ -1,19 +1,18 @@
 //! The files of the last few games.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind::AlreadyExists};
+use std::io::ErrorKind::AlreadyExists;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::error::{Error, Result, bail};
-use crate::format::{atomic, stream_error};
 use crate::pattern::Pattern;
 use crate::program::state_folder::{folder, place_for};
 
 /// So many games are kept, and any more that are still open.
 const KEPT_GAMES: usize = 10;
 
-/// A copy of the game that was closed last. Release 0.1 kept its only game under this name.
+/// Release 0.1 stored its only game under this name, and 0.2 a copy of a numbered one. It is only read.
 const LAST_GAME: &str = "last-game.mc";
 
 /// Macrocell holds any board, however large, and RLE takes less memory to write.
@@ -52,11 +51,6 @@ fn unnumbered_game(entries: &[Entry]) -> Option<&Entry> {
     (!entries.iter().any(is_original)).then_some(last)
 }
 
-/// Gives a game that release 0.1 left a numbered file, so that `last-game.mc` can be replaced.
-fn number_old_game() -> Result<()> {
-    unnumbered_game(&entries(&folder()?)).map_or(Ok(()), |old| copy_with_time(&old.path, &claim_number()?))
-}
-
 /// Claims the next number, with an empty file.
 fn claim_number() -> Result<PathBuf> {
     let last = entries(&folder()?).iter().filter_map(|entry| number_of(&entry.path)).max();
@@ -72,19 +66,6 @@ fn claim_number() -> Result<PathBuf> {
     }
 }
 
-fn copy_with_time(from: &Path, to: &Path) -> Result<()> {
-    let unreadable = |error| Error::io("read", from, &error);
-    let mut file = File::open(from).map_err(unreadable)?;
-    let modified = file.metadata().and_then(|about| about.modified()).map_err(unreadable)?;
-    atomic::write(to, |out| io::copy(&mut file, out).map(drop).map_err(stream_error))?;
-    set_modified(to, modified);
-    Ok(())
-}
-
-fn set_modified(path: &Path, time: SystemTime) {
-    File::options().write(true).open(path).and_then(|file| file.set_modified(time)).ok();
-}
-
 /// The file of one game, which no other game writes.
 pub(super) struct GameFile {
     path: PathBuf,
@@ -94,8 +75,6 @@ pub(super) struct GameFile {
 
 impl GameFile {
     pub fn new() -> Result<Self> {
-        // If this fails, the old game stays where it is.
-        number_old_game().ok();
         Ok(Self { path: claim_number()?, lock: None })
     }
 
@@ -110,14 +89,9 @@ impl GameFile {
         Ok(())
     }
 
-    /// Makes it the latest game, and copies it to `last-game.mc`.
+    /// Makes it the latest game.
     pub fn close(self) {
-        set_modified(&self.path, SystemTime::now());
-        let is_macrocell = self.path.extension().is_some_and(|extension| extension == EXTENSIONS[0]);
-        let is_saved = fs::metadata(&self.path).is_ok_and(|about| about.len() > 0);
-        if is_macrocell && is_saved && number_old_game().is_ok() {
-            copy_with_time(&self.path, &self.path.with_file_name(LAST_GAME)).ok();
-        }
+        File::options().write(true).open(&self.path).and_then(|file| file.set_modified(SystemTime::now())).ok();
     }
 }
 
