@@ -5,14 +5,12 @@ mod figure;
 mod font;
 mod layout;
 mod pixels;
-mod sketch;
 mod svg;
 #[cfg(test)]
 mod tests;
 mod text;
 
 pub(crate) use self::font::missing_letter;
-pub(crate) use self::sketch::sketch;
 
 /// As many as can be told apart.
 pub(crate) const MAX_SERIES: usize = 24;

@@ -181,11 +181,8 @@ fn floats(items: &[Dynamic], owner: &str, convert: impl Fn(&Dynamic) -> Option<f
 fn draw(call: &Call<'_>, mut data: Data) -> Outcome {
     let chart = data.chart()?;
     if !call.has("path") {
-        let (paper, first) = (call.host.paper.get()(), &chart.series[0].values);
-        // Programs that read what a script prints get the form that they have always had.
-        let is_sketch = call.has("numbers") && !paper.unicode && first.iter().all(|value| value.is_finite());
         if !call.host.draw(Drawing::Chart(&chart))? {
-            call.host.print(&if is_sketch { chart::sketch(first, paper) } else { chart.text(paper)? });
+            call.host.print(&chart.text(call.host.paper.get()())?);
         }
         return Ok(Dynamic::UNIT);
     }
