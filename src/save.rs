@@ -96,15 +96,23 @@ impl Pattern {
 impl Board {
     /// Like [`Pattern::save_gif`], on the board's own grid. The board does not change.
     pub fn save_gif(&self, path: impl AsRef<Path>, frames: u64, options: &ImageOptions) -> Result<()> {
-        self.write_gif(&Destination::of(path.as_ref())?, frames, options)
+        write_gif(
+            &Destination::of(path.as_ref())?,
+            animation::frames_of(self.clone(), frames, options)?,
+            options,
+        )
     }
+}
 
-    pub(crate) fn write_gif(&self, file: &Destination, frames: u64, options: &ImageOptions) -> Result<()> {
-        if extension(file.path()) != "gif" {
-            bail!("cannot save {}: a GIF's name ends in .gif", file.path().display());
-        }
-        file.write(|out| animation::write_gif(self.clone(), frames, options, out))
+pub(crate) fn write_gif(
+    file: &Destination,
+    frames: impl Iterator<Item = Result<Pattern>> + Clone,
+    options: &ImageOptions,
+) -> Result<()> {
+    if extension(file.path()) != "gif" {
+        bail!("cannot save {}: a GIF's name ends in .gif", file.path().display());
     }
+    file.write(|out| animation::write_gif(frames, options, out))
 }
 
 #[cfg(test)]

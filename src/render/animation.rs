@@ -13,32 +13,47 @@ use crate::error::{Result, bail};
 use crate::format::stream_error;
 use crate::geometry::Bounds;
 use crate::int::Int;
+use crate::pattern::Pattern;
 use crate::text::grouped;
 use crate::tree::{Planes, Window};
 
 const MAX_FRAMES: u64 = 10_000;
 const SIDES: Sides = Sides { limit: 2048, unscaled: 1024 };
 
-pub(crate) fn write_gif(
-    mut board: Board,
-    count: u64,
-    options: &ImageOptions,
-    out: &mut dyn Write,
-) -> Result<()> {
+/// The generations from each frame of a GIF to the next, starting with 0. A GIF that follows the cells needs
+/// one frame more than it shows.
+pub(crate) fn frame_steps(count: u64, options: &ImageOptions) -> Result<impl Iterator<Item = u64> + Clone> {
     if !(1..=MAX_FRAMES).contains(&count) {
         bail!(
             "a GIF has from 1 to {} frames; the `step` option covers more generations",
             grouped(MAX_FRAMES)
         );
     }
-    // It is run twice, first to see where the cells go, so that no frame need be kept.
-    let (mut scout, mut places) = (board.clone(), Vec::new());
-    for _ in 0..count {
-        places.push(scout.planes().bounds());
-        scout.step(options.step)?;
-    }
+    Ok((0..count + u64::from(options.follow)).map(|index| if index == 0 { 0 } else { options.step }))
+}
+
+/// The frames of a board that runs by its rule alone.
+pub(crate) fn frames_of(
+    mut board: Board,
+    count: u64,
+    options: &ImageOptions,
+) -> Result<impl Iterator<Item = Result<Pattern>> + Clone> {
+    Ok(frame_steps(count, options)?.map(move |step| board.step(step).map(|()| board.snapshot())))
+}
+
+/// There is a frame for each of `frame_steps`. They are gone through twice, first to see where the cells go,
+/// so that none need be kept.
+pub(crate) fn write_gif(
+    frames: impl Iterator<Item = Result<Pattern>> + Clone,
+    options: &ImageOptions,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let Some(first) = frames.clone().next().transpose()? else { return Ok(()) };
+    let mut places: Vec<_> = frames.clone().map(|frame| Ok(frame?.planes.bounds())).collect::<Result<_>>()?;
     // The camera moves steadily, to where the frame after the last one has the cells.
-    let travel = match places[0].clone().zip(scout.planes().bounds()).filter(|_| options.follow) {
+    let end = places.pop_if(|_| options.follow).flatten();
+    let count = places.len();
+    let travel = match first.planes.bounds().zip(end) {
         Some((from, to)) => [(from.x, from.width, to.x, to.width), (from.y, from.height, to.y, to.height)]
             .map(|(from, before, to, after)| Int((to - from).0 + (after - before).0 / 2)),
         None => Default::default(),
@@ -55,21 +70,24 @@ pub(crate) fn write_gif(
         let bounds = Bounds { x: x - dx, y: y - dy, width, height };
         seen = Some(seen.map_or(bounds.clone(), |seen| around_both(seen, bounds)));
     }
-    let layout = Layout::new(seen, Some(board.grid()).filter(|_| !options.follow), options, SIDES)?;
+    let layout = Layout::new(seen, first.about.grid.filter(|_| !options.follow), options, SIDES)?;
 
-    let palette = options.palette(&board.snapshot());
+    let palette = options.palette(&first);
     let failed = |error: gif::EncodingError| stream_error(io::Error::other(error));
     let (width, height) = (layout.size().0 as u16, layout.size().1 as u16);
     let mut encoder = gif::Encoder::new(out, width, height, &palette.colours.concat()).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     let delay = (options.frame_time.as_secs_f64() * 100.0).round().max(2.0) as u16;
-    for index in 0..count as usize {
-        board.step(if index == 0 { 0 } else { options.step })?;
+    for (index, frame) in frames.take(count).enumerate() {
+        budget::check()?;
+        let frame = frame?;
         let camera = moved(index, layout.scale).map(|pixels| Int(pixels >> layout.window.zoom));
-        let buffer = pixels(&board.planes(), &layout, &palette, camera).into();
-        encoder
-            .write_frame(&gif::Frame { width, height, delay, buffer, ..gif::Frame::default() })
-            .map_err(failed)?;
+        let own = options.palette(&frame);
+        let buffer = pixels(&frame.planes, &layout, &own, camera).into();
+        // A script may change the rule on the way.
+        let palette = (own.colours != palette.colours).then(|| own.colours.concat());
+        let frame = gif::Frame { width, height, delay, palette, buffer, ..gif::Frame::default() };
+        encoder.write_frame(&frame).map_err(failed)?;
     }
     encoder.into_inner().map(drop).map_err(failed)
 }

@@ -14,6 +14,7 @@ use crate::text::grouped;
 use crate::tree::{Canvas, Combine, LEAF_BYTES, Planes, StateCanvas, Tree};
 
 /// Every value comes from `next_u64`, since `rand`'s own distributions may change.
+#[derive(Clone)]
 pub(crate) struct Random {
     generator: Xoshiro256PlusPlus,
     seed: i64,

@@ -127,6 +127,30 @@ fn arguments_and_seeds_reach_the_script() {
 }
 
 #[test]
+fn a_gif_shows_what_step_would_do_and_leaves_the_board() {
+    let home = Home::new();
+    let script = r#"set_rule("B/S012345678"); set(0, 0); on_step(|| set(generation(), random(0..2)));
+        gif("a.gif", 4, #{region: [0, 0, 7, 2], scale: 1, step: 2});
+        assert_eq([generation(), population()], [0, 1]);
+        step(6);
+        for y in 0..2 { for x in 0..7 { print(state(x, y)) } }"#;
+    let stepped: Vec<u8> =
+        home.run(&["eval", script]).ok().lines().map(|state| state.parse().unwrap()).collect();
+    let decoder =
+        gif::DecodeOptions::new().read_info(std::fs::File::open(home.path("a.gif")).unwrap()).unwrap();
+    let frames: Vec<_> = decoder.into_iter().map(|frame| frame.unwrap().buffer).collect();
+    assert_eq!(Vec::from_iter(frames.iter().map(|frame| frame.iter().sum::<u8>())), [1, 3, 5, 7]);
+    assert_eq!(frames[3], stepped);
+    home.run(&["eval", r#"on_step(|| throw "stop"); gif("b.gif", 2)"#]).fails(1, "stop");
+    assert!(!home.path("b.gif").exists());
+}
+
+#[test]
+fn a_picture_refuses_a_colour_that_it_cannot_show() {
+    Home::new().run(&["eval", r#"save("a.png", #{dead: "transparent"})"#]).fails(1, "a solid colour");
+}
+
+#[test]
 fn charts_are_written() {
     let home = Home::new();
     home.run(&["eval", "plot([3, 1.5, 4], \"a.csv\"); plot([3, 1, 4], \"a.svg\")"]).ok();

@@ -26,13 +26,8 @@ struct State {
     failure: Option<String>,
 }
 
-static STATE: Mutex<State> = Mutex::new(State {
-    unsaved: None,
-    version: 0,
-    is_running: false,
-    saving: None,
-    failure: None,
-});
+static STATE: Mutex<State> =
+    Mutex::new(State { unsaved: None, version: 0, is_running: false, saving: None, failure: None });
 static CHANGE: Condvar = Condvar::new();
 /// Locked for the length of a save.
 static FILE: Mutex<Option<GameFile>> = Mutex::new(None);

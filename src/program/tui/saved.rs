@@ -91,7 +91,11 @@ impl GameFile {
 
     /// Makes it the latest game.
     pub fn close(self) {
-        File::options().write(true).open(&self.path).and_then(|file| file.set_modified(SystemTime::now())).ok();
+        File::options()
+            .write(true)
+            .open(&self.path)
+            .and_then(|file| file.set_modified(SystemTime::now()))
+            .ok();
     }
 }
 

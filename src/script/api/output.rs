@@ -6,13 +6,18 @@ use rhai::{Dynamic, ImmutableString};
 
 use super::analysis::subject_board;
 use super::{Function, give};
+use crate::board::Board;
 use crate::error::{Result, bail};
 use crate::format::read::first;
+use crate::pattern::Pattern;
 use crate::render::ImageOptions;
-use crate::save::Target;
+use crate::render::animation::{frame_steps, frames_of};
+use crate::save::{Target, write_gif};
 use crate::script::call::Call;
+use crate::script::failure::Outcome;
 use crate::script::host::Drawing;
 use crate::script::{numbers, reference, values};
+use crate::session::Session;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -60,11 +65,15 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["gif(path, n)", "gif(path, n, options)", "p.gif(path, n)", "p.gif(path, n, options)"],
-        about: "Writes a looping GIF of n frames, leaving the board as it is. Beside the options of `save` it has `frame_time` (seconds), `step` (generations to a frame) and `follow` (travel with a spaceship).",
+        about: "Writes a looping GIF of n frames, leaving the board as it is. The board's GIF shows what `step` would do, so it calls the `on_step` handler. Beside the options of `save` it has `frame_time` (seconds), `step` (generations to a frame) and `follow` (travel with a spaceship).",
         example: r#"pattern("lwss").gif("lwss.gif", 4, #{follow: true, frame_time: 0.15})"#,
         run: |call| {
             let (board, frames, options) = (subject_board(call)?, call.count("n")?, options(call)?);
-            call.write(|file| board.write_gif(file, frames, &options))
+            if call.has("p") || call.host.step_handler.borrow().is_none() {
+                return call.write(|file| write_gif(file, frames_of(board, frames, &options)?, &options));
+            }
+            let recorded = record(call, board, frame_steps(frames, &options)?)?;
+            call.write(|file| write_gif(file, recorded.iter().cloned().map(Ok), &options))
         },
     },
     Function {
@@ -102,6 +111,19 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
 ];
 
+/// Steps a copy of the board, out of sight, with the step handler. That has effects of its own, so it runs
+/// only once, and the frames are kept.
+fn record(call: &Call<'_>, board: Board, steps: impl Iterator<Item = u64>) -> Outcome<Vec<Pattern>> {
+    let host = call.host;
+    let copy = Session::with_random(board, host.session.borrow().random.clone());
+    let (session, was_hidden) = (host.session.replace(copy), host.in_item.replace(true));
+    let frames =
+        steps.map(|step| call.runtime().step(&step.into()).map(|()| host.board().snapshot())).collect();
+    host.session.replace(session);
+    host.in_item.set(was_hidden);
+    frames
+}
+
 fn options(call: &Call<'_>) -> Result<ImageOptions> {
     const NAMES: [&str; 7] = ["scale", "alive", "dead", "region", "frame_time", "step", "follow"];
     let mut changed = ImageOptions::new();
@@ -129,10 +151,11 @@ fn options(call: &Call<'_>) -> Result<ImageOptions> {
     Ok(changed)
 }
 
-pub(super) const COLOUR: &str = "a colour such as \"#ff8800\", \"#f80\" or \"white\"";
+pub(super) const COLOUR: &str = "a solid colour such as \"#ff8800\", \"#f80\" or \"white\"";
 
 pub(super) fn colour(value: &Dynamic) -> Option<[u8; 3]> {
     let text = value.read_lock::<ImmutableString>().filter(|text| text.len() < 64)?;
-    let [red, green, blue, _] = csscolorparser::parse(&text).ok()?.to_rgba8();
+    // Pictures are opaque, so "transparent" would come out black.
+    let [red, green, blue, 255] = csscolorparser::parse(&text).ok()?.to_rgba8() else { return None };
     Some([red, green, blue])
 }
