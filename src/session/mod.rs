@@ -44,8 +44,8 @@ pub(crate) struct Session {
     grouping: Grouping,
     revision: u64,
     pub random: Random,
-    /// The start of a run under chance that has been cleared away, until the next step or seed.
-    last_trial: Option<Moment>,
+    /// The board has stepped under chance since the last seed or trial.
+    has_used_chances: bool,
 }
 
 impl Session {
@@ -56,7 +56,7 @@ impl Session {
     pub fn with_random(mut board: Board, random: Random) -> Self {
         // A saved run keeps its seed, so that it goes on as it would have.
         if board.rule().has_chance() && board.generation().is_zero() && board.planes().occupied().is_empty() {
-            board.set_rule(board.rule().with_seed(random.seed()));
+            board.set_rule(random.seed_rule(board.rule()));
         }
         let timeline = Timeline::starting_at(&board);
         let (undo, redo) = Default::default();
@@ -69,7 +69,7 @@ impl Session {
             grouping: Grouping::Off,
             revision: 0,
             random,
-            last_trial: None,
+            has_used_chances: false,
         }
     }
 
@@ -112,14 +112,16 @@ impl Session {
         result
     }
 
+    /// A run under chance that follows is a new trial, and not the last one over again.
     pub fn clear(&mut self) {
-        if self.board.rule().has_chance()
-            && self.timeline.start().is_zero()
-            && !self.board.generation().is_zero()
-        {
-            self.last_trial = Some(Moment { timeline: self.timeline.clone(), generation: 0.into() });
-        }
-        self.change(Board::clear);
+        let next_rule = std::mem::take(&mut self.has_used_chances).then(|| {
+            self.random.start_next_trial();
+            self.seeded(self.board.rule())
+        });
+        self.change(|board| {
+            board.clear();
+            next_rule.into_iter().for_each(|rule| board.set_rule(rule));
+        });
     }
 
     pub fn set_rule(&mut self, rule: Rule, grid: Option<Grid>) -> Result<()> {
@@ -167,6 +169,7 @@ impl Session {
         let before = self.now();
         let result = self.board.step(generations.clone());
         if result.is_ok() || before.generation != self.board.generation() {
+            self.has_used_chances |= self.board.rule().has_chance();
             self.timeline.after_step(&self.board);
             self.remember(before, 0);
         }

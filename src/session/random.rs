@@ -18,11 +18,13 @@ use crate::tree::{Canvas, Combine, LEAF_BYTES, Planes, StateCanvas, Tree};
 pub(crate) struct Random {
     generator: Xoshiro256PlusPlus,
     seed: i64,
+    /// What a rule's chances fall by. It is the seed, until a run under chance is cleared away.
+    chance_seed: i64,
 }
 
 impl Random {
     pub fn seeded(seed: i64) -> Self {
-        Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed as u64), seed }
+        Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed as u64), seed, chance_seed: seed }
     }
 
     pub fn unseeded() -> Self {
@@ -31,6 +33,14 @@ impl Random {
 
     pub fn seed(&self) -> i64 {
         self.seed
+    }
+
+    pub(super) fn start_next_trial(&mut self) {
+        self.chance_seed = Self::seeded(self.chance_seed).generator.next_u64() as i64;
+    }
+
+    pub(super) fn seed_rule(&self, rule: &Rule) -> Rule {
+        rule.with_seed(self.chance_seed)
     }
 
     /// At least 0 and less than 1.
@@ -123,7 +133,7 @@ pub(crate) fn home_area(grid: Grid) -> Rect {
 impl Session {
     /// Makes the random numbers repeatable, and a rule's chances too.
     pub fn seed(&mut self, seed: i64) {
-        (self.random, self.last_trial) = (Random::seeded(seed), None);
+        (self.random, self.has_used_chances) = (Random::seeded(seed), false);
         let rule = self.seeded(self.board.rule());
         if rule != *self.board.rule() {
             self.change(|board| board.set_rule(rule));
@@ -132,17 +142,7 @@ impl Session {
 
     /// A rule that is being set falls by this session's seed, and not by the one that it was saved with.
     pub fn seeded(&self, rule: &Rule) -> Rule {
-        rule.with_seed(self.random.seed())
-    }
-
-    /// Whether the board is now set up just as it was before it ran under chance and was cleared. It answers once.
-    pub fn repeats_last_trial(&mut self) -> bool {
-        let Some(start) = self.last_trial.take().and_then(|start| start.snapshot().ok()) else {
-            return false;
-        };
-        self.board.generation().is_zero()
-            && start.rule() == Some(self.board.rule())
-            && start == self.board.snapshot()
+        self.random.seed_rule(rule)
     }
 
     /// Brings dead cells to life in an area that lies on the grid, by default its home area.

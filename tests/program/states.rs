@@ -236,10 +236,17 @@ fn a_rule_that_is_set_follows_the_scripts_seed() {
 }
 
 #[test]
-fn a_trial_that_repeats_the_last_is_warned_of() {
-    let warning = |between: &str| eval(&format!("{FIRE} for n in 0..3 {{ clear(); {between} step(5) }}")).err;
-    assert!(warning("set(1, 1);").contains("call seed(n)"));
-    assert_eq!([warning("seed(n);"), warning("seed(1);"), warning("set(n, 1);")], ["", "", ""]);
+fn each_trial_after_a_clear_has_its_own_chances() {
+    let trials = |start: &str| {
+        let trial = "set_rule(#{states: 2, next: |c| c.chance(0.5)}); step(2); print(snapshot().rle().len() * 10000 + population())";
+        eval(&format!("seed(1); for n in 0..3 {{ {start} {trial} }}")).ok()
+    };
+    let distinct = |text: &str| std::collections::BTreeSet::from_iter(text.lines()).len();
+    assert_eq!((distinct(&trials("clear();")), trials("clear();")), (3, trials("clear();")));
+    assert_eq!(
+        [trials("seed(1); clear();"), trials("clear(); seed(1);")].map(|text| distinct(&text)),
+        [1, 1]
+    );
 }
 
 #[test]

@@ -16,9 +16,6 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "step(100)",
         run: |call| {
             let generations = call.optional("n", Call::big)?.unwrap_or(1.into());
-            if call.host.session.borrow_mut().repeats_last_trial() {
-                call.host.warn("this run will be just like the last, as chance follows the seed; for a new trial, call seed(n) with another n");
-            }
             let viewer = call.host.viewer().filter(|viewer| generations > 0 && viewer.is_pacing());
             match viewer {
                 Some(viewer) => call.runtime().as_one_action(|| viewer.step(call.runtime(), &generations))?,
