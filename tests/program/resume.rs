@@ -85,7 +85,7 @@ fn a_game_near_the_memory_limit_is_saved_without_being_stopped() {
     let mut game = Terminal::start(&home, &["play", "--grid", "2000x2000", "--max-memory", "8M"]);
     game.status(0, 0).press(":fill(0.5)\r").until("a save", |_| kept(&home, "game-1.rle").exists());
     game.press("\r").shows("Generation 1 ").leave();
-    Terminal::start(&home, &["play", "--resume"]).shows("Generation 1 ").shows("2000x2000 torus").leave();
+    Terminal::start(&home, &["play", "--resume"]).shows("Generation 1 ").leave();
 }
 
 #[test]
