@@ -1,9 +1,10 @@
 //! Compiling, within Rhai's 65,535 line numbers and a depth of nesting that a user can count.
 
-use rhai::{AST, Engine, EvalAltResult, ParseErrorType, Position};
+use rhai::{AST, Engine, EvalAltResult, ParseError, ParseErrorType, Position};
 
 use super::scanner::Scanner;
 use super::sources::MAX_LINE;
+use super::{internals, syntax};
 use crate::budget;
 
 /// How deep brackets of all kinds may nest.
@@ -14,7 +15,13 @@ pub(super) const MAX_PARSER_DEPTH: usize = 8 * MAX_DEPTH;
 /// Joined lines are about this long, so that the largest script has some thousands of them.
 const JOINED_BYTES: usize = 4096;
 
+/// The script as it is to be run.
 pub(super) fn compile(engine: &Engine, code: &str) -> Result<AST, Box<EvalAltResult>> {
+    parse(engine, code).map(|parsed| internals::rewrite(&parsed))
+}
+
+/// The script as it was written.
+pub(super) fn parse(engine: &Engine, code: &str) -> Result<AST, Box<EvalAltResult>> {
     let mut scanner = Scanner::default();
     for (index, line) in code.split('\n').enumerate() {
         budget::check()?;
@@ -28,7 +35,27 @@ pub(super) fn compile(engine: &Engine, code: &str) -> Result<AST, Box<EvalAltRes
             .into());
         }
     }
-    Ok(engine.compile(code)?)
+    engine.compile(code).map_err(|error| at_next_token(error, code).into())
+}
+
+/// Rhai puts an error just after the last good token, and a reader looks for it at the first bad one.
+fn at_next_token(ParseError(error, position): ParseError, code: &str) -> ParseError {
+    let (Some(line), false) = (position.line(), matches!(*error, ParseErrorType::BadInput(_))) else {
+        return ParseError(error, position);
+    };
+    let start: usize = code.split_inclusive('\n').take(line - 1).map(str::len).sum();
+    let column = position.position().unwrap_or(1);
+    let at = code[start..].char_indices().nth(column - 1).map_or(code.len(), |(at, _)| start + at);
+    let next = syntax::pieces(&code[at..]).next().map_or(code.len(), |piece| at + piece.start);
+    ParseError(error, if line == MAX_LINE || column == MAX_LINE { position } else { position_at(code, next) })
+}
+
+fn position_at(code: &str, at: usize) -> Position {
+    let before = &code[..at];
+    let counts =
+        [before.matches('\n').count(), before.rsplit('\n').next().unwrap_or_default().chars().count()];
+    let [line, column] = counts.map(|count| u16::try_from(count + 1).unwrap_or(u16::MAX));
+    Position::new(line, column)
 }
 
 /// Joins the lines of a long script, so that Rhai can number them. Every character keeps its offset.

@@ -1,8 +1,5 @@
 //! [`Handler`]: a script's function that a key or a step calls.
 
-// Rhai marks what its `internals` feature offers as deprecated, to say that it may change.
-#![allow(deprecated)]
-
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext, NativeCallContextStore};
 
 use super::failure::Outcome;

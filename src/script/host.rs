@@ -332,7 +332,8 @@ impl Host {
 
     /// Forgets all that scripts have defined.
     pub fn forget(&self) {
-        self.scopes.iter().for_each(|scope| drop(scope.take()));
+        // A closure among the constants holds them all, so they would keep each other.
+        self.scopes.iter().for_each(|scope| drop(scope.take().constants.take()));
         drop((
             self.functions.take(),
             self.definitions.take(),

@@ -15,7 +15,7 @@ use super::failure::Outcome;
 use super::host::{Host, Runtime, When};
 use super::imports::{Fetched, KEPT};
 use super::sources::{Unit, read_script};
-use super::{compile, files, preamble};
+use super::{compile, files, internals};
 use crate::error::{ErrorKind, Result, bail};
 
 pub(super) const MAX_DEPTH: usize = 64;
@@ -137,7 +137,7 @@ pub(super) fn make_module(
         global.constants = Some(constants.clone());
         imports.iter().for_each(|(name, module)| global.push_import(name.clone(), module.clone()));
     };
-    let mut program = preamble::program(insides.functions.clone(), prepare, statements);
+    let mut program = internals::program(insides.functions.clone(), prepare, statements);
     program.set_source(id);
     // Rhai keeps constants for functions only outside all blocks, and would count those around the import.
     let blocks = std::mem::take(&mut global.scope_level);

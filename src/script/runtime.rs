@@ -1,8 +1,5 @@
 //! Running code, and calling the handlers that it has left.
 
-// Rhai marks what its `internals` feature offers as deprecated, to say that it may change.
-#![allow(deprecated)]
-
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
@@ -15,7 +12,7 @@ use super::handler::Handler;
 use super::host::{Runtime, When};
 use super::sources::{Place, Source, Unit};
 use super::stack::on_large_stack;
-use super::{compile, diagnose, hints, preamble};
+use super::{compile, diagnose, hints, internals};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::int::Int;
@@ -132,7 +129,7 @@ impl Runtime<'_> {
                 global.lib.push(not_empty.into());
             }
         };
-        preamble::program(functions.shared_lib().clone(), prepare, own)
+        internals::program(functions.shared_lib().clone(), prepare, own)
     }
 
     /// Turns a panic into an error, and sees a stop that a script has swallowed.

@@ -12,7 +12,7 @@ use super::host::Runtime;
 use super::sources::Source;
 use super::sources::read_script;
 use super::stack::on_large_stack;
-use super::{api, breakpoint, compile, guards, preamble};
+use super::{api, breakpoint, compile, guards, internals};
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -40,7 +40,7 @@ pub fn register(engine: &mut Engine) -> BoardHandle {
 fn install(engine: &mut Engine, host: &Rc<Host>) {
     api::register(engine, host);
     guards::install(engine, host);
-    preamble::register(engine);
+    internals::register_hooks(engine);
     breakpoint::register(engine, host);
 }
 

@@ -1,13 +1,10 @@
 //! The large stack. Rhai copies and frees nested values by recursion, so it must be as large as
 //! they can be. Its pages take no memory until they are used.
 
-use std::cell::Cell;
-use std::rc::Rc;
 use std::sync::Once;
 use std::thread::{Builder, Scope};
 
-use rhai::{Dynamic, FnPtr, Map};
-
+use super::internals;
 use crate::budget;
 use crate::memory::{self, stack, system};
 
@@ -81,55 +78,8 @@ pub(super) fn spawn_worker<'s>(
 
 fn measured<T>(work: impl FnOnce() -> T) -> T {
     static FRAMES: Once = Once::new();
-    FRAMES.call_once(|| stack::set_frames(frames()));
-    stack::measured(stacker::remaining_stack().unwrap_or(1 << 20), work)
-}
-
-/// The stack that freeing takes for each of [`stack::LINK_SIZES`]. It depends on the compiler.
-fn frames() -> [usize; 3] {
-    let curry = |value| {
-        let mut function = FnPtr::new("f").expect("the name is valid");
-        function.add_curry(value);
-        Dynamic::from(function)
-    };
-    let array = frame(|value| vec![value].into());
-    let map = frame(|value| Map::from([("a".into(), value)]).into());
-    let (curried, captured) = (frame(curry), frame(|value| curry(value.into_shared())));
-    // A captured variable is always inside a function pointer, so they are two blocks to a level.
-    [array, curried.max(captured.div_ceil(2)), map.saturating_sub(array)]
-}
-
-/// How much deeper the stack goes for each `wrap` around a value that is freed.
-fn frame(wrap: impl Fn(Dynamic) -> Dynamic) -> usize {
-    #[derive(Clone)]
-    struct Probe(Rc<Cell<usize>>);
-    impl Drop for Probe {
-        fn drop(&mut self) {
-            self.0.set(stack::address());
-        }
-    }
-    const LEVELS: usize = 8;
-    let [shallow, deep] = std::hint::black_box([LEVELS, 2 * LEVELS]).map(|levels| {
-        let reached = Rc::new(Cell::new(0));
-        let probe = Dynamic::from(Probe(reached.clone()));
-        drop(std::hint::black_box((0..levels).fold(probe, |value, _| wrap(value))));
-        reached.get()
+    FRAMES.call_once(|| {
+        internals::nesting_blocks().into_iter().for_each(|(size, frame)| stack::charge_blocks(size, frame))
     });
-    shallow.abs_diff(deep).div_ceil(LEVELS)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::cell::RefCell;
-
-    use super::*;
-
-    #[test]
-    fn rhai_nests_through_the_blocks_that_are_counted() {
-        let [boxed, function, node] = stack::LINK_SIZES;
-        assert_eq!([size_of::<rhai::Array>(), size_of::<Map>()], [boxed; 2]);
-        assert_eq!([size_of::<FnPtr>(), size_of::<([usize; 2], RefCell<Dynamic>)>()], [function; 2]);
-        assert_eq!(size_of::<([usize; 2], [(rhai::Identifier, Dynamic); 11])>(), node);
-        assert!(frames().iter().all(|bytes| (16..4096).contains(bytes)), "{:?}", frames());
-    }
+    stack::measured(stacker::remaining_stack().unwrap_or(1 << 20), work)
 }

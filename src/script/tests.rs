@@ -293,3 +293,97 @@ fn assert_no_panic(sandbox: &mut Sandbox, code: &str, setting: &str) {
     let message = sandbox.eval(code).err().map(|error| error.to_string()).unwrap_or_default();
     assert!(!message.contains("internal error"), "{setting} {code}");
 }
+
+#[test]
+fn recursion_through_closures_takes_memory_in_proportion_to_its_depth() {
+    assert_values(&[(
+        "fn down(n) { if n == 0 { 0 } else { [1].map(|x| x + down(n - 1))[0] } } down(200)",
+        "200",
+    )]);
+}
+
+#[test]
+fn values_that_can_never_be_equal_are_not_compared() {
+    assert_errors(&[
+        ("set_rule(|alive, n| n == 3 || (alive == 1 && n == 2))", "cannot compare false with the number 1"),
+        ("fn f(x) { x != 0 } f(get(1, 1))", "`!=` cannot compare false"),
+        ("let x = 5; 1 < x < 10", "a < b && b < c"),
+        ("state(1, 1) == \"fish\"", "a state is a number"),
+        ("\"5\" > 3", "parse_int"),
+        ("#{n: 1}.m > 0", "a value is missing"),
+        ("cells() == 0", "the array []"),
+        ("set_rule(#{next: |c| c == 1})", "c.state"),
+        ("3 == 1..4", "range"),
+        ("switch get(1, 1) { 1 => 2, _ => 3 }", "false can never match a case such as the number 1"),
+        (
+            "set_rule(#{states: [\"a\", \"b\"], next: |c| switch c.n { \"b\" => 1, _ => 0 }})",
+            "a state is a number",
+        ),
+        ("switch 2.0 { 2 => 1, _ => 0 }", "to_int()"),
+        ("switch \"ab\"[0] { \"a\" => 1, _ => 0 }", "a character is written"),
+        ("1 in [\"a\", \"b\"]", "can never be among"),
+        ("1 !in [\"a\", \"b\"]", "can never be among"),
+        ("[true].contains(1)", "can never be among"),
+        ("[1, 2].index_of(\"1\")", "can never be among"),
+    ]);
+    assert_values(&[
+        (
+            "[1 == (), () != \"a\", bounds() == (), 1 == 1.0, 'a' == \"a\", 0.1 + 0.2 == 0.3]",
+            "[false, true, true, true, true, true]",
+        ),
+        (
+            "[2 in [\"a\", 2.0], 1 in [], () in [1], [1, \"a\"] == [1, 2], 3 in [(), \"a\"]]",
+            "[true, false, false, false, false]",
+        ),
+        ("[[\"a\", \"b\"].index_of(\"b\"), [1, 2, 1].index_of(1, -2)]", "[1, 2]"),
+        (
+            "[switch () { 1 => 1, _ => 0 }, switch 1 { () => 1, _ => 0 }, switch 1.5 { 1..3 => 1 }]",
+            "[0, 0, 1]",
+        ),
+        ("switch true { 1 => 1, true => 2 }", "2"),
+        ("let seen; try { [][1] } catch (error) { seen = error == \"mine\" } seen", "false"),
+        ("set(1, 2); cells()[0] == [1, 2]", "true"),
+    ]);
+}
+
+#[test]
+fn a_closure_keeps_the_variables_of_its_own_round() {
+    assert_values(&[
+        ("let all = []; for i in 0..3 { all.push(|| i) } all.map(|f| f.call())", "[0, 1, 2]"),
+        (
+            "const A = [5, 6]; let all = []; for (x, i) in A { all.push(|| x + i); continue } all.map(|f| f.call())",
+            "[5, 7]",
+        ),
+        (
+            "let all = []; for i in 0..2 { for j in 0..2 { all.push(|| 2 * i + j) } } all.map(|f| f.call())",
+            "[0, 1, 2, 3]",
+        ),
+        ("let all = []; for i in 0..2 { let f = || i += 10; f.call(); all.push(i) } all", "[10, 11]"),
+        ("let total = 0; for i in 1..4 { let add = || total += i; add.call() } total", "6"),
+        ("(for i in 0..9 { if i == 4 { break || i } }).call()", "4"),
+    ]);
+}
+
+#[test]
+fn what_a_callback_gives_or_throws_is_never_ignored() {
+    assert_values(&[
+        ("[0.3, 0.1, 0.2].order(|a, b| a - b)", "[0.1, 0.2, 0.3]"),
+        ("let a = [1, 2, 3, 4]; [a.drain(|x, i| i == 0), a.retain(|| this > 2), a]", "[[1], [2], [3, 4]]"),
+        (
+            "let a = [1, 2, 3]; [a.filter(|x| if x > 1 { true }), a.find(|x| x > 1), a.index_of(|x| x > 0, 2)]",
+            "[[2, 3], 2, 2]",
+        ),
+        ("[[].all(|x| false), [1, 2].all(|x| x > 1), [1, 2].some(|x| x > 1)]", "[true, false, true]"),
+        ("let a = [2, 1]; try { a.sort(|a, b| throw 1) } catch {} a.order()", "[1, 2]"),
+    ]);
+    for name in [
+        "sort", "sort_by", "order", "order_by", "dedup", "filter", "find", "some", "all", "index_of",
+        "retain", "drain",
+    ] {
+        assert_errors(&[
+            (&format!("[1, 2].{name}(|a, b| throw \"mine\")"), "mine"),
+            (&format!("[1, 2].{name}(|a, b| \"yes\")"), "not \"yes\""),
+        ]);
+    }
+    assert_errors(&[("#{a: 1}.filter(|key, n| n)", "true or false")]);
+}

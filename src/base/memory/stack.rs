@@ -1,21 +1,20 @@
 //! The large stack that scripts run on: how much of it is in use, and how much may be needed.
 //!
-//! Rhai frees a nested value by recursion, and nothing can stop it on its way down. Each level of
-//! nesting is a heap block of a known size, so the allocator counts those blocks, and the stack that
-//! they would take if they were all one chain is charged in advance.
+//! A nested value is freed by recursion, and nothing can stop it on its way down. Each level of nesting
+//! is a small heap block, so the allocator counts those by size, and the stack that they would take
+//! if they were all one chain is charged in advance.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, AtomicU64, Ordering::Relaxed};
 
 const WORD: usize = size_of::<usize>();
 
-/// The sizes of the blocks that values nest through: the box of an array or a map; a function pointer
-/// or a captured variable; and a node of a map, with its eleven keys and values.
-pub(crate) const LINK_SIZES: [usize; 3] = [3 * WORD, 5 * WORD, 2 * WORD + 11 * 5 * WORD];
+/// Blocks of fewer words than this are counted.
+const SIZES: usize = 64;
 
-/// How many blocks of each of those sizes are alive, and the stack that freeing one takes.
-static LINKS: [AtomicIsize; 3] = [const { AtomicIsize::new(0) }; 3];
-static FRAMES: [AtomicU64; 3] = [const { AtomicU64::new(0) }; 3];
+/// By size in words: how many blocks are alive, and the stack that freeing one may take.
+static BLOCKS: [AtomicIsize; SIZES] = [const { AtomicIsize::new(0) }; SIZES];
+static FRAMES: [AtomicU64; SIZES] = [const { AtomicU64::new(0) }; SIZES];
 /// The sum of their products.
 static FOR_FREEING: AtomicU64 = AtomicU64::new(0);
 const REPORT_AT: isize = 256;
@@ -28,7 +27,7 @@ struct Bounds {
 }
 
 thread_local! {
-    static UNREPORTED: [Cell<isize>; 3] = const { [const { Cell::new(0) }; 3] };
+    static UNREPORTED: [Cell<isize>; SIZES] = const { [const { Cell::new(0) }; SIZES] };
     static BOUNDS: Cell<Bounds> = const { Cell::new(Bounds { bottom: 0, top: 0 }) };
     /// The lowest address at which the allocator has been called since pages were last returned.
     static DEEPEST: Cell<usize> = const { Cell::new(usize::MAX) };
@@ -70,10 +69,10 @@ pub(crate) fn is_large() -> bool {
     place().is_some()
 }
 
-/// Sets the stack that freeing a block of each of [`LINK_SIZES`] takes.
+/// Says that values nest through blocks of `size` bytes, and that freeing one takes `frame` bytes of stack.
 #[cfg(feature = "script")]
-pub(crate) fn set_frames(frames: [usize; 3]) {
-    FRAMES.iter().zip(frames).for_each(|(frame, bytes)| frame.store(bytes as u64, Relaxed));
+pub(crate) fn charge_blocks(size: usize, frame: usize) {
+    FRAMES[size / WORD].fetch_max(frame as u64, Relaxed);
 }
 
 #[inline]
@@ -100,7 +99,10 @@ pub(crate) fn is_short(margin: u64) -> bool {
 
 #[inline]
 pub(super) fn count_block(size: usize, change: isize) {
-    let Some(kind) = LINK_SIZES.iter().position(|&link| link == size) else { return };
+    let kind = size / WORD;
+    if kind >= SIZES || !size.is_multiple_of(WORD) {
+        return;
+    }
     UNREPORTED.with(|unreported| {
         let count = unreported[kind].get() + change;
         unreported[kind].set(count);
@@ -112,14 +114,14 @@ pub(super) fn count_block(size: usize, change: isize) {
 
 #[cfg(feature = "script")]
 pub(super) fn report_all() {
-    UNREPORTED.with(|unreported| (0..LINKS.len()).for_each(|kind| report(kind, unreported[kind].take())));
+    UNREPORTED.with(|unreported| (0..SIZES).for_each(|kind| report(kind, unreported[kind].take())));
 }
 
 #[cold]
 fn report(kind: usize, change: isize) {
-    LINKS[kind].fetch_add(change, Relaxed);
-    let bytes = |kind: usize| LINKS[kind].load(Relaxed).max(0) as u64 * FRAMES[kind].load(Relaxed);
-    FOR_FREEING.store((0..LINKS.len()).map(bytes).sum(), Relaxed);
+    BLOCKS[kind].fetch_add(change, Relaxed);
+    let bytes = |kind: usize| BLOCKS[kind].load(Relaxed).max(0) as u64 * FRAMES[kind].load(Relaxed);
+    FOR_FREEING.store((0..SIZES).map(bytes).sum(), Relaxed);
 }
 
 /// Gives back the pages that a deep recursion has left behind, which would stay resident for good.

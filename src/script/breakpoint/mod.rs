@@ -1,8 +1,5 @@
 //! `breakpoint()`: running typed code among the variables of a script that is paused.
 
-// Rhai marks what its `internals` feature offers as deprecated, to say that it may change.
-#![allow(deprecated)]
-
 pub(super) mod marks;
 
 use std::collections::BTreeSet;

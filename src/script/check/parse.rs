@@ -43,7 +43,7 @@ pub(super) fn parse(engine: &Engine, code: &str) -> (Option<Parsed>, Vec<(usize,
         let Ok((unit, compiled)) = Origins::default().place(Source::typed("", &text), "", None) else {
             break;
         };
-        let (error, at) = match compile::compile(engine, &compiled).map_err(|error| *error) {
+        let (error, at) = match compile::parse(engine, &compiled).map_err(|error| *error) {
             Ok(ast) => return (Some(Parsed { ast, unit, blanked_names }), errors),
             Err(EvalAltResult::ErrorParsing(error, position)) => (error, offset(&unit, position)),
             Err(_) => break,

@@ -64,7 +64,7 @@ pub(super) fn operation<'a>(call: &FnCallExpr) -> Option<Slip<'a>> {
         let hint = "write `a < b && b < c`".to_owned();
         return slip(
             Severity::Warning,
-            "comparisons do not chain, so this is always false".into(),
+            "comparisons do not chain, so this compares true or false with the last value".into(),
             Some(hint),
         );
     }

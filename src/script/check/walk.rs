@@ -1,8 +1,5 @@
 //! Going through a file's syntax tree, with the variables that are in scope.
 
-// Rhai marks what its `internals` feature offers as deprecated, to say that it may change.
-#![allow(deprecated)]
-
 use std::collections::HashMap;
 use std::rc::Rc;
 

@@ -4,6 +4,7 @@
 //! counted by the budget instead. Those of Rhai's functions that can allocate or loop without
 //! bound in one call are replaced here.
 
+mod callbacks;
 mod collections;
 mod printing;
 mod replacer;
@@ -61,5 +62,6 @@ pub(super) fn install(engine: &mut Engine, host: &Rc<Host>) {
     let mut replacer = Replacer { engine, host };
     printing::install(&mut replacer);
     collections::install(&mut replacer);
+    callbacks::install(&mut replacer);
     strings::install(&mut replacer);
 }

@@ -65,12 +65,7 @@ fn set(variable: &mut Dynamic, new: ImmutableString) {
 
 fn parts(replacer: &mut Replacer<'_>) {
     fn part(whole: &str, arguments: &[&mut Dynamic]) -> Result<ImmutableString> {
-        // Here an inclusive range that ends before its start still has one character.
-        let range = arguments[0].read_lock::<RangeInclusive<i64>>();
-        let bytes = match range.filter(|range| *range.end() < (*range.start()).max(0)) {
-            Some(range) => long_text::span(whole, (*range.start()).max(0), 1)?,
-            None => span(whole, arguments)?,
-        };
+        let bytes = span(whole, arguments)?;
         Ok(whole[bytes].into())
     }
     for types in SPANS {

@@ -58,12 +58,15 @@ fn array_and_map_functions_agree_with_rhais() {
         "x.sort(|a, b| a % 3 - b % 3)",
         "x.sort_by(|a, b| a <= b)",
         "x.sort(\"back\")",
-        "x.sort(|a, b| { throw 1 })",
         "x.order(back)",
         "x.order_by(|a, b| a - b)",
         "x.dedup()",
         "x.dedup(|a, b| a < b)",
-        "x.dedup(\"back\")",
+        "x.filter(|n, i| n > i)",
+        "x.drain(|n| n % 2 == 0)",
+        "x.retain(|| this > 3)",
+        "[x.find(|n| n > 4, -3), x.index_of(|n| n > 9), x.index_of(1, 2), x.index_of(9, -99), x.index_of(3, 99)]",
+        "[x.some(|n| n > 8), x.all(|n| n > 1), 4 in x, x.contains(7)]",
         "{ x += [[1], [1], \"a\", 'a', (), ()]; x.dedup() }",
     ] {
         assert_same(&engines, "[3, 1, 1, 4, 1, 5, 9, 9, 2, 6]", call);
@@ -75,6 +78,7 @@ fn array_and_map_functions_agree_with_rhais() {
         "x.fill_with(#{b: 0, z: 1})",
         "x.keys()",
         "x.values()",
+        "x.filter(|key, value| value > 1)",
         "x.drain(|key, value| value > 1)",
         "x.retain(|key| { this += 1; key == \"b\" })",
     ] {

@@ -56,9 +56,9 @@ impl Surroundings<'_> {
     /// No function of this name takes the `arguments`, which are their types in brackets or their number.
     pub fn missing_function(&self, name: &str, arguments: &str, is_method: bool) -> Mistake {
         if name.starts_with("anon$") {
-            let hint = "call it inside the library, or let the library offer a function with a name";
+            let hint = "make the closure inside the item, or let the library offer a function with a name";
             return Mistake::new(
-                "a closure that a library made cannot be called outside it",
+                "a closure that a library made cannot be copied for parallel_map outside it",
                 Some(hint.to_string()),
             );
         }

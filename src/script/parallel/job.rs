@@ -1,8 +1,5 @@
 //! [`Job`]: all that the items start from, and running one of them on whichever thread.
 
-// Rhai marks what its `internals` feature offers as deprecated, to say that it may change.
-#![allow(deprecated)]
-
 use std::collections::BTreeMap;
 use std::mem::swap;
 use std::path::PathBuf;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use rhai::{Module, ScriptFuncDef};
 
+use crate::script::compile;
 use crate::script::failure::Outcome;
 use crate::script::host::{Host, Runtime};
 
@@ -44,7 +45,7 @@ pub(super) fn compile(texts: &[LibraryText], runtime: Runtime<'_>) -> Outcome<Ve
         library.set_id(id.as_deref().unwrap_or_default());
         for (wanted, code) in functions {
             if let Entry::Vacant(entry) = compiled.entry(Arc::as_ptr(code)) {
-                let ast = runtime.engine.compile(code).map_err(Box::<rhai::EvalAltResult>::from)?;
+                let ast = compile::compile(runtime.engine, code)?;
                 let all = ast.iter_fn_def().map(|function| (signature(function), function.clone()));
                 entry.insert(all.collect());
             }

@@ -19,7 +19,9 @@ pub(crate) fn equal(a: &Dynamic, b: &Dynamic, context: &NativeCallContext<'_>, d
     let all_equal = |pairs: &mut dyn Iterator<Item = (&Dynamic, &Dynamic)>| {
         pairs.map(|(a, b)| equal(a, b, context, depth + 1)).find(|same| *same != Ok(true)).unwrap_or(Ok(true))
     };
-    if let Some((a, b)) = a.read_lock::<Array>().zip(b.read_lock::<Array>()) {
+    if let (Ok(a), Ok(b)) = (a.as_int(), b.as_int()) {
+        Ok(a == b)
+    } else if let Some((a, b)) = a.read_lock::<Array>().zip(b.read_lock::<Array>()) {
         Ok(a.len() == b.len() && all_equal(&mut a.iter().zip(b.iter()))?)
     } else if let Some((a, b)) = a.read_lock::<Map>().zip(b.read_lock::<Map>()) {
         Ok(a.keys().eq(b.keys()) && all_equal(&mut a.values().zip(b.values()))?)
@@ -59,15 +61,11 @@ pub(crate) fn sort(items: &mut [Dynamic], is_descending: bool) -> Result<()> {
         }
     }
     let compare = |a: &Dynamic, b: &Dynamic| {
-        unwind_if_stopped();
+        // Unwinding is the only way out of a sort, and it leaves every item in the array.
+        if budget::check().is_err() {
+            resume_unwind(Box::new(()));
+        }
         if is_descending { order(b, a) } else { order(a, b) }.unwrap_or(Ordering::Equal)
     };
     catch_unwind(AssertUnwindSafe(|| items.sort_unstable_by(compare))).or_else(|_| budget::check())
-}
-
-/// Unwinding is the only way out of a sort, and it leaves every item in the array.
-pub(crate) fn unwind_if_stopped() {
-    if budget::check().is_err() {
-        resume_unwind(Box::new(()));
-    }
 }

@@ -2,12 +2,14 @@
 
 mod comparing;
 mod json;
+mod kinds;
 mod writing;
 
 use rhai::{Array, Dynamic, Identifier, Map};
 
-pub(super) use self::comparing::{equal, order, sort, unwind_if_stopped};
+pub(super) use self::comparing::{equal, order, sort};
 pub(super) use self::json::parse_json;
+pub(super) use self::kinds::{check_comparable, check_searchable, check_switchable};
 pub(crate) use self::writing::text;
 pub(super) use self::writing::{Notation, brief, short_type_name, whole_text, write};
 #[cfg(feature = "cli")]

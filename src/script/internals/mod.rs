@@ -1,0 +1,11 @@
+//! All that depends on Rhai's `internals` feature, and so all that a new Rhai can break.
+
+mod hook;
+mod nesting;
+mod preamble;
+mod rewrite;
+
+pub(super) use self::hook::register_hooks;
+pub(super) use self::nesting::nesting_blocks;
+pub(super) use self::preamble::program;
+pub(super) use self::rewrite::rewrite;
