@@ -3,6 +3,7 @@
 //! A budget applies to a thread while [`Budget::run`] runs, so inner code calls [`check`] and
 //! [`reserve`] without having one passed down.
 
+mod alarm;
 #[cfg(feature = "script")]
 mod items;
 mod progress;
@@ -10,9 +11,10 @@ mod sort;
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+pub(crate) use self::alarm::Alarm;
 #[cfg(feature = "script")]
 pub(crate) use self::items::Items;
 #[cfg(feature = "solver")]
@@ -93,9 +95,6 @@ impl Default for Budget {
     }
 }
 
-/// A thread, which ends when the sender is dropped.
-type Watchdog = (mpsc::Sender<()>, std::thread::JoinHandle<()>);
-
 impl Budget {
     /// No timeout, half of the memory that the process may have (at most 4 GiB), and every core.
     pub fn new() -> Self {
@@ -142,9 +141,9 @@ impl Budget {
     /// Does `work` on this thread under these limits, and those of any run that it is inside.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
         let running = self.for_new_run();
-        let watchdog = running.start_watchdog();
+        let _watchdog = running.start_watchdog();
         let result = running.enter(work);
-        self.end_run(watchdog);
+        self.clear_interrupt();
         result
     }
 
@@ -161,14 +160,6 @@ impl Budget {
             ..Run::default()
         };
         Self { max_memory, threads, run: Some(Arc::new(run)), ..self.clone() }
-    }
-
-    fn end_run(&self, watchdog: Option<Watchdog>) {
-        if let Some((cancel, thread)) = watchdog {
-            drop(cancel);
-            thread.join().ok();
-        }
-        self.clear_interrupt();
     }
 
     /// Fails once the run that this thread is in must end. Call it from long loops of your own, and
@@ -222,26 +213,25 @@ impl Budget {
     }
 
     /// Watches the clock, so that polling need not read it.
-    fn start_watchdog(&self) -> Option<Watchdog> {
+    fn start_watchdog(&self) -> Option<Alarm> {
         let baseline = (!memory::is_counted()).then(memory::resident);
         let deadline = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let pause = if baseline.is_some() { Duration::from_millis(3) } else { deadline.and(self.timeout)? };
-        let (cancel, cancelled) = mpsc::channel();
         let budget = self.clone();
-        let watch = move || {
-            while cancelled.recv_timeout(pause) == Err(mpsc::RecvTimeoutError::Timeout) {
-                if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                    return budget.stop(OUT_OF_TIME);
-                }
-                if let Some((baseline, run)) = baseline.zip(budget.run.as_ref()) {
-                    let growth = memory::resident().saturating_sub(baseline);
-                    run.resident_growth.store(growth, Relaxed);
-                }
+        let alarm = Alarm::set(pause, move || {
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                budget.stop(OUT_OF_TIME);
+                return None;
             }
-        };
-        let thread = std::thread::Builder::new().stack_size(256 << 10).spawn(watch);
-        // Work that cannot be watched must not run.
-        Some((cancel, thread.inspect_err(|_| self.stop(OUT_OF_MEMORY)).ok()?))
+            let growth = memory::resident().saturating_sub(baseline?);
+            budget.run.as_ref()?.resident_growth.store(growth, Relaxed);
+            Some(pause)
+        });
+        if alarm.is_none() {
+            // Work that cannot be watched must not run.
+            self.stop(OUT_OF_MEMORY);
+        }
+        alarm
     }
 
     fn stop(&self, reason: u8) {

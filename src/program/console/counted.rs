@@ -25,7 +25,7 @@ impl<W: Write> Write for Counted<W> {
 }
 
 /// A value that changes whenever some output is read.
-pub(super) fn progress() -> impl PartialEq {
+pub(super) fn progress() -> impl PartialEq + Send {
     (PIECES_WRITTEN.load(Relaxed), bytes_in_pipes())
 }
 

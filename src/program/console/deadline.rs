@@ -1,12 +1,11 @@
 //! [`Deadline`]: ending a process that cannot heed its timeout, or whose output nobody reads.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use super::last_resort::{end, outlives_interrupts};
 use super::{OVER_LIMIT, counted, status_of};
-use crate::budget::out_of_time;
+use crate::budget::{Alarm, out_of_time};
 use crate::error::Error;
 use crate::program::tui::terminal;
 
@@ -26,7 +25,7 @@ pub(crate) fn while_saving<T>(save: impl FnOnce() -> T) -> T {
 
 /// Dropping it calls it off.
 pub(crate) struct Deadline {
-    _cancel: mpsc::Sender<()>,
+    _alarm: Alarm,
 }
 
 impl Deadline {
@@ -59,23 +58,20 @@ impl Deadline {
     }
 
     /// Ends the process after the delay, once output has been found stopped `looks` times in a row.
-    fn start(delay: Duration, looks: u32, status: i32, cause: Option<Error>) -> Option<Self> {
+    fn start(delay: Duration, looks: u32, status: i32, mut cause: Option<Error>) -> Option<Self> {
         if outlives_interrupts() {
             return None;
         }
-        let (cancel, cancelled) = mpsc::channel();
-        let watch = move || {
-            let (mut wait, mut stopped, mut progress) = (delay, 0, counted::progress());
-            while cancelled.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                let before = std::mem::replace(&mut progress, counted::progress());
-                let is_stopped =
-                    progress == before && terminal::is_output_blocked() && !IS_SAVING.load(Relaxed);
-                (wait, stopped) = (LOOK_EVERY, if is_stopped { stopped + 1 } else { 0 });
-                if stopped >= looks {
-                    end(status, cause);
-                }
+        let (mut stopped, mut progress) = (0, None);
+        let look = move || {
+            let before = progress.replace(counted::progress());
+            let is_stopped = progress == before && terminal::is_output_blocked() && !IS_SAVING.load(Relaxed);
+            stopped = if is_stopped { stopped + 1 } else { 0 };
+            if stopped >= looks {
+                end(status, cause.take());
             }
+            Some(LOOK_EVERY)
         };
-        std::thread::Builder::new().spawn(watch).ok().map(|_| Self { _cancel: cancel })
+        Alarm::set(delay, look).map(|_alarm| Self { _alarm })
     }
 }
