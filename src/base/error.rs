@@ -25,6 +25,8 @@ pub enum ErrorKind {
     TimeLimit,
     /// [`Budget::interrupt`](crate::Budget::interrupt) was called.
     Interrupted,
+    /// A script has written as many bytes or files as one run may.
+    WriteLimit,
 }
 
 impl Error {
@@ -50,8 +52,8 @@ impl Error {
 
     /// Whether the budget ended the work, rather than anything wrong with the request.
     pub(crate) fn is_stop(&self) -> bool {
-        use ErrorKind::{Interrupted, MemoryLimit, TimeLimit};
-        matches!(self.kind(), MemoryLimit | TimeLimit | Interrupted)
+        use ErrorKind::{Interrupted, MemoryLimit, TimeLimit, WriteLimit};
+        matches!(self.kind(), MemoryLimit | TimeLimit | WriteLimit | Interrupted)
     }
 
     /// Puts the place, such as a file name, before the message.

@@ -8,6 +8,8 @@ use std::sync::OnceLock;
 pub(crate) enum Setting {
     MaxMemory,
     Timeout,
+    MaxWrite,
+    MaxFiles,
     AutoEngine,
     RuleFolder,
     AllowRead,
@@ -28,6 +30,7 @@ impl Setting {
         match self {
             Self::MaxMemory => "Budget::with_max_memory",
             Self::Timeout => "Budget::with_timeout",
+            Self::MaxWrite | Self::MaxFiles => "Sandbox::set_write_limit",
             Self::AutoEngine => "Algorithm::Auto",
             Self::RuleFolder => "ReadOptions::with_rule_folder",
             Self::AllowRead => "Sandbox::allow_read",

@@ -54,6 +54,11 @@ pub(crate) fn typed_path(text: &str) -> std::path::PathBuf {
     text.strip_prefix("~/").zip(std::env::home_dir()).map_or(text.into(), |(below, home)| home.join(below))
 }
 
+/// Whether any name in a resolved path starts with a dot.
+pub(crate) fn is_hidden(path: &std::path::Path) -> bool {
+    path.iter().any(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
 /// A name without case, spaces or punctuation, so that `Day & Night` is `day-night`.
 pub(crate) fn fold_name(name: &str) -> String {
     name.chars().filter(|c| !" \t-_&'".contains(*c)).flat_map(char::to_lowercase).collect()

@@ -159,8 +159,10 @@ fn read_within(folder: &Path, file_name: &str) -> Result<Option<String>> {
     let path = folder.join(file_name);
     let (Ok(real), Ok(real_folder)) = (path.canonicalize(), folder.canonicalize()) else { return Ok(None) };
     let refuse = |why| Err(Error::new(ErrorKind::Refused, format!("cannot read {}: {why}", path.display())));
-    if !real.starts_with(real_folder) {
-        return refuse("it is a link that leads out of its folder");
+    match real.strip_prefix(real_folder).map(crate::text::is_hidden) {
+        Err(_) => return refuse("it is a link that leads out of its folder"),
+        Ok(true) => return refuse("it is hidden, or a link to a hidden file"),
+        Ok(false) => {}
     }
     if !real.is_file() {
         return refuse("it is not an ordinary file");

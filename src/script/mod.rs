@@ -44,6 +44,7 @@ pub use sandbox::{BoardHandle, Sandbox, register};
 pub(crate) use {
     compile::join_lines,
     failure::Outcome,
+    files::WriteLimit,
     host::{Drawing, Host, Paused, Runtime, User, Viewer},
     runtime::to_json,
     sources::{Source, read_script},

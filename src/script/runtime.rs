@@ -26,6 +26,7 @@ impl Runtime<'_> {
             return Err(Error::invalid("a line of Rhai is running already"));
         };
         host.forget_warnings();
+        host.files.borrow().start_run();
         host.solver_found_none.set(false);
         if let Some(hint) = hints::mistaken_power(&source.text) {
             host.warn(&hint);

@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, Module};
 
-use super::host::Host;
-use super::host::Runtime;
+use super::files::WriteLimit;
+use super::host::{Host, Runtime};
 use super::sources::Source;
 use super::sources::read_script;
 use super::stack::on_large_stack;
@@ -154,7 +154,7 @@ impl Sandbox {
         define_args(&mut self.engine, &self.board.0);
     }
 
-    /// Lets scripts read and import a file, or everything below a folder.
+    /// Lets scripts read and import a file, or everything below a folder, hidden files too.
     pub fn allow_read(&mut self, path: impl AsRef<Path>) -> Result<()> {
         self.board.0.files.borrow_mut().allow_read(path.as_ref())
     }
@@ -163,6 +163,11 @@ impl Sandbox {
     /// The folder must exist, and reading it is allowed separately.
     pub fn allow_write(&mut self, folder: impl AsRef<Path>) -> Result<()> {
         self.board.0.files.borrow_mut().allow_write(folder.as_ref())
+    }
+
+    /// Limits what one run writes. By default that is 4 GiB and 100,000 files.
+    pub fn set_write_limit(&mut self, bytes: u64, files: u64) {
+        self.board.0.files.borrow_mut().limit = WriteLimit { bytes, files };
     }
 
     /// Lets scripts replace files that they did not write.

@@ -357,3 +357,49 @@ fn a_value_of_any_depth_can_be_joined_to_text() {
     }
     eval(&format!("{LONG_AND_DEEP} print(deep)")).fails(1, "nested more than 1000 deep");
 }
+
+#[test]
+fn hidden_files_are_read_only_when_they_are_named() {
+    let home = Home::new();
+    for name in [".env", ".keys/a.csv", ".keys/a.rhai", ".keys/A.rule", "../lib/.env"] {
+        home.write(name, "TOKEN=made-up\n");
+    }
+    for (target, link) in [(".env", "env.csv"), (".keys", "keys"), (".env", "Linked.rule")] {
+        std::os::unix::fs::symlink(target, home.path(link)).unwrap();
+    }
+    home.write("linked.rle", "x = 1, y = 1, rule = Linked\nA!");
+    home.write("../lib/a.rhai", r#"read_csv("../lib/.env")"#);
+    let refused = |args: &[&str]| {
+        let run = home.run(args);
+        assert!(!run.err.contains("TOKEN"), "{run:?}");
+        run.fails(1, "hidden");
+    };
+    for function in ["read", "read_all", "load", "read_csv", "read_json"] {
+        for path in [".env", ".keys/a.csv", "env.csv", "keys/a.csv", ".env/1", ".missing"] {
+            refused(&["eval", &format!("{function}({path:?})")]);
+        }
+    }
+    for code in [r#"import ".keys/a" as a"#, r#"set_rule("keys/A.rule")"#, r#"load("linked.rle")"#] {
+        refused(&["eval", code]);
+    }
+    refused(&["run", "../lib/a.rhai"]);
+    assert!(home.pipe(&["check", "-"], r#"import ".keys/a" as a;"#).err.contains("hidden"));
+    for leave in [".keys/a.csv", "--allow-read .keys", "--allow-read ."] {
+        let line = format!("eval read_csv(\".keys/a.csv\",#{{header:false}})[0][0] {leave}");
+        assert_eq!(home.shell(&line).ok(), "TOKEN=made-up");
+    }
+    home.write(".keys/own.rhai", r#"read_csv(".keys/a.csv")"#);
+    home.shell("run .keys/own.rhai").ok();
+}
+
+#[test]
+fn what_one_run_writes_is_limited() {
+    let files = "parallel_map(0..9, |i| { try { save(`${i}.rle`); save(`${i}.rle`) } catch {} })";
+    let bytes = r#"fill(0.5); for i in 0..99 { try { save(`${i}.rle`) } catch {} }"#;
+    for (code, flag, most) in [(files, "--max-files", "3"), (bytes, "--max-write", "11K")] {
+        let home = Home::new();
+        home.run(&["eval", code, flag, most, "--threads", "2"]).fails(3, flag);
+        assert_eq!(std::fs::read_dir(home.path("")).unwrap().count(), 3, "{flag}");
+    }
+    Home::new().pipe(&["--max-files", "1"], "save a.rle\nsave b.rle\n").ok();
+}

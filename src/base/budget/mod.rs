@@ -84,6 +84,7 @@ const RUNNING: u8 = 0;
 const OUT_OF_TIME: u8 = 1;
 const OUT_OF_MEMORY: u8 = 2;
 const OUT_OF_STACK: u8 = 3;
+const WROTE_TOO_MUCH: u8 = 4;
 
 thread_local! {
     static CURRENT: RefCell<Option<Budget>> = const { RefCell::new(None) };
@@ -273,6 +274,10 @@ impl Budget {
             OUT_OF_TIME => out_of_time(self.timeout.unwrap_or_default()),
             OUT_OF_MEMORY => out_of_memory(self.max_memory),
             OUT_OF_STACK => too_deep(),
+            WROTE_TOO_MUCH => {
+                let settings = format!("{}, {}", Setting::MaxWrite, Setting::MaxFiles);
+                Error::new(ErrorKind::WriteLimit, format!("the script has written too much ({settings})"))
+            }
             _ => Error::new(ErrorKind::Interrupted, "interrupted"),
         }
     }
@@ -366,6 +371,13 @@ pub(crate) fn threads() -> usize {
 pub(crate) fn exhausted() -> Error {
     with_current(|budget| budget.stop(OUT_OF_MEMORY));
     out_of_memory(max_memory())
+}
+
+/// Ends the work because a script would write more than `limit`.
+#[cfg(feature = "script")]
+pub(crate) fn wrote_too_much(limit: &str, setting: Setting) -> Error {
+    with_current(|budget| budget.stop(WROTE_TOO_MUCH));
+    Error::new(ErrorKind::WriteLimit, format!("one run may write at most {limit} ({setting})"))
 }
 
 fn memory_setting(limit: u64) -> String {

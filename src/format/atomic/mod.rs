@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use self::draft::Draft;
 #[cfg(feature = "cli")]
@@ -33,6 +34,8 @@ pub(crate) struct Destination {
     /// Absent for a device or a pipe, which cannot be replaced.
     place: Option<(Arc<Folder>, OsString)>,
     may_replace: bool,
+    /// What is written is taken from this, and the save fails if that leaves less than 0.
+    bytes_left: Option<Arc<AtomicI64>>,
 }
 
 impl Destination {
@@ -41,13 +44,13 @@ impl Destination {
         let open = |(folder, name): (PathBuf, _)| Ok((Arc::new(Folder::open(&folder)?), name));
         let place = locate(path).and_then(|place| place.map(open).transpose());
         let place = place.map_err(|error| Error::io("write", path, &error))?;
-        Ok(Self { path: path.into(), place, may_replace: true })
+        Ok(Self { path: path.into(), place, may_replace: true, bytes_left: None })
     }
 
     /// Exactly this name in this folder: no link is followed.
     #[cfg(feature = "script")]
-    pub fn in_folder(folder: Folder, name: &OsStr, path: &Path, may_replace: bool) -> Self {
-        Self { path: path.into(), place: Some((Arc::new(folder), name.into())), may_replace }
+    pub fn in_folder(folder: Folder, name: &OsStr, path: &Path, may_replace: bool, bytes_left: Arc<AtomicI64>) -> Self {
+        Self { path: path.into(), place: Some((Arc::new(folder), name.into())), may_replace, bytes_left: Some(bytes_left) }
     }
 
     pub fn path(&self) -> &Path {
@@ -55,6 +58,10 @@ impl Destination {
     }
 
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let fill = |out: &mut dyn Write| match &self.bytes_left {
+            Some(bytes_left) => fill(&mut Limited { out, bytes_left }),
+            None => fill(out),
+        };
         let written = match &self.place {
             None => File::create(&self.path).map_err(stream_error).and_then(|file| fill_file(&file, fill)),
             Some((folder, name)) => self.replace(folder, name, fill),
@@ -103,6 +110,24 @@ impl Destination {
             }
             _ => error,
         }
+    }
+}
+
+struct Limited<'a> {
+    out: &'a mut dyn Write,
+    bytes_left: &'a AtomicI64,
+}
+
+impl Write for Limited<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.bytes_left.fetch_sub(bytes.len() as i64, Relaxed) < bytes.len() as i64 {
+            return Err(io::ErrorKind::QuotaExceeded.into());
+        }
+        self.out.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

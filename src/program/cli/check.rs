@@ -13,12 +13,11 @@ use crate::text::counted;
 /// It may read the imports that a run could.
 pub(super) fn checker_for(scripts: &[PathBuf], setup: &Setup) -> Result<Checker> {
     let mut checker = Checker::new();
-    // The current folder may have been deleted.
-    checker.sandbox.allow_read(".").ok();
-    let folders = scripts.iter().filter(|script| script.is_file()).map(|script| script.with_file_name("."));
-    folders
-        .chain(setup.readable.iter().cloned())
-        .try_for_each(|folder| checker.sandbox.allow_read(folder))?;
+    checker.allow_imports_below(".".as_ref());
+    for script in scripts.iter().filter(|script| script.is_file()) {
+        checker.allow_imports_below(&script.with_file_name(""));
+    }
+    setup.readable.iter().try_for_each(|folder| checker.sandbox.allow_read(folder))?;
     Ok(checker)
 }
 

@@ -15,6 +15,7 @@ use crate::program::console::{self, Setup};
 use crate::program::tui::Theme;
 use crate::program::tui::terminal::Graphics;
 use crate::rule::Rule;
+use crate::script::WriteLimit;
 use crate::setting::Setting;
 use crate::text::excerpt;
 use crate::{catalog, memory};
@@ -50,13 +51,13 @@ pub(super) struct Options {
     #[arg(long, global = true, value_name = "N", help_heading = "Limits", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// The most memory, such as 256M or 4G [default: half the machine's, at most 4G]
-    #[arg(long, global = true, value_name = "SIZE", help_heading = "Limits", value_parser = size)]
+    #[arg(long, global = true, value_name = "SIZE", help_heading = "Limits", value_parser = memory_size)]
     max_memory: Option<u64>,
     /// The most time for the run, or for each entry of the REPL [default: none]
     #[arg(long, global = true, value_name = "SECONDS", help_heading = "Limits", value_parser = seconds)]
     pub timeout: Option<Duration>,
 
-    /// Let scripts read below this folder too
+    /// Let scripts read below this folder too, and its hidden files
     #[arg(long, global = true, value_name = "DIR", help_heading = "Sandbox")]
     allow_read: Vec<PathBuf>,
     /// Let scripts write below this folder too
@@ -65,6 +66,12 @@ pub(super) struct Options {
     /// Let scripts replace files that they did not write
     #[arg(long, global = true, help_heading = "Sandbox")]
     overwrite: bool,
+    /// The most that one run of a script writes [default: 4G]
+    #[arg(long, global = true, value_name = "SIZE", help_heading = "Sandbox", value_parser = size)]
+    max_write: Option<u64>,
+    /// The most files that one run of a script writes [default: 100000]
+    #[arg(long, global = true, value_name = "N", help_heading = "Sandbox")]
+    max_files: Option<u64>,
 }
 
 /// What errors call a setting.
@@ -72,6 +79,8 @@ pub(super) fn flag_of(setting: Setting) -> &'static str {
     match setting {
         Setting::MaxMemory => "--max-memory",
         Setting::Timeout => "--timeout",
+        Setting::MaxWrite => "--max-write",
+        Setting::MaxFiles => "--max-files",
         Setting::AutoEngine => "--engine auto",
         Setting::RuleFolder => "--rules DIR",
         Setting::AllowRead => "--allow-read DIR",
@@ -108,8 +117,11 @@ fn size(text: &str) -> Result<u64, &'static str> {
         .trim()
         .parse()
         .map_err(|_| "write a size such as 256M or 4G")?;
-    let bytes = number * 1024f64.powi(unit);
-    if bytes >= f64::from(4 << 20) { Ok(bytes as u64) } else { Err("the least is 4M") }
+    if number >= 0.0 { Ok((number * 1024f64.powi(unit)) as u64) } else { Err("it must be 0 or more") }
+}
+
+fn memory_size(text: &str) -> Result<u64, &'static str> {
+    size(text).and_then(|bytes| if bytes >= 4 << 20 { Ok(bytes) } else { Err("the least is 4M") })
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -143,6 +155,10 @@ impl Options {
             readable: self.allow_read.clone(),
             writable: self.allow_write.clone(),
             may_overwrite: self.overwrite,
+            write_limit: WriteLimit {
+                bytes: self.max_write.unwrap_or(WriteLimit::default().bytes),
+                files: self.max_files.unwrap_or(WriteLimit::default().files),
+            },
             read_options: self.read_options(),
             theme: self.theme.unwrap_or_default(),
             wants_pixels: matches!(self.graphics, Some(Graphics::Kitty | Graphics::Sixel)),

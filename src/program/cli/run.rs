@@ -59,7 +59,7 @@ pub(super) fn runner_for(
         runner.next_script.set(Some(script.script.clone()));
     }
     if script.script.as_os_str() != "-" {
-        runner.expect_file(&script.script)?;
+        runner.expect_file(&script.script);
     }
     if input::can_ask() {
         let mut files = runner.host().files.borrow_mut();

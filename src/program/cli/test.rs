@@ -98,7 +98,7 @@ fn test_script(
         if function.parameters().is_some_and(<[_]>::is_empty) {
             start_afresh(&runner, options, setup)?;
             // A test may replace the files that it wrote on an earlier run.
-            runner.expect_file(path)?;
+            runner.expect_file(path);
             // So an error's report says that it was called from the test's own line.
             let first_line = 1 + source.text[..function.span.start].matches('\n').count();
             tally.count(&label, run_to_its_end(&runner, Source { first_line, ..copy(&function.form()) }))?;

@@ -52,7 +52,7 @@ pub(crate) fn install(budget: &Budget, max_memory: u64) {
 pub(crate) fn status_of(error: &Error) -> i32 {
     match error.kind() {
         ErrorKind::Interrupted => INTERRUPTED,
-        ErrorKind::MemoryLimit | ErrorKind::TimeLimit => OVER_LIMIT,
+        ErrorKind::MemoryLimit | ErrorKind::TimeLimit | ErrorKind::WriteLimit => OVER_LIMIT,
         _ => FAILED,
     }
 }

@@ -15,7 +15,7 @@ use crate::error::{ErrorKind, Result, bail};
 use crate::format::ReadOptions;
 use crate::program::state_folder;
 use crate::program::tui::{Theme, View, terminal};
-use crate::script::{Host, Runtime, Sandbox, Source, on_large_stack, values};
+use crate::script::{Host, Runtime, Sandbox, Source, WriteLimit, on_large_stack, values};
 use crate::session::Session;
 
 /// What the options ask of every runner.
@@ -27,6 +27,7 @@ pub(crate) struct Setup {
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
     pub may_overwrite: bool,
+    pub write_limit: WriteLimit,
     pub read_options: ReadOptions,
     pub theme: Theme,
     /// Pictures are printed in pixels outside the REPL too.
@@ -59,13 +60,15 @@ impl ScriptRunner {
         sandbox.on_print(super::print);
         sandbox.on_warning(super::warn);
         // The current folder may have been deleted, which only matters to a script that uses it.
-        sandbox.allow_read(".").and_then(|()| sandbox.allow_write(".")).ok();
+        sandbox.allow_write(".").ok();
+        sandbox.set_write_limit(setup.write_limit.bytes, setup.write_limit.files);
         setup.readable.iter().try_for_each(|folder| sandbox.allow_read(folder))?;
         setup.writable.iter().try_for_each(|folder| sandbox.allow_write(folder))?;
         if setup.may_overwrite {
             sandbox.allow_overwrite();
         }
         let host = sandbox.runtime().host;
+        host.files.borrow_mut().allow_read_unless_hidden(".".as_ref());
         host.session.replace(Session::new(board));
         host.read_options.replace(setup.read_options.clone());
         host.paper.set(terminal::paper_for_scripts);
@@ -93,13 +96,13 @@ impl ScriptRunner {
     }
 
     /// Lets a script file, on its next run, read its own folder and replace what it wrote on earlier runs.
-    pub fn expect_file(&self, path: &Path) -> Result<()> {
+    pub fn expect_file(&self, path: &Path) {
         // A script that comes through /dev/stdin or a pipe has no folder, and is a new one each time.
         if !path.is_file() || path.starts_with("/dev") || path.starts_with("/proc") {
-            return Ok(());
+            return;
         }
         self.next_script.set(path.canonicalize().ok());
-        self.host().files.borrow_mut().allow_read(&path.parent().unwrap_or(path).join("."))
+        self.host().files.borrow_mut().allow_read_unless_hidden(&path.with_file_name(""));
     }
 
     /// Runs code, hands its value to `finish`, and leaves any view open.

@@ -109,7 +109,7 @@ impl Server {
 
     /// A folder that does not exist has nothing to import.
     fn allow_read(&mut self, folder: &Path) {
-        self.checker.sandbox.allow_read(folder).ok();
+        self.checker.allow_imports_below(folder);
     }
 
     /// Analyses a text, and the others that may import it.

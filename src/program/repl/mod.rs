@@ -149,7 +149,7 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
         Entry::Code(code) => runner.run(Source { first_line, ..Source::typed("input", &code) }, true)?,
         Entry::Run(path) => {
             let source = read_script(&path, File::open(&path))?;
-            runner.expect_file(&path)?;
+            runner.expect_file(&path);
             runner.run(source, false)?;
         }
         Entry::Load(path) => {

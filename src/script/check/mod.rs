@@ -16,7 +16,7 @@ mod slips;
 mod tests;
 mod walk;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(crate) use self::assist::{Assistant, Signature};
 pub(crate) use self::entries::{Entry, Role};
@@ -42,6 +42,11 @@ impl Checker {
     pub fn new() -> Self {
         let sandbox = Sandbox::new();
         Self { natives: Natives::of(sandbox.runtime().engine), sandbox }
+    }
+
+    /// As a run may import from its own folder, which leaves out what is hidden.
+    pub fn allow_imports_below(&self, folder: &Path) {
+        self.sandbox.runtime().host.files.borrow_mut().allow_read_unless_hidden(folder);
     }
 
     /// `unsaved` has an editor's texts with their paths. They stand in for the files.

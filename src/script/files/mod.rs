@@ -9,6 +9,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use self::ledger::Ledger;
@@ -17,18 +18,44 @@ use crate::format::Format;
 use crate::format::atomic::{self, Destination, Folder};
 use crate::save::extension;
 use crate::setting::Setting;
-use crate::text::{excerpt, one_line};
+use crate::text::{counted, excerpt, is_hidden, one_line};
+use crate::{budget, memory};
+
+/// The most that one run may write.
+#[derive(Clone, Copy)]
+pub(crate) struct WriteLimit {
+    pub bytes: u64,
+    pub files: u64,
+}
+
+impl Default for WriteLimit {
+    fn default() -> Self {
+        Self { bytes: 4 << 30, files: 100_000 }
+    }
+}
+
+#[derive(Default)]
+struct Written {
+    paths: BTreeSet<PathBuf>,
+    /// How many of those are from earlier runs.
+    earlier: usize,
+}
 
 /// Clones share what has been written.
 #[derive(Clone, Default)]
 pub(crate) struct Files {
-    /// Resolved folders, and single files.
+    /// Resolved folders, and single files, that the user has named.
     readable: Vec<PathBuf>,
+    /// Resolved folders that are open by default, except for what is hidden in them.
+    nearby: Vec<PathBuf>,
     /// Those of `readable` that are no ordinary files, such as `/dev/stdin`, as they were when allowed.
     special: BTreeMap<PathBuf, fs::Metadata>,
     writable: Vec<PathBuf>,
     pub may_overwrite: bool,
-    written: Arc<Mutex<BTreeSet<PathBuf>>>,
+    pub limit: WriteLimit,
+    written: Arc<Mutex<Written>>,
+    /// It is below 0 once a save has passed the limit.
+    bytes_left: Arc<AtomicI64>,
     /// What the running script has written on earlier runs.
     ledger: Option<Arc<Mutex<Ledger>>>,
     /// Puts a question to the user instead of refusing.
@@ -49,6 +76,19 @@ impl Files {
         Ok(())
     }
 
+    /// Opens a folder that the user has not named, such as the current one. One that is gone has nothing to read.
+    #[cfg(feature = "cli")]
+    pub fn allow_read_unless_hidden(&mut self, folder: &Path) {
+        self.nearby.extend(fs::canonicalize(folder.join(".")));
+    }
+
+    /// Gives the run that starts now the whole of the limit.
+    pub fn start_run(&self) {
+        let mut written = self.written();
+        written.earlier = written.paths.len();
+        self.bytes_left.store(self.limit.bytes.try_into().unwrap_or(i64::MAX), Relaxed);
+    }
+
     pub fn allow_write(&mut self, folder: &Path) -> Result<()> {
         self.writable.push(fs::canonicalize(folder).map_err(|error| Error::io("find", folder, &error))?);
         Ok(())
@@ -63,7 +103,7 @@ impl Files {
         self.await_turn.as_ref().map_or(Ok(()), |wait| wait())
     }
 
-    fn written(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+    fn written(&self) -> MutexGuard<'_, Written> {
         self.written.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -92,7 +132,14 @@ impl Files {
     /// Lets scripts replace a file that the user has saved from this process.
     #[cfg(feature = "cli")]
     pub fn note_written(&mut self, path: &Path) {
-        self.written().extend(resolve(path));
+        self.written().paths.extend(resolve(path));
+    }
+
+    /// Whether a save would replace a file that this process did not write, without leave to do so.
+    #[cfg(feature = "cli")]
+    pub fn is_protected(&self, path: &Path) -> bool {
+        let is_own = resolve(path).is_ok_and(|real| self.written().paths.contains(&real));
+        path.is_file() && !is_own && !self.may_overwrite
     }
 
     /// Lets `save` make the file, if scripts may write it, and lets them replace it afterwards.
@@ -100,18 +147,35 @@ impl Files {
         self.await_turn()?;
         // Resolving again after the save could give leave for another place.
         let real = resolve(path)?;
-        save(&self.destination(path, &real)?)?;
+        self.count_file(&real)?;
+        save(&self.destination(path, &real)?).map_err(|error| match self.bytes_left.load(Relaxed) {
+            0.. => error,
+            _ => budget::wrote_too_much(&memory::describe(self.limit.bytes.into()), Setting::MaxWrite),
+        })?;
         if let Some(mut ledger) = self.ledger() {
             ledger.note(&real);
         }
-        self.written().insert(real);
+        self.written().paths.insert(real);
         Ok(())
     }
 
-    /// Whether scripts may read all that is in a folder. Nobody is asked.
+    /// A file that is saved again counts once.
+    fn count_file(&self, real: &Path) -> Result<()> {
+        let Written { paths, earlier } = &*self.written();
+        if (paths.len() - earlier) as u64 >= self.limit.files && !paths.contains(real) {
+            return Err(budget::wrote_too_much(&counted(self.limit.files, "file"), Setting::MaxFiles));
+        }
+        Ok(())
+    }
+
+    /// Whether scripts may read what is in a folder. Nobody is asked.
     pub fn may_read_below(&self, folder: &Path) -> bool {
-        resolve(&folder.join("."))
-            .is_ok_and(|real| self.readable.iter().any(|allowed| real.starts_with(allowed)))
+        resolve(&folder.join(".")).is_ok_and(|real| self.why_unreadable(&real).is_none())
+    }
+
+    fn why_unreadable(&self, real: &Path) -> Option<&'static str> {
+        let is_named = self.readable.iter().any(|allowed| real.starts_with(allowed));
+        why_closed(&self.nearby, real, "it is outside the folders that scripts may read").filter(|_| !is_named)
     }
 
     /// Opens a file, if scripts may read it.
@@ -134,18 +198,12 @@ impl Files {
         // A path that no save would take, such as `a.rle/`, fails here too.
         let dir = atomic::locate(path).and_then(|_| exact::open_folder(parent));
         let folder = Folder::from_dir(dir.map_err(|error| Error::io("write", path, &error))?, parent);
-        Ok(Destination::in_folder(folder, name, path, may_replace))
+        Ok(Destination::in_folder(folder, name, path, may_replace, self.bytes_left.clone()))
     }
 
     fn check_read(&self, path: &Path, real: &Path) -> Result<()> {
-        if !self.readable.iter().any(|folder| real.starts_with(folder)) {
-            self.confirm(
-                "read",
-                path,
-                real,
-                "it is outside the folders that scripts may read",
-                Setting::AllowRead,
-            )?;
+        if let Some(why) = self.why_unreadable(real) {
+            self.confirm("read", path, real, why, Setting::AllowRead)?;
         }
         // Opening a pipe or a device could wait for ever.
         if fs::metadata(real).is_ok_and(|found| !found.is_file()) {
@@ -168,18 +226,10 @@ impl Files {
                 &format!("it is a broken link or a special file, which {} cannot cover", Setting::AllowWrite),
             ));
         }
-        if self.written().contains(real) {
+        if self.written().paths.contains(real) {
             return Ok(true);
         }
-        let is_hidden = |below: &Path| below.iter().any(|name| name.as_encoded_bytes().starts_with(b"."));
-        let places: Vec<&Path> =
-            self.writable.iter().filter_map(|folder| real.strip_prefix(folder).ok()).collect();
-        if places.iter().all(|below| is_hidden(below)) {
-            let why = if places.is_empty() {
-                "it is outside the folders that scripts may write"
-            } else {
-                "it is hidden, or in a hidden folder"
-            };
+        if let Some(why) = why_closed(&self.writable, real, "it is outside the folders that scripts may write") {
             self.confirm("write", path, real, why, Setting::AllowWrite)?;
         }
         if real.exists() && !self.may_overwrite {
@@ -205,6 +255,13 @@ impl Files {
         }
         Err(refusal(verb, path, &format!("{why}; {setting} allows that")))
     }
+}
+
+/// Nothing if a place is in plain sight below one of the folders.
+fn why_closed(folders: &[PathBuf], real: &Path, outside: &'static str) -> Option<&'static str> {
+    let places: Vec<_> = folders.iter().filter_map(|folder| real.strip_prefix(folder).ok()).collect();
+    let why = if places.is_empty() { outside } else { "it is hidden, or in a hidden folder" };
+    places.into_iter().all(is_hidden).then_some(why)
 }
 
 fn refusal(verb: &str, path: &Path, why: &str) -> Error {

@@ -21,6 +21,7 @@ impl Scene {
         }
         let inside = scene.path("in");
         scene.files.allow_read(&inside).and(scene.files.allow_write(&inside)).unwrap();
+        scene.files.start_run();
         scene
     }
 
