@@ -1,8 +1,7 @@
 //! Tables on the screen, and data in CSV and JSON files.
 
+mod apostrophes;
 mod columns;
-mod encoding;
-mod formula;
 mod numerals;
 mod reading;
 mod records;
@@ -19,6 +18,7 @@ use self::reading::{Header, Options};
 pub(super) use self::rows::Table;
 use super::Function;
 use crate::budget;
+use crate::encoding::decode;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::save::extension;
 use crate::script::call::Call;
@@ -38,7 +38,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["write_csv(path, rows)", "write_csv(path, rows, columns)"],
-        about: "Writes the rows that `table` takes to a `.csv` file, with numbers in full and `()` as an empty cell. Text that a spreadsheet would take for a formula gets a `'` before it.",
+        about: "Writes the rows that `table` takes to a `.csv` file, with numbers in full and `()` as an empty cell. Text that could be taken for a formula, a number or a date gets a `'` before it, so it stays text in a spreadsheet and comes back equal from `read_csv`.",
         example: r#"write_csv("sizes.csv", [["name", "cells"], ["glider", 5]])"#,
         run: |call| {
             let table = Table::of(call)?;
@@ -103,7 +103,10 @@ fn read(call: &Call<'_>, parse: impl FnOnce(&str, &dyn Fn(String)) -> Result<Dyn
         budget::check()?;
         budget::reserve(16 * bytes.len() as u128, || format!("reading {name}"))?;
     }
-    let value = encoding::decode(&bytes)
-        .and_then(|text| parse(&text, &|warning| call.host.warn(&format!("{name}: {warning}"))));
+    let text = decode(&bytes);
+    if text.contains('\0') {
+        bail!("{name}: it is not text, or is UTF-16 without a byte-order mark; a workbook must first be saved as CSV");
+    }
+    let value = parse(&text, &|warning| call.host.warn(&format!("{name}: {warning}")));
     Ok(value.map_err(|error| if error.kind() == ErrorKind::Invalid { error.at(&name) } else { error })?)
 }

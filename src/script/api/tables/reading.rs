@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rhai::{Array, Dynamic};
 
-use super::formula;
+use super::apostrophes;
 use super::numerals::{evident_mark, number};
 use super::records::{self, Record, SAMPLE, usual_width};
 use crate::budget;
@@ -31,7 +31,7 @@ pub(super) enum Header {
 pub(super) fn rows(text: &str, options: &Options, warn: &dyn Fn(String)) -> Result<Dynamic> {
     let (separator, mut records) = records::split(text, options.separator)?;
     let place = match options.header {
-        Header::Found => (!records.is_empty()).then(|| find_header(&records, warn)),
+        Header::Found => (!records.is_empty()).then(|| find_header(&records, warn)).transpose()?,
         Header::AtLine(line) => match records.iter().position(|record| record.line == line) {
             None => bail!("line {line} is blank or missing, so it cannot be the header"),
             place => place,
@@ -39,7 +39,7 @@ pub(super) fn rows(text: &str, options: &Options, warn: &dyn Fn(String)) -> Resu
         Header::Absent => None,
     };
     let header = place.and_then(|place| records.drain(..=place).next_back());
-    let marks = Marks::of(&records, separator, options.decimal, warn)?;
+    let marks = Marks::of(&records, separator, options.decimal)?;
     let names = header.as_ref().map(|header| names(header, &records)).transpose()?;
     warn_of_odd_rows(&records, warn)?;
     let row = |record: &Record| -> Result<Dynamic> {
@@ -60,7 +60,7 @@ fn is_number(cell: &str) -> bool {
 
 /// What programs write for a float that is not finite.
 fn named_float(cell: &str) -> Option<f64> {
-    let cell = cell.trim_start_matches('\'');
+    let cell = cell.strip_prefix('\'').filter(|rest| rest.starts_with('-')).unwrap_or(cell);
     cell.parse()
         .ok()
         .filter(|_| ["NaN", "nan", "inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity"].contains(&cell))
@@ -97,7 +97,7 @@ fn warn_of_odd_rows(records: &[Record], warn: &dyn Fn(String)) -> Result<()> {
 }
 
 /// Titles and notes above the header are narrower than the table, or start with `# `.
-fn find_header(records: &[Record], warn: &dyn Fn(String)) -> usize {
+fn find_header(records: &[Record], warn: &dyn Fn(String)) -> Result<usize> {
     let is_marked = |record: &Record| record.cells[0].starts_with("# ");
     let width =
         usual_width(records.iter().filter(|record| !is_marked(record)).take(SAMPLE).map(Record::extent)).0;
@@ -121,17 +121,18 @@ fn find_header(records: &[Record], warn: &dyn Fn(String)) -> usize {
     }
     let (header, line) = (&records[place], records[place].line);
     if header.cells.iter().all(|cell| cell.is_empty() || is_number(cell)) {
-        warn(format!(
-            "line {line} is taken for the header, though it holds only numbers; the option #{{header: false}} reads it as a row"
-        ));
-    } else if records[start.min(place)..place].iter().any(|record| record.extent() > 1)
+        bail!(
+            "line {line} holds only numbers, so it may be a row or the header{HINT}the option #{{header: false}} or #{{header: {line}}} says which"
+        );
+    }
+    if records[start.min(place)..place].iter().any(|record| record.extent() > 1)
         || (place > 0 && width > 1 && records[place - 1].extent() == width)
     {
         warn(format!(
             "line {line} is taken for the header, and the lines above it are left out; an option such as #{{header: {line}}} settles that"
         ));
     }
-    place
+    Ok(place)
 }
 
 /// Each column that has a name or a value, with a name that no other has.
@@ -154,7 +155,7 @@ fn names(header: &Record, records: &[Record]) -> Result<Vec<(usize, String)>> {
     for (column, name) in header.cells.iter().enumerate().filter(|(column, _)| is_used[*column]) {
         budget::check()?;
         let mut name =
-            if name.is_empty() { format!("column_{}", column + 1) } else { formula::unescape(name) };
+            if name.is_empty() { format!("column_{}", column + 1) } else { apostrophes::unescape(name) };
         while !taken.insert(name.clone()) {
             name += &format!("_{}", column + 1);
         }
@@ -164,7 +165,7 @@ fn names(header: &Record, records: &[Record]) -> Result<Vec<(usize, String)>> {
 }
 
 /// What is known of the decimal mark, which decides whether `1,234` is more than a thousand.
-struct Marks<'a> {
+struct Marks {
     chosen: Option<char>,
     /// For each column, how many more of its numbers need a point than a comma.
     leads: Vec<i64>,
@@ -172,11 +173,10 @@ struct Marks<'a> {
     /// Whether a column has numbers with points, and none that needs a decimal comma.
     has_bare_points: bool,
     separator: u8,
-    warn: std::cell::Cell<Option<&'a dyn Fn(String)>>,
 }
 
-impl<'a> Marks<'a> {
-    fn of(records: &[Record], separator: u8, chosen: Option<char>, warn: &'a dyn Fn(String)) -> Result<Self> {
+impl Marks {
+    fn of(records: &[Record], separator: u8, chosen: Option<char>) -> Result<Self> {
         let mut leads = vec![0; records.iter().map(|record| record.cells.len()).max().unwrap_or(0)];
         for (column, cell) in records.iter().flat_map(|record| record.cells.iter().enumerate()) {
             budget::check()?;
@@ -192,7 +192,6 @@ impl<'a> Marks<'a> {
             has_bare_points,
             leads,
             separator,
-            warn: Some(warn).into(),
         })
     }
 
@@ -206,7 +205,7 @@ impl<'a> Marks<'a> {
         Ok(number(cell, mark)
             .or_else(|| named_float(cell).map(Dynamic::from))
             .or_else(|| flag().map(Dynamic::from))
-            .unwrap_or_else(|| formula::unescape(cell).into()))
+            .unwrap_or_else(|| apostrophes::unescape(cell).into()))
     }
 
     fn mark(&self, cell: &str, line: u64, column: usize) -> Result<char> {
@@ -232,12 +231,6 @@ impl<'a> Marks<'a> {
         match (self.separator, cell.contains(',')) {
             // Semicolons are what a spreadsheet turns to when the comma is its decimal mark.
             (b';', true) => Ok(','),
-            (b',', true) => {
-                self.warn.take().inspect(|warn| {
-                    warn(format!("line {line}: the comma in {cell} is taken to mark thousands; {advice}"))
-                });
-                Ok('.')
-            }
             (b';', false) | (_, true) => {
                 bail!("line {line}: {cell} could be a fraction or a number of thousands{HINT}{advice}")
             }

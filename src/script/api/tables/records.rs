@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::apostrophes::is_escaped;
 use crate::budget;
 use crate::error::{Error, Result, bail};
 
@@ -11,12 +12,14 @@ const SEPARATORS: [u8; 4] = *b"\t;,|";
 /// How many records are looked at to tell the separator and the header.
 pub(super) const SAMPLE: usize = 200;
 
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 /// A last line that no file has. An open quote swallows it.
 const END: &str = "\0";
 
 pub(super) struct Record {
     pub line: u64,
-    /// Without the spaces around them.
+    /// Without the spaces around them, unless they are escaped.
     pub cells: Vec<String>,
 }
 
@@ -27,9 +30,9 @@ impl Record {
     }
 }
 
-/// The separator, and the records that are not blank. Lines end in line feeds.
+/// The separator, and the records that are not blank.
 pub(super) fn split(text: &str, separator: Option<u8>) -> Result<(u8, Vec<Record>)> {
-    let first = text.lines().next().unwrap_or_default();
+    let first = text.split(LINE_ENDS).next().unwrap_or_default();
     let declared = match first.trim_start_matches('"').as_bytes() {
         [s, e, p, b'=', sign, ..] if [*s, *e, *p].eq_ignore_ascii_case(b"sep") && sign.is_ascii() => {
             Some(*sign)
@@ -51,19 +54,20 @@ fn records(text: &str, separator: u8, limit: usize) -> Result<Vec<Record>> {
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    let mut records = Vec::new();
+    let (mut records, mut line, mut counted) = (Vec::new(), 1, 0);
     for found in reader.records().take(limit) {
         let found = found.map_err(|error| Error::invalid(error.to_string()))?;
         budget::check()?;
         budget::reserve(128 * found.len() as u128, || "a row of the table".into())?;
         // The reader's position is before the blank lines that it has passed over.
-        let (line, byte) = found.position().map_or((1, 0), |start| (start.line(), start.byte() as usize));
-        let line = line + text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count() as u64;
+        let rest = text[found.position().map_or(0, |start| start.byte() as usize)..].trim_start_matches(LINE_ENDS);
+        line += with_line_feeds(&text[counted..text.len() - rest.len()]).matches('\n').count() as u64;
+        counted = text.len() - rest.len();
         let record = Record { line, cells: found.iter().map(trimmed).collect() };
         // A table that was copied from a post may still have its fences.
         let is_fence = record.extent() == 1 && record.cells[0].starts_with("```");
-        // This is how a table of one column has a gap.
-        let is_gap = record.cells.len() == 1 && text[byte..].trim_start_matches('\n').starts_with("\"\"");
+        // This is how `write_csv` keeps a row that is empty.
+        let is_gap = rest.strip_prefix("\"\"").is_some_and(|rest| rest.trim_start_matches(',').starts_with(LINE_ENDS));
         records.extend(((record.extent() > 0 || is_gap) && !is_fence).then_some(record));
     }
     Ok(records)
@@ -71,8 +75,15 @@ fn records(text: &str, separator: u8, limit: usize) -> Result<Vec<Record>> {
 
 /// The reader leaves the quotes on a cell that was typed with a space before them.
 fn trimmed(cell: &str) -> String {
+    if is_escaped(cell) {
+        return cell.into();
+    }
     let quoted = || cell.strip_prefix(' ')?.trim().strip_prefix('"')?.strip_suffix('"');
-    quoted().unwrap_or(cell).trim().into()
+    with_line_feeds(quoted().unwrap_or(cell).trim())
+}
+
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The commonest of the counts above 1, and how often it occurs.
@@ -85,7 +96,8 @@ pub(super) fn usual_width(widths: impl Iterator<Item = usize>) -> (usize, usize)
 /// The one that divides most lines, and most of them alike.
 fn likely_separator(text: &str) -> Result<u8> {
     let mut best = (0, b',');
-    for separator in SEPARATORS {
+    let is_outside_quotes = |sign: &u8| text.split('"').step_by(2).any(|part| part.as_bytes().contains(sign));
+    for separator in SEPARATORS.into_iter().filter(is_outside_quotes) {
         let sample = records(text, separator, SAMPLE)?;
         if separator == b',' && is_one_column_of_decimals(&sample) {
             return Ok(b';');

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use rhai::{Array, Dynamic, Map, NativeCallContext};
 
-use super::formula;
+use super::apostrophes;
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::format::stream_error;
@@ -84,17 +84,15 @@ impl Table {
     }
 
     pub fn write_csv(&self, out: &mut dyn Write, context: &NativeCallContext<'_>) -> Result<()> {
-        let (mut separator, width) = ("", self.width());
+        let width = self.width();
         for line in self.lines() {
             for column in 0..width {
                 budget::check()?;
                 let cell = line.get(column).map_or(Ok(String::new()), |cell| field(cell, context))?;
-                // Alone on its line, an empty cell would be no row at all.
-                let cell = if width == 1 && cell.is_empty() { "\"\"" } else { &cell };
-                write!(out, "{separator}{cell}").map_err(stream_error)?;
-                separator = ",";
+                // A line of nothing but commas would be no row at all.
+                let cell = if column == 0 && line.iter().all(Dynamic::is_unit) { "\"\"" } else { &cell };
+                write!(out, "{}{cell}", if column == 0 { "" } else { "," }).map_err(stream_error)?;
             }
-            separator = "";
             writeln!(out).map_err(stream_error)?;
         }
         Ok(())
@@ -115,12 +113,15 @@ fn to_map(row: &Dynamic) -> Map {
 /// Semicolons and tabs are quoted too, since a reader may guess at the separator. A bracket could make
 /// a formula of a line that starts with a negative number, if that is read as one cell.
 fn field(cell: &Dynamic, context: &NativeCallContext<'_>) -> Result<String> {
-    if numbers::to_f64(cell).is_some_and(f64::is_nan) {
-        return Ok(String::new());
-    }
     let text = values::whole_text(cell, context)?;
+    if cell.is_unit() || cell.is_bool() || numbers::to_f64(cell).is_some() {
+        return Ok(if text == "-inf" { "'-inf".into() } else { text.into() });
+    }
+    if text.contains('\0') {
+        bail!("a CSV file cannot hold the character NUL, which is in `{}`", excerpt(&text));
+    }
     budget::reserve(8 * text.len() as u128, || "a cell of the table".into())?;
-    let text = formula::escape(&text);
+    let text = apostrophes::escape(&text);
     Ok(if text.contains([',', ';', '|', '(', '\t', '"', '\n', '\r']) {
         format!("\"{}\"", text.replace('"', "\"\""))
     } else {

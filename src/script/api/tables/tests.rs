@@ -57,20 +57,35 @@ fn written_text_is_never_a_formula() {
 }
 
 #[test]
+fn written_text_is_never_a_number_or_a_date() {
+    let code = r#"write_csv(path, [["23/3", "007", "SEPT2", "true", "B3/S23", "xs4_33", 7, true, -1.0 / 0.0, 0.0 / 0.0]])"#;
+    assert_eq!(run("", code).2, "'23/3,'007,'SEPT2,'true,B3/S23,xs4_33,7,true,'-inf,NaN\n");
+}
+
+#[test]
 fn what_is_written_is_read_back() {
-    let (mut random, letters) =
-        (Random::seeded(1), ['=', '-', '\'', '"', ',', ';', '\n', '\t', '|', 'é', 'a']);
-    let mut word = || (0..random.below(6)).map(|_| letters[random.below(11) as usize]).collect::<String>();
+    let pieces: Vec<_> = "=~-~'~\"~,~;~\n~\r~\t~|~é~ ~1~0~.~%~e~#~```~inf~NaN~TRUE~sep=~May~\u{feff}".split('~').collect();
+    let mut random = Random::seeded(1);
+    let mut word = || {
+        let word: String = (0..random.below(4)).map(|_| pieces[random.below(pieces.len() as u128) as usize]).collect();
+        format!("{word:?}").replace("\\u{feff}", "\\ufeff")
+    };
     let rows: Vec<_> = (0..300)
-        .map(|n| format!("#{{n: {n}, x: -{n}.125, w: {:?}}}", format!("{}z", word().trim_start())))
+        .map(|n| {
+            let (key, first) = (word(), word());
+            format!("[#{{{key}: {first}}}, #{{{key}: ()}}], [#{{{key}: {}, z: {}}}, #{{{key}: -{n}.125, z: {n}}}]", word(), word())
+        })
         .collect();
-    let code = format!("let rows = [{}]; write_csv(path, rows); read_csv(path) == rows", rows.join(", "));
-    assert_eq!(run("", &code).1, "true");
+    let code = format!("[{}].find(|rows| {{ write_csv(path, rows); read_csv(path) != rows }})", rows.join(", "));
+    assert_eq!(run("", &code).1, "()");
     let code = "let rows = [#{a: [2 ** 62, 2 ** 62].sum(), b: true, c: (), d: 1e-20, e: \"007\"}];
                 write_csv(path, rows); read_csv(path) == rows";
     assert_eq!(run("", code).1, "true");
-    for rows in [r#"[#{at: "3,4", heat: 1.125}, #{at: "5,6", heat: 2.375}]"#, "[#{n: 1}, #{n: ()}, #{n: 3}]"]
-    {
+    for rows in [
+        r#"[#{at: "3,4", heat: 1.125}, #{at: "5,6", heat: 2.375}]"#,
+        "[#{n: 1, m: 2}, #{n: (), m: ()}, #{n: 3, m: ()}]",
+        r#"[#{"a": "-inf", "b;c;d": "'-inf"}, #{"a": "", "b;c;d": "x;y;z\nx;y;z"}]"#,
+    ] {
         assert_eq!(
             run("", &format!("write_csv(path, {rows}); read_csv(path) == {rows}")).1,
             "true",
@@ -124,7 +139,7 @@ fn what_is_doubtful_is_said_with_its_line() {
         ("a,b\n1,2,3\n4,5,6\n", "line 2: there are 3 cells, but the header on line 1 has 2"),
         ("a,b\n1,\"2\n3,4\n", "line 2: a quotation mark is never closed"),
         ("PK\x03\x04\0\0", "saved as CSV"),
-        ("a,b\n\"1,234\",2\n", "line 2: the comma in 1,234 is taken to mark thousands"),
+        ("a,b\n\"1,234\",2\n", "line 2: 1,234 could be"),
         ("a\n1\nn/a\n2\n", "line 3: `n/a` stays text"),
         ("a,b\nx,1\nTotal,1\n", "line 3 looks like a total"),
         ("Title,May,\nname,10,20\nblock,1,2\n", "if it is a title, give the option #{header: 2}"),
