@@ -47,10 +47,17 @@ pub(crate) fn wrap(text: &str, indent: &str, width: usize) -> String {
     textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }
 
-/// A path as someone typed it, perhaps in quotes or starting with `~/`.
+/// A path as someone typed it or dropped it on the terminal: perhaps in quotes, with `\` before spaces and signs,
+/// or starting with `~/`.
 #[cfg(feature = "cli")]
 pub(crate) fn typed_path(text: &str) -> std::path::PathBuf {
-    let text = text.trim().trim_matches(['"', '\'']);
+    let text = text.trim();
+    let text = match text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+        Some(quoted) => quoted.into(),
+        None if cfg!(unix) && !std::path::Path::new(text).exists() => text.trim_matches('"').replace('\\', ""),
+        None => text.trim_matches('"').to_owned(),
+    };
+    let text = text.as_str();
     text.strip_prefix("~/").zip(std::env::home_dir()).map_or(text.into(), |(below, home)| home.join(below))
 }
 

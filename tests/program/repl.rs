@@ -179,3 +179,57 @@ fn a_census_and_an_identity_are_shown_with_names() {
     repl.enter("#{kind: 1, xs4_33: 2}").shows("#{\"kind\": 1");
     assert_eq!(home.pipe(&[], "census block").ok(), "#{\"xs4_33\": 1}");
 }
+
+#[test]
+fn a_completed_path_names_its_file() {
+    let home = Home::new();
+    let names = ["a b.rle", "b (1).rle", "c's.rle", "d$1;.rle", "'e.rle"];
+    for (index, name) in names.iter().enumerate() {
+        home.write(&format!("my files/{name}"), &format!("{}o!", index + 1));
+    }
+    let mut repl = Terminal::start(&home, &[]);
+    for (index, name) in names.iter().enumerate() {
+        for (start, end) in [(":load ", ""), ("load ", ""), ("load(\"", "\")")] {
+            let typed = format!("{start}my\t{}\t{}", &name[..1], if start == "load " { "\"" } else { end });
+            let loaded = format!("pop {}> ", index + 1);
+            let is_prompt = |repl: &mut Terminal| repl.screen().contents().trim_end().ends_with(loaded.trim_end());
+            repl.enter("clear").enter(&typed).until(&typed, is_prompt);
+        }
+    }
+    repl.enter(r":save my\ files/new\ \(2\).rle").shows("Saved");
+    assert!(home.path("my files/new (2).rle").exists());
+}
+
+#[test]
+fn saving_over_another_file_asks_first() {
+    let home = Home::new();
+    home.write("my file.rle", "precious");
+    let mut repl = Terminal::start(&home, &[]);
+    repl.enter(":save my\t").shows("Replace my file.rle? [y/N]").press("\r").shows("nothing was saved");
+    assert_eq!(home.read("my file.rle"), "precious");
+    repl.enter(":save my\t").until("a second question", |repl| repl.raw().matches("[y/N]").count() == 2);
+    repl.press("y\r").shows("Saved").enter("place block").enter(":save my file.rle").shows("Saved 4 cells");
+}
+
+#[test]
+fn a_bad_byte_in_the_history_loses_no_entry() {
+    let (home, history) = (Home::new(), "../state/lifebox/history");
+    home.write(history, "");
+    std::fs::write(home.path(history), b"#V2\n// th\xc3\xa9\n// un caf\xe9 noir\nlet three = 3\n").unwrap();
+    Terminal::start(&home, &[]).ready().press(UP).shows("let three").press(CTRL_U).enter("quit").ends(0);
+    assert_eq!(home.read(history), "#V2\n// thé\n// un café noir\nlet three = 3\nquit\n");
+}
+
+#[test]
+fn piped_rle_brings_its_grid_unless_one_was_chosen() {
+    let entries = "x = 3, y = 1\n3o!\ngrid()\n";
+    assert_eq!(Home::new().pipe(&[], entries).ok(), "plane");
+    assert_eq!(Home::new().pipe(&["--grid", "80x49"], entries).ok(), "T80,49");
+}
+
+#[test]
+fn a_run_can_be_repeated_from_the_seed_that_it_reports() {
+    let (home, code) = (Home::new(), "print(seed()); random()");
+    let first = home.run(&["eval", code]).ok();
+    assert_eq!(home.run(&["eval", code, "--seed", first.lines().next().unwrap()]).ok(), first);
+}

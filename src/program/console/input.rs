@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::signals::while_waiting;
 use super::{note, progress, system};
 use crate::budget;
+use crate::encoding::decode;
 use crate::error::{Error, Result, bail};
 use crate::program::tui::{View, terminal};
 use crate::script::{Host, User, Viewer};
@@ -53,7 +54,7 @@ fn await_typing() -> Result<()> {
 pub(crate) fn read_line() -> Result<Option<String>> {
     let line = read_up_to_limit(|input, bytes| input.read_until(b'\n', bytes))?;
     let text = line.strip_suffix(b"\n").map_or(&line[..], |text| text.strip_suffix(b"\r").unwrap_or(text));
-    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(text).into_owned()))
+    Ok((!line.is_empty()).then(|| decode(text).into_owned()))
 }
 
 fn read_up_to_limit(read: fn(&mut dyn BufRead, &mut Vec<u8>) -> io::Result<usize>) -> Result<Vec<u8>> {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crossterm::style::Stylize;
-use rustyline::completion::{Completer, FilenameCompleter, Pair};
+use rustyline::completion::{Completer, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
@@ -19,10 +19,10 @@ use crate::error::{Error, Result};
 use crate::program::tui::terminal;
 use crate::script::syntax::{self, KEYWORDS, Token};
 use crate::script::{Host, Runtime, reference};
-use crate::text::{shorten, visible};
+use crate::text::{shorten, typed_path, visible};
 
-const TAKE_PATHS: [&str; 11] =
-    [":load", ":save", ":run", "load", "save", "read", "gif", "plot", "read_csv", "write_csv", "read_json"];
+const TAKE_PATHS: [&str; 9] =
+    ["read_all", "load", "save", "read", "gif", "plot", "read_csv", "write_csv", "read_json"];
 const TAKE_PATTERNS: [&str; 7] = ["place", "paste", "erase", "show", "pattern", "identify", "census"];
 
 pub(super) type LineEditor<'a> = Editor<Assistant<'a>, FileHistory>;
@@ -164,6 +164,11 @@ impl Completer for Assistant<'_> {
 
     fn complete(&self, line: &str, caret: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<Pair>)> {
         let before = &line[..caret];
+        if let Some((":load" | ":save" | ":run", path)) = before.trim_start().split_once(' ') {
+            let path = path.trim_start();
+            let path = path.strip_prefix('"').unwrap_or(path);
+            return Ok((caret - path.len(), paths_from(path, |path| path)));
+        }
         let in_string = syntax::tokens(before)
             .last()
             .filter(|(range, token)| *token == Token::Text && (range.len() == 1 || !before.ends_with('"')));
@@ -181,7 +186,8 @@ impl Completer for Assistant<'_> {
         };
         let mut names: Vec<String> = match callee {
             Some(name) if TAKE_PATHS.contains(&name) => {
-                return FilenameCompleter::new().complete_path(line, caret);
+                let is_quoted = before[..start].ends_with('"');
+                return Ok((start, paths_from(&before[start..], |path| as_argument(path, is_quoted))));
             }
             Some("help") => reference::help_names().into_iter().map(String::from).collect(),
             Some(_) => catalog::entries().map(|entry| entry.name.into()).collect(),
@@ -192,6 +198,30 @@ impl Completer for Assistant<'_> {
         names.dedup();
         Ok((start, names.into_iter().map(|name| Pair { display: name.clone(), replacement: name }).collect()))
     }
+}
+
+/// The files and folders whose paths start as typed, each as `spell` writes it.
+fn paths_from(typed: &str, spell: impl Fn(String) -> String) -> Vec<Pair> {
+    let (folder, start) = typed.split_at(typed.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
+    let pair = |entry: std::fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        let is_offered = name.starts_with(start) && !name.contains(char::is_control);
+        let display = is_offered.then(|| name + if entry.path().is_dir() { "/" } else { "" })?;
+        Some(Pair { replacement: spell(format!("{folder}{display}")), display })
+    };
+    let entries = std::fs::read_dir(typed_path(folder).join(".")).into_iter().flatten().flatten();
+    let mut pairs: Vec<_> = entries.filter_map(pair).collect();
+    pairs.sort_by(|a, b| a.display.cmp(&b.display));
+    pairs
+}
+
+/// A path within a string, or after a call without brackets, where one with signs of Rhai needs quotes.
+fn as_argument(path: String, is_quoted: bool) -> String {
+    let escaped = path.replace('"', "\\\"");
+    if is_quoted || path.chars().all(|c| c.is_alphanumeric() || "_-./~".contains(c)) {
+        return escaped;
+    }
+    format!("\"{escaped}{}", if path.ends_with('/') { "" } else { "\"" })
 }
 
 impl Assistant<'_> {

@@ -9,19 +9,20 @@ mod pending;
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
+use std::path::Path;
 
 use rustyline::error::ReadlineError;
 
 use self::entry::Entry;
 use self::pending::Pending;
 use crate::catalog;
-use crate::error::{Error, Result};
-use crate::format::ReadOptions;
+use crate::encoding::decode;
+use crate::error::{Error, Result, bail};
+use crate::format::{atomic, stream_error};
 use crate::pattern::Pattern;
 use crate::program::console::{self, ScriptRunner, input};
 use crate::program::state_folder;
 use crate::script::{Source, read_script, values};
-use crate::session::Session;
 use crate::text::one_line;
 
 const GREETING: &str = "Conway's Life, scripted in Rhai. Three things to try:
@@ -48,7 +49,10 @@ pub(crate) fn run(mut runner: ScriptRunner) -> Result<i32> {
 fn converse(runner: &ScriptRunner) -> Result<()> {
     let mut editor = editor::new(runner.runtime(), &runner.budget).map_err(editor::failed)?;
     let history = state_folder::place_for("history").ok();
-    history.iter().for_each(|path| drop(editor.load_history(path)));
+    if let Some(path) = &history {
+        mend_history(path);
+        editor.load_history(path).ok();
+    }
     runner.host().files.borrow_mut().ask = Some(input::confirm);
     console::print(&format!("lifebox {}: {GREETING}", env!("CARGO_PKG_VERSION")));
     loop {
@@ -79,6 +83,13 @@ fn converse(runner: &ScriptRunner) -> Result<()> {
     }
 }
 
+/// The editor neither reads nor adds to a history that is not UTF-8. Each line is decoded alone, to spare the good ones.
+fn mend_history(path: &Path) {
+    let Some(bytes) = std::fs::read(path).ok().filter(|bytes| str::from_utf8(bytes).is_err()) else { return };
+    let text: String = bytes.split_inclusive(|&byte| byte == b'\n').map(decode).collect();
+    atomic::write(path, |out| out.write_all(text.as_bytes()).map_err(stream_error)).ok();
+}
+
 /// Goes on after errors, and returns the first one's status.
 fn drain_pipe(runner: &ScriptRunner) -> Result<i32> {
     let (mut status, mut lines_read) = (0, 0);
@@ -100,7 +111,7 @@ fn drain_pipe(runner: &ScriptRunner) -> Result<i32> {
             };
             lines_read += 1;
             let was_skipping = pending.is_skipping();
-            match pending.push(if lines_read == 1 { line.trim_start_matches('\u{feff}') } else { &line }) {
+            match pending.push(&line) {
                 Ok(false) => {}
                 Ok(true) => break,
                 // An entry that cannot even be skipped may have no end.
@@ -135,8 +146,6 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             )));
         }
     };
-    // What a person opens or pastes keeps its marks.
-    let for_user = |options: ReadOptions| if is_chatty { options.with_marks(true) } else { options };
     host.forget_warnings();
     match entry::understand(text, runner.runtime())? {
         Entry::Nothing => {}
@@ -153,7 +162,7 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             runner.run(source, false)?;
         }
         Entry::Load(path) => {
-            let options = for_user(host.read_options.borrow().clone());
+            let options = host.read_options.borrow().clone();
             let pattern = runner
                 .budget
                 .run(|| options.read(&path).and_then(|pattern| host.open(&pattern).map(|()| pattern)))?;
@@ -161,15 +170,18 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             confirm("Loaded", &pattern);
         }
         Entry::Save(path) => {
+            let question = one_line(&format!("Replace {}?", path.display()));
+            if is_chatty && host.files.borrow().is_protected(&path) && !input::confirm(&question) {
+                bail!("nothing was saved, and {} is as it was", path.display());
+            }
             let snapshot = host.board().snapshot();
             runner.budget.run(|| snapshot.save(&path))?.iter().for_each(|loss| host.warn(loss));
             host.files.borrow_mut().note_written(&path);
             confirm("Saved", &snapshot);
         }
         Entry::Paste => {
-            let pattern = runner.budget.run(|| catalog::parse(text, &for_user(host.options_for_cells())))?;
-            let add = if is_chatty { Session::add_pasted_by_user } else { Session::add_pattern };
-            runner.budget.run(|| add(&mut host.session.borrow_mut(), &pattern, true))?;
+            let pattern = runner.budget.run(|| catalog::parse(text, &host.options_for_cells()))?;
+            runner.budget.run(|| host.session.borrow_mut().add_pasted_by_user(&pattern, true))?;
             host.warn_about(&pattern, "the pattern");
             host.check_rule(&pattern);
             confirm("Placed", &pattern);

@@ -78,10 +78,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
-        forms: &["seed(n)"],
-        about: "Makes what is random repeatable, a rule's chances too. A seed gives the same numbers on every machine and in every release.",
+        forms: &["seed(n)", "seed()"],
+        about: "Makes what is random repeatable, a rule's chances too. A seed gives the same numbers on every machine and in every release. Without n it gives the seed, also if none was chosen, so that `--seed` can repeat the run.",
         example: "seed(7); fill(0.5)",
-        run: |call| give(call.int("n").map(|seed| call.host.session.borrow_mut().seed(seed))),
+        run: |call| match call.optional("n", Call::int)? {
+            Some(seed) => Ok(call.host.session.borrow_mut().seed(seed).into()),
+            None => Ok(call.host.session.borrow().random.seed().into()),
+        },
     },
     Function {
         forms: &["random()", "random(range)"],
