@@ -1,60 +1,45 @@
-//! What an analysis knows, in the protocol's terms.
-//!
-//! The answers are plain JSON. A crate of the protocol's types takes longer to build than they are worth here.
+//! What an analysis knows, in the protocol's terms, and in the forms that the editor says it takes.
 
-use serde_json::{Value, json};
+use lsp_types::{
+    CompletionItem, CompletionItemKind, Diagnostic, DiagnosticSeverity, Documentation, Hover, HoverContents,
+    Location, MarkupContent, MarkupKind, ParameterInformation, ParameterLabel, SignatureHelp,
+    SignatureInformation, SymbolInformation, SymbolKind, TextDocumentClientCapabilities, TextEdit,
+};
+use url::Url;
 
-use super::document::{position, range, uri_of};
+use super::document::{position, range};
 use crate::script::check::{Analysis, Entry, Role, Severity, Signature};
 use crate::text::{counted, one_line};
-
-/// The protocol's `TextDocumentSyncKind` for whole texts, and its `SymbolKind` for a function.
-const FULL_SYNC: u8 = 1;
-const FUNCTION_SYMBOL: u8 = 12;
-
-/// The protocol's `CompletionItemKind`.
-fn completion_kind(role: Role) -> u8 {
-    match role {
-        Role::Function => 3,
-        Role::Variable => 6,
-        Role::Module => 9,
-        Role::Pattern => 12,
-        Role::Keyword => 14,
-        Role::Constant => 21,
-    }
-}
-
-pub(super) fn abilities() -> Value {
-    json!({
-        "capabilities": {
-            "textDocumentSync": {"openClose": true, "change": FULL_SYNC, "save": true},
-            "hoverProvider": true,
-            "completionProvider": {"triggerCharacters": [".", ":", "\""]},
-            "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
-            "definitionProvider": true,
-            "documentSymbolProvider": true,
-        },
-        "serverInfo": {"name": "lifebox", "version": env!("CARGO_PKG_VERSION")},
-    })
-}
 
 fn code(analysis: &Analysis) -> &str {
     &analysis.script().source.text
 }
 
-fn markdown(text: &str) -> Value {
-    json!({"kind": "markdown", "value": text})
+/// Markdown for an editor that likes that best, and otherwise plain text.
+fn markup(markdown: &str, formats: Option<&Vec<MarkupKind>>) -> MarkupContent {
+    if formats.and_then(|formats| formats.first()) == Some(&MarkupKind::Markdown) {
+        return MarkupContent { kind: MarkupKind::Markdown, value: markdown.into() };
+    }
+    let lines: Vec<_> = markdown.lines().filter(|line| !line.starts_with("```")).collect();
+    MarkupContent { kind: MarkupKind::PlainText, value: lines.join("\n") }
+}
+
+fn documentation(markdown: &str, formats: Option<&Vec<MarkupKind>>) -> Option<Documentation> {
+    Some(match markup(markdown, formats) {
+        MarkupContent { kind: MarkupKind::PlainText, value } => Documentation::String(value),
+        content => Documentation::MarkupContent(content),
+    })
 }
 
 /// The script's own, and a note at each import of a file that has errors.
-pub(super) fn findings(analysis: &Analysis) -> Vec<Value> {
-    let diagnostic = |span, severity, message: String| {
-        json!({
-            "range": range(code(analysis), span),
-            "severity": if severity == Severity::Error { 1 } else { 2 },
-            "source": "lifebox",
-            "message": message,
-        })
+pub(super) fn findings(analysis: &Analysis) -> Vec<Diagnostic> {
+    let diagnostic = |span, severity, message| Diagnostic {
+        severity: Some(match severity {
+            Severity::Error => DiagnosticSeverity::ERROR,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+        }),
+        source: Some("lifebox".into()),
+        ..Diagnostic::new_simple(range(code(analysis), span), message)
     };
     let script = analysis.script();
     let own = script
@@ -71,63 +56,90 @@ pub(super) fn findings(analysis: &Analysis) -> Vec<Value> {
     own.chain(imported).collect()
 }
 
-pub(super) fn hover(analysis: &Analysis, at: usize) -> Option<Value> {
+/// A request about a place in a text.
+pub(super) struct Question<'a> {
+    pub uri: &'a Url,
+    pub analysis: &'a Analysis,
+    pub at: usize,
+    pub client: &'a TextDocumentClientCapabilities,
+}
+
+pub(super) fn hover(Question { analysis, at, client, .. }: Question<'_>) -> Option<Hover> {
     let (span, help) = analysis.assistant().hover(at)?;
-    Some(json!({"contents": markdown(&help), "range": range(code(analysis), &span)}))
+    let formats = client.hover.as_ref().and_then(|hover| hover.content_format.as_ref());
+    Some(Hover { contents: HoverContents::Markup(markup(&help, formats)), range: Some(range(code(analysis), &span)) })
 }
 
-pub(super) fn completions(analysis: &Analysis, at: usize) -> Value {
+pub(super) fn completions(Question { analysis, at, client, .. }: Question<'_>) -> Option<Vec<CompletionItem>> {
     let (start, entries) = analysis.assistant().completions(at);
-    let typed = range(code(analysis), &(start..at));
-    let item = |entry: Entry| {
-        let mut item = json!({
-            "label": entry.name,
-            "kind": completion_kind(entry.role),
-            "documentation": markdown(&entry.help),
-            "textEdit": {"range": typed, "newText": entry.name},
-        });
-        if !entry.forms.is_empty() {
-            item["detail"] = entry.forms.join(" or ").into();
-        }
-        item
+    let (typed, client) = (range(code(analysis), &(start..at)), client.completion.as_ref());
+    let formats = client.and_then(|client| client.completion_item.as_ref()?.documentation_format.as_ref());
+    // An editor that lists no kinds knows only those of the protocol's first version.
+    let has_newer_kinds = client.and_then(|client| client.completion_item_kind.as_ref()?.value_set.as_ref()).is_some();
+    let item = |entry: Entry| CompletionItem {
+        kind: Some(match entry.role {
+            Role::Function => CompletionItemKind::FUNCTION,
+            Role::Constant if has_newer_kinds => CompletionItemKind::CONSTANT,
+            Role::Variable | Role::Constant => CompletionItemKind::VARIABLE,
+            Role::Module => CompletionItemKind::MODULE,
+            Role::Pattern => CompletionItemKind::VALUE,
+            Role::Keyword => CompletionItemKind::KEYWORD,
+        }),
+        detail: (!entry.forms.is_empty()).then(|| entry.forms.join(" or ")),
+        documentation: documentation(&entry.help, formats),
+        text_edit: Some(TextEdit::new(typed, entry.name.clone()).into()),
+        label: entry.name,
+        ..CompletionItem::default()
     };
-    entries.into_iter().map(item).collect()
+    Some(entries.into_iter().map(item).collect())
 }
 
-pub(super) fn signatures(analysis: &Analysis, at: usize) -> Option<Value> {
+pub(super) fn signatures(Question { analysis, at, client, .. }: Question<'_>) -> Option<SignatureHelp> {
     let (signatures, argument) = analysis.assistant().signatures(at).filter(|(all, _)| !all.is_empty())?;
     let active = signatures.iter().position(|signature| argument < signature.parameters.len());
+    let client = client.signature_help.as_ref().and_then(|help| help.signature_information.as_ref());
+    let takes_offsets = client.and_then(|client| client.parameter_information.as_ref()?.label_offset_support);
     let information = |Signature { form, parameters, about }| {
-        let column = |offset| position(&form, offset).character;
-        let parameters: Value =
-            parameters.iter().map(|span| json!({"label": [column(span.start), column(span.end)]})).collect();
-        json!({"label": form, "documentation": markdown(&about), "parameters": parameters})
+        let parameter = |span: &std::ops::Range<usize>| ParameterInformation {
+            label: match takes_offsets {
+                Some(true) => ParameterLabel::LabelOffsets([span.start, span.end].map(|at| position(&form, at).character)),
+                _ => ParameterLabel::Simple(form[span.clone()].into()),
+            },
+            documentation: None,
+        };
+        SignatureInformation {
+            parameters: Some(parameters.iter().map(parameter).collect()),
+            documentation: documentation(&about, client.and_then(|client| client.documentation_format.as_ref())),
+            label: form,
+            active_parameter: None,
+        }
     };
-    Some(json!({
-        "signatures": signatures.into_iter().map(information).collect::<Value>(),
-        "activeSignature": active.unwrap_or(0),
-        "activeParameter": argument,
-    }))
+    Some(SignatureHelp {
+        signatures: signatures.into_iter().map(information).collect(),
+        active_signature: Some(active.unwrap_or(0) as u32),
+        active_parameter: Some(argument as u32),
+    })
 }
 
-pub(super) fn definition(own_uri: &str, analysis: &Analysis, at: usize) -> Option<Value> {
+pub(super) fn definition(Question { uri, analysis, at, .. }: Question<'_>) -> Option<Location> {
     let (file, span) = analysis.assistant().definition(at)?;
-    let uri = if std::ptr::eq(file, analysis.script()) {
-        own_uri.into()
-    } else {
-        uri_of(file.source.name.as_ref())?
+    let uri = match std::ptr::eq(file, analysis.script()) {
+        true => uri.clone(),
+        false => Url::from_file_path(std::path::absolute(&file.source.name).ok()?).ok()?,
     };
-    Some(json!({"uri": uri, "range": range(&file.source.text, &span)}))
+    Some(Location::new(uri, range(&file.source.text, &span)))
 }
 
 /// The script's functions.
-pub(super) fn symbols(uri: &str, analysis: &Analysis) -> Value {
-    let symbols = analysis.script().outline.functions().map(|function| {
-        json!({
-            "name": function.form(),
-            "kind": FUNCTION_SYMBOL,
-            "location": {"uri": uri, "range": range(code(analysis), &function.span)},
-        })
+#[expect(deprecated, reason = "the field `deprecated` is, but has to be given")]
+pub(super) fn symbols(uri: &Url, analysis: &Analysis) -> Vec<SymbolInformation> {
+    let symbols = analysis.script().outline.functions().map(|function| SymbolInformation {
+        name: function.form(),
+        kind: SymbolKind::FUNCTION,
+        location: Location::new(uri.clone(), range(code(analysis), &function.span)),
+        tags: None,
+        deprecated: None,
+        container_name: None,
     });
     symbols.collect()
 }

@@ -1,6 +1,6 @@
 //! The language server, as an editor sees it.
 
-use std::io::{BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout};
 
 use lsp_server::{Message, Notification, Request};
@@ -15,15 +15,21 @@ struct Editor {
 }
 
 impl Editor {
-    fn start() -> Self {
+    fn spawn() -> Self {
         let home = Home::new();
         let mut server = home.command(&["lsp"]).spawn().unwrap();
-        let mut editor = Self { home, replies: BufReader::new(server.stdout.take().unwrap()), server };
-        assert_eq!(
-            editor.ask("initialize", json!({"capabilities": {}}))["capabilities"]["hoverProvider"],
-            true
-        );
+        Self { home, replies: BufReader::new(server.stdout.take().unwrap()), server }
+    }
+
+    fn start_with(capabilities: Value) -> Self {
+        let mut editor = Self::spawn();
+        let reply = editor.ask("initialize", json!({"capabilities": {"textDocument": capabilities}}));
+        assert_eq!(reply["capabilities"]["hoverProvider"], true);
         editor
+    }
+
+    fn start() -> Self {
+        Self::start_with(json!({}))
     }
 
     fn uri(&self, name: &str) -> String {
@@ -142,7 +148,7 @@ fn it_helps_with_unfinished_code() {
     let help = editor.ask_after("signatureHelp", "place(pattern(\"a,b\"), [1, 2][0], ");
     let active = &help["signatures"][help["activeSignature"].as_u64().unwrap() as usize];
     assert_eq!((&active["label"], &help["activeParameter"]), (&json!("place(p, x, y)"), &json!(2)));
-    assert_eq!(active["parameters"][2]["label"], json!([12, 13]));
+    assert_eq!(active["parameters"][2]["label"], "y");
 
     let place = editor.ask_after("definition", &format!("{import}lib::twice"));
     assert_eq!(
@@ -157,10 +163,54 @@ fn it_helps_with_unfinished_code() {
 fn wrong_messages_do_not_end_it() {
     let mut editor = Editor::start();
     editor.server.stdin.as_mut().unwrap().write_all(b"Content-Length: 2\r\n\r\n{]").unwrap();
+    let header: Vec<_> = (&mut editor.replies).lines().take(2).map(Result::unwrap).collect();
+    let length = header[0].strip_prefix("Content-Length: ").unwrap().parse().unwrap();
+    let reply: Value = serde_json::from_reader((&mut editor.replies).take(length)).unwrap();
+    assert_eq!((reply.get("id"), &reply["error"]["code"]), (Some(&Value::Null), &json!(-32700)));
     editor.tell("textDocument/didChange", json!({"textDocument": 5}));
     assert_eq!(editor.ask("textDocument/rename", json!({})), -32601);
     assert_eq!(editor.ask("textDocument/hover", json!([])), -32602);
     let unopened = json!({"textDocument": {"uri": "untitled:1"}, "position": {"line": 9, "character": 9}});
     assert_eq!(editor.ask("textDocument/hover", unopened), Value::Null);
     editor.stop();
+}
+
+#[test]
+fn answers_take_the_forms_that_the_editor_asks_for() {
+    let mut plain = Editor::start();
+    let hover = plain.ask_after("hover", "step")["contents"].take();
+    assert!(hover["kind"] == "plaintext" && !hover["value"].as_str().unwrap().contains("```"), "{hover}");
+    assert!(plain.ask_after("completion", "ste")[0]["documentation"].is_string());
+    plain.stop();
+    let mut rich = Editor::start_with(json!({
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": true}}},
+    }));
+    assert_eq!(rich.ask_after("hover", "step")["contents"]["kind"], "markdown");
+    assert_eq!(rich.ask_after("signatureHelp", "get(")["signatures"][0]["parameters"][1]["label"], json!([7, 8]));
+    rich.stop();
+}
+
+#[test]
+fn a_lone_carriage_return_ends_a_line() {
+    let mut editor = Editor::start();
+    let found = editor.open("a.rhai", "// a note\rstep();\rplcae();");
+    assert_eq!(found[0]["range"]["start"], json!({"line": 2, "character": 0}));
+    editor.stop();
+}
+
+#[test]
+fn nothing_is_done_before_initialize_or_after_shutdown() {
+    let mut editor = Editor::spawn();
+    let opened = json!({"textDocument": {"uri": "untitled:1", "languageId": "rhai", "version": 1, "text": "fn f() {}"}});
+    editor.tell("textDocument/didOpen", opened.clone());
+    assert_eq!(editor.ask("shutdown", Value::Null), -32002);
+    assert!(editor.ask("initialize", json!({"capabilities": {}})).is_object());
+    assert_eq!(editor.ask("textDocument/documentSymbol", opened.clone()), Value::Null);
+    assert_eq!(editor.ask("shutdown", Value::Null), Value::Null);
+    assert_eq!(editor.ask("initialize", json!({"capabilities": {}})), -32600);
+    editor.tell("textDocument/didOpen", opened);
+    editor.tell("exit", Value::Null);
+    assert_eq!(std::io::read_to_string(editor.replies).unwrap(), "");
+    assert!(editor.server.wait().unwrap().success());
 }
