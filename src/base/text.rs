@@ -54,7 +54,9 @@ pub(crate) fn typed_path(text: &str) -> std::path::PathBuf {
     let text = text.trim();
     let text = match text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
         Some(quoted) => quoted.into(),
-        None if cfg!(unix) && !std::path::Path::new(text).exists() => text.trim_matches('"').replace('\\', ""),
+        None if cfg!(unix) && !std::path::Path::new(text).exists() => {
+            text.trim_matches('"').replace('\\', "")
+        }
         None => text.trim_matches('"').to_owned(),
     };
     let text = text.as_str();

@@ -43,7 +43,7 @@ impl Source {
     }
 
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Self {
-        let text = decode(bytes).replace("\r\n", "\n");
+        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
         Self {
             name: path.display().to_string(),
             text,

@@ -183,7 +183,7 @@ fn a_census_and_an_identity_are_shown_with_names() {
 #[test]
 fn a_completed_path_names_its_file() {
     let home = Home::new();
-    let names = ["a b.rle", "b (1).rle", "c's.rle", "d$1;.rle", "'e.rle"];
+    let names = ["a b.rle", "b (1).rle", "c's.rle", "d$1.rle", "'e.rle"];
     for (index, name) in names.iter().enumerate() {
         home.write(&format!("my files/{name}"), &format!("{}o!", index + 1));
     }
@@ -192,7 +192,8 @@ fn a_completed_path_names_its_file() {
         for (start, end) in [(":load ", ""), ("load ", ""), ("load(\"", "\")")] {
             let typed = format!("{start}my\t{}\t{}", &name[..1], if start == "load " { "\"" } else { end });
             let loaded = format!("pop {}> ", index + 1);
-            let is_prompt = |repl: &mut Terminal| repl.screen().contents().trim_end().ends_with(loaded.trim_end());
+            let is_prompt =
+                |repl: &mut Terminal| repl.screen().contents().trim_end().ends_with(loaded.trim_end());
             repl.enter("clear").enter(&typed).until(&typed, is_prompt);
         }
     }

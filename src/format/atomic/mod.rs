@@ -49,8 +49,19 @@ impl Destination {
 
     /// Exactly this name in this folder: no link is followed.
     #[cfg(feature = "script")]
-    pub fn in_folder(folder: Folder, name: &OsStr, path: &Path, may_replace: bool, bytes_left: Arc<AtomicI64>) -> Self {
-        Self { path: path.into(), place: Some((Arc::new(folder), name.into())), may_replace, bytes_left: Some(bytes_left) }
+    pub fn in_folder(
+        folder: Folder,
+        name: &OsStr,
+        path: &Path,
+        may_replace: bool,
+        bytes_left: Arc<AtomicI64>,
+    ) -> Self {
+        Self {
+            path: path.into(),
+            place: Some((Arc::new(folder), name.into())),
+            may_replace,
+            bytes_left: Some(bytes_left),
+        }
     }
 
     pub fn path(&self) -> &Path {

@@ -67,15 +67,21 @@ pub(super) struct Question<'a> {
 pub(super) fn hover(Question { analysis, at, client, .. }: Question<'_>) -> Option<Hover> {
     let (span, help) = analysis.assistant().hover(at)?;
     let formats = client.hover.as_ref().and_then(|hover| hover.content_format.as_ref());
-    Some(Hover { contents: HoverContents::Markup(markup(&help, formats)), range: Some(range(code(analysis), &span)) })
+    Some(Hover {
+        contents: HoverContents::Markup(markup(&help, formats)),
+        range: Some(range(code(analysis), &span)),
+    })
 }
 
-pub(super) fn completions(Question { analysis, at, client, .. }: Question<'_>) -> Option<Vec<CompletionItem>> {
+pub(super) fn completions(
+    Question { analysis, at, client, .. }: Question<'_>,
+) -> Option<Vec<CompletionItem>> {
     let (start, entries) = analysis.assistant().completions(at);
     let (typed, client) = (range(code(analysis), &(start..at)), client.completion.as_ref());
     let formats = client.and_then(|client| client.completion_item.as_ref()?.documentation_format.as_ref());
     // An editor that lists no kinds knows only those of the protocol's first version.
-    let has_newer_kinds = client.and_then(|client| client.completion_item_kind.as_ref()?.value_set.as_ref()).is_some();
+    let has_newer_kinds =
+        client.and_then(|client| client.completion_item_kind.as_ref()?.value_set.as_ref()).is_some();
     let item = |entry: Entry| CompletionItem {
         kind: Some(match entry.role {
             Role::Function => CompletionItemKind::FUNCTION,
@@ -102,14 +108,19 @@ pub(super) fn signatures(Question { analysis, at, client, .. }: Question<'_>) ->
     let information = |Signature { form, parameters, about }| {
         let parameter = |span: &std::ops::Range<usize>| ParameterInformation {
             label: match takes_offsets {
-                Some(true) => ParameterLabel::LabelOffsets([span.start, span.end].map(|at| position(&form, at).character)),
+                Some(true) => ParameterLabel::LabelOffsets(
+                    [span.start, span.end].map(|at| position(&form, at).character),
+                ),
                 _ => ParameterLabel::Simple(form[span.clone()].into()),
             },
             documentation: None,
         };
         SignatureInformation {
             parameters: Some(parameters.iter().map(parameter).collect()),
-            documentation: documentation(&about, client.and_then(|client| client.documentation_format.as_ref())),
+            documentation: documentation(
+                &about,
+                client.and_then(|client| client.documentation_format.as_ref()),
+            ),
             label: form,
             active_parameter: None,
         }

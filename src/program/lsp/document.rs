@@ -10,7 +10,8 @@ fn line_starts(text: &str) -> impl Iterator<Item = usize> {
 }
 
 pub(super) fn position(text: &str, offset: usize) -> Position {
-    let (line, start) = (0..).zip(line_starts(text).take_while(|&start| start <= offset)).last().unwrap_or_default();
+    let (line, start) =
+        (0..).zip(line_starts(text).take_while(|&start| start <= offset)).last().unwrap_or_default();
     Position { line, character: text[start..offset].encode_utf16().count() as u32 }
 }
 
@@ -40,7 +41,8 @@ mod tests {
             for (at, _) in text.char_indices().filter(|(_, c)| *c != '\n') {
                 assert_eq!(offset(text, position(text, at)), at);
             }
-            let wrong = [(0, 9), (1, 2), (7, 0)].map(|(line, column)| offset(text, Position::new(line, column)));
+            let wrong =
+                [(0, 9), (1, 2), (7, 0)].map(|(line, column)| offset(text, Position::new(line, column)));
             assert_eq!(wrong, [1, 3 + end.len(), text.len()]);
         }
     }

@@ -32,7 +32,9 @@ pub(crate) fn serve(checker: Checker, budget: &Budget) -> Result<i32> {
                 vec![reply.into()]
             }
             Ok(Some(Message::Notification(news))) if news.method == "exit" => break,
-            Ok(Some(Message::Notification(news))) => server.hear(&news.method, news.params).unwrap_or_default(),
+            Ok(Some(Message::Notification(news))) => {
+                server.hear(&news.method, news.params).unwrap_or_default()
+            }
             Ok(Some(Message::Response(_))) => continue,
             // It has been read, so the next message may be good.
             Err(error) if error.kind() == io::ErrorKind::InvalidData => {
@@ -49,6 +51,7 @@ pub(crate) fn serve(checker: Checker, budget: &Budget) -> Result<i32> {
 /// This reply has a null id, which `lsp_server` cannot write.
 fn refuse_unreadable(error: &io::Error) -> io::Result<()> {
     let error = json!({"code": ErrorCode::ParseError as i32, "message": shorten(&error.to_string(), 200)});
-    let (reply, mut out) = (json!({"jsonrpc": "2.0", "id": null, "error": error}).to_string(), io::stdout().lock());
+    let (reply, mut out) =
+        (json!({"jsonrpc": "2.0", "id": null, "error": error}).to_string(), io::stdout().lock());
     write!(out, "Content-Length: {}\r\n\r\n{reply}", reply.len()).and_then(|()| out.flush())
 }

@@ -107,7 +107,11 @@ impl Server {
         self.open.get(uri)?.analysis.as_ref()
     }
 
-    fn at_place<T: Serialize>(&self, params: Value, answer: fn(Question<'_>) -> Option<T>) -> Result<Value, Refusal> {
+    fn at_place<T: Serialize>(
+        &self,
+        params: Value,
+        answer: fn(Question<'_>) -> Option<T>,
+    ) -> Result<Value, Refusal> {
         let TextDocumentPositionParams { text_document, position } = parse(params)?;
         let uri = &text_document.uri;
         Ok(json!(self.analysis(uri).and_then(|analysis| {
@@ -124,7 +128,8 @@ impl Server {
             "textDocument/didOpen" => {
                 let new = parse::<DidOpenTextDocumentParams>(params).ok()?.text_document;
                 path_of(&new.uri).inspect(|path| self.checker.allow_imports_below(&path.with_file_name("")));
-                self.open.insert(new.uri.clone(), Open { text: new.text, version: new.version, analysis: None });
+                self.open
+                    .insert(new.uri.clone(), Open { text: new.text, version: new.version, analysis: None });
                 new.uri
             }
             "textDocument/didChange" => {
@@ -132,7 +137,8 @@ impl Server {
                 let Open { text, version, .. } = self.open.get_mut(&text_document.uri)?;
                 *version = text_document.version;
                 for change in content_changes {
-                    let ends = change.range.map(|range| [range.start, range.end].map(|end| offset(text, end)));
+                    let ends =
+                        change.range.map(|range| [range.start, range.end].map(|end| offset(text, end)));
                     let [start, end] = ends.unwrap_or([0, text.len()]);
                     text.replace_range(start..end.max(start), &change.text);
                 }
@@ -140,7 +146,11 @@ impl Server {
             }
             "textDocument/didClose" => {
                 let uri = parse::<DidCloseTextDocumentParams>(params).ok()?.text_document.uri;
-                messages.push(published(&uri, &Open { analysis: None, ..self.open.remove(&uri)? }, &self.client));
+                messages.push(published(
+                    &uri,
+                    &Open { analysis: None, ..self.open.remove(&uri)? },
+                    &self.client,
+                ));
                 uri
             }
             "textDocument/didSave" => parse::<DidSaveTextDocumentParams>(params).ok()?.text_document.uri,

@@ -175,7 +175,8 @@ impl Files {
 
     fn why_unreadable(&self, real: &Path) -> Option<&'static str> {
         let is_named = self.readable.iter().any(|allowed| real.starts_with(allowed));
-        why_closed(&self.nearby, real, "it is outside the folders that scripts may read").filter(|_| !is_named)
+        why_closed(&self.nearby, real, "it is outside the folders that scripts may read")
+            .filter(|_| !is_named)
     }
 
     /// Opens a file, if scripts may read it.
@@ -229,7 +230,9 @@ impl Files {
         if self.written().paths.contains(real) {
             return Ok(true);
         }
-        if let Some(why) = why_closed(&self.writable, real, "it is outside the folders that scripts may write") {
+        if let Some(why) =
+            why_closed(&self.writable, real, "it is outside the folders that scripts may write")
+        {
             self.confirm("write", path, real, why, Setting::AllowWrite)?;
         }
         if real.exists() && !self.may_overwrite {

@@ -187,7 +187,10 @@ fn answers_take_the_forms_that_the_editor_asks_for() {
         "signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": true}}},
     }));
     assert_eq!(rich.ask_after("hover", "step")["contents"]["kind"], "markdown");
-    assert_eq!(rich.ask_after("signatureHelp", "get(")["signatures"][0]["parameters"][1]["label"], json!([7, 8]));
+    assert_eq!(
+        rich.ask_after("signatureHelp", "get(")["signatures"][0]["parameters"][1]["label"],
+        json!([7, 8])
+    );
     rich.stop();
 }
 

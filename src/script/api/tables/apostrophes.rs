@@ -19,7 +19,8 @@ fn could_be_changed(text: &str) -> bool {
     let word = text.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default().to_lowercase();
     let is_month = || word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(&word));
     let is_number_or_date = text.contains(char::is_numeric) && (word.is_empty() || is_month());
-    let is_value = word.len() == text.len() && ["", "true", "false", "nan", "inf", "infinity"].contains(&&*word);
+    let is_value =
+        word.len() == text.len() && ["", "true", "false", "nan", "inf", "infinity"].contains(&&*word);
     let is_not_a_row = text.starts_with(['#', '`', '\u{feff}']) || (word == "sep" && text.contains('='));
     is_number_or_date || is_value || is_not_a_row || text.trim() != text || text.contains('\r')
 }
@@ -51,9 +52,11 @@ pub(super) fn is_escaped(cell: &str) -> bool {
 
 /// Takes away what [`escape`] added.
 pub(super) fn unescape(cell: &str) -> String {
-    let added = usize::from(is_escaped(cell)) + usize::from(is_minus_infinity(cell) && cell.starts_with("''"));
+    let added =
+        usize::from(is_escaped(cell)) + usize::from(is_minus_infinity(cell) && cell.starts_with("''"));
     let mut pieces = cell[added..].split_inclusive(BREAKS);
     let first = pieces.next();
-    let later = pieces.map(|piece| piece.strip_prefix('\'').filter(|rest| could_be_formula(rest)).unwrap_or(piece));
+    let later =
+        pieces.map(|piece| piece.strip_prefix('\'').filter(|rest| could_be_formula(rest)).unwrap_or(piece));
     first.into_iter().chain(later).collect()
 }

@@ -105,7 +105,9 @@ fn read(call: &Call<'_>, parse: impl FnOnce(&str, &dyn Fn(String)) -> Result<Dyn
     }
     let text = decode(&bytes);
     if text.contains('\0') {
-        bail!("{name}: it is not text, or is UTF-16 without a byte-order mark; a workbook must first be saved as CSV");
+        bail!(
+            "{name}: it is not text, or is UTF-16 without a byte-order mark; a workbook must first be saved as CSV"
+        );
     }
     let value = parse(&text, &|warning| call.host.warn(&format!("{name}: {warning}")));
     Ok(value.map_err(|error| if error.kind() == ErrorKind::Invalid { error.at(&name) } else { error })?)

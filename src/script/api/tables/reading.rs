@@ -186,13 +186,7 @@ impl Marks {
             .iter()
             .flat_map(|record| record.cells.iter().zip(&leads))
             .any(|(cell, &lead)| lead >= 0 && cell.contains('.') && !cell.contains(',') && is_number(cell));
-        Ok(Self {
-            chosen,
-            lead_in_file: leads.iter().sum(),
-            has_bare_points,
-            leads,
-            separator,
-        })
+        Ok(Self { chosen, lead_in_file: leads.iter().sum(), has_bare_points, leads, separator })
     }
 
     fn value(&self, record: &Record, column: usize) -> Result<Dynamic> {

@@ -60,14 +60,16 @@ fn records(text: &str, separator: u8, limit: usize) -> Result<Vec<Record>> {
         budget::check()?;
         budget::reserve(128 * found.len() as u128, || "a row of the table".into())?;
         // The reader's position is before the blank lines that it has passed over.
-        let rest = text[found.position().map_or(0, |start| start.byte() as usize)..].trim_start_matches(LINE_ENDS);
+        let rest =
+            text[found.position().map_or(0, |start| start.byte() as usize)..].trim_start_matches(LINE_ENDS);
         line += with_line_feeds(&text[counted..text.len() - rest.len()]).matches('\n').count() as u64;
         counted = text.len() - rest.len();
         let record = Record { line, cells: found.iter().map(trimmed).collect() };
         // A table that was copied from a post may still have its fences.
         let is_fence = record.extent() == 1 && record.cells[0].starts_with("```");
         // This is how `write_csv` keeps a row that is empty.
-        let is_gap = rest.strip_prefix("\"\"").is_some_and(|rest| rest.trim_start_matches(',').starts_with(LINE_ENDS));
+        let is_gap =
+            rest.strip_prefix("\"\"").is_some_and(|rest| rest.trim_start_matches(',').starts_with(LINE_ENDS));
         records.extend(((record.extent() > 0 || is_gap) && !is_fence).then_some(record));
     }
     Ok(records)

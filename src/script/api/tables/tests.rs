@@ -53,7 +53,7 @@ fn a_table_aligns_words_and_decimal_points() {
 fn written_text_is_never_a_formula() {
     let code = r#"write_csv(path, [["=a", "n"], [" @b", -3], ["c;+d", -2.5], ["\"e\", f", ()], ["-1+1"]])"#;
     assert_eq!(run("", code).2, "'=a,n\n' @b,-3\n\"c;'+d\",-2.5\n\"\"\"e\"\", f\",\n'-1+1,\n");
-    assert_eq!(run("", r#"write_csv(path, [[-1, "2+F(1)"]])"#).2, "-1,\"2+F(1)\"\n");
+    assert_eq!(run("", r#"write_csv(path, [[-1, "2+F(1)"]])"#).2, "-1,\"'2+F(1)\"\n");
 }
 
 #[test]
@@ -64,10 +64,12 @@ fn written_text_is_never_a_number_or_a_date() {
 
 #[test]
 fn what_is_written_is_read_back() {
-    let pieces: Vec<_> = "=~-~'~\"~,~;~\n~\r~\t~|~é~ ~1~0~.~%~e~#~```~inf~NaN~TRUE~sep=~May~\u{feff}".split('~').collect();
+    let pieces: Vec<_> =
+        "=~-~'~\"~,~;~\n~\r~\t~|~é~ ~1~0~.~%~e~#~```~inf~NaN~TRUE~sep=~May~\u{feff}".split('~').collect();
     let mut random = Random::seeded(1);
     let mut word = || {
-        let word: String = (0..random.below(4)).map(|_| pieces[random.below(pieces.len() as u128) as usize]).collect();
+        let word: String =
+            (0..random.below(4)).map(|_| pieces[random.below(pieces.len() as u128) as usize]).collect();
         format!("{word:?}").replace("\\u{feff}", "\\ufeff")
     };
     let rows: Vec<_> = (0..300)
@@ -76,7 +78,8 @@ fn what_is_written_is_read_back() {
             format!("[#{{{key}: {first}}}, #{{{key}: ()}}], [#{{{key}: {}, z: {}}}, #{{{key}: -{n}.125, z: {n}}}]", word(), word())
         })
         .collect();
-    let code = format!("[{}].find(|rows| {{ write_csv(path, rows); read_csv(path) != rows }})", rows.join(", "));
+    let code =
+        format!("[{}].find(|rows| {{ write_csv(path, rows); read_csv(path) != rows }})", rows.join(", "));
     assert_eq!(run("", &code).1, "()");
     let code = "let rows = [#{a: [2 ** 62, 2 ** 62].sum(), b: true, c: (), d: 1e-20, e: \"007\"}];
                 write_csv(path, rows); read_csv(path) == rows";
