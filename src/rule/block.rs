@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::logic::Logic;
-use super::spell;
-use super::table::{Neighbourhood, Table};
+use super::spell::{self, Reader};
+use super::table::{Neighborhood, Table};
 use crate::geometry::{AROUND, Cell};
 
 #[derive(Clone)]
@@ -14,28 +14,31 @@ pub(crate) struct BlockRule(Arc<Definition>);
 struct Definition {
     table: Table,
     spelling: String,
-    neighbourhood: Neighbourhood,
+    neighborhood: Neighborhood,
     logic: OnceLock<Logic>,
 }
 
 impl BlockRule {
+    /// For a table that was given without a neighbourhood. It takes the first whose live cells it only counts.
     pub fn new(table: Table) -> Self {
-        let (spelling, neighbourhood) = spell::shortest(&table);
-        Self(Arc::new(Definition { table, spelling, neighbourhood, logic: OnceLock::new() }))
+        use Neighborhood::{Hexagonal, Moore, VonNeumann};
+        let is_counted = |&around: &Neighborhood| spell::by_count(&table, around).is_some();
+        Self::on([Moore, VonNeumann, Hexagonal].into_iter().find(is_counted).unwrap_or(Moore), table)
     }
 
-    /// For a rule that was spelt as hexagonal. Its letters are kept, where `new` would find only a MAP.
-    pub fn hexagonal(table: Table) -> Self {
-        let (rule, neighbourhood) = (Self::new(table), Neighbourhood::Hexagonal);
-        match spell::lettered(&table, neighbourhood).filter(|_| rule.0.spelling.starts_with("MAP")) {
-            Some(text) => Self(Arc::new(Definition {
-                table,
-                spelling: text + "H",
-                neighbourhood,
-                logic: OnceLock::new(),
-            })),
-            None => rule,
-        }
+    /// The table must ignore the cells outside the neighbourhood.
+    pub fn on(neighborhood: Neighborhood, table: Table) -> Self {
+        let spelling = spell::shortest(&table, neighborhood, Reader::Lifebox, false);
+        Self(Arc::new(Definition { table, spelling, neighborhood, logic: OnceLock::new() }))
+    }
+
+    /// `has_suffix` if a number of states or the name of a family is to follow.
+    pub(super) fn spell(&self, reader: Reader, has_suffix: bool) -> String {
+        spell::shortest(&self.0.table, self.0.neighborhood, reader, has_suffix)
+    }
+
+    pub fn neighborhood(&self) -> Neighborhood {
+        self.0.neighborhood
     }
 
     /// The rule as it is defined. Engines want [`stored_table`](Self::stored_table).
@@ -54,7 +57,7 @@ impl BlockRule {
 
     /// The offsets of the cells that count as neighbours.
     pub fn neighbours(&self) -> impl Iterator<Item = Cell> {
-        let mask = self.0.neighbourhood as usize;
+        let mask = self.0.neighborhood.mask();
         AROUND.into_iter().filter(move |(dx, dy)| mask >> (4 - dx - 3 * dy) & 1 == 1)
     }
 

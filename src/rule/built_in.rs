@@ -61,7 +61,12 @@ fn labelled(
     state_names: impl IntoIterator<Item = String>,
 ) -> Rule {
     let state_names = state_names.into_iter().map(Some).collect();
-    let label =
-        Label { name: Some(name.into()), colours, state_names, source: Source::Known, ..Label::default() };
+    let label = Label {
+        name: Some(name.into()),
+        colours,
+        state_names,
+        source: Source::Known(name.into()),
+        ..Label::default()
+    };
     Rule::new(Kind::Diagram(diagram), label)
 }

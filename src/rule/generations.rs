@@ -1,9 +1,8 @@
 //! Generations: a two-state rule whose cells, in place of dying, age through the further states.
 
-use std::fmt;
-
 use super::block::BlockRule;
 use super::diagram::{Diagram, OWN_CELL};
+use super::spell::Reader;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Generations {
@@ -35,16 +34,14 @@ impl Generations {
             && Diagram::fold(self.states, &cells, (0, 0), read, finish)
                 .is_ok_and(|ours| diagram.acts_like(&ours))
     }
-}
 
-/// As Golly spells it, survival first: `345/2/4`.
-impl fmt::Display for Generations {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (base, states) = (self.base.to_string(), self.states);
+    /// Survival comes first, as in Golly: `345/2/4`.
+    pub(super) fn spell(&self, reader: Reader) -> String {
+        let (base, states) = (self.base.spell(reader, true), self.states);
         let counts = base.trim_end_matches(['H', 'V']);
         match counts.strip_prefix('B').and_then(|counts| counts.split_once("/S")) {
-            Some((birth, survival)) => write!(f, "{survival}/{birth}/{states}{}", &base[counts.len()..]),
-            None => write!(f, "{base}/{states}"),
+            Some((birth, survival)) => format!("{survival}/{birth}/{states}{}", &base[counts.len()..]),
+            None => format!("{base}/{states}"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{CENTRE, Neighbourhood};
+use super::{CENTRE, Neighborhood};
 
 /// One arrangement of each class with one to four neighbours, as three octal digits for three rows.
 /// Five to seven neighbours are the complements of three to one.
@@ -30,7 +30,7 @@ pub(super) fn letter(block: usize) -> u8 {
                     if turn % 2 == 0 { moved(block, |x, y| (2 - x, y)) } else { moved(block, |x, y| (y, x)) };
                 letters[block] = letter;
                 if block.count_ones() < 4 {
-                    letters[block ^ Neighbourhood::Moore as usize] = letter;
+                    letters[block ^ Neighborhood::Moore.mask()] = letter;
                 }
             }
         }
@@ -55,7 +55,7 @@ mod tests {
     #[test]
     fn every_block_has_a_letter_of_its_count() {
         for block in 0..512 {
-            assert!(letters_for(Neighbourhood::Moore.count(block)).contains(&letter(block)), "{block:o}");
+            assert!(letters_for(Neighborhood::Moore.count(block)).contains(&letter(block)), "{block:o}");
         }
     }
 }

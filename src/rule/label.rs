@@ -36,8 +36,8 @@ pub(crate) enum Source {
     /// A notation or a program. A file spells it out, or carries its diagram.
     #[default]
     Made,
-    /// Golly and lifebox both know it by its name.
-    Known,
+    /// Golly and lifebox both know it by this name.
+    Known(String),
     /// A rule file, of which this is the text below the `@RULE` line.
     Table(Arc<str>),
 }

@@ -35,7 +35,7 @@ use std::sync::{Arc, LazyLock};
 pub(crate) use block::BlockRule;
 pub(crate) use diagram::{Diagram, OWN_CELL};
 pub(crate) use file::MAX_TABLE_BYTES;
-pub use function::{Neighborhood, Neighbors};
+pub use function::Neighbors;
 #[cfg(feature = "script")]
 pub(crate) use function::{compile, file_safe};
 pub(crate) use generations::Generations;
@@ -45,7 +45,8 @@ pub(crate) use logic::Logic;
 pub(crate) use parse::{RuleLine, States};
 pub(crate) use range::RuleRange;
 pub(crate) use ranged::{Counts, Form, Ranged, Shape};
-use table::{CENTRE, Neighbourhood};
+use table::CENTRE;
+pub use table::Neighborhood;
 pub(crate) use table::{Table, cells_of, is_kept_by};
 
 use crate::error::{Error, Result, bail};
@@ -88,7 +89,7 @@ impl Rule {
 
     pub(crate) fn from_counts(next: impl Fn(bool, usize) -> bool) -> Self {
         Self::from_table(std::array::from_fn(|block| {
-            next(block & CENTRE != 0, Neighbourhood::Moore.count(block))
+            next(block & CENTRE != 0, Neighborhood::Moore.count(block))
         }))
     }
 
@@ -267,7 +268,7 @@ impl fmt::Display for Rule {
         match (&self.label().name, self.kind()) {
             (Some(name), _) => f.write_str(name),
             (None, Kind::Block(block)) => block.fmt(f),
-            (None, Kind::Generations(generations)) => generations.fmt(f),
+            (None, Kind::Generations(generations)) => f.write_str(&generations.spell(spell::Reader::Lifebox)),
             (None, Kind::Ranged(ranged)) => ranged.fmt(f),
             (None, Kind::Diagram(_)) => f.write_str("Unnamed"),
         }

@@ -147,7 +147,7 @@ type Given = FxHashMap<(Node, u8, u8), Node>;
 type Copies = FxHashMap<(u32, usize), Node>;
 
 impl Diagram {
-    /// The same rule, asking about `cells` in that order. They must include its own.
+    /// The same rule, asking about `cells` in that order. They must include all that matter to it.
     pub(super) fn in_order(&self, cells: &[usize]) -> Result<Self> {
         let mut nodes = Nodes::new(self.states);
         let root = nodes.copy(self, self.root, self.cells.len(), &mut Copies::default())?;

@@ -7,8 +7,8 @@ use super::Kind;
 use super::block::BlockRule;
 use super::generations::Generations;
 use super::ranged::Ranged;
-use super::spell::Letters;
-use super::table::{CENTRE, Neighbourhood, Table};
+use super::spell::{Letters, map_bits};
+use super::table::{CENTRE, Neighborhood, Table};
 
 /// Returns `None` unless the text looks like one of the notations.
 pub(super) fn parse(spelling: &str) -> Option<Result<Kind, String>> {
@@ -63,16 +63,16 @@ fn with_states(base: BlockRule, states: &str) -> Result<Kind, String> {
 /// A slash is also a digit of base64, so the length tells whether a number of states follows.
 fn from_map_and_states(text: &str) -> Result<Kind, String> {
     match (from_map(text, false), text.rsplit_once('/')) {
-        (Ok((rule, _)), _) => Ok(Kind::Block(rule)),
+        (Ok(rule), _) => Ok(Kind::Block(rule)),
         (Err(_), Some((map, states))) => {
-            with_states(from_map(map, true)?.0, states.trim_start_matches(['C', 'c', 'G', 'g']))
+            with_states(from_map(map, true)?, states.trim_start_matches(['C', 'c', 'G', 'g']))
         }
         (Err(why), None) => Err(why),
     }
 }
 
-/// The MAP before a suffix such as History, with the neighbourhood that its length says.
-pub(super) fn map_with_suffix(spelling: &str) -> Option<(BlockRule, Neighbourhood)> {
+/// The MAP before a suffix such as History.
+pub(super) fn map_with_suffix(spelling: &str) -> Option<BlockRule> {
     from_map(after_map(spelling)?, true).ok()
 }
 
@@ -81,10 +81,10 @@ fn after_map(spelling: &str) -> Option<&str> {
 }
 
 fn from_birth_and_survival(text: &str) -> Result<BlockRule, String> {
-    let (text, neighbourhood) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
-        (Some(rest), _) => (rest, Neighbourhood::Hexagonal),
-        (_, Some(rest)) => (rest, Neighbourhood::VonNeumann),
-        _ => (text, Neighbourhood::Moore),
+    let (text, neighborhood) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
+        (Some(rest), _) => (rest, Neighborhood::Hexagonal),
+        (_, Some(rest)) => (rest, Neighborhood::VonNeumann),
+        _ => (text, Neighborhood::Moore),
     };
     let (first, second) = text
         .split_once(['/', '_'])
@@ -96,12 +96,9 @@ fn from_birth_and_survival(text: &str) -> Result<BlockRule, String> {
     let birth_first = first.starts_with('b') || second.starts_with('s');
     let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
     let mut table = [false; 512];
-    enable(&mut table, birth.strip_prefix('b').unwrap_or(birth), 0, neighbourhood)?;
-    enable(&mut table, survival.strip_prefix('s').unwrap_or(survival), CENTRE, neighbourhood)?;
-    Ok(match neighbourhood {
-        Neighbourhood::Hexagonal => BlockRule::hexagonal(table),
-        _ => BlockRule::new(table),
-    })
+    enable(&mut table, birth.strip_prefix('b').unwrap_or(birth), 0, neighborhood)?;
+    enable(&mut table, survival.strip_prefix('s').unwrap_or(survival), CENTRE, neighborhood)?;
+    Ok(BlockRule::on(neighborhood, table))
 }
 
 /// Sets the blocks that one half of a spelling, such as `2-a34q`, names.
@@ -109,19 +106,19 @@ fn enable(
     table: &mut Table,
     mut half: &str,
     centre: usize,
-    neighbourhood: Neighbourhood,
+    neighborhood: Neighborhood,
 ) -> Result<(), String> {
-    let Letters { letter, letters_for } = Letters::of(neighbourhood);
+    let Letters { letter, letters_for } = Letters::of(neighborhood);
     while let Some(first) = half.chars().next() {
         let count = first.to_digit(10).ok_or_else(|| format!("`{first}` does not belong there"))? as usize;
-        if count > neighbourhood.size() {
-            return Err(format!("a cell has only {} neighbours, not {count}", neighbourhood.size()));
+        if count > neighborhood.size() {
+            return Err(format!("a cell has only {} neighbours, not {count}", neighborhood.size()));
         }
         let (letters, rest) =
             half[1..].split_at(half[1..].find(|c: char| c.is_ascii_digit()).unwrap_or(half.len() - 1));
         let excluded = letters.is_empty() || letters.starts_with('-');
         let letters = letters.strip_prefix('-').unwrap_or(letters);
-        if !letters.is_empty() && neighbourhood == Neighbourhood::VonNeumann {
+        if !letters.is_empty() && neighborhood == Neighborhood::VonNeumann {
             return Err("letters after a count need the square or hexagonal neighbourhood".into());
         }
         if let Some(wrong) =
@@ -130,7 +127,7 @@ fn enable(
             return Err(format!("there is no arrangement {count}{wrong}"));
         }
         for (block, next) in table.iter_mut().enumerate() {
-            let counted = block & CENTRE == centre && neighbourhood.count(block) == count;
+            let counted = block & CENTRE == centre && neighborhood.count(block) == count;
             *next |= counted && letters.as_bytes().contains(&letter(block)) != excluded;
         }
         half = rest;
@@ -138,25 +135,23 @@ fn enable(
     Ok(())
 }
 
-/// Golly takes a hexagonal block in reading order if states or a family follow the MAP, and otherwise
-/// with its top and bottom rows exchanged.
-fn from_map(text: &str, has_suffix: bool) -> Result<(BlockRule, Neighbourhood), String> {
+fn from_map(text: &str, has_suffix: bool) -> Result<BlockRule, String> {
     let decoder =
         GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
     let bytes = decoder.decode(text.trim_end_matches('=')).unwrap_or_default();
-    // The bits of a block that make up the index, from the highest.
-    let (neighbourhood, bits): (_, &[usize]) = match bytes.len() {
-        64 => (Neighbourhood::Moore, &[8, 7, 6, 5, 4, 3, 2, 1, 0]),
-        16 if has_suffix => (Neighbourhood::Hexagonal, &[8, 7, 5, 4, 3, 1, 0]),
-        16 => (Neighbourhood::Hexagonal, &[1, 0, 5, 4, 3, 8, 7]),
-        4 => (Neighbourhood::VonNeumann, &[7, 5, 4, 3, 1]),
+    let neighborhood = match bytes.len() {
+        64 => Neighborhood::Moore,
+        16 => Neighborhood::Hexagonal,
+        4 => Neighborhood::VonNeumann,
         _ => return Err("MAP is followed by 86, 22 or 6 characters of base64".into()),
     };
     let table = std::array::from_fn(|block| {
-        let index = bits.iter().fold(0, |index, bit| index << 1 | block >> bit & 1);
+        let index =
+            map_bits(neighborhood, has_suffix).iter().fold(0, |index, bit| index << 1 | block >> bit & 1);
         bytes[index / 8] >> (7 - index % 8) & 1 == 1
     });
-    Ok((BlockRule::new(table), neighbourhood))
+    // The long MAP is how any table is written, so it says nothing of the neighbourhood.
+    Ok(if bytes.len() == 64 { BlockRule::new(table) } else { BlockRule::on(neighborhood, table) })
 }
 
 /// A one-dimensional rule, drawn downwards: live cells stay, and a row grows from the one above.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::built_in::BUILT_IN;
-use super::label::{Label, Source};
+use super::label::Label;
 use super::library::{self, Library};
 use super::marks::{self, Family};
 use super::{Kind, Rule, names, notation, von_neumann};
@@ -104,7 +104,7 @@ fn built_in(name: &str, names: Names, keeps_marks: bool) -> Option<Result<Found>
     }
     let automaton = BUILT_IN.iter().find(|(known, _)| fold_name(known) == fold_name(name));
     match automaton.map(|(_, build)| build()).or_else(|| von_neumann::rule(name)) {
-        Some(rule) => Some(rule.map(known_by_name)),
+        Some(rule) => Some(rule.map(|rule| (rule, States::AsWritten))),
         None => with_marks(name, names, keeps_marks),
     }
 }
@@ -117,34 +117,18 @@ fn with_marks(text: &str, names: Names, keeps_marks: bool) -> Option<Result<Foun
             Some((family, lower.strip_suffix(&family.suffix().to_ascii_lowercase())?.len()))
         })?;
     let spelling = names(&text[..length]).unwrap_or(&text[..length]);
-    let (base, neighbourhood) = match notation::map_with_suffix(&text[..length]) {
-        Some((base, neighbourhood)) => (base, Some(neighbourhood)),
-        None => match notation::parse(spelling)? {
-            Ok(Kind::Block(base)) => (base, None),
-            Ok(_) => {
-                return Some(Err(unusable(
-                    text,
-                    "only a rule of two states on the 3×3 block takes that suffix",
-                )));
-            }
-            Err(why) => return Some(Err(unusable(text, &why))),
-        },
+    let base = notation::map_with_suffix(&text[..length]).map(|base| Ok(Kind::Block(base)));
+    let base = match base.or_else(|| notation::parse(spelling))? {
+        Ok(Kind::Block(base)) => base,
+        Ok(_) => {
+            return Some(Err(unusable(text, "only a rule of two states on the 3×3 block takes that suffix")));
+        }
+        Err(why) => return Some(Err(unusable(text, &why))),
     };
     if family != Family::Investigator && !keeps_marks {
         return Some(Ok((Rule::new(Kind::Block(base), Label::default()), States::Flattened)));
     }
-    let rule = match neighbourhood {
-        Some(neighbourhood) => marks::rule_on(family, &base, neighbourhood),
-        None => marks::rule(family, &base),
-    };
-    Some(rule.map(known_by_name))
-}
-
-fn known_by_name(rule: Rule) -> Found {
-    (
-        Rule::new(rule.kind().clone(), Label { source: Source::Known, ..rule.label().clone() }),
-        States::AsWritten,
-    )
+    Some(marks::rule(family, &base).map(|rule| (rule, States::AsWritten)))
 }
 
 /// A table may only restate the built-in rule of its name. That one can have a faster engine, and needs

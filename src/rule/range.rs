@@ -1,8 +1,8 @@
 //! The range of rules in which a pattern runs the same: those that agree on every block that it meets.
 
 use super::block::BlockRule;
-use super::spell::Letters;
-use super::table::{CENTRE, Neighbourhood, Table};
+use super::spell::{Letters, by_count};
+use super::table::{CENTRE, Neighborhood, Table};
 use super::{Generations, Kind, Label, Rule};
 
 /// The 3×3 blocks that some cells have met under a two-state or a Generations rule.
@@ -37,23 +37,15 @@ impl RuleRange {
 
     /// The least and greatest of the isotropic rules, if there are any.
     pub fn isotropic(&self) -> Option<[Rule; 2]> {
-        self.extremes(Letters::of(self.neighbourhood()).letter)
-    }
-
-    fn neighbourhood(&self) -> Neighbourhood {
-        match self.base.neighbours().count() {
-            4 => Neighbourhood::VonNeumann,
-            6 => Neighbourhood::Hexagonal,
-            _ => Neighbourhood::Moore,
-        }
+        self.extremes(Letters::of(self.base.neighborhood()).letter)
     }
 
     /// Among the rules that tell blocks apart only by the centre, the count and this letter.
     fn extremes(&self, letter: fn(usize) -> u8) -> Option<[Rule; 2]> {
-        let neighbourhood = self.neighbourhood();
+        let neighborhood = self.base.neighborhood();
         let class = |block: usize| {
-            let count = neighbourhood.count(block) + if block & CENTRE == 0 { 0 } else { 9 };
-            128 * count + usize::from(letter(block & neighbourhood as usize))
+            let count = neighborhood.count(block) + if block & CENTRE == 0 { 0 } else { 9 };
+            128 * count + usize::from(letter(block & neighborhood.mask()))
         };
         let mut needed = [None; 128 * 18];
         for (block, &next) in self.base.table().iter().enumerate().filter(|&(block, _)| self.is_met[block]) {
@@ -68,8 +60,11 @@ impl RuleRange {
     }
 
     fn rule(&self, table: Table) -> Rule {
-        let is_hexagonal = self.neighbourhood() == Neighbourhood::Hexagonal;
-        let base = if is_hexagonal { BlockRule::hexagonal(table) } else { BlockRule::new(table) };
+        // Von Neumann's neighbourhood has no letters, and Moore's tell more than a MAP.
+        let base = match self.base.neighborhood() {
+            around @ Neighborhood::VonNeumann if by_count(&table, around).is_none() => BlockRule::new(table),
+            around => BlockRule::on(around, table),
+        };
         let kind = match self.states {
             2 => Kind::Block(base),
             states => Kind::Generations(Generations { base, states }),

@@ -1,10 +1,9 @@
 //! What a saved file says about its rule, so that both Golly and lifebox get the same rule back.
 
-use super::block::BlockRule;
 use super::file::{self, MAX_NAME_LENGTH};
-use super::generations::Generations;
 use super::label::Source;
 use super::parse::{RuleLine, is_spelt_out};
+use super::spell::Reader;
 use super::{Kind, Rule};
 use crate::error::Result;
 use crate::grid::Grid;
@@ -38,15 +37,11 @@ impl Rule {
     }
 
     fn spelling_in_files(&self) -> String {
-        // Golly lacks the hexagonal letters, and gets a MAP.
-        let for_golly = |base: &BlockRule| BlockRule::new(*base.table());
         match (&self.label().source, self.kind()) {
-            (Source::Known, _) => self.to_string(),
+            (Source::Known(name), _) => name.clone(),
             (Source::Table(_), _) | (_, Kind::Diagram(_)) => self.table_name(),
-            (_, Kind::Block(block)) => for_golly(block).to_string(),
-            (_, Kind::Generations(Generations { base, states })) => {
-                Generations { base: for_golly(base), states: *states }.to_string()
-            }
+            (_, Kind::Block(block)) => block.spell(Reader::Golly, false),
+            (_, Kind::Generations(generations)) => generations.spell(Reader::Golly),
             (_, Kind::Ranged(ranged)) => ranged.to_string(),
         }
     }

@@ -3,7 +3,7 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::table::{CENTRE, Neighbourhood, Table};
+use super::table::{CENTRE, Neighborhood, Table};
 use super::{hexagonal, isotropic};
 
 /// How a neighbourhood's arrangements are lettered.
@@ -15,9 +15,9 @@ pub(super) struct Letters {
 }
 
 impl Letters {
-    pub fn of(neighbourhood: Neighbourhood) -> Self {
-        match neighbourhood {
-            Neighbourhood::Hexagonal => {
+    pub fn of(neighborhood: Neighborhood) -> Self {
+        match neighborhood {
+            Neighborhood::Hexagonal => {
                 Self { letter: hexagonal::letter, letters_for: hexagonal::letters_for }
             }
             _ => Self { letter: isotropic::letter, letters_for: isotropic::letters_for },
@@ -25,22 +25,33 @@ impl Letters {
     }
 }
 
-pub(super) fn shortest(table: &Table) -> (String, Neighbourhood) {
-    use Neighbourhood::{Hexagonal, Moore, VonNeumann};
-    for (neighbourhood, suffix) in [(Moore, ""), (VonNeumann, "V"), (Hexagonal, "H")] {
-        if let Some(counts) = by_count(table, neighbourhood) {
-            let [birth, survival]: [String; 2] =
-                counts.map(|next| (0..9).filter(|&n| next[n]).map(digit).collect());
-            return (format!("B{birth}/S{survival}{suffix}"), neighbourhood);
-        }
-    }
-    (lettered(table, Moore).unwrap_or_else(|| as_map(table)), Moore)
+/// Who a spelling is for. Golly lacks the hexagonal letters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reader {
+    Lifebox,
+    Golly,
 }
 
-/// The spelling with letters, but no suffix, if the rule is isotropic on this neighbourhood.
-pub(super) fn lettered(table: &Table, neighbourhood: Neighbourhood) -> Option<String> {
-    let half = |centre| with_letters(table, centre, neighbourhood);
-    Some(format!("B{}/S{}", half(0)?, half(CENTRE)?))
+/// The shortest spelling that says the neighbourhood too.
+pub(super) fn shortest(
+    table: &Table,
+    neighborhood: Neighborhood,
+    reader: Reader,
+    has_suffix: bool,
+) -> String {
+    let (letter, has_letters) = match neighborhood {
+        Neighborhood::Moore => ("", true),
+        Neighborhood::Hexagonal => ("H", reader == Reader::Lifebox),
+        Neighborhood::VonNeumann => ("V", false),
+    };
+    let halves = match by_count(table, neighborhood) {
+        Some(counts) => counts.map(|next| Some((0..9).filter(|&n| next[n]).map(digit).collect())),
+        None => [0, CENTRE].map(|centre| with_letters(table, centre, neighborhood).filter(|_| has_letters)),
+    };
+    match halves {
+        [Some(birth), Some(survival)] => format!("B{birth}/S{survival}{letter}"),
+        _ => as_map(table, map_bits(neighborhood, has_suffix)),
+    }
 }
 
 fn digit(count: usize) -> char {
@@ -48,10 +59,10 @@ fn digit(count: usize) -> char {
 }
 
 /// `[alive][neighbours]`, if the rule depends on nothing else.
-pub(super) fn by_count(table: &Table, neighbourhood: Neighbourhood) -> Option<[[bool; 9]; 2]> {
+pub(super) fn by_count(table: &Table, neighborhood: Neighborhood) -> Option<[[bool; 9]; 2]> {
     let mut counts = [[None; 9]; 2];
     for (block, &next) in table.iter().enumerate() {
-        if *counts[usize::from(block & CENTRE != 0)][neighbourhood.count(block)].get_or_insert(next) != next {
+        if *counts[usize::from(block & CENTRE != 0)][neighborhood.count(block)].get_or_insert(next) != next {
             return None;
         }
     }
@@ -59,11 +70,11 @@ pub(super) fn by_count(table: &Table, neighbourhood: Neighbourhood) -> Option<[[
 }
 
 /// One half of an isotropic spelling, if the rule is isotropic.
-fn with_letters(table: &Table, centre: usize, neighbourhood: Neighbourhood) -> Option<String> {
-    let Letters { letter, letters_for } = Letters::of(neighbourhood);
+fn with_letters(table: &Table, centre: usize, neighborhood: Neighborhood) -> Option<String> {
+    let Letters { letter, letters_for } = Letters::of(neighborhood);
     let mut classes = [[None; 128]; 9];
     for block in (0..512).filter(|block| block & CENTRE == centre) {
-        let class = &mut classes[neighbourhood.count(block)][usize::from(letter(block))];
+        let class = &mut classes[neighborhood.count(block)][usize::from(letter(block))];
         if *class.get_or_insert(table[block]) != table[block] {
             return None;
         }
@@ -84,7 +95,22 @@ fn with_letters(table: &Table, centre: usize, neighbourhood: Neighbourhood) -> O
     Some(text)
 }
 
-fn as_map(table: &Table) -> String {
-    let byte = |bits: &[bool]| bits.iter().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
-    format!("MAP{}", STANDARD_NO_PAD.encode(table.chunks(8).map(byte).collect::<Vec<_>>()))
+/// The bits of a block that make up the index into a MAP, from the highest. Golly takes a hexagonal block in
+/// reading order if states or a family follow the MAP, and otherwise with its top and bottom rows exchanged.
+pub(super) fn map_bits(neighborhood: Neighborhood, has_suffix: bool) -> &'static [usize] {
+    match neighborhood {
+        Neighborhood::Moore => &[8, 7, 6, 5, 4, 3, 2, 1, 0],
+        Neighborhood::Hexagonal if has_suffix => &[8, 7, 5, 4, 3, 1, 0],
+        Neighborhood::Hexagonal => &[1, 0, 5, 4, 3, 8, 7],
+        Neighborhood::VonNeumann => &[7, 5, 4, 3, 1],
+    }
+}
+
+fn as_map(table: &Table, bits: &[usize]) -> String {
+    let mut bytes = vec![0; 1 << (bits.len() - 3)];
+    for (block, &next) in table.iter().enumerate() {
+        let index = bits.iter().fold(0, |index, bit| index << 1 | block >> bit & 1);
+        bytes[index / 8] |= u8::from(next) << (7 - index % 8);
+    }
+    format!("MAP{}", STANDARD_NO_PAD.encode(bytes))
 }

@@ -7,21 +7,50 @@ pub(crate) type Table = [bool; 512];
 
 pub(super) const CENTRE: usize = 0b000_010_000;
 
-/// The cells that count as neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Neighbourhood {
-    Moore = 0b111_101_111,
-    Hexagonal = 0b110_101_011,
-    VonNeumann = 0b010_101_010,
+/// The cells of the 3×3 block that count as neighbours, as in [`Rule::from_states`](crate::Rule::from_states).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Neighborhood {
+    /// All eight.
+    #[default]
+    Moore,
+    /// Six, without the north-east and the south-west, as in Golly.
+    Hexagonal,
+    /// North, west, east and south.
+    VonNeumann,
 }
 
-impl Neighbourhood {
-    pub fn count(self, block: usize) -> usize {
-        (block & self as usize).count_ones() as usize
+impl Neighborhood {
+    /// The smallest that has all these cells of the block.
+    pub(super) fn holding(cells: &[usize]) -> Self {
+        let holds = |small: &Self| cells.iter().all(|&cell| cells_of(small.mask() | CENTRE)[cell]);
+        [Self::VonNeumann, Self::Hexagonal].into_iter().find(holds).unwrap_or(Self::Moore)
     }
 
-    pub fn size(self) -> usize {
-        self.count(usize::MAX)
+    /// Their numbers in the block, in reading order.
+    pub(super) fn cells(self) -> &'static [usize] {
+        match self {
+            Self::Moore => &[0, 1, 2, 3, 5, 6, 7, 8],
+            Self::Hexagonal => &[0, 1, 3, 5, 7, 8],
+            Self::VonNeumann => &[1, 3, 5, 7],
+        }
+    }
+
+    /// Their bits in the index of a [`Table`].
+    pub(super) fn mask(self) -> usize {
+        match self {
+            Self::Moore => 0b111_101_111,
+            Self::Hexagonal => 0b110_101_011,
+            Self::VonNeumann => 0b010_101_010,
+        }
+    }
+
+    pub(super) fn count(self, block: usize) -> usize {
+        (block & self.mask()).count_ones() as usize
+    }
+
+    pub(super) fn size(self) -> usize {
+        self.cells().len()
     }
 }
 

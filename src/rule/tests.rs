@@ -77,7 +77,7 @@ fn generations_are_spelt_as_in_golly() {
         ("g3b2s34h", "34/2/3H"),
         ("1/2/3v", "1/2/3V"),
         ("B2cekin/S12/C3", "12/2-a/3"),
-        ("MAPAAD//w==/3", &format!("{}/3", respelt("MAPAAD//w"))),
+        ("MAPAAD//w==/3", "MAPAAD//w/3"),
     ] {
         assert_eq!(respelt(text), shortest);
         assert_eq!(respelt(shortest), shortest);
@@ -108,7 +108,36 @@ fn hexagonal_letters_name_arrangements_on_the_ring() {
     let rule: Rule = "B2o/S2m34H".parse().unwrap();
     let for_golly = RuleLine::spell(&rule, Grid::plane());
     assert!(for_golly.starts_with("MAP"));
-    assert_eq!((for_golly.parse::<Rule>().unwrap(), rule.neighbours().len()), (rule, 6));
+    assert_eq!(respelt(&for_golly), "B2o/S2m34H");
+}
+
+#[test]
+fn a_rule_keeps_the_neighbourhood_that_it_was_written_with() {
+    let spelt = [
+        ("B/S01234V", 4),
+        ("B/SH", 6),
+        ("0123456//3H", 6),
+        ("B/S01234VInvestigator", 4),
+        ("B2o/S2m34HInvestigator", 6),
+        ("2m34/2o/3H", 6),
+        ("MAPAAD//w", 4),
+        ("MAPAAAAAAAAAAD//////////w", 6),
+        ("MAPAAAAAAAAAAD//////////w/3", 6),
+    ];
+    let from_north =
+        |states, around| Rule::from_states("Drift", states, around, |cell| cell.get(0, -1)).unwrap();
+    let made = [2, 3].into_iter().flat_map(|states| {
+        [(Neighborhood::VonNeumann, 4), (Neighborhood::Hexagonal, 6), (Neighborhood::Moore, 8)]
+            .map(|(around, size)| (from_north(states, around), size))
+    });
+    for (rule, size) in spelt.map(|(text, size)| (text.parse().unwrap(), size)).into_iter().chain(made) {
+        let (saved, mut library) = (RuleLine::spell(&rule, Grid::plane()), bare_library());
+        assert!(!saved.contains("2o"), "Golly cannot read {saved}");
+        rule.table_text().unwrap().inspect(|table| library.carry(None, table, 1));
+        let again = RuleLine::parse_in(&saved, &library).unwrap().rule;
+        assert_eq!([rule.neighbours().len(), again.neighbours().len()], [size; 2], "{rule}");
+        assert_eq!(again, rule);
+    }
 }
 
 #[test]

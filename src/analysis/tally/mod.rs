@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use self::fields::Fields;
 use crate::error::{Error, Result, bail};
 use crate::format::stream_error;
+use crate::rule::Rule;
 use crate::text::excerpt;
 
 const FORMAT: &str = "lifebox search";
@@ -151,14 +152,19 @@ impl Tally {
         out.write_all(b"\n").map_err(stream_error)
     }
 
+    /// However the two spell it.
+    fn has_rule_of(&self, other: &Self) -> bool {
+        self.rule == other.rule
+            || self.rule.parse::<Rule>().is_ok_and(|own| other.rule.parse().ok() == Some(own))
+    }
+
     /// Fails if the two differ in kind or share a soup.
     pub fn check_can_add(&self, other: &Self) -> Result<()> {
-        for (what, own, others) in
-            [("rule", &self.rule, &other.rule), ("symmetry", &self.symmetry, &other.symmetry)]
-        {
-            if own != others {
-                bail!("its {what} is {}, not {}", excerpt(others), excerpt(own));
-            }
+        if !self.has_rule_of(other) {
+            bail!("its rule is {}, not {}", excerpt(&other.rule), excerpt(&self.rule));
+        }
+        if self.symmetry != other.symmetry {
+            bail!("its symmetry is {}, not {}", excerpt(&other.symmetry), excerpt(&self.symmetry));
         }
         for (index, part) in other.parts.iter().enumerate() {
             let mut known = self.parts.iter().chain(&other.parts[..index]);
@@ -244,7 +250,8 @@ impl Tally {
 
     /// Whether it is of the same kind, and counts every soup that the other does.
     pub fn has_soups_of(&self, other: &Self) -> bool {
-        (&self.rule, &self.symmetry) == (&other.rule, &other.symmetry)
+        self.has_rule_of(other)
+            && self.symmetry == other.symmetry
             && other.parts.iter().all(|part| self.missing(part).is_empty())
     }
 

@@ -17,7 +17,7 @@ use section::Section;
 use super::block::BlockRule;
 use super::diagram::Diagram;
 use super::label::{Label, Source};
-use super::table::cells_of;
+use super::table::{Neighborhood, cells_of};
 use super::{Kind, Rule};
 use crate::budget;
 use crate::encoding::decode;
@@ -140,7 +140,7 @@ pub(super) fn fastest_kind(diagram: Diagram) -> Kind {
         return Kind::Diagram(diagram);
     }
     let next = |block| diagram.result(&cells_of(block).map(u8::from)) == 1;
-    Kind::Block(BlockRule::new(std::array::from_fn(next)))
+    Kind::Block(BlockRule::on(Neighborhood::holding(&diagram.cells), std::array::from_fn(next)))
 }
 
 /// What follows the `@RULE` line for a diagram that was not read from a file.

@@ -197,7 +197,7 @@ fn cyclic(name: &str, states: usize, cells: &[usize], by_chance: bool) -> Rule {
 fn a_diagram_is_written_and_found_again_whatever_its_name() {
     for (rule, name, section) in [
         (cyclic("My rule: 1", 3, &[4, 1, 3], false), "My_rule__1", "@TREE\nnum_states=3\nnum_neighbors=4"),
-        (cyclic("B3/S23", 5, &[4, 8, 0, 1], false), "B3_S23-table", "@TREE\nnum_states=5\nnum_neighbors=8"),
+        (cyclic("B3/S23", 5, &[4, 8, 2, 1], false), "B3_S23-table", "@TREE\nnum_states=5\nnum_neighbors=8"),
         (cyclic("WireWorld", 4, &[4, 1, 3, 5, 7], true), "WireWorld", "@DIAGRAM"),
         (cyclic("Life", 256, &[4, 1, 3, 5, 7], false), "Life", "@DIAGRAM"),
     ] {

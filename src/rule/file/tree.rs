@@ -12,11 +12,16 @@ use crate::budget;
 use crate::error::{Error, Result, bail};
 use crate::rule::chance::Chance;
 use crate::rule::diagram::Diagram;
+use crate::rule::table::Neighborhood;
 use crate::text::excerpt;
 
 const FOUR_NEIGHBOURS: &[usize] = &[1, 3, 5, 7, 4];
 const EIGHT_NEIGHBOURS: &[usize] = &[0, 2, 6, 8, 1, 3, 5, 7, 4];
+const SIX_NEIGHBOURS: &[usize] = &[0, 8, 1, 3, 5, 7, 4];
 const CELL_NAMES: [&str; 9] = ["nw", "n", "ne", "w", "c", "e", "sw", "s", "se"];
+
+/// A tree has four or eight neighbours, so a comment says that a rule was written for six.
+const HEXAGONAL: &str = "\n# neighborhood:hexagonal\n";
 
 /// Chances can share parts, so these limit the draws that one result, and all of them, stand for.
 const MAX_DRAWS: usize = 1 << 12;
@@ -35,7 +40,13 @@ pub(super) fn read(section: &Section) -> Result<Diagram> {
     let as_read =
         Diagram { states, cells: cells[..].into(), nodes: nodes.into(), root, chances: chances.into(), seed };
     // This merges and renumbers the nodes, so that equal rules are equal.
-    as_read.in_order(&cells)
+    let diagram = as_read.in_order(&cells)?;
+    if !section.text.contains(HEXAGONAL) {
+        return Ok(diagram);
+    }
+    // Someone may have edited the nodes and left the comment.
+    let on_six = diagram.in_order(SIX_NEIGHBOURS).ok().filter(|on_six| on_six.acts_like(&diagram));
+    budget::check().map(|()| on_six.unwrap_or(diagram))
 }
 
 #[derive(Default)]
@@ -155,9 +166,12 @@ fn number<T: FromStr>(word: &str) -> Result<T> {
 
 /// The `@TREE` section of a rule without chance.
 pub(super) fn write_tree(diagram: &Diagram) -> Result<String> {
-    let has_corners = diagram.cells.iter().any(|cell| !FOUR_NEIGHBOURS.contains(cell));
-    let cells = if has_corners { EIGHT_NEIGHBOURS } else { FOUR_NEIGHBOURS };
-    let start = format!("@TREE\nnum_states={}\nnum_neighbors={}\n", diagram.states, cells.len() - 1);
+    let (cells, note) = match Neighborhood::holding(&diagram.cells) {
+        Neighborhood::Moore => (EIGHT_NEIGHBOURS, "\n"),
+        Neighborhood::Hexagonal => (EIGHT_NEIGHBOURS, HEXAGONAL),
+        Neighborhood::VonNeumann => (FOUR_NEIGHBOURS, "\n"),
+    };
+    let start = format!("@TREE{note}num_states={}\nnum_neighbors={}\n", diagram.states, cells.len() - 1);
     with_nodes(start, &diagram.in_order(cells)?)
 }
 

@@ -16,6 +16,7 @@ pub use self::neighbors::Neighbors;
 use self::neighbors::{Case, UNSTEADY};
 use super::diagram::Diagram;
 use super::label::Source;
+use super::table::Neighborhood;
 use super::{Kind, Label, Rule, file};
 use crate::budget;
 use crate::error::{Error, Result, bail};
@@ -23,29 +24,6 @@ use crate::text::{excerpt, grouped};
 
 /// The most times that a function is run.
 const MAX_CASES: usize = 2_000_000;
-
-/// The cells that a rule made by [`Rule::from_states`] can see.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Neighborhood {
-    /// All eight.
-    #[default]
-    Moore,
-    /// Six, without the north-east and the south-west, as in Golly.
-    Hexagonal,
-    /// North, west, east and south.
-    VonNeumann,
-}
-
-impl Neighborhood {
-    fn cells(self) -> &'static [usize] {
-        match self {
-            Self::Moore => &[0, 1, 2, 3, 5, 6, 7, 8],
-            Self::Hexagonal => &[0, 1, 3, 5, 7, 8],
-            Self::VonNeumann => &[1, 3, 5, 7],
-        }
-    }
-}
 
 impl Rule {
     /// Compiles a function from a cell and its neighbours to the cell's next state, which must depend on

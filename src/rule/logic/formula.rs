@@ -7,14 +7,14 @@ use super::features;
 use super::gates::{ALIVE, ALWAYS, Gate, NEVER, Network, TOTAL, Wire};
 use super::program::Program;
 use crate::rule::spell;
-use crate::rule::table::{CENTRE, Neighbourhood, Table};
+use crate::rule::table::{CENTRE, Neighborhood, Table};
 
 /// The cheapest program found, unless the rule neither counts nor is isotropic.
 pub(super) fn shortest(table: &Table) -> Option<Program> {
     let mut network = Network::new();
-    for neighbourhood in [Neighbourhood::VonNeumann, Neighbourhood::Hexagonal] {
-        if spell::by_count(table, neighbourhood).is_some() {
-            let cells = neighbourhood as usize | CENTRE;
+    for neighborhood in [Neighborhood::VonNeumann, Neighborhood::Hexagonal] {
+        if spell::by_count(table, neighborhood).is_some() {
+            let cells = neighborhood.mask() | CENTRE;
             let total = network.add_up((0..9).filter(|cell| cells >> (8 - cell) & 1 == 1).collect());
             return Builder::new(table, network, &[], 1).program(cells, total);
         }

@@ -13,7 +13,7 @@ pub(crate) use gates::{ALWAYS, NEVER, TOTAL};
 pub(crate) use program::{FIRST_SPARE, Operation, Place, Program, RUN, place_of};
 
 use super::spell;
-use super::table::{Neighbourhood, Table};
+use super::table::{Neighborhood, Table};
 
 /// A rule in the form that the kernel runs, for even and for odd generations.
 pub(crate) enum Logic {
@@ -25,7 +25,7 @@ pub(crate) enum Logic {
 impl Logic {
     /// From the tables for even and odd generations.
     pub(super) fn new(tables: [Table; 2]) -> Self {
-        if let [Some(even), Some(odd)] = tables.each_ref().map(|t| spell::by_count(t, Neighbourhood::Moore)) {
+        if let [Some(even), Some(odd)] = tables.each_ref().map(|t| spell::by_count(t, Neighborhood::Moore)) {
             return Self::Counts(Box::new([even, odd].map(Counts::new)));
         }
         let even = Circuit::new(&tables[0]);

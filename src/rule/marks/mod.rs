@@ -10,10 +10,9 @@ use std::collections::VecDeque;
 use std::hash::Hash;
 use std::sync::{Mutex, PoisonError};
 
-use base64::Engine as _;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
-
-use super::table::{CENTRE, Neighbourhood, cells_of};
+use super::label::Source;
+use super::spell::Reader;
+use super::table::Neighborhood;
 use super::{BlockRule, Diagram, Kind, Label, OWN_CELL, Rule};
 use crate::error::{Result, bail};
 
@@ -46,44 +45,41 @@ impl Family {
     }
 }
 
-/// The family's rule over `base`, on the neighbourhood of the base's shortest spelling.
+/// The family's rule over `base`. The added states act on all of its neighbourhood, even on cells that its
+/// table ignores.
 pub(crate) fn rule(family: Family, base: &BlockRule) -> Result<Rule> {
-    rule_on(family, base, neighbourhood_of(base))
-}
-
-/// The same for a base that was spelt with this neighbourhood, as a short MAP is. The added states
-/// act on all of it, even on cells that the base's table ignores.
-pub(super) fn rule_on(family: Family, base: &BlockRule, neighbourhood: Neighbourhood) -> Result<Rule> {
-    type Key = (Family, BlockRule, Neighbourhood);
+    type Key = (Family, BlockRule, Neighborhood);
     static BUILT: Mutex<VecDeque<(Key, Rule)>> = Mutex::new(VecDeque::new());
     let built = || BUILT.lock().unwrap_or_else(PoisonError::into_inner);
 
-    let key = (family, base.clone(), neighbourhood);
+    let key = (family, base.clone(), base.neighborhood());
     if let Some((_, rule)) = built().iter().find(|(known, _)| *known == key) {
         return Ok(rule.clone());
     }
-    let rule = build(family, base, neighbourhood)?;
+    let rule = build(family, base)?;
     let mut built = built();
     built.push_front((key, rule.clone()));
     built.truncate(REMEMBERED);
     Ok(rule)
 }
 
-fn build(family: Family, base: &BlockRule, neighbourhood: Neighbourhood) -> Result<Rule> {
+fn build(family: Family, base: &BlockRule) -> Result<Rule> {
     if base.alternates() {
         bail!(
             "{} needs a rule without B0, or with S{} as well: under {base} the background flashes",
             family.suffix(),
-            neighbourhood.size()
+            base.neighborhood().size()
         );
     }
     let looks = family.looks();
     let diagram = match family {
-        Family::History | Family::Super => diagram::<trails::View>(looks.len(), base, neighbourhood),
-        Family::Investigator => diagram::<investigator::View>(looks.len(), base, neighbourhood),
+        Family::History | Family::Super => diagram::<trails::View>(looks.len(), base),
+        Family::Investigator => diagram::<investigator::View>(looks.len(), base),
     }?;
+    let name =
+        |reader| if base.is_life() { "Life".into() } else { base.spell(reader, true) } + family.suffix();
     let label = Label {
-        name: Some(spell_base(base, neighbourhood) + family.suffix()),
+        name: Some(name(Reader::Lifebox)),
         colours: looks
             .iter()
             .enumerate()
@@ -91,7 +87,7 @@ fn build(family: Family, base: &BlockRule, neighbourhood: Neighbourhood) -> Resu
             .collect(),
         state_names: looks.iter().map(|&(name, _)| Some(name.into())).collect(),
         annotates: (family != Family::Investigator).then(|| base.clone()),
-        ..Label::default()
+        source: Source::Known(name(Reader::Golly)),
     };
     Ok(Rule::new(Kind::Diagram(diagram), label))
 }
@@ -110,9 +106,8 @@ trait CellView: Copy + Hash + Eq {
     fn next(&self, alive: bool) -> u8;
 }
 
-fn diagram<V: CellView>(states: usize, base: &BlockRule, neighbourhood: Neighbourhood) -> Result<Diagram> {
-    let around = cells_of(neighbourhood as usize);
-    let cells: Vec<usize> = [OWN_CELL].into_iter().chain((0..9).filter(|&cell| around[cell])).collect();
+fn diagram<V: CellView>(states: usize, base: &BlockRule) -> Result<Diagram> {
+    let cells = [&[OWN_CELL], base.neighborhood().cells()].concat();
     // A node of the base's own diagram stands for all the arrangements that it treats alike.
     let table = base.stored_table(false);
     let add = |block: &usize, cell: usize, state: u8| block | usize::from(state) << (8 - cell);
@@ -122,23 +117,4 @@ fn diagram<V: CellView>(states: usize, base: &BlockRule, neighbourhood: Neighbou
         (base.nodes[node as usize + usize::from(view.counts(state))], view)
     };
     Diagram::fold(states, &cells, (base.root, V::new(0)), read, |(alive, view)| Ok(view.next(*alive == 1)))
-}
-
-fn neighbourhood_of(base: &BlockRule) -> Neighbourhood {
-    match base.neighbours().count() {
-        4 => Neighbourhood::VonNeumann,
-        6 => Neighbourhood::Hexagonal,
-        _ => Neighbourhood::Moore,
-    }
-}
-
-/// A spelling that says the neighbourhood too, which is a MAP of its length if the shortest does not.
-fn spell_base(base: &BlockRule, neighbourhood: Neighbourhood) -> String {
-    if neighbourhood == neighbourhood_of(base) {
-        return if base.is_life() { "Life".into() } else { base.to_string() };
-    }
-    let (table, ignored) = (base.stored_table(false), !(neighbourhood as usize | CENTRE));
-    let bits: Vec<bool> = (0..512).filter(|block| block & ignored == 0).map(|block| table[block]).collect();
-    let byte = |bits: &[bool]| bits.iter().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
-    format!("MAP{}", STANDARD_NO_PAD.encode(bits.chunks(8).map(byte).collect::<Vec<_>>()))
 }

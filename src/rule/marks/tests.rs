@@ -49,14 +49,10 @@ fn marks_stay_where_they_were_drawn() {
 
 #[test]
 fn a_boundary_kills_within_the_neighbourhood() {
-    let everlasting = base("B/S012345678");
-    for (neighbourhood, name, left) in [
-        (Neighbourhood::Moore, "B/S012345678History", "BBB BFB BBB"),
-        (Neighbourhood::Hexagonal, "MAPAP8A/wD/AP8A/wD/AP8A/wHistory", "BBA BFB ABB"),
-        (Neighbourhood::VonNeumann, "MAPDw8PDwHistory", "ABA BFB ABA"),
-    ] {
-        let rule = rule_on(Family::History, &everlasting, neighbourhood).unwrap();
-        assert_eq!(rule.to_string(), name);
+    for (text, left) in
+        [("B/S012345678", "BBB BFB BBB"), ("B/S0123456H", "BBA BFB ABB"), ("MAPDw8PDw", "ABA BFB ABA")]
+    {
+        let rule = rule(Family::History, &base(text)).unwrap();
         assert_eq!(after(&rule, 1, "AAA AFA AAA"), left);
     }
 }

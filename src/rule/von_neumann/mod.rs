@@ -11,6 +11,7 @@ use std::sync::OnceLock;
 use state::State;
 use view::View;
 
+use super::label::Source;
 use super::{Diagram, Kind, Label, OWN_CELL, Rule};
 use crate::error::Result;
 
@@ -64,6 +65,7 @@ fn build(variant: &Variant) -> Result<Rule> {
         name: Some(variant.names[0].into()),
         colours: states.clone().map(State::colour).collect(),
         state_names: states.map(|state| Some(state.name())).collect(),
+        source: Source::Known(variant.names[0].into()),
         ..Label::default()
     };
     Ok(Rule::new(Kind::Diagram(diagram), label))
