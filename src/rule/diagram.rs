@@ -128,6 +128,25 @@ impl Diagram {
         self.result(&[0; 9]) != 0
     }
 
+    /// The sum of every case's result times a weight for each of its cells, so it depends on what the rule
+    /// does and not on the order of the layers.
+    pub fn checksum(&self) -> u64 {
+        const PRIME: u64 = 4_294_967_291;
+        let weight = |cell: usize, state: usize| {
+            (0..7).fold((cell * 256 + state) as u64, |n, _| (n * n + 12_345) % PRIME)
+        };
+        let mut weights = FxHashMap::from_iter([(self.root, 1)]);
+        for &cell in self.cells.iter() {
+            for (node, so_far) in std::mem::take(&mut weights) {
+                for state in 0..self.states {
+                    let sum = weights.entry(self.nodes[node as usize + state]).or_default();
+                    *sum = (*sum + so_far * weight(cell, state)) % PRIME;
+                }
+            }
+        }
+        weights.into_iter().map(|(result, sum)| u64::from(result) * sum).sum::<u64>() % PRIME
+    }
+
     /// The offsets of the other cells that it asks about.
     pub fn neighbours(&self) -> impl Iterator<Item = Cell> {
         self.cells

@@ -1,6 +1,4 @@
-//! For tests of rules that are diagrams: running a small drawing, and summing up a whole rule.
-
-use rustc_hash::FxHashMap;
+//! For tests of rules that are diagrams: running a small drawing.
 
 use super::{Diagram, Kind, Rule};
 
@@ -31,23 +29,4 @@ pub(super) fn after_in(symbols: &str, rule: &Rule, generations: usize, drawing: 
     }
     let draw = |row: &Vec<u8>| row.iter().map(|&state| symbols[usize::from(state)]).collect::<String>();
     rows.iter().map(draw).collect::<Vec<_>>().join(" ")
-}
-
-/// The sum of every case's result times a weight for each of its cells, so it depends on what the rule
-/// does and not on the order of the diagram's layers.
-pub(super) fn checksum(rule: &Rule) -> u64 {
-    const PRIME: u64 = 4_294_967_291;
-    let weight =
-        |cell: usize, state: usize| (0..7).fold((cell * 256 + state) as u64, |n, _| (n * n + 12_345) % PRIME);
-    let diagram = diagram_of(rule);
-    let mut weights = FxHashMap::from_iter([(diagram.root, 1)]);
-    for &cell in diagram.cells.iter() {
-        for (node, so_far) in std::mem::take(&mut weights) {
-            for state in 0..diagram.states {
-                let sum = weights.entry(diagram.nodes[node as usize + state]).or_default();
-                *sum = (*sum + so_far * weight(cell, state)) % PRIME;
-            }
-        }
-    }
-    weights.into_iter().map(|(result, sum)| u64::from(result) * sum).sum::<u64>() % PRIME
 }

@@ -8,6 +8,12 @@ use super::{Kind, Rule};
 use crate::error::Result;
 use crate::grid::Grid;
 
+const BUILT_INTO_GOLLY: [&str; 8] =
+    ["Langtons-Loops", "Life", "JvN29", "JvN-29", "Nobili32", "JvN-32", "Hutton32", "modJvN-32"];
+
+/// The checksum of Langton's own rule.
+const LANGTONS_LOOPS: u64 = 733_562_941;
+
 impl Rule {
     /// The text, from `@RULE` on, that a file must carry after its cells, unless the rule is known by
     /// its name or spelling.
@@ -33,7 +39,19 @@ impl Rule {
         let fit = |c: char| if c.is_alphanumeric() || "-+.()'&".contains(c) { c } else { '_' };
         let mut name: String = self.to_string().chars().map(fit).collect();
         name.truncate(name.floor_char_boundary(MAX_NAME_LENGTH));
-        if name.is_empty() || is_spelt_out(&name) { name + "-table" } else { name }
+        if name.is_empty() || is_spelt_out(&name) || self.is_mistaken_by_golly(&name) {
+            name + "-table"
+        } else {
+            name
+        }
+    }
+
+    /// Whether Golly has another rule of this name built in, which it would run in place of the table.
+    fn is_mistaken_by_golly(&self, name: &str) -> bool {
+        let is_loops =
+            || matches!(self.kind(), Kind::Diagram(diagram) if diagram.checksum() == LANGTONS_LOOPS);
+        BUILT_INTO_GOLLY.iter().any(|known| known.eq_ignore_ascii_case(name))
+            && !(name == "Langtons-Loops" && is_loops())
     }
 
     fn spelling_in_files(&self) -> String {

@@ -105,22 +105,25 @@ pub(super) fn parse(name: &str, text: &str, first_line: usize) -> Result<Rule> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let sections = || Section::split(&text, first_line);
     let find = |heading| sections().find(|section| section.heading == heading);
-    let mut kept = String::new();
     let (definition, is_table) = match (sections().find(|section| defines_rule(section.heading)), find("")) {
         (Some(section), _) => (section, section.heading == "@TABLE"),
         (None, Some(bare)) if name_in(&text).is_none() => {
-            let is_table = !bare.lines().next().is_some_and(|(_, line)| line.starts_with("num_"));
-            kept = format!("{}\n{}", if is_table { "@TABLE" } else { "@TREE" }, bare.text);
-            (bare, is_table)
+            (bare, !bare.lines().next().is_some_and(|(_, line)| line.starts_with("num_")))
         }
         _ => bail!("line {first_line}: the rule has no @TABLE or @TREE"),
     };
-    let diagram = if is_table { table::read(&definition) } else { tree::read(&definition) }?;
+    let (diagram, lines) = if is_table { table::read(&definition) } else { tree::read(&definition) }?;
+    let mut kept = String::new();
     for section in sections() {
+        let is_definition = std::ptr::eq(section.text, definition.text);
         match section.heading {
+            "" if is_definition => kept.extend([if is_table { "@TABLE\n" } else { "@TREE\n" }, &lines]),
             "" | "@ICONS" => {}
-            "@RULE" => kept += section.text.split_once('\n').unwrap_or_default().1,
-            _ => kept += section.text,
+            "@RULE" => kept += section.body(),
+            _ => kept.extend([
+                section.heading_line().as_str(),
+                if is_definition { &lines } else { section.body() },
+            ]),
         }
     }
     let states = diagram.states;

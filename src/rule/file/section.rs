@@ -34,13 +34,41 @@ impl<'a> Section<'a> {
             .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
     }
 
-    /// Reads each line up to its comment, and gives any error the line's number.
-    pub fn read(&self, mut read: impl FnMut(usize, &'a str) -> Result<()>) -> Result<()> {
-        self.lines().try_for_each(|(number, line)| {
+    /// Reads each line up to its comment, and gives any error the line's number. `read` returns the line as Golly
+    /// wants it, and these are returned with the comments, each after `before_comment` if it shares a line.
+    pub fn read(
+        &self,
+        before_comment: &str,
+        mut read: impl FnMut(usize, &'a str) -> Result<String>,
+    ) -> Result<String> {
+        let mut rewritten = String::new();
+        for (index, line) in self.text.lines().enumerate().skip(usize::from(!self.heading.is_empty())) {
             budget::check()?;
-            let line = line.split_once('#').map_or(line, |(before, _)| before.trim_end());
-            read(number, line).map_err(|error| error.at(format_args!("line {number}")))
-        })
+            let number = self.first_line.saturating_add(index);
+            let (code, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
+            let code = match code.trim() {
+                "" => String::new(),
+                code => read(number, code).map_err(|error| error.at(format_args!("line {number}")))?,
+            };
+            let gap = if code.is_empty() || comment.is_empty() { "" } else { before_comment };
+            if !(code.is_empty() && comment.is_empty()) || line.trim().is_empty() {
+                rewritten.extend([&code, gap, comment, "\n"]);
+            }
+        }
+        Ok(rewritten)
+    }
+
+    /// The heading's line as Golly wants it, with any remark on a line of its own.
+    pub fn heading_line(&self) -> String {
+        match self.text.lines().next().unwrap_or_default()[self.heading.len()..].trim() {
+            "" => format!("{}\n", self.heading),
+            remark => format!("{}\n# {}\n", self.heading, remark.trim_start_matches(['#', ' '])),
+        }
+    }
+
+    /// The text below the heading's line.
+    pub fn body(&self) -> &'a str {
+        self.text.split_once('\n').unwrap_or_default().1
     }
 
     /// The line to blame for what the section lacks.

@@ -59,12 +59,12 @@ const SHAPES: [Shape; 4] = {
 };
 
 impl Shape {
-    fn symmetry(&self, name: &str) -> Result<Symmetry> {
+    fn symmetry(&self, name: &str) -> Result<(&'static str, Symmetry)> {
         let all =
             [&[("none", Symmetry::Turns(1, false))], self.symmetries, &[("permute", Symmetry::Permute)]];
         let all = all.concat();
         match all.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some(&(_, symmetry)) => Ok(symmetry),
+            Some(&found) => Ok(found),
             None => {
                 let names: Vec<_> = all.iter().map(|(name, _)| *name).collect();
                 bail!("`{}` is no symmetry of {}, which has {}", excerpt(name), self.name, names.join(", "))
@@ -73,12 +73,14 @@ impl Shape {
     }
 }
 
-pub(super) fn read(section: &Section) -> Result<Diagram> {
+/// The rule, and the text below the heading in the one form that Golly reads, however it was typed.
+pub(super) fn read(section: &Section) -> Result<(Diagram, String)> {
     let mut table = Reader::default();
-    section.read(|number, line| table.read_line(number, line))?;
+    let lines = section.read(" ", |number, line| table.read_line(number, line))?;
     let (states, shape, (line, symmetry)) = table.settings().map_err(|error| error.at(section.end()))?;
-    let symmetry = shape.symmetry(symmetry).map_err(|error| error.at(format_args!("line {line}")))?;
-    transitions::diagram(states, shape.cells, symmetry, &table.lists, &table.transitions)
+    let (name, symmetry) = shape.symmetry(symmetry).map_err(|error| error.at(format_args!("line {line}")))?;
+    let diagram = transitions::diagram(states, shape.cells, symmetry, &table.lists, &table.transitions)?;
+    Ok((diagram, format!("n_states:{states}\nneighborhood:{}\nsymmetries:{name}\n{lines}", shape.name)))
 }
 
 #[derive(Default)]
@@ -106,7 +108,8 @@ impl<'a> Reader<'a> {
         ))
     }
 
-    fn read_line(&mut self, number: usize, line: &'a str) -> Result<()> {
+    /// Returns a variable or a transition in Golly's form, and nothing for a setting.
+    fn read_line(&mut self, number: usize, line: &'a str) -> Result<String> {
         let (key, value) = line.split_once(':').unwrap_or_default();
         let value = value.split_whitespace().next().unwrap_or_default();
         let is = |name: &str| key.trim_end().eq_ignore_ascii_case(name);
@@ -127,24 +130,24 @@ impl<'a> Reader<'a> {
             self.symmetry = Some((number, value));
         } else {
             let (states, shape, _) = self.settings()?;
-            match line.split_once(char::is_whitespace) {
-                Some((word, rest)) if word.eq_ignore_ascii_case("var") => self.read_variable(rest, states)?,
-                _ => self.read_transition(line, states, shape.cells.len())?,
-            }
+            return match line.split_once(char::is_whitespace) {
+                Some((word, rest)) if word.eq_ignore_ascii_case("var") => self.read_variable(rest, states),
+                _ => self.read_transition(line, states, shape.cells.len()),
+            };
         }
-        Ok(())
+        Ok(String::new())
     }
 
     fn has_begun(&self) -> bool {
         !self.variables.is_empty() || !self.transitions.is_empty()
     }
 
-    fn read_variable(&mut self, text: &'a str, states: usize) -> Result<()> {
+    fn read_variable(&mut self, text: &'a str, states: usize) -> Result<String> {
         let mut words =
             text.split(|c: char| c.is_whitespace() || "={,}".contains(c)).filter(|w| !w.is_empty());
         let name = words.next().unwrap_or_default();
         let (mut values, mut list): (Vec<u8>, List) = (Vec::new(), [None; 256]);
-        for word in words {
+        for word in words.clone() {
             let more = match self.variables.get(word) {
                 Some((values, _)) => &values[..],
                 None => &[state(word, states)?],
@@ -170,25 +173,36 @@ impl<'a> Reader<'a> {
             self.lists.push(list);
             (self.lists.len() - 1) as u16
         });
+        let line = format!("var {name}={{{}}}", self.with_commas(words));
         self.variables.insert(name, (values, number));
-        Ok(())
+        Ok(line)
     }
 
-    fn read_transition(&mut self, line: &str, states: usize, inputs: usize) -> Result<()> {
+    /// The words are variables and states.
+    fn with_commas<'b>(&self, words: impl Iterator<Item = &'b str>) -> String {
+        let plain = |word: &str| match leading_number(word) {
+            Some(state) if !self.variables.contains_key(word) => state.to_string(),
+            _ => word.into(),
+        };
+        words.map(plain).collect::<Vec<_>>().join(",")
+    }
+
+    fn read_transition(&mut self, line: &str, states: usize, inputs: usize) -> Result<String> {
         if self.transitions.len() == MAX_TRANSITIONS {
             bail!("the table has more than {} transitions, which is the limit", grouped(MAX_TRANSITIONS));
         }
         // Whatever follows the output is a remark.
         let is_run_of_digits = line.bytes().take_while(u8::is_ascii_digit).count() > inputs;
-        let words: Vec<&str> = if states <= 10 && is_run_of_digits {
-            (0..=inputs).map(|at| &line[at..=at]).collect()
+        let mut words: Vec<&str> = if states <= 10 && is_run_of_digits {
+            (0..=inputs).map(|at| &line[at..=at]).chain(line[inputs + 1..].split_whitespace()).collect()
         } else {
             let words = line.split(|c: char| c == ',' || c.is_whitespace());
-            words.filter(|word| !word.is_empty()).take(inputs + 1).collect()
+            words.filter(|word| !word.is_empty()).collect()
         };
         if words.len() <= inputs {
             bail!("a transition needs {} entries, and `{}` has {}", inputs + 1, excerpt(line), words.len());
         }
+        let remark = words.split_off(inputs + 1).join(" ");
         let is_repeated = |word: &str| words.iter().filter(|other| **other == word).count() > 1;
         let mut bound: Vec<(&str, u16)> = words
             .iter()
@@ -217,7 +231,7 @@ impl<'a> Reader<'a> {
             output,
             bound: bound.iter().map(|named| named.1).collect(),
         });
-        Ok(())
+        Ok(self.with_commas(words.into_iter()) + if remark.is_empty() { "" } else { " # " } + remark.as_str())
     }
 }
 

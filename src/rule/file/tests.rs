@@ -156,6 +156,19 @@ fn colours_and_names_are_read_and_icons_dropped() {
 }
 
 #[test]
+fn a_table_is_written_as_golly_reads_it_however_it_was_typed() {
+    let typed = "@RULE T\n@TABLE # mine\nSymmetries: Rotate4\nneighborhood:vonneumann\nn_states : 3\n\n  # first\n\
+                 VAR a = { 0 1x }\n010001 born\n1 a 0 0 0 2 # aged\n@COLORS red\n1 9 9 9\n";
+    let written = "@RULE T\n@TABLE\n# mine\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n\n# first\n\
+                   var a={0,1}\n0,1,0,0,0,1 # born\n1,a,0,0,0,2 # aged\n@COLORS\n# red\n1 9 9 9\n";
+    assert_eq!(read(typed).table_text().unwrap().unwrap(), written);
+    assert_eq!(read(typed), read(written));
+    let typed = TREE.replace("=", " = ").replace("1 1 2 0", " 1\t1 2 0 # two");
+    let written = format!("@RULE Unnamed\n@TREE\n{}", TREE.replace("1 1 2 0", "1 1 2 0\n# two"));
+    assert_eq!(read(&typed).table_text().unwrap().unwrap(), written);
+}
+
+#[test]
 fn errors_give_their_line() {
     let with = |lines| table(3, "vonNeumann", "none", lines);
     for (text, wanted) in [
@@ -199,7 +212,9 @@ fn a_diagram_is_written_and_found_again_whatever_its_name() {
         (cyclic("My rule: 1", 3, &[4, 1, 3], false), "My_rule__1", "@TREE\nnum_states=3\nnum_neighbors=4"),
         (cyclic("B3/S23", 5, &[4, 8, 2, 1], false), "B3_S23-table", "@TREE\nnum_states=5\nnum_neighbors=8"),
         (cyclic("WireWorld", 4, &[4, 1, 3, 5, 7], true), "WireWorld", "@DIAGRAM"),
-        (cyclic("Life", 256, &[4, 1, 3, 5, 7], false), "Life", "@DIAGRAM"),
+        (cyclic("Life", 256, &[4, 1, 3, 5, 7], false), "Life-table", "@DIAGRAM"),
+        (cyclic("Langtons-Loops", 8, &[4, 1, 3, 5, 7], false), "Langtons-Loops-table", "@TREE"),
+        (cyclic("jvn29", 3, &[4, 1, 3, 5, 7], false), "jvn29-table", "@TREE"),
     ] {
         let text = rule.table_text().unwrap().unwrap();
         assert!(text.starts_with(&format!("@RULE {name}\n\n{section}")), "{}", shorten(&text, 99));

@@ -27,12 +27,14 @@ const HEXAGONAL: &str = "\n# neighborhood:hexagonal\n";
 const MAX_DRAWS: usize = 1 << 12;
 const MAX_DRAWS_IN_ALL: usize = 1 << 24;
 
-pub(super) fn read(section: &Section) -> Result<Diagram> {
+/// The rule, and the text below the heading in the form that Golly reads.
+pub(super) fn read(section: &Section) -> Result<(Diagram, String)> {
     let mut tree = Reader::default();
-    section.read(|_, line| match line.split_once('=') {
-        Some((key, value)) => tree.read_setting(key.trim_end(), value.trim_start()),
-        None => tree.read_node(line),
-    })?;
+    let lines =
+        section.read("\n", |_, line| match line.split_once('=').map(|(a, b)| (a.trim(), b.trim())) {
+            Some((key, value)) => tree.read_setting(key, value).map(|()| format!("{key}={value}")),
+            None => tree.read_node(line),
+        })?;
     tree.check_complete().map_err(|error| error.at(section.end()))?;
     let Reader { states, cells, nodes, chances, seed, .. } = tree;
     let root = (nodes.len() - states) as u32;
@@ -42,11 +44,11 @@ pub(super) fn read(section: &Section) -> Result<Diagram> {
     // This merges and renumbers the nodes, so that equal rules are equal.
     let diagram = as_read.in_order(&cells)?;
     if !section.text.contains(HEXAGONAL) {
-        return Ok(diagram);
+        return Ok((diagram, lines));
     }
     // Someone may have edited the nodes and left the comment.
     let on_six = diagram.in_order(SIX_NEIGHBOURS).ok().filter(|on_six| on_six.acts_like(&diagram));
-    budget::check().map(|()| on_six.unwrap_or(diagram))
+    budget::check().map(|()| (on_six.unwrap_or(diagram), lines))
 }
 
 #[derive(Default)]
@@ -119,7 +121,7 @@ impl Reader {
         Ok(result)
     }
 
-    fn read_node(&mut self, line: &str) -> Result<()> {
+    fn read_node(&mut self, line: &str) -> Result<String> {
         if self.states == 0 || self.cells.is_empty() || self.promised_nodes.is_none() {
             bail!("a tree must first give num_states, num_neighbors and num_nodes");
         }
@@ -137,7 +139,7 @@ impl Reader {
             self.nodes.push(branch);
         }
         self.depths.push(depth);
-        Ok(())
+        Ok(words.join(" "))
     }
 
     fn start_of(&self, node: usize, depth: usize) -> Result<u32> {

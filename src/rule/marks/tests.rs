@@ -2,7 +2,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::rule::drawn::{after, checksum, diagram_of};
+use crate::rule::drawn::{after, diagram_of};
 
 fn base(text: &str) -> BlockRule {
     text.parse::<Rule>().unwrap().block().unwrap().clone()
@@ -95,7 +95,8 @@ fn odd_states_follow_the_base_away_from_boundaries() {
 /// The sums were taken when these rules were compared with Golly 5.
 #[test]
 fn whole_rules_are_unchanged() {
-    let sums = [Family::History, Family::Super, Family::Investigator]
-        .map(|family| ["Life", "B2/S34H"].map(|text| checksum(&rule(family, &base(text)).unwrap())));
+    let sums = [Family::History, Family::Super, Family::Investigator].map(|family| {
+        ["Life", "B2/S34H"].map(|text| diagram_of(&rule(family, &base(text)).unwrap()).checksum())
+    });
     assert_eq!(sums, [[2285178504, 2325033624], [2706543721, 3854595], [1376217727, 3960789927]]);
 }

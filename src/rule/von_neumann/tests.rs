@@ -1,5 +1,5 @@
 use super::*;
-use crate::rule::drawn::{after_in, checksum};
+use crate::rule::drawn::{after_in, diagram_of};
 
 /// Sensitised states; ordinary arrows, quiet and excited; special ones likewise; confluent; crossing.
 const SYMBOLS: &str = ".12345678→↑←↓⇒⇑⇐⇓▹▵◃▿▸▴◂▾oncb-|+";
@@ -84,5 +84,5 @@ fn huttons_wire_turns_and_retracts() {
 /// The sums were taken when every case agreed with Golly 5.
 #[test]
 fn whole_rules_are_unchanged() {
-    assert_eq!(NAMES.map(|name| checksum(&named(name))), [2913935291, 673924510, 4226260569]);
+    assert_eq!(NAMES.map(|name| diagram_of(&named(name)).checksum()), [2913935291, 673924510, 4226260569]);
 }
