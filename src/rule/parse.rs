@@ -73,9 +73,6 @@ fn find(name: &str, library: &Library) -> Result<Found> {
     if let Some(table) = library.carried_table(name)? {
         return found(table);
     }
-    if let Some(spelling) = names::reserved(name) {
-        return find(spelling, library);
-    }
     let own_folders = library.own_folders();
     if let Some(table) = library::table_in(&own_folders, name)? {
         return found(table);
@@ -93,7 +90,8 @@ fn find(name: &str, library: &Library) -> Result<Found> {
 
 fn spelt_out(text: &str, keeps_marks: bool) -> Option<Result<Found>> {
     let kind = notation::parse(text);
-    let marked = if let Some(Ok(_)) = kind { None } else { with_marks(text, names::reserved, keeps_marks) };
+    let life: Names = |name| name.eq_ignore_ascii_case("Life").then_some("B3/S23");
+    let marked = if let Some(Ok(_)) = kind { None } else { with_marks(text, life, keeps_marks) };
     let plain = |kind| (Rule::new(kind, Label::default()), States::AsWritten);
     marked.or_else(|| Some(kind?.map(plain).map_err(|why| unusable(text, &why))))
 }

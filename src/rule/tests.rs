@@ -220,9 +220,9 @@ fn the_nearest_table_wins() {
         }
     }
     library.folders.push(folders[0].path().into());
-    assert_eq!(all(&library), [5, 5, 2, 2]);
+    assert_eq!(all(&library), [5, 5, 5, 2]);
     library.beside = Some(folders[1].path().into());
-    assert_eq!(all(&library), [6, 6, 2, 2]);
+    assert_eq!(all(&library), [6, 6, 6, 2]);
     for name in ["WireWorld", "Snowflakes", "Life", "B3S23"] {
         library.carry(None, &idle_table(name, 7), 1);
     }
