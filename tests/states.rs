@@ -136,7 +136,7 @@ fn pictures_have_the_rules_colours_at_any_zoom() {
 #[test]
 fn triangles_that_point_either_way_are_each_others_neighbours() {
     for centre in [(20, 20), (21, 20)] {
-        let mut board = Board::new();
+        let mut board = Board::with_grid(Grid::plane()).unwrap();
         board.set_rule("R1,C0,S1,B1,NL".parse().unwrap());
         board.set(centre.0, centre.1, true).unwrap();
         let counted: Vec<_> = (15..25)
@@ -170,4 +170,42 @@ fn triangles_are_identified_the_way_up_that_they_lie() {
         Pattern::from_cells([(x, 0), (x + 2, 1)]).unwrap().with_rule(rule.clone()).identify().unwrap().kind()
     };
     assert_eq!([kind(0), kind(1)], ["dies", "still life"]);
+}
+
+fn under(rule: &str) -> Pattern {
+    format!("x = 3, y = 1, rule = {rule}\n3o!").parse().unwrap()
+}
+
+#[test]
+fn stored_counts_that_cannot_occur_are_dropped() {
+    for (stored, rule) in [
+        ("R2,C0,M1,S0..99,B3..5,NM:T9,9", "R2,C0,M1,S1..25,B3..5,NM"),
+        ("R1,C0,M1,S0..4,B5..3,NC", "R1,C0,S0-3,B,NC"),
+    ] {
+        assert_eq!(under(stored).rule().unwrap().to_string(), rule);
+    }
+}
+
+#[test]
+fn larger_than_life_is_not_saved_for_golly_on_a_grid_that_it_would_change() {
+    let folder = tempfile::tempdir().unwrap();
+    for grid in ["T0,24", "P0,24", "T30+1,24", "T3,24"] {
+        let pattern = under(&format!("R2,C0,S2,B3:{grid}"));
+        assert!(pattern.to_rle().unwrap_err().to_string().contains(".mc"), "{grid}");
+        pattern.save(folder.path().join("a.mc")).unwrap();
+        let again = Board::from_pattern(&Pattern::read(folder.path().join("a.mc")).unwrap()).unwrap();
+        assert_eq!((again.grid().to_string().as_str(), again.population()), (grid, 3.into()));
+    }
+    assert!(under("R2,C0,S2,B3:T4,24").to_rle().is_ok());
+}
+
+#[test]
+fn larger_than_life_needs_edges_that_fit() {
+    assert!(Board::from_pattern(&under("R2,C0,S2,B3:K20*,20")).is_err());
+    for (grid, fits) in
+        [("T8,9", false), ("T0,9", false), ("T8+1,8", false), ("T8+1,9", true), ("P9,9", true)]
+    {
+        let mut board = Board::from_pattern(&under(&format!("R1,C2,S3-5,B4-6,NL:{grid}"))).unwrap();
+        assert_eq!(board.step(1).is_ok(), fits, "{grid}");
+    }
 }

@@ -12,7 +12,7 @@ use crate::geometry::{Bounds, Cell, Rect};
 use crate::grid::Grid;
 use crate::int::{Int, MAX_BITS};
 use crate::pattern::{About, Pattern};
-use crate::rule::{Kind, Rule};
+use crate::rule::{Kind, Ranged, Rule};
 use crate::text::grouped;
 use crate::tree::{Planes, Tree};
 
@@ -69,7 +69,11 @@ impl Board {
     /// A pattern with its own rule, grid, position and generation; by default Life on the plane.
     pub fn from_pattern(pattern: &Pattern) -> Result<Self> {
         Universe::reserve(pattern.about.grid_or_plane())?;
-        pattern.checked_planes_under(&pattern.rule().cloned().unwrap_or_default())?;
+        let rule = pattern.rule().cloned().unwrap_or_default();
+        pattern.checked_planes_under(&rule)?;
+        if matches!(rule.kind(), Kind::Ranged(_)) {
+            Ranged::check_untwisted(pattern.about.grid_or_plane())?;
+        }
         Ok(Self::resume(pattern))
     }
 

@@ -74,6 +74,7 @@ impl<'a> Notes<'a> {
         if self.rules_named > MAX_RULES_NAMED {
             bail!("it names a rule more than {MAX_RULES_NAMED} times");
         }
+        let text = &crate::rule::without_impossible_counts(text).unwrap_or(text.into());
         let meaning = RuleLine::parse_in(text, &self.source.library);
         self.rule = Some(NamedRule { text: text.into(), line: self.line, meaning });
         Ok(())

@@ -44,7 +44,7 @@ pub(crate) use library::Library;
 pub(crate) use logic::Logic;
 pub(crate) use parse::{RuleLine, States};
 pub(crate) use range::RuleRange;
-pub(crate) use ranged::{Counts, Form, Ranged, Shape};
+pub(crate) use ranged::{Counts, Form, Ranged, Shape, without_impossible_counts};
 use table::CENTRE;
 pub use table::Neighborhood;
 pub(crate) use table::{Table, cells_of, is_kept_by};
@@ -150,7 +150,7 @@ impl Rule {
     /// Fails if it cannot run across the grid's edges.
     #[cfg(feature = "script")]
     pub(crate) fn check_edges(&self, grid: crate::grid::Grid) -> Result<()> {
-        if matches!(self.kind(), Kind::Ranged(_)) { Ranged::check_edges(grid) } else { Ok(()) }
+        if let Kind::Ranged(ranged) = self.kind() { ranged.check_edges(grid) } else { Ok(()) }
     }
 
     /// What a player calls it. Two-state rules on the 3×3 block are known by their spelling, and others by name.

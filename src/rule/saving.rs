@@ -5,7 +5,7 @@ use super::label::Source;
 use super::parse::{RuleLine, is_spelt_out};
 use super::spell::Reader;
 use super::{Kind, Rule};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::grid::Grid;
 
 const BUILT_INTO_GOLLY: [&str; 8] =
@@ -32,6 +32,17 @@ impl Rule {
             (&self.label().source, self.kind()),
             (Source::Table(_), _) | (Source::Made, Kind::Diagram(_))
         )
+    }
+
+    /// Refuses a grid that Golly would change. It opens no macrocell file under such a rule.
+    pub(crate) fn check_grid_for_rle(&self, grid: Grid) -> Result<()> {
+        if matches!(self.kind(), Kind::Ranged(ranged) if !ranged.has_grid_in_golly(grid)) {
+            bail!(
+                "Golly cannot run {self} on the {}, so RLE cannot hold the two; save it as .mc",
+                grid.describe()
+            );
+        }
+        Ok(())
     }
 
     /// Its name, made fit for a header and a file's name, and unlike any other rule's spelling.

@@ -30,8 +30,10 @@ fn random_rule(range: i64, states: i64, shape: &str, dice: &mut Dice) -> Rule {
     with(&survival, &birth).parse().unwrap()
 }
 
+/// Triangles that do not fit round the grid get one that they do.
 fn check(rule: &Rule, grid: &str, steps: &[u64], dice: &mut Dice) {
-    let grid: Grid = grid.parse().unwrap();
+    let grid = grid.parse().ok().filter(|&grid| ranged(rule).check_edges(grid).is_ok());
+    let grid: Grid = grid.unwrap_or("T12+5,9".parse().unwrap());
     agrees_with_plain((rule, grid), steps, dice, |simd, planes| {
         super::start_with(simd, planes, ranged(rule), grid).unwrap()
     });

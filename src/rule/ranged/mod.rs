@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use counts::Counts;
 use notation::Notation;
+pub(crate) use notation::without_impossible_counts;
 pub(crate) use shape::{Form, Shape};
 
 use crate::error::{Result, bail};
@@ -100,8 +101,8 @@ impl Ranged {
         self.0.outcomes.iter().any(|outcomes| outcomes.birth.contains(self.0.empty_total))
     }
 
-    /// Fails on a grid whose edges are twisted or shifted.
-    pub fn check_edges(grid: Grid) -> Result<()> {
+    /// Fails on a grid whose edges are twisted.
+    pub fn check_untwisted(grid: Grid) -> Result<()> {
         if !grid.wraps() && !grid.has_dead_edges() {
             let grid = grid.describe();
             bail!("Larger than Life runs on the plane, a torus or a grid with dead edges, not the {grid}");
@@ -109,9 +110,32 @@ impl Ranged {
         Ok(())
     }
 
+    /// Fails unless cells are each other's neighbours across the grid's edges.
+    pub fn check_edges(&self, grid: Grid) -> Result<()> {
+        let beyond = [(grid.width().unwrap_or(0), 0), (0, grid.height().unwrap_or(0))];
+        let is_flipped = |cell| self.shape().is_flipped_at(cell);
+        if beyond
+            .into_iter()
+            .any(|cell| grid.locate(cell).is_some_and(|same| is_flipped(same) != is_flipped(cell)))
+        {
+            bail!(
+                "triangles do not fit across the edges of the {}; use the plane, or a torus with even sides and no odd shift",
+                grid.describe()
+            );
+        }
+        Self::check_untwisted(grid)
+    }
+
+    /// Whether Golly runs the rule on this very grid. It refuses a shift, and takes a side that is endless or
+    /// shorter than twice the range for twice the range.
+    pub fn has_grid_in_golly(&self, grid: Grid) -> bool {
+        let is_wide = grid.size().is_some_and(|(width, height)| width.min(height) >= 2 * self.shape().range);
+        grid.is_plane() || (is_wide && (grid.is_plain_torus() || grid.has_dead_edges()))
+    }
+
     /// Fails unless the rule can run on the grid.
     pub fn check_grid(&self, grid: Grid) -> Result<()> {
-        Self::check_edges(grid)?;
+        self.check_edges(grid)?;
         if self.fills_empty_space() && grid.size().is_none() {
             bail!("this rule's weight for state 0 brings all empty space alive, so it needs a finite grid");
         }

@@ -56,16 +56,8 @@ impl Notation {
             () => {}
         }
         let shape = Shape::parse(fields.shape, range, states)?;
-        let own = if shape.weighs_middle() { shape.weight((0, 0)).max(0) } else { 0 };
-        let around: i64 = shape.neighbours().map(|(_, weight)| weight.max(0)).sum();
-        let highest = (own + around) * shape.heaviest_state();
-
-        // Release 0.1 took these rules with any counts.
-        let has_any_counts = matches!(shape.form, Form::Moore | Form::VonNeumann | Form::Circular)
-            && (middle.is_some() && states == 2 && !birth.contains(0));
-        if !has_any_counts {
-            fields.check_counts(highest)?;
-        }
+        let highest = shape.highest_count();
+        fields.check_counts(highest)?;
         // As in Golly, M means nothing where the middle's weight is written out.
         let adds_itself = middle == Some(1) && !matches!(shape.form, Form::Weighted(_));
         let spelling = fields.spell(&survival, &birth);
@@ -100,6 +92,26 @@ impl Fields<'_> {
             None => format!("{start},S{survival},B{birth},N{shape}"),
         }
     }
+}
+
+/// A stored rule and its grid, respelt without the counts that cannot occur, if it has any. Files of releases 0.1
+/// and 0.2 may, as in `R2,C0,M1,S0..99,B3..5,NM`.
+pub(crate) fn without_impossible_counts(stored: &str) -> Option<String> {
+    let (rule, grid) = stored.split_at(stored.find(':').unwrap_or(stored.len()));
+    let rule = rule.trim().to_ascii_lowercase();
+    let mut fields =
+        lettered(&rule).filter(|fields| fields.states <= 2 && (1..=500).contains(&fields.range))?;
+    let (middle, highest) =
+        (fields.middle?, Shape::parse(fields.shape, fields.range, 2).ok()?.highest_count());
+    fields.check_counts(highest).err().filter(|_| middle <= 1)?;
+    let mut survival = Counts::new(fields.survival).within(middle, highest + middle);
+    let birth = Counts::new(fields.birth).within(0, highest);
+    (fields.survival, fields.birth) = (survival.spans().into(), birth.spans().into());
+    // Only HROT can say that there are no counts.
+    if fields.survival.is_empty() || fields.birth.is_empty() {
+        (fields.middle, survival) = (None, survival.plus(-middle));
+    }
+    Some(fields.spell(&survival, &birth) + grid)
 }
 
 fn number(text: &str) -> Option<i64> {

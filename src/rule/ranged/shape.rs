@@ -138,6 +138,12 @@ impl Shape {
         self.state_weights.iter().max().map_or(1, |&weight| weight.into())
     }
 
+    /// The most that its cells can add up to, without the one that M1 adds.
+    pub fn highest_count(&self) -> i64 {
+        let own = if self.weighs_middle() { self.weight((0, 0)).max(0) } else { 0 };
+        (own + self.neighbours().map(|(_, weight)| weight.max(0)).sum::<i64>()) * self.heaviest_state()
+    }
+
     /// Whether the two give every cell the same total, leaving out the cell itself.
     pub fn counts_as(&self, other: &Self) -> bool {
         let is_symmetric = || self.offsets().all(|(dx, dy)| self.weight((dx, dy)) == self.weight((dx, -dy)));

@@ -20,8 +20,6 @@ fn a_rule_keeps_its_notation() {
         ("R1,C1,S,B", "R1,C0,S,B"),
         ("R1,C3,S2,B3,NW11110111f,012h", "R1,C3,S2,B3,NW11110111F,012H"),
         ("R2,C0,S2-3,B3,N@891891L", "R2,C0,S2-3,B3,N@891891L"),
-        // Golly refuses these counts, but release 0.1 did not.
-        ("R1,C2,M1,S0..99,B5..3,NC", "R1,C0,M1,S0..99,B5..3,NC"),
     ] {
         assert_eq!(rule(text).to_string(), spelling);
         assert!(rule(spelling) == rule(text), "{text}");
@@ -59,6 +57,8 @@ fn a_wrong_rule_is_refused_with_the_cause() {
         ("R1,C0,S2,B8,NW11110111f", "higher than"),
         ("R1,C0,S3-2,B3", "lower to the higher"),
         ("R1,C3,M1,S0..3,B3..3,NM", "starts from 1"),
+        ("R2,C0,M1,S0..9,B3..5,NM", "starts from 1"),
+        ("R1,C0,M1,S1..99,B3..3,NM", "higher than"),
         ("R1,C0,M2,S2..3,B3..3,NM", "M is 1"),
         ("R1,C0,S2,B3,NF", "one of"),
         ("R1,C0,S2,B3,Né", "one of"),
