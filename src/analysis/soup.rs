@@ -56,7 +56,7 @@ fn copies(name: &str) -> Vec<Copy> {
         "D4_x1" | "D4_x4" => return folded(Lower),
         "D8_1" | "D8_4" => return folded(Upper),
         "C2_1" | "C2_4" => &[(Turn::FLIP_X, below), (Turn::FLIP_Y, right)],
-        "C2_2" => &[(Turn::CLOCKWISE, (0, 15)), (Turn::ANTICLOCKWISE, right)],
+        "C2_2" => &[(Turn::FLIP_X, (0, 15)), (Turn::FLIP_Y, right)],
         "C4_1" | "C4_4" => &[
             (Turn::ANTITRANSPOSE, (0, 0)),
             (Turn::FLIP_X, below),
@@ -82,6 +82,9 @@ impl Symmetry {
         let row = move |y: i64| u16::from_be_bytes([hash[2 * y as usize], hash[2 * y as usize + 1]]);
         let square =
             move || (0..16).flat_map(move |y| set_bits(row(y).into()).map(move |bit| (15 - bit as i64, y)));
+        // Catagolue transposes this one symmetry's square, except for apgluxe's ids.
+        let is_transposed = self.name == "C2_2" && !id.starts_with("l_");
+        let square = move || square().map(move |(x, y)| if is_transposed { (y, x) } else { (x, y) });
         self.copies.iter().flat_map(move |&(part, turn, (left, top))| {
             let taken = square().filter(move |(x, y)| match part {
                 Part::All => true,

@@ -98,6 +98,19 @@ fn a_soup_has_the_census_that_lifelib_finds() {
 }
 
 #[test]
+fn a_c2_2_soup_is_transposed_unless_its_id_is_apgluxes() {
+    for (id, is_transposed) in [("k_1", true), ("l_1", false)] {
+        let [square, whole] = ["C1", "C2_2"].map(|symmetry| Pattern::soup(id, symmetry).unwrap());
+        let in_upper_right = |(x, y)| if is_transposed { (16 + y, 15 - x) } else { (16 + x, 15 - y) };
+        let cells = whole.cells().unwrap();
+        assert!(
+            square.cells().unwrap().into_iter().all(|cell| cells.contains(&in_upper_right(cell))),
+            "{id}"
+        );
+    }
+}
+
+#[test]
 fn symmetric_soups_are_symmetric() {
     for (name, symmetries) in [
         ("C1", 1),
