@@ -15,6 +15,9 @@ const LEVEL_SAMPLES: usize = 64;
 const LEVEL_POPULATION: u64 = 2000;
 const LATE_SAMPLES: usize = 1024;
 
+/// So many cells, if they also fall to a third of that, are a replicator's and not unrelated oscillators'.
+const SWINGING_POPULATION: u64 = 100_000;
+
 /// What following paths may cost even for a few cells, in tiles read.
 const LEAST_WORK: u64 = 20_000;
 
@@ -94,13 +97,14 @@ impl SettleDetector {
         Hint::Steady(Look { limit, work: if is_suspect { self.share_of_work(400) } else { 0 } })
     }
 
-    /// A look for any period so far, unless the population is drifting.
+    /// A look for any period so far, unless the population is drifting or swinging.
     fn look_if_level(&self, cells_per_tile: u64) -> Option<Look> {
         let quarter = self.samples.len() / 4;
         let recent = &self.samples[self.samples.len() - 2 * quarter..];
-        let range = recent.iter().max()? - recent.iter().min()?;
+        let (&least, &most) = recent.iter().min().zip(recent.iter().max())?;
+        let (range, is_replicating) = (most - least, most > SWINGING_POPULATION && most / 3 > least);
         let [earlier, later] = [&recent[..quarter], &recent[quarter..]].map(sum);
-        (quarter >= 8 && earlier.abs_diff(later) / quarter as u64 <= range / 4)
+        (quarter >= 8 && !is_replicating && earlier.abs_diff(later) / quarter as u64 <= range / 4)
             .then(|| Look { limit: self.samples.len() * STRIDE, work: self.share_of_work(cells_per_tile) })
     }
 

@@ -6,7 +6,7 @@ use super::growth::GrowthDetector;
 use super::identity::Identity;
 use super::settle::{DEFAULT_GENERATIONS, MAX_SKIPPED};
 use super::{names, replicator, torus};
-use crate::board::Board;
+use crate::board::{Board, SingleSteps};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
@@ -94,14 +94,14 @@ fn watch_until(mut start: Board, stated_limit: Option<u64>) -> Result<Identity> 
         Some(limit) => (limit, u64::MAX),
         None => (DEFAULT_GENERATIONS, if has_objects { PLANE_WORK } else { DEFAULT_WORK }),
     };
+    let mut steps = SingleSteps::new();
     let (mut time, mut uncounted, mut skips, mut work) = (0, 0, 0, 0u64);
     while time - uncounted < limit && (work <= max_work || time < 4) {
         if time % 16 == 0 {
             let share = ((time - uncounted) as f64 / limit as f64).max(work as f64 / max_work as f64);
             budget::report_progress(Some(share));
         }
-        board.step(1)?;
-        let population = board.population();
+        let population = steps.step(&mut board)?;
         // A finite grid is stepped whole, however few its cells.
         let effort = board.grid().size().map_or(0, |(width, height)| (width * height / 64) as u64);
         (time, work) = (time + 1, work.saturating_add(population.clamped().max(effort)));

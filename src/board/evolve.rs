@@ -1,6 +1,6 @@
 //! Running a pattern by itself, on the plane.
 
-use super::Board;
+use super::{Board, SingleSteps};
 use crate::budget;
 use crate::error::Result;
 use crate::grid::Grid;
@@ -21,11 +21,10 @@ impl Pattern {
     /// The populations of generations 0 to `generations`, on the plane.
     pub fn populations(&self, generations: u64) -> Result<Vec<Int>> {
         budget::reserve(u128::from(generations) * 64, || "the list of populations".into())?;
-        let mut board = self.on_plane();
+        let (mut board, mut steps) = (self.on_plane(), SingleSteps::new());
         let mut populations = vec![board.population()];
         for _ in 0..generations {
-            board.step(1)?;
-            populations.push(board.population());
+            populations.push(steps.step(&mut board)?);
         }
         Ok(populations)
     }
@@ -33,8 +32,9 @@ impl Pattern {
     /// Every cell that is alive in any of generations 0 to `generations`, on the plane.
     pub fn envelope(&self, generations: u64) -> Result<Self> {
         let (mut board, mut envelope) = (self.on_plane(), self.tree.clone());
+        let mut steps = SingleSteps::new();
         for _ in 0..generations {
-            board.step(1)?;
+            steps.step(&mut board)?;
             envelope = envelope.union(board.tree())?;
         }
         Ok(self.with_tree(envelope))

@@ -1,10 +1,12 @@
 //! [`Board`]: cells on a grid, with a rule and a generation.
 
 mod evolve;
+mod single_steps;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use self::single_steps::SingleSteps;
 use crate::budget;
 use crate::engine::{Algorithm, Universe};
 use crate::error::{Result, bail};
