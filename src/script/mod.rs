@@ -5,7 +5,6 @@ mod breakpoint;
 mod call;
 #[cfg(feature = "cli")]
 pub(crate) mod check;
-mod compile;
 mod definitions;
 mod diagnose;
 mod failure;
@@ -20,7 +19,6 @@ mod long_text;
 mod natives;
 mod numbers;
 mod origins;
-mod outline;
 mod parallel;
 pub(crate) mod reference;
 mod report;
@@ -28,7 +26,6 @@ mod resolver;
 mod rhai_help;
 mod runtime;
 mod sandbox;
-pub(crate) mod scanner;
 #[cfg(feature = "cli")]
 pub(crate) mod shorthand;
 mod sources;
@@ -42,7 +39,6 @@ mod variables;
 pub use sandbox::{BoardHandle, Sandbox, register};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    compile::join_lines,
     failure::Outcome,
     files::WriteLimit,
     host::{Drawing, Host, Paused, Runtime, User, Viewer},

@@ -12,8 +12,9 @@ use std::rc::Rc;
 use rhai::{AST, ASTNode, EvalAltResult as Rhai, Module, Position, ScriptFuncDef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::compile;
-use super::sources::{MAX_LINE, Place, Source, Unit};
+use super::sources::{Place, Source, Unit};
+use super::syntax::parse;
+use super::syntax::parse::MAX_LINE;
 use crate::error::{Result, bail};
 
 struct Definition {
@@ -42,7 +43,7 @@ impl Origins {
     ) -> Result<(Rc<Unit>, String)> {
         let code =
             source.text.strip_prefix("#!").map_or_else(|| source.text.clone(), |rest| format!("//{rest}"));
-        let (code, line_starts) = compile::join_lines(code);
+        let (code, line_starts) = parse::join_lines(code);
         let imports = lines_with_imports(&code);
         let moved = |padding: usize| imports.iter().map(move |line| (line + padding).min(MAX_LINE));
         let is_free = |line| self.import_lines.get(&line).is_none_or(|folder| *folder == source.folder);

@@ -15,7 +15,8 @@ use super::failure::Outcome;
 use super::host::{Host, Runtime, When};
 use super::imports::{Fetched, KEPT};
 use super::sources::{Unit, read_script};
-use super::{compile, files, internals};
+use super::syntax::parse;
+use super::{files, internals};
 use crate::error::{ErrorKind, Result, bail};
 
 pub(super) const MAX_DEPTH: usize = 64;
@@ -55,7 +56,7 @@ fn import(
     // Errors and functions name their file by this.
     let id = real.to_string_lossy();
     let compiled = match fetched {
-        Some(Fetched { code, .. }) => compile::compile(runtime.engine, &code?),
+        Some(Fetched { code, .. }) => parse::compile(runtime.engine, &code?),
         None => read(host, &path, &id).map(|(unit, code)| runtime.compile(&unit, &code))?,
     };
     host.imports.borrow_mut().loading.push(real.clone());
@@ -107,7 +108,7 @@ fn fetch(runtime: Runtime<'_>, name: &str, position: Position) -> Result<Fetched
     let fetched = runtime.on_script_thread(When::AtOnce, move |runtime| {
         let (path, real) = locate(runtime.host, &name, position)?;
         let code = read(runtime.host, &path, &real.to_string_lossy()).map(|(unit, code)| {
-            if let Ok(ast) = compile::compile(runtime.engine, &code) {
+            if let Ok(ast) = parse::compile(runtime.engine, &code) {
                 runtime.host.origins.borrow_mut().note_functions(&unit, &ast);
             }
             Arc::from(code)

@@ -12,7 +12,8 @@ use super::handler::Handler;
 use super::host::{Runtime, When};
 use super::sources::{Place, Source, Unit};
 use super::stack::on_large_stack;
-use super::{compile, diagnose, hints, internals};
+use super::syntax::parse;
+use super::{diagnose, hints, internals};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::int::Int;
@@ -75,12 +76,12 @@ impl Runtime<'_> {
 
     /// Compiles a unit's code, and notes where its functions are from.
     pub(super) fn compile(self, unit: &Rc<Unit>, code: &str) -> Result<AST, Box<EvalAltResult>> {
-        let ast = compile::compile(self.engine, code)?;
+        let ast = parse::compile(self.engine, code)?;
         let ast = match self.breakpoints_in(unit, code, &ast) {
             // Other threads are not told of its functions, so `parallel_map` stays on this one, which can pause.
             Some(marks) => {
                 self.host.breakpoints.replace(marks);
-                let marked = compile::compile(self.engine, code);
+                let marked = parse::compile(self.engine, code);
                 self.host.breakpoints.take();
                 marked?
             }

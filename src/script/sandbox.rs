@@ -12,7 +12,8 @@ use super::host::{Host, Runtime};
 use super::sources::Source;
 use super::sources::read_script;
 use super::stack::on_large_stack;
-use super::{api, breakpoint, compile, guards, internals};
+use super::syntax::parse;
+use super::{api, breakpoint, guards, internals};
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -47,7 +48,7 @@ fn install(engine: &mut Engine, host: &Rc<Host>) {
 /// `engine` as a [`Sandbox`] has it.
 fn equipped(mut engine: Engine, host: &Rc<Host>) -> Engine {
     install(&mut engine, host);
-    engine.set_max_expr_depths(compile::MAX_PARSER_DEPTH, compile::MAX_PARSER_DEPTH);
+    engine.set_max_expr_depths(parse::MAX_PARSER_DEPTH, parse::MAX_PARSER_DEPTH);
     define_args(&mut engine, host);
     engine
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::outline::Outline;
+use super::syntax::outline::Outline;
 use super::syntax::{self, Token};
 use super::{Runtime, reference};
 use crate::int::Int;

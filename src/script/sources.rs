@@ -7,14 +7,12 @@ use std::rc::Rc;
 
 use rhai::Position;
 
+use super::syntax::parse::MAX_LINE;
 use crate::encoding::decode;
 use crate::error::{Error, Result, bail};
 use crate::text::one_line;
 
 const MAX_SCRIPT_BYTES: u64 = 16 << 20;
-
-/// Rhai counts lines in 16 bits, and gives all later ones this number.
-pub(super) const MAX_LINE: usize = u16::MAX as usize;
 
 pub(crate) struct Source {
     pub name: String,

@@ -387,3 +387,52 @@ fn what_a_callback_gives_or_throws_is_never_ignored() {
     }
     assert_errors(&[("#{a: 1}.filter(|key, n| n)", "true or false")]);
 }
+
+#[test]
+fn code_that_cannot_mean_what_it_says_is_refused_before_it_runs() {
+    for power in [
+        "-2 ** 2",
+        "- x ** 2",
+        "1 + -x.abs() ** 2",
+        "[-[x][0] ** 2]",
+        "-(x) ** 2",
+        "-1e-3 ** 2",
+        "{} -x ** 2",
+        "return -x**2",
+    ] {
+        assert_errors(&[(&format!("let x = 3; {power}"), "needs brackets")]);
+    }
+    assert_values(&[
+        (
+            "let x = 3; [(-x) ** 2, -(x ** 2), 1 -x ** 2, -1 * x ** 2, 2.0 ** -1, -1..x ** 2]",
+            "[9, -9, -8, -9, 0.5, -1..9]",
+        ),
+        ("\"-x ** 2\" // -x ** 2", "-x ** 2"),
+        ("set_rule(#{next: |c| c.chance(0.5 * 4)}); step(); population()", "3920"),
+        ("fn chance(n) { n } 1.chance(30)", "30"),
+        ("let all = []; let i = 0; while i < 2 { let own = i; all.push(|| own); i += 1 } all[0].call()", "0"),
+        (
+            "let all = []; let i = 0; while i < 2 { let f = |x| x + i; all.push(f.call(1)); i += 1 } all",
+            "[1, 2]",
+        ),
+        ("let all = []; let n = 0; for i in 0..2 { n = 0; all.push(|| n += 1) } all[0].call(); n", "1"),
+    ]);
+    assert_errors(&[
+        ("set_rule(#{next: |c| chance(c, 1.5)})", "not 1.5"),
+        ("set_rule(#{next: |c| c.chance(0.1 - 0.2)})", "from 0 to 1"),
+        ("let m = #{}; let n = 0; for key in [\"a\"] { n += 1; let f = || n; m[key] = [f] }", "last value"),
+        ("let all = []; let n = 0; do { all += #{next: |c| n}; n += 1 } until n > 1", "last value"),
+    ]);
+}
+
+#[test]
+fn a_script_with_very_many_variables_is_one_script() {
+    let many: String =
+        (1..=3000).map(|n| format!("let v{n} = v{} + 1;{}", n - 1, ["\n", " "][n % 2])).collect();
+    let script = |last: &str| format!("fn f() {{ 1 }} let v0 = 0; {many}{last}");
+    assert_values(&[(
+        &script("let v1 = 7; v5 += f(); let g = || v5; [v3000, v1, g.call()]"),
+        "[3000, 7, 6]",
+    )]);
+    assert_errors(&[(&script("  nothing"), "script:1501:3"), (&script("fn f() { 2 }"), "already")]);
+}

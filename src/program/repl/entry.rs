@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use crate::error::{Result, bail};
-use crate::script::scanner::Scanner;
 use crate::script::shorthand::{as_call, is_variable};
-use crate::script::{Runtime, join_lines, on_large_stack};
+use crate::script::syntax::{Completeness, is_cut_short};
+use crate::script::{Runtime, on_large_stack};
 use crate::text::{excerpt, typed_path};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -136,18 +136,9 @@ pub(super) fn is_unfinished(text: &str, runtime: Runtime<'_>) -> bool {
             !is_whole && !(text.ends_with('\n') && (has_cells || text.ends_with("\n\n")))
         }
         Ok(Entry::Code(code)) => {
-            let mut scanner = Scanner::default();
-            code.split('\n').for_each(|line| _ = scanner.scan(line, usize::MAX));
-            // An error on a line after the last one means that more was expected.
-            let code = join_lines(code).0;
-            let lines = code.split('\n').count();
-            let wants_more = || {
-                runtime
-                    .engine
-                    .compile(format!("{code}\n "))
-                    .is_err_and(|error| error.position().line().is_some_and(|line| line > lines))
-            };
-            scanner.is_in_text() || on_large_stack(wants_more)
+            let mut typed = Completeness::default();
+            typed.read(&code);
+            typed.is_in_text() || on_large_stack(|| is_cut_short(runtime.engine, code))
         }
         _ => false,
     }

@@ -6,8 +6,7 @@ use super::pending::Pending;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::script::Runtime;
-use crate::script::scanner::Scanner;
-use crate::script::syntax::{self, Token};
+use crate::script::syntax::{self, Completeness, Token};
 
 /// A statement that starts so needs no `;` after its block.
 const BLOCK_STARTS: [&str; 12] =
@@ -45,7 +44,7 @@ fn split(text: &str, runtime: Runtime<'_>, budget: &Budget) -> Result<Vec<(usize
     let (mut entries, mut lines) =
         (Vec::<(usize, String)>::new(), (1..).zip(text.trim_end().split('\n')).peekable());
     // Of the last entry, if it is plain code: its open brackets, and whether it ends a statement.
-    let mut last: Option<(Scanner, bool)> = None;
+    let mut last: Option<(Completeness, bool)> = None;
     while let Some(&(first_line, _)) = lines.peek() {
         let mut pending = Pending::new(runtime, budget);
         while let Some((_, line)) = lines.next()
@@ -55,19 +54,19 @@ fn split(text: &str, runtime: Runtime<'_>, budget: &Budget) -> Result<Vec<(usize
         let is_plain =
             piece.trim().is_empty() || entry::understand(&piece, runtime) == Ok(Entry::Code(piece.clone()));
         let ends = first_and_last_token(&piece);
-        let joins = last.as_ref().is_some_and(|(scanner, is_ended)| {
+        let joins = last.as_ref().is_some_and(|(completeness, is_ended)| {
             let carries_on = ends.is_none_or(|(first, _)| CONTINUATIONS.contains(&first));
-            scanner.is_open() || (is_plain && (*is_ended || carries_on))
+            completeness.is_open() || (is_plain && (*is_ended || carries_on))
         });
         match entries.last_mut().filter(|_| joins) {
             Some((_, entry)) => entry.extend(["\n", &piece]),
             None => {
-                last = is_plain.then(|| (Scanner::default(), true));
+                last = is_plain.then(|| (Completeness::default(), true));
                 entries.push((first_line, piece.clone()));
             }
         }
-        if let Some((scanner, is_ended)) = &mut last {
-            piece.split('\n').for_each(|line| _ = scanner.scan(line, usize::MAX));
+        if let Some((completeness, is_ended)) = &mut last {
+            completeness.read(&piece);
             *is_ended = ends.map_or(*is_ended, |(first, last)| {
                 last == ";" || (last == "}" && BLOCK_STARTS.contains(&first))
             });

@@ -10,7 +10,7 @@ use super::entry;
 use crate::budget::{self, Budget};
 use crate::error::{ErrorKind, Result};
 use crate::script::Runtime;
-use crate::script::scanner::Scanner;
+use crate::script::syntax::Completeness;
 
 const SHORT_LINES: usize = 32;
 
@@ -24,7 +24,7 @@ pub(super) struct Pending<'a> {
     lines: usize,
     /// How many of the last lines were empty.
     blank_lines: usize,
-    scanner: Scanner,
+    completeness: Completeness,
     is_pattern: bool,
     /// After a limit, the rest of the entry is passed over, so that it is not taken for entries.
     is_skipping: bool,
@@ -43,7 +43,7 @@ impl<'a> Pending<'a> {
             text: String::new(),
             lines: 0,
             blank_lines: 0,
-            scanner: Scanner::default(),
+            completeness: Completeness::default(),
             is_pattern: false,
             is_skipping: false,
             asked_at: 0,
@@ -65,7 +65,7 @@ impl<'a> Pending<'a> {
         }
         let mut has_end_mark = false;
         for line in lines.split('\n') {
-            self.scanner.scan(line, usize::MAX);
+            self.completeness.read(line);
             let row = line.trim();
             has_end_mark |= row == "!" || (row.contains('!') && !row.starts_with(['#', '!']));
             self.blank_lines = if line.is_empty() { self.blank_lines + 1 } else { 0 };
@@ -82,7 +82,7 @@ impl<'a> Pending<'a> {
     }
 
     fn may_end(&self, has_end_mark: bool) -> bool {
-        if self.is_pattern { has_end_mark || self.blank_lines > 0 } else { !self.scanner.is_open() }
+        if self.is_pattern { has_end_mark || self.blank_lines > 0 } else { !self.completeness.is_open() }
     }
 
     fn is_finished(&mut self, has_end_mark: bool) -> Result<bool> {

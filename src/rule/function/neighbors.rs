@@ -139,14 +139,14 @@ impl Neighbors {
     }
 
     /// True with this probability, apart from every other call, cell and generation. It depends only on
-    /// those and the [seed](crate::Rule::with_seed).
+    /// those and the [seed](crate::Rule::with_seed). More than 1 counts as 1, and less than 0 is an error.
     pub fn chance(&self, probability: f64) -> bool {
         let mut case = self.0.borrow_mut();
         match probability {
-            ..=0.0 => false,
+            0.0 => false,
             1.0.. => true,
-            _ if probability.is_nan() => case.refuse("a chance must be a number".into()) == 1,
-            _ => case.ask(Question::Chance((probability * 2f64.powi(64)) as u64)) == 1,
+            0.0.. => case.ask(Question::Chance((probability * 2f64.powi(64)) as u64)) == 1,
+            _ => case.refuse(format!("a chance is from 0 to 1, not {probability}")) == 1,
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::rule::{self, Label, Neighborhood, Neighbors, Rule, cells_of};
 use crate::script::call::Call;
 use crate::script::failure::Outcome;
 use crate::script::host::Host;
-use crate::script::{numbers, syntax, values};
+use crate::script::{numbers, values};
 use crate::text::{excerpt, fold_name, near_miss, one_line};
 
 const FIELDS: [&str; 5] = ["name", "states", "colors", "neighborhood", "next"];
@@ -54,16 +54,6 @@ fn ask(call: &Call<'_>, label: &Rc<Label>, function: &FnPtr, arguments: impl rha
 
 fn state_of(value: &Dynamic, label: &Label) -> Option<u8> {
     numbers::to_state(value).or_else(|| label.state_named(&value.read_lock::<ImmutableString>()?))
-}
-
-/// Colours that can be told apart, for a rule that gives none.
-fn spread_hues(states: usize) -> Vec<Option<[u8; 3]>> {
-    let hue = |state: usize| (150.0 + 360.0 * (state - 1) as f32 / (states - 1) as f32) % 360.0;
-    let colour = |state| {
-        let [red, green, blue, _] = csscolorparser::Color::from_hsla(hue(state), 0.75, 0.6, 1.0).to_rgba8();
-        Some([red, green, blue])
-    };
-    if states > 2 { [None].into_iter().chain((1..states).map(colour)).collect() } else { Vec::new() }
 }
 
 /// A two-state rule from `|alive, neighbors|` or `|block|`.
@@ -114,24 +104,6 @@ fn list<T>(value: &Dynamic, convert: fn(&Dynamic) -> Option<T>) -> Option<Vec<Op
     items.iter().map(|item| convert(item).map(Some)).collect()
 }
 
-/// Finds `c.state == "ill"` or `switch c.state { "ill"` in the code around `next`. Rhai calls those false, and no error.
-fn name_compared_with_state(call: &Call<'_>, next: &FnPtr, label: &Label) -> Option<(String, u8)> {
-    if label.state_names.iter().all(Option::is_none) {
-        return None;
-    }
-    let mut defined = call.context.iter_namespaces().flat_map(|module| module.iter_script_fn_info());
-    let (.., function) = defined.find(|(_, _, name, ..)| *name == next.fn_name())?;
-    let code = call.host.definitions.borrow().code_of(function)?.clone();
-    let (pieces, cell): (Vec<_>, _) = (syntax::pieces(&code).collect(), function.params.last()?.as_str());
-    pieces.iter().enumerate().find_map(|(index, piece)| {
-        let name = piece.plain_string()?;
-        let before = [5, 4, 3, 2, 1].map(|back| syntax::text_at(&pieces, index.wrapping_sub(back)));
-        let is_compared =
-            matches!(before, [own, ".", "state", "=" | "!", "="] | [_, own, ".", "state", "{"] if own == cell);
-        label.state_named(name).filter(|_| is_compared).map(|state| (name.into(), state))
-    })
-}
-
 fn compile(call: &Call<'_>, fields: &Map) -> Outcome<Rule> {
     if let Some(name) = fields.keys().find(|name| !FIELDS.contains(&name.as_str())) {
         let hint = near_miss(name, FIELDS)
@@ -174,14 +146,8 @@ fn compile(call: &Call<'_>, fields: &Map) -> Outcome<Rule> {
     let Some(next) = field(fields, "next", "a function, such as |c| c.state", function)? else {
         bail!("a rule needs `next`, such as next: |c| if c.count() == 2 {{ 1 }} else {{ 0 }}")
     };
-    let colours = colours.unwrap_or_else(|| spread_hues(states));
+    let colours = colours.unwrap_or_default();
     let label = Rc::new(Label { name: Some(name), colours, state_names, ..Label::default() });
-    if let Some((name, state)) = name_compared_with_state(call, &next, &label) {
-        call.host.warn(&format!(
-            "c.state is a number, and never equals \"{}\"; compare it with {state}",
-            excerpt(&name)
-        ));
-    }
     let (mut runs, mut results) = (0, BTreeSet::new());
     let diagram = rule::compile(states, neighborhood.unwrap_or_default(), |cell| -> Outcome<u8> {
         let answer = ask(call, &label, &next, (cell.clone(),))?;
@@ -200,9 +166,7 @@ fn compile(call: &Call<'_>, fields: &Map) -> Outcome<Rule> {
         Ok(state)
     })?;
     if let Some(state) = results.first().filter(|_| runs > 1 && results.len() == 1) {
-        call.host.warn(&format!(
-            "the rule gives state {state} whatever it sees; c.state and c.n are numbers, not names"
-        ));
+        call.host.warn(&format!("the rule gives state {state} whatever it sees"));
     }
     Ok(Rule::from_diagram(diagram, Rc::unwrap_or_clone(label))?)
 }

@@ -7,9 +7,9 @@ use super::entries::{Entry, Role, own_entry, page_entries, pattern_entry};
 use super::file::File;
 use super::slips::takes_pattern;
 use crate::catalog;
-use crate::script::outline::{Definition, Kind};
 use crate::script::reference;
 use crate::script::rhai_help::Page;
+use crate::script::syntax::outline::{Definition, Kind};
 use crate::script::syntax::{self, KEYWORDS, Piece, Token, is_in_name, text_at};
 
 /// One way to complete the call that is being typed.

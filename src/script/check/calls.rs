@@ -11,7 +11,7 @@ use super::parse::Parsed;
 use super::slips::Slip;
 use crate::script::hints::{Mistake, Surroundings};
 use crate::script::natives::Natives;
-use crate::script::outline::{Definition, Kind, Outline};
+use crate::script::syntax::outline::{Definition, Kind, Outline};
 use crate::script::{reference, rhai_help};
 use crate::text::counted;
 

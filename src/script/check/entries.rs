@@ -2,9 +2,9 @@
 
 use super::file::File;
 use crate::catalog;
-use crate::script::outline::{Definition, Kind};
 use crate::script::reference;
 use crate::script::rhai_help::Page;
+use crate::script::syntax::outline::{Definition, Kind};
 use crate::text::shorten;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

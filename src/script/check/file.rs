@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::parse::Parsed;
 use crate::script::hints::Mistake;
-use crate::script::outline::Outline;
 use crate::script::report::report_at;
 use crate::script::sources::Source;
+use crate::script::syntax::outline::Outline;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {

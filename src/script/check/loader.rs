@@ -9,9 +9,9 @@ use super::parse::parse;
 use crate::error::{Error, ErrorKind, Result};
 use crate::script::hints::Mistake;
 use crate::script::host::Runtime;
-use crate::script::outline::{Definition, Outline};
 use crate::script::resolver::{MAX_DEPTH, import_path};
 use crate::script::sources::{Source, read_script};
+use crate::script::syntax::outline::{Definition, Outline};
 use crate::script::{files, syntax};
 
 pub(super) struct Loader<'a> {

@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use rhai::{AST, Engine, EvalAltResult, ParseErrorType, Position};
 
-use crate::script::compile;
 use crate::script::hints::{Mistake, syntax_mistake};
 use crate::script::origins::Origins;
 use crate::script::report::offset_of;
@@ -43,7 +42,7 @@ pub(super) fn parse(engine: &Engine, code: &str) -> (Option<Parsed>, Vec<(usize,
         let Ok((unit, compiled)) = Origins::default().place(Source::typed("", &text), "", None) else {
             break;
         };
-        let (error, at) = match compile::parse(engine, &compiled).map_err(|error| *error) {
+        let (error, at) = match syntax::parse::parse(engine, &compiled).map_err(|error| *error) {
             Ok(ast) => return (Some(Parsed { ast, unit, blanked_names }), errors),
             Err(EvalAltResult::ErrorParsing(error, position)) => (error, offset(&unit, position)),
             Err(_) => break,

@@ -25,7 +25,7 @@ use crate::budget;
 pub(super) const MAX_CALL_DEPTH: usize = 1200;
 
 /// Rhai's count of nested expressions, for an engine that compiles on its host's own stack. A `Sandbox`
-/// brings a larger stack, and so raises this to `compile::MAX_PARSER_DEPTH`.
+/// brings a larger stack, and so raises this to `parse::MAX_PARSER_DEPTH`.
 const MAX_PARSER_DEPTH_ON_HOST_STACK: usize = 1000;
 
 pub(super) fn install(engine: &mut Engine, host: &Rc<Host>) {

@@ -3,8 +3,9 @@
 use rhai::{LexError, ParseErrorType};
 
 use super::{CONDITION, Mistake, sentence};
+use crate::script::reference;
+use crate::script::syntax::parse;
 use crate::script::syntax::{self, KEYWORDS, Piece, Token};
-use crate::script::{compile, reference};
 use crate::text::excerpt;
 
 const BRACES: &str = "a block goes in braces, as in `if n > 3 { ... }`";
@@ -60,8 +61,9 @@ const SIGNS: [(&[&str], &str); 14] = [
 pub(in crate::script) fn syntax_mistake(error: &ParseErrorType, code: &str, at: usize) -> Mistake {
     let message = match error {
         ParseErrorType::ExprTooDeep => {
-            return Mistake::new(format!("the code is nested more than {} deep", compile::MAX_DEPTH), None);
+            return Mistake::new(format!("the code is nested more than {} deep", parse::MAX_DEPTH), None);
         }
+        ParseErrorType::BadInput(LexError::Runtime(refusal)) => return Mistake::new(refusal, None),
         ParseErrorType::Reserved(word) => format!("`{word}` is a reserved word in Rhai"),
         ParseErrorType::AssignmentToConstant(name) if !name.is_empty() => {
             let hint = format!("a value that changes starts with `let {name}`");

@@ -6,8 +6,8 @@ use super::habits::NOTHING;
 use super::{Mistake, NEIGHBORHOOD, did_you_mean};
 use crate::catalog;
 use crate::script::natives::Natives;
-use crate::script::outline::{Definition, Kind, Outline};
 use crate::script::reference;
+use crate::script::syntax::outline::{Definition, Kind, Outline};
 use crate::text::near_miss;
 
 /// Other languages' functions, and what does their job here.

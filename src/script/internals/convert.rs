@@ -1,12 +1,20 @@
 //! From Rhai's syntax tree to ours.
 
 use rhai::{
-    ASTFlags, Dynamic, Expr, FnCallExpr, FnPtr, Ident, Position, RangeCase, ScriptFuncDef, ScriptFuncPayload,
-    Stmt, SwitchCasesCollection,
+    AST, ASTFlags, Dynamic, Expr, FnCallExpr, FnPtr, Ident, Position, RangeCase, ScriptFuncDef,
+    ScriptFuncPayload, Stmt, SwitchCasesCollection,
 };
 
 use super::original::Original;
-use crate::script::syntax::tree::{Arm, Call, Case, Function, Kind, Link, Name, Node, Step, Switch};
+use crate::script::syntax::tree::{Arm, Call, Case, Function, Kind, Link, Name, Node, Script, Step, Switch};
+
+pub(crate) fn script(ast: &AST) -> Script {
+    let mut script = Script { statements: block(ast.statements()), functions: Default::default() };
+    for own in ast.iter_fn_def() {
+        script.functions.entry(own.name.clone()).or_default().push(function(own));
+    }
+    script
+}
 
 pub(crate) fn function(function: &ScriptFuncDef) -> Function {
     let body = match &function.body {
@@ -105,7 +113,8 @@ fn expression(value: &Expr) -> Node {
             let (worked_out, every_entry) = &**parts;
             let mut constants = every_entry.clone();
             worked_out.iter().for_each(|(key, _)| drop(constants.remove(key.as_str())));
-            let constants = constants.into_iter().map(|(key, value)| (key.into(), node(Kind::Literal(value), *at)));
+            let constants =
+                constants.into_iter().map(|(key, value)| (key.into(), node(Kind::Literal(value), *at)));
             let others = worked_out.iter().map(|(key, value)| (key.name.clone(), expression(value)));
             Kind::Map(constants.chain(others).collect())
         }
@@ -128,7 +137,11 @@ fn expression(value: &Expr) -> Node {
             {
                 let bare = FnCallExpr { args: curry.args[..1].into(), ..without_arguments(curry) };
                 let original = Original(bare.into_fn_call_expr(*at).into());
-                Kind::Closure { function, captured: names.iter().map(|(own, _)| name(own)).collect(), original }
+                Kind::Closure {
+                    function,
+                    captured: names.iter().map(|(own, _)| name(own)).collect(),
+                    original,
+                }
             }
             statements => Kind::Block(block(statements)),
         },
@@ -197,8 +210,9 @@ fn links(mut chain: &Expr) -> Vec<Link> {
 
 fn switch(subject: &Expr, all: &SwitchCasesCollection) -> Switch {
     let values = all.cases.values();
-    let mut cases: Vec<_> =
-        values.flat_map(|case| case.blocks.iter().map(|&arm| (Case::Value(case.value.clone()), arm))).collect();
+    let mut cases: Vec<_> = values
+        .flat_map(|case| case.blocks.iter().map(|&arm| (Case::Value(case.value.clone()), arm)))
+        .collect();
     cases.sort_by_key(|&(_, arm)| arm);
     cases.extend(all.ranges.iter().map(|range| match range {
         RangeCase::ExclusiveInt(range, arm) => {
@@ -208,6 +222,7 @@ fn switch(subject: &Expr, all: &SwitchCasesCollection) -> Switch {
             (Case::Range { start: *range.start(), end: *range.end(), is_inclusive: true }, *arm)
         }
     }));
-    let arms = all.expressions.iter().map(|arm| Arm { guard: expression(&arm.lhs), value: expression(&arm.rhs) });
+    let arms =
+        all.expressions.iter().map(|arm| Arm { guard: expression(&arm.lhs), value: expression(&arm.rhs) });
     Switch { subject: expression(subject), cases, arms: arms.collect(), default: all.def_case }
 }

@@ -1,7 +1,9 @@
 //! All that depends on Rhai's `internals` feature, and so all that a new Rhai can break.
 
+pub(super) mod convert;
 mod hook;
 mod nesting;
+pub(super) mod original;
 mod preamble;
 mod rewrite;
 

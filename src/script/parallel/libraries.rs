@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use rhai::{Module, ScriptFuncDef};
 
-use crate::script::compile;
 use crate::script::failure::Outcome;
 use crate::script::host::{Host, Runtime};
+use crate::script::syntax::parse;
 
 /// The name, the number of parameters and the type of `this`.
 type Signature = (String, usize, Option<String>);
@@ -45,7 +45,7 @@ pub(super) fn compile(texts: &[LibraryText], runtime: Runtime<'_>) -> Outcome<Ve
         library.set_id(id.as_deref().unwrap_or_default());
         for (wanted, code) in functions {
             if let Entry::Vacant(entry) = compiled.entry(Arc::as_ptr(code)) {
-                let ast = compile::compile(runtime.engine, code)?;
+                let ast = parse::compile(runtime.engine, code)?;
                 let all = ast.iter_fn_def().map(|function| (signature(function), function.clone()));
                 entry.insert(all.collect());
             }

@@ -2,9 +2,17 @@
 //!
 //! A statement is a node like any other, since in Rhai it has a value too.
 
+use std::collections::BTreeMap;
+
 use rhai::{Dynamic, ImmutableString, Position};
 
 use crate::script::internals::original::Original;
+
+pub(crate) struct Script {
+    pub statements: Vec<Node>,
+    /// By name. Closures are among them.
+    pub functions: BTreeMap<ImmutableString, Vec<Function>>,
+}
 
 pub(crate) struct Function {
     pub name: ImmutableString,
@@ -35,10 +43,18 @@ pub(crate) enum Kind {
     Map(Vec<(ImmutableString, Node)>),
     Variable(ImmutableString),
     /// Such as `shapes::SIZE` or `global::SIZE`.
-    ModuleVariable { module: String, name: ImmutableString, original: Original },
+    ModuleVariable {
+        module: String,
+        name: ImmutableString,
+        original: Original,
+    },
     This,
     /// `function` is the name that Rhai made up for its code.
-    Closure { function: ImmutableString, captured: Vec<Name>, original: Original },
+    Closure {
+        function: ImmutableString,
+        captured: Vec<Name>,
+        original: Original,
+    },
     /// Of a function or an operator. `a in b` is `contains(b, a)`.
     Call(Box<Call>),
     /// Such as `a.b().c[0]`.
@@ -48,22 +64,53 @@ pub(crate) enum Kind {
     /// `a ?? b`.
     Coalesce(Vec<Node>),
     Block(Vec<Node>),
-    If { condition: Box<Node>, then: Vec<Node>, otherwise: Vec<Node> },
+    If {
+        condition: Box<Node>,
+        then: Vec<Node>,
+        otherwise: Vec<Node>,
+    },
     Switch(Box<Switch>),
     /// `loop` has the condition `true`.
-    While { condition: Box<Node>, body: Vec<Node> },
+    While {
+        condition: Box<Node>,
+        body: Vec<Node>,
+    },
     /// It goes on while the condition is `goes_on_if`.
-    Do { body: Vec<Node>, condition: Box<Node>, goes_on_if: bool },
-    For { item: Name, counter: Option<Name>, source: Box<Node>, body: Vec<Node> },
-    Let { name: Name, value: Box<Node>, is_constant: bool },
+    Do {
+        body: Vec<Node>,
+        condition: Box<Node>,
+        goes_on_if: bool,
+    },
+    For {
+        item: Name,
+        counter: Option<Name>,
+        source: Box<Node>,
+        body: Vec<Node>,
+    },
+    Let {
+        name: Name,
+        value: Box<Node>,
+        is_constant: bool,
+    },
     /// The operator is that of `+=` and its like, without the `=`. The node is at it.
-    Assign { target: Box<Node>, operator: Option<&'static str>, value: Box<Node> },
-    Try { body: Vec<Node>, error: Option<Name>, handler: Vec<Node> },
+    Assign {
+        target: Box<Node>,
+        operator: Option<&'static str>,
+        value: Box<Node>,
+    },
+    Try {
+        body: Vec<Node>,
+        error: Option<Name>,
+        handler: Vec<Node>,
+    },
     Break(Option<Box<Node>>),
     Continue,
     Return(Option<Box<Node>>),
     Throw(Option<Box<Node>>),
-    Import { path: Box<Node>, alias: Option<Name> },
+    Import {
+        path: Box<Node>,
+        alias: Option<Name>,
+    },
     Export(Name),
     /// Syntax that is not Rhai's own, such as a breakpoint.
     Custom,
@@ -116,7 +163,52 @@ pub(crate) struct Arm {
     pub value: Node,
 }
 
+impl Script {
+    /// Any one with this name. A closure's name is its alone.
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions.get(name)?.first()
+    }
+
+    /// Calls `visit` on every node of its statements and its functions.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Node)) {
+        let bodies = self.functions.values().flatten().flat_map(|function| &function.body);
+        self.statements.iter().chain(bodies).for_each(|node| node.walk(visit));
+    }
+}
+
+impl Function {
+    pub fn has_node(&self, is_wanted: impl Fn(&Node) -> bool) -> bool {
+        let mut has = false;
+        self.body.iter().for_each(|node| node.walk(&mut |node| has |= is_wanted(node)));
+        has
+    }
+
+    /// Whether it assigns to a variable of this name, or to a part of one.
+    pub fn assigns(&self, name: &str) -> bool {
+        self.has_node(|node| matches!(&node.kind, Kind::Assign { target, .. } if target.root() == Some(name)))
+    }
+}
+
 impl Node {
+    /// The variable that it is, or that its chain starts with.
+    pub fn root(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Variable(name) => Some(name),
+            Kind::Chain(root, _) => root.root(),
+            _ => None,
+        }
+    }
+
+    /// The call that it is, or those in its chain, each with whether it is of a method.
+    pub fn calls(&self) -> impl Iterator<Item = (&Call, bool)> {
+        let (call, links) = match &self.kind {
+            Kind::Call(call) => (Some((&**call, false)), &[][..]),
+            Kind::Chain(_, links) => (None, &links[..]),
+            _ => (None, &[][..]),
+        };
+        call.into_iter().chain(links.iter().filter_map(|link| Some((link.method()?, true))))
+    }
+
     /// The nodes directly inside it. A closure's code is a function of its own, and is not among them.
     pub fn children(&self) -> Vec<&Self> {
         match &self.kind {
@@ -167,6 +259,10 @@ impl Node {
 }
 
 impl Link {
+    pub fn method(&self) -> Option<&Call> {
+        if let Step::Method(call) = &self.step { Some(call) } else { None }
+    }
+
     /// Its index or its arguments.
     pub fn operands(&self) -> &[Node] {
         match &self.step {

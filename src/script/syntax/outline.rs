@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::syntax::{self, Piece, Token, text_at};
+use super::lexer::{self, Piece, Token, text_at};
 
 /// The most tokens that are searched for the end of an import or of a list of parameters.
 const MAX_AHEAD: usize = 256;
@@ -63,7 +63,7 @@ pub(crate) struct Outline(pub Vec<Definition>);
 
 impl Outline {
     pub fn of(code: &str) -> Self {
-        let pieces: Vec<_> = syntax::pieces(code).collect();
+        let pieces: Vec<_> = lexer::pieces(code).collect();
         let mut all = Vec::<Definition>::new();
         // Each open bracket: whether it is a brace, and the definitions that end with it.
         let mut open = Vec::<(bool, Vec<usize>)>::new();

@@ -1,0 +1,17 @@
+//! Reading a script: its tokens and outline, which serve for broken code too, and its tree.
+
+#[cfg(feature = "cli")]
+mod completeness;
+mod lexer;
+pub(super) mod outline;
+pub(super) mod parse;
+mod refusals;
+pub(super) mod tree;
+
+pub(crate) use self::lexer::{KEYWORDS, Piece, Token, is_in_name, pieces, text_at, tokens};
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    completeness::Completeness,
+    lexer::{open_call, span_at, words},
+    parse::is_cut_short,
+};
