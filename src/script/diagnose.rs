@@ -28,7 +28,7 @@ pub(super) fn explain(
     running: Option<&Rc<Unit>>,
     scope: &Variables,
 ) -> Error {
-    let noted = runtime.host.last_error.take();
+    let noted = runtime.host.code.last_error.take();
     // The first report of a stop is the one that says what was too large.
     let stop = budget::check()
         .err()
@@ -37,7 +37,7 @@ pub(super) fn explain(
         Failure::Own(error) => return stop.unwrap_or(error),
         Failure::Script(error) => *error,
     };
-    let (error, places) = runtime.host.origins.borrow().unwrap(error, running);
+    let (error, places) = runtime.host.code.origins.borrow().unwrap(error, running);
 
     let (kind, message, hint) = match (stop, &error) {
         (Some(stop), _) => (stop.kind(), stop.to_string(), None),
@@ -62,7 +62,7 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
         place.and_then(|place| Some((&*place.unit.source.text, offset_of(place)?))).unwrap_or_default();
     let plain = |text: &str| with_plain_types(text, runtime.engine);
     let among_names = |describe: &dyn Fn(&Surroundings<'_>) -> Mistake| {
-        let (outline, functions) = (outline_of(code), runtime.host.functions.borrow());
+        let (outline, functions) = (outline_of(code), runtime.host.code.functions.borrow());
         let forms = functions.iter_functions().map(|own| format!("{}({})", own.name, own.params.join(", ")));
         describe(&Surroundings {
             natives: &Natives::of(runtime.engine),
@@ -128,7 +128,7 @@ fn outline_of(code: &str) -> Outline {
 
 /// The files that have been imported, by the names that the code or an earlier run gave them.
 fn modules(outline: &Outline, runtime: Runtime<'_>) -> Vec<(String, Rc<Outline>)> {
-    let (origins, imports) = (runtime.host.origins.borrow(), runtime.host.imports.borrow());
+    let (origins, imports) = (runtime.host.code.origins.borrow(), runtime.host.code.imports.borrow());
     let name_of = |unit: &Unit| {
         let stem = Path::new(&unit.source.name).file_stem();
         let own =

@@ -34,3 +34,8 @@ impl From<Error> for Box<EvalAltResult> {
         Self::new(wrap(error.to_string().into(), Position::NONE))
     }
 }
+
+/// What a panic is reported as.
+pub(super) fn internal_error() -> Error {
+    Error::invalid("the script was stopped by an internal error")
+}

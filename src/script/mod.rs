@@ -2,13 +2,11 @@
 
 mod api;
 mod breakpoint;
-mod call;
 #[cfg(feature = "cli")]
 pub(crate) mod check;
 mod definitions;
 mod diagnose;
 mod failure;
-mod files;
 mod guards;
 mod handler;
 mod hints;
@@ -24,8 +22,6 @@ pub(crate) mod reference;
 mod report;
 mod resolver;
 mod rhai_help;
-mod runtime;
-mod sandbox;
 #[cfg(feature = "cli")]
 pub(crate) mod shorthand;
 mod sources;
@@ -36,13 +32,13 @@ mod tests;
 pub(crate) mod values;
 mod variables;
 
-pub use sandbox::{BoardHandle, Sandbox, register};
+pub use host::{BoardHandle, Sandbox, register};
 #[cfg(feature = "cli")]
 pub(crate) use {
     failure::Outcome,
-    files::WriteLimit,
+    host::files::WriteLimit,
     host::{Drawing, Host, Paused, Runtime, User, Viewer},
-    runtime::to_json,
     sources::{Source, read_script},
     stack::{on_large_stack, on_largest_stack},
+    values::to_json,
 };

@@ -12,11 +12,12 @@ use rhai::{
 
 use super::definitions::{Constants, Insides};
 use super::failure::Outcome;
+use super::host::files;
 use super::host::{Host, Runtime, When};
 use super::imports::{Fetched, KEPT};
+use super::internals;
 use super::sources::{Unit, read_script};
 use super::syntax::parse;
-use super::{files, internals};
 use crate::error::{ErrorKind, Result, bail};
 
 pub(super) const MAX_DEPTH: usize = 64;
@@ -31,7 +32,7 @@ fn import(
 ) -> Outcome<Rc<Module>> {
     let host = runtime.host;
     if let Some(module) =
-        name.strip_prefix(KEPT).and_then(|name| host.imports.borrow().kept.get(name).cloned())
+        name.strip_prefix(KEPT).and_then(|name| host.code.imports.borrow().kept.get(name).cloned())
     {
         return Ok(module);
     }
@@ -42,7 +43,7 @@ fn import(
         None => locate(host, name, position)?,
     };
     {
-        let imports = host.imports.borrow();
+        let imports = host.code.imports.borrow();
         if let Some(module) = imports.loaded.get(&real) {
             return Ok(module.clone());
         }
@@ -59,7 +60,7 @@ fn import(
         Some(Fetched { code, .. }) => parse::compile(runtime.engine, &code?),
         None => read(host, &path, &id).map(|(unit, code)| runtime.compile(&unit, &code))?,
     };
-    host.imports.borrow_mut().loading.push(real.clone());
+    host.code.imports.borrow_mut().loading.push(real.clone());
     let module = compiled.and_then(|mut ast| {
         ast.set_source(&*id);
         let insides = Insides { functions: ast.shared_lib().clone(), constants: Constants::default() };
@@ -70,10 +71,10 @@ fn import(
             ast,
         )
     });
-    host.imports.borrow_mut().loading.pop();
+    host.code.imports.borrow_mut().loading.pop();
     let module =
         module.map_err(|error| Box::new(EvalAltResult::ErrorInModule(id.into(), error, position)))?;
-    host.imports.borrow_mut().loaded.insert(real, module.clone());
+    host.code.imports.borrow_mut().loaded.insert(real, module.clone());
     Ok(module)
 }
 
@@ -84,7 +85,7 @@ pub(super) fn import_path(folder: &Path, name: &str) -> PathBuf {
 
 /// The path that an import names, and the place that it leads to.
 fn locate(host: &Host, name: &str, position: Position) -> Result<(PathBuf, PathBuf)> {
-    let folder = host.origins.borrow().folder_of_import(position);
+    let folder = host.code.origins.borrow().folder_of_import(position);
     let path = import_path(&folder, name);
     files::resolve(&path).map(|real| (path, real))
 }
@@ -93,15 +94,15 @@ fn read(host: &Host, path: &Path, id: &str) -> Result<(Rc<Unit>, String)> {
     let file = host.files.borrow_mut().open(path);
     // A file that is missing is watched too, since it may be about to be written.
     if file.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Io) {
-        host.imports.borrow().on_file.iter().for_each(|hear| hear(path));
+        host.code.imports.borrow().on_file.iter().for_each(|hear| hear(path));
     }
-    host.origins.borrow_mut().place(read_script(path, Ok(file?))?, "", Some(id))
+    host.code.origins.borrow_mut().place(read_script(path, Ok(file?))?, "", Some(id))
 }
 
 /// A worker has the script's own thread read the file, since that is where its errors will be explained.
 fn fetch(runtime: Runtime<'_>, name: &str, position: Position) -> Result<Fetched> {
     let key = (name.to_owned(), position);
-    if let Some(fetched) = runtime.host.imports.borrow().fetched.get(&key) {
+    if let Some(fetched) = runtime.host.code.imports.borrow().fetched.get(&key) {
         return Ok(fetched.clone());
     }
     let name = name.to_owned();
@@ -109,13 +110,13 @@ fn fetch(runtime: Runtime<'_>, name: &str, position: Position) -> Result<Fetched
         let (path, real) = locate(runtime.host, &name, position)?;
         let code = read(runtime.host, &path, &real.to_string_lossy()).map(|(unit, code)| {
             if let Ok(ast) = parse::compile(runtime.engine, &code) {
-                runtime.host.origins.borrow_mut().note_functions(&unit, &ast);
+                runtime.host.code.origins.borrow_mut().note_functions(&unit, &ast);
             }
             Arc::from(code)
         });
         Ok(Fetched { path, real, code })
     })?;
-    runtime.host.imports.borrow_mut().fetched.insert(key, fetched.clone());
+    runtime.host.code.imports.borrow_mut().fetched.insert(key, fetched.clone());
     Ok(fetched)
 }
 
@@ -150,7 +151,7 @@ pub(super) fn make_module(
     }
     module.build_index();
     let module = Rc::new(module);
-    runtime.host.definitions.borrow_mut().note_module(&module, insides);
+    runtime.host.code.definitions.borrow_mut().note_module(&module, insides);
     Ok(module)
 }
 
@@ -175,7 +176,7 @@ impl ModuleResolver for Resolver {
     ) -> Result<Rc<Module>, Box<EvalAltResult>> {
         let module = import(Runtime { engine, host: &self.0 }, global, name, position)
             .map_err(|failure| failure.into_rhai(&self.0, position))?;
-        let mut imports = self.0.imports.borrow_mut();
+        let mut imports = self.0.code.imports.borrow_mut();
         if global.level == 0 && imports.loading.is_empty() {
             imports.by_position.insert(position, module.clone());
         }

@@ -25,7 +25,7 @@ const QUERIES: [&str; 10] = [
 ];
 
 pub(crate) fn is_variable(name: &str, runtime: Runtime<'_>) -> bool {
-    runtime.host.with_variables(|variables| variables.contains(name))
+    runtime.host.code.with_variables(|variables| variables.contains(name))
 }
 
 /// `population + 1` as `population() + 1`.

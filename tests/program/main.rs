@@ -2,6 +2,7 @@
 
 mod commands;
 mod docs;
+mod functions;
 mod measuring;
 mod scripts;
 mod states;

@@ -96,6 +96,18 @@ pub fn eval(code: &str) -> Run {
     Home::new().run(&["eval", code])
 }
 
+/// Asserts that each piece of code gives a value that prints so.
+pub fn assert_values(cases: &[(&str, &str)]) {
+    cases.iter().for_each(|(code, value)| assert_eq!(eval(code).ok(), *value, "{code}"));
+}
+
+/// Asserts that each piece of code fails with these words in its message.
+pub fn assert_errors(cases: &[(&str, &str)]) {
+    for (run, (code, words)) in cases.iter().map(|case| (eval(case.0), case)) {
+        assert!(run.status != 0 && run.err.contains(words), "{code}: {run:?}");
+    }
+}
+
 /// The files of a folder of the project, in order.
 pub fn files_in(folder: &str) -> Vec<String> {
     let mut paths: Vec<_> = std::fs::read_dir(in_project(folder))

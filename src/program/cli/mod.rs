@@ -37,7 +37,7 @@ pub fn main() -> ! {
         budget.on_progress(console::progress::hear);
     }
     let outcome = budget.enter(|| on_largest_stack(|| dispatch(cli, &budget)));
-    let _deadline = Deadline::for_last_words(outcome.as_ref().err(), timeout);
+    let _deadline = Deadline::for_final_output(outcome.as_ref().err(), timeout);
     let status = outcome.unwrap_or_else(|error| {
         console::report(&error);
         console::status_of(&error)

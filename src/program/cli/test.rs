@@ -54,9 +54,9 @@ pub(super) fn test(scripts: &[PathBuf], options: &Options, setup: &Setup) -> Res
 /// Gives it a new board, with no past and no handlers. What the script has defined stays.
 fn start_afresh(runner: &ScriptRunner, options: &Options, setup: &Setup) -> Result<()> {
     let host = runner.host();
-    host.session.replace(Session::new(options.empty_board()?));
-    host.read_options.replace(setup.read_options.clone());
-    drop((host.key_handlers.take(), host.step_handler.take()));
+    *host.world.session() = Session::new(options.empty_board()?);
+    host.world.read_options.replace(setup.read_options.clone());
+    host.world.forget_handlers();
     setup.seed.iter().for_each(|&seed| runner.sandbox.board().seed(seed));
     Ok(())
 }

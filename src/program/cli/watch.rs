@@ -65,7 +65,7 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
         watcher.add(&script.script);
         let runner = run::runner_for(script, options, setup, view.clone())?;
         let listener = watcher.clone();
-        runner.host().imports.borrow_mut().on_file = Some(Box::new(move |path| listener.add(path)));
+        runner.host().code.imports.borrow_mut().on_file = Some(Box::new(move |path| listener.add(path)));
         // What the last run wrote, this one may replace.
         written.into_iter().for_each(|files| drop(runner.host().files.replace(files)));
         if let Some(view) = &view {

@@ -69,10 +69,10 @@ impl ScriptRunner {
         }
         let host = sandbox.runtime().host;
         host.files.borrow_mut().allow_read_unless_hidden(".".as_ref());
-        host.session.replace(Session::new(board));
-        host.read_options.replace(setup.read_options.clone());
-        host.paper.set(terminal::paper_for_scripts);
-        host.on_drawing.set(setup.wants_pixels.then_some(super::draw));
+        *host.world.session() = Session::new(board);
+        host.world.read_options.replace(setup.read_options.clone());
+        host.output.paper.set(terminal::paper_for_scripts);
+        host.output.on_drawing.set(setup.wants_pixels.then_some(super::draw));
         host.viewer.replace(view.clone().map(|view| view as _));
         host.user.replace(Some(Rc::new(Console { view: view.clone() })));
         setup.seed.iter().for_each(|&seed| sandbox.board().seed(seed));
@@ -155,7 +155,8 @@ impl ScriptRunner {
 
     pub fn close_view(&self, result: Result<()>) -> Result<()> {
         let Some(view) = &self.view else { return result };
-        let _deadline = view.is_open().then(|| Deadline::for_last_words(result.as_ref().err(), self.timeout));
+        let _deadline =
+            view.is_open().then(|| Deadline::for_final_output(result.as_ref().err(), self.timeout));
         view.close(self.host());
         let is_dismissed = view.take_dismissal();
         result.or_else(|error| {

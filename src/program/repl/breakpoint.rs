@@ -52,7 +52,7 @@ fn converse(runtime: Runtime<'_>, place: &str, paused: &mut dyn Paused) -> Resul
         };
         editor.add_history_entry(text.trim_end()).ok();
         budget::check()?;
-        let is_variable = |word| runtime.host.with_variables(|variables| variables.contains(word));
+        let is_variable = |word| runtime.host.code.with_variables(|variables| variables.contains(word));
         match text.trim().trim_end_matches(';') {
             "continue" => return Ok(true),
             "finish" if !is_variable("finish") => return Ok(false),

@@ -14,7 +14,7 @@ use crate::script::{Drawing, Host, to_json, values};
 const CENSUS_ROWS: usize = 40;
 
 pub(super) fn with_names(value: Dynamic, host: &Host) -> Result<Option<String>> {
-    if host.solver_found_none.take() && value.is_unit() {
+    if value.is_unit() && value.tag() == values::PROVED_NONE {
         return Ok(Some("(): the solver has proved that there is none".into()));
     }
     if let Some(pattern) = value.read_lock::<Pattern>()
@@ -31,9 +31,9 @@ pub(super) fn with_names(value: Dynamic, host: &Host) -> Result<Option<String>> 
 fn named(value: &Dynamic, host: &Host) -> Result<Option<String>> {
     let Some(map) = value.read_lock::<Map>() else { return Ok(None) };
     if let Some(counts) = as_census(&map) {
-        return Ok(Some(summaries::census(&counts, Some(host.board().rule()), None, CENSUS_ROWS)));
+        return Ok(Some(summaries::census(&counts, Some(host.world.board().rule()), None, CENSUS_ROWS)));
     }
-    match &*host.last_identity.borrow() {
+    match &*host.output.last_identity.borrow() {
         Some((identity, pattern, fields))
             if map.len() == fields.as_map_ref().map_or(0, |fields| fields.len())
                 && to_json(value) == to_json(fields) =>

@@ -44,7 +44,11 @@ pub(super) fn failed(error: ReadlineError) -> Error {
 }
 
 pub(super) fn prompt(host: &Host) -> String {
-    format!("gen {}, pop {}> ", host.board().generation().abridged(), host.board().population().abridged())
+    format!(
+        "gen {}, pop {}> ",
+        host.world.board().generation().abridged(),
+        host.world.board().population().abridged()
+    )
 }
 
 /// The inner error is a limit that reading the entry has passed.
@@ -230,14 +234,15 @@ impl Assistant<'_> {
         let suits = |name: &&str| reference::forms(name).iter().any(|form| form.contains('.') == is_method);
         let mut names: Vec<String> = reference::names().into_iter().filter(suits).map(String::from).collect();
         names.extend(
-            host.functions
+            host.code
+                .functions
                 .borrow()
                 .iter_functions()
                 .map(|function| function.name.to_owned())
                 .filter(|name| !name.contains('$')),
         );
         if !is_method {
-            host.with_variables(|variables| names.extend(variables.names().map(String::from)));
+            host.code.with_variables(|variables| names.extend(variables.names().map(String::from)));
             names.extend(
                 KEYWORDS.into_iter().chain(COLON_COMMANDS).chain(["print", "quit"]).map(String::from),
             );

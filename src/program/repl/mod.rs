@@ -42,7 +42,7 @@ pub(crate) fn run(mut runner: ScriptRunner) -> Result<i32> {
         return drain_pipe(&runner);
     }
     runner.echo = echo::with_names;
-    runner.host().on_drawing.set(Some(console::draw));
+    runner.host().output.on_drawing.set(Some(console::draw));
     converse(&runner).map(|()| 0)
 }
 
@@ -136,7 +136,7 @@ fn drain_pipe(runner: &ScriptRunner) -> Result<i32> {
 fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool) -> Result<bool> {
     let host = runner.host();
     let confirm = |verb: &str, pattern: &Pattern| {
-        let board = host.board();
+        let board = host.world.board();
         if is_chatty {
             console::print(&one_line(&format!(
                 "{verb} {} ({} on the {})",
@@ -146,7 +146,7 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             )));
         }
     };
-    host.forget_warnings();
+    host.output.forget_warnings();
     match entry::understand(text, runner.runtime())? {
         Entry::Nothing => {}
         Entry::Quit => return Ok(false),
@@ -162,10 +162,10 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             runner.run(source, false)?;
         }
         Entry::Load(path) => {
-            let options = host.read_options.borrow().clone();
-            let pattern = runner
-                .budget
-                .run(|| options.read(&path).and_then(|pattern| host.open(&pattern).map(|()| pattern)))?;
+            let options = host.world.read_options.borrow().clone();
+            let pattern = runner.budget.run(|| {
+                options.read(&path).and_then(|pattern| host.world.open(&pattern).map(|()| pattern))
+            })?;
             host.warn_about(&pattern, path.display());
             confirm("Loaded", &pattern);
         }
@@ -174,14 +174,14 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             if is_chatty && host.files.borrow().is_protected(&path) && !input::confirm(&question) {
                 bail!("nothing was saved, and {} is as it was", path.display());
             }
-            let snapshot = host.board().snapshot();
+            let snapshot = host.world.board().snapshot();
             runner.budget.run(|| snapshot.save(&path))?.iter().for_each(|loss| host.warn(loss));
             host.files.borrow_mut().note_written(&path);
             confirm("Saved", &snapshot);
         }
         Entry::Paste => {
-            let pattern = runner.budget.run(|| catalog::parse(text, &host.options_for_cells()))?;
-            runner.budget.run(|| host.session.borrow_mut().add_pasted_by_user(&pattern, true))?;
+            let pattern = runner.budget.run(|| catalog::parse(text, &host.world.options_for_cells()))?;
+            runner.budget.run(|| host.world.session().add_pasted_by_user(&pattern, true))?;
             host.warn_about(&pattern, "the pattern");
             host.check_rule(&pattern);
             confirm("Placed", &pattern);

@@ -29,7 +29,7 @@ struct Game<'a> {
 pub(super) fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     let (host, link) = (runtime.host, &view.link);
     let mut game = Game { view, runtime, pacer: None, open_action: None };
-    view.untouched.set(Some(host.session.borrow().revision()));
+    view.untouched.set(Some(host.world.session().revision()));
     // A script that has been playing has made its own choices.
     let follows_script = link.lock().scene.activity != Activity::Paused;
     let is_resumed = std::mem::replace(&mut link.lock().is_resumed, true);
@@ -76,14 +76,14 @@ pub(super) fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
 
 /// Calls a script's handler for a key.
 pub(super) fn press(runtime: Runtime<'_>, key: &str) -> Result<()> {
-    let handler = runtime.host.key_handlers.borrow().get(key).cloned();
+    let handler = runtime.host.world.key_handlers.borrow().get(key).cloned();
     handler.map_or(Ok(()), |handler| runtime.as_one_action(|| runtime.enter(|| runtime.call(&handler))))
 }
 
 impl Game<'_> {
     /// Returns whether it was running.
     fn stop(&mut self) -> bool {
-        self.runtime.host.session.borrow_mut().end_group();
+        self.runtime.host.world.session().end_group();
         self.open_action = None;
         self.view.link.show(|scene| scene.activity = Activity::Paused);
         self.pacer.take().is_some()
@@ -95,7 +95,7 @@ impl Game<'_> {
     }
 
     fn obey(&mut self, command: Command, cursor: Option<Cell>) -> Result<()> {
-        let (link, session) = (&self.view.link, &self.runtime.host.session);
+        let (link, world) = (&self.view.link, &self.runtime.host.world);
         let kind = Some(std::mem::discriminant(&command));
         match command {
             // The browser sends this when it leaves a file.
@@ -114,7 +114,7 @@ impl Game<'_> {
             }
             Command::ToggleRun | Command::Start if self.pacer.is_none() => {
                 self.stop();
-                session.borrow_mut().start_group();
+                world.session().start_group();
                 self.pacer = Some(RefCell::new(Pacer::new()));
                 link.show(|scene| scene.activity = Activity::Running);
                 return Ok(());
@@ -131,7 +131,7 @@ impl Game<'_> {
             Command::Paint { .. } | Command::Back if self.open_action == kind => {}
             Command::Paint { .. } | Command::Back => {
                 self.stop();
-                session.borrow_mut().start_group();
+                world.session().start_group();
                 self.open_action = kind;
             }
             _ => drop(self.stop()),
@@ -143,7 +143,7 @@ impl Game<'_> {
         // The screen is not told of a change, since most commands are over before it could draw one.
         link.lock().scene.activity = if self.pacer.is_some() { resting } else { Activity::Working };
         self.view.key_cursor.set(cursor);
-        self.runtime.host.forget_warnings();
+        self.runtime.host.output.forget_warnings();
         let result = link.budget.run(|| match command {
             Command::Line(code) => self.answer(&code),
             Command::Key(key) => press(self.runtime, &key),
@@ -159,7 +159,7 @@ impl Game<'_> {
         if path.exists() && !path.is_file() {
             bail!("this is not an ordinary file");
         }
-        self.runtime.host.read_options.borrow().clone().with_marks(true).read(path)
+        self.runtime.host.world.read_options.borrow().clone().with_marks(true).read(path)
     }
 
     fn preview(&self, path: PathBuf) {
@@ -175,7 +175,7 @@ impl Game<'_> {
         let (host, link) = (self.runtime.host, &self.view.link);
         link.show(|scene| scene.preview = None);
         let pattern = self.read(path)?;
-        host.open(&pattern)?;
+        host.world.open(&pattern)?;
         link.show(|scene| scene.populations = Default::default());
         self.view.publish(host);
         link.cue(Cue::Home);
@@ -194,7 +194,7 @@ impl Game<'_> {
         let value = self
             .runtime
             .as_user(|| self.runtime.as_one_action(|| self.runtime.eval(Source::typed("input", code))));
-        let paper = Paper { rows: 12, ..self.runtime.host.paper.get()() };
+        let paper = Paper { rows: 12, ..self.runtime.host.output.paper.get()() };
         let echo = value.and_then(|value| values::echo(value, paper));
         if let Ok(Some(text)) = &echo {
             self.view.print(&visible(text));
@@ -205,7 +205,7 @@ impl Game<'_> {
 
     fn carry_out(&self, command: Command) -> Outcome<()> {
         let (host, link) = (self.runtime.host, &self.view.link);
-        let session = || host.session.borrow_mut();
+        let session = || host.world.session();
         let pen = || link.lock().scene.pen.state(host.board().rule());
         let say_unless = |done: bool, text: &str| {
             if !done {
@@ -252,7 +252,7 @@ impl Game<'_> {
             }
             Command::SetRule(text) => {
                 let (rule, grid) =
-                    host.rule_named(&text, &host.options_for_cells().with_marks(true), open)?;
+                    host.world.rule_named(&text, &host.world.options_for_cells().with_marks(true), open)?;
                 session().set_rule(rule, grid)?;
             }
             Command::SetGrid(text) => session().move_to_grid(text.parse()?)?,

@@ -33,7 +33,7 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
             Held::new(copied)?
         }
         PickUp::Text(text) => {
-            let pattern = catalog::parse(&text, &host.options_for_cells().with_marks(true))?;
+            let pattern = catalog::parse(&text, &host.world.options_for_cells().with_marks(true))?;
             let held = Held { is_pasted: true, ..Held::new(pattern.clone())? };
             let warnings: String =
                 pattern.warnings().iter().map(|warning| format!("\nwarning: {warning}")).collect();
@@ -62,11 +62,11 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
         (Handling::Cut(area), _) => {
             let cells = selected(area, host)?;
             copy(&cells, link)?;
-            host.edit(|board| board.erase(&cells))?;
+            host.world.session().edit(|board| board.erase(&cells))?;
         }
         (Handling::Erase(area), _) => {
             let cells = selected(area, host)?;
-            host.edit(|board| board.erase(&cells))?;
+            host.world.session().edit(|board| board.erase(&cells))?;
         }
         (Handling::Identify(area), _) => link.tell(identify::describe(&selected(area, host)?)?, false),
         (Handling::Turn(turn), Some(held)) => {
@@ -78,7 +78,9 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
             let [x, y] = held.corner(&cursor);
             let pattern = held.pattern.shift(x - held.bounds.x.clone(), y - held.bounds.y.clone())?;
             if let Some(cells) = &held.replaces {
-                host.edit(|board| Held::replace(board, cells, &pattern).map(|new| *board = new))?;
+                host.world
+                    .session()
+                    .edit(|board| Held::replace(board, cells, &pattern).map(|new| *board = new))?;
                 // The old cells must not show again for a frame.
                 let snapshot = host.board().snapshot();
                 link.show(|scene| scene.snapshot = snapshot);
@@ -86,7 +88,7 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
             } else if held.is_pasted {
                 place_pasted(&held.pattern, pattern.clone(), host, link)?;
             } else {
-                host.session.borrow_mut().add_pattern(&pattern, false)?;
+                host.world.session().add_pattern(&pattern, false)?;
             }
             host.check_rule(&pattern);
         }
@@ -105,12 +107,12 @@ fn place_pasted(original: &Pattern, moved: Pattern, host: &Host, link: &Link) ->
     let has_own_grid = !original.about.grid_or_plane().is_plane();
     // Once it has been turned, it may be too large for its own grid.
     let fits = original.bounds().is_none_or(|bounds| original.about.grid_or_plane().has_room_for(&bounds));
-    let takes_own_grid = has_own_grid && fits && host.session.borrow().would_take_grid_of(original);
+    let takes_own_grid = has_own_grid && fits && host.world.session().would_take_grid_of(original);
     let mut pattern = if takes_own_grid { original.clone() } else { with_notes_of(original, moved) };
     if !fits {
         Arc::make_mut(&mut pattern.about).grid = None;
     }
-    host.session.borrow_mut().add_pasted_by_user(&pattern, takes_own_grid)?;
+    host.world.session().add_pasted_by_user(&pattern, takes_own_grid)?;
     let snapshot = host.board().snapshot();
     let grid = snapshot.about.grid_or_plane();
     if grid != before {

@@ -9,7 +9,7 @@ use crate::analysis::Field;
 use crate::board::Board;
 use crate::error::Result;
 use crate::pattern::{About, Pattern};
-use crate::script::call::Call;
+use crate::script::host::Call;
 use crate::script::numbers::from_int;
 use crate::script::values;
 
@@ -28,7 +28,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
             let (board, limit) = (subject_board(call)?, call.optional("max_generations", Call::generations)?);
             let identity = limit.map_or_else(|| board.identify(), |limit| board.identify_within(limit))?;
             let map = map_of(identity.fields());
-            call.host.last_identity.replace(Some((identity, board.snapshot(), map.clone())));
+            call.host.output.last_identity.replace(Some((identity, board.snapshot(), map.clone())));
             Ok(map)
         },
     },
@@ -77,7 +77,7 @@ pub(super) fn each_as_ruled_as(call: &Call<'_>, results: Vec<Pattern>) -> Result
 
 /// The pattern `p` on the plane, or else a copy of the board.
 pub(super) fn subject_board(call: &Call<'_>) -> Result<Board> {
-    Ok(if call.has("p") { call.ruled()?.on_plane() } else { call.host.board().clone() })
+    Ok(if call.has("p") { call.ruled()?.on_plane() } else { call.world.board().clone() })
 }
 
 fn census(counts: &BTreeMap<String, u64>) -> Dynamic {

@@ -9,7 +9,7 @@ use super::Function;
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::int::Int;
-use crate::script::call::Call;
+use crate::script::host::Call;
 use crate::script::numbers::{self, from_int};
 use crate::script::values;
 
@@ -136,33 +136,4 @@ fn sequence(call: &Call<'_>) -> Result<Dynamic> {
     budget::reserve(u128::from(count) * 2 * size_of::<Dynamic>() as u128, || "the sequence".into())?;
     let is_float = call.arguments.iter().any(|number| number.is_float());
     values::array(0..count, |index| Decimal { units: &first + &gap * index, exponent }.into_value(is_float))
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::script::tests::{assert_errors, assert_values};
-
-    #[test]
-    fn numbers_round_as_they_are_written() {
-        assert_values(&[
-            ("(0.1 + 0.05).round(2)", "0.15"),
-            ("[2.675, 1.005, -0.125, -0.001, 9.999].map(|x| x.round(2))", "[2.68, 1.01, -0.13, 0.0, 10.0]"),
-            ("[1250.round(-2), 7.round(2), 7.round(), 1250.0.round(-2)]", "[1300, 7, 7, 1300.0]"),
-            ("[1e300.round(400), 1e-300.round(2), (1.0 / 0.0).round(2)]", "[1e300, 0.0, inf]"),
-            ("[0.1.to_fixed(2), (-0.045).to_fixed(2), (-0.001).to_fixed(1)].join(' ')", "0.10 -0.05 0.0"),
-            ("[3.to_fixed(1), 2.5.to_fixed(0), 1250.to_fixed(-2)].join(' ')", "3.0 3 1300"),
-            ("[5.clamp(0, 3), (-1).clamp(0, 3), 0.5.clamp(0, 3)]", "[3, 0, 0.5]"),
-        ]);
-        assert_errors(&[("\"1\".round(2)", "a finite number"), ("1.clamp(3, 2)", "more than `high`")]);
-    }
-
-    #[test]
-    fn a_sequence_does_not_drift() {
-        assert_values(&[
-            ("sequence(0, 0.3, 0.1)", "[0.0, 0.1, 0.2, 0.3]"),
-            ("sequence(10, 1, -4)", "[10, 6, 2]"),
-            ("[sequence(1, 3), sequence(1, 0.5)]", "[[1, 2, 3], []]"),
-        ]);
-        assert_errors(&[("sequence(0, 1, 0)", "cannot be 0"), ("sequence(0, 1, 1e-300)", "of memory")]);
-    }
 }

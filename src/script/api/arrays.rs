@@ -9,8 +9,8 @@ use crate::budget;
 use crate::error::{Error, Result, bail};
 use crate::int::Int;
 use crate::pattern::Pattern;
-use crate::script::call::Call;
 use crate::script::failure::{HINT, Outcome};
+use crate::script::host::Call;
 use crate::script::numbers::{self, from_int};
 use crate::script::values;
 use crate::text::excerpt;
@@ -124,7 +124,7 @@ fn at_least<'a>(count: usize, call: &'a Call<'_>) -> Result<DynamicReadLock<'a, 
 }
 
 fn random_index(call: &Call<'_>, length: usize) -> usize {
-    call.host.session.borrow_mut().random.below(length as u128) as usize
+    call.world.session().random.below(length as u128) as usize
 }
 
 /// Converts each item, and names the first that is not what is wanted.

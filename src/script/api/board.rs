@@ -7,8 +7,8 @@ use super::{Function, give};
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::pattern::Pattern;
-use crate::script::call::Call;
 use crate::script::failure::Outcome;
+use crate::script::host::Call;
 use crate::script::numbers::from_int;
 use crate::script::values;
 
@@ -21,22 +21,29 @@ pub(super) const CELLS: &[Function] = &[
             let pattern = for_board(call)?;
             if call.has("x") {
                 let moved = pattern.at(call.big("x")?, call.big("y")?)?;
-                return give(call.host.edit(|board| board.paste(&moved)));
+                return give(call.world.session().edit(|board| board.paste(&moved)));
             }
-            give(call.host.edit(|board| board.place(&pattern)))
+            give(call.world.session().edit(|board| board.place(&pattern)))
         },
     },
     Function {
         forms: &["paste(p)"],
         about: "Adds a pattern's cells at their own position.",
         example: r#"paste(pattern("block").at(10, 20))"#,
-        run: |call| give(for_board(call).and_then(|pattern| call.host.edit(|board| board.paste(&pattern)))),
+        run: |call| {
+            give(for_board(call).and_then(|pattern| call.world.session().edit(|board| board.paste(&pattern))))
+        },
     },
     Function {
         forms: &["erase(p)"],
         about: "Kills the cells that are alive in a pattern, at their own position.",
         example: "erase(snapshot().crop(0, 0, 10, 10))",
-        run: |call| give(call.pattern("p").and_then(|pattern| call.host.edit(|board| board.erase(&pattern)))),
+        run: |call| {
+            give(
+                call.pattern("p")
+                    .and_then(|pattern| call.world.session().edit(|board| board.erase(&pattern))),
+            )
+        },
     },
     Function {
         forms: &["set(x, y)", "set(x, y, alive)"],
@@ -47,26 +54,26 @@ pub(super) const CELLS: &[Function] = &[
                 call.convert(name, "true or false (set_state takes a state)", |value| value.as_bool().ok())
             };
             let (cell, alive) = (call.cell()?, call.optional("alive", flag)?);
-            give(call.host.session.borrow_mut().set(cell, alive.or(Some(true))))
+            give(call.world.session().set(cell, alive.or(Some(true))))
         },
     },
     Function {
         forms: &["toggle(x, y)"],
         about: "Makes a dead cell alive, and a live one dead.",
         example: "toggle(3, 4)",
-        run: |call| give(call.cell().and_then(|cell| call.host.session.borrow_mut().set(cell, None))),
+        run: |call| give(call.cell().and_then(|cell| call.world.session().set(cell, None))),
     },
     Function {
         forms: &["get(x, y)"],
         about: "Whether a cell is alive.",
         example: "set(3, 4); assert(get(3, 4))",
-        run: |call| give(call.cell().map(|(x, y)| call.host.board().get(x, y))),
+        run: |call| give(call.cell().map(|(x, y)| call.world.board().get(x, y))),
     },
     Function {
         forms: &["state(x, y)"],
         about: "A cell's state. It is alive when that is not 0.",
         example: "set(3, 4); assert_eq(state(3, 4), 1)",
-        run: |call| give(call.cell().map(|(x, y)| i64::from(call.host.board().state(x, y)))),
+        run: |call| give(call.cell().map(|(x, y)| i64::from(call.world.board().state(x, y)))),
     },
     Function {
         forms: &["set_state(x, y, state)"],
@@ -74,21 +81,21 @@ pub(super) const CELLS: &[Function] = &[
         example: r#"set_rule("Brian's Brain"); set_state(3, 4, 2)"#,
         run: |call| {
             let (cell, state) = (call.cell()?, call.state("state")?);
-            give(call.host.session.borrow_mut().set_state(cell, state))
+            give(call.world.session().set_state(cell, state))
         },
     },
     Function {
         forms: &["neighbors(x, y)"],
         about: "How many of a cell's neighbours are alive. It has eight, six or four under a hexagonal or von Neumann rule, and more under Larger than Life.",
         example: "set(3, 4); assert_eq(neighbors(4, 4), 1)",
-        run: |call| give(call.cell().map(|(x, y)| call.host.board().neighbors(x, y) as i64)),
+        run: |call| give(call.cell().map(|(x, y)| call.world.board().neighbors(x, y) as i64)),
     },
     Function {
         forms: &["clear()"],
         about: "Kills every cell and returns to generation 0. The rule and grid stay.",
         example: "clear()",
         run: |call| {
-            call.host.session.borrow_mut().clear();
+            call.world.session().clear();
             Ok(Dynamic::UNIT)
         },
     },
@@ -97,27 +104,27 @@ pub(super) const CELLS: &[Function] = &[
         about: "The number of live cells, or of those in one state.",
         example: "print(population())",
         run: |call| match call.optional("state", Call::state)? {
-            Some(state) => Ok(from_int(call.host.board().population_of(state)?)),
-            None => Ok(from_int(call.host.board().population())),
+            Some(state) => Ok(from_int(call.world.board().population_of(state)?)),
+            None => Ok(from_int(call.world.board().population())),
         },
     },
     Function {
         forms: &["bounds()"],
         about: "The smallest rectangle around the live cells, as `#{x, y, width, height}`, or `()` if there are none.",
         example: r#"place("acorn"); assert_eq(bounds().width, 7)"#,
-        run: |call| Ok(values::bounds(call.host.board().bounds())),
+        run: |call| Ok(values::bounds(call.world.board().bounds())),
     },
     Function {
         forms: &["cells()"],
         about: "The live cells in reading order, each with `.x`, `.y` and `.state`.",
         example: "for cell in cells() { print(cell.x) }",
-        run: |call| Ok(values::points(&call.host.board().snapshot())?),
+        run: |call| Ok(values::points(&call.world.board().snapshot())?),
     },
     Function {
         forms: &["snapshot()"],
         about: "The board's cells as a pattern, which keeps the board's rule.",
         example: "let before = snapshot(); step(2); print(snapshot() == before)",
-        run: |call| give(Ok(call.host.board().snapshot())),
+        run: |call| give(Ok(call.world.board().snapshot())),
     },
 ];
 
@@ -144,19 +151,19 @@ pub(super) const WORLD: &[Function] = &[
         forms: &["grid()"],
         about: "The grid: `\"plane\"`, or Golly's spelling.",
         example: r#"assert_eq(grid(), "T80,49")"#,
-        run: |call| Ok(call.host.board().grid().to_string().into()),
+        run: |call| Ok(call.world.board().grid().to_string().into()),
     },
     Function {
         forms: &["width()"],
         about: "The grid's number of columns, or `()` if they are endless.",
         example: "assert_eq(width(), 80)",
-        run: |call| Ok(call.host.board().grid().width().map_or(Dynamic::UNIT, Dynamic::from)),
+        run: |call| Ok(call.world.board().grid().width().map_or(Dynamic::UNIT, Dynamic::from)),
     },
     Function {
         forms: &["height()"],
         about: "The grid's number of rows, or `()` if they are endless.",
         example: "assert_eq(height(), 49)",
-        run: |call| Ok(call.host.board().grid().height().map_or(Dynamic::UNIT, Dynamic::from)),
+        run: |call| Ok(call.world.board().grid().height().map_or(Dynamic::UNIT, Dynamic::from)),
     },
     Function {
         forms: &["set_rule(rule)"],
@@ -164,20 +171,20 @@ pub(super) const WORLD: &[Function] = &[
         example: "set_rule(|alive, neighbors| neighbors == 3 || (alive && neighbors == 2))",
         run: |call| {
             let (rule, grid) = rule_argument(call)?;
-            give(call.host.session.borrow_mut().set_rule(rule, grid))
+            give(call.world.session().set_rule(rule, grid))
         },
     },
     Function {
         forms: &["rule()"],
         about: "The rule's shortest standard spelling, or the name of its table.",
         example: r#"set_rule("HighLife"); assert_eq(rule(), "B36/S23")"#,
-        run: |call| Ok(call.host.board().rule().to_string().into()),
+        run: |call| Ok(call.world.board().rule().to_string().into()),
     },
     Function {
         forms: &["states()"],
         about: "How many states the rule has, from 2 to 256.",
         example: r#"set_rule("WireWorld"); assert_eq(states(), 4)"#,
-        run: |call| Ok((call.host.board().rule().states() as i64).into()),
+        run: |call| Ok((call.world.board().rule().states() as i64).into()),
     },
     Function {
         forms: &["keep_marks(keep)"],
@@ -185,14 +192,14 @@ pub(super) const WORLD: &[Function] = &[
         example: r#"keep_marks(true); set_rule("LifeHistory"); place("glider"); step(8); print(population(2))"#,
         run: |call| {
             let keeps_marks = call.flag("keep")?;
-            call.host.read_options.replace_with(|options| options.clone().with_marks(keeps_marks));
+            call.world.read_options.replace_with(|options| options.clone().with_marks(keeps_marks));
             Ok(Dynamic::UNIT)
         },
     },
 ];
 
 fn set_grid(call: &Call<'_>, grid: Result<Grid>) -> Outcome {
-    give(grid.and_then(|grid| call.host.session.borrow_mut().set_grid(grid)))
+    give(grid.and_then(|grid| call.world.session().set_grid(grid)))
 }
 
 /// The pattern `p`, with a warning if it was made for another rule.

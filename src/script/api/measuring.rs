@@ -9,7 +9,7 @@ use crate::analysis::tally::Part;
 use crate::analysis::{Ship, block_rule};
 use crate::budget;
 use crate::error::Result;
-use crate::script::call::Call;
+use crate::script::host::Call;
 use crate::script::numbers::{self, from_int};
 use crate::script::values;
 
@@ -113,7 +113,7 @@ fn ship_map(call: &Call<'_>, ship: Ship) -> Result<Map> {
 }
 
 fn search(call: &Call<'_>) -> Result<Dynamic> {
-    let rule = call.host.board().rule().without_marks();
+    let rule = call.world.board().rule().without_marks();
     block_rule(&rule)?;
     let wanted = Part { seed: DEFAULT_SEED.into(), from: 0, soups: DEFAULT_SOUPS };
     let mut search = Search { rule, symmetry: "C1".parse()?, wanted };

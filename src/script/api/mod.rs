@@ -5,6 +5,7 @@ mod arithmetic;
 mod arrays;
 mod board;
 mod drawing;
+mod function;
 mod measuring;
 mod output;
 mod patterns;
@@ -21,11 +22,12 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext};
 
-use super::call::Call;
-use super::failure::{Failure, HINT, Outcome};
-use super::host::Host;
+pub(super) use self::function::{Function, parameters};
+use self::function::{give, receiver};
+use super::failure::{Failure, HINT};
+use super::host::{Call, Host, Manual};
 use super::numbers;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::pattern::Pattern;
 
 pub(super) struct Topic {
@@ -76,35 +78,7 @@ const RANDOM_METHODS: &[&str] = &["shuffle", "choose"];
 /// The methods whose result also replaces the value that they were called on.
 const CHANGING_METHODS: &[&str] = &["shuffle"];
 
-pub(super) struct Function {
-    /// Such as `set(x, y)`. A method starts with `p.` for a pattern, `a.` for an array or `x.` for a number.
-    /// All have one name.
-    pub forms: &'static [&'static str],
-    pub about: &'static str,
-    /// It runs as a test.
-    pub example: &'static str,
-    run: fn(&Call<'_>) -> Outcome,
-}
-
-impl Function {
-    pub fn name(&self) -> &'static str {
-        self.forms[0].split('(').next().and_then(|start| start.rsplit('.').next()).unwrap_or_default()
-    }
-}
-
-/// What a form is a method of: `p`, `a` or `x`.
-pub(super) fn receiver(form: &str) -> Option<&str> {
-    Some(form.split('(').next()?.split_once('.')?.0)
-}
-
-/// The names of a form's parameters, starting with a method's receiver.
-pub(super) fn parameters(form: &'static str) -> Vec<&'static str> {
-    let listed =
-        form.split(['(', ')']).nth(1).unwrap_or_default().split(", ").filter(|name| !name.is_empty());
-    receiver(form).into_iter().chain(listed).collect()
-}
-
-pub(super) fn register(engine: &mut Engine, host: &Rc<Host>) {
+pub(super) fn register(engine: &mut Engine, host: &Rc<Host>, manual: Manual) {
     numbers::register(engine);
     patterns::register_types(engine, host);
     rules::register_type(engine, host);
@@ -118,11 +92,11 @@ pub(super) fn register(engine: &mut Engine, host: &Rc<Host>) {
                 // This tells it from `plot(numbers)`.
                 types[0] = TypeId::of::<rhai::Map>();
             }
-            register_form(engine, host.clone(), function, form, &types);
+            register_form(engine, host.clone(), manual, function, form, &types);
             // Rhai's own `sleep` would be the closer match, and it cannot be interrupted.
             if function.name() == "sleep" {
                 for number in [TypeId::of::<i64>(), TypeId::of::<f64>()] {
-                    register_form(engine, host.clone(), function, form, &[number]);
+                    register_form(engine, host.clone(), manual, function, form, &[number]);
                 }
             }
         }
@@ -132,6 +106,7 @@ pub(super) fn register(engine: &mut Engine, host: &Rc<Host>) {
 fn register_form(
     engine: &mut Engine,
     host: Rc<Host>,
+    manual: Manual,
     function: &'static Function,
     form: &'static str,
     types: &[TypeId],
@@ -146,17 +121,18 @@ fn register_form(
         if is_meant_for_script(&context, &host, name, parameters.len()) {
             return Err(EvalAltResult::ErrorFunctionNotFound(name.into(), context.call_position()).into());
         }
-        if needs_board && host.asked_rule.borrow().is_some() {
+        if needs_board && host.world.asked_rule.borrow().is_some() {
             return Err(Failure::Own(called_in_rule(name)).into_rhai(&host, context.call_position()));
         }
         if changes_receiver && arguments[0].is_read_only() {
             let error = Error::invalid("a constant cannot be changed");
             return Err(Failure::Own(error).into_rhai(&host, context.call_position()));
         }
-        host.solver_found_none.set(false);
         let outcome = (function.run)(&Call {
             host: &host,
+            world: &host.world,
             context: &context,
+            manual,
             name,
             parameters: &parameters,
             arguments,
@@ -178,7 +154,7 @@ fn register_form(
 fn is_meant_for_script(context: &NativeCallContext<'_>, host: &Host, name: &str, count: usize) -> bool {
     let has_own = |count| context.iter_namespaces().any(|script| script.get_script_fn(name, count).is_some());
     count > 0
-        && !host.origins.borrow().is_written_call(name, context.call_position())
+        && !host.code.origins.borrow().is_written_call(name, context.call_position())
         && (has_own(count) || has_own(count + 1))
 }
 
@@ -187,9 +163,4 @@ fn called_in_rule(name: &str) -> Error {
         "a rule is worked out once, before it runs, so it cannot call {name}(){HINT}\
          for a random rule use c.chance(p), as in set_rule(#{{next: |c| c.count() == 3 && c.chance(0.9)}})"
     ))
-}
-
-/// Hands a result to the script.
-fn give<T: Clone + 'static>(result: Result<T>) -> Outcome {
-    Ok(Dynamic::from(result?))
 }

@@ -13,10 +13,10 @@ use crate::pattern::Pattern;
 use crate::render::ImageOptions;
 use crate::render::animation::{frame_steps, frames_of};
 use crate::save::{Target, write_gif};
-use crate::script::call::Call;
 use crate::script::failure::Outcome;
-use crate::script::host::Drawing;
-use crate::script::{numbers, reference, values};
+use crate::script::host::Call;
+use crate::script::host::{Drawing, ScriptWorld};
+use crate::script::{numbers, values};
 use crate::session::Session;
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -27,7 +27,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| {
             let pattern = call.subject()?;
             if !call.host.draw(Drawing::Cells(&pattern))? {
-                call.host.print(&call.host.paper.get()().picture(&pattern));
+                call.host.print(&call.host.output.paper.get()().picture(&pattern));
             }
             Ok(Dynamic::UNIT)
         },
@@ -36,7 +36,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["load(path)"],
         about: "Replaces the whole board by a file's, with its rule, grid and generation. A file without a grid lies on the plane.",
         example: r#"save("a.rle"); load("a.rle")"#,
-        run: |call| give(call.host.open(&first(call.read(false)?)?)),
+        run: |call| give(call.world.open(&first(call.read(false)?)?)),
     },
     Function {
         forms: &["read(path)"],
@@ -69,7 +69,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"pattern("lwss").gif("lwss.gif", 4, #{follow: true, frame_time: 0.15})"#,
         run: |call| {
             let (board, frames, options) = (subject_board(call)?, call.count("n")?, options(call)?);
-            if call.has("p") || call.host.step_handler.borrow().is_none() {
+            if call.has("p") || call.world.step_handler.borrow().is_none() {
                 return call.write(|file| write_gif(file, frames_of(board, frames, &options)?, &options));
             }
             let recorded = record(call, board, frame_steps(frames, &options)?)?;
@@ -103,9 +103,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "Lists the functions, or explains one.",
         example: r#"help("step")"#,
         run: |call| {
-            let page = call
-                .optional("name", Call::short_text)?
-                .map_or(Ok(reference::overview()), |name| reference::explain(&name));
+            let page = (call.manual.page)(call.optional("name", Call::short_text)?.as_deref());
             give(page.map(|page| call.host.print(&page)))
         },
     },
@@ -114,14 +112,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
 /// Steps a copy of the board, out of sight, with the step handler. That has effects of its own, so it runs
 /// only once, and the frames are kept.
 fn record(call: &Call<'_>, board: Board, steps: impl Iterator<Item = u64>) -> Outcome<Vec<Pattern>> {
-    let host = call.host;
-    let copy = Session::with_random(board, host.session.borrow().random.clone());
-    let (session, was_hidden) = (host.session.replace(copy), host.in_item.replace(true));
-    let frames =
-        steps.map(|step| call.runtime().step(&step.into()).map(|()| host.board().snapshot())).collect();
-    host.session.replace(session);
-    host.in_item.set(was_hidden);
-    frames
+    let world = call.world;
+    let session = Session::with_random(board, world.session().random.clone());
+    let copy = ScriptWorld::new(session, world.read_options.borrow().clone());
+    copy.named_rules.replace(world.named_rules.borrow().clone());
+    copy.step_handler.replace(world.step_handler.borrow().clone().filter(|_| !world.in_step_handler.get()));
+    let frame = |step: u64| call.runtime().step(&step.into()).map(|()| world.board().snapshot());
+    world.with_copy(copy, || steps.map(frame).collect())
 }
 
 fn options(call: &Call<'_>) -> Result<ImageOptions> {

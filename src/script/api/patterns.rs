@@ -11,8 +11,8 @@ use crate::catalog;
 use crate::geometry::{AROUND, Bounds};
 use crate::int::Int;
 use crate::pattern::Pattern;
-use crate::script::call::Call;
 use crate::script::failure::Failure;
+use crate::script::host::Call;
 use crate::script::host::Host;
 use crate::script::numbers::from_int;
 use crate::script::values::{self, Point};
@@ -226,7 +226,7 @@ fn name(pattern: &Pattern) -> Dynamic {
 }
 
 fn rule(pattern: &Pattern, host: &Host) -> Dynamic {
-    pattern.rule().map_or_else(|| host.board().rule().to_string(), ToString::to_string).into()
+    pattern.rule().map_or_else(|| host.world.board().rule().to_string(), ToString::to_string).into()
 }
 
 /// A rectangle's x, y, width and height. The bounds of nothing, `()`, hold nothing.

@@ -10,8 +10,8 @@ use crate::budget;
 use crate::error::{Result, bail};
 use crate::render::chart::{self, Chart, MAX_SERIES, Series};
 use crate::save::extension;
-use crate::script::call::Call;
 use crate::script::failure::{HINT, Outcome};
+use crate::script::host::Call;
 use crate::script::host::Drawing;
 use crate::script::{numbers, values};
 use crate::text::{counted, excerpt, one_line, shorten};
@@ -182,7 +182,7 @@ fn draw(call: &Call<'_>, mut data: Data) -> Outcome {
     let chart = data.chart()?;
     if !call.has("path") {
         if !call.host.draw(Drawing::Chart(&chart))? {
-            call.host.print(&chart.text(call.host.paper.get()())?);
+            call.host.print(&chart.text(call.host.output.paper.get()())?);
         }
         return Ok(Dynamic::UNIT);
     }

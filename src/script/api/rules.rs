@@ -9,8 +9,8 @@ use super::output::{COLOUR, colour};
 use crate::error::{Error, Result, bail};
 use crate::grid::Grid;
 use crate::rule::{self, Label, Neighborhood, Neighbors, Rule, cells_of};
-use crate::script::call::Call;
 use crate::script::failure::Outcome;
+use crate::script::host::Call;
 use crate::script::host::Host;
 use crate::script::{numbers, values};
 use crate::text::{excerpt, fold_name, near_miss, one_line};
@@ -37,18 +37,18 @@ pub(super) fn rule_argument(call: &Call<'_>) -> Outcome<(Rule, Option<Grid>)> {
     }
     if let Some(fields) = value.read_lock::<Map>().map(|fields| fields.clone()) {
         let rule = compile(call, &fields)?;
-        call.host.remember_rule(&rule);
-        return Ok((call.host.session.borrow().seeded(&rule), None));
+        call.world.remember_rule(&rule);
+        return Ok((call.world.session().seeded(&rule), None));
     }
-    let (text, options) = (call.short_text("rule")?, call.host.options_for_files());
-    Ok(call.host.rule_named(&text, &options, |path| call.host.files.borrow_mut().open(path))?)
+    let (text, options) = (call.short_text("rule")?, call.world.options_for_files());
+    Ok(call.world.rule_named(&text, &options, |path| call.host.files.borrow_mut().open(path))?)
 }
 
 /// Calls a rule's closure, which may not look at the board.
 fn ask(call: &Call<'_>, label: &Rc<Label>, function: &FnPtr, arguments: impl rhai::FuncArgs) -> Outcome {
-    let outer = call.host.asked_rule.replace(Some(label.clone()));
+    let outer = call.world.asked_rule.replace(Some(label.clone()));
     let answer = function.call_within_context(call.context, arguments);
-    call.host.asked_rule.replace(outer);
+    call.world.asked_rule.replace(outer);
     Ok(answer?)
 }
 
@@ -186,6 +186,7 @@ pub(super) fn register_type(engine: &mut Engine, host: &Rc<Host>) {
             let wrong =
                 || format!("count takes a state's number or name, not {}", excerpt(&values::brief(&state)));
             let state = host
+                .world
                 .asked_rule
                 .borrow()
                 .as_ref()

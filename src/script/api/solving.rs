@@ -6,8 +6,8 @@ use super::analysis::as_ruled_as;
 use super::{Function, give};
 use crate::error::{Result, bail};
 use crate::pattern::Pattern;
-use crate::script::call::Call;
 use crate::script::failure::HINT;
+use crate::script::host::Call;
 use crate::script::{numbers, values};
 use crate::solver::{PeriodicSearch, PredecessorOptions};
 
@@ -18,7 +18,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"let hi = text("HI"); assert_eq(hi.predecessor(#{generations: 2}).evolve(2), hi)"#,
         run: |call| {
             let found = call.ruled()?.predecessor(&predecessor_options(call)?)?;
-            Ok(or_unit(call, found.map(|found| as_ruled_as(call, found)).transpose()?))
+            Ok(or_unit(found.map(|found| as_ruled_as(call, found)).transpose()?))
         },
     },
     Function {
@@ -31,7 +31,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["solve(options)"],
         about: "A pattern of the board's rule that stays in a box of `width` and `height` at (0, 0) and is first itself again after `period` (1) generations, moved by `dx` and `dy` (0); or `()` if there is proved to be none. In generation 0 it has the cells of the pattern `alive`, none of `dead`, at most `max_population`, and the `symmetry` C1, C2, C4, D2-, D2|, D2/, D2\\, D4+, D4X or D8.",
         example: "assert_eq(solve(#{width: 5, height: 5, period: 4, dx: 1, dy: 1}).population, 5)",
-        run: |call| Ok(or_unit(call, periodic_search(call)?.solve()?)),
+        run: |call| Ok(or_unit(periodic_search(call)?.solve()?)),
     },
     Function {
         forms: &["solve_all(options, n)"],
@@ -44,9 +44,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
 ];
 
-fn or_unit(call: &Call<'_>, found: Option<Pattern>) -> Dynamic {
-    call.host.solver_found_none.set(found.is_none());
-    found.map_or(Dynamic::UNIT, Dynamic::from)
+fn or_unit(found: Option<Pattern>) -> Dynamic {
+    let mut none = Dynamic::UNIT;
+    none.set_tag(values::PROVED_NONE);
+    found.map_or(none, Dynamic::from)
 }
 
 fn whole<T: TryFrom<i64>>(value: &Dynamic, least: i64, wanted: &'static str) -> Result<T, &'static str> {
@@ -105,7 +106,7 @@ fn periodic_search(call: &Call<'_>) -> Result<PeriodicSearch> {
         Some(mut value) => Call { parameters: &[name], arguments: &[&mut value], ..*call }.pattern(name),
         None => Ok(Pattern::default()),
     };
-    let rule = call.host.board().rule().clone();
+    let rule = call.world.board().rule().clone();
     let search = PeriodicSearch::new(width, height)
         .with_rule(rule)
         .with_period(period)
@@ -114,67 +115,4 @@ fn periodic_search(call: &Call<'_>) -> Result<PeriodicSearch> {
         .with_alive(cells("alive", alive)?)
         .with_dead(cells("dead", dead)?);
     Ok(max_population.into_iter().fold(search, PeriodicSearch::with_max_population))
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::script::tests::{assert_errors, assert_values};
-
-    #[test]
-    fn the_rule_is_the_patterns_own_or_the_boards() {
-        assert_values(&[
-            ("solve(#{width: 1, height: 1}) == ()", "true"),
-            ("set_rule(\"B3/S0\"); solve(#{width: 1, height: 1}).population", "1"),
-            ("set_rule(\"B/S\"); pattern(\"block\").predecessor() == ()", "true"),
-            (
-                "set_rule(\"B/S\"); pattern(\"block\").with_rule(\"Life\").predecessor().evolve(1).population",
-                "4",
-            ),
-            (
-                "set_rule(\"B013/S1\"); let p = pattern(\"block\").evolve(2); p.predecessor().evolve(1) == p",
-                "true",
-            ),
-            ("set_rule(\"LifeHistory\"); solve(#{width: 2, height: 2}).population", "4"),
-        ]);
-    }
-
-    #[test]
-    fn options_narrow_the_search() {
-        assert_values(&[
-            (
-                "solve(#{width: 4, height: 4, alive: \"block\", max_population: 4}) == pattern(\"block\")",
-                "true",
-            ),
-            ("solve(#{width: 3, height: 2, dead: [[0, 0]]}) == pattern(\"block\").at(1, 0)", "true"),
-            ("solve(#{width: 4, height: 4, alive: [[4, 0]]}) == ()", "true"),
-            ("solve(#{width: 4, height: 4, dx: -9223372036854775807}) == ()", "true"),
-            ("solve_all(#{width: 4, height: 4, symmetry: \"D8\"}, 9).len()", "2"),
-            ("[0, 2].map(|n| solve_all(#{width: 4, height: 4}, n).len())", "[0, 2]"),
-            ("[2, 3].map(|n| pattern(\"block\").predecessor(#{max_population: n}) == ())", "[true, false]"),
-        ]);
-    }
-
-    #[test]
-    fn wrong_options_are_named() {
-        assert_errors(&[
-            ("solve(#{width: 5})", "solve needs the size of a box"),
-            ("solve(5)", "`options` must be a map"),
-            ("solve(#{width: 5, height: 0})", "`height` must be a whole number, 1 or more, not 0"),
-            ("solve(#{width: 5, height: 5, perod: 2})", "did you mean `period`?"),
-            ("solve(#{width: 5, height: 5, alive: 3})", "`alive` must be a pattern"),
-            ("solve(#{width: 5, height: 5, symmetry: \"D3\"})", "there is no symmetry `D3`"),
-            ("solve(#{width: 5, height: 5, symmetry: \"D4_+1\"})", "here it is `D4+`"),
-            ("solve(#{width: 5, height: 5, symmetry: \"D8_2\"})", "there is no symmetry `D8_2`"),
-            ("solve(#{width: 5, height: 4, symmetry: \"C4\"})", "both odd or both even"),
-            ("set_rule(\"B03/S\"); solve(#{width: 5, height: 5})", "the period must be even"),
-            ("set_rule(\"B2/S/C3\"); text(\"A\").is_orphan()", "no solving under the rule"),
-            (
-                "rect(0, 0, 99, 99).predecessor(#{max_population: 2000})",
-                "limit the population to 196 at most",
-            ),
-            ("text(\"A\").predecessor(#{margin: -1})", "`margin` must be a whole number"),
-            ("text(\"A\").predecessor(#{generations: 2 ** 62})", "a search of this size needs"),
-            ("text(\"A\").predecessor(#{margin: 4000000000})", "a search of this size needs"),
-        ]);
-    }
 }

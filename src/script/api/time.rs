@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use rhai::{Array, Dynamic};
 
 use super::{Function, give};
-use crate::script::call::Call;
+use crate::script::host::Call;
 use crate::script::numbers::{self, from_int};
 use crate::script::parallel;
 
@@ -28,7 +28,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["generation()"],
         about: "The number of generations since the board was cleared.",
         example: "step(4); assert_eq(generation(), 4)",
-        run: |call| Ok(from_int(call.host.board().generation())),
+        run: |call| Ok(from_int(call.world.board().generation())),
     },
     Function {
         forms: &["jump(generation)"],
@@ -40,13 +40,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["undo()"],
         about: "Takes back the last edit, `step` or `jump`, and returns false if there is none. The last 1,000 are kept, while they take less than an eighth of the memory limit.",
         example: "set(1, 1); undo(); assert_eq(population(), 0)",
-        run: |call| give(call.host.session.borrow_mut().undo()),
+        run: |call| give(call.world.session().undo()),
     },
     Function {
         forms: &["redo()"],
         about: "Does again what `undo` took back, and returns false if there is nothing.",
         example: "set(1, 1); undo(); redo(); assert_eq(population(), 1)",
-        run: |call| give(call.host.session.borrow_mut().redo()),
+        run: |call| give(call.world.session().redo()),
     },
     Function {
         forms: &["fill(density)", "fill(x, y, width, height, density)"],
@@ -55,7 +55,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| {
             let area = call.optional("x", |call, _| call.rect())?;
             if !call.value("density")?.is_array() {
-                return give(call.host.session.borrow_mut().fill(area, call.float("density")?));
+                return give(call.world.session().fill(area, call.float("density")?));
             }
             let weights: Vec<f64> =
                 call.convert("density", "a number, or an array of at most 256", |value| {
@@ -66,24 +66,22 @@ pub(super) const FUNCTIONS: &[Function] = &[
                         .map(numbers::to_f64)
                         .collect()
                 })?;
-            give(call.host.session.borrow_mut().fill_states(area, &weights))
+            give(call.world.session().fill_states(area, &weights))
         },
     },
     Function {
         forms: &["scatter(n)"],
         about: "Brings n dead cells to life at random, or all of them if fewer are left. On the plane it uses the 80x49 cells around the origin.",
         example: "scatter(100)",
-        run: |call| {
-            give(call.count("n").and_then(|count| call.host.session.borrow_mut().scatter(count, None)))
-        },
+        run: |call| give(call.count("n").and_then(|count| call.world.session().scatter(count, None))),
     },
     Function {
         forms: &["seed(n)", "seed()"],
         about: "Makes what is random repeatable, a rule's chances too. A seed gives the same numbers on every machine and in every release. Without n it gives the seed, also if none was chosen, so that `--seed` can repeat the run.",
         example: "seed(7); fill(0.5)",
         run: |call| match call.optional("n", Call::int)? {
-            Some(seed) => Ok(call.host.session.borrow_mut().seed(seed).into()),
-            None => Ok(call.host.session.borrow().random.seed().into()),
+            Some(seed) => Ok(call.world.session().seed(seed).into()),
+            None => Ok(call.world.session().random.seed().into()),
         },
     },
     Function {
@@ -92,7 +90,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "set(random(0..80), random(0..49))",
         run: |call| {
             if !call.has("range") {
-                return Ok(call.host.session.borrow_mut().random.fraction().into());
+                return Ok(call.world.session().random.fraction().into());
             }
             let (first, last) =
                 call.convert("range", "a range with numbers in it, such as 0..10", |value| {
@@ -103,7 +101,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
                         value.read_lock::<RangeInclusive<i64>>().map(|range| (*range.start(), *range.end()));
                     open.or(closed).filter(|(first, last)| first <= last)
                 })?;
-            let offset = call.host.session.borrow_mut().random.below(u128::from(last.abs_diff(first)) + 1);
+            let offset = call.world.session().random.below(u128::from(last.abs_diff(first)) + 1);
             Ok(first.wrapping_add_unsigned(offset).into())
         },
     },

@@ -7,9 +7,9 @@ use rhai::{Dynamic, ImmutableString};
 
 use super::{Function, give};
 use crate::error::{Result, bail};
-use crate::script::call::Call;
 use crate::script::failure::Outcome;
 use crate::script::handler::Handler;
+use crate::script::host::Call;
 use crate::script::host::{Runtime, Viewer, When};
 use crate::script::values;
 use crate::text::excerpt;
@@ -118,7 +118,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"on_key("g", || place("glider", cursor().x, cursor().y))"#,
         run: |call| {
             let key = key_name(call.short_text("key")?)?;
-            let mut handlers = call.host.key_handlers.borrow_mut();
+            let mut handlers = call.world.key_handlers.borrow_mut();
             match handler(call)? {
                 Some(handler) => handlers.insert(key, handler),
                 None => handlers.remove(&key),
@@ -130,7 +130,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["on_step(handler)"],
         about: "Calls a function after every generation, with or without a view. It replaces the last one, and `()` removes it. If it fails, the step ends at that generation.",
         example: "on_step(|| say(`${population()} alive`))",
-        run: |call| give(handler(call).map(|handler| drop(call.host.step_handler.replace(handler)))),
+        run: |call| give(handler(call).map(|handler| drop(call.world.step_handler.replace(handler)))),
     },
     Function {
         forms: &["cursor()"],
@@ -138,7 +138,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "toggle(cursor().x, cursor().y)",
         run: |call| {
             let shown = call.host.viewer().and_then(|viewer| viewer.cursor());
-            let (x, y) = shown.unwrap_or_else(|| call.host.board().grid().cursor_start());
+            let (x, y) = shown.unwrap_or_else(|| call.world.board().grid().cursor_start());
             Ok(Dynamic::from(values::Point { x, y, state: 1 }))
         },
     },

@@ -47,7 +47,7 @@ fn pause(host: &Host, context: &mut EvalContext<'_, '_, '_, '_, '_, '_>, place: 
     // The script finds its variables and modules by counting from the last.
     context.scope_mut().rewind(variables);
     context.global_runtime_state_mut().truncate_imports(imports);
-    host.paused_variables.take();
+    host.code.paused_variables.take();
     host.debugger.set(Some(debugger).filter(|_| outcome != Ok(false)));
     outcome.map(drop)
 }
@@ -63,7 +63,7 @@ impl Breakpoint<'_, '_, '_, '_, '_, '_, '_> {
     }
 
     fn note_names(&self) {
-        self.runtime.host.paused_variables.replace(Some(self.names()));
+        self.runtime.host.code.paused_variables.replace(Some(self.names()));
     }
 }
 
@@ -81,7 +81,7 @@ impl Paused for Breakpoint<'_, '_, '_, '_, '_, '_, '_> {
     }
 
     fn eval(&mut self, source: Source) -> Result<Dynamic> {
-        let (unit, code) = self.runtime.host.origins.borrow_mut().place(source, "", None)?;
+        let (unit, code) = self.runtime.host.code.origins.borrow_mut().place(source, "", None)?;
         let outcome = self.runtime.compile(&unit, &code).and_then(|ast| {
             self.context.global_runtime_state_mut().lib.push(ast.shared_lib().clone());
             let block = StmtBlock::new(ast.statements().iter().cloned(), Position::NONE, Position::NONE);

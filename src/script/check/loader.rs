@@ -12,7 +12,7 @@ use crate::script::host::Runtime;
 use crate::script::resolver::{MAX_DEPTH, import_path};
 use crate::script::sources::{Source, read_script};
 use crate::script::syntax::outline::{Definition, Outline};
-use crate::script::{files, syntax};
+use crate::script::{host::files, syntax};
 
 pub(super) struct Loader<'a> {
     runtime: Runtime<'a>,

@@ -45,13 +45,13 @@ pub(super) fn install(engine: &mut Engine, host: &Rc<Host>) {
                 last_name.set(Some((word.to_string(), position)))
             }
             (Token::LeftParen | Token::Unit, Some((name, at))) => {
-                noter.origins.borrow_mut().note_call(name, at)
+                noter.code.origins.borrow_mut().note_call(name, at)
             }
             _ => {}
         }
         // Compiling a long script takes time and memory too.
         match budget::check() {
-            Ok(()) => noter.breakpoints.borrow_mut().replace(token, position),
+            Ok(()) => noter.code.breakpoints.borrow_mut().replace(token, position),
             Err(stop) => Token::LexError(LexError::Runtime(stop.to_string()).into()),
         }
     });

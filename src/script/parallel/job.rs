@@ -16,8 +16,7 @@ use crate::format::ReadOptions;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::script::failure::Outcome;
-use crate::script::handler::Handler;
-use crate::script::host::{Host, Runtime};
+use crate::script::host::{Host, Runtime, ScriptWorld};
 use crate::session::{Random, Session};
 
 /// Threads share it.
@@ -61,19 +60,19 @@ impl Job {
         let mut packer = Packer::default();
         let (surroundings, libraries) =
             Surroundings::pack(context.global_runtime_state(), host, &mut packer)?;
-        let seed = host.session.borrow_mut().random.below(1 << 64);
+        let seed = host.world.session().random.below(1 << 64);
         let job = Self {
             function: packer.pack(&function.into())?,
             items: items.iter().map(|item| packer.pack(item)).collect::<Result<_>>()?,
             captured: packer.captured,
             surroundings,
             position: context.call_position(),
-            board: host.board().snapshot(),
-            algorithm: host.board().algorithm(),
+            board: host.world.board().snapshot(),
+            algorithm: host.world.board().algorithm(),
             seed,
-            read_options: host.read_options.borrow().clone(),
-            named_rules: host.named_rules.borrow().clone(),
-            being_imported: host.imports.borrow().loading.clone(),
+            read_options: host.world.read_options.borrow().clone(),
+            named_rules: host.world.named_rules.borrow().clone(),
+            being_imported: host.code.imports.borrow().loading.clone(),
         };
         Ok((job, Local { libraries, foreign: packer.foreign, surroundings: None }))
     }
@@ -88,19 +87,14 @@ impl Job {
         let function = unpacker.unpack(&self.function)?.cast::<FnPtr>();
         let item = unpacker.unpack(&self.items[index])?;
 
-        let mut state = HostState {
+        let world = ScriptWorld::new(self.session_for(index), self.read_options.clone());
+        world.named_rules.replace(self.named_rules.clone());
+        let mut imports = OwnImports {
             host: runtime.host,
-            session: self.session_for(index),
-            read_options: self.read_options.clone(),
-            named_rules: self.named_rules.clone(),
             loaded: surroundings.loaded.clone(),
             loading: self.being_imported.clone(),
-            key_handlers: BTreeMap::new(),
-            step_handler: None,
-            in_step_handler: false,
-            in_item: true,
         };
-        state.exchange();
+        imports.exchange();
         let global = &surroundings.global;
         let context = NativeCallContext::new_with_all_fields(
             runtime.engine,
@@ -109,7 +103,7 @@ impl Job {
             global,
             self.position,
         );
-        let result = function.call_raw(&context, None, [item])?;
+        let result = runtime.host.world.with_copy(world, || function.call_raw(&context, None, [item]))?;
         local.surroundings = (!self.surroundings.can_change).then_some(surroundings);
         Ok(result.flatten())
     }
@@ -126,36 +120,22 @@ impl Job {
     }
 }
 
-/// All of the host that a script can change. It is exchanged for the host's own, and back when it is dropped.
-struct HostState<'a> {
+/// An item's imports. They are exchanged for the host's own, and back when this is dropped.
+struct OwnImports<'a> {
     host: &'a Host,
-    session: Session,
-    read_options: ReadOptions,
-    named_rules: BTreeMap<String, Rule>,
     loaded: BTreeMap<PathBuf, Rc<Module>>,
     loading: Vec<PathBuf>,
-    key_handlers: BTreeMap<String, Rc<Handler>>,
-    step_handler: Option<Rc<Handler>>,
-    in_step_handler: bool,
-    in_item: bool,
 }
 
-impl HostState<'_> {
+impl OwnImports<'_> {
     fn exchange(&mut self) {
-        let host = self.host;
-        swap(&mut self.session, &mut host.session.borrow_mut());
-        swap(&mut self.read_options, &mut host.read_options.borrow_mut());
-        swap(&mut self.named_rules, &mut host.named_rules.borrow_mut());
-        swap(&mut self.loaded, &mut host.imports.borrow_mut().loaded);
-        swap(&mut self.loading, &mut host.imports.borrow_mut().loading);
-        swap(&mut self.key_handlers, &mut host.key_handlers.borrow_mut());
-        swap(&mut self.step_handler, &mut host.step_handler.borrow_mut());
-        self.in_step_handler = host.in_step_handler.replace(self.in_step_handler);
-        self.in_item = host.in_item.replace(self.in_item);
+        let mut imports = self.host.code.imports.borrow_mut();
+        swap(&mut self.loaded, &mut imports.loaded);
+        swap(&mut self.loading, &mut imports.loading);
     }
 }
 
-impl Drop for HostState<'_> {
+impl Drop for OwnImports<'_> {
     fn drop(&mut self) {
         self.exchange();
     }

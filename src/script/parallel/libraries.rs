@@ -27,7 +27,7 @@ fn signature(function: &ScriptFuncDef) -> Signature {
 
 /// Gives nothing if the code of any function is not known.
 pub(super) fn describe(libraries: &[Rc<Module>], host: &Host) -> Option<Vec<LibraryText>> {
-    let definitions = host.definitions.borrow();
+    let definitions = host.code.definitions.borrow();
     let text_of = |library: &Rc<Module>| {
         let functions = library
             .iter_script_fn_info()

@@ -22,9 +22,9 @@ use self::job::{Job, Local};
 use self::packed::{Packer, Unpacker};
 use self::thrown::Thrown;
 use self::worker::{Finished, Message, Work};
-use super::call::Call;
 use super::failure::{HINT, Outcome};
-use super::host::{Errand, Runtime, When};
+use super::host::Call;
+use super::host::{Runtime, Task, When};
 use super::stack;
 use crate::budget::{self, Items};
 use crate::error::{Error, Result, bail};
@@ -93,16 +93,16 @@ fn on_this_thread(job: &Job, local: &mut Local, runtime: Runtime<'_>, items: &It
 /// Gives nothing if threads would not help, or cannot do the job.
 fn on_workers(job: &Job, local: &Local, runtime: Runtime<'_>, items: &Items) -> Option<Outcome<Array>> {
     let (host, workers) = (runtime.host, stack::most_threads(budget::threads().min(job.items.len())));
-    if workers < 2 || host.in_item.get() || !local.foreign.is_empty() {
+    if workers < 2 || host.world.is_copy.get() || !local.foreign.is_empty() {
         return None;
     }
     let work = Work {
         job,
         new_engine: host.new_engine.get()?,
         libraries: libraries::describe(&local.libraries, host)?,
-        args: host.args.borrow().clone(),
+        args: host.code.args.borrow().clone(),
         files: host.files.borrow().clone(),
-        paper: host.paper.get(),
+        paper: host.output.paper.get(),
         workers,
         next: 0.into(),
     };
@@ -121,7 +121,7 @@ fn on_workers(job: &Job, local: &Local, runtime: Runtime<'_>, items: &Items) -> 
 /// What has come of a batch while earlier ones were still running.
 #[derive(Default)]
 struct Batch {
-    errands: Vec<Errand>,
+    tasks: Vec<Task>,
     finished: Option<Finished>,
 }
 
@@ -135,8 +135,8 @@ fn gather(
     for (start, message) in messages {
         let batch = batches.entry(start).or_default();
         match message {
-            Message::Errand(When::AtOnce, errand) => errand(runtime),
-            Message::Errand(When::InTurn, errand) => batch.errands.push(errand),
+            Message::Task(When::AtOnce, task) => task(runtime),
+            Message::Task(When::InTurn, task) => batch.tasks.push(task),
             Message::Finished(finished) => {
                 done += finished.results.len();
                 batch.finished = Some(finished);
@@ -144,7 +144,7 @@ fn gather(
             }
         }
         while let Some(mut first) = batches.first_entry().filter(|first| *first.key() == results.len()) {
-            first.get_mut().errands.drain(..).for_each(|errand| errand(runtime));
+            first.get_mut().tasks.drain(..).for_each(|task| task(runtime));
             let Some(finished) = first.get_mut().finished.take() else { break };
             first.remove();
             if let Some(failure) = finished.failure {

@@ -86,7 +86,7 @@ impl Collector<'_> {
         if let Some(&index) = self.module_indices.get(&Rc::as_ptr(module)) {
             return Ok(index);
         }
-        let insides = self.host.definitions.borrow().insides_of(module).cloned();
+        let insides = self.host.code.definitions.borrow().insides_of(module).cloned();
         let packed = match insides {
             Some(Insides { functions, constants }) => PackedModule::Script {
                 id: module.id().unwrap_or_default().into(),
@@ -117,7 +117,7 @@ impl Surroundings {
             collector.imports(global.scan_imports_raw().map(|(name, module)| (name.as_str(), module)))?;
         let constants = collector.constants(&global.constants.clone().unwrap_or_default())?;
         let file = |(path, module): (&PathBuf, _)| Ok((path.clone(), collector.module(module)?));
-        let loaded = host.imports.borrow().loaded.iter().map(file).collect::<Result<_>>()?;
+        let loaded = host.code.imports.borrow().loaded.iter().map(file).collect::<Result<_>>()?;
         let surroundings = Self {
             libraries,
             imports,

@@ -21,9 +21,8 @@ impl Thrown {
     pub fn pack(failure: Failure, host: &Host) -> Self {
         match failure {
             Failure::Own(error) => Self::Own(error),
-            Failure::Script(error) => {
-                pack(*error).map_or_else(Self::Own, |rebuild| Self::Script(rebuild, host.last_error.take()))
-            }
+            Failure::Script(error) => pack(*error)
+                .map_or_else(Self::Own, |rebuild| Self::Script(rebuild, host.code.last_error.take())),
         }
     }
 
@@ -31,7 +30,7 @@ impl Thrown {
         match self {
             Self::Own(error) => error.into(),
             Self::Script(rebuild, own) => {
-                host.last_error.replace(own);
+                host.code.last_error.replace(own);
                 rebuild(libraries).map_or_else(Failure::Own, |error| Box::new(error).into())
             }
         }

@@ -14,10 +14,9 @@ use super::packed::{Captured, Packed, Packer};
 use super::thrown::Thrown;
 use crate::error::Result;
 use crate::render::glyphs::Paper;
-use crate::script::failure::Outcome;
-use crate::script::files::Files;
-use crate::script::host::{Errand, Host, NewEngine, Runtime, ScriptThread, When};
-use crate::script::runtime::internal_error;
+use crate::script::failure::{Outcome, internal_error};
+use crate::script::host::files::Files;
+use crate::script::host::{Host, NewEngine, Runtime, ScriptThread, Task, When};
 
 /// Quick items are taken several at once, so that they are not outweighed by the messages about them.
 const BATCH_TIME: Duration = Duration::from_millis(1);
@@ -28,7 +27,7 @@ const MAX_UNSHOWN_BYTES: usize = 256 << 10;
 
 /// Each comes with the index of the first item of its batch.
 pub(super) enum Message {
-    Errand(When, Errand),
+    Task(When, Task),
     Finished(Finished),
 }
 
@@ -80,8 +79,8 @@ impl Link {
 }
 
 impl ScriptThread for Link {
-    fn send(&self, when: When, errand: Errand) {
-        self.post(Message::Errand(when, errand));
+    fn send(&self, when: When, task: Task) {
+        self.post(Message::Task(when, task));
     }
 }
 
@@ -110,13 +109,13 @@ impl Work<'_> {
     }
 
     fn new_host(&self, link: &Arc<Link>) -> Rc<Host> {
-        let host = Host::new();
+        let host = Host::default();
         let [for_files, printer, warner] = [(); 3].map(|()| link.clone());
         host.files.replace(self.files.taking_turns(move || for_files.await_turn()));
-        *host.on_print.borrow_mut() = Box::new(move |text| printer.show(text, Host::print));
-        *host.on_warning.borrow_mut() = Box::new(move |text| warner.show(text, Host::warn));
-        host.paper.set(self.paper);
-        host.args.replace(self.args.clone());
+        *host.output.on_print.borrow_mut() = Box::new(move |text| printer.show(text, Host::print));
+        *host.output.on_warning.borrow_mut() = Box::new(move |text| warner.show(text, Host::warn));
+        host.output.paper.set(self.paper);
+        host.code.args.replace(self.args.clone());
         host.new_engine.set(Some(self.new_engine));
         host.script_thread.replace(Some(link.clone()));
         Rc::new(host)

@@ -13,7 +13,7 @@ pub(super) use self::kinds::{check_comparable, check_searchable, check_switchabl
 pub(crate) use self::writing::text;
 pub(super) use self::writing::{Notation, brief, short_type_name, whole_text, write};
 #[cfg(feature = "cli")]
-pub(crate) use self::writing::{echo, size, summary};
+pub(crate) use self::writing::{echo, size, summary, to_json};
 use super::numbers::{self, from_int};
 use crate::budget;
 use crate::error::Result;
@@ -119,3 +119,7 @@ pub(super) fn to_sides(value: &Dynamic) -> Option<[i64; 4]> {
     };
     numbers?.try_into().ok()
 }
+
+/// The tag of a `()` from the solver, of which the REPL would otherwise show nothing.
+#[cfg(any(feature = "solver", feature = "cli"))]
+pub(crate) const PROVED_NONE: i32 = 1;

@@ -170,7 +170,7 @@ impl View {
         // Printing may wait for ever.
         let kept = autosave::save_game();
         for (text, is_warning) in self.transcript.take() {
-            (if is_warning { &host.on_warning } else { &host.on_print }).borrow_mut()(&text);
+            (if is_warning { &host.output.on_warning } else { &host.output.on_print }).borrow_mut()(&text);
         }
         if let Err(error) = kept {
             host.warn(&format!("the game was not kept for --resume: {error}"));
@@ -179,8 +179,8 @@ impl View {
 
     /// Shows the board as it is now.
     pub(super) fn publish(&self, host: &Host) {
-        let script_keys: Vec<String> = host.key_handlers.borrow().keys().cloned().collect();
-        let revision = Some(host.session.borrow().revision());
+        let script_keys: Vec<String> = host.world.key_handlers.borrow().keys().cloned().collect();
+        let revision = Some(host.world.session().revision());
         if revision == self.published.get().0 && script_keys == self.link.lock().scene.script_keys {
             return;
         }
@@ -213,10 +213,10 @@ impl View {
         (due, count): (Instant, Int),
     ) -> Outcome<()> {
         let started = Instant::now();
-        let outcome = if runtime.host.step_handler.borrow().is_some() {
+        let outcome = if runtime.host.world.step_handler.borrow().is_some() {
             self.react(|| runtime.step(&count))
         } else {
-            match self.link.until_command(|| runtime.host.session.borrow_mut().step(&count)) {
+            match self.link.until_command(|| runtime.host.world.session().step(&count)) {
                 (Err(error), true) if error.is_stop() => Ok(budget::check()?),
                 (result, _) => Ok(result?),
             }

@@ -95,7 +95,7 @@ impl Viewer for View {
                 let (due, count) =
                     if self.is_paused.get() { (Instant::now(), 1.into()) } else { (due, count) };
                 let (before, has_handler) =
-                    (runtime.host.board().generation(), runtime.host.step_handler.borrow().is_some());
+                    (runtime.host.board().generation(), runtime.host.world.step_handler.borrow().is_some());
                 self.paced_step(runtime, &self.pacer, (due, count.clone()))?;
                 // A handler may have changed the generation, but its steps are never cut short.
                 remaining =

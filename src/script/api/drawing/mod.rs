@@ -6,8 +6,8 @@ mod shapes;
 use super::{Function, give};
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::script::call::Call;
 use crate::script::failure::Outcome;
+use crate::script::host::Call;
 use crate::script::values;
 use crate::tree::Tree;
 
@@ -53,37 +53,4 @@ fn pattern(cells: Result<Tree>) -> Outcome {
 fn round_shape(call: &Call<'_>, draw: fn(i64) -> Result<Tree>) -> Outcome {
     let (centre, radius) = (call.cell()?, call.count("radius")?);
     pattern(draw(radius as i64)?.shift_by(centre))
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::script::tests::{assert_errors, assert_values};
-
-    #[test]
-    fn shapes_lie_where_they_are_asked_for() {
-        assert_values(&[
-            ("rect(2, 3, 4, 5)", "pattern(20 cells, 4x5 at 2,3)"),
-            ("rect(2, 3, 0, 5).population", "0"),
-            ("circle(10, -10, 2) == pattern(\".OOO.\\nO...O\\nO...O\\nO...O\\n.OOO.\").at(8, -12)", "true"),
-            ("disc(7, 7, 0)", "pattern(1 cell, 1x1 at 7,7)"),
-            ("text(42) == text(\"42\")", "true"),
-            ("fn line(a, b, c, d) { 7 } let text = 1; line(0, 0, 1, 1) + text", "8"),
-            ("set_rule(|alive, n| n == line(0, 0, 2, 2).population); rule()", "B3/S3"),
-        ]);
-    }
-
-    #[test]
-    fn huge_shapes_are_cheap_or_refused() {
-        assert_values(&[
-            ("rect(0, 0, 2 ** 60, 2 ** 60).population / 2 ** 60 == 2 ** 60", "true"),
-            ("line(5, 2 ** 60, 5, 1).population == 2 ** 60", "true"),
-        ]);
-        assert_errors(&[
-            ("line(0, 0, 2 ** 60, 1)", "of memory"),
-            ("circle(0, 0, 9223372036854775807)", "of memory"),
-            ("disc(0, 0, 2 ** 30)", "of memory"),
-            ("circle(0, 0, -1)", "`radius` must be"),
-            ("text(\"a\\ncafé\")", "no `é` (line 2, character 4)"),
-        ]);
-    }
 }

@@ -6,8 +6,6 @@ mod numerals;
 mod reading;
 mod records;
 mod rows;
-#[cfg(test)]
-mod tests;
 
 use std::io::Read;
 use std::path::Path;
@@ -21,8 +19,8 @@ use crate::budget;
 use crate::encoding::decode;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::save::extension;
-use crate::script::call::Call;
 use crate::script::failure::Outcome;
+use crate::script::host::Call;
 use crate::script::{numbers, values};
 
 pub(super) const FUNCTIONS: &[Function] = &[

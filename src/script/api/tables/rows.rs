@@ -9,7 +9,7 @@ use super::apostrophes;
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::format::stream_error;
-use crate::script::call::Call;
+use crate::script::host::Call;
 use crate::script::numbers;
 use crate::script::values::{self, Point};
 use crate::text::excerpt;

@@ -7,16 +7,17 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, Module};
 
+use super::call::Manual;
 use super::files::WriteLimit;
-use super::host::{Host, Runtime};
-use super::sources::Source;
-use super::sources::read_script;
-use super::stack::on_large_stack;
-use super::syntax::parse;
-use super::{api, breakpoint, guards, internals};
+use super::runtime::{Host, Runtime};
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::script::reference;
+use crate::script::sources::{Source, read_script};
+use crate::script::stack::on_large_stack;
+use crate::script::syntax::parse;
+use crate::script::{api, breakpoint, guards, internals};
 
 /// Adds the board's functions and the sandbox's guards to an engine that you keep.
 ///
@@ -33,13 +34,14 @@ use crate::error::Result;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn register(engine: &mut Engine) -> BoardHandle {
-    let host = Rc::new(Host::new());
+    let host = Rc::<Host>::default();
     install(engine, &host);
     BoardHandle(host)
 }
 
 fn install(engine: &mut Engine, host: &Rc<Host>) {
-    api::register(engine, host);
+    let page = |name: Option<&str>| name.map_or_else(|| Ok(reference::overview()), reference::explain);
+    api::register(engine, host, Manual { usage: reference::usage, page });
     guards::install(engine, host);
     internals::register_hooks(engine);
     breakpoint::register(engine, host);
@@ -55,7 +57,7 @@ fn equipped(mut engine: Engine, host: &Rc<Host>) -> Engine {
 
 fn define_args(engine: &mut Engine, host: &Host) {
     let mut module = Module::new();
-    module.set_var("ARGS", host.args_array());
+    module.set_var("ARGS", host.code.args_array());
     engine.register_global_module(module.into());
 }
 
@@ -67,24 +69,24 @@ pub struct BoardHandle(Rc<Host>);
 impl BoardHandle {
     /// Looks at the board. `look` must not edit it or run a script.
     pub fn read<T>(&self, look: impl FnOnce(&Board) -> T) -> T {
-        look(&self.0.board())
+        look(&self.0.world.board())
     }
 
     /// Changes the board, as one action that a script can undo. `change` must not use this handle
     /// or run a script.
     pub fn edit<T>(&self, change: impl FnOnce(&mut Board) -> T) -> T {
-        self.0.session.borrow_mut().change(change)
+        self.0.world.session().change(change)
     }
 
     /// Makes the scripts' random numbers repeatable, as `seed(n)` does.
     pub fn seed(&self, seed: i64) {
-        self.0.session.borrow_mut().seed(seed);
+        self.0.world.session().seed(seed);
     }
 }
 
 impl fmt::Debug for BoardHandle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.board().fmt(f)
+        self.0.world.board().fmt(f)
     }
 }
 
@@ -128,7 +130,7 @@ impl Sandbox {
     /// Like [`new`](Self::new), around an engine of your own; see [`register`]. No other thread can
     /// have that engine, so `parallel_map` takes its items one at a time, with the same results.
     pub fn with_engine(engine: Engine) -> Self {
-        let host = Rc::new(Host::new());
+        let host = Rc::<Host>::default();
         Self { engine: equipped(engine, &host), board: BoardHandle(host), budget: Budget::new() }
     }
 
@@ -150,8 +152,8 @@ impl Sandbox {
 
     /// Sets `ARGS`.
     pub fn set_args(&mut self, args: impl IntoIterator<Item = impl Into<String>>) {
-        self.board.0.args.replace(args.into_iter().map(Into::into).collect());
-        self.board.0.scopes.iter().for_each(|scope| scope.borrow_mut().forget("ARGS"));
+        self.board.0.code.args.replace(args.into_iter().map(Into::into).collect());
+        self.board.0.code.scopes.iter().for_each(|scope| scope.borrow_mut().forget("ARGS"));
         define_args(&mut self.engine, &self.board.0);
     }
 
@@ -178,12 +180,12 @@ impl Sandbox {
 
     /// Receives what scripts print, without control characters. By default it goes to standard output.
     pub fn on_print(&mut self, receive: impl FnMut(&str) + 'static) {
-        *self.board.0.on_print.borrow_mut() = Box::new(receive);
+        *self.board.0.output.on_print.borrow_mut() = Box::new(receive);
     }
 
     /// Receives warnings. By default they go to standard error.
     pub fn on_warning(&mut self, receive: impl FnMut(&str) + 'static) {
-        *self.board.0.on_warning.borrow_mut() = Box::new(receive);
+        *self.board.0.output.on_warning.borrow_mut() = Box::new(receive);
     }
 
     /// Runs code. An error's message shows the place in the code.
@@ -213,7 +215,12 @@ impl Sandbox {
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        self.budget.enter(|| on_large_stack(|| self.board.0.forget()));
+        self.budget.enter(|| {
+            on_large_stack(|| {
+                self.board.0.code.forget();
+                self.board.0.world.forget_handlers();
+            })
+        });
     }
 }
 

@@ -280,7 +280,7 @@ fn is_harmless(path: &Path) -> bool {
 }
 
 /// The place that a path names, whether or not anything is there.
-pub(super) fn resolve(path: &Path) -> Result<PathBuf> {
+pub(in crate::script) fn resolve(path: &Path) -> Result<PathBuf> {
     if path.as_os_str().is_empty() || path.as_os_str().len() > 4096 {
         bail!("\"{}\" is not a file name", excerpt(&path.to_string_lossy()));
     }

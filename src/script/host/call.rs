@@ -4,22 +4,35 @@ use std::path::PathBuf;
 
 use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, Map, NativeCallContext};
 
-use super::failure::{HINT, Outcome};
-use super::host::{Host, Runtime, When};
-use super::values::{self, to_cell_with_state};
-use super::{numbers, reference};
+use super::runtime::{Host, Runtime, When};
+use super::world::ScriptWorld;
 use crate::error::{Error, Result, bail};
 use crate::format::ReadOptions;
 use crate::format::atomic::Destination;
 use crate::geometry::{Cell, Rect};
 use crate::int::Int;
 use crate::pattern::Pattern;
+use crate::script::failure::{HINT, Outcome};
+use crate::script::numbers;
+use crate::script::values::{self, to_cell_with_state};
 use crate::text::{excerpt, near_miss};
 use crate::{budget, catalog};
 
-pub(super) struct Call<'a> {
+/// The help on all functions. It is made from their table, and so is handed to them.
+#[derive(Clone, Copy)]
+pub(in crate::script) struct Manual {
+    /// The ways to call a function.
+    pub usage: fn(&str) -> String,
+    /// The page on a name, or the overview.
+    pub page: fn(Option<&str>) -> Result<String>,
+}
+
+pub(in crate::script) struct Call<'a> {
     pub host: &'a Host,
+    /// The board that the call is about.
+    pub world: &'a ScriptWorld,
     pub context: &'a NativeCallContext<'a>,
+    pub manual: Manual,
     pub name: &'static str,
     pub parameters: &'a [&'static str],
     pub arguments: &'a [&'a mut Dynamic],
@@ -58,7 +71,7 @@ impl Call<'_> {
     ) -> Result<T> {
         let value = self.value(name)?;
         convert(value).ok_or_else(|| {
-            let usage = reference::usage(self.name);
+            let usage = (self.manual.usage)(self.name);
             Error::invalid(format!(
                 "`{name}` must be {wanted}, not {}{HINT}call it as {usage}",
                 excerpt(&values::brief(value))
@@ -98,7 +111,7 @@ impl Call<'_> {
             let rule = if self.has("p") {
                 self.ruled().ok()?.rule()?.clone()
             } else {
-                self.host.board().rule().clone()
+                self.world.board().rule().clone()
             };
             rule.state_named(&value.read_lock::<ImmutableString>()?)
         };
@@ -172,12 +185,12 @@ impl Call<'_> {
     pub fn pattern(&self, name: &str) -> Result<Pattern> {
         let value = self.value(name)?;
         if let Some(text) = value.read_lock::<ImmutableString>() {
-            let pattern = catalog::parse(&text, &self.host.options_for_cells())?;
+            let pattern = catalog::parse(&text, &self.world.options_for_cells())?;
             self.host.warn_about(&pattern, "the pattern");
             return Ok(pattern);
         }
         if let Some(items) = value.read_lock::<Array>() {
-            let has_states = self.host.board().rule().states() > 2;
+            let has_states = self.world.board().rule().states() > 2;
             let cell = |(index, item): (usize, &Dynamic)| {
                 let wrong = || {
                     Error::invalid(format!(
@@ -204,19 +217,19 @@ impl Call<'_> {
         Ok(if pattern.rule().is_some() {
             pattern
         } else {
-            pattern.with_rule(self.host.board().rule().clone())
+            pattern.with_rule(self.world.board().rule().clone())
         })
     }
 
     /// The pattern `p` if this form has one, and otherwise the board.
     pub fn subject(&self) -> Result<Pattern> {
-        if self.has("p") { self.ruled() } else { Ok(self.host.board().snapshot()) }
+        if self.has("p") { self.ruled() } else { Ok(self.world.board().snapshot()) }
     }
 
     /// Reads one pattern or all from the file at `path`, if the sandbox allows it.
     pub fn read(&self, takes_all: bool) -> Result<Vec<Pattern>> {
         let (path, options) =
-            (PathBuf::from(self.short_text("path")?.as_str()), self.host.options_for_files());
+            (PathBuf::from(self.short_text("path")?.as_str()), self.world.options_for_files());
         if path.as_os_str() == "-" {
             return self.read_standard_input(&options, takes_all);
         }

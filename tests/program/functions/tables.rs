@@ -4,9 +4,11 @@ use std::cell::RefCell;
 use std::fs;
 use std::rc::Rc;
 
-use crate::script::tests::assert_errors;
-use crate::script::{Sandbox, values};
-use crate::session::Random;
+use lifebox::Sandbox;
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use crate::support::assert_errors;
 
 /// Runs code with `path` naming a file that holds these bytes. Gives what it printed and warned, its value or
 /// error, and the file's text.
@@ -21,7 +23,7 @@ fn run(bytes: impl AsRef<[u8]>, code: &str) -> (String, String, String) {
     sandbox.on_print(move |text| printed.borrow_mut().push_str(text));
     sandbox.on_warning(move |text| warned.borrow_mut().push_str(text));
     sandbox.run(&format!("let path = {path:?};")).unwrap();
-    let value = sandbox.eval(code).map_or_else(|error| error.to_string(), |value| values::text(&value));
+    let value = sandbox.eval(code).map_or_else(|error| error.to_string(), |value| value.to_string());
     (said.take(), value, String::from_utf8_lossy(&fs::read(path).unwrap()).into())
 }
 
@@ -66,10 +68,10 @@ fn written_text_is_never_a_number_or_a_date() {
 fn what_is_written_is_read_back() {
     let pieces: Vec<_> =
         "=~-~'~\"~,~;~\n~\r~\t~|~é~ ~1~0~.~%~e~#~```~inf~NaN~TRUE~sep=~May~\u{feff}".split('~').collect();
-    let mut random = Random::seeded(1);
+    let mut random = StdRng::seed_from_u64(1);
     let mut word = || {
         let word: String =
-            (0..random.below(4)).map(|_| pieces[random.below(pieces.len() as u128) as usize]).collect();
+            (0..random.random_range(0..4)).map(|_| pieces[random.random_range(0..pieces.len())]).collect();
         format!("{word:?}").replace("\\u{feff}", "\\ufeff")
     };
     let rows: Vec<_> = (0..300)
@@ -80,7 +82,7 @@ fn what_is_written_is_read_back() {
         .collect();
     let code =
         format!("[{}].find(|rows| {{ write_csv(path, rows); read_csv(path) != rows }})", rows.join(", "));
-    assert_eq!(run("", &code).1, "()");
+    assert_eq!(run("", &code).1, "");
     let code = "let rows = [#{a: [2 ** 62, 2 ** 62].sum(), b: true, c: (), d: 1e-20, e: \"007\"}];
                 write_csv(path, rows); read_csv(path) == rows";
     assert_eq!(run("", code).1, "true");
@@ -171,7 +173,7 @@ fn json_is_read_as_data() {
 #[test]
 fn data_files_keep_to_the_sandbox() {
     for code in ["read_csv(\"Cargo.toml\")", "read_json(\"Cargo.toml\")", "write_csv(\"a.csv\", [])"] {
-        assert_errors(&[(code, "the sandbox refuses")]);
+        assert!(Sandbox::new().run(code).unwrap_err().to_string().contains("the sandbox refuses"));
     }
     assert!(run("", "write_csv(path + \".svg\", [[\"<svg>\"]])").1.contains("ends in .csv"));
 }

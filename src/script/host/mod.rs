@@ -1,0 +1,18 @@
+//! What a running script can reach, and the ways in which Rust runs one.
+
+mod call;
+mod code;
+mod evaluating;
+pub(super) mod files;
+mod output;
+mod runtime;
+mod sandbox;
+mod stepping;
+mod world;
+
+pub(super) use self::call::{Call, Manual};
+pub(crate) use self::output::Drawing;
+pub(crate) use self::runtime::{Host, Paused, Runtime, User, Viewer};
+pub(super) use self::runtime::{NewEngine, ScriptThread, Task, When};
+pub use self::sandbox::{BoardHandle, Sandbox, register};
+pub(crate) use self::world::ScriptWorld;

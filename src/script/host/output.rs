@@ -1,0 +1,54 @@
+//! [`Output`]: where a script's text and pictures go when no view takes them.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use rhai::Dynamic;
+
+use crate::analysis::Identity;
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::render::chart::Chart;
+use crate::render::glyphs::Paper;
+
+/// What can be printed in pixels.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has pixels"))]
+pub(crate) enum Drawing<'a> {
+    Cells(&'a Pattern),
+    Chart(&'a Chart),
+}
+
+/// Returns false if the drawing is left to be printed as text.
+type PrintDrawing = fn(Drawing<'_>) -> Result<bool>;
+
+type PrintText = RefCell<Box<dyn FnMut(&str)>>;
+
+pub(crate) struct Output {
+    pub on_print: PrintText,
+    pub on_warning: PrintText,
+    pub on_drawing: Cell<Option<PrintDrawing>>,
+    pub paper: Cell<fn() -> Paper>,
+    /// The latest result of `identify`, with its subject and its map, for the REPL to show with names.
+    pub last_identity: RefCell<Option<(Identity, Pattern, Dynamic)>>,
+    pub(super) warned: RefCell<BTreeSet<String>>,
+}
+
+impl Default for Output {
+    fn default() -> Self {
+        Self {
+            on_print: RefCell::new(Box::new(|text| drop(writeln!(std::io::stdout(), "{text}")))),
+            on_warning: RefCell::new(Box::new(|text| drop(writeln!(std::io::stderr(), "warning: {text}")))),
+            on_drawing: Cell::new(None),
+            paper: Cell::new(|| Paper::PLAIN),
+            last_identity: RefCell::default(),
+            warned: RefCell::default(),
+        }
+    }
+}
+
+impl Output {
+    pub fn forget_warnings(&self) {
+        self.warned.take();
+    }
+}

@@ -1,0 +1,142 @@
+//! [`ScriptWorld`]: the one way from a script to its board, and all else that an item of `parallel_map` has to itself.
+
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::board::Board;
+use crate::error::Result;
+use crate::format::ReadOptions;
+use crate::grid::Grid;
+use crate::pattern::Pattern;
+use crate::rule::{Label, Rule};
+use crate::script::handler::Handler;
+use crate::session::Session;
+
+pub(crate) struct ScriptWorld {
+    session: RefCell<Session>,
+    pub read_options: RefCell<ReadOptions>,
+    /// The rules that were written in a script or came in a file, by the names that `rule()` gives them.
+    pub named_rules: RefCell<BTreeMap<String, Rule>>,
+    pub key_handlers: RefCell<BTreeMap<String, Rc<Handler>>>,
+    pub step_handler: RefCell<Option<Rc<Handler>>>,
+    pub in_step_handler: Cell<bool>,
+    /// The label of the rule whose closure is being asked.
+    pub asked_rule: RefCell<Option<Rc<Label>>>,
+    /// Whether it stands in for the real one, and so is not for the view.
+    pub is_copy: Cell<bool>,
+}
+
+impl Default for ScriptWorld {
+    fn default() -> Self {
+        Self::new(Session::new(Board::new()), ReadOptions::new().without_installed_tables())
+    }
+}
+
+impl ScriptWorld {
+    pub fn new(session: Session, read_options: ReadOptions) -> Self {
+        Self {
+            session: session.into(),
+            read_options: read_options.into(),
+            named_rules: RefCell::default(),
+            key_handlers: RefCell::default(),
+            step_handler: RefCell::default(),
+            in_step_handler: Cell::new(false),
+            asked_rule: RefCell::default(),
+            is_copy: Cell::new(false),
+        }
+    }
+
+    /// For looking.
+    pub fn board(&self) -> Ref<'_, Board> {
+        Ref::map(self.session.borrow(), Session::board)
+    }
+
+    /// For changing, stepping and chance.
+    pub fn session(&self) -> RefMut<'_, Session> {
+        self.session.borrow_mut()
+    }
+
+    /// Lets `copy` stand in for this one during `work`, also if that panics.
+    pub fn with_copy<T>(&self, copy: Self, work: impl FnOnce() -> T) -> T {
+        struct PutBack<'a>(&'a ScriptWorld, ScriptWorld);
+        impl Drop for PutBack<'_> {
+            fn drop(&mut self) {
+                self.0.swap(&self.1);
+            }
+        }
+        copy.is_copy.set(true);
+        self.swap(&copy);
+        let _put_back = PutBack(self, copy);
+        work()
+    }
+
+    fn swap(&self, other: &Self) {
+        self.session.swap(&other.session);
+        self.read_options.swap(&other.read_options);
+        self.named_rules.swap(&other.named_rules);
+        self.key_handlers.swap(&other.key_handlers);
+        self.step_handler.swap(&other.step_handler);
+        self.in_step_handler.swap(&other.in_step_handler);
+        self.is_copy.swap(&other.is_copy);
+    }
+
+    pub fn forget_handlers(&self) {
+        drop((self.key_handlers.take(), self.step_handler.take()));
+    }
+
+    /// How to read files and rules. While the board has marks, others keep theirs too.
+    pub fn options_for_files(&self) -> ReadOptions {
+        let options = self.read_options.borrow().clone();
+        if self.board().rule().has_marks() { options.with_marks(true) } else { options }
+    }
+
+    /// How to read cells that are meant for the board, and so have its states unless they name a rule.
+    pub fn options_for_cells(&self) -> ReadOptions {
+        self.options_for_files().assuming(self.board().rule())
+    }
+
+    /// Lets the rule be set again by its name.
+    pub fn remember_rule(&self, rule: &Rule) {
+        self.named_rules.borrow_mut().insert(rule.to_string(), rule.clone());
+    }
+
+    /// Likewise for a table that came from a file, unless the library knows its name. It replaces an earlier one.
+    pub(super) fn remember_table(&self, rule: &Rule) {
+        if !rule.needs_table() {
+            return;
+        }
+        let name = rule.to_string();
+        let is_new = self.named_rules.borrow().get(&name) != Some(rule);
+        if is_new && self.read_options.borrow().rule(&name).is_err() {
+            self.remember_rule(rule);
+        }
+    }
+
+    /// The rule that a name, a spelling or a file stands for, under the session's seed, and the grid if it names one.
+    pub fn rule_named(
+        &self,
+        text: &str,
+        options: &ReadOptions,
+        open: impl FnOnce(&Path) -> Result<File>,
+    ) -> Result<(Rule, Option<Grid>)> {
+        let remembered = self.named_rules.borrow().get(text).cloned();
+        let (rule, grid) = match remembered {
+            Some(rule) => (rule, None),
+            None => options.rule_line_or_file(text, open).map(|line| (line.rule, line.grid))?,
+        };
+        self.remember_table(&rule);
+        Ok((self.session.borrow().seeded(&rule), grid))
+    }
+
+    /// Replaces the whole board by a pattern's.
+    pub fn open(&self, pattern: &Pattern) -> Result<()> {
+        pattern.rule().inspect(|rule| self.remember_table(rule));
+        self.session().edit(|board| {
+            board.restore(&Board::from_pattern(pattern)?.snapshot());
+            Ok(())
+        })
+    }
+}
