@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::last_resort::{end, outlives_interrupts};
-use super::{OVER_LIMIT, counted, status_of};
+use super::messages::{OVER_LIMIT, reading_so_far, status_of};
 use crate::budget::{Alarm, out_of_time};
 use crate::error::Error;
 use crate::program::tui::terminal;
@@ -42,8 +42,8 @@ impl Deadline {
         Self::start(timeout, LOOKS, OVER_LIMIT, Some(out_of_time(timeout)))
     }
 
-    /// For printing the last words of work that has ended, perhaps with an error.
-    pub fn for_last_words(error: Option<&Error>, timeout: Option<Duration>) -> Option<Self> {
+    /// For the final output of work that has ended, perhaps with an error.
+    pub fn for_final_output(error: Option<&Error>, timeout: Option<Duration>) -> Option<Self> {
         match error {
             Some(stop) if stop.is_stop() => {
                 Self::start(Duration::ZERO, LOOKS, status_of(stop), Some(stop.clone()))
@@ -64,7 +64,7 @@ impl Deadline {
         }
         let (mut stopped, mut progress) = (0, None);
         let look = move || {
-            let before = progress.replace(counted::progress());
+            let before = progress.replace(reading_so_far());
             let is_stopped = progress == before && terminal::is_output_blocked() && !IS_SAVING.load(Relaxed);
             stopped = if is_stopped { stopped + 1 } else { 0 };
             if stopped >= looks {

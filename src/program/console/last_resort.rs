@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use super::{INTERRUPTED, report, system, warn};
+use super::messages::{INTERRUPTED, report, warn};
+use super::system;
 use crate::error::Error;
 use crate::format::atomic;
 use crate::program::tui::{autosave, terminal};

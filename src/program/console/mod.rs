@@ -1,9 +1,9 @@
 //! What the REPL and the commands share: output, exit statuses, and a sandbox joined to the terminal.
 
-mod counted;
 mod deadline;
 pub(crate) mod input;
 mod last_resort;
+mod messages;
 pub(crate) mod progress;
 mod script_runner;
 mod signals;
@@ -12,50 +12,18 @@ pub(crate) mod summaries;
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
-use crossterm::style::Stylize;
-
-use self::counted::Counted;
 pub(crate) use self::deadline::{Deadline, while_saving};
 pub(crate) use self::last_resort::{exit, outlive_interrupts};
+use self::messages::Counted;
+pub(crate) use self::messages::{FAILED, note, report, status_of, warn};
 pub(crate) use self::script_runner::{ScriptRunner, Setup};
-pub(crate) use self::signals::{finish_work_on_termination, while_waiting};
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
-use crate::memory;
-use crate::program::tui::{in_pixels, terminal};
+pub(crate) use self::signals::{finish_work_on_termination, install, while_waiting};
+use crate::error::{Error, Result};
+use crate::program::tui::in_pixels;
 use crate::script::Drawing;
 use crate::text::visible;
-
-pub(crate) const FAILED: i32 = 1;
-const OVER_LIMIT: i32 = 3;
-const INTERRUPTED: i32 = 130;
-
-/// Prepares for signals, panics and the hard memory cap.
-pub(crate) fn install(budget: &Budget, max_memory: u64) {
-    signals::listen(budget.clone());
-    memory::set_hard_cap(memory::hard_cap(max_memory), || {
-        let message = "out of memory: one value grew too large or too deep to stop in time, so lifebox must end (--max-memory)";
-        last_resort::end(OVER_LIMIT, Some(Error::new(ErrorKind::MemoryLimit, message)))
-    });
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        // Rhai catches this one, when a script sorts by an inconsistent comparison.
-        if !panic.payload_as_str().is_some_and(|message| message.contains("total order")) {
-            terminal::give_back();
-            usual(panic);
-        }
-    }));
-}
-
-pub(crate) fn status_of(error: &Error) -> i32 {
-    match error.kind() {
-        ErrorKind::Interrupted => INTERRUPTED,
-        ErrorKind::MemoryLimit | ErrorKind::TimeLimit | ErrorKind::WriteLimit => OVER_LIMIT,
-        _ => FAILED,
-    }
-}
 
 /// Prints a line of results.
 pub(crate) fn print(text: &str) {
@@ -79,27 +47,4 @@ pub(crate) fn check_output(written: io::Result<()>) {
             exit(FAILED)
         }
     }
-}
-
-/// Prints a line that is neither a result nor a fault.
-pub(crate) fn note(text: &str) {
-    writeln!(Counted(io::stderr().lock()), "{}", visible(text)).ok();
-}
-
-fn complain(label: &str, colour: crossterm::style::Color, text: &str) {
-    let out = io::stderr().lock();
-    let label = if out.is_terminal() && terminal::has_colour() {
-        label.with(colour).bold().to_string()
-    } else {
-        label.into()
-    };
-    writeln!(Counted(out), "{label} {}", visible(text)).ok();
-}
-
-pub(crate) fn warn(text: &str) {
-    progress::while_hidden(|| complain("warning:", crossterm::style::Color::DarkYellow, text));
-}
-
-pub(crate) fn report(error: &Error) {
-    complain("error:", crossterm::style::Color::Red, &error.to_string());
 }

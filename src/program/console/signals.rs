@@ -1,12 +1,15 @@
-//! What lifebox does when it is interrupted or told to end.
+//! What lifebox does when it is interrupted or told to end, panics, or has no memory left.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::deadline::Deadline;
 use super::last_resort::end;
-use super::{INTERRUPTED, system};
+use super::messages::{INTERRUPTED, OVER_LIMIT};
+use super::system;
 use crate::budget::Budget;
+use crate::error::{Error, ErrorKind};
+use crate::memory;
 use crate::program::tui::terminal;
 
 static FINISHES_WORK: AtomicBool = AtomicBool::new(false);
@@ -26,7 +29,24 @@ pub(crate) fn while_waiting<T>(read: impl FnOnce() -> T) -> T {
     result
 }
 
-pub(super) fn listen(budget: Budget) {
+/// Prepares for signals, panics and the hard memory cap.
+pub(crate) fn install(budget: &Budget, max_memory: u64) {
+    listen(budget.clone());
+    memory::set_hard_cap(memory::hard_cap(max_memory), || {
+        let message = "out of memory: one value grew too large or too deep to stop in time, so lifebox must end (--max-memory)";
+        end(OVER_LIMIT, Some(Error::new(ErrorKind::MemoryLimit, message)))
+    });
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        // Rhai catches this one, when a script sorts by an inconsistent comparison.
+        if !panic.payload_as_str().is_some_and(|message| message.contains("total order")) {
+            terminal::give_back();
+            usual(panic);
+        }
+    }));
+}
+
+fn listen(budget: Budget) {
     let (mut last, mut deadline) = (Instant::now(), None);
     system::listen(move |status| {
         // A second signal ends work that has long ignored the first.

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 
-use super::INTERRUPTED;
+use super::messages::INTERRUPTED;
 
 /// The status that SIGTERM has on Unix.
 const TERMINATED: i32 = 143;
