@@ -1,43 +1,51 @@
 //! The functions that an engine has before any script: the table's, Rhai's and the host's.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rhai::Engine;
 
-use super::{reference, rhai_help};
+use super::{internals, reference, rhai_help};
 
-/// For each name, the numbers of arguments that it takes. A method's receiver is one of them.
-pub(super) struct Natives(BTreeMap<String, BTreeSet<usize>>);
+/// They are listed when they are first asked for, which takes a moment.
+pub(super) struct Natives<'a> {
+    engine: &'a Engine,
+    /// For each name, the numbers of arguments that it takes. A method's receiver is one of them.
+    counts: OnceCell<BTreeMap<String, BTreeSet<usize>>>,
+}
 
-impl Natives {
-    pub fn of(engine: &Engine) -> Self {
-        let entry = |function: rhai::FuncInfo<'_>| {
-            let name = &function.metadata.name;
-            rhai::is_valid_identifier(name).then(|| (name.to_string(), function.metadata.num_params))
-        };
-        let registered = engine.collect_fn_metadata(None, entry, true);
-        // A few, such as `type_of`, are built into Rhai's evaluator, so only their help tells of them.
-        let forms = rhai_help::functions().flat_map(|page| &page.forms);
-        let told = forms.map(|&form| (reference::name_in(form).into(), reference::parameters(form).len()));
-        let mut natives = BTreeMap::<_, BTreeSet<_>>::new();
-        for (name, count) in registered.into_iter().chain(told) {
-            natives.entry(name).or_default().insert(count);
-        }
-        Self(natives)
+impl<'a> Natives<'a> {
+    pub fn of(engine: &'a Engine) -> Self {
+        Self { engine, counts: OnceCell::new() }
+    }
+
+    fn counts(&self) -> &BTreeMap<String, BTreeSet<usize>> {
+        self.counts.get_or_init(|| {
+            // A few, such as `type_of`, are built into Rhai's evaluator, so only their help tells of them.
+            let forms = rhai_help::functions().flat_map(|page| &page.forms);
+            let told =
+                forms.map(|&form| (reference::name_in(form).into(), reference::parameters(form).len()));
+            let registered = internals::registered_functions(self.engine).into_iter();
+            let mut counts = BTreeMap::<_, BTreeSet<_>>::new();
+            for (name, count) in registered.map(|(name, types)| (name, types.len())).chain(told) {
+                counts.entry(name).or_default().insert(count);
+            }
+            counts
+        })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        self.counts().keys().map(String::as_str)
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        self.counts().contains_key(name)
     }
 
     #[cfg(feature = "cli")]
     pub fn takes(&self, name: &str, count: usize) -> bool {
         // These two pass any number of arguments on.
         (["call", "curry"].contains(&name) && count > 0)
-            || self.0.get(name).is_some_and(|counts| counts.contains(&count))
+            || self.counts().get(name).is_some_and(|counts| counts.contains(&count))
     }
 }

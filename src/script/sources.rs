@@ -14,6 +14,7 @@ use crate::text::one_line;
 
 const MAX_SCRIPT_BYTES: u64 = 16 << 20;
 
+#[derive(Clone)]
 pub(crate) struct Source {
     pub name: String,
     pub text: String,

@@ -11,7 +11,7 @@ use crate::error::{Error, Result, bail};
 use crate::program::console::{self, ScriptRunner, Setup, input};
 use crate::program::repl;
 use crate::program::tui::{View, saved, terminal};
-use crate::script::{Source, Viewer, read_script, to_json};
+use crate::script::{Source, Viewer, check, read_script, to_json};
 
 pub(super) fn source_of(path: &Path) -> Result<Source> {
     let name = path.to_string_lossy();
@@ -96,8 +96,14 @@ pub(super) fn eval(
     start(runner, view.filter(|_| live), Source::typed("eval", code), true)
 }
 
+/// Shows the warnings that `check` would.
+pub(super) fn warn_of(source: &Source, runner: &ScriptRunner) {
+    runner.budget.enter(|| check::warn_before_run(runner.runtime(), source));
+}
+
 fn start(runner: ScriptRunner, to_open: Option<Rc<View>>, source: Source, echoes: bool) -> Result<()> {
     to_open.map_or(Ok(()), |view| view.open(runner.host()))?;
+    warn_of(&source, &runner);
     let result = runner.run(source, echoes);
     // The process is about to end, and freeing a script's values one by one can take seconds.
     std::mem::forget(runner);

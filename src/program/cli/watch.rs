@@ -74,7 +74,9 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
                 view.open(runner.host())?;
             }
         }
-        let outcome = run::source_of(&script.script).and_then(|source| runner.start(source, false));
+        let outcome = run::source_of(&script.script)
+            .inspect(|source| run::warn_of(source, &runner))
+            .and_then(|source| runner.start(source, false));
         let ending = match (outcome, view.as_ref().filter(|view| view.is_open())) {
             (Err(error), _) if error.kind() == ErrorKind::Interrupted => Err(error),
             (outcome, Some(view)) => {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::entries::{Entry, Role, own_entry, page_entries, pattern_entry};
 use super::file::File;
-use super::slips::takes_pattern;
+use super::lints::takes_pattern;
 use crate::catalog;
 use crate::script::reference;
 use crate::script::rhai_help::Page;

@@ -9,7 +9,7 @@ use crate::script::report::report_at;
 use crate::script::sources::Source;
 use crate::script::syntax::outline::Outline;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Severity {
     /// The code fails if it is reached.
     Error,
@@ -44,6 +44,14 @@ pub(crate) struct Import {
 impl File {
     pub fn report(&self, finding: &Finding) -> String {
         report_at(&finding.mistake, &self.source, finding.span.clone(), &[])
+    }
+
+    /// With its place, as in `a.rhai:3:1`.
+    pub(super) fn in_one_line(&self, finding: &Finding) -> String {
+        let before = &self.source.text[..finding.span.start];
+        let line = self.source.first_line + before.matches('\n').count();
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        format!("{}:{line}:{column}: {}", self.source.name, finding.mistake.in_one_line())
     }
 
     /// The files that a path such as `a::b` may mean here, with nothing for one that is unknown.

@@ -17,6 +17,8 @@ use crate::script::{host::files, syntax};
 pub(super) struct Loader<'a> {
     runtime: Runtime<'a>,
     unsaved: &'a [(PathBuf, String)],
+    /// A larger file is only outlined.
+    max_bytes: usize,
     files: Vec<File>,
     by_path: BTreeMap<PathBuf, usize>,
     /// For each file that is being loaded: its index, and whether its import is sure to run.
@@ -24,8 +26,8 @@ pub(super) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(runtime: Runtime<'a>, unsaved: &'a [(PathBuf, String)]) -> Self {
-        Self { runtime, unsaved, files: Vec::new(), by_path: BTreeMap::new(), chain: Vec::new() }
+    pub fn new(runtime: Runtime<'a>, unsaved: &'a [(PathBuf, String)], max_bytes: usize) -> Self {
+        Self { runtime, unsaved, max_bytes, files: Vec::new(), by_path: BTreeMap::new(), chain: Vec::new() }
     }
 
     pub fn load(mut self, source: Source) -> Vec<File> {
@@ -36,7 +38,11 @@ impl<'a> Loader<'a> {
 
     fn add(&mut self, source: Source) -> usize {
         let (index, outline) = (self.files.len(), Rc::new(Outline::of(&source.text)));
-        let (parsed, errors) = parse(self.runtime.engine, &source.text);
+        let (parsed, errors) = if source.text.len() > self.max_bytes {
+            Default::default()
+        } else {
+            parse(self.runtime.engine, &source.text)
+        };
         let finding = |(at, mistake)| Finding {
             severity: Severity::Error,
             span: syntax::span_at(&source.text, at),

@@ -6,12 +6,11 @@
 
 mod assist;
 mod calls;
-mod doubts;
 mod entries;
 mod file;
+mod lints;
 mod loader;
 mod parse;
-mod slips;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -20,17 +19,20 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::assist::{Assistant, Signature};
 pub(crate) use self::entries::{Entry, Role};
+use self::file::Finding;
 pub(crate) use self::file::{File, Severity};
 use self::loader::Loader;
 use super::natives::Natives;
-use super::{Sandbox, Source, on_large_stack};
+use super::{Runtime, Sandbox, Source, hints, on_large_stack};
 use crate::budget;
 use crate::error::Result;
+
+/// A larger file was written by a program, and checking it would hold up its run.
+const MAX_BYTES_BEFORE_RUN: usize = 256 << 10;
 
 pub(crate) struct Checker {
     /// Its engine says what is built in, and its policy which files may be imported. It runs no script.
     pub sandbox: Sandbox,
-    natives: Natives,
 }
 
 /// A script, and then the files that it imports.
@@ -40,8 +42,7 @@ pub(crate) struct Analysis {
 
 impl Checker {
     pub fn new() -> Self {
-        let sandbox = Sandbox::new();
-        Self { natives: Natives::of(sandbox.runtime().engine), sandbox }
+        Self { sandbox: Sandbox::new() }
     }
 
     /// As a run may import from its own folder, which leaves out what is hidden.
@@ -53,16 +54,43 @@ impl Checker {
     pub fn analyse(&self, source: Source, unsaved: &[(PathBuf, String)]) -> Result<Analysis> {
         on_large_stack(|| {
             let runtime = self.sandbox.runtime();
-            let mut files = Loader::new(runtime, unsaved).load(source);
-            for index in 0..files.len() {
-                let found = walk::check(&files, index, runtime.engine, &self.natives);
-                files[index].findings.extend(found);
-                files[index].findings.sort_by_key(|finding| finding.span.start);
-                // A tree can be too deep to drop on an ordinary stack.
-                files[index].parsed = None;
-            }
+            let mut files = Loader::new(runtime, unsaved, usize::MAX).load(source);
+            add_findings(&mut files, runtime);
             budget::check().map(|()| Analysis { files })
         })
+    }
+}
+
+fn add_findings(files: &mut [File], runtime: Runtime<'_>) {
+    let natives = Natives::of(runtime.engine);
+    for index in 0..files.len() {
+        let found = walk::check(files, index, runtime.engine, &natives);
+        files[index].findings.extend(found);
+        files[index].findings.sort_by_key(|finding| finding.span.start);
+        // A tree can be too deep to drop on an ordinary stack.
+        files[index].parsed = None;
+    }
+}
+
+/// Warns of what is suspect in a script that is about to run. Its errors are left to the run.
+pub(crate) fn warn_before_run(runtime: Runtime<'_>, source: &Source) {
+    if source.text.len() > MAX_BYTES_BEFORE_RUN {
+        return;
+    }
+    let files = on_large_stack(|| {
+        let mut files = Loader::new(runtime, &[], MAX_BYTES_BEFORE_RUN).load(source.clone());
+        // The run tells of an import that fails.
+        files.iter_mut().for_each(|file| file.findings.clear());
+        add_findings(&mut files, runtime);
+        files
+    });
+    // The run itself gives this one, at the prompt too.
+    let power = hints::mistaken_power(&source.text);
+    for file in &files {
+        let is_new = |finding: &&Finding| {
+            finding.severity == Severity::Warning && Some(&finding.mistake.message) != power.as_ref()
+        };
+        file.findings.iter().filter(is_new).for_each(|finding| runtime.host.warn(&file.in_one_line(finding)));
     }
 }
 

@@ -4,19 +4,21 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
-use rhai::{AST, Engine, EvalAltResult, ParseErrorType, Position};
+use rhai::{Engine, EvalAltResult, ParseErrorType, Position};
 
 use crate::script::hints::{Mistake, syntax_mistake};
+use crate::script::internals::convert;
 use crate::script::origins::Origins;
 use crate::script::report::offset_of;
 use crate::script::sources::{Place, Source, Unit};
+use crate::script::syntax::tree::Script;
 use crate::script::syntax::{self, Piece, Token};
 
 /// Each attempt parses the whole text.
 const MAX_ATTEMPTS: usize = 50;
 
 pub(super) struct Parsed {
-    pub ast: AST,
+    pub script: Script,
     /// The mended text. All its bytes stand where they stood.
     unit: Rc<Unit>,
     /// The names in the lines that were blanked, which may have defined them.
@@ -43,7 +45,7 @@ pub(super) fn parse(engine: &Engine, code: &str) -> (Option<Parsed>, Vec<(usize,
             break;
         };
         let (error, at) = match syntax::parse::parse(engine, &compiled).map_err(|error| *error) {
-            Ok(ast) => return (Some(Parsed { ast, unit, blanked_names }), errors),
+            Ok(ast) => return (Some(Parsed { script: convert::script(&ast), unit, blanked_names }), errors),
             Err(EvalAltResult::ErrorParsing(error, position)) => (error, offset(&unit, position)),
             Err(_) => break,
         };

@@ -88,6 +88,8 @@ fn code_that_runs_but_misleads_gets_a_warning() {
         ("let n = 1; print(`n is {n}`)", "`${n}`"),
         ("fn f(n) { 1 < n < 10 }", "a < b && b < c"),
         ("fn f() { let n = input(\"n?\"); n == 3 }", "parse_int"),
+        ("let a = [2, 1]; print(a.sort())", "gives nothing"),
+        ("let s = \" a\"; if s.trim() == \"a\" { }", "gives nothing"),
         ("for i in 5..=1 { }", "range(5, 0, -1)"),
         ("let p = pattern(\"glider\"); p.rotate(90); paste(p)", "p = p.rotate(...)"),
         ("fn f(a) { a.filter(|x| x > a.mean()) }", "map(a, f)"),

@@ -1,45 +1,42 @@
 //! Going through a file's syntax tree, with the variables that are in scope.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
-use rhai::{
-    AST, ASTNode, Engine, Expr, FnCallExpr, FnPtr, ImmutableString, Module, Position, ScriptFuncDef, Stmt,
-};
+use rhai::{Engine, ImmutableString, Position};
 
 use super::calls::{Call, Lookup};
 use super::file::{File, Finding, Severity};
+use super::lints::{self, Suspicion};
 use super::parse::Parsed;
-use super::slips::{self, Slip};
 use crate::budget;
 use crate::script::natives::Natives;
 use crate::script::syntax;
+use crate::script::syntax::tree::{self, Function, Kind, Link, Node, Step};
 
 /// More would not be read, and each takes a search of the file.
 const MAX_FINDINGS: usize = 1000;
 
 /// The findings in one of the files, beyond its syntax errors and imports.
-pub(super) fn check(files: &[File], index: usize, engine: &Engine, natives: &Natives) -> Vec<Finding> {
+pub(super) fn check(files: &[File], index: usize, engine: &Engine, natives: &Natives<'_>) -> Vec<Finding> {
     let Some(parsed) = &files[index].parsed else { return Vec::new() };
-    let (closures, functions): (Vec<_>, Vec<_>) =
-        parsed.ast.iter_fn_def().partition(|function| !rhai::is_valid_identifier(&function.name));
     let lookup = Lookup::new(files, index, parsed, engine, natives);
     let mut walk = Walk {
         lookup: &lookup,
         parsed,
         code: &files[index].source.text,
-        closures: closures.into_iter().map(|closure| (closure.name.as_str(), closure)).collect(),
-        variables: Vec::new(),
+        variables: Variables::default(),
         is_in_try: false,
         takes_foreign_values: false,
         findings: Vec::new(),
     };
-    walk.block(parsed.ast.statements());
+    walk.block([], &parsed.script.statements);
     let only_defines =
-        |statement: &Stmt| matches!(statement, Stmt::Var(..) | Stmt::Import(..) | Stmt::Export(..));
-    let is_library = index == 0 && parsed.ast.statements().iter().all(only_defines);
-    for function in functions {
-        walk.takes_foreign_values = is_library && !function.params.is_empty();
+        |node: &Node| matches!(node.kind, Kind::Let { .. } | Kind::Import { .. } | Kind::Export(_));
+    let is_library = index == 0 && parsed.script.statements.iter().all(only_defines);
+    for function in
+        parsed.script.functions.values().flatten().filter(|function| syntax::is_name(&function.name))
+    {
+        walk.takes_foreign_values = is_library && !function.parameters.is_empty();
         walk.function(function);
     }
     walk.findings
@@ -52,27 +49,34 @@ enum Type {
     Text,
 }
 
-struct Variable {
-    name: ImmutableString,
-    known_type: Option<Type>,
+#[derive(Default)]
+struct Variables<'a> {
+    /// In the order in which they were made.
+    names: Vec<&'a str>,
+    /// For each name, the types of those that have it, where they are known.
+    types: HashMap<&'a str, Vec<Option<Type>>>,
+}
+
+impl Variables<'_> {
+    fn get(&self, name: &str) -> Option<Option<Type>> {
+        self.types.get(name)?.last().copied()
+    }
 }
 
 struct Walk<'a> {
     lookup: &'a Lookup<'a>,
     parsed: &'a Parsed,
     code: &'a str,
-    /// Those that have yet to be visited, by the names that Rhai made up for them.
-    closures: HashMap<&'a str, &'a Rc<ScriptFuncDef>>,
-    variables: Vec<Variable>,
+    variables: Variables<'a>,
     is_in_try: bool,
     /// Whether this is a library's function, whose callers may pass maps with methods of their own.
     takes_foreign_values: bool,
     findings: Vec<Finding>,
 }
 
-impl Walk<'_> {
-    fn note(&mut self, position: Position, slip: Option<Slip<'_>>) {
-        if let Some((severity, describe)) = slip.filter(|_| self.findings.len() < MAX_FINDINGS) {
+impl<'a> Walk<'a> {
+    fn note(&mut self, position: Position, suspicion: Option<Suspicion<'_>>) {
+        if let Some((severity, describe)) = suspicion.filter(|_| self.findings.len() < MAX_FINDINGS) {
             let span = syntax::span_at(self.code, self.parsed.offset(position));
             let found = describe(span.clone());
             self.findings.extend(found.map(|mistake| Finding { severity, span, mistake }));
@@ -80,220 +84,179 @@ impl Walk<'_> {
     }
 
     /// A closure's parameters start with the variables that it captures, which are checked where it is made.
-    fn function(&mut self, function: &Rc<ScriptFuncDef>) {
-        let parameters = function.params.iter().map(|name| Variable { name: name.clone(), known_type: None });
-        let outer = std::mem::replace(&mut self.variables, parameters.collect());
-        // Rhai shows a function's statements only to its own walk.
-        let mut module = Module::new();
-        module.set_script_fn(function.clone());
-        let mut statements = Vec::new();
-        AST::new_from_module(module).walk(&mut |path: &[ASTNode<'_>]| {
-            if let [ASTNode::Stmt(statement)] = path {
-                statements.push((*statement).clone());
-            }
-            true
-        });
-        self.block(&statements);
+    fn function(&mut self, function: &'a Function) {
+        let outer = std::mem::take(&mut self.variables);
+        self.block(function.parameters.iter().map(|name| (name.as_str(), None)), &function.body);
         self.variables = outer;
     }
 
-    fn block(&mut self, statements: &[Stmt]) {
-        self.block_with(Vec::new(), statements);
+    fn define(&mut self, name: &'a str, known: Option<Type>) {
+        self.variables.names.push(name);
+        self.variables.types.entry(name).or_default().push(known);
     }
 
-    fn block_with(&mut self, own: Vec<Variable>, statements: &[Stmt]) {
-        let outer = self.variables.len();
-        self.variables.extend(own);
+    fn block(&mut self, own: impl IntoIterator<Item = (&'a str, Option<Type>)>, statements: &'a [Node]) {
+        let outer = self.variables.names.len();
+        own.into_iter().for_each(|(name, known)| self.define(name, known));
         for (index, statement) in statements.iter().enumerate().take_while(|_| budget::check().is_ok()) {
-            self.statement(statement);
+            self.node(statement);
             // The last one gives the block its value, and one in `try` may be there to fail.
-            if let (Stmt::Expr(value), false) = (statement, index + 1 == statements.len() || self.is_in_try) {
-                let is_own = |name: &str| self.parsed.ast.iter_fn_def().any(|function| function.name == name);
-                self.note(value.start_position(), slips::dropped_copy(value, is_own));
+            if index + 1 < statements.len() && !self.is_in_try {
+                self.note(statement.start, lints::dropped_copy(statement, |name| self.lookup.is_own(name)));
             }
         }
-        self.variables.truncate(outer);
+        for name in self.variables.names.drain(outer..) {
+            self.variables.types.get_mut(name).and_then(Vec::pop);
+        }
     }
 
-    fn statement(&mut self, statement: &Stmt) {
-        let variable = |name: &ImmutableString, known_type| Variable { name: name.clone(), known_type };
-        match statement {
-            Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..) => {
-                self.expression(&flow.expr);
-                self.block(flow.body.statements());
-                self.block(flow.branch.statements());
+    /// A node whose value is used.
+    fn value(&mut self, node: &'a Node) {
+        self.node(node);
+        self.note(node.start, lints::missing_result(node, |name| self.lookup.is_own(name)));
+    }
+
+    fn node(&mut self, node: &'a Node) {
+        match &node.kind {
+            Kind::Block(body) => self.block([], body),
+            Kind::If { condition, then, otherwise } => {
+                self.node(condition);
+                self.block([], then);
+                self.block([], otherwise);
             }
-            Stmt::Switch(switch, _) => {
-                self.expression(&switch.0);
-                self.expressions(switch.1.expressions.iter().flat_map(|case| [&case.lhs, &case.rhs]));
+            Kind::While { condition, body } | Kind::Do { condition, body, .. } => {
+                self.node(condition);
+                self.block([], body);
             }
-            Stmt::For(parts, _) => {
-                let (item, counter, flow) = &**parts;
-                self.expression(&flow.expr);
-                self.note(flow.expr.start_position(), slips::backward_range(&flow.expr));
-                let is_range = matches!(&flow.expr, Expr::FnCall(call, _) if call.name.starts_with(".."));
-                let own = counter.iter().map(|counter| variable(&counter.name, Some(Type::WholeNumber)));
-                self.block_with(
-                    own.chain([variable(&item.name, is_range.then_some(Type::WholeNumber))]).collect(),
-                    flow.body.statements(),
-                );
+            Kind::For { item, counter, source, body } => {
+                self.value(source);
+                self.note(source.start, lints::backward_range(source));
+                let is_range = matches!(&source.kind, Kind::Call(call) if call.name.starts_with(".."));
+                let own = counter.iter().map(|counter| (counter.text.as_str(), Some(Type::WholeNumber)));
+                self.block(own.chain([(item.text.as_str(), is_range.then_some(Type::WholeNumber))]), body);
             }
-            Stmt::TryCatch(flow, _) => {
+            Kind::Try { body, error, handler } => {
                 let was_in_try = std::mem::replace(&mut self.is_in_try, true);
-                self.block(flow.body.statements());
+                self.block([], body);
                 self.is_in_try = was_in_try;
-                let caught = if let Expr::Variable(error, ..) = &flow.expr {
-                    vec![variable(&error.1, None)]
-                } else {
-                    vec![]
-                };
-                self.block_with(caught, flow.branch.statements());
+                self.block(error.iter().map(|error| (error.text.as_str(), None)), handler);
             }
-            Stmt::Var(parts, ..) => {
-                self.expression(&parts.1);
-                self.variables.push(variable(&parts.0.name, self.type_of(&parts.1)));
+            Kind::Let { name, value, .. } => {
+                self.value(value);
+                self.define(&name.text, self.type_of(value));
             }
-            Stmt::Assignment(parts) => {
-                self.expressions([&parts.1.lhs, &parts.1.rhs]);
-                let new_type = self.type_of(&parts.1.rhs);
-                if let Expr::Variable(target, ..) = &parts.1.lhs
-                    && let Some(changed) = self.variables.iter_mut().rfind(|known| known.name == target.1)
-                    && changed.known_type != new_type
+            Kind::Assign { target, value, .. } => {
+                self.node(target);
+                self.value(value);
+                let new_type = self.type_of(value);
+                if let Kind::Variable(name) = &target.kind
+                    && let Some(known) =
+                        self.variables.types.get_mut(name.as_str()).and_then(|all| all.last_mut())
                 {
-                    changed.known_type = None;
+                    *known = known.filter(|&old| Some(old) == new_type);
                 }
             }
-            Stmt::FnCall(call, position) => self.call(call, *position, None),
-            Stmt::Block(block) => self.block(block.statements()),
-            Stmt::Expr(value) | Stmt::BreakLoop(Some(value), ..) | Stmt::Return(Some(value), ..) => {
-                self.expression(value)
+            Kind::Export(name) => self.variable("", &name.text, name.at),
+            Kind::Variable(name) => self.variable("", name, node.at),
+            Kind::ModuleVariable { module, name, .. } => self.variable(module, name, node.start),
+            Kind::Call(call) => self.call(call, None),
+            Kind::Chain(root, links) => self.chain(root, links),
+            Kind::Closure { function, captured, .. } => {
+                self.parsed.script.function(function).into_iter().for_each(|code| self.function(code));
+                captured.iter().for_each(|name| self.variable("", &name.text, name.at));
             }
-            Stmt::Import(parts, _) => self.expression(&parts.0),
-            Stmt::Export(names, _) => self.variable("", &names.0.name, names.0.pos),
-            _ => {}
+            Kind::Literal(value) if let Some(text) = value.read_lock::<ImmutableString>() => {
+                let is_variable = |name: &str| self.variables.get(name).is_some();
+                self.note(node.at, lints::unfilled_text(&text, self.code, is_variable));
+            }
+            _ => node.children().into_iter().for_each(|child| self.node(child)),
         }
     }
 
-    fn expressions<'e>(&mut self, all: impl IntoIterator<Item = &'e Expr>) {
-        all.into_iter().for_each(|expression| self.expression(expression));
-    }
-
-    fn expression(&mut self, expression: &Expr) {
-        match expression {
-            Expr::Variable(parts, _, position) if parts.2.is_empty() => {
-                self.variable("", &parts.1, *position)
+    fn chain(&mut self, root: &'a Node, links: &'a [Link]) {
+        let earlier = self.findings.len();
+        self.node(root);
+        if let Kind::Variable(name) = &root.kind {
+            self.note(root.at, lints::captured_receiver(name, links));
+            // `console.log()` and `lib.f()` are one mistake each.
+            if self.findings.len() > earlier && matches!(links, [only] if only.method().is_some()) {
+                return;
             }
-            Expr::Variable(parts, ..) => self.variable(&parts.2.to_string(), &parts.1, parts.2.position()),
-            Expr::FnCall(call, position) => self.call(call, *position, None),
-            Expr::Dot(chain, ..) | Expr::Index(chain, ..) => {
-                let earlier = self.findings.len();
-                self.expression(&chain.lhs);
-                if let Expr::Variable(parts, _, position) = &chain.lhs {
-                    self.note(*position, slips::captured_receiver(&parts.1, &chain.rhs));
-                }
-                // `console.log()` and `lib.f()` are one mistake each.
-                if self.findings.len() == earlier
-                    || !matches!((&chain.lhs, &chain.rhs), (Expr::Variable(..), Expr::MethodCall(..)))
-                {
-                    self.link(&chain.lhs, &chain.rhs);
-                }
-            }
-            Expr::InterpolatedString(items, _) | Expr::Array(items, _) => self.expressions(items),
-            Expr::And(items, _) | Expr::Or(items, _) | Expr::Coalesce(items, _) => self.expressions(&**items),
-            Expr::Map(map, _) => self.expressions(map.0.iter().map(|(_, value)| value)),
-            Expr::Stmt(block) => self.block(block.statements()),
-            Expr::StringConstant(text, position) => {
-                let is_variable = |name: &str| self.variables.iter().any(|known| known.name == name);
-                self.note(*position, slips::unfilled_text(text, self.code, is_variable));
-            }
-            Expr::DynamicConstant(value, _) => {
-                let closure =
-                    value.read_lock::<FnPtr>().and_then(|pointer| self.closures.remove(pointer.fn_name()));
-                closure.into_iter().for_each(|closure| self.function(closure));
-            }
-            _ => {}
         }
-    }
-
-    /// The rest of a chain such as `a.b().c[0]`, which nests to the right.
-    fn link(&mut self, receiver: &Expr, rest: &Expr) {
-        match rest {
-            Expr::MethodCall(call, position) => self.call(call, *position, Some(receiver)),
-            Expr::Dot(chain, ..) | Expr::Index(chain, ..) => {
-                self.link(receiver, &chain.lhs);
-                self.link(&chain.lhs, &chain.rhs);
+        for (index, link) in links.iter().enumerate() {
+            match &link.step {
+                Step::Method(call) => self.call(call, Some((index == 0).then_some(root))),
+                Step::Index(index) => self.node(index),
+                Step::Property(..) => {}
             }
-            _ => self.expression(rest),
         }
     }
 
     fn variable(&mut self, module: &str, name: &str, position: Position) {
-        if !module.is_empty() || !self.variables.iter().rev().any(|known| known.name == name) {
+        if !module.is_empty() || self.variables.get(name).is_none() {
             self.note(position, self.lookup.variable(module, name));
         }
     }
 
-    fn call(&mut self, call: &FnCallExpr, position: Position, receiver: Option<&Expr>) {
-        self.expressions(&call.args);
-        if call.is_operator_call() || !rhai::is_valid_identifier(&call.name) {
-            let has = |wanted| call.args.iter().any(|argument| self.type_of(argument) == Some(wanted));
-            let slip = if has(Type::Text) && has(Type::WholeNumber) {
-                slips::text_beside_number(call)
-            } else {
-                slips::operation(call)
-            };
-            return self.note(call.args.first().map_or(position, Expr::start_position), slip);
+    /// A method has a receiver, which is a node if it starts its chain.
+    fn call(&mut self, call: &'a tree::Call, receiver: Option<Option<&Node>>) {
+        call.arguments.iter().for_each(|argument| self.value(argument));
+        if call.is_operator || !syntax::is_name(&call.name) {
+            let has = |wanted| call.arguments.iter().any(|argument| self.type_of(argument) == Some(wanted));
+            let is_mixed = has(Type::Text) && has(Type::WholeNumber);
+            let suspicion = if is_mixed { lints::text_beside_number(call) } else { lints::operation(call) };
+            return self.note(call.arguments.first().map_or(call.at, |first| first.start), suspicion);
         }
-        let (lookup, module) = (self.lookup, call.namespace.to_string());
-        let may_be_foreign = matches!(receiver, Some(Expr::ThisPtr(_))) || self.takes_foreign_values;
+        let is_on_this = matches!(receiver, Some(Some(Node { kind: Kind::This, .. })));
         let site = Call {
-            module: &module,
+            module: &call.module,
             name: &call.name,
-            count: call.args.len(),
+            count: call.arguments.len(),
             is_method: receiver.is_some(),
-            first: receiver.or(call.args.first()),
+            first: receiver.unwrap_or(call.arguments.first()),
         };
+        // A script may try a call to see it fail.
+        let worst = if self.is_in_try { Severity::Warning } else { Severity::Error };
+        let (lookup, may_be_foreign) = (self.lookup, is_on_this || self.takes_foreign_values);
         self.note(
-            if call.is_qualified() { call.namespace.position() } else { position },
-            // A script may try a call to see it fail.
-            lookup.call(site, may_be_foreign).map(|(severity, describe)| {
-                (if self.is_in_try { Severity::Warning } else { severity }, describe)
-            }),
+            call.at,
+            lookup.call(site, may_be_foreign).map(|(severity, describe)| (severity.max(worst), describe)),
         );
-        for (parameter, argument) in lookup.parameters(site).into_iter().zip(&call.args) {
-            let slip = match argument {
-                Expr::StringConstant(name, _) if site.name == "Fn" => lookup.function_value(name),
-                Expr::StringConstant(text, _) => {
-                    let severity = if self.is_in_try { Severity::Warning } else { Severity::Error };
-                    slips::pattern_name(parameter, text, severity)
-                }
-                Expr::FnCall(division, _)
+        for (parameter, argument) in lookup.parameters(site).into_iter().zip(&call.arguments) {
+            let text = if let Kind::Literal(value) = &argument.kind {
+                value.read_lock::<ImmutableString>()
+            } else {
+                None
+            };
+            let suspicion = match (&text, &argument.kind) {
+                (Some(name), _) if site.name == "Fn" => lookup.function_value(name),
+                (Some(text), _) => lints::pattern_name(parameter, text, worst),
+                (_, Kind::Call(division))
                     if division.name == "/" && self.type_of(argument) == Some(Type::WholeNumber) =>
                 {
-                    slips::whole_fraction(parameter, division)
+                    lints::whole_fraction(parameter, division)
                 }
                 _ => None,
             };
-            self.note(argument.start_position(), slip);
+            self.note(argument.start, suspicion);
         }
     }
 
-    fn type_of(&self, expression: &Expr) -> Option<Type> {
-        let variable = |name: &str| self.variables.iter().rfind(|known| known.name == name);
-        match expression {
-            Expr::IntegerConstant(..) => Some(Type::WholeNumber),
-            Expr::StringConstant(..) | Expr::InterpolatedString(..) => Some(Type::Text),
-            Expr::Variable(parts, ..) if parts.2.is_empty() => variable(&parts.1)?.known_type,
-            Expr::Index(chain, ..) => {
-                let is_args = matches!(&chain.lhs, Expr::Variable(parts, ..) if parts.1 == "ARGS");
-                (is_args && variable("ARGS").is_none() && matches!(chain.rhs, Expr::IntegerConstant(..)))
-                    .then_some(Type::Text)
+    fn type_of(&self, node: &Node) -> Option<Type> {
+        match &node.kind {
+            Kind::Literal(value) if value.is_int() => Some(Type::WholeNumber),
+            Kind::Literal(value) if value.is_string() => Some(Type::Text),
+            Kind::Text(_) => Some(Type::Text),
+            Kind::Variable(name) => self.variables.get(name)?,
+            Kind::Chain(_, links) if node.root() == Some("ARGS") && self.variables.get("ARGS").is_none() => {
+                let [Link { step: Step::Index(index), .. }] = &links[..] else { return None };
+                self.type_of(index).map(|_| Type::Text)
             }
-            Expr::FnCall(call, _) if call.name == "input" && !call.is_qualified() => {
-                self.parsed.ast.iter_fn_def().all(|function| function.name != "input").then_some(Type::Text)
+            Kind::Call(call) if call.name == "input" && call.module.is_empty() => {
+                self.parsed.script.function("input").is_none().then_some(Type::Text)
             }
-            Expr::FnCall(call, _) => (["+", "-", "*", "/", "%"].contains(&call.name.as_str())
-                && call.args.iter().all(|argument| self.type_of(argument) == Some(Type::WholeNumber)))
+            Kind::Call(call) => (["+", "-", "*", "/", "%"].contains(&call.name.as_str())
+                && call.arguments.iter().all(|argument| self.type_of(argument) == Some(Type::WholeNumber)))
             .then_some(Type::WholeNumber),
             _ => None,
         }

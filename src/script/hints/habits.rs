@@ -77,7 +77,7 @@ pub(in crate::script) fn syntax_mistake(error: &ParseErrorType, code: &str, at: 
         matches!(error, ParseErrorType::MissingToken(token, _) if token == "}") && spot.here().is_empty();
     let unclosed = is_cut_off.then(|| unclosed_line(code)).flatten();
     let unclosed = unclosed.map(|line| format!("`{}` has no `}}`", excerpt(line)));
-    Mistake::new(message, hint.or(unclosed).or_else(|| spot.slip(error)))
+    Mistake::new(message, hint.or(unclosed).or_else(|| spot.omission(error)))
 }
 
 /// The line whose `{` is never closed. A `}` that stands further left than a statement is not that statement's.
@@ -206,7 +206,7 @@ impl<'a> Spot<'a> {
     }
 
     /// Something left out.
-    fn slip(&self, error: &ParseErrorType) -> Option<String> {
+    fn omission(&self, error: &ParseErrorType) -> Option<String> {
         let (here, last) = (self.here(), self.back(1));
         let is_function = |name: &str| reference::pages(name).iter().any(|page| !page.is_statement());
         let brackets = |name: &str| {

@@ -41,7 +41,7 @@ const FOREIGN_FUNCTIONS: [(&[&str], &str); 25] = [
 
 /// All that code at one place can name.
 pub(in crate::script) struct Surroundings<'a> {
-    pub natives: &'a Natives,
+    pub natives: &'a Natives<'a>,
     pub outline: &'a Outline,
     /// The place, as an offset in the outline's code.
     pub at: usize,

@@ -60,6 +60,11 @@ pub(crate) fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// Unlike an operator, or the name that Rhai makes up for a closure.
+pub(crate) fn is_name(text: &str) -> bool {
+    text.chars().all(is_in_name) && text.starts_with(|first: char| !first.is_ascii_digit())
+}
+
 impl Lexer {
     pub fn tokens(&mut self, lines: &str) -> impl Iterator<Item = (Range<usize>, Token)> {
         let mut start = 0;

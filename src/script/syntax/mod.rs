@@ -8,7 +8,7 @@ pub(super) mod parse;
 mod refusals;
 pub(super) mod tree;
 
-pub(crate) use self::lexer::{KEYWORDS, Piece, Token, is_in_name, pieces, text_at, tokens};
+pub(crate) use self::lexer::{KEYWORDS, Piece, Token, is_in_name, is_name, pieces, text_at, tokens};
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     completeness::Completeness,

@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use rhai::{Expr, FnCallExpr, Stmt};
-
 use super::file::Severity;
 use crate::catalog;
 use crate::format::ReadOptions;
 use crate::script::hints::{Mistake, VALUE_IN_USE, not_a_power};
+use crate::script::reference;
 use crate::script::syntax::is_in_name;
+use crate::script::syntax::tree::{Call, Kind, Link, Node};
 
 /// A finding before its place is known. Finding the place is slow, so it is done only for these.
-pub(super) type Slip<'a> = (Severity, Box<dyn FnOnce(Range<usize>) -> Option<Mistake> + 'a>);
+pub(super) type Suspicion<'a> = (Severity, Box<dyn FnOnce(Range<usize>) -> Option<Mistake> + 'a>);
 
 /// What the table of functions calls a parameter that takes a pattern, and one that takes a fraction.
 const PATTERNS: [&str; 3] = ["p", "q", "source"];
@@ -31,8 +31,32 @@ const COPYING: [&str; 10] = [
     "to_lower",
 ];
 
-fn slip<'a>(severity: Severity, message: String, hint: Option<String>) -> Option<Slip<'a>> {
+/// Methods that sound as if they gave a new value, but change their own.
+const CHANGING: [&str; 10] = [
+    "sort",
+    "sort_by",
+    "sort_desc",
+    "reverse",
+    "dedup",
+    "append",
+    "trim",
+    "replace",
+    "make_upper",
+    "make_lower",
+];
+/// Methods that hold their value while they call a closure.
+const CALLING: [&str; 9] = ["map", "filter", "find", "some", "all", "reduce", "retain", "sort", "for_each"];
+
+fn suspicion<'a>(severity: Severity, message: String, hint: Option<String>) -> Option<Suspicion<'a>> {
     Some((severity, Box::new(|_| Some(Mistake::new(message, hint)))))
+}
+
+fn whole_operands(call: &Call) -> Option<(i64, i64)> {
+    let [Node { kind: Kind::Literal(a), .. }, Node { kind: Kind::Literal(b), .. }] = &call.arguments[..]
+    else {
+        return None;
+    };
+    a.as_int().ok().zip(b.as_int().ok())
 }
 
 pub(super) fn takes_pattern(parameter: &str) -> bool {
@@ -40,7 +64,7 @@ pub(super) fn takes_pattern(parameter: &str) -> bool {
 }
 
 /// `place("glidr")`.
-pub(super) fn pattern_name<'a>(parameter: &str, text: &str, severity: Severity) -> Option<Slip<'a>> {
+pub(super) fn pattern_name<'a>(parameter: &str, text: &str, severity: Severity) -> Option<Suspicion<'a>> {
     // RLE can name a rule that exists only when the script runs.
     if !takes_pattern(parameter) || text.contains(['\n', '$', '!', '=']) {
         return None;
@@ -48,7 +72,7 @@ pub(super) fn pattern_name<'a>(parameter: &str, text: &str, severity: Severity) 
     catalog::parse(text, &ReadOptions::new())
         .err()
         .filter(|_| !is_picture_of_states(text))
-        .and_then(|error| slip(severity, error.to_string(), None))
+        .and_then(|error| suspicion(severity, error.to_string(), None))
 }
 
 /// Letters are cells if the board's rule has that many states by then.
@@ -58,95 +82,90 @@ fn is_picture_of_states(text: &str) -> bool {
 }
 
 /// `1/2`, `10^9` and `1 < x < 10`.
-pub(super) fn operation<'a>(call: &FnCallExpr) -> Option<Slip<'a>> {
-    let orders = |call: &FnCallExpr| ORDERINGS.contains(&call.name.as_str());
-    if orders(call) && matches!(call.args.first(), Some(Expr::FnCall(first, _)) if orders(first)) {
+pub(super) fn operation<'a>(call: &Call) -> Option<Suspicion<'a>> {
+    let orders = |call: &Call| ORDERINGS.contains(&call.name.as_str());
+    if orders(call) && matches!(&call.arguments[0].kind, Kind::Call(first) if orders(first)) {
         let hint = "write `a < b && b < c`".to_owned();
-        return slip(
+        return suspicion(
             Severity::Warning,
             "comparisons do not chain, so this compares true or false with the last value".into(),
             Some(hint),
         );
     }
-    let [Expr::IntegerConstant(a, _), Expr::IntegerConstant(b, _)] = call.args[..] else { return None };
+    let (a, b) = whole_operands(call)?;
     match call.name.as_str() {
-        "/" if (1..b).contains(&a) => slip(
+        "/" if (1..b).contains(&a) => suspicion(
             Severity::Warning,
             format!("`{a}/{b}` is 0, because whole numbers divide without a fraction"),
             Some(format!("write `{a}.0/{b}`")),
         ),
         "^" if [2, 10].contains(&a) && b > 1 => {
-            slip(Severity::Warning, not_a_power(&format!("{a}^{b}")), None)
+            suspicion(Severity::Warning, not_a_power(&format!("{a}^{b}")), None)
         }
         _ => None,
     }
 }
 
 /// `input("How many?") > 3`, where one side is known to be text and the other a number.
-pub(super) fn text_beside_number<'a>(call: &FnCallExpr) -> Option<Slip<'a>> {
+pub(super) fn text_beside_number<'a>(call: &Call) -> Option<Suspicion<'a>> {
     if !ORDERINGS.contains(&call.name.as_str()) && !["==", "!="].contains(&call.name.as_str()) {
         return None;
     }
     let hint = "text becomes a number with parse_int(text) or parse_float(text)".to_owned();
-    slip(Severity::Warning, "text is never less than, equal to or more than a number".into(), Some(hint))
+    suspicion(Severity::Warning, "text is never less than, equal to or more than a number".into(), Some(hint))
 }
 
 /// `for i in 5..0`.
-pub(super) fn backward_range<'a>(range: &Expr) -> Option<Slip<'a>> {
-    let Expr::FnCall(call, _) = range else { return None };
-    let [Expr::IntegerConstant(from, _), Expr::IntegerConstant(to, _)] = call.args[..] else { return None };
+pub(super) fn backward_range<'a>(range: &Node) -> Option<Suspicion<'a>> {
+    let Kind::Call(call) = &range.kind else { return None };
+    let (from, to) = whole_operands(call)?;
     if !call.name.starts_with("..") || from <= to {
         return None;
     }
     let end = to.saturating_sub((call.name == "..=").into());
     let hint = format!("to count down, write `range({from}, {end}, -1)`");
-    slip(Severity::Warning, "this range is empty, so the loop never runs".into(), Some(hint))
+    suspicion(Severity::Warning, "this range is empty, so the loop never runs".into(), Some(hint))
 }
 
 /// `p.rotate(90);`, as a statement whose value nothing takes. `is_own` knows the script's functions.
-pub(super) fn dropped_copy<'a>(statement: &Expr, is_own: impl Fn(&str) -> bool) -> Option<Slip<'a>> {
-    let Expr::Dot(chain, ..) = statement else { return None };
-    let (Expr::Variable(variable, ..), Expr::MethodCall(call, _)) = (&chain.lhs, &chain.rhs) else {
-        return None;
-    };
-    let (variable, method) = (&variable.1, call.name.as_str());
-    if !COPYING.contains(&method) || is_own(method) {
-        return None;
-    }
+pub(super) fn dropped_copy<'a>(statement: &Node, is_own: impl Fn(&str) -> bool) -> Option<Suspicion<'a>> {
+    let Kind::Chain(root, links) = &statement.kind else { return None };
+    let (Kind::Variable(variable), [link]) = (&root.kind, &links[..]) else { return None };
+    let method = link
+        .method()
+        .map(|call| call.name.as_str())
+        .filter(|name| COPYING.contains(name) && !is_own(name))?;
     let message = format!("`{method}` gives a new value, and leaves `{variable}` as it was");
-    slip(Severity::Warning, message, Some(format!("write `{variable} = {variable}.{method}(...)`")))
+    suspicion(Severity::Warning, message, Some(format!("write `{variable} = {variable}.{method}(...)`")))
 }
 
-/// `a.filter(|x| x > a.mean())`, where `chain` is what follows `a.`.
-pub(super) fn captured_receiver<'a>(name: &str, mut chain: &Expr) -> Option<Slip<'a>> {
-    let captures = |argument: &Expr| {
-        let Expr::Stmt(block) = argument else { return false };
-        matches!(block.statements().first(), Some(Stmt::Share(all)) if all.iter().any(|(own, _)| own.name == name))
-    };
-    loop {
-        let (link, rest) = match chain {
-            Expr::Dot(links, ..) | Expr::Index(links, ..) => (&links.lhs, Some(&links.rhs)),
-            last => (last, None),
-        };
-        if let Expr::MethodCall(call, _) = link
-            && ["map", "filter", "find", "some", "all", "reduce", "retain", "sort", "for_each"]
-                .contains(&call.name.as_str())
-            && call.args.iter().any(captures)
-        {
-            let message = format!("the closure cannot use `{name}` while a method of `{name}` is running");
-            return slip(Severity::Warning, message, Some(VALUE_IN_USE.into()));
-        }
-        chain = rest?;
+/// `let b = a.sort()`, where the `value` is used.
+pub(super) fn missing_result<'a>(value: &Node, is_own: impl Fn(&str) -> bool) -> Option<Suspicion<'a>> {
+    let Kind::Chain(_, links) = &value.kind else { return None };
+    let method = links.last()?.method()?.name.as_str();
+    if !CHANGING.contains(&method) || is_own(method) || !reference::forms(method).is_empty() {
+        return None;
     }
+    let hint = "call it on a variable, in a statement of its own, and then use the variable".to_owned();
+    suspicion(Severity::Warning, format!("`{method}` changes its value, and gives nothing"), Some(hint))
+}
+
+/// `a.filter(|x| x > a.mean())`, where the `links` are what follows `a`.
+pub(super) fn captured_receiver<'a>(name: &str, links: &[Link]) -> Option<Suspicion<'a>> {
+    let captures = |argument: &Node| matches!(&argument.kind, Kind::Closure { captured, .. } if captured.iter().any(|own| own.text == name));
+    let mut calls = links.iter().filter_map(Link::method);
+    calls.find(|call| CALLING.contains(&call.name.as_str()) && call.arguments.iter().any(captures))?;
+    let message = format!("the closure cannot use `{name}` while a method of `{name}` is running");
+    suspicion(Severity::Warning, message, Some(VALUE_IN_USE.into()))
 }
 
 /// `fill(i / 10)`, for a division of whole numbers.
-pub(super) fn whole_fraction<'a>(parameter: &str, division: &FnCallExpr) -> Option<Slip<'a>> {
+pub(super) fn whole_fraction<'a>(parameter: &str, division: &Call) -> Option<Suspicion<'a>> {
     if !FRACTIONS.contains(&parameter) || operation(division).is_some() {
         return None;
     }
     let message = format!("this {parameter} has no fraction, because it divides whole numbers");
-    slip(Severity::Warning, message, Some("give one of them a point, as in `n / 10.0`".into()))
+    suspicion(Severity::Warning, message, Some("give one of them a point, as in `n / 10.0`".into()))
 }
 
 /// `"n is ${n}"`, in quotes that put no value in, and `{n}` between backticks.
@@ -154,7 +173,7 @@ pub(super) fn unfilled_text<'a>(
     text: &str,
     code: &'a str,
     is_variable: impl Fn(&str) -> bool,
-) -> Option<Slip<'a>> {
+) -> Option<Suspicion<'a>> {
     let (before, inside) = text.split_once('{')?;
     let name = inside.split(|c| !is_in_name(c)).next().filter(|name| is_variable(name))?;
     let (quote, mistake) = if before.ends_with('$') {
