@@ -1,12 +1,13 @@
 //! [`Job`]: all that the items start from, and running one of them on whichever thread.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::mem::swap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use rhai::{Dynamic, FnPtr, Module, NativeCallContext, Position};
 
+use super::changes;
 use super::packed::{Captured, Packed, Packer, Unpacker};
 use super::surroundings::{Surroundings, Unpacked};
 use crate::board::Board;
@@ -24,6 +25,8 @@ pub(super) struct Job {
     function: Packed,
     pub items: Vec<Packed>,
     captured: Vec<Captured>,
+    /// The indices of those that an item may change.
+    changing: Vec<usize>,
     surroundings: Surroundings,
     position: Position,
     board: Pattern,
@@ -39,8 +42,9 @@ pub(super) struct Job {
 pub(super) struct Local {
     pub libraries: Vec<Rc<Module>>,
     pub foreign: Vec<Dynamic>,
-    /// Kept for the next item, if no item can change it.
+    /// These two are made for the first item, and kept for the rest.
     surroundings: Option<Unpacked>,
+    variables: HashMap<usize, Dynamic>,
 }
 
 impl Local {
@@ -61,9 +65,14 @@ impl Job {
         let (surroundings, libraries) =
             Surroundings::pack(context.global_runtime_state(), host, &mut packer)?;
         let seed = host.world.session().random.below(1 << 64);
+        let function = packer.pack(&function.into())?;
+        let copies = packer.count.saturating_mul(items.len());
+        let items = items.iter().map(|item| packer.pack(item)).collect::<Result<_>>()?;
+        let runtime = Runtime { engine: context.engine(), host };
         let job = Self {
-            function: packer.pack(&function.into())?,
-            items: items.iter().map(|item| packer.pack(item)).collect::<Result<_>>()?,
+            function,
+            items,
+            changing: changes::changing_variables(&packer.captured, copies, &libraries, runtime),
             captured: packer.captured,
             surroundings,
             position: context.call_position(),
@@ -74,18 +83,21 @@ impl Job {
             named_rules: host.world.named_rules.borrow().clone(),
             being_imported: host.code.imports.borrow().loading.clone(),
         };
-        Ok((job, Local { libraries, foreign: packer.foreign, surroundings: None }))
+        Ok((job, Local { libraries, foreign: packer.foreign, ..Local::default() }))
     }
 
     /// Calls the function on one item, and leaves the host as it was.
     pub fn run(&self, index: usize, runtime: Runtime<'_>, local: &mut Local) -> Outcome {
         let mut unpacker = Unpacker::new(&self.captured, &local.foreign, &local.libraries);
+        unpacker.variables = std::mem::take(&mut local.variables);
+        self.changing.iter().try_for_each(|&variable| unpacker.reset(variable))?;
         let surroundings = match local.surroundings.take() {
             Some(kept) => kept,
             None => self.surroundings.unpack(runtime, &local.libraries, &mut unpacker)?,
         };
         let function = unpacker.unpack(&self.function)?.cast::<FnPtr>();
         let item = unpacker.unpack(&self.items[index])?;
+        local.variables = unpacker.variables;
 
         let world = ScriptWorld::new(self.session_for(index), self.read_options.clone());
         world.named_rules.replace(self.named_rules.clone());
@@ -104,7 +116,7 @@ impl Job {
             self.position,
         );
         let result = runtime.host.world.with_copy(world, || function.call_raw(&context, None, [item]))?;
-        local.surroundings = (!self.surroundings.can_change).then_some(surroundings);
+        local.surroundings = Some(surroundings);
         Ok(result.flatten())
     }
 

@@ -4,6 +4,7 @@
 //! same [`Job`]. With several, the script's own thread runs no item. It takes the workers' results, output
 //! and errors in the order of the items, and a worker that would change anything outside waits its turn.
 
+mod changes;
 mod job;
 mod libraries;
 mod packed;
@@ -76,14 +77,18 @@ fn on_this_thread(job: &Job, local: &mut Local, runtime: Runtime<'_>, items: &It
     let run = |index| {
         let (host, result) = (runtime.host, budget.enter(|| job.run(index, runtime, local)));
         // What could not come from a worker must not come from here either.
-        let result = match result {
-            _ if host.new_engine.get().is_none() => result?,
-            Err(failure) => return Err(Thrown::pack(failure, host).unpack(host, &local.libraries)),
-            Ok(value) => {
-                let mut packer = Packer::default();
-                packer.pack(&value).and_then(|_| packer.into_portable()).map(|_| value)?
-            }
-        };
+        let has_workers = host.new_engine.get().is_some();
+        let mut result = result.map_err(|failure| match has_workers {
+            true => Thrown::pack(failure, host).unpack(host, &local.libraries),
+            false => failure,
+        })?;
+        let mut packer = Packer::default();
+        let packed = packer.pack(&result)?;
+        // The next item uses this one's variables again.
+        if !packer.captured.is_empty() {
+            result = Unpacker::new(&packer.captured, &packer.foreign, &local.libraries).unpack(&packed)?;
+        }
+        has_workers.then(|| packer.into_portable()).transpose()?;
         items.report(index + 1);
         Ok(result)
     };

@@ -37,12 +37,16 @@ pub(super) enum Packed {
 pub(super) struct Captured {
     value: Packed,
     is_constant: bool,
+    /// The functions that hold it, each with the number of its parameter; or nothing for any other holder.
+    pub holders: Vec<Option<(Box<str>, usize)>>,
 }
 
 #[derive(Default)]
 pub(super) struct Packer {
     pub captured: Vec<Captured>,
     pub foreign: Vec<Dynamic>,
+    /// How many values it has packed.
+    pub count: usize,
     indices: HashMap<*const Dynamic, usize>,
 }
 
@@ -64,8 +68,9 @@ impl Packer {
         if depth > MAX_DEPTH {
             bail!("parallel_map cannot copy a value that is nested more than {MAX_DEPTH} deep");
         }
+        self.count += 1;
         let packed = if value.is_shared() {
-            Packed::Captured(self.capture(value, depth)?)
+            self.capture(value, None, depth)?
         } else if value.is_unit() {
             Packed::Unit
         } else if let Ok(number) = value.as_int() {
@@ -76,12 +81,17 @@ impl Packer {
             reserve(text.len())?;
             Packed::Text(text.as_str().into())
         } else if let Some(items) = value.read_lock::<Array>() {
-            Packed::Array(self.pack_all(&items, depth)?)
+            Packed::Array(collect(items.iter().map(|item| self.pack_at(item, depth + 1)))?.into())
         } else if let Some(map) = value.read_lock::<Map>() {
             let field = |(key, item): (&Identifier, _)| Ok((key.clone(), self.pack_at(item, depth + 1)?));
             Packed::Map(map.iter().map(field).collect::<Result<_>>()?)
         } else if let Some(function) = value.read_lock::<FnPtr>() {
-            Packed::Function(Box::new((function.fn_name().into(), self.pack_all(function.curry(), depth)?)))
+            let name = function.fn_name();
+            let held = function.iter_curry().enumerate().map(|(parameter, value)| match value.is_shared() {
+                true => self.capture(value, Some((name.into(), parameter)), depth + 1),
+                false => self.pack_at(value, depth + 1),
+            });
+            Packed::Function(Box::new((name.into(), held.collect::<Result<_>>()?)))
         } else if let Some(packed) = PLAIN_TYPES.iter().find_map(|pack| pack(value)) {
             packed
         } else {
@@ -91,11 +101,12 @@ impl Packer {
         Ok(if value.tag() == 0 { packed } else { Packed::Tagged(value.tag(), packed.into()) })
     }
 
-    fn pack_all(&mut self, items: &[Dynamic], depth: usize) -> Result<Box<[Packed]>> {
-        collect(items.iter().map(|item| self.pack_at(item, depth + 1))).map(Vec::into)
-    }
-
-    fn capture(&mut self, variable: &Dynamic, depth: usize) -> Result<usize> {
+    fn capture(
+        &mut self,
+        variable: &Dynamic,
+        holder: Option<(Box<str>, usize)>,
+        depth: usize,
+    ) -> Result<Packed> {
         let value = variable.read_lock::<Dynamic>().ok_or_else(|| {
             Error::invalid(format!(
                 "the function has captured a variable whose method is running{HINT}\
@@ -105,10 +116,15 @@ impl Packer {
         let next = self.captured.len();
         let index = *self.indices.entry(&raw const *value).or_insert(next);
         if index == next {
-            self.captured.push(Captured { value: Packed::Unit, is_constant: value.is_read_only() });
+            self.captured.push(Captured {
+                value: Packed::Unit,
+                is_constant: value.is_read_only(),
+                holders: Vec::new(),
+            });
             self.captured[index].value = self.pack_at(&value, depth + 1)?;
         }
-        Ok(index)
+        self.captured[index].holders.push(holder);
+        Ok(Packed::Captured(index))
     }
 }
 
@@ -149,7 +165,7 @@ pub(super) struct Unpacker<'a> {
     foreign: &'a [Dynamic],
     /// Where closures are defined.
     libraries: &'a [Rc<Module>],
-    variables: HashMap<usize, Dynamic>,
+    pub variables: HashMap<usize, Dynamic>,
 }
 
 impl<'a> Unpacker<'a> {
@@ -193,14 +209,20 @@ impl<'a> Unpacker<'a> {
         if let Some(variable) = self.variables.get(&index) {
             return Ok(variable.clone());
         }
-        let mut variable = Dynamic::UNIT.into_shared();
+        let variable = Dynamic::UNIT.into_shared();
         self.variables.insert(index, variable.clone());
-        let Captured { value, is_constant } = &self.captured[index];
+        self.reset(index).map(|()| variable)
+    }
+
+    /// Gives a variable its packed value, if it has been made.
+    pub fn reset(&mut self, index: usize) -> Result<()> {
+        let Some(mut variable) = self.variables.get(&index).cloned() else { return Ok(()) };
+        let Captured { value, is_constant, .. } = &self.captured[index];
         let value = self.unpack(value)?;
         if let Some(mut inner) = variable.write_lock::<Dynamic>() {
             *inner = if *is_constant { value.into_read_only() } else { value };
         }
-        Ok(variable)
+        Ok(())
     }
 
     /// Rhai points to a closure only by way of a definition. It keeps just the name and the number of

@@ -29,8 +29,6 @@ pub(super) struct Surroundings {
     modules: Vec<PackedModule>,
     source: Option<String>,
     call_depth: usize,
-    /// Whether an item could change anything here, which takes a captured variable.
-    pub can_change: bool,
 }
 
 enum PackedModule {
@@ -104,7 +102,7 @@ impl Collector<'_> {
 }
 
 impl Surroundings {
-    /// Also returns this thread's libraries. The packer must be a new one.
+    /// Also returns this thread's libraries.
     pub fn pack(
         global: &GlobalRuntimeState,
         host: &Host,
@@ -126,7 +124,6 @@ impl Surroundings {
             modules: collector.modules,
             source: global.source.as_ref().map(ToString::to_string),
             call_depth: global.level,
-            can_change: !collector.packer.captured.is_empty(),
         };
         Ok((surroundings, collector.libraries))
     }

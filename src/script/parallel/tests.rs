@@ -235,3 +235,29 @@ fn a_hosts_own_functions_and_types_work_inside() {
         .register_fn("value", |token: Token| *token.0);
     sandbox.run("let t = token(5); assert_eq(parallel_map(0..2, |i| token(i + t.value())).map(|t| t.value()), [5, 6])").unwrap();
 }
+
+#[test]
+fn a_large_variable_is_each_items_own_however_it_is_changed() {
+    for change in [
+        "a[0] += 1",
+        "a.set(0, a[0] + 1)",
+        "let inner = || a[0] += 1; inner.call()",
+        "outer.call()",
+        "a.for_each(|| this += 1)",
+        "(a ?? []).set(0, 2)",
+        "fn_scope!()",
+    ] {
+        let code = format!(
+            "fn fn_scope() {{ a[0] += 1 }} let a = sequence(1, 4000); let outer = || a[0] += 1;
+             let all = parallel_map(0..6, |i| {{ let first = a[0]; {change}; first }}); print(all.sum() + a[0]);"
+        );
+        assert_eq!(output_of(&[&code]), "7", "{change}");
+    }
+}
+
+/// Copying it for each item would take 2,500 million copies, and the test would not end.
+#[test]
+fn a_variable_that_is_only_read_is_copied_once() {
+    let code = "let a = sequence(1, 50000); let n = 0; print(parallel_map(0..50000, |i| { n += a[i] - a.len(); n }).sum());";
+    assert_eq!(output_of(&[code]), "-1249975000");
+}
