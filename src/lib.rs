@@ -25,6 +25,9 @@
 //!
 //! A library should set `default-features = false`. Rhai's `sync` feature is not supported.
 
+// The lower layers hold what only scripts or the program use, and do not say so item by item.
+#![cfg_attr(not(all(feature = "cli", feature = "solver")), allow(dead_code, unused_imports))]
+
 mod analysis;
 mod base;
 mod board;

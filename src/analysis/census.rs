@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::cycle::{CycleFinder, block_rule};
 use super::identity::Identity;
-use super::objects::{Found, Look, OBJECT_PERIODS, Separator, count, sorted_cells};
+use super::objects::cycle::{CycleFinder, block_rule};
+use super::objects::{Found, Look, OBJECT_PERIODS, Separator, count, sorted_cells, torus};
 use super::settle::{DEFAULT_GENERATIONS, Outcome, Settler, size};
-use super::torus;
 use crate::board::Board;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;

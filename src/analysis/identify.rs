@@ -1,11 +1,12 @@
 //! Watching a copy of a board, a generation at a time, until it is clear what it is.
 
-use super::cycle::{self, CycleFinder};
-use super::ending::{Finding, SettleTest, Settled};
 use super::growth::GrowthDetector;
 use super::identity::Identity;
-use super::settle::{DEFAULT_GENERATIONS, MAX_SKIPPED};
-use super::{names, replicator, torus};
+use super::names;
+use super::objects::cycle::{self, CycleFinder};
+use super::objects::torus;
+use super::settle::ending::{Finding, SettleTest, Settled};
+use super::settle::{DEFAULT_GENERATIONS, MAX_SKIPPED, replicator};
 use crate::board::{Board, SingleSteps};
 use crate::budget;
 use crate::error::{Result, bail};

@@ -71,7 +71,6 @@ pub enum Identity {
 }
 
 /// A value in a script's map or in JSON.
-#[cfg(feature = "script")]
 pub(crate) enum Field<'a> {
     Number(i64),
     Count(crate::int::Int),
@@ -115,7 +114,6 @@ impl Identity {
         }
     }
 
-    #[cfg(feature = "script")]
     pub(crate) fn fields(&self) -> Vec<(&'static str, Field<'_>)> {
         let count = |name, number: &u64| (name, Field::Number(*number as i64));
         let mut fields = vec![("kind", Field::Text(self.kind().into()))];

@@ -1,6 +1,6 @@
 //! The catalogue's names are Life's, and hold in any rule where a pattern runs as it does in Life.
 
-use super::cycle::CycleFinder;
+use super::objects::cycle::CycleFinder;
 use super::objects::sorted_cells;
 use crate::catalog;
 use crate::error::Result;
@@ -43,7 +43,6 @@ impl Pattern {
     }
 
     /// The entry for a gun, methuselah or the like that has this shape, and that does the same under its rule.
-    #[cfg(feature = "cli")]
     pub(crate) fn recognise(&self) -> Result<Option<&'static catalog::Entry>> {
         let Some(entry) = catalog::with_shape(&self.with_tree(self.live_planes()))? else { return Ok(None) };
         let generations = entry.lifespan.unwrap_or(2048) + 2 * entry.period.unwrap_or(30);
