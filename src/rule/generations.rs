@@ -1,8 +1,8 @@
 //! Generations: a two-state rule whose cells, in place of dying, age through the further states.
 
 use super::block::BlockRule;
+use super::block::spell::Reader;
 use super::diagram::{Diagram, OWN_CELL};
-use super::spell::Reader;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Generations {

@@ -18,7 +18,6 @@ pub(crate) struct Label {
 }
 
 impl Label {
-    #[cfg(feature = "script")]
     pub fn state_named(&self, name: &str) -> Option<u8> {
         self.state_names.iter().position(|own| own.as_deref() == Some(name)).map(|state| state as u8)
     }

@@ -1,55 +1,48 @@
-//! Rules, and their spellings.
+//! Rules: their kinds, their spellings, and where they come from.
+//!
+//! | Where | Job |
+//! |---|---|
+//! | `block`, `generations`, `ranged`, `diagram` | the four kinds of [`Rule`] |
+//! | `logic` | a block rule in the form that the kernel runs |
+//! | `parse` | finding the rule that a spelling or a name stands for |
+//! | `built_in`, `file`, `function` | making diagrams: from their definitions, from Golly's files, from closures |
+//! | `label`, `saving` | a rule's name and colours; what a saved file says of it |
 
 mod block;
 mod built_in;
-pub(crate) mod chance;
 mod diagram;
-#[cfg(test)]
-mod drawn;
 mod file;
 mod function;
 mod generations;
-mod hexagonal;
-mod isotropic;
 mod label;
-mod library;
 pub(crate) mod logic;
-mod marks;
-mod names;
-mod nodes;
-mod notation;
 mod parse;
-mod range;
 mod ranged;
 mod saving;
-mod spell;
-mod table;
 #[cfg(test)]
 mod tests;
-mod von_neumann;
 
 use std::fmt;
-use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
-pub(crate) use block::BlockRule;
-pub(crate) use diagram::{Diagram, OWN_CELL};
-pub(crate) use file::MAX_TABLE_BYTES;
-pub use function::Neighbors;
-#[cfg(feature = "script")]
-pub(crate) use function::{compile, file_safe};
-pub(crate) use generations::Generations;
-pub(crate) use label::Label;
-pub(crate) use library::Library;
-pub(crate) use logic::Logic;
-pub(crate) use parse::{RuleLine, States};
-pub(crate) use range::RuleRange;
-pub(crate) use ranged::{Counts, Form, Ranged, Shape, without_impossible_counts};
-use table::CENTRE;
-pub use table::Neighborhood;
-pub(crate) use table::{Table, cells_of, is_kept_by};
-
-use crate::error::{Error, Result, bail};
+pub(crate) use self::block::BlockRule;
+pub(crate) use self::block::range::RuleRange;
+use self::block::spell;
+use self::block::table::CENTRE;
+pub use self::block::table::Neighborhood;
+pub(crate) use self::block::table::{Table, cells_of, is_kept_by};
+pub(crate) use self::diagram::{Diagram, OWN_CELL, chance};
+pub(crate) use self::file::MAX_TABLE_BYTES;
+pub use self::function::Neighbors;
+pub(crate) use self::function::{compile, file_safe};
+pub(crate) use self::generations::Generations;
+pub(crate) use self::label::Label;
+pub(crate) use self::logic::Logic;
+pub(crate) use self::parse::library::Library;
+use self::parse::names;
+pub(crate) use self::parse::{RuleLine, States};
+pub(crate) use self::ranged::{Counts, Form, Ranged, Shape, without_impossible_counts};
+use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::int::Int;
 
@@ -134,7 +127,6 @@ impl Rule {
     }
 
     /// The first state that has this name.
-    #[cfg(feature = "script")]
     pub(crate) fn state_named(&self, name: &str) -> Option<u8> {
         self.label().state_named(name)
     }
@@ -148,13 +140,11 @@ impl Rule {
     }
 
     /// Fails if it cannot run across the grid's edges.
-    #[cfg(feature = "script")]
     pub(crate) fn check_edges(&self, grid: crate::grid::Grid) -> Result<()> {
         if let Kind::Ranged(ranged) = self.kind() { ranged.check_edges(grid) } else { Ok(()) }
     }
 
     /// What a player calls it. Two-state rules on the 3×3 block are known by their spelling, and others by name.
-    #[cfg(feature = "cli")]
     pub(crate) fn title(&self) -> String {
         let spelling = self.to_string();
         self.block()
@@ -246,21 +236,6 @@ impl PartialEq for Rule {
 }
 
 impl Eq for Rule {}
-
-/// Reads any spelling, such as `B3/S23` or `345/2/4`, or a built-in name, such as `WireWorld`. It opens
-/// no file: see [`Rule::read`] for tables. `LifeHistory` and its like lose their marks, unless they are read with
-/// [`ReadOptions::with_marks`](crate::ReadOptions::with_marks).
-impl FromStr for Rule {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let line = RuleLine::parse_in(text, &Library { skips_installed: true, ..Library::default() })?;
-        if let Some(grid) = line.grid {
-            bail!("a rule cannot hold the grid {grid}: give the two separately");
-        }
-        Ok(line.rule)
-    }
-}
 
 /// The shortest standard spelling. A table or a function gives only its name, which does not parse back to it.
 impl fmt::Display for Rule {

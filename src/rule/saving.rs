@@ -1,9 +1,9 @@
 //! What a saved file says about its rule, so that both Golly and lifebox get the same rule back.
 
+use super::block::spell::Reader;
 use super::file::{self, MAX_NAME_LENGTH};
 use super::label::Source;
 use super::parse::{RuleLine, is_spelt_out};
-use super::spell::Reader;
 use super::{Kind, Rule};
 use crate::error::{Result, bail};
 use crate::grid::Grid;

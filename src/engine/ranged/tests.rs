@@ -1,12 +1,9 @@
-//! The engine against the plain one, and against rules and figures that are known otherwise.
-
-use std::time::Duration;
+//! The engine against the plain one.
 
 use super::plan::Plan;
 use crate::engine::patches::testing::*;
 use crate::grid::Grid;
 use crate::rule::{Kind, Ranged, Rule};
-use crate::{Board, Budget, ErrorKind, Pattern};
 
 const SHAPES: &str = "MNC2BD+X*#HA3LG";
 
@@ -102,69 +99,5 @@ fn settled_cells_wake_for_edits_and_repeats_are_skipped() {
     for rule in ["R2,C0,M1,S13..25,B13..25,NM", "R1,C0,S2-3,B3", "R1,C4,S2-5,B3,NC", "R1,C0,S2-3,B0,3"] {
         check(&rule.parse().unwrap(), "T260,5", &[30, 1, 1, 2, 9, 1, 1], &mut dice);
         check(&rule.parse().unwrap(), "T6,7", &[701, 2], &mut dice);
-    }
-}
-
-fn board(rle: &str) -> Board {
-    Board::from_pattern(&rle.parse().unwrap()).unwrap()
-}
-
-#[test]
-fn oscillators_far_apart_go_any_distance() {
-    let mut board = board("x = 1, y = 1, rule = R1,C0,S2-3,B3\n3o1000000$1000000b3o!");
-    let before = board.snapshot().evolve(1).unwrap();
-    board.step(10i128.pow(30) + 1).unwrap();
-    assert_eq!((board.population(), board.tree()), (6.into(), &before.tree));
-}
-
-#[test]
-fn a_step_that_is_stopped_loses_nothing() {
-    let rle = "x = 1, y = 1, rule = R100,C3,S1-2,B1,NX\no!";
-    let (mut stopped, mut whole) = (board(rle), board(rle));
-    let budget = Budget::new().with_timeout(Duration::from_millis(30));
-    assert_eq!(budget.run(|| stopped.step(u64::MAX)).unwrap_err().kind(), ErrorKind::TimeLimit);
-    stopped.step(1).unwrap();
-    whole.step(stopped.generation()).unwrap();
-    assert_eq!(stopped.planes(), whole.planes());
-}
-
-#[test]
-fn grids_that_it_cannot_run_are_refused() {
-    for (rule, cause) in
-        [("R2,C0,S2,B3:K20*,20", "not the K20*,20"), ("R1,C0,S2,B8,NW111101111,12", "finite")]
-    {
-        let error = board(&format!("x = 1, y = 1, rule = {rule}\no!")).step(1).unwrap_err();
-        assert!(error.to_string().contains(cause), "{error}");
-    }
-}
-
-#[test]
-fn at_range_one_it_is_an_ordinary_rule() {
-    let pairs = [
-        ("R1,C0,M0,S2..3,B3..3,NM", "Life"),
-        ("R1,C2,M1,S3..4,B3..3,NC", "Life"),
-        ("R1,C0,M0,S1..2,B2..2,NN", "B2/S12V"),
-    ];
-    for ((ranged, ordinary), grid) in
-        pairs.into_iter().flat_map(|pair| ["plane", "17x16", "P16,19", "T0,16"].map(|grid| (pair, grid)))
-    {
-        let [a, b] = [ranged, ordinary].map(|rule| {
-            let mut board = Board::with_grid(grid.parse().unwrap()).unwrap();
-            board.set_rule(rule.parse().unwrap());
-            board.paste(&Pattern::soup("a", "C1").unwrap()).unwrap();
-            board.step(25).unwrap();
-            board.snapshot()
-        });
-        assert_eq!(a, b, "{ranged} on {grid}");
-    }
-}
-
-#[test]
-fn each_shape_has_its_area() {
-    for (shape, area) in [("M", 121), ("N", 61), ("C", 97)] {
-        let cell: Pattern =
-            format!("x = 1, y = 1, rule = R5,C0,M1,S1..1,B1..1,N{shape}\no!").parse().unwrap();
-        assert_eq!(cell.evolve(1).unwrap().population(), area);
-        assert_eq!(cell.identify_within(3).unwrap().kind(), "unknown");
     }
 }

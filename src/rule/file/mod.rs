@@ -12,12 +12,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use section::Section;
-
+use self::section::Section;
 use super::block::BlockRule;
+use super::block::table::{Neighborhood, cells_of};
 use super::diagram::Diagram;
 use super::label::{Label, Source};
-use super::table::{Neighborhood, cells_of};
 use super::{Kind, Rule};
 use crate::budget;
 use crate::encoding::decode;

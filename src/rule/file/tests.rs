@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::error::ErrorKind;
 use crate::grid::Grid;
-use crate::rule::chance::Outcome;
+use crate::rule::diagram::chance::Outcome;
 use crate::rule::{Library, RuleLine};
 
 fn read(text: &str) -> Rule {

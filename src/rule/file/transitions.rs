@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::rule::diagram::Diagram;
-use crate::rule::nodes::{Node, Nodes, UNDECIDED, leaf};
+use crate::rule::diagram::nodes::{Node, Nodes, UNDECIDED, leaf};
 
 /// What one place in a transition stands for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

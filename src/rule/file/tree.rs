@@ -10,9 +10,9 @@ use std::str::FromStr;
 use super::section::{Section, number_of_states};
 use crate::budget;
 use crate::error::{Error, Result, bail};
-use crate::rule::chance::Chance;
+use crate::rule::block::table::Neighborhood;
 use crate::rule::diagram::Diagram;
-use crate::rule::table::Neighborhood;
+use crate::rule::diagram::chance::Chance;
 use crate::text::excerpt;
 
 const FOUR_NEIGHBOURS: &[usize] = &[1, 3, 5, 7, 4];

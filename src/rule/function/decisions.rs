@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::error::Result;
-use crate::rule::chance::Outcome;
+use crate::rule::diagram::chance::Outcome;
 use crate::rule::diagram::{Diagram, OWN_CELL};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

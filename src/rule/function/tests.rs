@@ -4,7 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::*;
-use crate::rule::chance;
+use crate::rule::diagram::chance;
 
 /// Asks a few questions, each chosen by the answers so far. A question below 9 is a cell, and any other a count.
 fn wandering(seed: u64, states: usize, around: &[usize], mut ask: impl FnMut(usize) -> usize) -> u8 {

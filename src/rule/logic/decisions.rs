@@ -4,7 +4,7 @@
 
 use super::gates::{ALWAYS, NEVER};
 use super::program::{FIRST_SPARE, Place, RUN, place_of};
-use crate::rule::table::Table;
+use crate::rule::block::table::Table;
 
 /// Where the first gate writes, after the opposite of the seed cell. Each gate writes the next place.
 pub(crate) const FIRST_GATE: Place = FIRST_SPARE + RUN as Place;

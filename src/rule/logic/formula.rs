@@ -2,12 +2,14 @@
 //!
 //! Blocks are grouped by their centre and total. A group has at most 13 classes that the features tell
 //! apart, and what a formula gives outside its group does not matter, so the formulas can be searched.
+//!
+//! With the number of neighbours known, a few of them tell any of Hensel's letters from the rest.
 
-use super::features;
-use super::gates::{ALIVE, ALWAYS, Gate, NEVER, Network, TOTAL, Wire};
+use super::gates::Gate::{self, And, Or, Xor};
+use super::gates::{ALIVE, ALWAYS, NEVER, Network, TOTAL, Wire};
 use super::program::Program;
-use crate::rule::spell;
-use crate::rule::table::{CENTRE, Neighborhood, Table};
+use crate::rule::block::spell;
+use crate::rule::block::table::{CENTRE, Neighborhood, Table};
 
 /// The cheapest program found, unless the rule neither counts nor is isotropic.
 pub(super) fn shortest(table: &Table) -> Option<Program> {
@@ -19,7 +21,7 @@ pub(super) fn shortest(table: &Table) -> Option<Program> {
             return Builder::new(table, network, &[], 1).program(cells, total);
         }
     }
-    let features = features::add_to(&mut network);
+    let features = add_to(&mut network);
     [1, 4]
         .into_iter()
         .filter_map(|sharers| Builder::new(table, network.clone(), &features, sharers).program(511, TOTAL))
@@ -165,4 +167,33 @@ fn cheapest_chain(choices: &[Choice], goal: usize, all: usize) -> Option<(Vec<(G
         set = from;
     }
     Some((chain, end == goal))
+}
+
+/// Clockwise, so that edge `i` lies between corners `i` and `i + 1`.
+const CORNERS: [Wire; 4] = [0, 2, 8, 6];
+const EDGES: [Wire; 4] = [1, 5, 7, 3];
+
+pub(super) fn add_to(network: &mut Network) -> Vec<Wire> {
+    let mut features = vec![ALWAYS];
+    for ring in [EDGES, CORNERS] {
+        // Of the two pairs of opposite cells.
+        for within in [And, Or, Xor] {
+            let (first, second) =
+                (network.add(within, ring[0], ring[2]), network.add(within, ring[1], ring[3]));
+            features.extend([And, Or, Xor].map(|between| network.add(between, first, second)));
+        }
+    }
+    // Of a cell and the two beside it, or the two a knight's move away.
+    for (cells, others, offsets) in [(EDGES, CORNERS, [0, 2]), (CORNERS, EDGES, [3, 1])] {
+        for offset in offsets {
+            for (within, between) in [(And, Or), (Or, Or), (Xor, Or), (And, Xor), (Or, Xor), (Xor, Xor)] {
+                features.push((0..4).fold(NEVER, |so_far, i| {
+                    let pair = network.add(within, others[(i + offset) % 4], others[(i + offset + 1) % 4]);
+                    let found = network.add(And, cells[i], pair);
+                    network.add(between, so_far, found)
+                }));
+            }
+        }
+    }
+    features
 }

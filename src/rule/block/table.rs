@@ -5,7 +5,7 @@ use crate::geometry::{AROUND, Cell, Matrix};
 /// The next state of a cell for each 3×3 block, read as nine bits with the top-left one highest.
 pub(crate) type Table = [bool; 512];
 
-pub(super) const CENTRE: usize = 0b000_010_000;
+pub(crate) const CENTRE: usize = 0b000_010_000;
 
 /// The cells of the 3×3 block that count as neighbours, as in [`Rule::from_states`](crate::Rule::from_states).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,13 +22,13 @@ pub enum Neighborhood {
 
 impl Neighborhood {
     /// The smallest that has all these cells of the block.
-    pub(super) fn holding(cells: &[usize]) -> Self {
+    pub(crate) fn holding(cells: &[usize]) -> Self {
         let holds = |small: &Self| cells.iter().all(|&cell| cells_of(small.mask() | CENTRE)[cell]);
         [Self::VonNeumann, Self::Hexagonal].into_iter().find(holds).unwrap_or(Self::Moore)
     }
 
     /// Their numbers in the block, in reading order.
-    pub(super) fn cells(self) -> &'static [usize] {
+    pub(crate) fn cells(self) -> &'static [usize] {
         match self {
             Self::Moore => &[0, 1, 2, 3, 5, 6, 7, 8],
             Self::Hexagonal => &[0, 1, 3, 5, 7, 8],
@@ -37,7 +37,7 @@ impl Neighborhood {
     }
 
     /// Their bits in the index of a [`Table`].
-    pub(super) fn mask(self) -> usize {
+    pub(crate) fn mask(self) -> usize {
         match self {
             Self::Moore => 0b111_101_111,
             Self::Hexagonal => 0b110_101_011,
@@ -45,11 +45,11 @@ impl Neighborhood {
         }
     }
 
-    pub(super) fn count(self, block: usize) -> usize {
+    pub(crate) fn count(self, block: usize) -> usize {
         (block & self.mask()).count_ones() as usize
     }
 
-    pub(super) fn size(self) -> usize {
+    pub(crate) fn size(self) -> usize {
         self.cells().len()
     }
 }

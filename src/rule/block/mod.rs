@@ -1,11 +1,16 @@
 //! [`BlockRule`]: two states on the 3×3 neighbourhood, which is what the fastest engines run.
 
+pub(super) mod letters;
+pub(super) mod range;
+pub(super) mod spell;
+pub(super) mod table;
+
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use self::spell::Reader;
+use self::table::{Neighborhood, Table};
 use super::logic::Logic;
-use super::spell::{self, Reader};
-use super::table::{Neighborhood, Table};
 use crate::geometry::{AROUND, Cell};
 
 #[derive(Clone)]
@@ -33,7 +38,7 @@ impl BlockRule {
     }
 
     /// `has_suffix` if a number of states or the name of a family is to follow.
-    pub(super) fn spell(&self, reader: Reader, has_suffix: bool) -> String {
+    pub(crate) fn spell(&self, reader: Reader, has_suffix: bool) -> String {
         spell::shortest(&self.0.table, self.0.neighborhood, reader, has_suffix)
     }
 

@@ -1,7 +1,7 @@
 //! The states of Investigator. Only 0 and 1 follow the base rule. The others stay put, some swapping
 //! with a twin each generation, and act on the cells around them.
 
-use super::CellView;
+use super::view::CellView;
 
 /// Count as alive for any neighbour.
 const ALIVE: [u8; 9] = [1, 2, 4, 6, 8, 10, 12, 15, 16];

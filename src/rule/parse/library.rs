@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Rule, file};
 use crate::error::{Error, ErrorKind, Result};
+use crate::rule::{Rule, file};
 
 const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
@@ -44,7 +44,7 @@ impl Library {
         });
     }
 
-    pub(super) fn carried_table(&self, name: &str) -> Result<Option<Rule>> {
+    pub(crate) fn carried_table(&self, name: &str) -> Result<Option<Rule>> {
         let is_wanted = |table: &&CarriedTable| {
             let stem = table.file_name.as_deref().and_then(Path::file_stem);
             (stem.is_some_and(|stem| stem == name) || file::name_in(&table.text) == Some(name))
@@ -58,7 +58,7 @@ impl Library {
     }
 
     /// The folders whose tables come before the built-in rules.
-    pub(super) fn own_folders(&self) -> Vec<PathBuf> {
+    pub(crate) fn own_folders(&self) -> Vec<PathBuf> {
         let data =
             data_folder().filter(|_| !self.skips_installed).map(|data| data.join("lifebox").join("rules"));
         let named = self.beside.iter().chain(&self.folders);
@@ -116,20 +116,20 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 /// The names of the tables in these folders.
-pub(super) fn names_in(folders: &[PathBuf]) -> Vec<String> {
+pub(crate) fn names_in(folders: &[PathBuf]) -> Vec<String> {
     let is_table = |path: &PathBuf| EXTENSIONS.iter().any(|known| path.extension() == Some(known.as_ref()));
     let tables = folders.iter().flat_map(|folder| entries(folder)).filter(is_table);
     tables.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())).collect()
 }
 
 /// Whether a name, which may be a stranger's, can only mean a file directly within a folder.
-pub(super) fn is_plain_name(name: &str) -> bool {
+pub(crate) fn is_plain_name(name: &str) -> bool {
     (1..=file::MAX_NAME_LENGTH).contains(&name.len())
         && !name.contains(|c: char| c.is_control() || "/\\:".contains(c))
 }
 
 /// The first table of this name in these folders.
-pub(super) fn table_in(folders: &[PathBuf], name: &str) -> Result<Option<Rule>> {
+pub(crate) fn table_in(folders: &[PathBuf], name: &str) -> Result<Option<Rule>> {
     if !is_plain_name(name) {
         return Ok(None);
     }

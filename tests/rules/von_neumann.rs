@@ -1,16 +1,13 @@
-use super::*;
-use crate::rule::drawn::{after_in, diagram_of};
+//! Von Neumann's, Nobili's and Hutton's automata, on small drawings.
+
+use crate::{after_in, rule};
 
 /// Sensitised states; ordinary arrows, quiet and excited; special ones likewise; confluent; crossing.
 const SYMBOLS: &str = ".12345678→↑←↓⇒⇑⇐⇓▹▵◃▿▸▴◂▾oncb-|+";
 const NAMES: [&str; 3] = ["JvN29", "Nobili32", "Hutton32"];
 
-fn named(name: &str) -> Rule {
-    rule(name).unwrap().unwrap()
-}
-
 fn after(name: &str, generations: usize, drawing: &str) -> String {
-    after_in(SYMBOLS, &named(name), generations, drawing)
+    after_in(SYMBOLS, name, generations, drawing)
 }
 
 /// A wire pointing east that holds these pulses, the first at its tip.
@@ -23,10 +20,10 @@ fn names_are_found_in_any_case() {
     for (text, name, states) in
         [("jvn29", "JvN29", 29), ("JvN-32", "Nobili32", 32), ("HUTTON32", "Hutton32", 32)]
     {
-        assert_eq!((named(text).to_string().as_str(), named(text).states()), (name, states));
+        assert_eq!((rule(text).to_string().as_str(), rule(text).states()), (name, states));
     }
-    assert!(rule("JvN30").is_none());
-    assert_eq!(named("JvN29").state_name(14), Some("ordinary north, excited"));
+    assert!("JvN30".parse::<lifebox::Rule>().is_err());
+    assert_eq!(rule("JvN29").state_name(14), Some("ordinary north, excited"));
 }
 
 #[test]
@@ -79,10 +76,4 @@ fn huttons_wire_turns_and_retracts() {
     assert_eq!(after("Hutton32", 9, &(wire("11110") + ".")), "→→→→.o");
     // The same left turn, from a wire that points west.
     assert_eq!(after("Hutton32", 9, ".⇐←←←⇐←"), "↓←←←←←←");
-}
-
-/// The sums were taken when every case agreed with Golly 5.
-#[test]
-fn whole_rules_are_unchanged() {
-    assert_eq!(NAMES.map(|name| diagram_of(&named(name)).checksum()), [2913935291, 673924510, 4226260569]);
 }

@@ -29,7 +29,7 @@ pub(crate) struct Chance {
 }
 
 /// Gives each distinct outcome a number: its state, or the next number above the states.
-pub(super) struct Numbering {
+pub(crate) struct Numbering {
     states: usize,
     known: FxHashMap<Chance, u32>,
     list: Vec<Chance>,

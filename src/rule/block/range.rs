@@ -1,9 +1,10 @@
 //! The range of rules in which a pattern runs the same: those that agree on every block that it meets.
 
-use super::block::BlockRule;
-use super::spell::{Letters, by_count};
+use super::BlockRule;
+use super::letters::Letters;
+use super::spell::by_count;
 use super::table::{CENTRE, Neighborhood, Table};
-use super::{Generations, Kind, Label, Rule};
+use crate::rule::{Generations, Kind, Label, Rule};
 
 /// The 3×3 blocks that some cells have met under a two-state or a Generations rule.
 pub(crate) struct RuleRange {

@@ -3,37 +3,18 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
+use super::letters::Letters;
 use super::table::{CENTRE, Neighborhood, Table};
-use super::{hexagonal, isotropic};
-
-/// How a neighbourhood's arrangements are lettered.
-pub(super) struct Letters {
-    /// Of a block.
-    pub letter: fn(usize) -> u8,
-    /// For a number of neighbours.
-    pub letters_for: fn(usize) -> &'static [u8],
-}
-
-impl Letters {
-    pub fn of(neighborhood: Neighborhood) -> Self {
-        match neighborhood {
-            Neighborhood::Hexagonal => {
-                Self { letter: hexagonal::letter, letters_for: hexagonal::letters_for }
-            }
-            _ => Self { letter: isotropic::letter, letters_for: isotropic::letters_for },
-        }
-    }
-}
 
 /// Who a spelling is for. Golly lacks the hexagonal letters.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reader {
+pub(crate) enum Reader {
     Lifebox,
     Golly,
 }
 
 /// The shortest spelling that says the neighbourhood too.
-pub(super) fn shortest(
+pub(crate) fn shortest(
     table: &Table,
     neighborhood: Neighborhood,
     reader: Reader,
@@ -59,7 +40,7 @@ fn digit(count: usize) -> char {
 }
 
 /// `[alive][neighbours]`, if the rule depends on nothing else.
-pub(super) fn by_count(table: &Table, neighborhood: Neighborhood) -> Option<[[bool; 9]; 2]> {
+pub(crate) fn by_count(table: &Table, neighborhood: Neighborhood) -> Option<[[bool; 9]; 2]> {
     let mut counts = [[None; 9]; 2];
     for (block, &next) in table.iter().enumerate() {
         if *counts[usize::from(block & CENTRE != 0)][neighborhood.count(block)].get_or_insert(next) != next {
@@ -97,7 +78,7 @@ fn with_letters(table: &Table, centre: usize, neighborhood: Neighborhood) -> Opt
 
 /// The bits of a block that make up the index into a MAP, from the highest. Golly takes a hexagonal block in
 /// reading order if states or a family follow the MAP, and otherwise with its top and bottom rows exchanged.
-pub(super) fn map_bits(neighborhood: Neighborhood, has_suffix: bool) -> &'static [usize] {
+pub(crate) fn map_bits(neighborhood: Neighborhood, has_suffix: bool) -> &'static [usize] {
     match neighborhood {
         Neighborhood::Moore => &[8, 7, 6, 5, 4, 3, 2, 1, 0],
         Neighborhood::Hexagonal if has_suffix => &[8, 7, 5, 4, 3, 1, 0],

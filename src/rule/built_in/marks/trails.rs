@@ -3,7 +3,7 @@
 //! Odd states are alive and follow the base rule, except beside a boundary. A mark stays where it was
 //! drawn, a colour passes from parents to child, and a label is dead text that reacts to a touch.
 
-use super::CellView;
+use super::view::CellView;
 
 const EMPTY: u8 = 0;
 const ALIVE: u8 = 1;

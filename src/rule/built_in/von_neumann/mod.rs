@@ -1,19 +1,15 @@
 //! Von Neumann's automaton of 29 states, and Nobili's and Hutton's of 32.
 
 mod state;
-#[cfg(test)]
-mod tests;
 mod transitions;
-mod view;
 
 use std::sync::OnceLock;
 
-use state::State;
-use view::View;
-
-use super::label::Source;
-use super::{Diagram, Kind, Label, OWN_CELL, Rule};
+use self::state::State;
+use self::transitions::View;
 use crate::error::Result;
+use crate::rule::label::Source;
+use crate::rule::{Diagram, Kind, Label, OWN_CELL, Rule};
 
 /// The neighbours in a block, by direction: east, north, west and south.
 const SIDES: [usize; 4] = [5, 1, 3, 7];

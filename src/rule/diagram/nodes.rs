@@ -6,29 +6,29 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::Diagram;
 use super::chance::Outcome;
-use super::diagram::Diagram;
 use crate::budget;
 use crate::error::{Result, bail};
 
 /// The number of a stored node, or a result marked as a leaf.
-pub(super) type Node = u32;
+pub(crate) type Node = u32;
 
 const LEAF: Node = 1 << 31;
 
 /// The leaf for the cases that a diagram says nothing about.
-pub(super) const UNDECIDED: Node = Node::MAX;
+pub(crate) const UNDECIDED: Node = Node::MAX;
 
 /// Bounds time and memory alike. A step is about one branch followed.
 const MAX_STEPS: usize = 1 << 27;
 /// What looking a node up costs, besides its branches.
 const LOOKUP_STEPS: usize = 32;
 
-pub(super) fn leaf(result: u32) -> Node {
+pub(crate) fn leaf(result: u32) -> Node {
     LEAF | result
 }
 
-pub(super) struct Nodes {
+pub(crate) struct Nodes {
     pub states: usize,
     branches: Vec<Rc<[Node]>>,
     known: FxHashMap<Rc<[Node]>, Node>,
@@ -148,7 +148,7 @@ type Copies = FxHashMap<(u32, usize), Node>;
 
 impl Diagram {
     /// The same rule, asking about `cells` in that order. They must include all that matter to it.
-    pub(super) fn in_order(&self, cells: &[usize]) -> Result<Self> {
+    pub(crate) fn in_order(&self, cells: &[usize]) -> Result<Self> {
         let mut nodes = Nodes::new(self.states);
         let root = nodes.copy(self, self.root, self.cells.len(), &mut Copies::default())?;
         // How far down each cell is, among those that are still unknown when its turn comes.
@@ -183,7 +183,7 @@ impl Diagram {
 
     /// Whether the two give the same results, in whatever order they ask. Rules that are too large to
     /// be put in one order count as different.
-    pub(super) fn acts_like(&self, other: &Self) -> bool {
+    pub(crate) fn acts_like(&self, other: &Self) -> bool {
         if self.cells == other.cells {
             return self == other;
         }

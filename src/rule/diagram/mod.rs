@@ -3,12 +3,15 @@
 //! It asks for the states of some of the nine cells in a fixed order, one layer of nodes for each.
 //! Equal branches are merged, so a rule's size follows what it cares about and not its cases.
 
+pub(crate) mod chance;
+pub(super) mod nodes;
+
 use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::chance::{self, Chance, Outcome};
+use self::chance::{Chance, Outcome};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;

@@ -1,8 +1,25 @@
-//! Hensel's letters: the arrangements of live neighbours that turning and flipping cannot tell apart.
+//! The letters of isotropic rules: the arrangements of live neighbours that turning and flipping cannot tell apart.
 
 use std::sync::LazyLock;
 
-use super::{CENTRE, Neighborhood};
+use super::table::{CENTRE, Neighborhood};
+
+/// How a neighbourhood's arrangements are lettered.
+pub(crate) struct Letters {
+    /// Of a block.
+    pub letter: fn(usize) -> u8,
+    /// For a number of neighbours.
+    pub letters_for: fn(usize) -> &'static [u8],
+}
+
+impl Letters {
+    pub fn of(neighborhood: Neighborhood) -> Self {
+        match neighborhood {
+            Neighborhood::Hexagonal => Self { letter: hexagonal_letter, letters_for: hexagonal_letters_for },
+            _ => Self { letter, letters_for },
+        }
+    }
+}
 
 /// One arrangement of each class with one to four neighbours, as three octal digits for three rows.
 /// Five to seven neighbours are the complements of three to one.
@@ -17,10 +34,10 @@ const EXAMPLES: [(u8, usize); 31] = [
 ];
 
 /// Stands for the single class of no neighbours, and of eight.
-pub(super) const NO_LETTER: u8 = b' ';
+const NO_LETTER: u8 = b' ';
 
-/// The letter of a block's neighbours.
-pub(super) fn letter(block: usize) -> u8 {
+/// Hensel's letter for a block's eight neighbours.
+fn letter(block: usize) -> u8 {
     static LETTERS: LazyLock<[u8; 512]> = LazyLock::new(|| {
         let mut letters = [NO_LETTER; 512];
         for (letter, mut block) in EXAMPLES {
@@ -40,12 +57,34 @@ pub(super) fn letter(block: usize) -> u8 {
 }
 
 /// The letters that exist for a number of neighbours, in alphabetical order.
-pub(super) fn letters_for(count: usize) -> &'static [u8] {
+fn letters_for(count: usize) -> &'static [u8] {
     [&b" "[..], b"ce", b"aceikn", b"aceijknqry", b"aceijknqrtwyz"][count.min(8 - count)]
 }
 
 fn moved(block: usize, to: fn(usize, usize) -> (usize, usize)) -> usize {
     (0..9).map(|bit| (bit, to(bit % 3, bit / 3))).map(|(bit, (x, y))| (block >> bit & 1) << (3 * y + x)).sum()
+}
+
+/// The bits of a block that hold the six neighbours, clockwise.
+const RING: [usize; 6] = [7, 3, 0, 1, 5, 8];
+
+/// Paul Callahan's letter for a block's six neighbours: ortho, meta or para, as around a benzene ring.
+fn hexagonal_letter(block: usize) -> u8 {
+    let ring: usize = RING.iter().enumerate().map(|(place, bit)| (block >> bit & 1) << place).sum();
+    // Four neighbours have the letter of the two that are missing.
+    let ring = if ring.count_ones() == 4 { ring ^ 0b111_111 } else { ring };
+    let lowest_turn = (0..6).map(|turn| (ring << 6 | ring) >> turn & 0b111_111).min();
+    match lowest_turn.unwrap_or(ring) {
+        0b11 | 0b111 => b'o',
+        0b101 | 0b1011 | 0b1101 => b'm',
+        0b1001 | 0b10101 => b'p',
+        _ => NO_LETTER,
+    }
+}
+
+/// The letters that exist for a number of neighbours, in their usual order.
+fn hexagonal_letters_for(count: usize) -> &'static [u8] {
+    if (2..=4).contains(&count) { b"omp" } else { &[NO_LETTER] }
 }
 
 #[cfg(test)]

@@ -1,13 +1,18 @@
 //! Finding the rule that a text stands for, and reading its grid suffix.
 
-use std::path::PathBuf;
+pub(super) mod library;
+pub(super) mod names;
+mod notation;
 
-use super::built_in::BUILT_IN;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use self::library::Library;
+use super::built_in::marks::{self, Family};
+use super::built_in::{BUILT_IN, von_neumann};
 use super::label::Label;
-use super::library::{self, Library};
-use super::marks::{self, Family};
-use super::{Kind, Rule, names, notation, von_neumann};
-use crate::error::{Error, Result};
+use super::{Kind, Rule};
+use crate::error::{Error, Result, bail};
 use crate::grid::Grid;
 use crate::setting::Setting;
 use crate::text::{excerpt, fold_name, near_miss, one_line};
@@ -42,6 +47,21 @@ impl RuleLine {
     }
 }
 
+/// Reads any spelling, such as `B3/S23` or `345/2/4`, or a built-in name, such as `WireWorld`. It opens
+/// no file: see [`Rule::read`] for tables. `LifeHistory` and its like lose their marks, unless they are read with
+/// [`ReadOptions::with_marks`](crate::ReadOptions::with_marks).
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let line = RuleLine::parse_in(text, &Library { skips_installed: true, ..Library::default() })?;
+        if let Some(grid) = line.grid {
+            bail!("a rule cannot hold the grid {grid}: give the two separately");
+        }
+        Ok(line.rule)
+    }
+}
+
 fn split_off_grid(text: &str) -> (&str, &str) {
     // One of the names has a colon of its own.
     let is_name = |name: &str| name.contains(':') && names::exact(name.trim()).is_some();
@@ -58,7 +78,7 @@ type Found = (Rule, States);
 type Names = fn(&str) -> Option<&'static str>;
 
 /// Whether the text means a rule whatever tables there are.
-pub(super) fn is_spelt_out(text: &str) -> bool {
+pub(crate) fn is_spelt_out(text: &str) -> bool {
     matches!(spelt_out(text, false), Some(Ok(_)))
 }
 

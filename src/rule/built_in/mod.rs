@@ -1,13 +1,16 @@
 //! The automata that need no table. Their states are numbered as in Golly's files of the same names.
 
+pub(super) mod marks;
+pub(super) mod von_neumann;
+
 use super::diagram::{Diagram, OWN_CELL};
 use super::label::{Label, Source};
 use super::{Kind, Rule};
 use crate::error::Result;
 
-pub(super) type Build = fn() -> Result<Rule>;
+pub(crate) type Build = fn() -> Result<Rule>;
 
-pub(super) const BUILT_IN: [(&str, Build); 2] = [("WireWorld", wireworld), ("Langtons-Ant", langtons_ant)];
+pub(crate) const BUILT_IN: [(&str, Build); 2] = [("WireWorld", wireworld), ("Langtons-Ant", langtons_ant)];
 
 /// Brian Silverman's: a head becomes a tail and then wire, and wire beside one or two heads a head.
 fn wireworld() -> Result<Rule> {

@@ -1,17 +1,19 @@
 //! Reading the notations that spell a rule out: B/S, MAP, Wolfram's numbers, Generations and ranges.
 
 use base64::Engine as _;
-use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
+use base64::engine::GeneralPurpose;
+use base64::engine::general_purpose::NO_PAD;
 
-use super::Kind;
-use super::block::BlockRule;
-use super::generations::Generations;
-use super::ranged::Ranged;
-use super::spell::{Letters, map_bits};
-use super::table::{CENTRE, Neighborhood, Table};
+use crate::rule::Kind;
+use crate::rule::block::BlockRule;
+use crate::rule::block::letters::Letters;
+use crate::rule::block::spell::map_bits;
+use crate::rule::block::table::{CENTRE, Neighborhood, Table};
+use crate::rule::generations::Generations;
+use crate::rule::ranged::Ranged;
 
 /// Returns `None` unless the text looks like one of the notations.
-pub(super) fn parse(spelling: &str) -> Option<Result<Kind, String>> {
+pub(crate) fn parse(spelling: &str) -> Option<Result<Kind, String>> {
     if let Some(map) = after_map(spelling) {
         return Some(from_map_and_states(map));
     }
@@ -72,7 +74,7 @@ fn from_map_and_states(text: &str) -> Result<Kind, String> {
 }
 
 /// The MAP before a suffix such as History.
-pub(super) fn map_with_suffix(spelling: &str) -> Option<BlockRule> {
+pub(crate) fn map_with_suffix(spelling: &str) -> Option<BlockRule> {
     from_map(after_map(spelling)?, true).ok()
 }
 
