@@ -5,17 +5,14 @@ use std::time::{Duration, Instant};
 
 use super::hashlife::{HashLife, Streams};
 use super::progress::Progress;
-use super::race::{Race, SHORTEST_SLICE, next_slice};
+use super::race::Race;
 use super::tiles::{BYTES_PER_LEAF, Tiles};
-use super::turn::{Rival, Turn};
+use super::turn::{SHORT_STEP, TakesTurns, Turn, kept, run_slices};
 use super::two_state::{Live, TwoState};
 use super::{Algorithm, MAX_LEVEL};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::setting::Setting;
-
-/// Whoever steps this little at a time will probably ask for the population.
-const SHORT_STEP: f64 = 16.0;
 
 /// Generations that repay taking spaceships out of the tiles.
 const LONG_STEP: i64 = 512;
@@ -32,40 +29,12 @@ impl TwoState {
             self.tree = OnceLock::new();
             return progress.cover(u64::MAX, |remaining| tiles.advance(remaining, true)).map(drop);
         }
-        let mut may_hash = true;
-        while !progress.remaining.is_zero() {
-            let tiles = self.survey();
-            match (algorithm, tiles) {
-                (Algorithm::HashLife, _) => self.run_hashlife(progress, None, Streams::Never)?,
-                (Algorithm::StreamLife, _) => self.run_hashlife(progress, None, Streams::Always)?,
-                (Algorithm::Auto, None) => self.run_hashlife(progress, None, Streams::WhereItPays)?,
-                (Algorithm::Auto, Some(tiles))
-                    if may_hash && self.race.is_hashlife_due(tiles, progress.remaining.to_f64()) =>
-                {
-                    let before = progress.remaining.clone();
-                    self.run_hashlife(progress, Some(tiles), Streams::WhereItPays)?;
-                    let covered = (&before - &progress.remaining).to_f64();
-                    may_hash = !progress.remaining.is_zero()
-                        && self.survey().is_some_and(|now| self.race.pattern_grew(tiles, now, covered));
-                }
-                _ => {
-                    self.run_tiles(progress, algorithm == Algorithm::Auto)?;
-                    may_hash = true;
-                }
-            }
+        match algorithm {
+            Algorithm::Auto => self.take_turns(progress),
+            Algorithm::HashLife => self.run_hashlife(progress, None, Streams::Never),
+            Algorithm::StreamLife => self.run_hashlife(progress, None, Streams::Always),
+            Algorithm::Tiles | Algorithm::Dense => self.run_tiles(progress, false),
         }
-        Ok(())
-    }
-
-    /// About how many tiles the cells take, unless that is out of the question. Tells the race of a new tree.
-    fn survey(&mut self) -> Option<u64> {
-        if let Live::Tiles(tiles) = &self.live {
-            return Some(tiles.tile_count() as u64);
-        }
-        let leaves = self.tree().expanded_leaves();
-        self.race.note_density(self.tree().root().population(), leaves);
-        let fits = leaves <= budget::free_memory() / BYTES_PER_LEAF && self.tree().level() <= MAX_LEVEL;
-        fits.then(|| 2 * leaves + 1)
     }
 
     /// Runs to the end or, if `racing`, until HashLife is due.
@@ -88,16 +57,22 @@ impl TwoState {
         if progress.length <= SHORT_STEP {
             return progress.cover(u64::MAX, |remaining| tiles.advance(remaining, true)).map(drop);
         }
-        let result = run_slices(tiles, progress, &mut self.race, racing);
+        let is_long = progress.remaining >= LONG_STEP;
+        let result = run_slices(&mut self.race, progress, (8, racing), |progress, limit| {
+            let advance = |left: &mut u64| {
+                if is_long { tiles.advance_unseen(left) } else { tiles.advance(left, false) }
+            };
+            Ok((progress.cover(limit, advance)?, tiles.tile_count() as u64))
+        });
         tiles.land_ships();
         result
     }
 
-    /// Runs to the end or, if there are `rival` tiles, while it beats them.
+    /// Runs to the end or, if given the cells' size, while it beats the tiles.
     fn run_hashlife(
         &mut self,
         progress: &mut Progress<'_>,
-        rival: Option<u64>,
+        size: Option<u64>,
         streams: Streams,
     ) -> Result<()> {
         let started = Instant::now();
@@ -108,21 +83,19 @@ impl TwoState {
         let before = progress.remaining.clone();
         let turn = Turn {
             race: &mut self.race,
-            rival: rival.map(|tiles| Rival { tiles, clear_lead: 0.0 }),
+            size,
+            clear_lead: 0.0,
             started,
             alternates: self.kernel.rule.alternates(),
         };
         let result = turn.run(&mut hashlife, progress);
         let covered = (&before - &progress.remaining).clamped();
-        let has_lost = rival
-            .is_some_and(|tiles| covered as f64 * self.race.pace(tiles) < started.elapsed().as_secs_f64());
+        let has_lost =
+            size.is_some_and(|size| covered as f64 * self.race.pace(size) < started.elapsed().as_secs_f64());
         if covered > 0 && !(has_lost && self.catch_up(covered, started.elapsed())) {
             self.set_tree(hashlife.export());
         }
-        // What it remembers must not crowd out a script's own values.
-        if hashlife.bytes() <= budget::max_memory() / 4 {
-            self.hashlife = Some(hashlife);
-        }
+        self.hashlife = kept(hashlife);
         result
     }
 
@@ -144,26 +117,31 @@ impl TwoState {
     }
 }
 
-/// Runs tiles a little at a time, telling the race their pace.
-fn run_slices(tiles: &mut Tiles, progress: &mut Progress<'_>, race: &mut Race, racing: bool) -> Result<()> {
-    let is_long = progress.remaining >= LONG_STEP;
-    let advance = |tiles: &mut Tiles, remaining: &mut u64| {
-        if is_long { tiles.advance_unseen(remaining) } else { tiles.advance(remaining, false) }
-    };
-    // The first round updates every tile, so it says little about the pace.
-    progress.cover(8, |remaining| advance(tiles, remaining))?;
-    let mut slice = SHORTEST_SLICE;
-    while !progress.remaining.is_zero() {
-        let started = Instant::now();
-        let generations = progress.cover(slice, |remaining| advance(tiles, remaining))?;
-        let elapsed = started.elapsed();
-        race.tiles_ran(tiles.tile_count() as u64, generations, elapsed.as_secs_f64());
-        slice = next_slice(slice, elapsed);
-        if racing && race.is_hashlife_due(tiles.tile_count() as u64, progress.remaining.to_f64()) {
-            break;
-        }
+impl TakesTurns for TwoState {
+    const TRACKS_SIZE: bool = true;
+
+    fn race(&mut self) -> &mut Race {
+        &mut self.race
     }
-    Ok(())
+
+    /// It also tells the race of a new tree.
+    fn size(&mut self) -> Option<u64> {
+        if let Live::Tiles(tiles) = &self.live {
+            return Some(tiles.tile_count() as u64);
+        }
+        let leaves = self.tree().expanded_leaves();
+        self.race.note_density(self.tree().root().population(), leaves);
+        let fits = leaves <= budget::free_memory() / BYTES_PER_LEAF && self.tree().level() <= MAX_LEVEL;
+        fits.then(|| 2 * leaves + 1)
+    }
+
+    fn rival_turn(&mut self, progress: &mut Progress<'_>) -> Result<()> {
+        self.run_tiles(progress, true)
+    }
+
+    fn hashlife_turn(&mut self, progress: &mut Progress<'_>, size: Option<u64>) -> Result<()> {
+        self.run_hashlife(progress, size, Streams::WhereItPays)
+    }
 }
 
 #[cfg(test)]

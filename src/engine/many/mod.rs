@@ -12,6 +12,7 @@ use super::lookup::Lookup;
 use super::progress::Progress;
 use super::race::Race;
 use super::running::Running;
+use super::turn::{SHORT_STEP, TakesTurns};
 use super::{Algorithm, generations, ranged};
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
@@ -33,9 +34,7 @@ pub(super) struct ManyStates {
     hashlife: Option<Box<HashLife<Arc<Lookup>>>>,
     race: Race,
     /// The size of the cells as the race counts it, when `running` last took them or could have.
-    tiles: u64,
-    /// The seconds that a generation last took in `running`, during a race.
-    rival_pace: f64,
+    size: u64,
 }
 
 impl ManyStates {
@@ -49,8 +48,7 @@ impl ManyStates {
             lookup: None,
             hashlife: None,
             race: Race::default(),
-            tiles: 1,
-            rival_pace: 0.0,
+            size: 1,
         }
     }
 
@@ -117,6 +115,7 @@ impl ManyStates {
             self.rule.check_state(self.planes().highest_state()?)?;
             self.are_states_checked = true;
         }
+        let is_short = self.running.is_some() && progress.length <= SHORT_STEP;
         let (rule, auto) = (&self.rule, Setting::AutoEngine);
         match rule.kind() {
             Kind::Ranged(_) if algorithm != Algorithm::Auto => {
@@ -135,9 +134,9 @@ impl ManyStates {
                 bail!("the hashlife engine cannot run a rule with chance; use {auto}")
             }
             Kind::Ranged(_) => self.start()?.advance(progress),
-            _ if algorithm == Algorithm::HashLife => self.run_hashlife(progress, false),
-            _ if algorithm == Algorithm::Auto && self.grid.is_plane() && !rule.has_chance() => {
-                self.race(progress)
+            _ if algorithm == Algorithm::HashLife => self.hashlife_turn(progress, None),
+            _ if algorithm == Algorithm::Auto && self.grid.is_plane() && !rule.has_chance() && !is_short => {
+                self.take_turns(progress)
             }
             _ => self.start()?.advance(progress),
         }
