@@ -2,8 +2,8 @@
 
 use std::arch::x86_64::*;
 
+use super::job::{Job, run_with};
 use super::lanes::{Lanes, bitwise_operators, simd};
-use super::{Job, run_with};
 use crate::rule::Logic;
 use crate::tree::Rows;
 
@@ -17,6 +17,12 @@ pub(super) fn is_supported() -> bool {
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 pub(super) fn run<J: Job>(logic: &Logic, job: J) -> J::Output {
     run_with::<Avx2, J>(logic, job)
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[inline(never)]
+pub(super) fn with_features<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +48,10 @@ impl Lanes for Avx2 {
     const COUNT: usize = 4;
     type Block = [Self; 16];
 
+    #[inline(always)]
+    fn call_apart<T>(work: impl FnOnce() -> T) -> T {
+        simd!(with_features(work))
+    }
     #[inline(always)]
     fn splat(word: u64) -> Self {
         simd!(Self(_mm256_set1_epi64x(word as i64)))

@@ -4,8 +4,8 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::job::{Job, run_with};
 use super::lanes::{Lanes, bitwise_operators, simd};
-use super::{Job, run_with};
 use crate::rule::Logic;
 use crate::tree::Rows;
 
@@ -32,6 +32,12 @@ fn count_by_instruction(mut words: __m512i) -> Option<__m512i> {
 #[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2,popcnt")]
 pub(super) fn run<J: Job>(logic: &Logic, job: J) -> J::Output {
     run_with::<Avx512, J>(logic, job)
+}
+
+#[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2,popcnt")]
+#[inline(never)]
+pub(super) fn with_features<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 #[derive(Clone, Copy)]
@@ -65,6 +71,10 @@ impl Lanes for Avx512 {
     const COUNT: usize = 8;
     type Block = [Self; 8];
 
+    #[inline(always)]
+    fn call_apart<T>(work: impl FnOnce() -> T) -> T {
+        simd!(with_features(work))
+    }
     #[inline(always)]
     fn splat(word: u64) -> Self {
         simd!(Self(_mm512_set1_epi64(word as i64)))

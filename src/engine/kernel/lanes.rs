@@ -20,6 +20,13 @@ pub(crate) trait Lanes:
     /// neighbours are the same lane of the vectors before and after it.
     type Block: AsRef<[Self]> + AsMut<[Self]> + Copy;
 
+    /// Compiles `work` once, in a function of its own that has this instruction set, and not into every caller. It
+    /// must be `#[inline(always)]`. The default is for the processor's baseline, which on AArch64 has NEON.
+    #[inline(never)]
+    fn call_apart<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     fn splat(word: u64) -> Self;
     fn load(words: &[u64]) -> Self;
     fn store(self, words: &mut [u64]);

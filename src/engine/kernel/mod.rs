@@ -11,16 +11,18 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod block;
+mod job;
 mod lanes;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod stepper;
 pub(crate) mod strip;
-mod vectorise;
 
 use std::sync::LazyLock;
 
 pub(crate) use block::{evolve_block, rows_at_once, step_block, step_column};
+pub(crate) use job::Job;
+use job::run_with;
 pub(crate) use lanes::{Lanes, MOST_LANES};
 use stepper::Row;
 pub(crate) use stepper::{BATCH, Stepper};
@@ -37,12 +39,6 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
     }
-}
-
-/// Work to be done with some vector type and rule. `run` must be `#[inline(always)]`.
-pub(crate) trait Job {
-    type Output;
-    fn run<L: Lanes, S: Stepper<L>>(self, stepper: &mut S) -> Self::Output;
 }
 
 /// An instruction set that this processor has.
@@ -85,6 +81,21 @@ impl Simd {
             Level::Avx512 => 512,
             #[cfg(target_arch = "aarch64")]
             Level::Neon => 128,
+        }
+    }
+
+    /// Runs `work` as compiled for this instruction set, for plain loops over bytes that [`Lanes`] cannot do. It
+    /// must be `#[inline(always)]`, as must the functions that hold its loops.
+    #[inline(always)]
+    pub fn vectorise<T>(self, work: impl FnOnce() -> T) -> T {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: a `Simd` exists only for an instruction set that was detected.
+            Level::Avx2 => unsafe { avx2::with_features(work) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Level::Avx512 => unsafe { avx512::with_features(work) },
+            _ => u64::call_apart(work),
         }
     }
 
@@ -154,15 +165,6 @@ impl Kernel {
 #[inline(never)]
 fn run_portable<J: Job>(logic: &Logic, job: J) -> J::Output {
     run_with::<u64, J>(logic, job)
-}
-
-#[inline(always)]
-fn run_with<L: Lanes, J: Job>(logic: &Logic, job: J) -> J::Output {
-    match logic {
-        Logic::Life => job.run::<L, _>(&mut stepper::Life),
-        Logic::Counts(counts) => job.run::<L, _>(&mut stepper::ByCount::new(counts)),
-        Logic::Circuits(circuits) => job.run::<L, _>(&mut stepper::ByCircuit::new::<L>(circuits)),
-    }
 }
 
 #[cfg(test)]

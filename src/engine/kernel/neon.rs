@@ -2,8 +2,8 @@
 
 use std::arch::aarch64::*;
 
+use super::job::{Job, run_with};
 use super::lanes::{Lanes, bitwise_operators, simd};
-use super::{Job, run_with};
 use crate::rule::Logic;
 use crate::tree::Rows;
 

@@ -67,39 +67,12 @@ impl<L: Lanes> Stepper<L> for ByCircuit<'_> {
             rows[y].east.store(&mut columns[(2 * (BATCH + 2) + y) * L::COUNT..]);
         }
         let circuit = &self.circuits[usize::from(odd_generation)];
-        let output = match L::COUNT {
-            // SAFETY: vectors of these widths are used only once their instruction set is detected.
-            #[cfg(target_arch = "x86_64")]
-            4 => unsafe { run_avx2::<L>(circuit, words) },
-            // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            8 => unsafe { run_avx512::<L>(circuit, words) },
-            _ => run_baseline::<L>(circuit, words),
-        };
+        let output = L::call_apart(
+            #[inline(always)]
+            || Memory(&mut *words).run::<L>(circuit),
+        );
         Memory(words).load(output)
     }
-}
-
-// These compile the interpreter once for each instruction set, and not into every job.
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-#[inline(never)]
-fn run_avx2<L: Lanes>(circuit: &Circuit, words: &mut [u64]) -> Place {
-    Memory(words).run::<L>(circuit)
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f")]
-#[inline(never)]
-fn run_avx512<L: Lanes>(circuit: &Circuit, words: &mut [u64]) -> Place {
-    Memory(words).run::<L>(circuit)
-}
-
-/// NEON is part of the baseline of AArch64.
-#[inline(never)]
-fn run_baseline<L: Lanes>(circuit: &Circuit, words: &mut [u64]) -> Place {
-    Memory(words).run::<L>(circuit)
 }
 
 #[inline(always)]
