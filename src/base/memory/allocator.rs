@@ -41,10 +41,8 @@ pub struct CountingAllocator;
 // hard cap it only wakes another thread and sleeps.
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        stack::count_block(layout.size(), 1);
-        count(footprint(layout.size()));
         // SAFETY: the caller upholds `alloc`'s contract.
-        note_result(unsafe { System.alloc(layout) }, layout.size())
+        note_result(unsafe { System.alloc(layout) }, None, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
@@ -59,10 +57,8 @@ unsafe impl GlobalAlloc for CountingAllocator {
                 return pointer;
             }
         }
-        stack::count_block(layout.size(), 1);
-        count(footprint(layout.size()));
         // SAFETY: the caller upholds `alloc_zeroed`'s contract.
-        note_result(unsafe { System.alloc_zeroed(layout) }, layout.size())
+        note_result(unsafe { System.alloc_zeroed(layout) }, None, layout.size())
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
@@ -76,11 +72,8 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 
     unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        stack::count_block(layout.size(), -1);
-        stack::count_block(size, 1);
-        count(footprint(size) - footprint(layout.size()));
         // SAFETY: the pointer came from `System` with this layout.
-        note_result(unsafe { System.realloc(pointer, layout, size) }, size)
+        note_result(unsafe { System.realloc(pointer, layout, size) }, Some(layout.size()), size)
     }
 }
 
@@ -129,12 +122,19 @@ fn report(change: isize) {
     }
 }
 
+/// Counts a new block in place of any `old_size`, unless the system refused it. Nothing has touched its new pages
+/// yet, so a block that passes the hard cap is still held back in time.
 #[inline]
-fn note_result(pointer: *mut u8, size: usize) -> *mut u8 {
+fn note_result(pointer: *mut u8, old_size: Option<usize>, size: usize) -> *mut u8 {
     if pointer.is_null() {
         // Rust would abort.
         last_resort::hold(false);
-    } else if size >= LARGE {
+        return pointer;
+    }
+    old_size.inspect(|&old_size| stack::count_block(old_size, -1));
+    stack::count_block(size, 1);
+    count(footprint(size) - old_size.map_or(0, footprint));
+    if size >= LARGE {
         LARGE_BLOCK.store(size, Relaxed);
         // HashLife reads big tables at random, which huge pages make much faster.
         #[cfg(target_os = "linux")]
@@ -169,4 +169,16 @@ pub(crate) fn is_counted() -> bool {
         let _probe = std::hint::black_box(Vec::<u8>::with_capacity(4 * REPORT_AT as usize));
         ALLOCATED.load(Relaxed) != 0
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_that_the_system_refuses_is_not_counted() {
+        const SIZE: usize = isize::MAX as usize / 16;
+        assert!(note_result(std::ptr::null_mut(), None, SIZE).is_null());
+        assert!(allocated() < SIZE as u64 / 2);
+    }
 }
