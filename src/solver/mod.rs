@@ -5,7 +5,6 @@
 
 mod backtrack;
 mod cycle;
-mod engine;
 mod links;
 mod periodic;
 mod predecessor;
@@ -17,5 +16,5 @@ mod symmetry;
 mod tests;
 mod theory;
 
-pub use periodic::PeriodicSearch;
-pub use predecessor::PredecessorOptions;
+pub use self::periodic::PeriodicSearch;
+pub use self::predecessor::PredecessorOptions;

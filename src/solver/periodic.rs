@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashSet;
 
 use super::cycle::Cycle;
-use super::engine::{confirm, tables};
 use super::puzzle::Puzzle;
-use super::search::{Plan, search};
+use super::search::{Plan, confirm, search, tables};
 use super::symmetry;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;

@@ -4,9 +4,8 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::engine::{confirm, tables};
 use super::puzzle::{ALIVE, DEAD, Id, Puzzle};
-use super::search::{Plan, search};
+use super::search::{Plan, confirm, search, tables};
 use crate::board::Board;
 use crate::budget;
 use crate::error::Result;

@@ -5,21 +5,18 @@
 //! side, on several threads if there are many, and only then swapped in, so an interrupt loses nothing.
 
 mod block;
+pub(super) mod lookup;
 mod outline;
 mod sheet;
-mod update;
 
 use std::sync::Arc;
 
 use self::block::{Block, Place, RowSet, SIDE, locate, top_left};
+use self::lookup::Lookup;
 use self::outline::OUTLINE_BYTES;
-use self::sheet::Sheet;
-use self::update::Update;
-use super::cycle::CycleSkipper;
-use super::lookup::Lookup;
-use super::progress::Progress;
-use super::running::Running;
-use super::{MAX_LEVEL, pool};
+use self::sheet::{Sheet, Update};
+use super::progress::{CycleSkipper, Progress};
+use super::{MAX_LEVEL, Running, pool};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;

@@ -7,8 +7,7 @@
 use std::ops::Range;
 
 use super::band::{Band, Frame};
-use super::edges::{Edges, Join};
-use super::layout::{CellPlace, Layout, Words};
+use super::layout::{CellPlace, Edges, Join, Layout, Words};
 use super::plan::{Plan, Target};
 use super::sides::Sides;
 use crate::engine::kernel::Lanes;

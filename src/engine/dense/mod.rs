@@ -1,10 +1,9 @@
 //! The engine for grids with edges: every cell is a bit, and every bit is stepped.
 //!
-//! `layout` says where each cell is and `band` holds them; `ghosts` surrounds them as `edges` says, and
-//! `pass` steps them.
+//! `layout` says where each cell is and `band` holds them; `ghosts` surrounds them as the edges are joined,
+//! and `pass` steps them.
 
 mod band;
-mod edges;
 mod ghosts;
 mod interleave;
 mod layout;
@@ -13,13 +12,12 @@ mod plan;
 mod sides;
 
 use self::band::{Band, Count};
-use self::edges::Edges;
 use self::ghosts::Ghosts;
+use self::layout::Edges;
 pub(super) use self::layout::Layout;
 use self::pass::{Advance, Gather};
-use super::cycle::CycleSkipper;
 use super::kernel::{Kernel, Simd};
-use super::progress::Progress;
+use super::progress::{CycleSkipper, Progress};
 use super::{MAX_LEVEL, pool};
 use crate::budget;
 use crate::error::{Result, bail};

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::band::Frame;
-use super::edges::Join;
-use super::layout::{CellPlace, Layout, Words};
+use super::layout::{CellPlace, Join, Layout, Words};
 use crate::engine::kernel::Lanes;
 
 pub(super) struct Sides {

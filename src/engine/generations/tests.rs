@@ -2,9 +2,9 @@
 
 use super::BitPlanes;
 use crate::engine::kernel::Kernel;
-use crate::engine::patches::{self, testing::*};
-use crate::engine::plain;
+use crate::engine::patches;
 use crate::engine::progress::Progress;
+use crate::engine::testing::{self, Dice, agrees_with_plain};
 use crate::grid::Grid;
 use crate::int::Int;
 use crate::rule::{Generations, Kind, Rule};
@@ -60,6 +60,6 @@ fn an_oscillator_goes_any_distance() {
     let mut generation = Int::default();
     let mut engine = super::start(&start, generations(&rule), grid).unwrap();
     engine.advance(&mut Progress::new(&mut generation, &(10i128.pow(30) + 1).into())).unwrap();
-    assert_eq!(engine.to_planes(), plain::step(&start, &rule, grid, &generation).unwrap());
+    assert_eq!(engine.to_planes(), testing::step_plainly(&start, &rule, grid, &generation).unwrap());
     assert_eq!(engine.count_occupied(), Some(12));
 }

@@ -4,12 +4,11 @@ use std::sync::atomic::AtomicU64;
 
 use rustc_hash::FxHashMap;
 
+use super::HashLife;
 use super::arena::{Arena, Id};
 use super::halt::Halt;
-use super::heading::{Heading, PERIOD};
-use super::lanes::LaneRuns;
 use super::leaf::{Leaf, LeafRule};
-use super::{HashLife, ships};
+use super::streams::lanes::{self, Heading, LaneRuns, PERIOD};
 use crate::budget;
 use crate::engine::kernel::{Job, Kernel, Lanes, Stepper, evolve_block};
 use crate::error::Result;
@@ -52,13 +51,13 @@ impl LeafRule for Kernel {
         let all = centre(&if is_further { evolved(self, later, PERIOD, odd_start) } else { earlier });
         let ships = self.simd.vectorise(
             #[inline(always)]
-            || centre(&ships::second_layer(&earlier, &later, is_further)),
+            || centre(&lanes::second_layer(&earlier, &later, is_further)),
         );
         [std::array::from_fn(|y| all[y] & !ships[y]), std::array::from_fn(|y| all[y] & ships[y])]
     }
 
     fn lanes(&self, leaves: &[BitLeaf; 4], heading: Heading) -> Option<LaneRuns> {
-        ships::lanes(assemble(leaves), heading, |rows, from, by| evolved(self, rows, by, from % 2 == 1))
+        lanes::lanes_of(assemble(leaves), heading, |rows, from, by| evolved(self, rows, by, from % 2 == 1))
     }
 }
 

@@ -10,7 +10,7 @@ use super::arena::{Arena, Id, is_leaf};
 use super::halt::Halt;
 use super::leaf::{Leaf, LeafRule};
 use crate::budget;
-use crate::engine::lookup::Lookup;
+use crate::engine::bytes::lookup::Lookup;
 use crate::error::Result;
 use crate::geometry::set_bits;
 use crate::tree::{LEAF_LEVEL, Node, Planes, Rows, Tree, mix, try_quarters};
@@ -71,7 +71,7 @@ fn step<const WIDTH: usize>(lookup: &Lookup, cells: &mut [u8]) {
 
 /// One square in each of the planes.
 #[derive(Clone, Default)]
-pub(in crate::engine) struct Square {
+pub(crate) struct Square {
     occupied: Node,
     bits: [Node; 8],
 }

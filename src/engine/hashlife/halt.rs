@@ -2,7 +2,7 @@
 
 use crate::error::Error;
 
-pub(super) enum Halt {
+pub(crate) enum Halt {
     /// The arena must grow, or be collected.
     Full,
     /// The time or the work that was allowed is used up, or another thread has halted.

@@ -2,12 +2,11 @@
 
 use bytemuck::Pod;
 
-use super::heading::Heading;
-use super::lanes::LaneRuns;
-use super::set::Words;
+use super::arena::set::Words;
+use super::streams::lanes::{Heading, LaneRuns};
 
 /// The empty one is all zeros.
-pub(in crate::engine) trait Leaf: Pod {
+pub(crate) trait Leaf: Pod {
     /// The level of a node of four leaves.
     const PARENT_LEVEL: u32;
     /// Arrays of its size, of plain words and of atomic ones.
@@ -18,7 +17,7 @@ pub(in crate::engine) trait Leaf: Pod {
 }
 
 /// It holds nothing that changes, so any number of threads can share one.
-pub(in crate::engine) trait LeafRule: Clone + Sync {
+pub(crate) trait LeafRule: Clone + Sync {
     type Leaf: Leaf;
     /// What a square of cells is outside HashLife.
     type Square;

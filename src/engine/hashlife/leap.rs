@@ -9,13 +9,14 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use super::arena::{Id, Writer, is_overlay};
+use super::arena::memo::{CLAIMED, Span, UNKNOWN};
+use super::arena::{Arena, Id, Writer, is_overlay, squares};
 use super::halt::Halt;
-use super::heading::Heading;
 use super::leaf::{Leaf, LeafRule};
-use super::memo::{CLAIMED, Span, UNKNOWN};
-use super::{squares, streams};
+use super::streams;
+use super::streams::lanes::Heading;
 use crate::budget;
+use crate::engine::pool;
 
 /// Squares between looks at the limits.
 const VISITS_PER_CHECK: u64 = 64;
@@ -275,4 +276,58 @@ fn centres<R: LeafRule>(
         *group = [nw[3], ne[2], sw[1], se[0]];
     }
     writer.join_all(groups)
+}
+
+/// One attempt at a leap, on one thread or several, which lasts until it is done or any of them halts.
+pub(super) struct Attempt<'a, R: LeafRule> {
+    pub arena: &'a Arena<R::Leaf>,
+    pub rule: &'a R,
+    pub stride: Stride,
+    pub limits: Limits,
+}
+
+impl<R: LeafRule> Attempt<'_, R> {
+    /// The future of a square, and what all the threads have done.
+    pub fn run(&self, id: Id, level: u32, threads: usize) -> (Result<Id, Halt>, Record) {
+        if threads == 1 {
+            return self.take_part::<false>(id, level);
+        }
+        // The pool starts and joins the threads, which orders all that they do with what is before and after.
+        let mut parts: Vec<_> = (0..threads).map(|_| None).collect();
+        pool::for_each(&mut parts, |part| *part = Some(self.take_part::<true>(id, level)));
+        let (mut outcome, mut all) = (Err(Halt::Paused), Record::default());
+        for (own_outcome, own) in parts.into_iter().flatten() {
+            outcome = std::cmp::max_by_key(outcome, own_outcome, importance);
+            all.partials.extend(own.partials);
+            all.unfinished.extend(own.unfinished);
+            all.sample = all.sample.or(own.sample);
+            all.visits += own.visits;
+        }
+        (outcome, all)
+    }
+
+    fn take_part<const SHARED: bool>(&self, id: Id, level: u32) -> (Result<Id, Halt>, Record) {
+        let Self { arena, rule, stride, ref limits } = *self;
+        let mut leap = Leap::<R, SHARED> {
+            writer: arena.writer(SHARED),
+            rule,
+            stride,
+            limits,
+            record: Record::default(),
+            headings: Heading::SECOND_LAYER,
+        };
+        let outcome = leap.future(id, level);
+        limits.is_over.store(true, Relaxed);
+        (outcome, leap.record)
+    }
+}
+
+/// Of the threads' outcomes, the most important is the attempt's.
+fn importance(outcome: &Result<Id, Halt>) -> u8 {
+    match outcome {
+        Err(Halt::Paused) => 0,
+        Err(Halt::Full) => 1,
+        Ok(_) => 2,
+        Err(Halt::Failed(_)) => 3,
+    }
 }

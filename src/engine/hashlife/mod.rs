@@ -4,21 +4,11 @@
 //! cell under a [`Kernel`], and a byte to a cell under a diagram.
 
 mod arena;
-mod attempt;
 mod bit_leaves;
 mod byte_leaves;
-mod collector;
 mod halt;
-mod heading;
-mod index;
-mod lanes;
-mod layering;
 mod leaf;
 mod leap;
-mod memo;
-mod set;
-mod ships;
-mod squares;
 mod streams;
 #[cfg(test)]
 mod tests;
@@ -27,15 +17,14 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
-use self::arena::{Arena, Id};
-use self::attempt::Attempt;
-use self::collector::Collector;
+use self::arena::collector::Collector;
+use self::arena::memo::{Span, UNKNOWN};
+use self::arena::{Arena, Id, squares};
 use self::halt::Halt;
-use self::layering::Layering;
-pub(super) use self::layering::Streams;
 pub(super) use self::leaf::LeafRule;
-use self::leap::{Limits, Record, Stride};
-use self::memo::{Span, UNKNOWN};
+use self::leap::{Attempt, Limits, Record, Stride};
+use self::streams::layering::Layering;
+pub(super) use self::streams::layering::Streams;
 use super::kernel::Kernel;
 use crate::budget;
 use crate::error::Result;

@@ -106,7 +106,6 @@ impl Simd {
     }
 
     /// The value of `LIFEBOX_SIMD`, if it was meant as a cap and is none.
-    #[cfg(feature = "cli")]
     pub fn unknown_cap() -> Option<String> {
         Some(Self::cap()).filter(|name| !name.is_empty() && Self::width_of(name).is_none())
     }

@@ -9,18 +9,13 @@ mod layout;
 mod method;
 mod round;
 mod store;
-#[cfg(test)]
-pub(super) mod testing;
 
-pub(super) use layout::{Piece, around, bounds_of_bits, moved, widened};
-pub(super) use method::{Method, Round, Update};
-use round::Patches;
-pub(super) use store::Store;
-
-use super::MAX_LEVEL;
-use super::cycle::CycleSkipper;
-use super::progress::Progress;
-use super::running::Running;
+pub(super) use self::layout::{Piece, around, bounds_of_bits, moved, widened};
+pub(super) use self::method::{Method, Round, Update};
+use self::round::Patches;
+pub(super) use self::store::Store;
+use super::progress::{CycleSkipper, Progress};
+use super::{MAX_LEVEL, Running};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::{Cell, Rect, low_bits};

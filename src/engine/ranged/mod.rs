@@ -8,16 +8,14 @@ mod sums;
 #[cfg(test)]
 mod tests;
 mod update;
-mod verdict;
 mod window;
 
-use sums::{RUN, Sum};
-use update::Counter;
-use window::Window;
-
+use self::sums::{RUN, Sum};
+use self::update::Counter;
+use self::window::Window;
+use super::Running;
 use super::kernel::Simd;
 use super::patches::{self, Method, Piece, Round, Store, Update};
-use super::running::Running;
 use crate::error::Result;
 use crate::geometry::{Cell, Rect, low_bits, set_bits};
 use crate::grid::Grid;

@@ -1,7 +1,7 @@
 //! The engine against the plain one.
 
 use super::plan::Plan;
-use crate::engine::patches::testing::*;
+use crate::engine::testing::{Dice, agrees_with_plain};
 use crate::grid::Grid;
 use crate::rule::{Kind, Ranged, Rule};
 

@@ -12,7 +12,6 @@ mod replay;
 mod round;
 mod ships;
 mod small;
-mod snapshot;
 #[cfg(test)]
 mod tests;
 mod update;
@@ -23,9 +22,8 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use self::cells::{Cells, Neighbours, OWN, ROUND, SIDE, Start};
-use self::read::{Count, Edits, Peek};
-use self::ships::{FLIGHT, Ships};
-use self::snapshot::{Snapshot, Snapshots};
+use self::read::{Count, Edits, Peek, Snapshot, Snapshots};
+use self::small::{FLIGHT, Ships};
 use self::update::{Mark, Outcome, Worker};
 use super::kernel::Kernel;
 use crate::budget;

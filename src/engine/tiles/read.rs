@@ -1,4 +1,7 @@
-//! Reading tiles: part of the way through a round, and their population at its end.
+//! Reading tiles: part of the way through a round, their population, and as a tree.
+//!
+//! The trees of an edited plane are kept, so that the next costs only what has changed. A tile that sleeps is the
+//! same at the same generation of every round, so there is a tree for each.
 
 use std::ops::Range;
 
@@ -6,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::cells::{Cells, OWN, ROUND, SIDE, Start};
 use crate::engine::kernel::{Job, Lanes, Stepper, evolve_block};
-use crate::tree::Rows;
+use crate::tree::{Rows, Tree};
 
 /// Cells of a tile's block that were toggled after some generations of the latest round.
 pub(super) struct Edit {
@@ -74,5 +77,58 @@ impl Job for Count<'_> {
             }
         }
         total.sum()
+    }
+}
+
+/// Below this many tiles, making a whole tree is cheap enough.
+const FEWEST_TILES: usize = 64;
+
+pub(super) struct Snapshot {
+    pub tree: Tree,
+    /// The tiles that have been updated or edited since. One may come twice.
+    pub outdated: Vec<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Snapshots {
+    /// By how far the end of the round was ahead.
+    kept: [Option<Snapshot>; ROUND],
+    any_kept: bool,
+    /// Whether a cell has been toggled since the last tree was made.
+    edited: bool,
+}
+
+impl Snapshots {
+    pub fn note_edit(&mut self) {
+        self.edited = true;
+    }
+
+    /// Notes that some tiles may have changed, and drops the trees that are no longer worth mending.
+    #[inline]
+    pub fn outdate(&mut self, tiles: &[u32], tile_count: usize) {
+        if self.any_kept {
+            for kept in &mut self.kept {
+                kept.take_if(|snapshot| snapshot.outdated.len() + tiles.len() > tile_count);
+                kept.iter_mut().for_each(|snapshot| snapshot.outdated.extend_from_slice(tiles));
+            }
+            self.any_kept = self.kept.iter().any(Option::is_some);
+        }
+    }
+
+    /// Has `make` give the present tree, from an earlier one if there is one.
+    pub fn renew(
+        &mut self,
+        ahead: usize,
+        tile_count: usize,
+        make: impl FnOnce(Option<Snapshot>) -> Tree,
+    ) -> Tree {
+        let earlier = self.kept[ahead].take();
+        let is_wanted = std::mem::take(&mut self.edited) || earlier.is_some();
+        let tree = make(earlier);
+        if is_wanted && tile_count >= FEWEST_TILES {
+            self.kept[ahead] = Some(Snapshot { tree: tree.clone(), outdated: Vec::new() });
+            self.any_kept = true;
+        }
+        tree
     }
 }

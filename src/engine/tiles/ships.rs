@@ -7,12 +7,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::{Cells, ROUND, SIDE, Start};
-use super::small::{SIZE, Small, evolve_alone};
+use super::small::{FLIGHT, SIZE, Ship, Small, evolve_alone};
 use super::{Tiles, split};
 use crate::geometry::{Cell, set_bits};
-
-/// The rounds for which a ship is cleared at a time.
-pub(super) const FLIGHT: i64 = 32;
 
 /// Two ships this far apart at the start of a round do not affect each other during it.
 const CLEARANCE: i64 = (SIZE + 2 * ROUND + 2) as i64;
@@ -22,28 +19,6 @@ const AREA: i64 = 4 * SIDE as i64;
 
 /// A ship that is out of the tiles repays looking through about this many.
 const TILES_PER_SHIP: usize = 128;
-
-/// A small pattern that a round moves by `shift`.
-#[derive(Clone, Copy)]
-struct Ship {
-    pattern: u64,
-    corner: Cell,
-    shift: Cell,
-    is_flying: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Ships {
-    /// Where they were when they were cleared, and the rounds since then.
-    flying: Vec<Ship>,
-    pub rounds: i64,
-}
-
-impl Ships {
-    pub fn are_flying(&self) -> bool {
-        !self.flying.is_empty()
-    }
-}
 
 impl Ship {
     fn after(self, rounds: i64) -> Self {

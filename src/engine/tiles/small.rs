@@ -3,6 +3,7 @@
 use super::cells::{BORDER, Cells, Neighbours, OWN, ROUND, SIDE, Start, neighbours_within, sides};
 use super::read::Peek;
 use crate::engine::kernel::{Kernel, Lanes};
+use crate::geometry::Cell;
 use crate::tree::Rows;
 
 /// A small pattern fits a square this wide, so its cells are one word.
@@ -151,5 +152,30 @@ impl Future {
             future.rows[TOP - PLACE..][..64].copy_from_slice(&block);
         }
         future
+    }
+}
+
+/// The rounds for which a ship is cleared at a time.
+pub(super) const FLIGHT: i64 = 32;
+
+/// A small pattern that a round moves by `shift`.
+#[derive(Clone, Copy)]
+pub(super) struct Ship {
+    pub pattern: u64,
+    pub corner: Cell,
+    pub shift: Cell,
+    pub is_flying: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Ships {
+    /// Where they were when they were cleared, and the rounds since then.
+    pub flying: Vec<Ship>,
+    pub rounds: i64,
+}
+
+impl Ships {
+    pub fn are_flying(&self) -> bool {
+        !self.flying.is_empty()
     }
 }

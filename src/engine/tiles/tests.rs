@@ -6,10 +6,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::Tiles;
-use crate::engine::Algorithm;
 use crate::engine::kernel::{Kernel, Simd};
-use crate::engine::progress::Progress;
-use crate::engine::two_state::TwoState;
+use crate::engine::{Algorithm, Universe};
 use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::int::Int;
@@ -49,15 +47,16 @@ fn edits_at_any_generation_agree_with_a_torus() {
         let tree = things.fold(Tree::default(), |tree, (name, index)| {
             tree.union(&field(name, 5).shift_by((660 + 22 * index, 660 + 20 * index)).unwrap()).unwrap()
         });
-        let mut torus = TwoState::new(tree.clone(), block_rule(rule), Grid::torus(1728, 1728).unwrap());
+        let mut torus =
+            Universe::new(tree.clone().into(), rule.parse().unwrap(), Grid::torus(1728, 1728).unwrap());
         let new = |simd| Tiles::new(&tree, Kernel { simd, ..Kernel::new(block_rule(rule)) }, false).unwrap();
         let (mut planes, mut generation) = (Simd::supported().map(new).collect::<Vec<_>>(), Int::default());
         for turn in 0..90 {
             let steps = if turn == 30 { 320 } else { 1 + pick(5) };
-            torus.advance(&mut Progress::new(&mut generation, &steps.into()), Algorithm::Dense).unwrap();
+            torus.advance(&mut generation, &steps.into(), Algorithm::Dense).unwrap();
             let (x, y) = (48 * (14 + pick(7)) - 12 + pick(22), 48 * (14 + pick(7)) - 12 + pick(22));
             let edits: Vec<Cell> = (0..pick(7)).map(|_| (x + pick(3), y + pick(3))).collect();
-            edits.iter().for_each(|&cell| torus.toggle(cell));
+            edits.iter().for_each(|&cell| torus.set_state(cell, 1 - torus.state(cell)));
             for tiles in &mut planes {
                 step(tiles, steps as u64, !(30..60).contains(&turn));
                 edits.iter().for_each(|&cell| tiles.toggle(cell));

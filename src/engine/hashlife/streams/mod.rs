@@ -8,12 +8,14 @@
 //! then it goes on drifting for as long as it can be told, and keeps to its lanes. Two such layers, in lanes
 //! out of each other's reach, never have a cell with neighbours in both. That holds under any rule.
 
+pub(super) mod lanes;
+pub(super) mod layering;
+
+use self::lanes::{Heading, LaneRuns};
+use super::arena::memo::{Span, UNKNOWN};
 use super::arena::{Id, Writer};
 use super::halt::Halt;
-use super::heading::Heading;
-use super::lanes::LaneRuns;
 use super::leaf::{Leaf, LeafRule};
-use super::memo::{Span, UNKNOWN};
 use crate::budget;
 
 /// Stands for the list of a square's lanes when it does not drift. No list has this number, and notes are
@@ -30,7 +32,7 @@ const MOST_NEW_SQUARES: u32 = 2048;
 
 /// Whether two layers are shown to drift in opposite directions, out of each other's reach. A heading that
 /// fits the second is moved to the front of the `headings`, since the next square probably has the same.
-pub(super) fn never_meet<R: LeafRule>(
+pub(crate) fn never_meet<R: LeafRule>(
     writer: &mut Writer<'_, R::Leaf>,
     rule: &R,
     layers: [Id; 2],

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigInt;
 
-use super::hashlife::{HashLife, LeafRule};
-use super::progress::Progress;
 use super::race::Race;
 use crate::budget;
+use crate::engine::hashlife::{HashLife, LeafRule};
+use crate::engine::progress::Progress;
 use crate::error::Result;
 use crate::int::Int;
 

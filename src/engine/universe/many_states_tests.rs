@@ -1,10 +1,10 @@
 //! The engines for diagrams, and the choice among engines, against the plain oracle.
 
-use super::ManyStates;
+use super::many_states::ManyStates;
 use crate::budget::Budget;
+use crate::engine::Algorithm;
 use crate::engine::progress::Progress;
-use crate::engine::samples::{self, MOORE, VON_NEUMANN, planes_of, rule_of, scatter};
-use crate::engine::{Algorithm, plain};
+use crate::engine::testing::{self, MOORE, VON_NEUMANN, planes_of, rule_of, scatter};
 use crate::error::{ErrorKind, Result};
 use crate::grid::Grid;
 use crate::int::Int;
@@ -37,11 +37,11 @@ fn generations(base: &str, states: usize) -> Rule {
 
 fn rules_without_chance(seed: u64) -> Vec<Rule> {
     let diagrams = [
-        samples::chaotic(seed, 3, MOORE),
-        samples::chaotic(seed, 256, VON_NEUMANN),
-        samples::sluggish(seed, 2, &[8, 4, 0]),
-        samples::sluggish(seed, 9, MOORE),
-        samples::drift(29, [0, 1, 2, 3, 5, 6, 7, 8][seed as usize % 8]),
+        testing::chaotic(seed, 3, MOORE),
+        testing::chaotic(seed, 256, VON_NEUMANN),
+        testing::sluggish(seed, 2, &[8, 4, 0]),
+        testing::sluggish(seed, 9, MOORE),
+        testing::drift(29, [0, 1, 2, 3, 5, 6, 7, 8][seed as usize % 8]),
     ];
     diagrams.into_iter().map(rule_of).chain([generations("B2-a3/S34", 5)]).collect()
 }
@@ -56,7 +56,8 @@ fn advance(
 }
 
 fn oracle(start: &Planes, rule: &Rule, grid: Grid, generations: std::ops::Range<i64>) -> Planes {
-    generations.fold(start.clone(), |planes, at| plain::step(&planes, rule, grid, &at.into()).unwrap())
+    generations
+        .fold(start.clone(), |planes, at| testing::step_plainly(&planes, rule, grid, &at.into()).unwrap())
 }
 
 /// Steps a soup by uneven amounts, on each number of threads, with edits in between.
@@ -95,7 +96,7 @@ fn every_grid_agrees() {
         let grid: Grid = grid.parse().unwrap();
         let algorithm = if grid.is_plane() { Algorithm::Tiles } else { Algorithm::Dense };
         let mut rules = rules_without_chance(seed);
-        rules.push(rule_of(samples::by_chance(seed, 4, VON_NEUMANN)));
+        rules.push(rule_of(testing::by_chance(seed, 4, VON_NEUMANN)));
         (seed..).zip(rules).for_each(|(seed, rule)| agrees_with_oracle(seed, &rule, grid, algorithm));
     }
 }
@@ -103,7 +104,7 @@ fn every_grid_agrees() {
 #[test]
 fn rules_that_stir_empty_space_agree() {
     for (seed, grid) in (0..).zip(FINITE) {
-        let rule = rule_of(samples::clock(5, (seed % 2 == 0).then_some(u64::MAX / 3)));
+        let rule = rule_of(testing::clock(5, (seed % 2 == 0).then_some(u64::MAX / 3)));
         agrees_with_oracle(seed, &rule, grid.parse().unwrap(), Algorithm::Auto);
     }
 }
@@ -123,7 +124,7 @@ fn a_drifting_cell_crosses_every_edge() {
     for grid in ["T34+5,3", "T3,34-2", "K34*+1,3", "K3,33*", "C34,5", "S33", "T0,2"] {
         let grid: Grid = grid.parse().unwrap();
         for from in [0, 1, 2, 3, 5, 6, 7, 8] {
-            let (rule, start) = (rule_of(samples::drift(3, from)), planes_of([((1, 0), 2)]));
+            let (rule, start) = (rule_of(testing::drift(3, from)), planes_of([((1, 0), 2)]));
             let mut cells = ManyStates::new(start.clone(), rule.clone(), grid);
             advance(&mut cells, &mut Int::default(), 70, Algorithm::Auto).unwrap();
             assert_eq!(*cells.planes(), oracle(&start, &rule, grid, 0..70), "from {from} on {grid}");
@@ -136,7 +137,7 @@ fn the_plane_is_crossed_beyond_64_bits() {
     let start = planes_of(scatter(1, 200, Grid::plane(), 5).take(30));
     let far: Int = "2^100".parse::<Int>().unwrap() + 77.into();
     for algorithm in [Algorithm::HashLife, Algorithm::Auto] {
-        let mut cells = ManyStates::new(start.clone(), rule_of(samples::drift(200, 0)), Grid::plane());
+        let mut cells = ManyStates::new(start.clone(), rule_of(testing::drift(200, 0)), Grid::plane());
         let mut generation = Int::default();
         for count in [far.clone(), 3.into()] {
             advance(&mut cells, &mut generation, count, algorithm).unwrap();
@@ -148,7 +149,7 @@ fn the_plane_is_crossed_beyond_64_bits() {
 
 #[test]
 fn a_grid_that_repeats_skips_whole_cycles() {
-    let (grid, rule) = (Grid::torus(35, 6).unwrap(), rule_of(samples::drift(4, 0)));
+    let (grid, rule) = (Grid::torus(35, 6).unwrap(), rule_of(testing::drift(4, 0)));
     let start = planes_of(scatter(2, 4, grid, 0).take(50));
     let (mut cells, mut generation) = (ManyStates::new(start.clone(), rule.clone(), grid), Int::default());
     advance(&mut cells, &mut generation, (210_i128 << 90) + 11, Algorithm::Auto).unwrap();
@@ -159,7 +160,7 @@ fn a_grid_that_repeats_skips_whole_cycles() {
 /// Two cells come back to the same states again and again, and yet their future differs.
 #[test]
 fn chance_skips_no_cycles() {
-    let (grid, rule) = (Grid::torus(2, 1).unwrap(), rule_of(samples::clock(3, Some(u64::MAX / 2))));
+    let (grid, rule) = (Grid::torus(2, 1).unwrap(), rule_of(testing::clock(3, Some(u64::MAX / 2))));
     let (mut cells, mut generation) =
         (ManyStates::new(Planes::default(), rule.clone(), grid), Int::default());
     let mut expected = Planes::default();
@@ -172,7 +173,7 @@ fn chance_skips_no_cycles() {
 
 #[test]
 fn a_step_that_is_stopped_rests_at_a_whole_generation() {
-    let rule = rule_of(samples::chaotic(3, 5, MOORE));
+    let rule = rule_of(testing::chaotic(3, 5, MOORE));
     let start = planes_of(scatter(3, 5, Grid::plane(), 8).take(200));
     for algorithm in [Algorithm::Tiles, Algorithm::HashLife, Algorithm::Auto] {
         let (mut cells, mut generation) =
@@ -190,7 +191,7 @@ fn a_step_that_is_stopped_rests_at_a_whole_generation() {
 
 #[test]
 fn what_cannot_run_is_refused_and_nothing_is_lost() {
-    let (stirring, chancy) = (rule_of(samples::clock(3, None)), rule_of(samples::by_chance(1, 4, MOORE)));
+    let (stirring, chancy) = (rule_of(testing::clock(3, None)), rule_of(testing::by_chance(1, 4, MOORE)));
     let ranged: Rule = "R2,C0,M0,S2..3,B3..4,NM".parse().unwrap();
     for (rule, grid, state, algorithm, words) in [
         (&stirring, "plane", 1, Algorithm::Auto, "needs a finite grid"),

@@ -1,12 +1,12 @@
 //! Making squares from the parts of others. Each step is done to both layers of an overlay.
 
-use super::arena::{Arena, Id, Writer, is_overlay};
-use super::halt::Halt;
-use super::leaf::Leaf;
+use super::{Arena, Id, Writer, is_overlay};
+use crate::engine::hashlife::halt::Halt;
+use crate::engine::hashlife::leaf::Leaf;
 
 /// The children of the five squares that lie across the joins of four corners.
 #[inline(always)]
-pub(super) fn across<L: Leaf>(arena: &Arena<L>, corners: [Id; 4]) -> [[Id; 4]; 5] {
+pub(crate) fn across<L: Leaf>(arena: &Arena<L>, corners: [Id; 4]) -> [[Id; 4]; 5] {
     let [nw, ne, sw, se] = arena.children_of(corners);
     [
         [nw[1], ne[0], nw[3], ne[2]],
@@ -18,7 +18,7 @@ pub(super) fn across<L: Leaf>(arena: &Arena<L>, corners: [Id; 4]) -> [[Id; 4]; 5
 }
 
 #[inline(always)]
-pub(super) fn has_overlay(groups: &[[Id; 4]]) -> bool {
+pub(crate) fn has_overlay(groups: &[[Id; 4]]) -> bool {
     is_overlay(groups.as_flattened().iter().fold(0, |any, id| any | id))
 }
 
@@ -96,7 +96,7 @@ impl<L: Leaf> Writer<'_, L> {
 }
 
 /// Whether all of a square's cells are in its central quarter. It is larger than a node of leaves.
-pub(super) fn has_empty_rim<L: Leaf>(arena: &Arena<L>, id: Id) -> bool {
+pub(crate) fn has_empty_rim<L: Leaf>(arena: &Arena<L>, id: Id) -> bool {
     arena.layers(id).into_iter().all(|layer| {
         let quarters = arena.children_of(arena.children(layer));
         (0..4).all(|q| (0..4).all(|i| i == 3 - q || quarters[q][i] == 0))

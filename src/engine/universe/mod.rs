@@ -1,9 +1,18 @@
 //! [`Universe`]: cells that can be read, edited and stepped under one rule on one grid.
 
+mod many_states;
+#[cfg(test)]
+mod many_states_tests;
+mod race;
+mod turns;
+mod two_state;
+#[cfg(test)]
+mod two_state_tests;
+
+use self::many_states::ManyStates;
+use self::two_state::TwoState;
 use super::Algorithm;
-use super::many::ManyStates;
 use super::progress::Progress;
-use super::two_state::TwoState;
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
@@ -80,7 +89,6 @@ impl Universe {
     }
 
     /// Whether the planes can be had without converting.
-    #[cfg(feature = "script")]
     pub fn is_ready(&self) -> bool {
         match &self.cells {
             Cells::Two(cells) => cells.ready_tree().is_some(),

@@ -5,15 +5,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::arena::{Arena, Id, Writer};
-use super::attempt::Attempt;
-use super::collector::Collector;
-use super::halt::Halt;
-use super::heading::Heading;
-use super::leaf::LeafRule;
-use super::leap::{Limits, SAMPLED_LEVEL, Stride};
-use super::streams::never_meet;
+use super::lanes::Heading;
+use super::never_meet;
 use crate::budget;
+use crate::engine::hashlife::arena::collector::Collector;
+use crate::engine::hashlife::arena::{Arena, Id, Writer};
+use crate::engine::hashlife::halt::Halt;
+use crate::engine::hashlife::leaf::LeafRule;
+use crate::engine::hashlife::leap::{Attempt, Limits, SAMPLED_LEVEL, Stride};
 
 /// Squares worked out between samples: at least so many, and this fraction of all so far.
 const SHORTEST_INTERVAL: u64 = 1 << 13;
@@ -31,7 +30,7 @@ const ENOUGH_SCORE: u32 = 12;
 
 /// Whether to keep streams of spaceships apart.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::engine) enum Streams {
+pub(crate) enum Streams {
     Never,
     WhereItPays,
     Always,
@@ -59,7 +58,7 @@ impl Evidence {
     }
 }
 
-pub(super) struct Layering {
+pub(crate) struct Layering {
     pub streams: Streams,
     evidence: Evidence,
     next_look: u64,

@@ -1,19 +1,16 @@
 //! Holding cells under any rule but a two-state one on the 3×3 block, in the engine that suits it.
 
-mod plane;
-#[cfg(test)]
-mod tests;
-
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
-use super::bytes::Bytes;
-use super::hashlife::HashLife;
-use super::lookup::Lookup;
-use super::progress::Progress;
 use super::race::Race;
-use super::running::Running;
-use super::turn::{SHORT_STEP, TakesTurns};
-use super::{Algorithm, generations, ranged};
+use super::turns::{SHORT_STEP, TakesTurns, Turn, kept, run_slices};
+use crate::budget;
+use crate::engine::bytes::lookup::Lookup;
+use crate::engine::bytes::{BYTES_PER_LEAF, Bytes};
+use crate::engine::hashlife::HashLife;
+use crate::engine::progress::Progress;
+use crate::engine::{Algorithm, MAX_LEVEL, Running, generations, ranged};
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::grid::Grid;
@@ -165,5 +162,54 @@ impl ManyStates {
             (None, Kind::Block(_) | Kind::Ranged(_)) => bail!("the rule {} has no diagram", self.rule),
         };
         Ok(self.lookup.insert(lookup).clone())
+    }
+}
+
+/// While HashLife is this many times as fast, measuring its rival again would cost more than it tells.
+const CLEAR_LEAD: f64 = 1.5;
+
+/// Converting a leaf with states takes about as long as converting this many tiles.
+const TILES_PER_LEAF: u64 = 8;
+
+impl TakesTurns for ManyStates {
+    const TRACKS_SIZE: bool = false;
+
+    fn race(&mut self) -> &mut Race {
+        &mut self.race
+    }
+
+    fn size(&mut self) -> Option<u64> {
+        if self.running.is_none() {
+            let cells = self.planes().occupied();
+            let leaves = cells.expanded_leaves();
+            if cells.level() > MAX_LEVEL || leaves > budget::free_memory() / BYTES_PER_LEAF {
+                return None;
+            }
+            self.size = TILES_PER_LEAF * leaves + 1;
+        }
+        Some(self.size)
+    }
+
+    fn rival_turn(&mut self, progress: &mut Progress<'_>) -> Result<()> {
+        self.start()?;
+        let Some(running) = &mut self.running else { return Ok(()) };
+        run_slices(&mut self.race, progress, (1, true), |progress, limit| {
+            Ok((progress.part(limit, |part| running.advance(part))?, self.size))
+        })
+    }
+
+    fn hashlife_turn(&mut self, progress: &mut Progress<'_>, size: Option<u64>) -> Result<()> {
+        let (started, lookup) = (Instant::now(), self.lookup()?);
+        let mut hashlife = self.hashlife.take().unwrap_or_else(|| Box::new(HashLife::new(lookup)));
+        hashlife.load(self.planes())?;
+        let before = progress.remaining.clone();
+        let clear_lead = self.race.latest_pace / CLEAR_LEAD;
+        let turn = Turn { race: &mut self.race, size, clear_lead, started, alternates: false };
+        let result = turn.run(&mut hashlife, progress);
+        if progress.remaining != before {
+            (self.running, self.planes) = (None, hashlife.export().into());
+        }
+        self.hashlife = kept(hashlife);
+        result
     }
 }

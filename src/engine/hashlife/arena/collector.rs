@@ -2,15 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::arena::{Arena, Id, is_leaf, is_overlay};
-use super::halt::Halt;
-use super::leaf::Leaf;
 use super::memo::{Span, UNKNOWN};
+use super::{Arena, Id, is_leaf, is_overlay};
 use crate::budget;
+use crate::engine::hashlife::halt::Halt;
+use crate::engine::hashlife::leaf::Leaf;
 use crate::tree::try_quarters;
 
 /// Copies what is still needed. The old arena stays whole, so this can be interrupted.
-pub(super) struct Collector<'a, L: Leaf> {
+pub(crate) struct Collector<'a, L: Leaf> {
     old: &'a Arena<L>,
     pub new: Arena<L>,
     copies: FxHashMap<Id, Id>,

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::Algorithm;
-use super::dense::{Dense, Layout};
-use super::kernel::{BATCH, Kernel, Simd};
-use super::progress::Progress;
 use super::two_state::TwoState;
 use crate::budget::Budget;
+use crate::engine::Algorithm;
+use crate::engine::dense::{Dense, Layout};
+use crate::engine::kernel::{BATCH, Kernel, Simd};
+use crate::engine::progress::Progress;
 use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::int::Int;

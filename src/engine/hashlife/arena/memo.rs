@@ -8,12 +8,12 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 /// A result that has not been worked out, and one that a thread has set out to. No square has these numbers.
-pub(super) const UNKNOWN: u32 = u32::MAX;
-pub(super) const CLAIMED: u32 = u32::MAX - 1;
+pub(crate) const UNKNOWN: u32 = u32::MAX;
+pub(crate) const CLAIMED: u32 = u32::MAX - 1;
 
 /// Which of the results. Each is the square's central quarter.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Span {
+pub(crate) enum Span {
     /// After as many generations as the square can tell: a quarter of its side.
     Full = 0,
     /// After the current leap, where that is shorter.
@@ -21,7 +21,7 @@ pub(super) enum Span {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Memo<'a>(pub &'a AtomicU64);
+pub(crate) struct Memo<'a>(pub &'a AtomicU64);
 
 impl Memo<'_> {
     #[inline(always)]

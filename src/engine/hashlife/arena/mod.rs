@@ -3,33 +3,38 @@
 //! A square is a leaf, a node of four squares, or an *overlay* of two squares whose cells are all there at
 //! once. Only `streams` makes overlays, and no node has one for a child.
 
+pub(super) mod collector;
+pub(super) mod memo;
+pub(super) mod set;
+pub(super) mod squares;
+
 use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use self::memo::{Memo, Span, UNKNOWN};
+use self::set::{Numbers, Set};
 use super::halt::Halt;
 use super::leaf::Leaf;
-use super::memo::{Memo, Span, UNKNOWN};
-use super::set::{Numbers, Set};
 use crate::engine::kernel::prefetch;
 
 /// A square, with flags for its kind. 0 is the empty square of every size.
-pub(super) type Id = u32;
+pub(crate) type Id = u32;
 const LEAF: Id = 1 << 31;
 const OVERLAY: Id = 1 << 30;
 
-pub(super) fn is_leaf(id: Id) -> bool {
+pub(crate) fn is_leaf(id: Id) -> bool {
     id & LEAF != 0
 }
 
-pub(super) fn is_overlay(id: Id) -> bool {
+pub(crate) fn is_overlay(id: Id) -> bool {
     id & OVERLAY != 0
 }
 
 /// Two words of children, and a [`Memo`]. Overlays, notes and lists are nodes with impossible children.
 type Node = [AtomicU64; 3];
 
-pub(super) struct Arena<L: Leaf> {
+pub(crate) struct Arena<L: Leaf> {
     nodes: Set<Node>,
     leaves: Set<L::Stored>,
     pub max_bytes: usize,
@@ -167,7 +172,7 @@ impl<L: Leaf> Arena<L> {
 }
 
 /// One thread's way to add squares. It cannot make the arena grow, and halts when that is full.
-pub(super) struct Writer<'a, L: Leaf> {
+pub(crate) struct Writer<'a, L: Leaf> {
     pub arena: &'a Arena<L>,
     nodes: Numbers,
     leaves: Numbers,

@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::kernel::Simd;
 use crate::budget;
+use crate::engine::kernel::Simd;
 use crate::error::{Result, bail};
 use crate::rule::{Diagram, Generations, OWN_CELL};
 
@@ -16,7 +16,7 @@ const MAX_MERGED: usize = 1 << 14;
 
 const MAX_ENTRIES: usize = 1 << u16::BITS;
 
-pub(super) struct Lookup {
+pub(crate) struct Lookup {
     pub diagram: Diagram,
     pub simd: Simd,
     /// None if a layer is too wide for 16 bits. The diagram is then followed a cell at a time.
