@@ -109,7 +109,6 @@ impl Grid {
     }
 
     /// Where the game's cursor starts: (39, 24) on the classic board.
-    #[cfg(feature = "script")]
     pub(crate) fn cursor_start(&self) -> Cell {
         ((self.width - 1) / 2, (self.height - 1) / 2)
     }

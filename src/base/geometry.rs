@@ -105,13 +105,11 @@ impl Bitmap {
     }
 
     /// Pixels outside the picture are dead.
-    #[cfg(feature = "script")]
     pub fn get(&self, x: usize, y: usize) -> bool {
         x < self.width && y < self.height && self.pixels[y * self.width + x]
     }
 
     /// Ignores a pixel outside the picture.
-    #[cfg(feature = "script")]
     pub fn light(&mut self, x: i64, y: i64) {
         if (0..self.width as i64).contains(&x) && (0..self.height as i64).contains(&y) {
             self.pixels[y as usize * self.width + x as usize] = true;

@@ -28,7 +28,6 @@ pub struct Int(pub(crate) BigInt);
 
 impl Int {
     /// In full while that is short, and otherwise as `1.23e45`.
-    #[cfg(feature = "cli")]
     pub(crate) fn abridged(&self) -> String {
         let digits = self.to_string();
         let (sign, digits) = digits.split_at(usize::from(self.is_negative()));

@@ -4,7 +4,6 @@ use std::fmt;
 use std::sync::OnceLock;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "script"), expect(dead_code, reason = "some are the sandbox's"))]
 pub(crate) enum Setting {
     MaxMemory,
     Timeout,
@@ -21,7 +20,6 @@ pub(crate) enum Setting {
 static NAMES: OnceLock<fn(Setting) -> &'static str> = OnceLock::new();
 
 impl Setting {
-    #[cfg(feature = "cli")]
     pub fn name_all(names: fn(Self) -> &'static str) {
         NAMES.get_or_init(|| names);
     }

@@ -49,7 +49,6 @@ pub(crate) fn wrap(text: &str, indent: &str, width: usize) -> String {
 
 /// A path as someone typed it or dropped it on the terminal: perhaps in quotes, with `\` before spaces and signs,
 /// or starting with `~/`.
-#[cfg(feature = "cli")]
 pub(crate) fn typed_path(text: &str) -> std::path::PathBuf {
     let text = text.trim();
     let text = match text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {

@@ -127,7 +127,6 @@ impl Board {
     }
 
     /// Whether a snapshot would cost next to nothing.
-    #[cfg(feature = "script")]
     pub(crate) fn has_ready_tree(&self) -> bool {
         self.universe.is_ready()
     }
@@ -183,7 +182,6 @@ impl Board {
         self.algorithm = algorithm;
     }
 
-    #[cfg(feature = "script")]
     pub(crate) fn algorithm(&self) -> Algorithm {
         self.algorithm
     }
@@ -339,7 +337,6 @@ impl Board {
 
 impl Pattern {
     /// The pattern with another grid, and in the middle of it unless that is the plane.
-    #[cfg(feature = "cli")]
     pub(crate) fn on_grid(&self, grid: Grid) -> Result<Self> {
         if let Some(Bounds { width, height, .. }) =
             self.planes.bounds().filter(|bounds| !grid.has_room_for(bounds))

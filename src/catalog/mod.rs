@@ -4,7 +4,6 @@
 //! `patterns.tsv` has the best known. In `more.tsv` every other column is computed, by `tests`. Nothing is
 //! read before it is asked for, and then no cells but those that are wanted.
 
-#[cfg(feature = "cli")]
 mod search;
 #[cfg(test)]
 mod tests;
@@ -14,7 +13,6 @@ use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-#[cfg(feature = "cli")]
 pub(crate) use self::search::search;
 use crate::error::{Error, Result, bail};
 use crate::format::{ReadOptions, apgcode};
@@ -24,7 +22,6 @@ use crate::text::{excerpt, fold_name, near_miss};
 const BEST_KNOWN: &str = include_str!("patterns.tsv");
 const MORE: &str = include_str!("more.tsv");
 
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub(crate) struct Entry {
     pub name: &'static str,
     other_names: &'static str,
@@ -98,7 +95,6 @@ impl Entry {
     }
 
     /// Read off its RLE, which is much quicker than building it.
-    #[cfg(feature = "cli")]
     fn population(&self) -> i64 {
         let live_runs = self.cells.split_inclusive(['b', 'o', '$']).filter_map(|run| run.strip_suffix('o'));
         live_runs.map(|length| length.parse().unwrap_or(1)).sum()
@@ -116,7 +112,6 @@ pub(crate) fn with_apgcode(apgcode: &str) -> Option<&'static Entry> {
 }
 
 /// The entry that does not repeat and has this very shape, in any orientation.
-#[cfg(feature = "cli")]
 pub(crate) fn with_shape(pattern: &Pattern) -> Result<Option<&'static Entry>> {
     let population = pattern.population();
     for entry in entries().filter(|entry| entry.apgcode.is_empty() && population == entry.population()) {

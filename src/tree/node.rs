@@ -95,7 +95,6 @@ impl Node {
     }
 
     /// The bytes that only this node keeps alive.
-    #[cfg(feature = "script")]
     pub fn own_bytes(&self) -> u64 {
         let own = |child: &Node| child.0.as_ref().is_some_and(|data| Arc::strong_count(data) == 1);
         match self.0.as_deref().map(|data| &data.content) {

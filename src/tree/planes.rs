@@ -63,7 +63,6 @@ impl Planes {
         self.bits.is_none()
     }
 
-    #[cfg(feature = "cli")]
     pub fn is_empty(&self) -> bool {
         self.occupied.is_empty()
     }
@@ -187,7 +186,6 @@ impl Planes {
     }
 
     /// The bytes that only these planes keep alive.
-    #[cfg(feature = "script")]
     pub fn own_bytes(&self) -> u64 {
         let bits = self.bits.iter().flat_map(|bits| bits.iter());
         bits.chain([&self.occupied]).map(|plane| plane.root().own_bytes()).sum()

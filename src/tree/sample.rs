@@ -48,7 +48,6 @@ impl Tree {
     }
 
     /// How many of each pixel's cells are alive, out of 255.
-    #[cfg(feature = "cli")]
     pub fn sample_shares(&self, window: &Window) -> Vec<u8> {
         let mut shares = vec![0; window.width * window.height];
         for_each_lit(&self.root, self.level, window, |pixel| {
@@ -214,7 +213,7 @@ impl<F> Walker<F> {
     }
 }
 
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests {
     use super::*;
     use crate::pattern::Pattern;

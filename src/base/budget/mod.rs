@@ -4,7 +4,6 @@
 //! [`reserve`] without having one passed down.
 
 mod alarm;
-#[cfg(feature = "script")]
 mod items;
 mod progress;
 mod sort;
@@ -15,9 +14,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 pub(crate) use self::alarm::Alarm;
-#[cfg(feature = "script")]
 pub(crate) use self::items::Items;
-#[cfg(feature = "solver")]
 pub(crate) use self::progress::report_dead_ends;
 pub(crate) use self::progress::{Progress, report_progress};
 pub(crate) use self::sort::sort;
@@ -181,13 +178,11 @@ impl Budget {
         work()
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn timeout(&self) -> Option<Duration> {
         self.timeout
     }
 
     /// Makes an interrupt between runs stop the next one, as Ctrl-C must.
-    #[cfg(feature = "cli")]
     pub(crate) fn keeping_interrupts(self) -> Self {
         Self { signals: Arc::new(Signals { answered: Some(0.into()), ..Signals::default() }), ..self }
     }
@@ -208,7 +203,6 @@ impl Budget {
             || self.signals.is_cancelled.load(Relaxed)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn set_cut_short(&self, is_cut_short: bool) {
         self.signals.is_cut_short.store(is_cut_short, Relaxed);
     }
@@ -301,7 +295,6 @@ pub(crate) fn check() -> Result<()> {
 
 /// Like [`check`], for scripts. One operation can take a value's size twice more, as `s += s` does,
 /// so this stops a value that would then pass the hard cap.
-#[cfg(feature = "script")]
 #[inline]
 pub(crate) fn check_between_operations() -> Result<()> {
     if memory::large_block() > 0 && holds_too_large_a_value() {
@@ -314,10 +307,8 @@ pub(crate) fn check_between_operations() -> Result<()> {
 }
 
 /// The stack that one operation of a script may take.
-#[cfg(feature = "script")]
 pub(crate) const STACK_MARGIN: u64 = 1 << 20;
 
-#[cfg(feature = "script")]
 #[cold]
 fn out_of_stack() -> Error {
     with_current(|budget| budget.stop(OUT_OF_STACK));
@@ -329,7 +320,6 @@ fn too_deep() -> Error {
     Error::new(ErrorKind::MemoryLimit, format!("{message} (ulimit -v, {})", Setting::MaxMemory))
 }
 
-#[cfg(feature = "script")]
 pub(crate) fn holds_too_large_a_value() -> bool {
     let (block, limit) = (memory::large_block(), max_memory());
     let cap = memory::hard_cap(limit);
@@ -374,7 +364,6 @@ pub(crate) fn exhausted() -> Error {
 }
 
 /// Ends the work because a script would write more than `limit`.
-#[cfg(feature = "script")]
 pub(crate) fn wrote_too_much(limit: &str, setting: Setting) -> Error {
     with_current(|budget| budget.stop(WROTE_TOO_MUCH));
     Error::new(ErrorKind::WriteLimit, format!("one run may write at most {limit} ({setting})"))

@@ -3,7 +3,6 @@
 use super::with_current;
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program shows progress"))]
 pub(crate) enum Progress {
     /// The fraction that is done.
     Step(f64),
@@ -12,11 +11,9 @@ pub(crate) enum Progress {
         count: usize,
     },
     /// How often the solver has had to turn back. Nothing tells how much is left.
-    #[cfg(feature = "solver")]
     DeadEnds(u64),
 }
 
-#[cfg(feature = "cli")]
 impl super::Budget {
     /// `report` hears how far each piece of long work has come, and `None` when it ends.
     pub(crate) fn on_progress(&self, report: fn(Option<Progress>)) {
@@ -30,7 +27,6 @@ pub(crate) fn report_progress(fraction: Option<f64>) {
 }
 
 /// Tells whoever shows progress how many dead ends the solver has met, or that it has ended.
-#[cfg(feature = "solver")]
 pub(crate) fn report_dead_ends(count: Option<u64>) {
     report(count.map(Progress::DeadEnds));
 }

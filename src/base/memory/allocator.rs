@@ -93,7 +93,6 @@ fn count(bytes: isize) {
 }
 
 /// Adds what this thread has yet to report, which thousands of short threads would make a large error.
-#[cfg(feature = "script")]
 pub(crate) fn report_before_thread_ends() {
     ALLOCATED.fetch_add(UNREPORTED.take(), Relaxed);
     stack::report_all();
@@ -158,7 +157,6 @@ pub(crate) fn unreturned() -> u64 {
     UNRETURNED.load(Relaxed)
 }
 
-#[cfg(feature = "script")]
 pub(crate) fn large_block() -> u64 {
     LARGE_BLOCK.load(Relaxed) as u64
 }

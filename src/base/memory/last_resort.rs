@@ -24,7 +24,6 @@ thread_local! {
 }
 
 /// Calls `end_process`, on a thread of its own, when more than `bytes` are in use.
-#[cfg(feature = "cli")]
 pub(crate) fn set_hard_cap(bytes: u64, end_process: fn() -> !) {
     super::system::fit_allocator_to_address_space();
     let is_cramped = super::system::address_space().is_some();

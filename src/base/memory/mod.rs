@@ -9,10 +9,7 @@ pub(crate) mod stack;
 pub(crate) mod system;
 
 pub use allocator::CountingAllocator;
-pub(crate) use allocator::{allocated, is_counted};
-#[cfg(feature = "script")]
-pub(crate) use allocator::{large_block, report_before_thread_ends, unreturned};
-#[cfg(feature = "cli")]
+pub(crate) use allocator::{allocated, is_counted, large_block, report_before_thread_ends, unreturned};
 pub(crate) use last_resort::set_hard_cap;
 pub(crate) use system::{default_limit, resident};
 
@@ -27,7 +24,6 @@ pub(crate) fn in_use() -> u64 {
 }
 
 /// The most that may be in use under a limit, even for a moment.
-#[cfg(feature = "script")]
 pub(crate) fn hard_cap(limit: u64) -> u64 {
     limit.saturating_mul(2).saturating_add(40 << 20).min(system::room_for_heap())
 }

@@ -48,7 +48,6 @@ fn place() -> Option<(usize, Bounds)> {
 }
 
 /// Does `work`, taking the `bytes` of stack that are left for the large stack.
-#[cfg(feature = "script")]
 pub(crate) fn measured<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     struct Restore(Bounds);
     impl Drop for Restore {
@@ -64,13 +63,11 @@ pub(crate) fn measured<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     work()
 }
 
-#[cfg(feature = "script")]
 pub(crate) fn is_large() -> bool {
     place().is_some()
 }
 
 /// Says that values nest through blocks of `size` bytes, and that freeing one takes `frame` bytes of stack.
-#[cfg(feature = "script")]
 pub(crate) fn charge_blocks(size: usize, frame: usize) {
     FRAMES[size / WORD].fetch_max(frame as u64, Relaxed);
 }
@@ -91,7 +88,6 @@ pub(super) fn is_nearly_full() -> bool {
 }
 
 /// Whether the stack could soon be too small. Only one that the system has kept small can be.
-#[cfg(feature = "script")]
 #[inline]
 pub(crate) fn is_short(margin: u64) -> bool {
     place().is_some_and(|(here, bounds)| ((here - bounds.bottom) as u64) < FOR_FREEING.load(Relaxed) + margin)
@@ -112,7 +108,6 @@ pub(super) fn count_block(size: usize, change: isize) {
     });
 }
 
-#[cfg(feature = "script")]
 pub(super) fn report_all() {
     UNREPORTED.with(|unreported| (0..SIZES).for_each(|kind| report(kind, unreported[kind].take())));
 }

@@ -44,7 +44,6 @@ pub(crate) fn largest_limit() -> u64 {
 }
 
 /// glibc reserves 64 MiB of address space for each thread's arena, so a small space gets few of them.
-#[cfg(feature = "cli")]
 pub(super) fn fit_allocator_to_address_space() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if let Some(bytes) = address_space() {
@@ -54,7 +53,6 @@ pub(super) fn fit_allocator_to_address_space() {
 }
 
 /// Whether the system would grant this much address space.
-#[cfg(feature = "script")]
 pub(crate) fn can_map(bytes: usize) -> bool {
     use std::alloc::{GlobalAlloc, Layout, System};
     let Ok(layout) = Layout::array::<u8>(bytes.max(1)) else { return false };

@@ -18,7 +18,6 @@ fn hidden_files() -> MutexGuard<'static, HiddenFiles> {
 }
 
 /// Removes the hidden files of the saves under way, which then fail. For just before the process ends.
-#[cfg(feature = "cli")]
 pub(crate) fn remove_unfinished() {
     // The thread that holds the list may be stuck, and the process must end all the same.
     for _ in 0..200 {
@@ -131,7 +130,6 @@ mod tests {
     }
 
     /// It would spoil the saves of other tests, so it runs again in a process of its own.
-    #[cfg(feature = "cli")]
     #[test]
     fn unfinished_files_are_removed() {
         const ALONE: &str = "LIFEBOX_TEST_ALONE";

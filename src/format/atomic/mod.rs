@@ -11,7 +11,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use self::draft::Draft;
-#[cfg(feature = "cli")]
 pub(crate) use self::draft::remove_unfinished;
 use self::folder::Entry;
 pub(crate) use self::folder::Folder;
@@ -22,7 +21,6 @@ use crate::error::{Error, ErrorKind, Result};
 pub(crate) const MAX_LINKS: usize = 40;
 
 /// Writes beside the file, and then takes its place. A link is followed, and permissions are kept.
-#[cfg(any(test, feature = "cli"))]
 pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     Destination::of(path)?.write(fill)
 }
@@ -48,7 +46,6 @@ impl Destination {
     }
 
     /// Exactly this name in this folder: no link is followed.
-    #[cfg(feature = "script")]
     pub fn in_folder(
         folder: Folder,
         name: &OsStr,
@@ -81,7 +78,6 @@ impl Destination {
     }
 
     /// Writes the file only if there is none, and says whether it did.
-    #[cfg(feature = "cli")]
     pub fn write_new(
         &self,
         permissions: Option<fs::Permissions>,
@@ -191,7 +187,6 @@ pub(crate) fn locate(path: &Path) -> io::Result<Option<(PathBuf, OsString)>> {
 }
 
 /// Whether two looks found one file. Only Unix can tell for certain.
-#[cfg(feature = "script")]
 pub(crate) fn is_same_file(a: &fs::Metadata, b: &fs::Metadata) -> bool {
     #[cfg(unix)]
     let identity = |found: &fs::Metadata| {
