@@ -13,6 +13,16 @@ pub(crate) struct Canvas {
     leaves: FxHashMap<Cell, Box<Rows>>,
 }
 
+impl Tree {
+    pub fn from_cells(cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
+        let mut canvas = Canvas::default();
+        for (x, y) in cells {
+            canvas.set(x, y)?;
+        }
+        canvas.finish()
+    }
+}
+
 impl Canvas {
     pub fn set(&mut self, x: i64, y: i64) -> Result<()> {
         self.add_word(x >> 6, y, 1 << (x & 63))

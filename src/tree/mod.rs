@@ -57,14 +57,6 @@ impl Tree {
         Self { root, level }
     }
 
-    pub fn from_cells(cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
-        let mut canvas = Canvas::default();
-        for (x, y) in cells {
-            canvas.set(x, y)?;
-        }
-        canvas.finish()
-    }
-
     pub fn root(&self) -> &Node {
         &self.root
     }

@@ -11,7 +11,7 @@ const MAX_FILES_IN_FOLDER: usize = 15;
 
 /// The modules that have yet to lose their circles, and the folders that have yet to be divided.
 const WITH_CIRCLES: &[&str] =
-    &["base/budget", "format", "program/console", "program/lsp", "program/tui", "script", "session", "tree"];
+    &["format", "program/console", "program/lsp", "program/tui", "script", "session", "tree"];
 const CROWDED: &[&str] = &["src/format", "src/program/tui", "src/script"];
 
 type Path = Vec<String>;

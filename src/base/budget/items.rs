@@ -2,8 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::progress::{Progress, report};
-use super::{Budget, current};
+use super::{Budget, Progress, current, report};
 
 /// Items that are under way. Their progress is reported until this is dropped.
 pub(crate) struct Items {

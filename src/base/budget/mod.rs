@@ -5,19 +5,15 @@
 
 mod alarm;
 mod items;
-mod progress;
-mod sort;
 
 use std::cell::RefCell;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 pub(crate) use self::alarm::Alarm;
 pub(crate) use self::items::Items;
-pub(crate) use self::progress::report_dead_ends;
-pub(crate) use self::progress::{Progress, report_progress};
-pub(crate) use self::sort::sort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory;
 use crate::setting::Setting;
@@ -384,4 +380,54 @@ pub(crate) fn out_of_time(timeout: Duration) -> Error {
         ErrorKind::TimeLimit,
         format!("out of time after {} s ({})", timeout.as_secs_f64(), Setting::Timeout),
     )
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Progress {
+    /// The fraction that is done.
+    Step(f64),
+    Items {
+        done: usize,
+        count: usize,
+    },
+    /// How often the solver has had to turn back. Nothing tells how much is left.
+    DeadEnds(u64),
+}
+
+impl Budget {
+    /// `report` hears how far each piece of long work has come, and `None` when it ends.
+    pub(crate) fn on_progress(&self, report: fn(Option<Progress>)) {
+        self.signals.on_progress.get_or_init(|| report);
+    }
+}
+
+/// Tells whoever shows progress what fraction of a step is done, or that it has ended.
+pub(crate) fn report_progress(fraction: Option<f64>) {
+    report(fraction.map(Progress::Step));
+}
+
+/// Tells whoever shows progress how many dead ends the solver has met, or that it has ended.
+pub(crate) fn report_dead_ends(count: Option<u64>) {
+    report(count.map(Progress::DeadEnds));
+}
+
+/// Work inside an item is not reported, since the items are.
+fn report(progress: Option<Progress>) {
+    let listener = with_current(|budget| {
+        budget.signals.on_progress.get().copied().filter(|_| budget.is_abandoned.is_none())
+    });
+    if let Some(Some(report)) = listener {
+        report(progress);
+    }
+}
+
+/// Sorts in pieces that are short enough to be interrupted between.
+pub(crate) fn sort<T: Ord>(items: &mut [T]) -> Result<()> {
+    if items.len() <= 1 << 18 {
+        items.sort_unstable();
+        return Ok(());
+    }
+    check()?;
+    let (before, _, after) = items.select_nth_unstable(items.len() / 2);
+    sort(before).and_then(|()| sort(after))
 }
