@@ -4,11 +4,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use rustc_hash::FxHashSet;
 
-use super::Session;
 use crate::budget;
-use crate::error::{Result, bail};
+use crate::error::Result;
 use crate::geometry::Rect;
-use crate::grid::Grid;
 use crate::rule::Rule;
 use crate::text::grouped;
 use crate::tree::{Canvas, Combine, LEAF_BYTES, Planes, StateCanvas, Tree};
@@ -54,7 +52,7 @@ impl Random {
     }
 
     /// Each cell in reading order lives with the chance `density`.
-    fn soup(&mut self, area: Rect, density: f64) -> Result<Tree> {
+    pub(super) fn soup(&mut self, area: Rect, density: f64) -> Result<Tree> {
         reserve_soup(area, 1)?;
         let mut canvas = Canvas::default();
         for y in (0..area.height).take_while(|_| area.width > 0).map(|row| area.y + row) {
@@ -71,7 +69,7 @@ impl Random {
     }
 
     /// Each cell in reading order takes a state, with chances in proportion to `weights`.
-    fn soup_of_states(&mut self, area: Rect, weights: &[f64]) -> Result<Planes> {
+    pub(super) fn soup_of_states(&mut self, area: Rect, weights: &[f64]) -> Result<Planes> {
         reserve_soup(area, weights.len().next_power_of_two().ilog2() + 1)?;
         let add = |sum: &mut f64, weight: &f64| {
             *sum += weight;
@@ -91,7 +89,7 @@ impl Random {
     }
 
     /// `count` of the cells in `area` that are not in `taken`, or all of them.
-    fn pick(&mut self, count: u64, area: Rect, taken: &Tree) -> Result<Tree> {
+    pub(super) fn pick(&mut self, count: u64, area: Rect, taken: &Tree) -> Result<Tree> {
         let free = Tree::solid(area).combine(Combine::Difference, taken)?;
         let available = free.population().clamped();
         if count >= available {
@@ -121,69 +119,4 @@ fn reserve_soup(area: Rect, planes: u32) -> Result<()> {
     let leaves = (area.width as u128).div_ceil(64) * (area.height as u128).div_ceil(64);
     let bytes = leaves.saturating_mul(u128::from(LEAF_BYTES) * u128::from(planes));
     budget::reserve(bytes, || format!("a soup of {} cells", grouped(area.area())))
-}
-
-/// The whole grid; where it is endless, as much as the classic board, around the origin.
-pub(crate) fn home_area(grid: Grid) -> Rect {
-    let (x, width) = grid.width().map_or((-40, 80), |width| (0, width));
-    let (y, height) = grid.height().map_or((-24, 49), |height| (0, height));
-    Rect { x, y, width, height }
-}
-
-impl Session {
-    /// Makes the random numbers repeatable, and a rule's chances too.
-    pub fn seed(&mut self, seed: i64) {
-        (self.random, self.has_used_chances) = (Random::seeded(seed), false);
-        let rule = self.seeded(self.board.rule());
-        if rule != *self.board.rule() {
-            self.change(|board| board.set_rule(rule));
-        }
-    }
-
-    /// A rule that is being set falls by this session's seed, and not by the one that it was saved with.
-    pub fn seeded(&self, rule: &Rule) -> Rule {
-        self.random.seed_rule(rule)
-    }
-
-    /// Brings dead cells to life in an area that lies on the grid, by default its home area.
-    pub fn scatter(&mut self, count: u64, area: Option<Rect>) -> Result<()> {
-        let cells =
-            self.random.pick(count, area.unwrap_or(home_area(self.board.grid())), self.board.tree())?;
-        self.edit(|board| board.overlay(&cells.into()))
-    }
-
-    /// Replaces an area, by default the whole of a finite grid, with a soup.
-    pub fn fill(&mut self, area: Option<Rect>, density: f64) -> Result<()> {
-        if !(0.0..=1.0).contains(&density) {
-            bail!("a density is from 0 to 1, not {density}");
-        }
-        self.replace_area(area, |random, area| Ok(random.soup(area, density)?.into()))
-    }
-
-    /// Like `fill`, with a weight for each state from 0 on.
-    pub fn fill_states(&mut self, area: Option<Rect>, weights: &[f64]) -> Result<()> {
-        let (rule, sum) = (self.board.rule(), weights.iter().sum::<f64>());
-        if weights.len() > rule.states() {
-            bail!("there are {} weights, but the rule {rule} has {} states", weights.len(), rule.states());
-        }
-        if weights.iter().any(|&weight| weight < 0.0) || !sum.is_normal() {
-            bail!("the weights must be 0 or more, and not all 0");
-        }
-        self.replace_area(area, |random, area| random.soup_of_states(area, weights))
-    }
-
-    fn replace_area(
-        &mut self,
-        area: Option<Rect>,
-        soup: impl FnOnce(&mut Random, Rect) -> Result<Planes>,
-    ) -> Result<()> {
-        let grid = self.board.grid();
-        let Some(area) = area.or(grid.size().map(|_| home_area(grid))) else {
-            bail!("the {} is endless, so say where: fill(x, y, width, height, density)", grid.describe());
-        };
-        let cleared = self.board.planes().without(self.board.fit(&Tree::solid(area).into())?.occupied())?;
-        let cells = cleared.overlay(&self.board.fit(&soup(&mut self.random, area)?)?)?;
-        self.change(|board| board.set_planes(cells));
-        Ok(())
-    }
 }

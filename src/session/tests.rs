@@ -41,6 +41,89 @@ fn toggles_on_a_running_board_are_undone_in_order() {
     }
 }
 
+/// A world that is no board: a number that depends on the rate at every generation so far.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Mixer {
+    generation: u64,
+    rate: u64,
+    value: u64,
+}
+
+impl World for Mixer {
+    type Snapshot = Self;
+    /// A new rate.
+    type Event = u64;
+
+    fn generation(&self) -> Int {
+        self.generation.into()
+    }
+
+    fn step(&mut self, generations: Int) -> Result<()> {
+        for _ in 0..generations.clamped() {
+            (self.generation, self.value) = (self.generation + 1, (self.value * 31 + self.rate) % 1_000_003);
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, rate: &u64) -> Result<()> {
+        self.rate = *rate;
+        Ok(())
+    }
+
+    fn snapshot(&self) -> Self {
+        self.clone()
+    }
+
+    fn resume(snapshot: &Self) -> Self {
+        snapshot.clone()
+    }
+
+    fn bytes(_: &Self) -> u64 {
+        24
+    }
+
+    fn has_chance(&self) -> bool {
+        false
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded_cases(2000))]
+
+    #[test]
+    fn changes_of_setting_are_replayed(actions in prop::collection::vec((0..6, 1..40u64), 1..40)) {
+        let mut session = Session::starting_with(Mixer::default(), Random::seeded(0));
+        // A generation, and when each rate was set.
+        let (mut now, mut past, mut future) = ((0, Vec::new()), Vec::new(), Vec::new());
+        for (action, number) in actions {
+            let before = now.clone();
+            match action {
+                0 => session.step(&number.into()).map(|()| now.0 += number)?,
+                1 => session.rewind((now.0 * number / 40).into()).map(|()| now.0 = now.0 * number / 40)?,
+                2 if session.step_back()? => now.0 -= 1,
+                3 => {
+                    session.change_setting(number)?;
+                    now.1.retain(|&(when, _)| when <= before.0);
+                    now.1.push((now.0, number));
+                }
+                4 if session.undo()? => future.push(std::mem::replace(&mut now, past.pop().unwrap())),
+                5 if session.redo()? => past.push(std::mem::replace(&mut now, future.pop().unwrap())),
+                _ => continue,
+            }
+            if action < 4 {
+                past.push(before);
+                future.clear();
+            }
+            let mut expected = Mixer::default();
+            for generation in 0..=now.0 {
+                expected.step(u64::from(generation > 0).into())?;
+                now.1.iter().filter(|set| set.0 == generation).for_each(|set| expected.rate = set.1);
+            }
+            prop_assert_eq!(&session.world, &expected);
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded_cases(48))]
 

@@ -1,17 +1,14 @@
 //! Finding any generation since an edit again, from a few checkpoints and replay.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use crate::board::Board;
 use crate::budget;
 use crate::error::Result;
-use crate::geometry::Cell;
 use crate::int::Int;
-use crate::pattern::Pattern;
 
-/// How many single cells may wait to be replayed before the board is copied instead.
+/// How many small edits may wait to be replayed before the world is copied instead.
 const MAX_DEPTH: usize = 128;
 
 const MAX_CHECKPOINTS: usize = 48;
@@ -21,140 +18,242 @@ const MEMORY_SHARE: u64 = 16;
 const SHORTEST_GAP: Duration = Duration::from_millis(40);
 const GAP_PER_COST: u32 = 50;
 
-#[derive(Clone)]
-pub(super) struct Moment {
-    pub timeline: Timeline,
+/// All that history needs of what it remembers. The same steps and events must always give the same world.
+pub(crate) trait World: Sized {
+    /// All of the world, with its settings and generation. Its clones share their memory.
+    type Snapshot: Clone;
+    /// A change that is replayed rather than copied: a small edit, or a new setting.
+    type Event: Clone;
+
+    fn generation(&self) -> Int;
+    /// One that fails rests at a whole generation.
+    fn step(&mut self, generations: Int) -> Result<()>;
+    /// One that fails changes nothing.
+    fn apply(&mut self, event: &Self::Event) -> Result<()>;
+    fn snapshot(&self) -> Self::Snapshot;
+    fn resume(snapshot: &Self::Snapshot) -> Self;
+    /// The memory that dropping a snapshot would free.
+    fn bytes(snapshot: &Self::Snapshot) -> u64;
+    /// Whether its steps draw on the seed.
+    fn has_chance(&self) -> bool;
+
+    /// Like `resume`, for a world that has something worth keeping.
+    fn restore(&mut self, snapshot: &Self::Snapshot) {
+        *self = Self::resume(snapshot);
+    }
+
+    /// Whether a snapshot would cost next to nothing just now.
+    fn is_quick_to_copy(&self) -> bool {
+        false
+    }
+}
+
+/// A generation of a timeline.
+pub(super) struct Moment<W: World> {
+    timeline: Rc<Timeline<W>>,
     pub generation: Int,
+    /// How many of the timeline's settings belong to it, past or to come. The rest were made later, and undone.
+    settings: usize,
 }
 
 /// The generations that follow one edit.
-#[derive(Clone)]
-pub(super) struct Timeline(Rc<Shared>);
-
-struct Shared {
-    origin: Origin,
+struct Timeline<W: World> {
+    origin: Rc<Origin<W>>,
     start: Int,
     depth: usize,
-    later: RefCell<Checkpoints>,
+    /// Each with its generation, in order.
+    settings: RefCell<Vec<(Int, W::Event)>>,
+    checkpoints: RefCell<Checkpoints<W::Snapshot>>,
+    /// The world has gone back in it, so it may have a future that a new setting must not change.
+    is_revisited: Cell<bool>,
 }
 
-enum Origin {
-    Known(Pattern),
-    /// Copying a running board for each cell that is set would cost more than setting it.
-    Set(Moment, Cell, u8),
+enum Origin<W: World> {
+    Known(W::Snapshot),
+    /// Copying a running world for each cell that is set would cost more than setting it.
+    Edit(Moment<W>, W::Event),
 }
 
-#[derive(Default)]
-struct Checkpoints {
-    /// In order of generation, each with its size.
-    snapshots: Vec<(Pattern, u64)>,
+#[derive(Clone)]
+struct Checkpoint<S> {
+    generation: Int,
+    /// How many of the timeline's settings it has had.
+    settings: usize,
+    snapshot: S,
+    bytes: u64,
+}
+
+struct Checkpoints<S> {
+    /// In order of generation.
+    kept: Vec<Checkpoint<S>>,
     due: Option<Instant>,
     steps: u32,
 }
 
-impl Timeline {
-    pub fn starting_at(board: &Board) -> Self {
-        Self::new(Origin::Known(board.snapshot()), 0, board)
+impl<W: World> Clone for Moment<W> {
+    fn clone(&self) -> Self {
+        self.at(self.generation.clone())
+    }
+}
+
+impl<W: World> Moment<W> {
+    /// The first of a new timeline.
+    pub fn start(world: &W) -> Self {
+        Self::first(Origin::Known(world.snapshot()).into(), world.generation(), 0)
     }
 
-    pub fn after_set(before: Moment, cell: Cell, state: u8, board: &Board) -> Self {
-        let depth = before.timeline.0.depth + 1;
-        if board.has_ready_tree() || depth > MAX_DEPTH {
-            Self::starting_at(board)
-        } else {
-            Self::new(Origin::Set(before, cell, state), depth, board)
+    fn first(origin: Rc<Origin<W>>, start: Int, depth: usize) -> Self {
+        let checkpoints = Checkpoints { kept: Vec::new(), due: None, steps: 0 }.into();
+        let (generation, (settings, is_revisited)) = (start.clone(), Default::default());
+        let timeline = Timeline { origin, start, depth, settings, checkpoints, is_revisited };
+        Self { timeline: timeline.into(), generation, settings: 0 }
+    }
+
+    pub fn at(&self, generation: Int) -> Self {
+        Self { timeline: self.timeline.clone(), generation, settings: self.settings }
+    }
+
+    pub fn last_edit(&self) -> &Int {
+        &self.timeline.start
+    }
+
+    pub fn after_edit(&self, event: W::Event, world: &W) -> Self {
+        let depth = self.timeline.depth + 1;
+        if world.is_quick_to_copy() || depth > MAX_DEPTH {
+            return Self::start(world);
         }
+        Self::first(Origin::Edit(self.clone(), event).into(), self.generation.clone(), depth)
     }
 
-    fn new(origin: Origin, depth: usize, board: &Board) -> Self {
-        Self(Rc::new(Shared { origin, start: board.generation(), depth, later: RefCell::default() }))
+    pub fn after_setting(&self, event: W::Event) -> Self {
+        let past = self.settings_until(&self.generation);
+        let may_have_future =
+            self.timeline.is_revisited.get() || past < self.timeline.settings.borrow().len();
+        let next = if may_have_future { self.fork(past) } else { self.clone() };
+        next.timeline.settings.borrow_mut().push((self.generation.clone(), event));
+        Self { settings: past + 1, ..next }
     }
 
-    pub fn start(&self) -> &Int {
-        &self.0.start
-    }
-
-    pub fn after_step(&self, board: &Board) {
-        let mut later = self.0.later.borrow_mut();
-        // Reading the clock would be a good part of a small board's step.
-        later.steps = later.steps.wrapping_add(1);
-        if later.steps > 64 && !later.steps.is_multiple_of(16) {
-            return;
+    pub fn after_step(&self, world: &W) -> Self {
+        let has_undone_settings = self.settings < self.timeline.settings.borrow().len();
+        let next = if has_undone_settings { &self.fork(self.settings) } else { self }.at(world.generation());
+        if next.timeline.checkpoints.borrow_mut().is_due() {
+            let started = Instant::now();
+            next.add_checkpoint(world);
+            let gap = SHORTEST_GAP.max(started.elapsed() * GAP_PER_COST);
+            next.timeline.checkpoints.borrow_mut().due = Some(Instant::now() + gap);
         }
-        let now = Instant::now();
-        if now >= *later.due.get_or_insert(now + SHORTEST_GAP) {
-            later.add(board.snapshot());
-            later.due = Some(Instant::now() + SHORTEST_GAP.max(now.elapsed() * GAP_PER_COST));
-        }
+        next
     }
 
-    /// Keeps one checkpoint, now that the board has left. Returns the bytes that only it holds.
-    pub fn retire(&self) -> u64 {
-        let snapshots = &mut self.0.later.borrow_mut().snapshots;
-        snapshots.drain(..snapshots.len().saturating_sub(1));
+    /// This moment in a timeline of its own, which has the same past and the first few settings.
+    fn fork(&self, settings: usize) -> Self {
+        let old = &self.timeline;
+        let new = Self::first(old.origin.clone(), old.start.clone(), old.depth);
+        new.timeline.settings.replace(old.settings.borrow()[..settings].into());
+        let past = old.checkpoints.borrow().until(&self.generation, settings).into();
+        new.timeline.checkpoints.borrow_mut().kept = past;
+        Self { generation: self.generation.clone(), settings, ..new }
+    }
+
+    /// A timeline that the world has left keeps one checkpoint. Returns the bytes that only it holds.
+    pub fn leave_for(&self, next: &Self) -> u64 {
+        if Rc::ptr_eq(&self.timeline, &next.timeline) {
+            return 0;
+        }
+        let kept = &mut self.timeline.checkpoints.borrow_mut().kept;
+        kept.drain(..kept.len().saturating_sub(1));
         let origin =
-            if let Origin::Known(snapshot) = &self.0.origin { snapshot.planes.own_bytes() } else { 0 };
-        origin + snapshots.first().map_or(0, |(_, bytes)| *bytes)
-    }
-}
-
-impl Checkpoints {
-    /// The number of checkpoints at or before a generation.
-    fn count_until(&self, generation: &Int) -> usize {
-        self.snapshots.partition_point(|(snapshot, _)| snapshot.about.generation <= *generation)
+            if let Origin::Known(snapshot) = &*self.timeline.origin { W::bytes(snapshot) } else { 0 };
+        origin + kept.first().map_or(0, |checkpoint| checkpoint.bytes)
     }
 
-    /// Thins out those furthest from the new one most.
-    fn add(&mut self, snapshot: Pattern) {
-        let (newest, bytes) = (snapshot.about.generation.clone(), snapshot.planes.own_bytes());
-        self.snapshots.insert(self.count_until(&newest), (snapshot, bytes));
-        let allowed = budget::max_memory() / MEMORY_SHARE;
-        while self.snapshots.len() > MAX_CHECKPOINTS
-            || self.snapshots.iter().map(|(_, bytes)| bytes).sum::<u64>() > allowed
-        {
-            let generation = |index: usize| &self.snapshots[index].0.about.generation;
-            let worth = |&index: &usize| {
-                let gap = if index == 0 {
-                    f64::INFINITY
-                } else {
-                    (generation(index) - generation(index - 1)).to_f64()
-                };
-                gap / ((generation(index) - &newest).to_f64().abs() + 1.0)
-            };
-            let least = (0..self.snapshots.len()).min_by(|a, b| worth(a).total_cmp(&worth(b)));
-            self.snapshots.remove(least.unwrap_or(0));
+    fn settings_until(&self, generation: &Int) -> usize {
+        self.timeline.settings.borrow()[..self.settings].partition_point(|(when, _)| when <= generation)
+    }
+
+    fn add_checkpoint(&self, world: &W) {
+        let (generation, snapshot) = (world.generation(), world.snapshot());
+        let (settings, bytes) = (self.settings_until(&generation), W::bytes(&snapshot));
+        self.timeline.checkpoints.borrow_mut().add(Checkpoint { generation, settings, snapshot, bytes });
+    }
+
+    /// Steps a world that is at this moment, and makes the changes of setting that lie on the way.
+    pub fn advance(&self, world: &mut W, generations: &Int) -> Result<()> {
+        match self.settings_until(&self.generation) {
+            past if past == self.settings || generations.is_negative() => world.step(generations.clone()),
+            past => self.replay(world, past, &(&self.generation + generations)),
         }
     }
-}
 
-impl Moment {
-    pub fn snapshot(&self) -> Result<Pattern> {
-        let shared = &self.timeline.0;
-        let checkpoint = {
-            let later = shared.later.borrow();
-            later.snapshots[..later.count_until(&self.generation)]
-                .last()
-                .map(|(snapshot, _)| Board::resume(snapshot))
-        };
-        let mut board = match (checkpoint, &shared.origin) {
-            (Some(board), _) => board,
-            (None, Origin::Known(snapshot)) => Board::resume(snapshot),
-            (None, Origin::Set(before, (x, y), state)) => {
-                let mut board = Board::resume(&before.snapshot()?);
-                board.set_state(*x, *y, *state)?;
-                board
+    /// Takes a world that has had so many of the settings to a generation.
+    fn replay(&self, world: &mut W, past: usize, generation: &Int) -> Result<()> {
+        for (when, event) in &self.timeline.settings.borrow()[past..self.settings_until(generation)] {
+            world.step(when - &world.generation())?;
+            world.apply(event)?;
+        }
+        world.step(generation - &world.generation())
+    }
+
+    /// The world as it was.
+    pub fn visit(&self) -> Result<W::Snapshot> {
+        let timeline = &self.timeline;
+        timeline.is_revisited.set(true);
+        let nearest = timeline.checkpoints.borrow().until(&self.generation, self.settings).last().cloned();
+        let (mut world, mut past) = match (nearest, &*timeline.origin) {
+            (Some(checkpoint), _) => (W::resume(&checkpoint.snapshot), checkpoint.settings),
+            (None, Origin::Known(snapshot)) => (W::resume(snapshot), 0),
+            (None, Origin::Edit(before, event)) => {
+                let mut world = W::resume(&before.visit()?);
+                world.apply(event)?;
+                (world, 0)
             }
         };
         // Whoever goes back once will go back again, so leave checkpoints ever closer to here.
-        loop {
-            let distance = &self.generation - &board.generation();
-            if distance <= 4 {
-                board.step(distance)?;
-                return Ok(board.snapshot());
-            }
-            let short_by = (distance.clamped() / 8).clamp(1, 512);
-            board.step(distance - short_by.into())?;
-            shared.later.borrow_mut().add(board.snapshot());
+        while let distance @ 5.. = (&self.generation - &world.generation()).clamped() {
+            let stop = &self.generation - &(distance / 8).clamp(1, 512).into();
+            self.replay(&mut world, past, &stop)?;
+            self.add_checkpoint(&world);
+            past = self.settings_until(&stop);
+        }
+        self.replay(&mut world, past, &self.generation)?;
+        Ok(world.snapshot())
+    }
+}
+
+impl<S> Checkpoints<S> {
+    /// Counts a step.
+    fn is_due(&mut self) -> bool {
+        // Reading the clock would be a good part of a small board's step.
+        self.steps = self.steps.wrapping_add(1);
+        (self.steps <= 64 || self.steps.is_multiple_of(16))
+            && Instant::now() >= *self.due.get_or_insert_with(|| Instant::now() + SHORTEST_GAP)
+    }
+
+    /// Those at or before a generation that have had at most so many settings.
+    fn until(&self, generation: &Int, settings: usize) -> &[Checkpoint<S>] {
+        &self.kept
+            [..self.kept.partition_point(|old| old.generation <= *generation && old.settings <= settings)]
+    }
+
+    /// Thins out those furthest from the new one most.
+    fn add(&mut self, new: Checkpoint<S>) {
+        let newest = new.generation.clone();
+        self.kept.insert(self.until(&newest, new.settings).len(), new);
+        let allowed = budget::max_memory() / MEMORY_SHARE;
+        while self.kept.len() > MAX_CHECKPOINTS
+            || self.kept.iter().map(|old| old.bytes).sum::<u64>() > allowed
+        {
+            let generation = |index: usize| &self.kept[index].generation;
+            let worth = |&index: &usize| match index {
+                0 => f64::INFINITY,
+                _ => {
+                    let gap = (generation(index) - generation(index - 1)).to_f64();
+                    gap / ((generation(index) - &newest).to_f64().abs() + 1.0)
+                }
+            };
+            let least = (0..self.kept.len()).min_by(|a, b| worth(a).total_cmp(&worth(b)));
+            self.kept.remove(least.unwrap_or(0));
         }
     }
 }
