@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::drawable::Drawable;
 use super::image::{Layout, Sides};
-use super::options::{ImageOptions, Palette};
+use super::options::{Colours, ImageOptions};
 use crate::board::Board;
 use crate::budget;
 use crate::error::{Result, bail};
@@ -15,7 +16,7 @@ use crate::geometry::Bounds;
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::text::grouped;
-use crate::tree::{Planes, Window};
+use crate::tree::Window;
 
 const MAX_FRAMES: u64 = 10_000;
 const SIDES: Sides = Sides { limit: 2048, unscaled: 1024 };
@@ -44,16 +45,16 @@ pub(crate) fn frames_of(
 /// There is a frame for each of `frame_steps`. They are gone through twice, first to see where the cells go,
 /// so that none need be kept.
 pub(crate) fn write_gif(
-    frames: impl Iterator<Item = Result<Pattern>> + Clone,
+    frames: impl Iterator<Item = Result<impl Drawable>> + Clone,
     options: &ImageOptions,
     out: &mut dyn Write,
 ) -> Result<()> {
     let Some(first) = frames.clone().next().transpose()? else { return Ok(()) };
-    let mut places: Vec<_> = frames.clone().map(|frame| Ok(frame?.planes.bounds())).collect::<Result<_>>()?;
+    let mut places: Vec<_> = frames.clone().map(|frame| Ok(frame?.extent())).collect::<Result<_>>()?;
     // The camera moves steadily, to where the frame after the last one has the cells.
     let end = places.pop_if(|_| options.follow).flatten();
     let count = places.len();
-    let travel = match first.planes.bounds().zip(end) {
+    let travel = match first.extent().zip(end) {
         Some((from, to)) => [(from.x, from.width, to.x, to.width), (from.y, from.height, to.y, to.height)]
             .map(|(from, before, to, after)| Int((to - from).0 + (after - before).0 / 2)),
         None => Default::default(),
@@ -70,22 +71,22 @@ pub(crate) fn write_gif(
         let bounds = Bounds { x: x - dx, y: y - dy, width, height };
         seen = Some(seen.map_or(bounds.clone(), |seen| around_both(seen, bounds)));
     }
-    let layout = Layout::new(seen, first.about.grid.filter(|_| !options.follow), options, SIDES)?;
+    let layout = Layout::new(seen, first.surface().filter(|_| !options.follow), options, SIDES)?;
 
-    let palette = options.palette(&first);
+    let usual = options.colours(&first.palette()).all;
     let failed = |error: gif::EncodingError| stream_error(io::Error::other(error));
     let (width, height) = (layout.size().0 as u16, layout.size().1 as u16);
-    let mut encoder = gif::Encoder::new(out, width, height, &palette.colours.concat()).map_err(failed)?;
+    let mut encoder = gif::Encoder::new(out, width, height, &usual.concat()).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     let delay = (options.frame_time.as_secs_f64() * 100.0).round().max(2.0) as u16;
     for (index, frame) in frames.take(count).enumerate() {
         budget::check()?;
         let frame = frame?;
         let camera = moved(index, layout.scale).map(|pixels| Int(pixels >> layout.window.zoom));
-        let own = options.palette(&frame);
-        let buffer = pixels(&frame.planes, &layout, &own, camera).into();
+        let own = options.colours(&frame.palette());
+        let buffer = pixels(&frame, &layout, &own, camera).into();
         // A script may change the rule on the way.
-        let palette = (own.colours != palette.colours).then(|| own.colours.concat());
+        let palette = (own.all != usual).then(|| own.all.concat());
         let frame = gif::Frame { width, height, delay, palette, buffer, ..gif::Frame::default() };
         encoder.write_frame(&frame).map_err(failed)?;
     }
@@ -93,22 +94,20 @@ pub(crate) fn write_gif(
 }
 
 /// One frame, with the camera moved by some pixels.
-fn pixels(cells: &Planes, layout: &Layout, palette: &Palette, camera: [Int; 2]) -> Vec<u8> {
+fn pixels(cells: &dyn Drawable, layout: &Layout, colours: &Colours, camera: [Int; 2]) -> Vec<u8> {
     let [(dx, left), (dy, top)] = camera.map(|pixels| {
         let (whole, part) = pixels.0.div_mod_floor(&layout.scale.into());
         (Int(whole), part.to_usize().unwrap_or(0))
     });
     let home = &layout.window;
-    let states = cells.sample(&Window {
+    let inks = cells.inks(&Window {
         left: &home.left + &dx,
         top: &home.top + &dy,
         width: home.width + 1,
         height: home.height + 1,
         zoom: home.zoom,
     });
-    (top..top + layout.size().1)
-        .flat_map(|y| layout.row((&states, home.width + 1), palette, left, y))
-        .collect()
+    (top..top + layout.size().1).flat_map(|y| layout.row((&inks, home.width + 1), colours, left, y)).collect()
 }
 
 fn around_both(a: Bounds, b: Bounds) -> Bounds {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::drawable::{Drawable, Palette};
 use crate::geometry::Bitmap;
-use crate::pattern::Pattern;
 use crate::text::{grouped, one_line};
 use crate::tree::Window;
 
@@ -92,64 +92,46 @@ impl Paper {
     pub const PLAIN: Self = Self { columns: 200, rows: 200, unicode: false };
 
     /// The cells, as large as they fit.
-    pub fn picture(self, pattern: &Pattern) -> String {
-        let Some(bounds) = pattern.planes.bounds() else { return "(no live cells)".into() };
+    pub fn picture(self, cells: &dyn Drawable) -> String {
+        let Some(bounds) = cells.extent() else { return "(no live cells)".into() };
         let view = |density: Density| {
             let (width, height) = density.capacity(self.columns, self.rows);
             (density, Window::around(&bounds, width, height))
         };
         let whole =
             |densities: &[Density]| densities.iter().copied().map(view).find(|(_, window)| window.zoom == 0);
-        let has_states = !pattern.planes.is_binary();
+        let has_states = !cells.as_pattern().is_some_and(|pattern| pattern.planes.is_binary());
         let (density, window) = match () {
             () if !self.unicode => view(Density::Single),
             () if has_states => whole(&[Density::Wide]).unwrap_or_else(|| view(Density::Single)),
             () => whole(&[Density::Wide, Density::Half]).unwrap_or_else(|| view(Density::Braille)),
         };
+        let inks = cells.inks(&window);
         let mut lines = match has_states {
-            true => lettered(pattern, &window, density),
-            false => density.lines(&pattern.tree.sample(&window), self.unicode),
+            true => lettered(&inks, &cells.palette(), window.width, density),
+            false => density.lines(&lit(&window, &inks), self.unicode),
         };
         lines.extend(scale_note(window.zoom));
         lines.join("\n")
     }
 }
 
-/// `A` to `X` for states 1 to 24, as in RLE. Higher states go round again in lower case.
-pub(crate) fn letter(state: u8) -> char {
-    match state {
-        0 => '.',
-        1..=24 => (b'A' + state - 1).into(),
-        _ => (b'a' + (state - 1) % 24).into(),
-    }
+/// The dots that are not ground.
+pub(crate) fn lit(window: &Window, inks: &[u8]) -> Bitmap {
+    Bitmap { width: window.width, height: window.height, pixels: inks.iter().map(|&ink| ink != 0).collect() }
 }
 
-/// The state that each pixel shows. From afar, live cells show through the marks around them.
-#[cfg(feature = "cli")]
-pub(crate) fn shown_states(pattern: &Pattern, window: &Window) -> Vec<u8> {
-    let mut states = pattern.planes.sample(window);
-    if window.zoom > 0 && pattern.rule().is_some_and(|rule| rule.has_marks()) {
-        let pixels = states.iter_mut().zip(pattern.tree.sample(window).pixels);
-        pixels.filter(|(state, is_alive)| *is_alive && **state % 2 == 0).for_each(|(state, _)| *state = 1);
-    }
-    states
-}
-
-/// A letter for each pixel, and then what the letters stand for.
-fn lettered(pattern: &Pattern, window: &Window, density: Density) -> Vec<String> {
-    let states = pattern.planes.sample(window);
-    let glyph = |&state: &u8| match (density, state) {
+/// A letter for each dot, and then what the letters stand for.
+fn lettered(inks: &[u8], palette: &Palette, width: usize, density: Density) -> Vec<String> {
+    let glyph = |&ink: &u8| match (density, ink) {
         (Density::Wide, 0) => "· ".into(),
-        (Density::Wide, _) => format!("{} ", letter(state)),
-        _ => letter(state).to_string(),
+        (Density::Wide, _) => format!("{} ", palette.letter(ink)),
+        _ => palette.letter(ink).to_string(),
     };
-    let mut lines: Vec<String> = states
-        .chunks(window.width)
-        .map(|row| row.iter().map(glyph).collect::<String>().trim_end().into())
-        .collect();
-    let named =
-        |&state: &u8| Some(format!("{} {}", letter(state), one_line(pattern.rule()?.state_name(state)?)));
-    let names: Vec<_> = BTreeSet::from_iter(states).range(1..).filter_map(named).collect();
+    let mut lines: Vec<String> =
+        inks.chunks(width).map(|row| row.iter().map(glyph).collect::<String>().trim_end().into()).collect();
+    let named = |&ink: &u8| Some(format!("{} {}", palette.letter(ink), one_line(palette.name(ink)?)));
+    let names: Vec<_> = BTreeSet::from_iter(inks.iter().copied()).range(1..).filter_map(named).collect();
     lines.extend((!names.is_empty()).then(|| format!("({})", names.join(", "))));
     lines
 }

@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::options::{ImageOptions, Palette};
+use super::drawable::{Drawable, Rgb};
+use super::options::{Colours, ImageOptions};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::format::stream_error;
@@ -72,31 +73,33 @@ impl Layout {
     }
 
     /// The colour of the lines between cells, if there are any.
-    fn lines(&self, palette: &Palette) -> Option<u8> {
-        palette.line.filter(|_| self.scale >= 4 && self.window.zoom == 0)
+    fn lines(&self, colours: &Colours) -> Option<u8> {
+        colours.line.filter(|_| self.scale >= 4 && self.window.zoom == 0)
     }
 
-    /// A row of palette indices, starting at pixel (`left`, `y`) of some enlarged states, `width` to a row.
+    /// A row of colours, starting at pixel (`left`, `y`) of some enlarged inks, `width` to a row.
     pub fn row(
         &self,
-        (states, width): (&[u8], usize),
-        palette: &Palette,
+        (inks, width): (&[u8], usize),
+        colours: &Colours,
         left: usize,
         y: usize,
     ) -> impl Iterator<Item = u8> {
-        let (is_line, line) = (|at: usize| at % self.scale == self.scale - 1, self.lines(palette));
-        let row = &states[y / self.scale * width..][..width];
+        let (is_line, line) = (|at: usize| at % self.scale == self.scale - 1, self.lines(colours));
+        let row = &inks[y / self.scale * width..][..width];
         (left..left + self.size().0)
             .map(move |x| line.filter(|_| is_line(x) || is_line(y)).unwrap_or(row[x / self.scale]))
     }
 }
 
-/// The state of each of the window's pixels.
-fn sample(pattern: &Pattern, options: &ImageOptions) -> Result<(Layout, Vec<u8>)> {
-    pattern.rule().map_or(Ok(()), |rule| pattern.checked_planes_under(rule).map(drop))?;
-    let layout = Layout::new(pattern.planes.bounds(), pattern.about.grid, options, STILL)?;
+/// The ink of each of the window's dots.
+fn sample(cells: &dyn Drawable, options: &ImageOptions) -> Result<(Layout, Vec<u8>)> {
+    if let Some(pattern) = cells.as_pattern() {
+        pattern.rule().map(|rule| pattern.checked_planes_under(rule)).transpose()?;
+    }
+    let layout = Layout::new(cells.extent(), cells.surface(), options, STILL)?;
     budget::reserve((layout.window.width * layout.window.height) as u128, || "the picture".into())?;
-    let mut states = Vec::new();
+    let mut inks = Vec::new();
     // In bands, so that a large picture can be interrupted.
     for top in (0..layout.window.height).step_by(32) {
         budget::check()?;
@@ -105,36 +108,37 @@ fn sample(pattern: &Pattern, options: &ImageOptions) -> Result<(Layout, Vec<u8>)
             height: 32.min(layout.window.height - top),
             ..layout.window.clone()
         };
-        states.append(&mut pattern.planes.sample(&band));
+        inks.append(&mut cells.inks(&band));
     }
-    Ok((layout, states))
+    Ok((layout, inks))
 }
 
-pub(crate) fn write_png(pattern: &Pattern, options: &ImageOptions, out: &mut dyn Write) -> Result<()> {
-    let (layout, states) = sample(pattern, options)?;
+pub(crate) fn write_png(cells: &dyn Drawable, options: &ImageOptions, out: &mut dyn Write) -> Result<()> {
+    let (layout, inks) = sample(cells, options)?;
     let (width, height) = layout.size();
     let failed = |error: png::EncodingError| stream_error(error.into());
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(png::ColorType::Indexed);
-    let palette = options.palette(pattern);
-    encoder.set_palette(palette.colours.concat());
+    let colours = options.colours(&cells.palette());
+    encoder.set_palette(colours.all.concat());
     let mut writer = encoder.write_header().map_err(failed)?;
     let mut rows = writer.stream_writer().map_err(failed)?;
     for y in 0..height {
         budget::check()?;
-        rows.write_all(&layout.row((&states, layout.window.width), &palette, 0, y).collect::<Vec<_>>())
+        rows.write_all(&layout.row((&inks, layout.window.width), &colours, 0, y).collect::<Vec<_>>())
             .map_err(stream_error)?;
     }
     rows.finish().map_err(failed)?;
     writer.finish().map_err(failed)
 }
 
-pub(crate) fn write_svg(pattern: &Pattern, options: &ImageOptions, out: &mut dyn Write) -> Result<()> {
-    let (layout, states) = sample(pattern, options)?;
+pub(crate) fn write_svg(cells: &dyn Drawable, options: &ImageOptions, out: &mut dyn Write) -> Result<()> {
+    let (layout, inks) = sample(cells, options)?;
     let ((width, height), (columns, rows)) = (layout.size(), (layout.window.width, layout.window.height));
-    let palette = options.palette(pattern);
-    let colour = |index: u8| hex(palette.colours[usize::from(index)]);
-    let (title, dead) = (escape(pattern.name().unwrap_or("A Life pattern")), colour(0));
+    let colours = options.colours(&cells.palette());
+    let colour = |index: u8| hex(colours.all[usize::from(index)]);
+    let (title, dead) =
+        (escape(cells.as_pattern().and_then(Pattern::name).unwrap_or("A Life pattern")), colour(0));
     let start = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {columns} {rows}\" \
          shape-rendering=\"crispEdges\">\n<title>{title}</title>\n<rect width=\"{columns}\" height=\"{rows}\" fill=\"{dead}\"/>\n"
@@ -142,14 +146,14 @@ pub(crate) fn write_svg(pattern: &Pattern, options: &ImageOptions, out: &mut dyn
     let mut put = |text: &str| out.write_all(text.as_bytes()).map_err(stream_error);
     put(&start)?;
     let mut is_used = [false; 256];
-    states.iter().for_each(|&state| is_used[usize::from(state)] = true);
-    for state in (1..=u8::MAX).filter(|&state| state == 1 || is_used[usize::from(state)]) {
-        put(&format!("<path fill=\"{}\" d=\"", colour(state)))?;
-        for (y, row) in states.chunks(columns).enumerate() {
+    inks.iter().for_each(|&ink| is_used[usize::from(ink)] = true);
+    for ink in (1..=u8::MAX).filter(|&ink| ink == 1 || is_used[usize::from(ink)]) {
+        put(&format!("<path fill=\"{}\" d=\"", colour(ink)))?;
+        for (y, row) in inks.chunks(columns).enumerate() {
             budget::check()?;
             let mut x = 0;
             for run in row.chunk_by(u8::eq) {
-                if run[0] == state {
+                if run[0] == ink {
                     put(&format!("M{x} {y}h{0}v1h-{0}z", run.len()))?;
                 }
                 x += run.len();
@@ -158,7 +162,7 @@ pub(crate) fn write_svg(pattern: &Pattern, options: &ImageOptions, out: &mut dyn
         put("\"/>\n")?;
     }
     let mut end = String::new();
-    if let Some(line) = layout.lines(&palette).map(colour) {
+    if let Some(line) = layout.lines(&colours).map(colour) {
         let lines = (1..columns)
             .map(|x| format!("M{x} 0v{rows}"))
             .chain((1..rows).map(|y| format!("M0 {y}h{columns}")));
@@ -171,7 +175,7 @@ pub(crate) fn write_svg(pattern: &Pattern, options: &ImageOptions, out: &mut dyn
     put(&(end + "</svg>\n"))
 }
 
-pub(super) fn hex([red, green, blue]: [u8; 3]) -> String {
+pub(super) fn hex([red, green, blue]: Rgb) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 

@@ -1,15 +1,16 @@
 //! Cells and numbers as text and pictures. Nothing here touches a terminal.
 
 pub(crate) mod animation;
+// Its font and its wrapping are optional dependencies.
 #[cfg(feature = "script")]
 pub(crate) mod chart;
-#[cfg(feature = "script")]
+mod drawable;
 pub(crate) mod glyphs;
 pub(crate) mod image;
 mod options;
-#[cfg(feature = "cli")]
 pub(crate) mod picture;
+#[cfg(test)]
+pub(crate) mod tests;
 
-#[cfg(feature = "cli")]
-pub(crate) use options::DARK_GROUND;
-pub use options::ImageOptions;
+pub(crate) use self::drawable::{DARK_GROUND, Drawable, Palette, Rgb};
+pub use self::options::ImageOptions;

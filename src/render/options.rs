@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
+use super::drawable::{DARK_GROUND, Palette, Rgb};
 use crate::geometry::Bounds;
-use crate::pattern::Pattern;
 
 const GREEN: [u8; 3] = [0x5e, 0xe6, 0xa8];
-pub(crate) const DARK_GROUND: [u8; 3] = [0x10, 0x16, 0x20];
 
 /// How a picture looks. By default it shows the live cells, about 640 pixels across.
 ///
@@ -87,25 +86,21 @@ impl ImageOptions {
         Self { follow, ..self }
     }
 
-    pub(super) fn palette(&self, pattern: &Pattern) -> Palette {
-        let rule = pattern.rule().cloned().unwrap_or_default();
-        // A pattern without a rule can have any state that its planes hold.
-        let count = if pattern.rule().is_some() { rule.states() } else { 1 << pattern.planes.bits().len() };
-        let colour = |state: usize| {
-            let chosen = [self.dead, self.alive].get(state).copied().flatten();
-            chosen.or(rule.color(state as u8)).unwrap_or(if state == 0 { DARK_GROUND } else { GREEN })
+    pub(super) fn colours(&self, palette: &Palette) -> Colours {
+        let colour = |(ink, own): (usize, &Option<Rgb>)| {
+            let chosen = [self.dead, self.alive].get(ink).copied().flatten();
+            chosen.or(*own).unwrap_or(if ink == 0 { DARK_GROUND } else { GREEN })
         };
-        let mut colours: Vec<_> = (0..count).map(colour).collect();
-        let line =
-            std::array::from_fn(|i| ((7 * u16::from(colours[0][i]) + u16::from(colours[1][i])) / 8) as u8);
-        let line_index = u8::try_from(count).ok();
-        colours.extend(line_index.map(|_| line));
-        Palette { colours, line: line_index }
+        let mut all: Vec<_> = palette.colours.iter().enumerate().map(colour).collect();
+        let line = u8::try_from(all.len()).ok().filter(|_| !palette.has_shades());
+        let faint = std::array::from_fn(|i| ((7 * u16::from(all[0][i]) + u16::from(all[1][i])) / 8) as u8);
+        all.extend(line.map(|_| faint));
+        Colours { all, line }
     }
 }
 
-/// The colour of each state, and then of the lines between cells, if a byte has room for one more.
-pub(super) struct Palette {
-    pub colours: Vec<[u8; 3]>,
+/// The colour of each ink, and then of the lines between cells, if a byte has room for one more.
+pub(super) struct Colours {
+    pub all: Vec<Rgb>,
     pub line: Option<u8>,
 }

@@ -136,7 +136,9 @@ impl<W: World> Moment<W> {
 
     pub fn after_step(&self, world: &W) -> Self {
         let has_undone_settings = self.settings < self.timeline.settings.borrow().len();
-        let next = if has_undone_settings { &self.fork(self.settings) } else { self }.at(world.generation());
+        let generation = world.generation();
+        let next =
+            if has_undone_settings { self.fork(self.settings).at(generation) } else { self.at(generation) };
         if next.timeline.checkpoints.borrow_mut().is_due() {
             let started = Instant::now();
             next.add_checkpoint(world);

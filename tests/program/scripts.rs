@@ -147,7 +147,7 @@ fn a_gif_shows_what_step_would_do_and_leaves_the_board() {
 
 #[test]
 fn a_picture_refuses_a_colour_that_it_cannot_show() {
-    Home::new().run(&["eval", r#"save("a.png", #{dead: "transparent"})"#]).fails(1, "a solid colour");
+    Home::new().run(&["eval", r#"save("a.png", #{dead: "transparent"})"#]).fails(1, "no transparency");
 }
 
 #[test]

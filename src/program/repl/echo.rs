@@ -18,7 +18,7 @@ pub(super) fn with_names(value: Dynamic, host: &Host) -> Result<Option<String>> 
         return Ok(Some("(): the solver has proved that there is none".into()));
     }
     if let Some(pattern) = value.read_lock::<Pattern>()
-        && host.draw(Drawing::Cells(&pattern))?
+        && host.draw(Drawing::Cells(&*pattern))?
     {
         return Ok(Some(values::summary(&pattern)));
     }

@@ -24,7 +24,7 @@ fn display(size: Size) -> io::Result<Terminal<CrosstermBackend<Vec<u8>>>> {
 /// Draws frames of a pattern at 200×60 into memory, zooming in and out, and returns their bytes.
 pub fn draw_frames(pattern: &Pattern, count: u32) -> io::Result<usize> {
     let (link, size) = (Link::new(Budget::new()), Size::new(200, 60));
-    link.show(|scene| scene.snapshot = pattern.clone());
+    link.show_board(pattern.clone());
     link.cue(Cue::Home);
     let (mut screen, mut display) = (Screen::new(&link, LOOK), display(size)?);
     screen.catch_up(size);
@@ -45,7 +45,7 @@ pub fn draw_pictures(patterns: &[Pattern], pixels_per_cell: f64, as_sixel: bool)
     screen.device = Some(Device { protocol, character, background: None, has_pixel_mouse: false });
     link.cue(Cue::Zoom(pixels_per_cell));
     for pattern in patterns {
-        link.show(|scene| scene.snapshot = pattern.clone());
+        link.show_board(pattern.clone());
         screen.catch_up(size);
         display.draw(|frame| draw::screen(&mut screen, frame))?;
         screen.pictures.write(size.into(), display.backend_mut().writer_mut())?;

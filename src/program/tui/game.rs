@@ -206,7 +206,7 @@ impl Game<'_> {
     fn carry_out(&self, command: Command) -> Outcome<()> {
         let (host, link) = (self.runtime.host, &self.view.link);
         let session = || host.world.session();
-        let pen = || link.lock().scene.pen.state(host.board().rule());
+        let pen = || link.lock().scene.pen.state(host.board().rule().states());
         let say_unless = |done: bool, text: &str| {
             if !done {
                 link.tell(text, false)

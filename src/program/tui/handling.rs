@@ -45,7 +45,7 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
         PickUp::Selection(area) => {
             let cells = selected(area, host)?;
             let left_behind = Held::replace(&host.board(), &cells, &Pattern::default())?.snapshot();
-            Held { replaces: Some(cells.clone()), left_behind: Some(left_behind), ..Held::new(cells)? }
+            Held { replaces: Some(cells.clone()), left_behind: Some(left_behind.into()), ..Held::new(cells)? }
         }
     };
     // What replaces some cells starts where they are.
@@ -82,8 +82,7 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
                     .session()
                     .edit(|board| Held::replace(board, cells, &pattern).map(|new| *board = new))?;
                 // The old cells must not show again for a frame.
-                let snapshot = host.board().snapshot();
-                link.show(|scene| scene.snapshot = snapshot);
+                link.show_board(host.board().snapshot());
                 link.hold(Some(Held::new(pattern.clone())?));
             } else if held.is_pasted {
                 place_pasted(&held.pattern, pattern.clone(), host, link)?;
@@ -120,7 +119,7 @@ fn place_pasted(original: &Pattern, moved: Pattern, host: &Host, link: &Link) ->
     }
     if was_empty {
         // The camera must have the new board before it is aimed.
-        link.show(|scene| scene.snapshot = snapshot);
+        link.show_board(snapshot);
         link.follow_settings(original);
     }
     Ok(())

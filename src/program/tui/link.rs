@@ -15,7 +15,8 @@ use crate::budget::Budget;
 use crate::error::{Result, bail};
 use crate::geometry::{Bounds, Cell, Rect};
 use crate::int::Int;
-use crate::pattern::Pattern;
+use crate::pattern::{About, Pattern};
+use crate::render::{Drawable, Palette};
 use crate::tree::Turn;
 
 pub(super) enum Command {
@@ -91,7 +92,7 @@ pub(super) struct Held {
     /// The cells that placing it removes. Until then the board keeps them, so emptying the hand loses nothing.
     pub replaces: Option<Pattern>,
     /// The board without those cells, which is what is shown if they were lifted.
-    pub left_behind: Option<Pattern>,
+    pub left_behind: Option<Snapshot>,
     /// It was pasted as text.
     pub is_pasted: bool,
 }
@@ -129,8 +130,9 @@ pub(super) enum Cue {
     Home,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Activity {
+    #[default]
     Paused,
     Running,
     /// A command of the player's is under way, and can be cancelled.
@@ -146,10 +148,40 @@ pub(super) struct Notice {
     pub is_error: bool,
 }
 
-/// All that the board's thread wants shown.
+/// A world as the terminal's thread knows it.
 #[derive(Clone)]
+pub(super) struct Snapshot {
+    pub cells: Arc<dyn Drawable>,
+    pub palette: Arc<Palette>,
+    pub population: Int,
+    /// What its rule is called.
+    pub rule: Option<String>,
+    /// For its generation, name and comments.
+    pub about: Arc<About>,
+}
+
+impl From<Pattern> for Snapshot {
+    fn from(pattern: Pattern) -> Self {
+        Self {
+            palette: pattern.palette().into(),
+            population: pattern.population(),
+            rule: pattern.rule().map(|rule| rule.title().into()),
+            about: pattern.about.clone(),
+            cells: Arc::new(pattern),
+        }
+    }
+}
+
+impl Default for Snapshot {
+    fn default() -> Self {
+        Pattern::default().into()
+    }
+}
+
+/// All that the board's thread wants shown.
+#[derive(Clone, Default)]
 pub(super) struct Scene {
-    pub snapshot: Pattern,
+    pub snapshot: Snapshot,
     pub activity: Activity,
     pub speed: Speed,
     pub pen: Pen,
@@ -164,6 +196,7 @@ pub(super) struct Scene {
     pub script_keys: Vec<String>,
 }
 
+#[derive(Default)]
 pub(super) struct State {
     pub scene: Scene,
     /// Rises whenever the scene changes.
@@ -200,47 +233,9 @@ pub(super) struct Link {
     pub budget: Budget,
 }
 
-impl Scene {
-    pub fn new(snapshot: Pattern) -> Self {
-        let (printed, populations, script_keys) = Default::default();
-        Self {
-            snapshot,
-            activity: Activity::Paused,
-            speed: Speed::CLASSIC,
-            pen: Pen::default(),
-            caption: None,
-            notice: None,
-            printed,
-            populations,
-            preview: None,
-            is_fullscreen: false,
-            script_keys,
-        }
-    }
-}
-
 impl Link {
     pub fn new(budget: Budget) -> Self {
-        let state = State {
-            scene: Scene::new(Pattern::default()),
-            version: 0,
-            cues: Vec::new(),
-            commands: VecDeque::new(),
-            cursor: None,
-            is_idle: false,
-            may_cut_short: false,
-            is_closing: false,
-            is_dismissed: false,
-            is_resumed: false,
-            last_folder: None,
-            line_history: Vec::new(),
-            clipboard: None,
-            to_copy: None,
-            held: None,
-            is_picking_up: false,
-            picked_up: None,
-        };
-        Self { state: Mutex::new(state), arrival: Condvar::new(), budget }
+        Self { state: Mutex::default(), arrival: Condvar::new(), budget }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, State> {
@@ -251,6 +246,11 @@ impl Link {
         let mut state = self.lock();
         change(&mut state.scene);
         state.version += 1;
+    }
+
+    pub fn show_board(&self, snapshot: Pattern) {
+        let snapshot = snapshot.into();
+        self.show(|scene| scene.snapshot = snapshot);
     }
 
     pub fn tell(&self, text: impl Into<String>, is_error: bool) {

@@ -15,8 +15,13 @@ pub(super) struct Speed(pub f64);
 const LADDER: [f64; 15] =
     [1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1e3, 1e4, 1e5, 1e6, f64::INFINITY];
 
+impl Default for Speed {
+    fn default() -> Self {
+        Self(10.0)
+    }
+}
+
 impl Speed {
-    pub const CLASSIC: Self = Self(10.0);
     /// Steps double for as long as they are quick.
     pub const UNLIMITED: Self = Self(f64::INFINITY);
 

@@ -23,21 +23,17 @@ pub(super) struct Pen {
     last_digit: Option<Instant>,
 }
 
-/// Under two states there is no strip, and so no choice that could go unseen.
-pub(super) fn has_choice(rule: &Rule) -> bool {
-    rule.states() > 2
-}
-
 impl Pen {
-    pub fn state(self, rule: &Rule) -> u8 {
-        self.chosen.filter(|&state| has_choice(rule) && usize::from(state) < rule.states()).unwrap_or(1)
+    /// Under two states there is no strip, and so no choice that could go unseen.
+    pub fn state(self, states: usize) -> u8 {
+        self.chosen.filter(|&state| states > 2 && usize::from(state) < states).unwrap_or(1)
     }
 
     pub fn after(self, choice: Choice, rule: &Rule) -> Result<Self> {
-        if !has_choice(rule) {
+        if rule.states() <= 2 {
             return Ok(self);
         }
-        let (now, count) = (usize::from(self.state(rule)), rule.states());
+        let (now, count) = (usize::from(self.state(rule.states())), rule.states());
         let (state, last_digit) = match choice {
             Choice::State(state) => (state, None),
             Choice::Digit(digit, time) => {
@@ -62,9 +58,9 @@ mod tests {
         let (rule, start, mut pen): (Rule, _, _) = ("/2/30".parse().unwrap(), Instant::now(), Pen::default());
         for (digit, seconds, wanted) in [(2, 0, 2), (5, 0, 25), (1, 0, 1), (7, 5, 7), (0, 5, 0)] {
             pen = pen.after(Choice::Digit(digit, start + Duration::from_secs(seconds)), &rule).unwrap();
-            assert_eq!(pen.state(&rule), wanted);
+            assert_eq!(pen.state(30), wanted);
         }
         let last = pen.after(Choice::Previous, &rule).unwrap();
-        assert_eq!((last.state(&rule), last.state(&"/2/3".parse().unwrap())), (29, 1));
+        assert_eq!((last.state(30), last.state(3)), (29, 1));
     }
 }

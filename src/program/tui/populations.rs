@@ -2,11 +2,9 @@
 
 use std::collections::VecDeque;
 
-use num_traits::ToPrimitive;
-
-use crate::geometry::Bitmap;
 use crate::int::Int;
-use crate::render::glyphs::{Density, Paper};
+use crate::render::chart::{Chart, Series};
+use crate::render::glyphs::Paper;
 
 const MAX_SAMPLES: usize = 400;
 
@@ -23,10 +21,9 @@ struct Sample {
 #[derive(Clone, Default)]
 pub(super) struct Populations(VecDeque<Sample>);
 
-/// Which of `count` places a value has in a range. Either may be too large for a float.
-fn place(value: &Int, [least, most]: [&Int; 2], count: usize) -> i64 {
-    let span = (most - least).max(1.into()).0;
-    (((value - least).0 * (2 * count.saturating_sub(1)) + &span) / (span * 2u8)).to_i64().unwrap_or(0)
+/// How far along a range a value is, from 0 to 1. Either may be too large for a float.
+fn fraction(value: &Int, [least, most]: [&Int; 2]) -> f64 {
+    Int(((value - least).0 << 32) / (most - least).max(1.into()).0).to_f64() / 2f64.powi(32)
 }
 
 impl Populations {
@@ -57,38 +54,28 @@ impl Populations {
         let [low, high] = range.map(Int::abridged);
         let margin = low.len().max(high.len());
         let (columns, rows) = (paper.columns.saturating_sub(margin + 2).max(1), paper.rows - 1);
-        let density = if paper.unicode { Density::Braille } else { Density::Half };
-        let curve = self.curve(density.capacity(columns, rows), [&first.generation, &last.generation], range);
+        let (mut x, mut values, mut before) = (Vec::new(), Vec::new(), (&first.generation, 0.0));
+        for Sample { generation, population } in &self.0 {
+            let column = fraction(generation, [&first.generation, &last.generation]) * (columns - 1) as f64;
+            // A line joins two samples only if it has no room to say anything of generations between them.
+            if column - before.1 > 1.0 && generation - before.0 > 1 {
+                x.push(column);
+                values.push(f64::NAN);
+            }
+            // Twice, so that one which stands alone is a dot like the rest, and not a mark.
+            x.extend([column; 2]);
+            values.extend([(1.0 - fraction(population, range)) * (rows - 1) as f64; 2]);
+            before = (generation, column);
+        }
+        let chart = Chart { x, series: vec![Series { name: String::new(), values }], ..Chart::default() };
+        let plot = chart.plot((columns, rows), paper.unicode, &[(0, &high), (rows - 1, &low)], |place| place);
 
-        let [tick, upright, corner] = if paper.unicode { ['┤', '│', '└'] } else { ['+', '|', '+'] };
-        let axis = (0..rows).map(|row| match row {
-            0 => format!("{high:>margin$} {tick}"),
-            _ if row == rows - 1 => format!("{low:>margin$} {tick}"),
-            _ => format!("{:margin$} {upright}", ""),
-        });
+        let (corner, level) = if paper.unicode { ("└", "─") } else { ("+", "-") };
         let start = format!(" generation {} ", first.generation.abridged());
         let end = if self.0.len() > 1 { format!(" {}", last.generation.abridged()) } else { String::new() };
-        let line =
-            if paper.unicode { "─" } else { "-" }.repeat(columns.saturating_sub(start.len() + end.len()));
+        let line = level.repeat(columns.saturating_sub(start.len() + end.len()));
         let foot = (format!("{:margin$} {corner}{start}{line}{end}", ""), String::new());
-        axis.zip(density.lines(&curve, paper.unicode)).chain([foot]).collect()
-    }
-
-    fn curve(&self, (across, down): (usize, usize), generations: [&Int; 2], range: [&Int; 2]) -> Bitmap {
-        let (mut bitmap, mut before) = (Bitmap::new(across, down), None::<(&Int, i64, i64)>);
-        for Sample { generation, population } in &self.0 {
-            let x = place(generation, generations, across);
-            let y = down as i64 - 1 - place(population, range, down);
-            // A line joins two samples only if it has no room to say anything of generations between them.
-            let joined = before.filter(|&(earlier, left, _)| x - left <= 1 || generation - earlier == 1);
-            let (left, from) = joined.map_or((x, y), |(_, left, from)| (left, from));
-            let steps = (x - left).max((y - from).abs()).max(1);
-            for step in 0..=steps {
-                bitmap.light(left + (x - left) * step / steps, from + (y - from) * step / steps);
-            }
-            before = Some((generation, x, y));
-        }
-        bitmap
+        plot.into_iter().flatten().chain([foot]).collect()
     }
 }
 
@@ -107,13 +94,13 @@ mod tests {
     fn a_jump_leaves_a_gap() {
         let rows =
             graph([(0, 2), (1, 2), (2, 2), (10, 8)].map(|(generation, cells)| (generation.into(), cells)));
-        assert_eq!(rows, ["8 +                    '", "2 +.....", "  + generation 0 ---- 10"]);
+        assert_eq!(rows, ["8 +                    .", "2 +.....", "  + generation 0 ---- 10"]);
     }
 
     #[test]
     fn the_steps_after_a_huge_jump_get_the_whole_width() {
         let far: Int = "2^2000".parse().unwrap();
         let later = (0..SAMPLES_AFTER_JUMP as i64).map(|step| (&far + &step.into(), 5));
-        assert_eq!(graph([(0.into(), 9)].into_iter().chain(later))[0], format!("5 +{}", "'".repeat(21)));
+        assert_eq!(graph([(0.into(), 9)].into_iter().chain(later))[0], format!("5 +{}", ".".repeat(21)));
     }
 }

@@ -15,7 +15,7 @@ use super::camera::{Camera, Place, middle};
 use super::draw::{self, Ages};
 use super::input::{Browser, Comments, Drag, Picker, Prompt};
 use super::keymap::Mode;
-use super::link::{Activity, Cue, Held, Link, Scene};
+use super::link::{Activity, Cue, Held, Link, Scene, Snapshot};
 use super::pace::FRAME;
 use super::pixels::Pictures;
 use super::printed::Pane;
@@ -23,6 +23,7 @@ use super::terminal::{self, Device, Frames, Keys};
 use super::theme::{Look, Theme};
 use crate::error::Result;
 use crate::geometry::Bounds;
+use crate::grid::Grid;
 
 /// How often the scene and the size are looked at while the scene may change, and while it will not.
 const BUSY_POLL: Duration = Duration::from_millis(4);
@@ -99,7 +100,7 @@ impl<'a> Screen<'a> {
             link,
             scene: link.lock().scene.clone(),
             look,
-            camera: Camera::new(look.text(&Default::default())),
+            camera: Camera::new(look.text(&Snapshot::default().palette)),
             columns: 0,
             panel: Panel::None,
             last_key_went_to_panel: false,
@@ -175,16 +176,15 @@ impl<'a> Screen<'a> {
             cursor.into_iter().for_each(|place| self.camera.put_cursor(place));
         }
 
-        let rule = self.scene.snapshot.rule().cloned().unwrap_or_default();
+        let Snapshot { cells, palette, .. } = self.scene.snapshot.clone();
         let device = self.device.filter(|_| self.look.theme != Theme::Classic);
-        let medium = self.pictures.choose(device, size, &rule).unwrap_or(self.look.text(&rule));
+        let medium = self.pictures.choose(device, size, &*cells).unwrap_or(self.look.text(&palette));
         let (area, is_new_medium) = (draw::layout(self, size.into()).board, medium != self.camera.medium());
         let is_resized = self.camera.resize([area.width.into(), area.height.into()], medium);
         if !is_new && !is_resized {
             return false;
         }
-        let snapshot = self.scene.snapshot.clone();
-        let grid = snapshot.about.grid_or_plane();
+        let grid = cells.surface().unwrap_or(Grid::plane());
         let new_grid = (std::mem::replace(&mut self.camera.grid, grid) != grid).then_some(Cue::Home);
         let cues: Vec<Cue> = new_grid.into_iter().chain(cues).collect();
         let again = self.first_cues.clone().filter(|_| is_new_medium).unwrap_or_default();
@@ -195,12 +195,12 @@ impl<'a> Screen<'a> {
             match &self.framed_place {
                 _ if !self.is_framed_for_player => {}
                 Some(place) => self.camera.fit(place),
-                None if grid.size().is_some() => self.camera.frame_board(snapshot.planes.bounds().as_ref()),
+                None if grid.size().is_some() => self.camera.frame_board(cells.extent().as_ref()),
                 None => {}
             }
             self.camera.reveal_cursor();
         }
-        if let Some(bounds) = self.camera.is_following.then(|| snapshot.planes.bounds()).flatten() {
+        if let Some(bounds) = self.camera.is_following.then(|| cells.extent()).flatten() {
             self.camera.follow(&bounds);
         }
         self.share_cursor();
@@ -208,7 +208,7 @@ impl<'a> Screen<'a> {
     }
 
     fn take_cue(&mut self, cue: Cue) {
-        let (bounds, is_script) = (self.scene.snapshot.planes.bounds(), self.mode() == Mode::Script);
+        let (bounds, is_script) = (self.scene.snapshot.cells.extent(), self.mode() == Mode::Script);
         (self.is_framed_for_player, self.framed_place) = (matches!(cue, Cue::Home | Cue::Frame(_)), None);
         match cue {
             Cue::Home => {

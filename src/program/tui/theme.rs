@@ -4,10 +4,9 @@ use ratatui::style::{Color, Modifier, Style};
 
 use super::terminal;
 use super::zoom::Medium;
-use crate::render::DARK_GROUND;
-use crate::render::glyphs::{Density, letter};
-use crate::render::picture::{Rgb, distance};
-use crate::rule::Rule;
+use crate::render::glyphs::Density;
+use crate::render::picture::distance;
+use crate::render::{DARK_GROUND, Palette, Rgb};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Theme {
@@ -67,14 +66,9 @@ pub(super) fn rgb(colour: Color) -> Rgb {
 }
 
 /// A rule's colours are chosen for its own ground, and might not show on the terminal's.
-pub(super) fn own_ground(rule: &Rule) -> Option<Rgb> {
-    let is_dark = distance(rule.color(1)?, DARK_GROUND) < LEAST_CONTRAST;
-    rule.color(0).or(Some(if is_dark { LIGHT_GROUND } else { DARK_GROUND }))
-}
-
-/// A state in two characters, which differ for every state. The second is its `letter`.
-pub(super) fn letters(state: u8) -> [char; 2] {
-    [if state > 24 { (b'o' + (state - 1) / 24).into() } else { letter(state) }, letter(state)]
+pub(super) fn own_ground(palette: &Palette) -> Option<Rgb> {
+    let is_dark = distance(palette.colour(1)?, DARK_GROUND) < LEAST_CONTRAST;
+    palette.colour(0).or(Some(if is_dark { LIGHT_GROUND } else { DARK_GROUND }))
 }
 
 impl Look {
@@ -97,16 +91,21 @@ impl Look {
         name
     }
 
-    /// Whether states are told apart by letters.
-    pub fn spells_states(self, rule: &Rule) -> bool {
-        !self.colour && rule.states() > 2
+    /// Whether inks are told apart by letters.
+    pub fn spells_states(self, palette: &Palette) -> bool {
+        !self.colour && palette.colours.len() > 2
     }
 
-    pub fn text(self, rule: &Rule) -> Medium {
-        let closest = if self.theme == Theme::Classic { Density::Single } else { Density::Wide };
-        // A half block has no room for a letter.
-        let is_spelt = self.spells_states(rule) && closest == Density::Wide;
-        Medium::Text([closest, if is_spelt { Density::Single } else { Density::Half }])
+    pub fn text(self, palette: &Palette) -> Medium {
+        use Density::{Braille, Half, Single, Wide};
+        let levels: &[Density] = match self.theme {
+            Theme::Classic => &[Single, Half, Braille],
+            // A half block has no room for a letter.
+            _ if self.spells_states(palette) => &[Wide, Single, Braille],
+            _ => &[Wide, Half, Braille],
+        };
+        // Braille has one colour for eight dots, and shades would light them all.
+        Medium::Text(if palette.has_shades() { &levels[..2] } else { levels })
     }
 
     /// The first if the terminal has Unicode.
@@ -122,27 +121,27 @@ impl Look {
         if self.true_colour { colour.into() } else { nearest(colour) }
     }
 
-    pub fn ground(self, rule: &Rule) -> Style {
+    pub fn ground(self, palette: &Palette) -> Style {
         let style = match self.theme {
             Theme::Classic => Style::new().fg(Color::White).bg(Color::Blue),
-            _ if let Some(ground) = own_ground(rule) => Style::new().bg(self.shown(ground)),
+            _ if let Some(ground) = own_ground(palette) => Style::new().bg(self.shown(ground)),
             _ => Style::new(),
         };
         self.coloured(style, Modifier::empty())
     }
 
     /// The colour of a cell that has been alive for some generations.
-    pub fn cell(self, rule: &Rule, state: u8, age: u8) -> Color {
+    pub fn cell(self, palette: &Palette, ink: u8, age: u8) -> Color {
         match self.theme {
-            _ if let Some(own) = rule.color(state) => self.shown(own),
+            _ if let Some(own) = palette.colour(ink) => self.shown(own),
             Theme::Default => GREEN,
             Theme::Age => Color::Indexed(BY_AGE[(age.max(1).ilog2() as usize).min(BY_AGE.len() - 1)]),
             Theme::Classic => Color::White,
         }
     }
 
-    pub fn cell_rgb(self, rule: &Rule, state: u8, age: u8) -> Rgb {
-        rgb(Self { true_colour: true, ..self }.cell(rule, state, age))
+    pub fn cell_rgb(self, palette: &Palette, ink: u8, age: u8) -> Rgb {
+        rgb(Self { true_colour: true, ..self }.cell(palette, ink, age))
     }
 
     pub fn ink(self, colour: Color) -> Style {
@@ -183,10 +182,5 @@ mod tests {
         for colour in (16..=255).map(Color::Indexed) {
             assert_eq!(nearest(rgb(colour)), colour);
         }
-    }
-
-    #[test]
-    fn every_state_has_its_own_letters() {
-        assert_eq!(std::collections::BTreeSet::from_iter((0..=255).map(letters)).len(), 256);
     }
 }

@@ -3,8 +3,6 @@
 use super::dot_layout::DotLayout;
 use crate::render::glyphs::Density;
 
-/// In text, levels 0, 1 and 2 show every cell, ever more densely.
-const BRAILLE: u32 = 2;
 /// At level 0 a cell is two characters, which are about 2^4 pixels each way.
 const CLOSEST_TEXT: f64 = 4.0;
 
@@ -16,8 +14,8 @@ const STOPS: [u32; 12] = [WIDEST, 48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1];
 /// What the board is drawn with.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Medium {
-    /// What levels 0 and 1 look like.
-    Text([Density; 2]),
+    /// The levels that show every cell, ever more densely.
+    Text(&'static [Density]),
     /// With a character's width and height.
     Pixels { character: [usize; 2], is_hexagonal: bool },
 }
@@ -36,7 +34,7 @@ impl Zoom {
 
     /// The last level at which a dot is one cell.
     pub fn last_whole(self) -> u32 {
-        if self.character().is_some() { WIDEST - 1 } else { BRAILLE }
+        if let Medium::Text(levels) = self.medium { levels.len() as u32 - 1 } else { WIDEST - 1 }
     }
 
     /// The closest level that is chosen for the player, where a cell is as high as a line.
@@ -65,7 +63,7 @@ impl Zoom {
     /// In pixels, no two dots share a glyph.
     pub fn density(self) -> Density {
         match self.medium {
-            Medium::Text(closest) => closest.get(self.level as usize).copied().unwrap_or(Density::Braille),
+            Medium::Text(levels) => levels[self.level.min(self.last_whole()) as usize],
             Medium::Pixels { .. } => Density::Single,
         }
     }

@@ -3,7 +3,6 @@
 mod axis;
 mod figure;
 mod font;
-mod layout;
 mod pixels;
 mod svg;
 #[cfg(test)]

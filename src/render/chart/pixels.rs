@@ -3,11 +3,12 @@
 use std::io::Write;
 
 use super::axis::{Point, between};
-use super::figure::{Anchor, Colour, Figure, INK, Shape, Words};
+use super::figure::{Anchor, Figure, INK, Shape, Words};
 use super::{Chart, font};
 use crate::budget;
 use crate::error::Result;
 use crate::format::stream_error;
+use crate::render::Rgb;
 
 /// Sharp on a dense screen, and on paper.
 const PNG_SCALE: f64 = 2.0;
@@ -16,7 +17,7 @@ const PNG_SCALE: f64 = 2.0;
 pub(crate) struct Pixels {
     pub width: usize,
     pub height: usize,
-    pub colours: Vec<[u8; 3]>,
+    pub colours: Vec<Rgb>,
 }
 
 impl Chart {
@@ -118,7 +119,7 @@ impl Mask {
     }
 
     /// This leaves the mask empty.
-    fn paint(&mut self, pixels: &mut Pixels, colour: Colour) {
+    fn paint(&mut self, pixels: &mut Pixels, colour: Rgb) {
         for index in self.covered.drain(..).map(|index| index as usize) {
             let part = u32::from(std::mem::take(&mut self.coverage[index]));
             for (old, new) in pixels.colours[index].iter_mut().zip(colour) {

@@ -35,8 +35,7 @@ impl Chart {
         let column = |x| x_axis.fraction(x) * (width - 1) as f64;
         let row = |y| (1.0 - y_axis.fraction(y)) * (rows - 1) as f64;
 
-        let [tick, upright, corner, level, notch] =
-            if paper.unicode { ['┤', '│', '└', '─', '┬'] } else { ['+', '|', '+', '-', '+'] };
+        let [corner, level, notch] = if paper.unicode { ['└', '─', '┬'] } else { ['+', '-', '+'] };
         let centred = |text: &str| {
             " ".repeat(
                 (margin + 2 + width / 2)
@@ -46,13 +45,10 @@ impl Chart {
         };
         let mut lines: Vec<String> = title.lines().map(centred).collect();
         lines.extend(wrap(&self.y_label, "", columns).lines().map(String::from));
-        for (index, line) in
-            self.plot((width, rows), paper.unicode, |(x, y)| (column(x), row(y)))?.into_iter().enumerate()
-        {
-            let label = y_axis.ticks.iter().find(|(value, _)| row(*value).round() as usize == index);
-            let (label, sign) = label.map_or(("", upright), |(_, label)| (label, tick));
-            lines.push(format!("{label:>margin$} {sign}{}", String::from_iter(line).trim_end()));
-        }
+        let ticks = y_axis.ticks.iter().map(|(value, label)| (row(*value).round() as usize, label.as_str()));
+        let plot =
+            self.plot((width, rows), paper.unicode, &Vec::from_iter(ticks), |(x, y)| (column(x), row(y)))?;
+        lines.extend(plot.into_iter().map(|(axis, curves)| axis + curves.as_str()));
         let (mut base, mut labels) = (vec![level; width], String::new());
         for (value, label) in &x_axis.ticks {
             let (at, label) = (column(*value).round() as usize, shorten(label, NAME_LENGTH));
@@ -85,13 +81,15 @@ impl Chart {
         lines
     }
 
-    /// The lines and marks. `place` gives a point's column and row.
-    fn plot(
+    /// Each row's part of the y axis, and of the lines and marks. `ticks` are rows with their labels, and
+    /// `place` gives a point's column and row.
+    pub fn plot(
         &self,
         (width, rows): (usize, usize),
         unicode: bool,
+        ticks: &[(usize, &str)],
         place: impl Fn(Point) -> Point,
-    ) -> Result<Vec<Vec<char>>> {
+    ) -> Result<Vec<(String, String)>> {
         let density = if unicode { Density::Braille } else { Density::Half };
         let (across, down) = density.pixels();
         let (mut bitmap, mut marks) =
@@ -113,6 +111,14 @@ impl Chart {
         let glyph = |column: usize, row: usize| {
             marks[row][column].or_else(|| density.glyph(&bitmap, column, row, unicode)).unwrap_or(' ')
         };
-        Ok((0..rows).map(|row| (0..width).map(|column| glyph(column, row)).collect()).collect())
+        let margin = ticks.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
+        let [tick, upright] = if unicode { ['┤', '│'] } else { ['+', '|'] };
+        let line = |row: usize| {
+            let (label, sign) =
+                ticks.iter().find(|(at, _)| *at == row).map_or(("", upright), |at| (at.1, tick));
+            let curves = String::from_iter((0..width).map(|column| glyph(column, row)));
+            (format!("{label:>margin$} {sign}"), curves.trim_end().into())
+        };
+        Ok((0..rows).map(line).collect())
     }
 }

@@ -148,7 +148,7 @@ fn options(call: &Call<'_>) -> Result<ImageOptions> {
     Ok(changed)
 }
 
-pub(super) const COLOUR: &str = "a solid colour such as \"#ff8800\", \"#f80\" or \"white\"";
+pub(super) const COLOUR: &str = "a colour such as \"#ff8800\", \"#f80\" or \"white\", with no transparency";
 
 pub(super) fn colour(value: &Dynamic) -> Option<[u8; 3]> {
     let text = value.read_lock::<ImmutableString>().filter(|text| text.len() < 64)?;

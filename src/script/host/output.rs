@@ -8,14 +8,14 @@ use rhai::Dynamic;
 
 use crate::analysis::Identity;
 use crate::error::Result;
-use crate::pattern::Pattern;
+use crate::render::Drawable;
 use crate::render::chart::Chart;
 use crate::render::glyphs::Paper;
 
 /// What can be printed in pixels.
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has pixels"))]
 pub(crate) enum Drawing<'a> {
-    Cells(&'a Pattern),
+    Cells(&'a dyn Drawable),
     Chart(&'a Chart),
 }
 

@@ -194,7 +194,7 @@ pub(crate) fn echo(value: Dynamic, paper: crate::render::glyphs::Paper) -> Resul
         let text = match (value.read_lock::<Pattern>(), value.read_lock::<ImmutableString>()) {
             _ if value.is_unit() => return Ok(None),
             (Some(pattern), _) if pattern.planes.is_empty() => summary(&pattern),
-            (Some(pattern), _) => format!("{}\n{}", paper.picture(&pattern), summary(&pattern)),
+            (Some(pattern), _) => format!("{}\n{}", paper.picture(&*pattern), summary(&pattern)),
             (_, Some(text)) => text.to_string(),
             _ => value
                 .as_char()

@@ -195,7 +195,9 @@ mod tests {
     #[test]
     fn the_cursor_is_in_view_on_every_cell_at_any_size() {
         let pixels = |is_hexagonal| Medium::Pixels { character: [8, 17], is_hexagonal };
-        for medium in [Medium::Text([Density::Wide, Density::Half]), pixels(false), pixels(true)] {
+        for medium in
+            [Medium::Text(&[Density::Wide, Density::Half, Density::Braille]), pixels(false), pixels(true)]
+        {
             for size in [[80, 22], [200, 58], [31, 7], [2, 1]] {
                 let mut camera = Camera::new(medium);
                 camera.grid = Grid::default();

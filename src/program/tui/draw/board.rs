@@ -11,9 +11,9 @@ use crate::int::Int;
 use crate::program::tui::camera::Place;
 use crate::program::tui::keymap::Mode;
 use crate::program::tui::screen::{Hand, Screen};
-use crate::program::tui::theme::{CURSOR_ON_DEAD, CURSOR_ON_LIVE, PREVIEW, Theme, letters};
-use crate::render::glyphs::{Density, letter, shown_states};
-use crate::rule::Rule;
+use crate::program::tui::theme::{CURSOR_ON_DEAD, CURSOR_ON_LIVE, PREVIEW, Theme};
+use crate::render::Palette;
+use crate::render::glyphs::{Density, lit};
 use crate::tree::Window;
 
 /// The columns and rows of glyphs that a rectangle of cells touches.
@@ -27,23 +27,23 @@ struct Painter<'a, 'b> {
     preview: Bitmap,
     /// The state of each of the board's pixels.
     states: Vec<u8>,
-    rule: Rule,
+    palette: &'a Palette,
     cursor: [i64; 2],
 }
 
 pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
     let window = screen.camera.window();
-    let (mut states, rule) = sample(screen, &window);
+    let (mut states, palette) = (sample(screen, &window), &*screen.scene.snapshot.palette);
     let density = screen.camera.density();
     let has_one_colour = density != Density::Half || !screen.look.unicode;
-    if rule.has_marks() && has_one_colour {
+    if palette.has_marks && has_one_colour {
         hide_marks_beside_cells(&mut states, window.width, density.pixels());
     }
     let mut cells = lit(&window, &states);
     let preview = preview(screen, &window);
     cells.pixels.iter_mut().zip(&preview.pixels).for_each(|(cell, held)| *cell |= held);
     let cursor = cursor(screen).unwrap_or([i64::MIN; 2]);
-    let painter = Painter { density, cells, preview, states, rule, cursor, screen };
+    let painter = Painter { density, cells, preview, states, palette, cursor, screen };
 
     let grid = painter.grid();
     let selection = screen.selection().map(|area| painter.glyphs(&area));
@@ -57,7 +57,7 @@ pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
             let under = if selection.as_ref().is_some_and(holds) {
                 screen.look.selection()
             } else {
-                screen.look.ground(&painter.rule)
+                screen.look.ground(palette)
             };
             let (symbols, style) = painter.glyph(column.into(), row.into());
             (symbols, under.patch(style))
@@ -70,22 +70,14 @@ pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-fn lit(window: &Window, states: &[u8]) -> Bitmap {
-    Bitmap {
-        width: window.width,
-        height: window.height,
-        pixels: states.iter().map(|&state| state != 0).collect(),
-    }
-}
-
-/// The state of each of a window's dots, whose ages are noted if the theme shows them.
-pub(super) fn sample(screen: &mut Screen<'_>, window: &Window) -> (Vec<u8>, Rule) {
+/// The ink of each of a window's dots, whose ages are noted if the theme shows them.
+pub(super) fn sample(screen: &mut Screen<'_>, window: &Window) -> Vec<u8> {
     let snapshot = &screen.scene.snapshot;
-    let states = shown_states(snapshot, window);
+    let inks = snapshot.cells.inks(window);
     if screen.look.theme == Theme::Age {
-        screen.ages.update(window, &lit(window, &states), &snapshot.about.generation);
+        screen.ages.update(window, &lit(window, &inks), &snapshot.about.generation);
     }
-    (states, snapshot.rule().cloned().unwrap_or_default())
+    inks
 }
 
 /// In a glyph of one colour, a trail would pass for live cells.
@@ -161,14 +153,19 @@ impl Painter<'_, '_> {
         self.states[y * self.cells.width + x]
     }
 
+    fn is_alive(&self, x: usize, y: usize) -> bool {
+        self.cells.get(x, y) && !self.palette.is_shade(self.state(x, y))
+    }
+
     /// The colour of a pixel, unless it is dark.
     fn colour(&self, x: usize, y: usize) -> Option<Color> {
-        let is_lit = self.cells.get(x, y);
         match [x as i64, y as i64] == self.cursor {
-            true => Some(if is_lit { CURSOR_ON_LIVE } else { CURSOR_ON_DEAD }),
+            true => Some(if self.is_alive(x, y) { CURSOR_ON_LIVE } else { CURSOR_ON_DEAD }),
             false if self.preview.get(x, y) => Some(PREVIEW),
-            false => is_lit
-                .then(|| self.screen.look.cell(&self.rule, self.state(x, y), self.screen.ages.get(x, y))),
+            false => self
+                .cells
+                .get(x, y)
+                .then(|| self.screen.look.cell(self.palette, self.state(x, y), self.screen.ages.get(x, y))),
         }
     }
 
@@ -187,25 +184,20 @@ impl Painter<'_, '_> {
             };
         }
         if self.glyph_of(self.cursor) == [column as i64, row as i64] {
-            let is_alive = self.cells.get(self.cursor[0] as usize, self.cursor[1] as usize);
+            let is_alive = self.is_alive(self.cursor[0] as usize, self.cursor[1] as usize);
             let symbols = match self.density {
                 // The cursor's colour hides the cell's, so it names the state as the strip does.
-                Density::Wide if is_alive && self.rule.states() > 2 => match self.state(x, y).max(1) {
-                    state if !look.colour => letters(state),
+                Density::Wide if is_alive && self.palette.states() > 2 => match self.state(x, y).max(1) {
+                    state if !look.colour => self.palette.letters(state),
                     state @ ..10 => ['#', (b'0' + state).into()],
                     state @ ..100 => [state / 10, state % 10].map(|digit| (b'0' + digit).into()),
                     _ => ['#'; 2],
                 },
-                Density::Single if is_alive && look.spells_states(&self.rule) => {
-                    [letter(self.state(x, y).max(1)); 2]
+                Density::Single if is_alive && look.spells_states(self.palette) => {
+                    [self.palette.letter(self.state(x, y).max(1)); 2]
                 }
-                Density::Wide => {
-                    if is_alive {
-                        ['#', '#']
-                    } else {
-                        ['[', ']']
-                    }
-                }
+                Density::Wide if is_alive => ['#', '#'],
+                Density::Wide => ['[', ']'],
                 Density::Half => {
                     [[['^', 'A'], ['v', 'V']][self.cursor[1] as usize - y][usize::from(is_alive)]; 2]
                 }
@@ -224,16 +216,12 @@ impl Painter<'_, '_> {
             Some(_) if !look.colour && self.density == Density::Wide && self.preview.get(x, y) => {
                 ([look.either('▒', '+'); 2], Style::new())
             }
-            Some(_) if look.spells_states(&self.rule) => {
-                let (x, y) = leader();
-                let state = self.state(x, y).max(1);
-                (
-                    if self.density == Density::Wide { letters(state) } else { [letter(state); 2] },
-                    Style::new(),
-                )
-            }
             Some(symbol) => {
                 let (x, y) = leader();
+                if look.spells_states(self.palette) {
+                    let [first, last] = self.palette.letters(self.state(x, y).max(1));
+                    return ([if self.density == Density::Wide { first } else { last }, last], Style::new());
+                }
                 ([symbol; 2], look.ink(self.colour(x, y).unwrap_or_default()))
             }
             None if self.density == Density::Wide => ([look.either('·', '.'), ' '], look.faint()),

@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::geometry::Bounds;
 use crate::int::Int;
+use crate::pattern::Pattern;
 use crate::program::tui::camera::Place;
 use crate::program::tui::keymap::Mode;
 use crate::program::tui::link::Activity;
@@ -51,16 +52,20 @@ pub(super) fn draw(screen: &Screen<'_>, area: Rect, buffer: &mut Buffer) {
     let is_drawing = screen.mode() == Mode::Board && screen.scene.activity != Activity::Running;
     if is_drawing && screen.scene.script_keys.is_empty() {
         guides.point_at_cursor();
-        if screen.scene.snapshot.planes.is_empty() && screen.scene.caption.is_none() {
+        if screen.scene.snapshot.cells.extent().is_none() && screen.scene.caption.is_none() {
             guides.suggest_first_steps();
         }
     }
     // A picture shows the edges itself.
     sides.into_iter().filter(|_| camera.dot_layout().is_none()).for_each(|side| guides.edge(side));
-    let bounds = screen.scene.snapshot.bounds();
+    let pattern = screen.scene.snapshot.cells.as_pattern();
+    let live = pattern.and_then(|pattern| Some((pattern, pattern.bounds()?)));
     // Among hexagons, the sides of the view are not columns of the board.
     for side in sides.into_iter().filter(|side| side.axis == 1 || !camera.is_hexagonal()) {
-        guides.label(side, bounds.as_ref());
+        guides.label(
+            side,
+            live.clone().and_then(|(pattern, bounds)| guides.cells_beyond(side, pattern, bounds)),
+        );
     }
 }
 
@@ -160,8 +165,7 @@ impl Guides<'_, '_> {
     }
 
     /// The live cells past one side, in words. Those past a corner count for both of its sides.
-    fn cells_beyond(&self, side: Side, bounds: &Bounds) -> Option<String> {
-        let (mut beyond, snapshot) = (bounds.clone(), &self.screen.scene.snapshot);
+    fn cells_beyond(&self, side: Side, snapshot: &Pattern, mut beyond: Bounds) -> Option<String> {
         let (start, length) = match side.axis {
             0 => (&mut beyond.x, &mut beyond.width),
             _ => (&mut beyond.y, &mut beyond.height),
@@ -177,9 +181,8 @@ impl Guides<'_, '_> {
         Some(cells.map_or("more cells".into(), |cells| counted(cells.population(), "cell")))
     }
 
-    fn label(&mut self, side: Side, bounds: Option<&Bounds>) {
+    fn label(&mut self, side: Side, cells: Option<String>) {
         let (Side { axis, is_far }, look) = (side, self.screen.look);
-        let cells = bounds.and_then(|bounds| self.cells_beyond(side, bounds));
         let hidden = self.grid_length(axis).map(|length| self.overhang(side, &0.into(), &length));
         // A label at the side lies across the board, so it says less.
         let rows = hidden.filter(|rows| axis == 1 && *rows > 0).map(|rows| counted(rows, "more row"));

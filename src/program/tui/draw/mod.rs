@@ -18,10 +18,9 @@ use unicode_width::UnicodeWidthStr;
 pub(super) use self::ages::Ages;
 use super::keymap::{BINDINGS, Mode};
 use super::link::Activity;
-use super::pen::has_choice;
 use super::screen::{Panel, Screen};
 use super::terminal::Protocol;
-use crate::text::one_line;
+use crate::text::{one_line, shorten};
 
 const GRAPH_ROWS: u16 = 6;
 
@@ -48,7 +47,7 @@ pub(super) fn layout(screen: &Screen<'_>, mut board: Rect) -> Areas {
     // Sixel on the last row would scroll the screen.
     let is_sixel = screen.pictures.device().is_some_and(|device| device.protocol != Protocol::Kitty);
     take((is_sixel && bar == 0 && screen.scene.caption.is_none()).into());
-    let strip = take(bar * u16::from(screen.scene.snapshot.rule().is_some_and(has_choice)));
+    let strip = take(bar * u16::from(screen.scene.snapshot.palette.states() > 2));
     let printed = take(printed * bar);
     let (caption, graph) =
         (take(screen.scene.caption.is_some().into()), take(if screen.shows_graph { GRAPH_ROWS } else { 0 }));
@@ -133,7 +132,7 @@ fn status(screen: &Screen<'_>, width: usize) -> Line<'static> {
         "Generation ".into(),
         Span::styled(scene.snapshot.about.generation.abridged(), look.accent()),
         "  Population ".into(),
-        Span::styled(scene.snapshot.population().abridged(), look.accent()),
+        Span::styled(scene.snapshot.population.abridged(), look.accent()),
     ]);
     let activity = match scene.activity {
         _ if screen.is_kept_waiting() => "working...".into(),
@@ -145,7 +144,7 @@ fn status(screen: &Screen<'_>, width: usize) -> Line<'static> {
         .map(|area| format!("{}x{} at ", area.width.abridged(), area.height.abridged()))
         .unwrap_or_default();
     let cursor = format!("{size}({}, {})", camera.cursor[0].abridged(), camera.cursor[1].abridged());
-    let rule = scene.snapshot.rule().map(|rule| crate::text::shorten(&rule.title(), 20).into_owned());
+    let rule = scene.snapshot.rule.as_ref().map(|rule| shorten(rule, 20).into_owned());
     let tracking = camera.is_following.then(|| "tracking".into());
     for fact in [Some(activity), camera.scale(), Some(cursor), rule, Some(camera.grid.describe()), tracking]
         .into_iter()
@@ -180,4 +179,46 @@ fn hints<'a>(screen: &Screen<'_>, mut keys: Vec<(&'a str, &'a str)>, width: usiz
     keys.into_iter()
         .flat_map(|(key, word)| [key.bold(), Span::styled(format!(" {word}  "), screen.look.faint())])
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use ratatui::Terminal;
+    use ratatui::backend::TestBackend;
+    use ratatui::style::Color;
+
+    use super::*;
+    use crate::budget::Budget;
+    use crate::program::tui::link::{Link, Snapshot};
+    use crate::program::tui::terminal::{Device, Protocol};
+    use crate::program::tui::theme::{Look, Theme};
+    use crate::render::Drawable;
+    use crate::render::tests::Ramp;
+
+    #[test]
+    fn the_view_shows_shades_in_text_and_in_pixels() {
+        let (link, cells) = (Link::new(Budget::new()), Arc::new(Ramp(400)));
+        link.show(|scene| {
+            scene.snapshot = Snapshot { palette: cells.palette().into(), cells, ..Snapshot::default() }
+        });
+        let look = Look { theme: Theme::Default, colour: true, true_colour: true, unicode: true };
+        let (mut view, mut display) =
+            (Screen::new(&link, look), Terminal::new(TestBackend::new(80, 24)).unwrap());
+        view.catch_up((80, 24).into());
+        let text = display.draw(|frame| screen(&mut view, frame)).unwrap().buffer.clone();
+        let blocks = (0..80).map(|x| &text[(x, 8)]).filter(|cell| cell.symbol() == "█");
+        let greys = (0..400).step_by(8).map(|x| Color::from([(x * 254 / 400) as u8; 3]));
+        assert_eq!(Vec::from_iter(blocks.map(|cell| cell.fg)), Vec::from_iter(greys));
+        assert!(text.content.iter().any(|cell| cell.fg == Color::Rgb(255, 0, 0)), "the live cell is on top");
+
+        let (protocol, mut sixel) = (Protocol::Sixel { colours: 256 }, Vec::new());
+        view.device =
+            Some(Device { protocol, character: [10, 20], background: None, has_pixel_mouse: false });
+        view.catch_up((80, 24).into());
+        display.draw(|frame| screen(&mut view, frame)).unwrap();
+        view.pictures.write(text.area, &mut sixel).unwrap();
+        assert!(String::from_utf8(sixel).unwrap().matches(";2;").count() > 200, "each shade has a colour");
+    }
 }

@@ -31,16 +31,16 @@ pub(super) fn draw(
 ) {
     let size = [0, 1].map(|axis| usize::from([area.width, area.height][axis]) * device.character[axis]);
     let source = dot_layout.source(&screen.camera.window(), size);
-    let (mut states, rule) = board::sample(screen, &source);
-    if screen.look.theme == Theme::Age && rule.color(1).is_none() {
+    let (mut states, palette) = (board::sample(screen, &source), &screen.scene.snapshot.palette);
+    if screen.look.theme == Theme::Age && palette.colour(1).is_none() && !palette.has_shades() {
         for (at, state) in states.iter_mut().enumerate().filter(|(_, state)| **state != 0) {
             // Ages that share a colour share an ink, or old cells would be sent again and again.
             *state = 1 << screen.ages.get(at % source.width, at / source.width).max(1).ilog2();
         }
     }
-    let mut dots = Dots::new(&screen.scene.snapshot, source, &states);
+    let mut dots = Dots::new(&*screen.scene.snapshot.cells, source, &states);
     overlay(screen, &mut dots);
-    let mut picture = dots.picture(dot_layout, size, Dots::palette(screen.look, &rule, device.background));
+    let mut picture = dots.picture(dot_layout, size, Dots::palette(screen.look, palette, device.background));
     if let Some(dot) = board::cursor(screen) {
         ring(&mut picture, dot_layout, dot);
     }

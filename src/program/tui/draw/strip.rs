@@ -6,8 +6,8 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
 use crate::program::tui::screen::Screen;
-use crate::program::tui::theme::{Look, letters};
-use crate::rule::Rule;
+use crate::program::tui::theme::Look;
+use crate::render::Palette;
 use crate::text::{one_line, shorten};
 
 const LONGEST_NAME: usize = 24;
@@ -15,27 +15,30 @@ const LONGEST_NAME: usize = 24;
 /// Each end has room for a sign that there are more states.
 const END: u16 = 2;
 
-fn entry(look: Look, rule: &Rule, state: u8, is_chosen: bool) -> Line<'static> {
+fn entry(look: Look, palette: &Palette, state: u8, is_chosen: bool) -> Line<'static> {
     let swatch = match state {
         0 => Span::styled(look.either("··", ".."), look.faint()),
         // The ground at its sides sets off a colour that is like the terminal's own.
-        _ if look.colour => Span::styled(look.either("▐▌", "##"), look.ink(look.cell(rule, state, 1))),
-        _ => String::from_iter(letters(state)).into(),
+        _ if look.colour => Span::styled(look.either("▐▌", "##"), look.ink(look.cell(palette, state, 1))),
+        _ => String::from_iter(palette.letters(state)).into(),
     };
-    let name = rule.state_name(state).map(|name| format!(" {}", one_line(&shorten(name, LONGEST_NAME))));
+    let name = palette.name(state).map(|name| format!(" {}", one_line(&shorten(name, LONGEST_NAME))));
     let words = format!("{state}{}", name.unwrap_or_default());
     let words = if is_chosen { format!("[{words}]").bold().reversed() } else { format!(" {words} ").into() };
-    Line::from(vec![swatch.patch_style(look.ground(rule)), words, " ".into()])
+    Line::from(vec![swatch.patch_style(look.ground(palette)), words, " ".into()])
 }
 
 /// The states come in pages, so that they keep their places as the choice moves.
 pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
     screen.state_buttons.clear();
-    let Some(rule) = screen.scene.snapshot.rule().filter(|_| !area.is_empty()) else { return };
-    let (look, chosen) = (screen.look, screen.scene.pen.state(rule));
+    if area.is_empty() {
+        return;
+    }
+    let palette = &screen.scene.snapshot.palette;
+    let (look, chosen) = (screen.look, screen.scene.pen.state(palette.states()));
     let (mut page, mut x, mut has_more) = (Vec::new(), END, false);
-    for state in (0..rule.states()).map(|state| state as u8) {
-        let line = entry(look, rule, state, state == chosen);
+    for state in (0..palette.states()).map(|state| state as u8) {
+        let line = entry(look, palette, state, state == chosen);
         let width = line.width() as u16;
         if x + width + END > area.width + 1 && !page.is_empty() {
             has_more = state > chosen;

@@ -120,7 +120,7 @@ impl Screen<'_> {
                 self.camera.step_zoom(action == Action::ZoomOut, &self.camera.cursor.clone());
             }
             Action::Fit => {
-                self.scene.snapshot.planes.bounds().iter().for_each(|bounds| self.camera.fit(bounds))
+                self.scene.snapshot.cells.extent().iter().for_each(|bounds| self.camera.fit(bounds))
             }
             Action::Follow => {
                 self.camera.is_following ^= true;

@@ -92,8 +92,8 @@ impl Screen<'_> {
             _ => {
                 let cell = self.cursor_cell()?;
                 let snapshot = &self.scene.snapshot;
-                let state = snapshot.rule().map_or(1, |rule| self.scene.pen.state(rule));
-                let is_drawn = self.cells_of_glyph(cell).any(|(x, y)| snapshot.state(x, y) == state);
+                let state = self.scene.pen.state(snapshot.palette.states());
+                let is_drawn = self.cells_of_glyph(cell).any(|cell| snapshot.cells.ink_at(cell) == state);
                 self.paint(cell, state != 0 && !is_drawn)?;
             }
         }

@@ -3,11 +3,10 @@
 //! The palette has all the states in each of their shades, then a few other colours, and then all of
 //! those again as they look in a selection.
 
-use crate::pattern::Pattern;
 use crate::program::tui::dot_layout::DotLayout;
 use crate::program::tui::theme::{self, Look};
-use crate::render::picture::{Picture, Rgb, blend};
-use crate::rule::Rule;
+use crate::render::picture::{Picture, blend};
+use crate::render::{DARK_GROUND, Drawable, Palette, Rgb};
 use crate::tree::Window;
 
 /// Each shade's strength in per cent, and the least share of live cells, out of 255, that has it.
@@ -28,9 +27,9 @@ pub(in crate::program::tui) struct Dots {
 
 impl Dots {
     /// `states` are those of the window's dots, or their ages if that is what colours them.
-    pub fn new(pattern: &Pattern, window: Window, states: &[u8]) -> Self {
+    pub fn new(cells: &dyn Drawable, window: Window, states: &[u8]) -> Self {
         let mut inks: Vec<u16> = states.iter().map(|&state| state.into()).collect();
-        if window.zoom > 0 {
+        if let Some(pattern) = cells.as_pattern().filter(|_| window.zoom > 0) {
             let shade_of: [u16; 256] = std::array::from_fn(|share| {
                 SHADES.iter().filter(|&&(_, least)| share < least.into()).count() as u16
             });
@@ -46,9 +45,9 @@ impl Dots {
         Picture { width: size[0], height: size[1], palette, pixels }
     }
 
-    pub fn palette(look: Look, rule: &Rule, background: Option<Rgb>) -> Vec<Rgb> {
-        let ground = theme::own_ground(rule).or(background).unwrap_or(crate::render::DARK_GROUND);
-        let cells: Vec<Rgb> = (1..=u8::MAX).map(|state| look.cell_rgb(rule, state, state)).collect();
+    pub fn palette(look: Look, own: &Palette, background: Option<Rgb>) -> Vec<Rgb> {
+        let ground = theme::own_ground(own).or(background).unwrap_or(DARK_GROUND);
+        let cells: Vec<Rgb> = (1..=u8::MAX).map(|state| look.cell_rgb(own, state, state)).collect();
         let shade = |(strength, _)| {
             [ground].into_iter().chain(cells.iter().map(move |&cell| blend(ground, cell, strength)))
         };

@@ -10,9 +10,10 @@ use crate::pattern::Pattern;
 use crate::program::tui::dot_layout::{self, DotLayout};
 use crate::program::tui::terminal::{self, Device, Protocol};
 use crate::program::tui::theme::{Look, Theme};
+use crate::render::Drawable;
 use crate::render::chart::{self, Chart};
-use crate::render::glyphs::{scale_note, shown_states};
-use crate::render::picture::{Picture, kitty, sixel};
+use crate::render::glyphs::scale_note;
+use crate::render::picture::{LONGEST_SIXEL_SIDE, Picture, write_kitty, write_sixel};
 use crate::script::Drawing;
 use crate::tree::Window;
 
@@ -27,19 +28,17 @@ pub(crate) fn in_pixels(drawing: Drawing<'_>) -> Result<Option<Vec<u8>>> {
     let is_free = io::stdout().is_terminal() && !terminal::is_taken() && terminal::is_foreground();
     let Some(device) = is_free.then(terminal::ask_for_device).flatten() else { return Ok(None) };
     let paper = terminal::paper();
-    let longest = if device.protocol == Protocol::Kitty { 4096 } else { sixel::LONGEST_SIDE };
+    let longest = if device.protocol == Protocol::Kitty { 4096 } else { LONGEST_SIXEL_SIDE };
     let room = [0, 1].map(|axis| ([paper.columns, paper.rows][axis] * device.character[axis]).min(longest));
     let drawn = match drawing {
-        Drawing::Cells(pattern) => {
-            pattern.planes.bounds().map(|bounds| cells(pattern, &bounds, room, device))
-        }
+        Drawing::Cells(subject) => subject.extent().map(|bounds| cells(subject, &bounds, room, device)),
         Drawing::Chart(chart) => plot(chart, room, device)?.map(|picture| (picture, None)),
     };
     let Some((picture, note)) = drawn else { return Ok(None) };
     let mut bytes = Vec::new();
     let written = match device.protocol {
-        Protocol::Kitty => kitty::write(&picture, &picture.whole(), "", &mut bytes),
-        Protocol::Sixel { colours } => sixel::write(&picture, &picture.whole(), colours, &mut bytes),
+        Protocol::Kitty => write_kitty(&picture, &picture.whole(), "", &mut bytes),
+        Protocol::Sixel { colours } => write_sixel(&picture, &picture.whole(), colours, &mut bytes),
     };
     bytes.push(b'\n');
     bytes.extend(note.into_iter().flat_map(|note| (note + "\n").into_bytes()));
@@ -47,9 +46,13 @@ pub(crate) fn in_pixels(drawing: Drawing<'_>) -> Result<Option<Vec<u8>>> {
 }
 
 /// The cells with a margin of one dot, and a note if a dot is many cells.
-fn cells(pattern: &Pattern, bounds: &Bounds, room: [usize; 2], device: Device) -> (Picture, Option<String>) {
-    let rule = pattern.rule().cloned().unwrap_or_default();
-    let is_hexagonal = dot_layout::is_hexagonal(&rule);
+fn cells(
+    cells: &dyn Drawable,
+    bounds: &Bounds,
+    room: [usize; 2],
+    device: Device,
+) -> (Picture, Option<String>) {
+    let is_hexagonal = cells.as_pattern().and_then(Pattern::rule).is_some_and(dot_layout::is_hexagonal);
     let bounds = if is_hexagonal { dot_layout::slanted(bounds) } else { bounds.clone() };
     let tight = Window::around(&bounds, room[0].saturating_sub(2), room[1].saturating_sub(2));
     let dots = [tight.width + 2, tight.height + 2];
@@ -58,9 +61,9 @@ fn cells(pattern: &Pattern, bounds: &Bounds, room: [usize; 2], device: Device) -
     let dot_layout = DotLayout::new(side as i64, is_hexagonal).starting_at(&view.top);
     let size = [0, 1].map(|axis| dots[axis] * dot_layout.pitch[axis] as usize);
     let source = dot_layout.source(&view, size);
-    let states = shown_states(pattern, &source);
-    let palette = Dots::palette(Look::new(Theme::Default), &rule, device.background);
-    (Dots::new(pattern, source, &states).picture(dot_layout, size, palette), scale_note(view.zoom))
+    let states = cells.inks(&source);
+    let palette = Dots::palette(Look::new(Theme::Default), &cells.palette(), device.background);
+    (Dots::new(cells, source, &states).picture(dot_layout, size, palette), scale_note(view.zoom))
 }
 
 fn plot(chart: &Chart, room: [usize; 2], device: Device) -> Result<Option<Picture>> {

@@ -20,6 +20,8 @@ use self::tiles::Tiles;
 use super::dot_layout;
 use super::terminal::{Device, Protocol};
 use super::zoom::Medium;
+use crate::pattern::Pattern;
+use crate::render::Drawable;
 use crate::render::picture::Picture;
 use crate::rule::Rule;
 
@@ -63,15 +65,16 @@ impl Pictures {
     }
 
     /// Returns what the board is to be drawn with, unless that is text.
-    pub fn choose(&mut self, device: Option<Device>, screen: Size, rule: &Rule) -> Option<Medium> {
+    pub fn choose(&mut self, device: Option<Device>, screen: Size, cells: &dyn Drawable) -> Option<Medium> {
         let pixels =
             |device: &Device| Rect::from(screen).area() as usize * device.character[0] * device.character[1];
         let most = self.max_memory.map_or(MOST_PIXELS, |bytes| MOST_PIXELS.min(bytes / 32));
         // On a lower screen the board reaches the last row, where an image would scroll it.
         self.device = device.filter(|device| screen.height > 2 && (1..=most).contains(&pixels(device)));
         let character = self.device?.character;
-        if *rule != self.rule.0 {
-            self.rule = (rule.clone(), dot_layout::is_hexagonal(rule));
+        let rule = cells.as_pattern().and_then(Pattern::rule).cloned().unwrap_or_default();
+        if rule != self.rule.0 {
+            self.rule = (rule.clone(), dot_layout::is_hexagonal(&rule));
         }
         Some(Medium::Pixels { character, is_hexagonal: self.rule.1 })
     }

@@ -6,7 +6,7 @@ use ratatui::layout::{Position, Rect};
 use rustc_hash::FxHashSet;
 
 use crate::program::tui::terminal::{Device, Protocol};
-use crate::render::picture::{Part, Picture, kitty, sixel};
+use crate::render::picture::{LONGEST_SIXEL_SIDE, Part, Picture, kitty_delete, write_kitty, write_sixel};
 
 /// Columns and rows.
 const TILE: [u16; 2] = [16, 4];
@@ -48,21 +48,21 @@ impl Tiles {
             // Each tile is an image, which the next with the same number replaces.
             Protocol::Kitty => {
                 let id = |tile: Rect| index(tile.as_position()) as u32 + 1;
-                self.tiles.difference(&tiles).try_for_each(|&tile| kitty::delete(id(tile), out))?;
+                self.tiles.difference(&tiles).try_for_each(|&tile| kitty_delete(id(tile), out))?;
                 for tile in changed {
                     go_to(tile, out)?;
                     let keys = format!(",i={},p=1,c={},r={},C=1", id(tile), tile.width, tile.height);
-                    kitty::write(&picture, &part(tile), &keys, out)?;
+                    write_kitty(&picture, &part(tile), &keys, out)?;
                 }
             }
             // Each image costs a terminal much, so tiles that touch are joined.
             Protocol::Sixel { colours } => {
                 let mut are_changed = vec![false; are_free.len()];
                 changed.iter().flat_map(|tile| tile.positions()).for_each(|at| are_changed[index(at)] = true);
-                let largest = device.character.map(|side| (sixel::LONGEST_SIDE / side) as u16);
+                let largest = device.character.map(|side| (LONGEST_SIXEL_SIDE / side) as u16);
                 for joined in rectangles(area, largest, |at| are_changed[index(at)]) {
                     go_to(joined, out)?;
-                    sixel::write(&picture, &part(joined), colours, out)?;
+                    write_sixel(&picture, &part(joined), colours, out)?;
                 }
             }
         }

@@ -3,7 +3,8 @@
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use super::abilities::{has_colour, is_kitty, is_multiplexed, is_worth_asking};
-use crate::render::picture::{Rgb, kitty};
+use crate::render::Rgb;
+use crate::render::picture::KITTY_DELETE_ALL;
 
 const CHARACTER_QUESTION: &str = "\x1b[16t";
 /// A tmux at the other end of SSH takes this for a title, so the title is put aside and brought back.
@@ -176,7 +177,7 @@ impl Device {
 
     /// Undoes `start`, and removes the images that text would not.
     pub fn end(self) -> Vec<u8> {
-        let images = if self.protocol == Protocol::Kitty { kitty::DELETE_ALL } else { b"" };
+        let images = if self.protocol == Protocol::Kitty { KITTY_DELETE_ALL } else { b"" };
         [images, if self.has_pixel_mouse { b"\x1b[?1016l\x1b[?1006h" } else { b"" }].concat()
     }
 }

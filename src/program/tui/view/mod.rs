@@ -7,16 +7,14 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use super::game;
-use super::link::{Activity, Cue, Link, Scene};
+use super::link::{Activity, Cue, Link, Scene, Snapshot};
 use super::pace::{FRAME, Pacer};
-use super::{Theme, autosave, screen, terminal};
+use super::{Theme, autosave, game, screen, terminal};
 use crate::budget::{self, Budget};
 use crate::error::{Error, Result, bail};
 use crate::format::stream_error;
 use crate::geometry::Cell;
 use crate::int::Int;
-use crate::pattern::Pattern;
 use crate::script::{Host, Outcome, Runtime};
 use crate::text::{one_line, shorten, visible};
 
@@ -80,10 +78,8 @@ impl View {
     /// Wipes the last script's traces, for a new board.
     pub fn start_afresh(&self, host: &Host) {
         self.link.forget_commands();
-        self.link.show(|scene| {
-            *scene =
-                Scene { activity: Activity::Script { paused: false }, ..Scene::new(host.board().snapshot()) }
-        });
+        let (snapshot, activity) = (host.board().snapshot().into(), Activity::Script { paused: false });
+        self.link.show(|scene| *scene = Scene { snapshot, activity, ..Scene::default() });
         self.link.cue(Cue::Home);
         self.published.set((None, Instant::now()));
         self.pacer.replace(Pacer::new());
@@ -162,7 +158,7 @@ impl View {
         let Some(screen) = self.screen.take() else { return };
         self.link.lock().is_closing = true;
         screen.join().ok();
-        self.link.show(|scene| *scene = Scene::new(Pattern::default()));
+        self.link.show(|scene| *scene = Scene::default());
         self.link.hold(None);
         self.link.lock().picked_up = None;
         terminal::discard_input();
@@ -189,9 +185,9 @@ impl View {
         if self.untouched.get().is_some() && self.untouched.get() != revision {
             autosave::note_game(snapshot.clone());
         }
-        let (generation, population) = (snapshot.about.generation.clone(), snapshot.population());
+        let snapshot = Snapshot::from(snapshot);
         self.link.show(|scene| {
-            scene.populations.note(generation, population);
+            scene.populations.note(snapshot.about.generation.clone(), snapshot.population.clone());
             (scene.snapshot, scene.script_keys) = (snapshot, script_keys);
         });
         // Copying a large board must not take most of the time.
