@@ -1,6 +1,6 @@
 //! What keys and scripts do to a session's board, each as one action that can be undone.
 
-use super::timeline::World;
+use super::timeline::Replayable;
 use super::{Random, Session};
 use crate::board::Board;
 use crate::error::{Result, bail};
@@ -11,7 +11,7 @@ use crate::pattern::{About, Pattern};
 use crate::rule::Rule;
 use crate::tree::{Planes, Tree};
 
-impl World for Board {
+impl Replayable for Board {
     type Snapshot = Pattern;
     /// A cell takes a state.
     type Event = (Cell, u8);

@@ -1,4 +1,4 @@
-//! A world with a past: undo, redo and going back, for anything that is a [`World`].
+//! A world with a past: undo, redo and going back, for anything that is [`Replayable`].
 
 mod board;
 mod random;
@@ -9,7 +9,7 @@ mod timeline;
 use std::collections::VecDeque;
 
 pub(crate) use self::random::Random;
-use self::timeline::{Moment, World};
+use self::timeline::{Moment, Replayable};
 use crate::board::Board;
 use crate::budget;
 use crate::error::{Result, bail};
@@ -30,7 +30,7 @@ enum Grouping {
     Joining,
 }
 
-pub(crate) struct Session<W: World = Board> {
+pub(crate) struct Session<W: Replayable = Board> {
     world: W,
     now: Moment<W>,
     /// Earlier moments, each with the bytes that it keeps alive.
@@ -44,7 +44,7 @@ pub(crate) struct Session<W: World = Board> {
     has_used_chances: bool,
 }
 
-impl<W: World> Session<W> {
+impl<W: Replayable> Session<W> {
     fn starting_with(world: W, random: Random) -> Self {
         let (now, grouping) = (Moment::start(&world), Grouping::Off);
         let (undo, undo_bytes, redo, revision) = Default::default();

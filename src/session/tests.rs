@@ -49,7 +49,7 @@ struct Mixer {
     value: u64,
 }
 
-impl World for Mixer {
+impl Replayable for Mixer {
     type Snapshot = Self;
     /// A new rate.
     type Event = u64;

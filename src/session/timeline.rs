@@ -19,7 +19,7 @@ const SHORTEST_GAP: Duration = Duration::from_millis(40);
 const GAP_PER_COST: u32 = 50;
 
 /// All that history needs of what it remembers. The same steps and events must always give the same world.
-pub(crate) trait World: Sized {
+pub(crate) trait Replayable: Sized {
     /// All of the world, with its settings and generation. Its clones share their memory.
     type Snapshot: Clone;
     /// A change that is replayed rather than copied: a small edit, or a new setting.
@@ -49,7 +49,7 @@ pub(crate) trait World: Sized {
 }
 
 /// A generation of a timeline.
-pub(super) struct Moment<W: World> {
+pub(super) struct Moment<W: Replayable> {
     timeline: Rc<Timeline<W>>,
     pub generation: Int,
     /// How many of the timeline's settings belong to it, past or to come. The rest were made later, and undone.
@@ -57,7 +57,7 @@ pub(super) struct Moment<W: World> {
 }
 
 /// The generations that follow one edit.
-struct Timeline<W: World> {
+struct Timeline<W: Replayable> {
     origin: Rc<Origin<W>>,
     start: Int,
     depth: usize,
@@ -68,7 +68,7 @@ struct Timeline<W: World> {
     is_revisited: Cell<bool>,
 }
 
-enum Origin<W: World> {
+enum Origin<W: Replayable> {
     Known(W::Snapshot),
     /// Copying a running world for each cell that is set would cost more than setting it.
     Edit(Moment<W>, W::Event),
@@ -90,13 +90,13 @@ struct Checkpoints<S> {
     steps: u32,
 }
 
-impl<W: World> Clone for Moment<W> {
+impl<W: Replayable> Clone for Moment<W> {
     fn clone(&self) -> Self {
         self.at(self.generation.clone())
     }
 }
 
-impl<W: World> Moment<W> {
+impl<W: Replayable> Moment<W> {
     /// The first of a new timeline.
     pub fn start(world: &W) -> Self {
         Self::first(Origin::Known(world.snapshot()).into(), world.generation(), 0)

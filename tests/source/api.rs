@@ -109,7 +109,14 @@ fn the_released_api_stays() {
     });
     let exported: BTreeSet<_> = exports.flatten().filter_map(|mut path| path.pop()).collect();
     let items = all.iter().flat_map(|module| &module.code.items);
-    let lines: BTreeSet<_> = items.flat_map(|item| lines_of(item, &exported)).collect();
+    let mut lines: BTreeSet<_> = items.clone().flat_map(|item| lines_of(item, &exported)).collect();
+    for item in items {
+        if let Item::Trait(private) = item
+            && !is_public(&private.vis)
+        {
+            lines.retain(|line| !line.ends_with(&format!(": impl {}", private.ident)));
+        }
+    }
     insta::assert_snapshot!(Vec::from_iter(lines).join("\n"));
 }
 

@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::pen::Choice;
+use super::link::pen::Choice;
+use crate::tree;
 
 /// What the player is doing, which decides what a key means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,9 +55,7 @@ pub(super) enum Action {
     Cut,
     Delete,
     Paste,
-    Turn,
-    FlipX,
-    FlipY,
+    Turn(tree::Turn),
     Place,
     Stamp,
     Cancel,
@@ -135,8 +134,8 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(Selecting, "C", Copy, "copy, also to the clipboard as RLE", "copy"),
         bind(Selecting, "X", Cut, "cut", "cut"),
         bind(Selecting, "Delete", Delete, "erase", "erase"),
-        bind(Selecting, "R", Turn, "lift it and turn it clockwise", "turn"),
-        bind(Selecting, "F", FlipX, "lift it and swap left and right", "flip"),
+        bind(Selecting, "R", Turn(tree::Turn::CLOCKWISE), "lift it and turn it clockwise", "turn"),
+        bind(Selecting, "F", Turn(tree::Turn::FLIP_X), "lift it and swap left and right", "flip"),
         bind(Selecting, "I", Identify, "identify and measure it", "identify"),
         #[cfg(feature = "solver")]
         bind(Selecting, "W", Predecessor, "find what came before it", ""),
@@ -144,9 +143,9 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(Placing, "Arrows", Move, "move the pattern", "move"),
         bind(Placing, "Enter", Place, "place it", "place"),
         bind(Placing, "Space", Stamp, "place it and keep a copy", "stamp"),
-        bind(Placing, "R", Turn, "turn it clockwise", "turn"),
-        bind(Placing, "F", FlipX, "swap left and right", "flip"),
-        bind(Placing, "V", FlipY, "swap top and bottom", "upend"),
+        bind(Placing, "R", Turn(tree::Turn::CLOCKWISE), "turn it clockwise", "turn"),
+        bind(Placing, "F", Turn(tree::Turn::FLIP_X), "swap left and right", "flip"),
+        bind(Placing, "V", Turn(tree::Turn::FLIP_Y), "swap top and bottom", "upend"),
         bind(Placing, "Esc", Cancel, "put it away, or back where it was lifted", "cancel"),
         bind(Script, "Arrows", Move, "move the cursor", ""),
         bind(Script, "Space", Run, "pause, or go on", "pause"),

@@ -8,6 +8,7 @@ use rhai::Dynamic;
 
 use crate::analysis::Identity;
 use crate::error::Result;
+use crate::pattern::Pattern;
 use crate::render::Drawable;
 use crate::render::chart::Chart;
 use crate::render::glyphs::Paper;

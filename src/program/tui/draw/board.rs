@@ -124,7 +124,7 @@ impl Painter<'_, '_> {
     }
 
     fn grid(&self) -> Glyphs {
-        let sides = [self.screen.camera.grid.width(), self.screen.camera.grid.height()];
+        let sides = self.screen.camera.sides();
         let [width, height] = sides.map(|side| side.unwrap_or(1));
         let glyphs = self.glyphs(&Bounds::at_origin(width, height));
         [0, 1].map(|axis| if sides[axis].is_some() { glyphs[axis].clone() } else { -2..=1 << 20 })

@@ -75,7 +75,7 @@ impl Guides<'_, '_> {
     }
 
     fn grid_length(&self, axis: usize) -> Option<Int> {
-        [self.screen.camera.grid.width(), self.screen.camera.grid.height()][axis].map(Int::from)
+        self.screen.camera.sides()[axis].map(Int::from)
     }
 
     /// The first cell of a column or row of characters.

@@ -1,12 +1,9 @@
 //! Drawing the screen: the board, and under it the caption, the status and the hints.
 
-mod ages;
 mod board;
-mod browser;
 mod guides;
 mod panels;
 mod picture;
-mod reading;
 mod strip;
 
 use ratatui::Frame;
@@ -15,47 +12,13 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-pub(super) use self::ages::Ages;
 use super::keymap::{BINDINGS, Mode};
 use super::link::Activity;
-use super::screen::{Panel, Screen};
-use super::terminal::Protocol;
+use super::screen::{Areas, Panel, Screen};
 use crate::text::{one_line, shorten};
 
-const GRAPH_ROWS: u16 = 6;
-
-pub(super) struct Areas {
-    pub board: Rect,
-    strip: Rect,
-    graph: Rect,
-    printed: Rect,
-    caption: Rect,
-    status: Rect,
-    hints: Rect,
-}
-
-/// The board keeps at least one row, however small the terminal.
-pub(super) fn layout(screen: &Screen<'_>, mut board: Rect) -> Areas {
-    let (printed, bar) =
-        (screen.pane.height(&screen.scene.printed, board), (!screen.scene.is_fullscreen).into());
-    let mut take = |wanted: u16| {
-        let height = if wanted < board.height { wanted } else { 0 };
-        board.height -= height;
-        Rect { y: board.bottom(), height, ..board }
-    };
-    let (hints, status) = (take(bar), take(bar));
-    // Sixel on the last row would scroll the screen.
-    let is_sixel = screen.pictures.device().is_some_and(|device| device.protocol != Protocol::Kitty);
-    take((is_sixel && bar == 0 && screen.scene.caption.is_none()).into());
-    let strip = take(bar * u16::from(screen.scene.snapshot.palette.states() > 2));
-    let printed = take(printed * bar);
-    let (caption, graph) =
-        (take(screen.scene.caption.is_some().into()), take(if screen.shows_graph { GRAPH_ROWS } else { 0 }));
-    Areas { board, strip, graph, printed, caption, status, hints }
-}
-
 pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
-    let areas = layout(screen, frame.area());
+    let areas = screen.layout(frame.area());
     match screen.pictures.device().zip(screen.camera.dot_layout()) {
         Some((device, dot_layout)) => {
             picture::draw(screen, device, dot_layout, areas.board, frame.buffer_mut())
@@ -72,57 +35,54 @@ pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
 fn words(screen: &Screen<'_>, areas: &Areas, frame: &mut Frame<'_>) {
     let look = screen.look;
     guides::draw(screen, areas.board, frame.buffer_mut());
-    reading::pane(screen, frame);
-    reading::graph(screen, areas.graph, frame);
+    panels::pane(screen, frame);
+    panels::graph(screen, areas.graph, frame);
     frame.render_widget(
         Line::from(screen.scene.caption.as_deref().unwrap_or_default()).bold().centered(),
         areas.caption,
     );
     frame.render_widget(status(screen, areas.status.width.into()), areas.status);
 
-    let notice = screen
-        .scene
-        .notice
-        .as_ref()
-        .map(|notice| (&notice.text, if notice.is_error { look.error() } else { Style::new() }));
-    match (&screen.panel, notice) {
-        (Panel::Prompt(prompt), _) => {
-            panels::input_line(prompt.wording(), &prompt.input, look, areas.hints, frame)
-        }
-        (Panel::Picker(_), _) => {
-            let keys = [("Type", "to search"), ("Up/Down", "choose"), ("Enter", "take"), ("Esc", "close")];
-            frame.render_widget(hints(screen, keys.into(), areas.hints.width.into()), areas.hints);
-        }
-        (Panel::Browser(_), _) => {
-            let keys = [("Tab", "complete"), ("Up/Down", "choose"), ("Enter", "open"), ("Esc", "close")];
-            frame.render_widget(hints(screen, keys.into(), areas.hints.width.into()), areas.hints);
-        }
-        (Panel::Comments(_), _) => {
-            let keys = vec![("Up/Down", "scroll"), ("Esc", "close")];
-            frame.render_widget(hints(screen, keys, areas.hints.width.into()), areas.hints);
-        }
-        (_, Some((text, style))) if !screen.has_message_box() => {
-            frame.render_widget(Line::styled(one_line(text), style), areas.hints)
-        }
-        _ if screen.is_kept_waiting() => {
-            frame.render_widget(hints(screen, vec![("Esc", "cancel")], 80), areas.hints)
-        }
-        _ if screen.has_box_to_close() => {
-            frame.render_widget(hints(screen, vec![("Esc", "close")], 80), areas.hints)
-        }
-        _ => frame.render_widget(hints(screen, usual_hints(screen), areas.hints.width.into()), areas.hints),
-    }
     let above_status = Rect { height: areas.status.y.min(areas.hints.y), ..areas.board };
-    match (&screen.panel, notice) {
-        (Panel::Help, _) => panels::help(screen, above_status, frame),
-        (Panel::Picker(picker), _) => panels::picker(picker, look, above_status, frame),
-        (Panel::Browser(browser), _) => browser::draw(browser, screen, above_status, frame),
-        (Panel::Comments(comments), _) => reading::comments(comments, look, above_status, frame),
-        (_, Some((text, style))) if screen.has_message_box() => {
-            panels::message(text, style, look, areas.board, frame)
+    let own_keys: Option<&[_]> = match &screen.panel {
+        Some(Panel::Prompt(prompt)) => {
+            panels::input_line(prompt.wording(), &prompt.input, look, areas.hints, frame);
+            Some(&[])
         }
-        _ => {}
+        Some(Panel::Picker(picker)) => {
+            panels::picker(picker, look, above_status, frame);
+            Some(&[("Type", "to search"), ("Up/Down", "choose"), ("Enter", "take"), ("Esc", "close")])
+        }
+        Some(Panel::Browser(browser)) => {
+            panels::browser(browser, screen, above_status, frame);
+            Some(&[("Tab", "complete"), ("Up/Down", "choose"), ("Enter", "open"), ("Esc", "close")])
+        }
+        Some(Panel::Comments(comments)) => {
+            panels::comments(comments, look, above_status, frame);
+            Some(&[("Up/Down", "scroll"), ("Esc", "close")])
+        }
+        Some(Panel::Help) => {
+            panels::help(screen, above_status, frame);
+            None
+        }
+        None => None,
+    };
+    let notice = screen.scene.notice.as_ref();
+    let notice =
+        notice.map(|notice| (&notice.text, if notice.is_error { look.error() } else { Style::new() }));
+    let is_board_free = matches!(screen.panel, None | Some(Panel::Prompt(_)));
+    if let Some((text, style)) = notice.filter(|_| screen.has_message_box() && is_board_free) {
+        panels::message(text, style, look, areas.board, frame);
     }
+    let hints = |keys| hints(screen, keys, areas.hints.width.into());
+    let line = match (own_keys, notice) {
+        (Some(keys), _) => hints(keys.into()),
+        (_, Some((text, style))) if !screen.has_message_box() => Line::styled(one_line(text), style),
+        _ if screen.is_kept_waiting() => hints(vec![("Esc", "cancel")]),
+        _ if screen.has_box_to_close() => hints(vec![("Esc", "close")]),
+        _ => hints(usual_hints(screen)),
+    };
+    frame.render_widget(line, areas.hints);
 }
 
 /// Leaves out the least important facts when the line is short.

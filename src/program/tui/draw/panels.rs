@@ -1,4 +1,4 @@
-//! What is drawn over the board: help, the pattern picker and long messages.
+//! What is drawn over the board or under it: the panels, long messages, printed text and the graph.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -10,12 +10,13 @@ use tui_input::Input;
 use unicode_width::UnicodeWidthStr;
 
 use crate::pattern::Pattern;
-use crate::program::tui::input::Picker;
 use crate::program::tui::keymap::{BINDINGS, MOUSE, Mode};
-use crate::program::tui::screen::Screen;
+use crate::program::tui::link::printed::{Pane, is_drawing, rows_of};
+use crate::program::tui::screen::{Browser, Comments, Kind, Picker, Screen, notes_of};
 use crate::program::tui::theme::Look;
 use crate::render::glyphs::Paper;
-use crate::text::{visible, wrap};
+use crate::script::values;
+use crate::text::{one_line, visible, wrap};
 
 const ASCII_BORDER: border::Set = border::Set {
     top_left: "+",
@@ -29,7 +30,7 @@ const ASCII_BORDER: border::Set = border::Set {
 };
 
 /// Clears and frames an area, and returns its inside.
-pub(super) fn open(title: &str, look: Look, area: Rect, frame: &mut Frame<'_>) -> Rect {
+fn open(title: &str, look: Look, area: Rect, frame: &mut Frame<'_>) -> Rect {
     let block =
         Block::bordered().border_set(look.either(border::ROUNDED, ASCII_BORDER)).border_style(look.faint());
     let block = block.title(Span::styled(title, look.accent())).padding(Padding::horizontal(1));
@@ -38,7 +39,7 @@ pub(super) fn open(title: &str, look: Look, area: Rect, frame: &mut Frame<'_>) -
     block.inner(area)
 }
 
-pub(super) fn centred(area: Rect, width: u16, height: u16) -> Rect {
+fn centred(area: Rect, width: u16, height: u16) -> Rect {
     area.centered(Constraint::Max(width), Constraint::Max(height))
 }
 
@@ -99,13 +100,13 @@ pub(super) fn picker(picker: &Picker, look: Look, area: Rect, frame: &mut Frame<
     frame.render_widget(with_picture(text, &entry.pattern().unwrap_or_default(), look, right), right);
 }
 
-pub(super) fn list(names: Vec<Span<'_>>, chosen: usize, area: Rect, frame: &mut Frame<'_>) {
+fn list(names: Vec<Span<'_>>, chosen: usize, area: Rect, frame: &mut Frame<'_>) {
     let list = List::new(names).highlight_style(Style::new().reversed());
     frame.render_stateful_widget(list, area, &mut ListState::default().with_selected(Some(chosen)));
 }
 
 /// Adds a pattern's picture in the room that the text leaves.
-pub(super) fn with_picture<'a>(mut text: Text<'a>, pattern: &Pattern, look: Look, area: Rect) -> Text<'a> {
+fn with_picture<'a>(mut text: Text<'a>, pattern: &Pattern, look: Look, area: Rect) -> Text<'a> {
     // A picture may end in a line about its scale.
     let rows = usize::from(area.height).saturating_sub(text.height() + 1).max(1);
     let paper = Paper { columns: area.width.max(2).into(), rows, unicode: look.unicode };
@@ -157,4 +158,93 @@ pub(super) fn input_line(
             area.y,
         ));
     }
+}
+
+/// More would not fit beside the picture.
+const MAX_NOTES_LENGTH: usize = 2000;
+
+pub(super) fn browser(browser: &Browser, screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
+    let look = screen.look;
+    let inside = open(" Files ", look, centred(area, 130, 44), frame);
+    let [path, below] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(inside);
+    let [names, right] =
+        Layout::horizontal([Constraint::Fill(2), Constraint::Fill(3)]).spacing(2).areas(below);
+    input_line(("Open: ", "a pattern file"), &browser.path, look, path, frame);
+    let lines = browser.matches().into_iter().map(|entry| match entry.kind {
+        Kind::Shortcut => Span::styled(&entry.name, look.accent()),
+        Kind::Folder | Kind::Parent => entry.name.as_str().bold(),
+        Kind::Pattern => Span::raw(&entry.name),
+        Kind::Other => Span::styled(&entry.name, look.faint()),
+    });
+    list(lines.collect(), browser.chosen, names, frame);
+
+    let prose = |text: &str, style: Style| Text::styled(wrap(text, "", right.width.max(1).into()), style);
+    let text = match (browser.entry(), screen.scene.preview.as_deref()) {
+        (None, _) => prose(browser.listing.failure.as_deref().unwrap_or("No file matches."), look.faint()),
+        (Some(entry), _) if !entry.is_file() => {
+            prose(&format!("The folder {}", one_line(&entry.path.to_string_lossy())), look.faint())
+        }
+        (Some(entry), Some((path, read))) if *path == entry.path => match read {
+            Err(error) => prose(&visible(&error.to_string()), look.error()),
+            Ok(pattern) => {
+                let rule = pattern.rule().cloned().unwrap_or_default();
+                let facts = format!(
+                    "{}, {rule}, {}",
+                    values::size(pattern),
+                    pattern.about.grid_or_plane().describe()
+                );
+                let mut text =
+                    Text::from_iter(prose(&one_line(&facts), Style::new()).into_iter().map(Line::bold));
+                let notes = prose(&notes_of(&pattern.about, MAX_NOTES_LENGTH), Style::new());
+                text.extend(notes.lines.into_iter().take((right.height / 4).into()).chain([Line::default()]));
+                with_picture(text, pattern, look, right)
+            }
+        },
+        _ => prose("Reading...", look.faint()),
+    };
+    frame.render_widget(text, right);
+}
+
+/// A frame sets it off from the board, and its pictures are grey, so that none is taken for cells.
+pub(super) fn pane(screen: &Screen<'_>, frame: &mut Frame<'_>) {
+    let (look, page) = (screen.look, screen.pane.page(&screen.scene.printed));
+    let keys = match (page.has_earlier, page.has_later) {
+        (false, false) => "",
+        (true, false) => " PgUp earlier  L resize ",
+        (true, true) => " PgUp earlier  PgDn later  L resize ",
+        (false, true) => " PgDn later  L resize ",
+    };
+    let [title, level, upright] = look.either(["╭─ Printed ", "─", "│"], ["+- Printed ", "-", "|"]);
+    let rule = level.repeat(usize::from(screen.pane.area.width).saturating_sub(title.width() + keys.len()));
+    let mut text = Text::from(Line::styled(format!("{title}{rule}{keys}"), look.faint()));
+    for row in page.rows {
+        let style = if row.contains(is_drawing) { look.faint() } else { Style::new() };
+        let margin = format!("{upright:0$}", Pane::MARGIN.into());
+        text.push_line(vec![Span::styled(margin, look.faint()), Span::styled(row, style)]);
+    }
+    frame.render_widget(text, screen.pane.area);
+}
+
+pub(super) fn comments(comments: &Comments, look: Look, area: Rect, frame: &mut Frame<'_>) {
+    let widest = comments.text.lines().map(str::width).max().unwrap_or(0);
+    let width = (widest.clamp(36, 100) as u16 + 4).min(area.width);
+    let rows =
+        Vec::from_iter(comments.text.lines().flat_map(|line| rows_of(line, width.saturating_sub(4).into())));
+    let length = rows.len().min(area.height.saturating_sub(2).into());
+    let top = comments.top.get().min(rows.len() - length);
+    comments.top.set(top);
+    comments.page_length.set(length);
+    let part = format!("({}-{} of {}) ", top + 1, top + length, rows.len());
+    let title = format!(" Comments {}", if length < rows.len() { &part } else { "" });
+    let inside = open(&title, look, centred(area, width, length as u16 + 2), frame);
+    frame.render_widget(Text::from_iter(rows.into_iter().skip(top).take(length)), inside);
+}
+
+pub(super) fn graph(screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
+    let look = screen.look;
+    let paper = Paper { columns: area.width.into(), rows: area.height.into(), unicode: look.unicode };
+    let lines = screen.scene.populations.graph(paper).into_iter().map(|(axis, curve)| {
+        Line::from(vec![Span::styled(axis, look.faint()), Span::styled(curve, look.accent())])
+    });
+    frame.render_widget(Text::from_iter(lines), area);
 }

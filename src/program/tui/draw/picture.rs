@@ -8,7 +8,7 @@ use ratatui::layout::Rect;
 use super::board;
 use crate::geometry::Bounds;
 use crate::int::Int;
-use crate::program::tui::dot_layout::DotLayout;
+use crate::program::tui::camera::dot_layout::DotLayout;
 use crate::program::tui::pixels::{CURSOR, Dots, OUTSIDE, PREVIEW, SELECTED};
 use crate::program::tui::screen::Screen;
 use crate::program::tui::terminal::Device;
@@ -58,7 +58,7 @@ fn touched(window: &Window, axis: usize, start: &Int, length: &Int) -> Range<usi
 }
 
 fn overlay(screen: &Screen<'_>, Dots { window, inks }: &mut Dots) {
-    let sides = [screen.camera.grid.width(), screen.camera.grid.height()];
+    let sides = screen.camera.sides();
     let [columns, rows] = [0, 1].map(|axis| match sides[axis] {
         Some(side) => touched(window, axis, &0.into(), &side.into()),
         None => 0..[window.width, window.height][axis],

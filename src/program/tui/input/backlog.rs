@@ -9,7 +9,7 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
 use crate::error::Result;
 use crate::program::tui::keymap::{self, Action, Mode};
-use crate::program::tui::screen::{Awaited, Panel, Screen};
+use crate::program::tui::screen::{Awaited, Screen};
 use crate::program::tui::terminal;
 
 /// Work that has ignored a Ctrl-C for this long is ended by the next.
@@ -17,9 +17,9 @@ const INTERRUPT_GRACE: Duration = Duration::from_millis(500);
 
 impl Screen<'_> {
     /// Takes an event as it arrives.
-    pub(in crate::program::tui) fn receive(&mut self, event: Result<Event>) {
+    pub(crate) fn receive(&mut self, event: Result<Event>) {
         let key = event.as_ref().ok().and_then(Event::as_key_event).filter(|key| !key.is_release());
-        let has_panel = self.has_box_to_close() || !matches!(self.panel, Panel::None);
+        let has_panel = self.has_box_to_close() || self.panel.is_some();
         match key.map(|key| (key.code, key.modifiers)) {
             Some((KeyCode::Char('c'), KeyModifiers::CONTROL)) => self.interrupt(),
             Some((KeyCode::Char('z'), KeyModifiers::CONTROL)) => terminal::suspend(),
@@ -30,7 +30,7 @@ impl Screen<'_> {
     }
 
     /// Handles the oldest event that has waited, if its turn has come. Returns whether it has.
-    pub(in crate::program::tui) fn handle_backlog(&mut self) -> bool {
+    pub(crate) fn handle_backlog(&mut self) -> bool {
         let key = self.backlog.front().and_then(|event| event.as_ref().ok()?.as_key_event());
         let event = if self.can_handle(key) { self.backlog.pop_front() } else { None };
         event.map(|event| self.handle(event)).is_some()

@@ -1,22 +1,17 @@
 //! What keys, the mouse and pasted text do.
 
 mod backlog;
-mod browser;
-mod hand;
 mod mouse;
-mod picker;
-mod prompt;
-mod reading;
+
+use std::ops::ControlFlow;
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-pub(super) use self::reading::{Comments, notes_of};
-pub(super) use self::{browser::Browser, mouse::Drag, picker::Picker, prompt::Prompt};
 use super::keymap::{self, Action, Mode};
 use super::link::{Activity, Command, Handling, PickUp};
-use super::screen::{Hand, Panel, Screen};
+use super::screen::{Awaited, Browser, Comments, Hand, Panel, Picker, Prompt, Screen};
 use crate::error::{Error, Result};
-use crate::geometry::{BEYOND_64_BITS, Cell};
+use crate::geometry::{BEYOND_64_BITS, Cell, Rect};
 
 impl Screen<'_> {
     fn handle(&mut self, event: Result<Event>) {
@@ -45,17 +40,18 @@ impl Screen<'_> {
             }
         }
         let covered_board = self.has_box_to_close();
-        (self.scene.notice, self.last_key_went_to_panel) = (None, !matches!(self.panel, Panel::None));
+        (self.scene.notice, self.last_key_went_to_panel) = (None, self.panel.is_some());
         self.link.show(|scene| scene.notice = None);
-        match std::mem::replace(&mut self.panel, Panel::None) {
-            Panel::Prompt(prompt) => self.type_in_prompt(prompt, key),
-            Panel::Picker(picker) => self.type_in_picker(picker, key),
-            Panel::Browser(browser) => self.type_in_browser(browser, key),
-            Panel::Comments(comments) => self.type_in_comments(comments, key),
-            Panel::Help if matches!(key.code, KeyCode::Esc | KeyCode::Char('?')) => Ok(()),
-            _ if key.code == KeyCode::Esc && covered_board => Ok(()),
-            _ => self.dispatch(key),
+        let closes_help = matches!(key.code, KeyCode::Esc | KeyCode::Char('?'));
+        match self.panel.take().filter(|panel| closes_help || !matches!(panel, Panel::Help)) {
+            Some(mut panel) => match panel.press(key, self.link)? {
+                ControlFlow::Continue(()) => self.panel = Some(panel),
+                ControlFlow::Break(command) => command.into_iter().for_each(|command| self.send(command)),
+            },
+            None if key.code == KeyCode::Esc && covered_board => {}
+            None => self.dispatch(key)?,
         }
+        Ok(())
     }
 
     fn dispatch(&mut self, key: KeyEvent) -> Result<()> {
@@ -130,10 +126,15 @@ impl Screen<'_> {
                 );
             }
             Action::Graph => self.shows_graph ^= true,
-            Action::Pane => self.resize_pane(),
-            Action::Scroll => self.turn_page(direction[1]),
+            Action::Pane if self.scene.printed.is_empty() => {
+                link.tell("No script has printed anything", false)
+            }
+            Action::Pane => self.pane.next_size(),
+            Action::Scroll => self
+                .pane
+                .scroll(&self.scene.printed, direction[1] as isize * self.pane.page_length() as isize),
             Action::NextTheme => link.tell(format!("Theme: {}", self.look.next_theme()), false),
-            Action::Help => self.panel = Panel::Help,
+            Action::Help => self.panel = Some(Panel::Help),
             Action::Leave if matches!(self.scene.activity, Activity::Script { .. }) => {
                 link.lock().is_dismissed = true;
                 link.interrupt();
@@ -142,23 +143,81 @@ impl Screen<'_> {
                 link.send(Command::Leave);
                 self.has_left = true;
             }
-            Action::Pick => self.panel = Panel::Picker(Picker::default()),
-            Action::Browse => self.panel = Panel::Browser(Browser::new(link)),
-            Action::Comments => self.show_comments(),
-            Action::Identify if self.mode() == Mode::Selecting => self.use_selection(Handling::Identify)?,
+            Action::Pick => self.panel = Some(Panel::Picker(Picker::default())),
+            Action::Browse => self.panel = Some(Panel::Browser(Browser::new(link))),
+            Action::Comments => match Comments::of(&self.scene.snapshot.about) {
+                Some(comments) => self.panel = Some(Panel::Comments(comments)),
+                None => link.tell("This board came with no comments", false),
+            },
+            Action::Identify if self.mode() == Mode::Selecting => {
+                self.use_selection(|area| Command::Handle(Handling::Identify(area)))?
+            }
             Action::Identify => link.send(Command::Identify(self.cursor_cell()?)),
             #[cfg(feature = "solver")]
-            Action::Predecessor => self.ask_for_predecessor()?,
-            Action::Ask(question) => self.panel = Panel::Prompt(Prompt::new(question)),
+            Action::Predecessor => {
+                self.take_selection().map(|area| self.send(Command::PickUp(PickUp::Predecessor(area))))?
+            }
+            Action::Ask(question) => self.panel = Some(Panel::Prompt(Prompt::new(question))),
             Action::Select => self.hand = Hand::Selection(self.camera.cursor.clone()),
             Action::Cancel => self.put_away(),
-            Action::Copy => self.use_selection(Handling::Copy)?,
-            Action::Cut => self.use_selection(Handling::Cut)?,
-            Action::Delete => self.use_selection(Handling::Erase)?,
-            Action::Paste => self.pick_up(PickUp::Clipboard),
-            Action::Turn | Action::FlipX | Action::FlipY => self.turn_in_hand(action)?,
+            Action::Copy => self.use_selection(|area| Command::Handle(Handling::Copy(area)))?,
+            Action::Cut => self.use_selection(|area| Command::Handle(Handling::Cut(area)))?,
+            Action::Delete => self.use_selection(|area| Command::Handle(Handling::Erase(area)))?,
+            Action::Paste => self.send(Command::PickUp(PickUp::Clipboard)),
+            Action::Turn(turn) => {
+                if self.mode() == Mode::Selecting {
+                    self.use_selection(|area| Command::PickUp(PickUp::Selection(area)))?;
+                }
+                link.send(Command::Handle(Handling::Turn(turn)));
+            }
             Action::Place | Action::Stamp => self.put_down(action == Action::Stamp),
         }
         Ok(())
+    }
+
+    fn take_selection(&mut self) -> Result<Option<Rect>> {
+        let area = self.selection().map(|bounds| bounds.to_rect()).transpose()?;
+        self.hand = Hand::Empty;
+        Ok(area)
+    }
+
+    /// Keys that depend on the hand wait until a pattern is in it.
+    fn send(&mut self, command: Command) {
+        if let Command::PickUp(source) = &command {
+            self.awaited = Some(match source {
+                PickUp::Pattern(_) | PickUp::Clipboard | PickUp::Text(_) => Awaited::Pattern,
+                _ => Awaited::Selection,
+            });
+        }
+        self.link.send(command);
+    }
+
+    fn use_selection(&mut self, command: impl FnOnce(Rect) -> Command) -> Result<()> {
+        if let Some(area) = self.take_selection()? {
+            self.send(command(area));
+        }
+        Ok(())
+    }
+
+    fn put_down(&mut self, keeps_copy: bool) {
+        if let Hand::Pattern = self.hand {
+            self.send(Command::Handle(Handling::Place(self.camera.cursor.clone())));
+            if !keeps_copy {
+                self.put_away();
+            }
+        }
+    }
+
+    fn put_away(&mut self) {
+        self.hand = Hand::Empty;
+        self.send(Command::Handle(Handling::PutAway));
+    }
+
+    fn receive_paste(&mut self, text: String) {
+        let is_typed = self.panel.as_mut().is_some_and(|panel| panel.paste(&text, self.link));
+        if !is_typed && self.mode() != Mode::Script {
+            self.panel = None;
+            self.send(Command::PickUp(PickUp::Text(text)));
+        }
     }
 }

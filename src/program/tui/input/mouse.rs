@@ -7,31 +7,25 @@ use crate::geometry::Cell;
 use crate::program::tui::camera::Place;
 use crate::program::tui::keymap::Mode;
 use crate::program::tui::link::Command;
-use crate::program::tui::pen::Choice;
-use crate::program::tui::screen::{Hand, Panel, Screen};
+use crate::program::tui::link::pen::Choice;
+use crate::program::tui::screen::{Drag, Hand, Screen};
 
-/// What a held button is doing, and where it last was.
-pub(in crate::program::tui) enum Drag {
-    Paint {
-        alive: bool,
-        last: Cell,
-    },
-    Pan {
-        last: [i64; 2],
-    },
-    /// Moves the cursor, and with it a selection's corner or the pattern in hand.
-    Carry,
-}
+const ROWS_PER_NOTCH: isize = 3;
 
 impl Screen<'_> {
     pub(super) fn point(&mut self, mouse: MouseEvent) -> Result<()> {
         let (mouse, pixel) = self.pictures.locate(mouse);
         let MouseEvent { kind, column, row, modifiers } = mouse;
-        if self.is_on_pane(mouse) {
-            self.point_at_pane(mouse);
+        // A drag that began on the board stays the board's.
+        if self.drag.is_none() && self.pane.area.contains((column, row).into()) {
+            match kind {
+                MouseEventKind::ScrollUp => self.pane.scroll(&self.scene.printed, -ROWS_PER_NOTCH),
+                MouseEventKind::ScrollDown => self.pane.scroll(&self.scene.printed, ROWS_PER_NOTCH),
+                _ => {}
+            }
             return Ok(());
         }
-        if !matches!(self.panel, Panel::None) {
+        if self.panel.is_some() {
             return Ok(());
         }
         let (place, glyph) = match self.camera.dot_layout().zip(pixel) {

@@ -3,7 +3,7 @@
 //! The palette has all the states in each of their shades, then a few other colours, and then all of
 //! those again as they look in a selection.
 
-use crate::program::tui::dot_layout::DotLayout;
+use crate::program::tui::camera::dot_layout::DotLayout;
 use crate::program::tui::theme::{self, Look};
 use crate::render::picture::{Picture, blend};
 use crate::render::{DARK_GROUND, Drawable, Palette, Rgb};
@@ -14,13 +14,13 @@ use crate::tree::Window;
 const SHADES: [(u16, u8); 5] = [(100, 112), (88, 72), (76, 40), (65, 12), (55, 0)];
 
 const LINE: u16 = 256 * SHADES.len() as u16;
-pub(in crate::program::tui) const OUTSIDE: u16 = LINE + 1;
-pub(in crate::program::tui) const PREVIEW: u16 = LINE + 2;
-pub(in crate::program::tui) const CURSOR: u16 = LINE + 3;
+pub(crate) const OUTSIDE: u16 = LINE + 1;
+pub(crate) const PREVIEW: u16 = LINE + 2;
+pub(crate) const CURSOR: u16 = LINE + 3;
 /// This is added to any other.
-pub(in crate::program::tui) const SELECTED: u16 = LINE + 4;
+pub(crate) const SELECTED: u16 = LINE + 4;
 
-pub(in crate::program::tui) struct Dots {
+pub(crate) struct Dots {
     pub window: Window,
     pub inks: Vec<u16>,
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::format::stream_error;
 use crate::geometry::Bounds;
 use crate::pattern::Pattern;
-use crate::program::tui::dot_layout::{self, DotLayout};
+use crate::program::tui::camera::dot_layout::{self, DotLayout};
 use crate::program::tui::terminal::{self, Device, Protocol};
 use crate::program::tui::theme::{Look, Theme};
 use crate::render::Drawable;

@@ -6,7 +6,7 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use memchr::memmem;
 
 use super::sequence::{self, ESC, Meaning};
-use super::{graphics, replies};
+use super::{abilities, replies};
 use crate::error::{Error, Result};
 
 /// After this much silence, an Esc byte was the key and not the start of a sequence.
@@ -85,7 +85,7 @@ impl Decoder {
                 Meaning::Event(event) => events.push(Ok(event)),
                 Meaning::PasteStart => self.paste = Some(Paste::default()),
                 Meaning::Reply => {
-                    [graphics::note_reply, replies::note].iter().for_each(|note| note(&bytes[..length]))
+                    [abilities::note_reply, replies::note].iter().for_each(|note| note(&bytes[..length]))
                 }
                 Meaning::Nothing => {}
             }

@@ -3,7 +3,6 @@
 mod abilities;
 #[cfg(unix)]
 mod decoder;
-mod graphics;
 mod output;
 mod replies;
 #[cfg(unix)]
@@ -26,9 +25,11 @@ use crossterm::terminal::{BeginSynchronizedUpdate, Clear, ClearType, EndSynchron
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, queue, style};
 
-pub(crate) use self::abilities::{has_colour, has_true_colour, has_unicode, is_available, paper};
-pub(super) use self::graphics::{Device, Protocol, device};
-pub(crate) use self::graphics::{Graphics, prefer};
+pub(super) use self::abilities::{Device, Protocol, device};
+pub(crate) use self::abilities::{
+    Graphics, has_colour, has_true_colour, has_unicode, is_available, paper, prefer,
+};
+pub(crate) use self::output::is_taken;
 pub(super) use self::system::Keys;
 pub(crate) use self::system::{is_foreground, is_output_blocked};
 use crate::render::glyphs::Paper;
@@ -54,17 +55,11 @@ enum Hold {
 const END_OF_PICTURE: &[u8] = b"\x1b\\";
 
 static HOLD: Mutex<Hold> = Mutex::new(Hold::Free);
-/// For signal handlers, which cannot lock.
-static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 static WAS_TAKEN: AtomicBool = AtomicBool::new(false);
 static HAS_CTRL_C: AtomicBool = AtomicBool::new(false);
 
 fn hold() -> MutexGuard<'static, Hold> {
     HOLD.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub(crate) fn is_taken() -> bool {
-    IS_TAKEN.load(SeqCst)
 }
 
 /// The room for what a script prints, which goes to a pane while the view is open.
@@ -103,7 +98,7 @@ fn set_up(hold: &mut Hold) -> io::Result<()> {
         return Ok(());
     }
     *hold = Hold::Taken;
-    IS_TAKEN.store(true, SeqCst);
+    output::set_taken(true);
     WAS_TAKEN.store(true, SeqCst);
     system::enter_raw_mode()?;
     let mut bytes = Vec::new();
@@ -121,18 +116,18 @@ fn set_up(hold: &mut Hold) -> io::Result<()> {
 pub(super) fn ask_about_graphics() {
     let hold = hold();
     if *hold == Hold::Taken {
-        graphics::questions().iter().for_each(|questions| replies::ask(questions));
+        abilities::questions().iter().for_each(|questions| replies::ask(questions));
     }
 }
 
 /// Likewise outside the view, and waits for the replies. It never asks while typed keys are waiting.
 pub(super) fn ask_for_device() -> Option<Device> {
     let hold = hold();
-    let may_ask = *hold == Hold::Free && graphics::has_questions() && graphics::has_size_in_pixels();
+    let may_ask = *hold == Hold::Free && abilities::has_questions() && abilities::has_size_in_pixels();
     let mut has_ctrl_c = false;
     if may_ask && output::start().and_then(|()| system::enter_raw_mode()).is_ok() {
         if !system::has_input() {
-            graphics::questions().iter().for_each(|questions| replies::ask(questions));
+            abilities::questions().iter().for_each(|questions| replies::ask(questions));
             has_ctrl_c = collect_replies();
         }
         system::leave_raw_mode();
@@ -189,7 +184,7 @@ fn restore(hold: &mut Hold, next: Hold) {
             output::wait(Duration::from_millis(300));
         }
         system::leave_raw_mode();
-        IS_TAKEN.store(false, SeqCst);
+        output::set_taken(false);
     }
     if *hold != Hold::Ended {
         *hold = next;

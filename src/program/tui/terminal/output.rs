@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -18,6 +19,17 @@ struct Queue {
 static QUEUE: Mutex<Queue> =
     Mutex::new(Queue { pieces: VecDeque::new(), has_thread: false, is_busy: false, failure: None });
 static CHANGE: Condvar = Condvar::new();
+/// Signal handlers read it, and they cannot lock.
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Whether the terminal is the view's.
+pub(crate) fn is_taken() -> bool {
+    IS_TAKEN.load(SeqCst)
+}
+
+pub(super) fn set_taken(is_taken: bool) {
+    IS_TAKEN.store(is_taken, SeqCst);
+}
 
 fn queue() -> MutexGuard<'static, Queue> {
     QUEUE.lock().unwrap_or_else(PoisonError::into_inner)

@@ -16,7 +16,7 @@ use rustix::process::{self, Signal};
 use rustix::termios::{self, Action, OptionalActions, QueueSelector, Termios};
 
 use super::decoder::Decoder;
-use super::replies;
+use super::{output, replies};
 use crate::error::Result;
 
 /// The modes to go back to, while the terminal is raw.
@@ -117,7 +117,7 @@ pub(super) fn read_replies(longest: Duration) -> bool {
 }
 
 /// The keys, the mouse and pasted text.
-pub(in crate::program::tui) struct Keys(Decoder);
+pub(crate) struct Keys(Decoder);
 
 impl Keys {
     pub fn new(max_paste_bytes: usize) -> Self {
@@ -133,7 +133,7 @@ impl Keys {
             // Time in which nobody looked, as during a stop, is no proof of silence.
             return Ok(self.0.expire(now));
         }
-        if !super::is_taken() || !is_foreground() {
+        if !output::is_taken() || !is_foreground() {
             std::thread::sleep(wait);
             return Ok(Vec::new());
         }

@@ -55,7 +55,7 @@ pub(super) fn raise_interrupt() {
 }
 
 /// The keys, the mouse and pasted text.
-pub(in crate::program::tui) struct Keys {
+pub(crate) struct Keys {
     max_paste_bytes: usize,
 }
 

@@ -9,7 +9,7 @@ use crate::rule::Rule;
 const DIGIT_GAP: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
-pub(super) enum Choice {
+pub(crate) enum Choice {
     State(u8),
     /// And when it was typed.
     Digit(u8, Instant),
@@ -18,7 +18,7 @@ pub(super) enum Choice {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Pen {
+pub(crate) struct Pen {
     chosen: Option<u8>,
     last_digit: Option<Instant>,
 }

@@ -36,7 +36,7 @@ fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) fn note_game(snapshot: Pattern) {
+pub(crate) fn note_game(snapshot: Pattern) {
     static THREAD: Once = Once::new();
     THREAD.call_once(|| {
         let max_memory = budget::max_memory();
@@ -51,11 +51,11 @@ pub(super) fn note_game(snapshot: Pattern) {
     }
 }
 
-pub(super) fn note_running(is_running: bool) {
+pub(crate) fn note_running(is_running: bool) {
     state().is_running = is_running;
 }
 
-pub(super) fn take_failure() -> Option<String> {
+pub(crate) fn take_failure() -> Option<String> {
     state().failure.take()
 }
 

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::link::{Activity, Command, Cue, Handling};
-use super::pace::Pacer;
-use super::{View, autosave, handling, identify};
+use super::{View, autosave, hand, identify, press};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::read::open;
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
+use crate::program::tui::link::pace::Pacer;
+use crate::program::tui::link::{Activity, Command, Cue, Handling};
 use crate::render::glyphs::Paper;
 use crate::script::{Outcome, Runtime, Source, Viewer, shorthand, values};
 use crate::text::{one_line, visible};
@@ -26,7 +26,21 @@ struct Game<'a> {
     open_action: Option<std::mem::Discriminant<Command>>,
 }
 
-pub(super) fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
+impl View {
+    /// Lets the player have the board. Outside a run, each command has the budget to itself.
+    pub fn game(&self, runtime: Runtime<'_>) -> Result<()> {
+        if self.is_reacting.get() {
+            bail!("the game is open already");
+        }
+        self.open_as(runtime.host, Activity::Paused)?;
+        self.is_reacting.set(true);
+        let exit = play(self, runtime);
+        self.is_reacting.set(false);
+        exit
+    }
+}
+
+fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     let (host, link) = (runtime.host, &view.link);
     let mut game = Game { view, runtime, pacer: None, open_action: None };
     view.untouched.set(Some(host.world.session().revision()));
@@ -72,12 +86,6 @@ pub(super) fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     view.untouched.set(None);
     autosave::note_running(false);
     exit
-}
-
-/// Calls a script's handler for a key.
-pub(super) fn press(runtime: Runtime<'_>, key: &str) -> Result<()> {
-    let handler = runtime.host.world.key_handlers.borrow().get(key).cloned();
-    handler.map_or(Ok(()), |handler| runtime.as_one_action(|| runtime.enter(|| runtime.call(&handler))))
 }
 
 impl Game<'_> {
@@ -234,8 +242,8 @@ impl Game<'_> {
                 }
             }
             Command::Redo => say_unless(session().redo()?, "Nothing to redo"),
-            Command::PickUp(source) => handling::pick_up(source, host, link)?,
-            Command::Handle(request) => handling::handle(request, host, link)?,
+            Command::PickUp(source) => hand::pick_up(source, host, link)?,
+            Command::Handle(request) => hand::handle(request, host, link)?,
             Command::Identify(cell) => link.tell(identify::at_cursor(&host.board(), cell)?, false),
             Command::Open(path) => self.open(&path)?,
             Command::Save(path) => {

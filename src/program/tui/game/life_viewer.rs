@@ -1,8 +1,8 @@
 //! The settings that a pattern's comments hold for LifeViewer, the forums' player: `[[ ZOOM 8 GPS 20 ]]`.
 
-use super::link::{Command, Cue, Link};
-use super::pace::Speed;
 use crate::pattern::{About, Pattern};
+use crate::program::tui::link::pace::Speed;
+use crate::program::tui::link::{Command, Cue, Link};
 
 /// What LifeViewer shows without `GPS`.
 const STEPS_PER_SECOND: f64 = 60.0;

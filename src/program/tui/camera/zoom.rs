@@ -13,7 +13,7 @@ const STOPS: [u32; 12] = [WIDEST, 48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1];
 
 /// What the board is drawn with.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Medium {
+pub(crate) enum Medium {
     /// The levels that show every cell, ever more densely.
     Text(&'static [Density]),
     /// With a character's width and height.
@@ -21,7 +21,7 @@ pub(super) enum Medium {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Zoom {
+pub(crate) struct Zoom {
     pub medium: Medium,
     /// Each one beyond `last_whole` halves the scale.
     pub level: u32,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
+use crate::program::tui::terminal::PANE_MARGIN;
 use crate::text::{shorten, visible, wrap};
 
 /// The pane keeps this many. All of them reach the terminal when the view closes.
@@ -14,7 +15,7 @@ const MAX_LINE_LENGTH: usize = 1000;
 
 /// Copies are cheap, since one is made for every frame.
 #[derive(Clone, Default)]
-pub(super) struct Printed(Arc<VecDeque<Arc<str>>>);
+pub(crate) struct Printed(Arc<VecDeque<Arc<str>>>);
 
 impl Printed {
     pub fn push(&mut self, text: &str) {
@@ -35,12 +36,12 @@ impl Printed {
 }
 
 /// Blocks, braille and the lines of a chart.
-pub(super) fn is_drawing(symbol: char) -> bool {
+pub(crate) fn is_drawing(symbol: char) -> bool {
     matches!(symbol, '\u{2500}'..='\u{259f}' | '\u{2800}'..='\u{28ff}' | '·')
 }
 
 /// A line of prose is wrapped. That would scramble a picture, which is left to be cut off.
-pub(super) fn rows_of(line: &str, width: usize) -> Vec<String> {
+pub(crate) fn rows_of(line: &str, width: usize) -> Vec<String> {
     if line.width() <= width || line.contains(is_drawing) {
         return vec![line.into()];
     }
@@ -56,7 +57,7 @@ enum Size {
 }
 
 #[derive(Default)]
-pub(super) struct Pane {
+pub(crate) struct Pane {
     size: Size,
     /// How many rows back it is scrolled, in the text as it was then, so that new lines do not move it.
     scrolled: Option<(usize, Printed)>,
@@ -65,7 +66,7 @@ pub(super) struct Pane {
 }
 
 /// The rows on show, and whether there are others.
-pub(super) struct Page {
+pub(crate) struct Page {
     pub rows: Vec<String>,
     pub has_earlier: bool,
     pub has_later: bool,
@@ -73,7 +74,7 @@ pub(super) struct Page {
 
 impl Pane {
     /// The frame takes a row above the text, and two columns to its left.
-    pub const MARGIN: u16 = super::terminal::PANE_MARGIN;
+    pub const MARGIN: u16 = PANE_MARGIN;
 
     pub fn next_size(&mut self) {
         self.size = match self.size {

@@ -1,19 +1,16 @@
 //! Copying, lifting, turning and placing patterns. The board's thread does it, since they may be huge.
 
+use std::io::Cursor;
 use std::sync::Arc;
 
-use std::io::{self, Write};
-
-use super::camera::middle;
 use super::identify;
-use super::link::{Handling, Held, Link, PickUp};
-#[cfg(feature = "solver")]
-use super::predecessor;
 use crate::catalog;
 use crate::error::{Result, bail};
 use crate::format::Format;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
+use crate::program::tui::camera::middle;
+use crate::program::tui::link::{Handling, Held, Link, PickUp};
 use crate::script::{Host, values};
 use crate::text::counted;
 
@@ -41,7 +38,7 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
             held
         }
         #[cfg(feature = "solver")]
-        PickUp::Predecessor(area) => predecessor::offer(&host.board(), area, link)?,
+        PickUp::Predecessor(area) => predecessor(&host.board(), area, link)?,
         PickUp::Selection(area) => {
             let cells = selected(area, host)?;
             let left_behind = Held::replace(&host.board(), &cells, &Pattern::default())?.snapshot();
@@ -59,13 +56,11 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
     let held = link.lock().held.clone();
     match (handling, held) {
         (Handling::Copy(area), _) => copy(&selected(area, host)?, link)?,
-        (Handling::Cut(area), _) => {
+        (ref erasing @ (Handling::Cut(area) | Handling::Erase(area)), _) => {
             let cells = selected(area, host)?;
-            copy(&cells, link)?;
-            host.world.session().edit(|board| board.erase(&cells))?;
-        }
-        (Handling::Erase(area), _) => {
-            let cells = selected(area, host)?;
+            if let Handling::Cut(_) = erasing {
+                copy(&cells, link)?;
+            }
             host.world.session().edit(|board| board.erase(&cells))?;
         }
         (Handling::Identify(area), _) => link.tell(identify::describe(&selected(area, host)?)?, false),
@@ -135,32 +130,47 @@ fn selected(area: Rect, host: &Host) -> Result<Pattern> {
 
 fn copy(cells: &Pattern, link: &Link) -> Result<()> {
     link.lock().clipboard = Some(cells.clone());
-    let mut rle = ShortText::default();
+    // Writing fails once it is full.
+    let mut rle = Cursor::new(vec![0; MAX_CLIPBOARD_BYTES].into_boxed_slice());
     let fits = cells.population() <= MAX_CLIPBOARD_CELLS
         && Format::Rle.write(&cells.at(0, 0)?, &mut rle, false).is_ok();
-    let reach = match rle.0.len() {
+    let rle = &rle.get_ref()[..rle.position() as usize];
+    let reach = match rle.len() {
         _ if !fits => "too many for the clipboard",
         ..=SURE_CLIPBOARD_BYTES => "also to the clipboard",
         _ => "which may be too many for the clipboard",
     };
-    link.lock().to_copy = fits.then_some(rle.0);
+    link.lock().to_copy = fits.then(|| rle.into());
     link.tell(format!("Copied {}, {reach}; V pastes them", counted(cells.population(), "cell")), false);
     Ok(())
 }
 
-/// Refuses more than the clipboard would take.
-#[derive(Default)]
-struct ShortText(Vec<u8>);
-
-impl Write for ShortText {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.len() + bytes.len() > MAX_CLIPBOARD_BYTES {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        self.0.write(bytes)
+/// Cells that would turn into the board's, or into a selection's.
+#[cfg(feature = "solver")]
+fn predecessor(board: &crate::Board, area: Option<Rect>, link: &Link) -> Result<Held> {
+    let (cells, what) = match area {
+        Some(area) => (board.snapshot().crop(area.x, area.y, area.width, area.height)?, "selection"),
+        None => (board.snapshot(), "board"),
+    };
+    if cells.tree.is_empty() {
+        bail!("the {what} has no live cells");
     }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+    // Where the background flashes, only every other generation has the board's.
+    let generations = 1 + u64::from(board.rule().alternates());
+    let options = crate::solver::PredecessorOptions::new().with_generations(generations);
+    let Some(found) = cells.predecessor_on(board.grid(), &options)? else {
+        bail!("nothing within 2 cells of its bounds leads to the {what}");
+    };
+    // The marks among the old cells stay.
+    let live = cells.with_state(1)?;
+    let mut trial = Held::replace(board, &live, &found)?;
+    trial.step(generations)?;
+    let mut others = Held::replace(board, &live, &Pattern::default())?;
+    others.step(generations)?;
+    let is_clear = trial.snapshot().tree == others.snapshot().union(&cells)?.tree;
+    let doubt = if is_clear { "" } else { "\nHere it would collide with the cells around" };
+    let (size, time) = (counted(found.population(), "cell"), counted(generations, "generation"));
+    let held = Held { replaces: Some(live), ..Held::new(found)? };
+    link.tell(format!("Found {size}, {time} earlier; Enter replaces the {what}{doubt}"), false);
+    Ok(held)
 }

@@ -11,7 +11,7 @@ const MAX_LISTED: usize = 20_000;
 /// Other files are listed only once their name is begun.
 const EXTENSIONS: [&str; 11] = ["rle", "mc", "cells", "lif", "life", "l", "mcl", "gz", "zip", "png", "txt"];
 
-pub(super) struct Entry {
+pub(crate) struct Entry {
     /// A folder's ends in a separator.
     pub name: String,
     pub path: PathBuf,
@@ -20,7 +20,7 @@ pub(super) struct Entry {
 
 /// In the order that they are listed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     /// A folder somewhere else, under a name that says what it is.
     Shortcut,
     Folder,
@@ -35,7 +35,7 @@ impl Entry {
     }
 }
 
-pub(super) struct Listing {
+pub(crate) struct Listing {
     /// As it was typed.
     folder: String,
     entries: Vec<Entry>,
@@ -44,7 +44,7 @@ pub(super) struct Listing {
 }
 
 /// The folder, with its last separator, and the start of a name.
-pub(super) fn split(typed: &str) -> (&str, &str) {
+pub(crate) fn split(typed: &str) -> (&str, &str) {
     let typed = typed.trim_start().trim_matches(['"', '\'']);
     typed.split_at(typed.rfind(is_separator).map_or(0, |at| at + 1))
 }

@@ -19,7 +19,7 @@ struct Sample {
 
 /// In order of generation.
 #[derive(Clone, Default)]
-pub(super) struct Populations(VecDeque<Sample>);
+pub(crate) struct Populations(VecDeque<Sample>);
 
 /// How far along a range a value is, from 0 to 1. Either may be too large for a float.
 fn fraction(value: &Int, [least, most]: [&Int; 2]) -> f64 {

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use crate::int::Int;
 use crate::text::grouped;
 
-pub(super) const FRAME: Duration = Duration::from_micros(16_667);
+pub(crate) const FRAME: Duration = Duration::from_micros(16_667);
 
 /// Generations a second.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Speed(pub f64);
+pub(crate) struct Speed(pub f64);
 
 const LADDER: [f64; 15] =
     [1.0, 2.0, 5.0, 10.0, 20.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1e3, 1e4, 1e5, 1e6, f64::INFINITY];
@@ -44,7 +44,7 @@ impl fmt::Display for Speed {
     }
 }
 
-pub(super) struct Pacer {
+pub(crate) struct Pacer {
     /// The time that the generations so far were due by.
     covered: Instant,
     /// The longest step that still leaves time to draw.

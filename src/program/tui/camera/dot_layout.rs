@@ -12,7 +12,7 @@ use crate::tree::Window;
 const LEAST_OUTLINED: i64 = 6;
 
 #[derive(Clone, Copy)]
-pub(super) struct DotLayout {
+pub(crate) struct DotLayout {
     /// The pixels from one dot to the next, across and down.
     pub pitch: [i64; 2],
     pub is_hexagonal: bool,
@@ -21,18 +21,18 @@ pub(super) struct DotLayout {
 }
 
 /// Whether the neighbourhood is the same after a third of a turn.
-pub(super) fn is_hexagonal(rule: &Rule) -> bool {
+pub(crate) fn is_hexagonal(rule: &Rule) -> bool {
     let offsets: rustc_hash::FxHashSet<_> = rule.neighbours().into_iter().collect();
     offsets.len() > 1 && offsets.iter().all(|&(dx, dy)| offsets.contains(&(-dy, dx - dy)))
 }
 
 /// How many columns to the left a row of hexagons lies.
-pub(super) fn slant(row: &Int) -> Int {
+pub(crate) fn slant(row: &Int) -> Int {
     Int(&row.0 >> 1)
 }
 
 /// The columns and rows that a rectangle of hexagons touches.
-pub(super) fn slanted(bounds: &Bounds) -> Bounds {
+pub(crate) fn slanted(bounds: &Bounds) -> Bounds {
     let (least, most) = (slant(&bounds.y), slant(&(&bounds.y + &bounds.height - 1.into())) + 1.into());
     Bounds { x: &bounds.x - &most, width: &bounds.width + &(most - least), ..bounds.clone() }
 }

@@ -1,15 +1,20 @@
 //! What the board's thread and the terminal's thread share: commands one way, the scene the other.
 
+pub(super) mod pace;
+pub(super) mod pen;
+mod populations;
+pub(super) mod printed;
+
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use self::pace::Speed;
+use self::pen::{Choice, Pen};
+use self::populations::Populations;
+use self::printed::Printed;
 use super::camera::Place;
-use super::pace::Speed;
-use super::pen::{Choice, Pen};
-use super::populations::Populations;
-use super::printed::Printed;
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::{Result, bail};

@@ -16,7 +16,7 @@ const KEPT_GAMES: usize = 10;
 const LAST_GAME: &str = "last-game.mc";
 
 /// Macrocell holds any board, however large, and RLE takes less memory to write.
-pub(super) const EXTENSIONS: [&str; 2] = ["mc", "rle"];
+pub(crate) const EXTENSIONS: [&str; 2] = ["mc", "rle"];
 
 /// The 12 of `game-12.mc`.
 fn number_of(path: &Path) -> Option<u32> {
@@ -67,7 +67,7 @@ fn claim_number() -> Result<PathBuf> {
 }
 
 /// The file of one game, which no other game writes.
-pub(super) struct GameFile {
+pub(crate) struct GameFile {
     path: PathBuf,
     /// Tells other processes that the game is still open.
     lock: Option<File>,

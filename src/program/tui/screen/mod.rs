@@ -1,46 +1,56 @@
-//! The terminal's thread: what the player sees and is in the middle of, and the loop that draws it.
+//! What the player sees and is in the middle of. It belongs to the terminal's thread.
+
+mod listing;
+mod panels;
 
 use std::collections::VecDeque;
-use std::io;
 use std::time::{Duration, Instant};
 
-use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::Event;
-use ratatui::Terminal;
-use ratatui::backend::CrosstermBackend;
 use ratatui::layout::{Rect, Size};
 use unicode_width::UnicodeWidthStr;
 
+pub(super) use self::listing::Kind;
+pub(super) use self::panels::{Browser, Comments, Panel, Picker, Prompt, notes_of};
 use super::camera::{Camera, Place, middle};
-use super::draw::{self, Ages};
-use super::input::{Browser, Comments, Drag, Picker, Prompt};
 use super::keymap::Mode;
+use super::link::printed::Pane;
 use super::link::{Activity, Cue, Held, Link, Scene, Snapshot};
-use super::pace::FRAME;
 use super::pixels::Pictures;
-use super::printed::Pane;
-use super::terminal::{self, Device, Frames, Keys};
-use super::theme::{Look, Theme};
+use super::terminal::{Device, Protocol};
+use super::theme::{Ages, Look, Theme};
 use crate::error::Result;
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Cell};
 use crate::grid::Grid;
-
-/// How often the scene and the size are looked at while the scene may change, and while it will not.
-const BUSY_POLL: Duration = Duration::from_millis(4);
-const IDLE_POLL: Duration = Duration::from_millis(100);
 
 /// A command that takes longer is shown as working, and can be cancelled.
 const PATIENCE: Duration = Duration::from_millis(200);
 
 const MOST_FIRST_CUES: usize = 16;
 
-pub(super) enum Panel {
-    None,
-    Help,
-    Picker(Picker),
-    Prompt(Prompt),
-    Browser(Browser),
-    Comments(Comments),
+const GRAPH_ROWS: u16 = 6;
+
+pub(super) struct Areas {
+    pub board: Rect,
+    pub strip: Rect,
+    pub graph: Rect,
+    pub printed: Rect,
+    pub caption: Rect,
+    pub status: Rect,
+    pub hints: Rect,
+}
+
+/// What a held button is doing, and where it last was.
+pub(crate) enum Drag {
+    Paint {
+        alive: bool,
+        last: Cell,
+    },
+    Pan {
+        last: [i64; 2],
+    },
+    /// Moves the cursor, and with it a selection's corner or the pattern in hand.
+    Carry,
 }
 
 pub(super) enum Hand {
@@ -63,7 +73,7 @@ pub(super) struct Screen<'a> {
     pub look: Look,
     pub camera: Camera,
     columns: u16,
-    pub panel: Panel,
+    pub panel: Option<Panel>,
     /// A notice is then the answer to that key.
     pub last_key_went_to_panel: bool,
     pub hand: Hand,
@@ -81,7 +91,7 @@ pub(super) struct Screen<'a> {
     pub device: Option<Device>,
     pub pictures: Pictures,
     /// Those before the first key. They are taken again when the terminal turns out to have pixels.
-    first_cues: Option<Vec<Cue>>,
+    pub first_cues: Option<Vec<Cue>>,
     /// The player has not zoomed or panned, so the view is framed anew when its size changes.
     pub is_framed_for_player: bool,
     /// What a script has asked to be framed, in place of the whole grid.
@@ -102,7 +112,7 @@ impl<'a> Screen<'a> {
             look,
             camera: Camera::new(look.text(&Snapshot::default().palette)),
             columns: 0,
-            panel: Panel::None,
+            panel: None,
             last_key_went_to_panel: false,
             hand: Hand::Empty,
             held: None,
@@ -146,6 +156,35 @@ impl<'a> Screen<'a> {
         }
     }
 
+    pub fn selection(&self) -> Option<Bounds> {
+        let Hand::Selection(corner) = &self.hand else { return None };
+        let [(x, width), (y, height)] = [0, 1].map(|axis| {
+            let (a, b) = (&corner[axis], &self.camera.cursor[axis]);
+            (a.min(b).clone(), a.max(b) - a.min(b) + 1.into())
+        });
+        Some(Bounds { x, y, width, height })
+    }
+
+    /// The board keeps at least one row, however small the terminal.
+    pub fn layout(&self, mut board: Rect) -> Areas {
+        let (printed, bar) =
+            (self.pane.height(&self.scene.printed, board), (!self.scene.is_fullscreen).into());
+        let mut take = |wanted: u16| {
+            let height = if wanted < board.height { wanted } else { 0 };
+            board.height -= height;
+            Rect { y: board.bottom(), height, ..board }
+        };
+        let (hints, status) = (take(bar), take(bar));
+        // Sixel on the last row would scroll the screen.
+        let is_sixel = self.pictures.device().is_some_and(|device| device.protocol != Protocol::Kitty);
+        take((is_sixel && bar == 0 && self.scene.caption.is_none()).into());
+        let strip = take(bar * u16::from(self.scene.snapshot.palette.states() > 2));
+        let printed = take(printed * bar);
+        let (caption, graph) =
+            (take(self.scene.caption.is_some().into()), take(if self.shows_graph { GRAPH_ROWS } else { 0 }));
+        Areas { board, strip, graph, printed, caption, status, hints }
+    }
+
     pub fn is_kept_waiting(&self) -> bool {
         self.working_since.is_some_and(|since| since.elapsed() > PATIENCE)
     }
@@ -179,7 +218,7 @@ impl<'a> Screen<'a> {
         let Snapshot { cells, palette, .. } = self.scene.snapshot.clone();
         let device = self.device.filter(|_| self.look.theme != Theme::Classic);
         let medium = self.pictures.choose(device, size, &*cells).unwrap_or(self.look.text(&palette));
-        let (area, is_new_medium) = (draw::layout(self, size.into()).board, medium != self.camera.medium());
+        let (area, is_new_medium) = (self.layout(size.into()).board, medium != self.camera.medium());
         let is_resized = self.camera.resize([area.width.into(), area.height.into()], medium);
         if !is_new && !is_resized {
             return false;
@@ -229,73 +268,4 @@ impl<'a> Screen<'a> {
     pub fn share_cursor(&self) {
         self.link.lock().cursor = self.camera.cursor_cell();
     }
-
-    fn serve(&mut self, mut keys: Keys) -> io::Result<()> {
-        let open = || Terminal::new(CrosstermBackend::new(Frames::default()));
-        let (mut display, mut asked_at) = (open()?, None);
-        let (mut is_stale, mut drawn, mut was_waiting) = (true, Instant::now() - FRAME, false);
-        loop {
-            let (is_idle, is_closing, to_copy) = {
-                let mut state = self.link.lock();
-                (state.is_idle, state.is_closing, state.to_copy.take())
-            };
-            if let Some(text) = to_copy {
-                let mut message = Frames::default();
-                crossterm::queue!(message, CopyToClipboard::to_clipboard_from(text))?;
-                message.send(false)?;
-            }
-            if is_closing {
-                return Ok(());
-            }
-            if terminal::retake()? {
-                (display, is_stale, asked_at) = (open()?, true, None);
-                self.pictures.forget();
-            }
-            let size = display.size()?;
-            if asked_at.replace(size) != Some(size) {
-                terminal::ask_about_graphics();
-            }
-            is_stale |= std::mem::replace(&mut self.device, terminal::device()) != self.device;
-            is_stale |= self.catch_up(size)
-                | (std::mem::replace(&mut was_waiting, self.is_kept_waiting()) != was_waiting);
-            while self.handle_backlog() {
-                self.catch_up(size);
-                is_stale = true;
-            }
-            // A slow terminal gets fewer frames, and not a queue of old ones.
-            if is_stale && drawn.elapsed() >= FRAME - BUSY_POLL && terminal::is_ready_for_frame()? {
-                (is_stale, drawn) = (false, Instant::now());
-                let area = display.draw(|frame| draw::screen(self, frame))?.area;
-                let frames = display.backend_mut().writer_mut();
-                let has_pictures = self.pictures.write(area, frames)?;
-                frames.send(has_pictures)?;
-            }
-            let is_resting =
-                is_idle && self.awaited.is_none() && !self.has_left && (!is_stale || !terminal::is_taken());
-            // A show may run for hours, and nobody is waiting for the answer to a key.
-            let busy_poll = if self.scene.is_fullscreen { FRAME } else { BUSY_POLL };
-            for event in keys.read(if is_resting { IDLE_POLL } else { busy_poll })? {
-                // A key means what it does in the newest scene.
-                self.catch_up(size);
-                self.receive(event);
-                (is_stale, self.first_cues) = (true, None);
-            }
-        }
-    }
-}
-
-pub(super) fn run(link: &Link, theme: Theme, max_memory: usize) {
-    /// Without a screen, nothing else could end the game.
-    struct LastWord<'a>(&'a Link);
-    impl Drop for LastWord<'_> {
-        fn drop(&mut self) {
-            if !self.0.lock().is_closing {
-                self.0.interrupt();
-            }
-        }
-    }
-    let _last_word = LastWord(link);
-    let mut screen = Screen::new(link, Look::new(theme));
-    screen.pictures.max_memory = Some(max_memory);
-    screen.serve(Keys::new(max_memory / 8)).ok();
 }

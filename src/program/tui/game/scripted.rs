@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::View;
+use super::{View, press};
 use crate::budget;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Bounds, Cell};
 use crate::int::Int;
-use crate::program::tui::game;
+use crate::program::tui::link::pace::{FRAME, Speed};
 use crate::program::tui::link::{Activity, Command, Cue, Notice};
-use crate::program::tui::pace::{FRAME, Speed};
 use crate::script::{Host, Outcome, Runtime, Viewer};
 use crate::text::{one_line, shorten};
 
@@ -30,7 +29,7 @@ impl View {
             Command::Step => self.is_paused.set(true),
             Command::Key(key) => {
                 self.key_cursor.set(cursor);
-                if let Err(error) = self.react(|| game::press(runtime, &key)) {
+                if let Err(error) = self.react(|| press(runtime, &key)) {
                     budget::check()?;
                     self.show_error(&error);
                 }

@@ -1,5 +1,11 @@
 //! The view as the board's thread sees it: opening it, publishing the board, and closing it.
 
+pub(crate) mod autosave;
+mod hand;
+mod identify;
+mod life_viewer;
+mod play;
+pub(crate) mod saved;
 mod scripted;
 
 use std::cell::{Cell as Flag, RefCell};
@@ -7,11 +13,12 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
+use super::link::pace::{FRAME, Pacer};
 use super::link::{Activity, Cue, Link, Scene, Snapshot};
-use super::pace::{FRAME, Pacer};
-use super::{Theme, autosave, game, screen, terminal};
+use super::theme::Theme;
+use super::{display, terminal};
 use crate::budget::{self, Budget};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, Result};
 use crate::format::stream_error;
 use crate::geometry::Cell;
 use crate::int::Int;
@@ -21,7 +28,7 @@ use crate::text::{one_line, shorten, visible};
 const GREETING_LINES: usize = 8;
 
 pub(crate) struct View {
-    pub(super) link: Arc<Link>,
+    link: Arc<Link>,
     theme: Theme,
     screen: RefCell<Option<JoinHandle<()>>>,
     /// What was printed while the view was open, and whether it was a warning.
@@ -29,16 +36,16 @@ pub(crate) struct View {
     /// Lines for the view to show when it opens, since it hides what was printed before.
     greeting: RefCell<Vec<String>>,
     /// In the game, the session's revision when that began. Any other is worth keeping.
-    pub(super) untouched: Flag<Option<u64>>,
+    untouched: Flag<Option<u64>>,
     /// The session's revision that is on show, and when a newer one may be.
     published: Flag<(Option<u64>, Instant)>,
     pacer: RefCell<Pacer>,
     /// The cursor as it was when the key now being handled was pressed.
-    pub(super) key_cursor: Flag<Option<Cell>>,
+    key_cursor: Flag<Option<Cell>>,
     /// Steps are not paced in the game, or in a handler.
-    pub(super) is_reacting: Flag<bool>,
+    is_reacting: Flag<bool>,
     /// Printed lines answer a line that the player typed.
-    pub(super) is_answering: Flag<bool>,
+    is_answering: Flag<bool>,
     is_paused: Flag<bool>,
 }
 
@@ -111,18 +118,6 @@ impl View {
         self.link.tell(visible(&error.to_string()), true);
     }
 
-    /// Lets the player have the board. Outside a run, each command has the budget to itself.
-    pub fn game(&self, runtime: Runtime<'_>) -> Result<()> {
-        if self.is_reacting.get() {
-            bail!("the game is open already");
-        }
-        self.open_as(runtime.host, Activity::Paused)?;
-        self.is_reacting.set(true);
-        let exit = game::play(self, runtime);
-        self.is_reacting.set(false);
-        exit
-    }
-
     fn open_as(&self, host: &Host, activity: Activity) -> Result<()> {
         if self.is_open() {
             return Ok(());
@@ -148,7 +143,7 @@ impl View {
         // Trees can be thousands of levels deep.
         let thread = std::thread::Builder::new()
             .stack_size(64 << 20)
-            .spawn(move || screen::run(&link, theme, max_memory));
+            .spawn(move || display::run(&link, theme, max_memory));
         self.screen.replace(Some(thread.map_err(stream_error).inspect_err(|_| terminal::give_back())?));
         Ok(())
     }
@@ -174,7 +169,7 @@ impl View {
     }
 
     /// Shows the board as it is now.
-    pub(super) fn publish(&self, host: &Host) {
+    fn publish(&self, host: &Host) {
         let script_keys: Vec<String> = host.world.key_handlers.borrow().keys().cloned().collect();
         let revision = Some(host.world.session().revision());
         if revision == self.published.get().0 && script_keys == self.link.lock().scene.script_keys {
@@ -195,14 +190,14 @@ impl View {
     }
 
     /// Publishes the board, unless it would be shown for less than a frame, until `next_change`.
-    pub(super) fn publish_until(&self, host: &Host, next_change: Option<Instant>) {
+    fn publish_until(&self, host: &Host, next_change: Option<Instant>) {
         if next_change.is_none_or(|next_change| next_change >= self.published.get().1) {
             self.publish(host);
         }
     }
 
     /// Takes a step that `pacer` has asked for, or as much of it as comes before a command.
-    pub(super) fn paced_step(
+    fn paced_step(
         &self,
         runtime: Runtime<'_>,
         pacer: &RefCell<Pacer>,
@@ -227,4 +222,10 @@ impl View {
         self.is_reacting.set(before);
         result
     }
+}
+
+/// Calls a script's handler for a key.
+fn press(runtime: Runtime<'_>, key: &str) -> Result<()> {
+    let handler = runtime.host.world.key_handlers.borrow().get(key).cloned();
+    handler.map_or(Ok(()), |handler| runtime.as_one_action(|| runtime.enter(|| runtime.call(&handler))))
 }
