@@ -71,9 +71,9 @@ impl Paused for Breakpoint<'_, '_, '_, '_, '_, '_, '_> {
     fn variables(&self) -> Vec<(String, String)> {
         let (scope, mut seen) = (self.context.scope(), BTreeSet::new());
         let this = self.context.this_ptr().map(|value| ("this", value));
-        // Rhai gives the newest first, and those hide older ones of the same name.
-        let visible =
-            scope.iter_raw().map(|(name, _, value)| (name, value)).filter(|(name, _)| seen.insert(*name));
+        let oldest_first: Vec<_> = scope.iter_raw().map(|(name, _, value)| (name, value)).collect();
+        // The newer hide older ones of the same name.
+        let visible = oldest_first.into_iter().rev().filter(|(name, _)| seen.insert(*name));
         let mut all: Vec<_> =
             visible.chain(this).map(|(name, value)| (name.into(), values::brief(value))).collect();
         all.reverse();
