@@ -36,7 +36,7 @@ pub use host::{BoardHandle, Sandbox, register};
 #[cfg(feature = "cli")]
 pub(crate) use {
     failure::Outcome,
-    host::files::WriteLimit,
+    host::files::Files,
     host::{Drawing, Host, Paused, Runtime, User, Viewer},
     sources::{Source, read_script},
     stack::{on_large_stack, on_largest_stack},

@@ -1,4 +1,4 @@
-//! `check` and `lsp`.
+//! `check`.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,24 +6,22 @@ use std::path::PathBuf;
 use super::run::source_of;
 use crate::error::Result;
 use crate::program::console::{self, Deadline, Setup};
-use crate::program::lsp;
 use crate::script::check::{Checker, Severity};
 use crate::text::counted;
 
 /// It may read the imports that a run could.
-pub(super) fn checker_for(scripts: &[PathBuf], setup: &Setup) -> Result<Checker> {
-    let mut checker = Checker::new();
-    checker.allow_imports_below(".".as_ref());
+pub(super) fn checker_for(scripts: &[PathBuf], setup: &Setup) -> Checker {
+    let checker = Checker::new();
+    checker.sandbox.runtime().host.files.replace(setup.files.clone());
     for script in scripts.iter().filter(|script| script.is_file()) {
         checker.allow_imports_below(&script.with_file_name(""));
     }
-    setup.readable.iter().try_for_each(|folder| checker.sandbox.allow_read(folder))?;
-    Ok(checker)
+    checker
 }
 
 pub(super) fn check(scripts: &[PathBuf], setup: &Setup) -> Result<i32> {
     let _deadline = Deadline::after(setup.timeout);
-    let checker = checker_for(scripts, setup)?;
+    let checker = checker_for(scripts, setup);
     // A file that several scripts import is reported once.
     let (mut reported, mut errors, mut warnings) = (BTreeSet::new(), 0, 0);
     setup.budget.run(|| {
@@ -49,8 +47,4 @@ pub(super) fn check(scripts: &[PathBuf], setup: &Setup) -> Result<i32> {
         console::note(&format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")));
     }
     Ok(if errors > 0 { console::FAILED } else { 0 })
-}
-
-pub(super) fn serve(setup: &Setup) -> Result<i32> {
-    lsp::serve(checker_for(&[], setup)?, &setup.budget)
 }

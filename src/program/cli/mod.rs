@@ -17,8 +17,8 @@ use self::args::{Cli, Command};
 use crate::engine::Simd;
 use crate::error::Result;
 use crate::program::console::{self, Deadline, ScriptRunner};
-use crate::program::repl;
 use crate::program::tui::terminal::{self, Graphics};
+use crate::program::{lsp, repl};
 use crate::script::on_largest_stack;
 use crate::setting::Setting;
 use crate::text::excerpt;
@@ -51,7 +51,11 @@ fn dispatch(Cli { command, file, args, live, mut options }: Cli, budget: &crate:
         let _deadline = Deadline::after(options.timeout);
         budget.run(work)
     };
-    let setup = || options.setup(budget).unwrap_or_else(|message| args::wrong_usage(message));
+    let setup = || {
+        options
+            .files()
+            .map(|files| options.setup(budget, files).unwrap_or_else(|message| args::wrong_usage(message)))
+    };
     // The screensaver runs for hours, and text costs less.
     let usual = if matches!(command, Some(Command::Screensaver)) { Graphics::Off } else { Graphics::Auto };
     terminal::prefer(options.graphics.unwrap_or(usual));
@@ -59,29 +63,29 @@ fn dispatch(Cli { command, file, args, live, mut options }: Cli, budget: &crate:
         (Some(command), _) => command,
         (None, Some(file)) => args::implied_command(file, args, live),
         (None, None) => {
-            let setup = setup();
+            let setup = setup()?;
             let is_typed = std::io::stdin().is_terminal();
             if is_typed {
                 console::outlive_interrupts();
             }
             let view = setup.view().filter(|_| is_typed);
-            return repl::run(ScriptRunner::new(&setup, options.empty_board()?, view)?);
+            return repl::run(ScriptRunner::new(&setup, options.empty_board()?, view));
         }
     };
     match command {
         Command::Play { pattern, resume } => {
-            let setup = setup();
+            let setup = setup()?;
             // What a person opens keeps its marks.
             options.keep_marks = true;
             run::play(pattern.as_deref(), resume, &options, &setup)
         }
-        Command::Run(script) if script.watch => watch::watch(&script, &options, &setup()),
-        Command::Run(script) => run::script(&script, &options, &setup()),
-        Command::Eval { code, args, live, json } => run::eval(&code, &args, live, json, &options, &setup()),
-        Command::Screensaver => run::screensaver(&options, &setup()),
-        Command::Check { scripts } => return check::check(&scripts, &setup()),
-        Command::Test { scripts } => return test::test(&scripts, &options, &setup()),
-        Command::Lsp { .. } => return check::serve(&setup()),
+        Command::Run(script) if script.watch => watch::watch(&script, &options, &setup()?),
+        Command::Run(script) => run::script(&script, &options, &setup()?),
+        Command::Eval { code, args, live, json } => run::eval(&code, &args, live, json, &options, &setup()?),
+        Command::Screensaver => run::screensaver(&options, &setup()?),
+        Command::Check { scripts } => return check::check(&scripts, &setup()?),
+        Command::Test { scripts } => return test::test(&scripts, &options, &setup()?),
+        Command::Lsp { .. } => return lsp::serve(check::checker_for(&[], &setup()?), budget),
         Command::Step(step) => limited(&|| step::step(&step, &options)),
         Command::Info { pattern, generations, json } => {
             let _deadline = Deadline::after(options.timeout);

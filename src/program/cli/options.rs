@@ -15,7 +15,7 @@ use crate::program::console::{self, Setup};
 use crate::program::tui::Theme;
 use crate::program::tui::terminal::Graphics;
 use crate::rule::Rule;
-use crate::script::WriteLimit;
+use crate::script::Files;
 use crate::setting::Setting;
 use crate::text::excerpt;
 use crate::{catalog, memory};
@@ -143,8 +143,21 @@ impl Options {
         self.timeout.into_iter().fold(budget, Budget::with_timeout)
     }
 
+    /// What scripts may read and write.
+    pub fn files(&self) -> Result<Files> {
+        let mut files = Files::default();
+        (files.may_overwrite, files.max_bytes, files.max_files) =
+            (self.overwrite, self.max_write, self.max_files);
+        files.allow_read_unless_hidden(".".as_ref());
+        // The current folder may have been deleted, which only matters to a script that uses it.
+        files.allow_write(".".as_ref()).ok();
+        self.allow_read.iter().try_for_each(|path| files.allow_read(path))?;
+        self.allow_write.iter().try_for_each(|folder| files.allow_write(folder))?;
+        Ok(files)
+    }
+
     /// Fails with a message about usage.
-    pub fn setup(&self, budget: &Budget) -> Result<Setup, String> {
+    pub fn setup(&self, budget: &Budget, files: Files) -> Result<Setup, String> {
         let number = |text: &String| {
             text.parse().map_err(|_| format!("--seed takes a whole number, not `{}`", excerpt(text)))
         };
@@ -152,13 +165,7 @@ impl Options {
             budget: budget.clone(),
             timeout: self.timeout,
             seed: self.seed.as_ref().map(number).transpose()?,
-            readable: self.allow_read.clone(),
-            writable: self.allow_write.clone(),
-            may_overwrite: self.overwrite,
-            write_limit: WriteLimit {
-                bytes: self.max_write.unwrap_or(WriteLimit::default().bytes),
-                files: self.max_files.unwrap_or(WriteLimit::default().files),
-            },
+            files,
             read_options: self.read_options(),
             theme: self.theme.unwrap_or_default(),
             wants_pixels: matches!(self.graphics, Some(Graphics::Kitty | Graphics::Sixel)),

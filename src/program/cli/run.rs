@@ -38,7 +38,7 @@ fn runner_with(
     setup: &Setup,
     view: Option<Rc<View>>,
 ) -> Result<ScriptRunner> {
-    let mut runner = ScriptRunner::new(setup, options.empty_board()?, view)?;
+    let mut runner = ScriptRunner::new(setup, options.empty_board()?, view);
     runner.sandbox.set_args(args);
     repl::breakpoint::enable(runner.host());
     let mut files = args.iter().map(Path::new).filter(|path| path.exists() && !path.is_dir());
@@ -132,5 +132,5 @@ pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setu
         view.note_resumed();
     }
     greeting.iter().chain(&others).for_each(|line| view.greet_with(line));
-    ScriptRunner::new(setup, board, Some(view))?.play()
+    ScriptRunner::new(setup, board, Some(view)).play()
 }

@@ -39,7 +39,7 @@ impl Tally {
 }
 
 pub(super) fn test(scripts: &[PathBuf], options: &Options, setup: &Setup) -> Result<i32> {
-    let (checker, mut tally) = (checker_for(scripts, setup)?, Tally::default());
+    let (checker, mut tally) = (checker_for(scripts, setup), Tally::default());
     for path in scripts {
         let analysis = source_of(path).and_then(|source| setup.budget.run(|| checker.analyse(source, &[])));
         let outcome = analysis.and_then(|analysis| test_script(path, &analysis, options, setup, &mut tally));
@@ -79,7 +79,7 @@ fn test_script(
     let (source, runner) = (&file.source, runner_for(&script, options, setup, None)?);
     let copy = |text: &str| Source { folder: source.folder.clone(), ..Source::typed(&source.name, text) };
     // The top level makes the constants and the imports.
-    runner.start(copy(&source.text), false)?;
+    runner.start(copy(&source.text), |_| Ok(()))?;
 
     let named: Vec<_> =
         file.outline.functions().filter(|function| function.name.starts_with("test_")).collect();
@@ -115,7 +115,7 @@ fn run_to_its_end(runner: &ScriptRunner, call: Source) -> Result<()> {
     const FALSE: &str = "the test gave false";
     let call =
         Source { text: format!("if {} == false {{ {FALSE:?} }} else {{ {RETURNED:?} }}", call.text), ..call };
-    runner.start_with(call, |value| match value.into_string() {
+    runner.start(call, |value| match value.into_string() {
         Ok(text) if text == RETURNED => Ok(()),
         Ok(text) if text == FALSE => bail!("{FALSE}"),
         _ => bail!("the test called exit() before its end"),

@@ -58,7 +58,6 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
             interrupt_view.as_ref().map_or_else(|| budget.interrupt(), |interrupt| interrupt())
         })
     });
-    let mut written = None;
     loop {
         *watcher.files() = Files::default();
         setup.budget.clear_interrupt();
@@ -66,8 +65,6 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
         let runner = run::runner_for(script, options, setup, view.clone())?;
         let listener = watcher.clone();
         runner.host().code.imports.borrow_mut().on_file = Some(Box::new(move |path| listener.add(path)));
-        // What the last run wrote, this one may replace.
-        written.into_iter().for_each(|files| drop(runner.host().files.replace(files)));
         if let Some(view) = &view {
             view.start_afresh(runner.host());
             if script.live {
@@ -76,7 +73,7 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
         }
         let outcome = run::source_of(&script.script)
             .inspect(|source| run::warn_of(source, &runner))
-            .and_then(|source| runner.start(source, false));
+            .and_then(|source| runner.start(source, |_| Ok(())));
         let ending = match (outcome, view.as_ref().filter(|view| view.is_open())) {
             (Err(error), _) if error.kind() == ErrorKind::Interrupted => Err(error),
             (outcome, Some(view)) => {
@@ -97,7 +94,6 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
         if !watcher.files().has_changed {
             return runner.close_view(ending);
         }
-        written = Some(runner.host().files.take());
     }
 }
 

@@ -15,7 +15,7 @@ use crate::error::{ErrorKind, Result, bail};
 use crate::format::ReadOptions;
 use crate::program::state_folder;
 use crate::program::tui::{Theme, View, terminal};
-use crate::script::{Host, Runtime, Sandbox, Source, WriteLimit, on_large_stack, values};
+use crate::script::{Files, Host, Runtime, Sandbox, Source, on_large_stack, values};
 use crate::session::Session;
 
 /// What the options ask of every runner.
@@ -24,10 +24,8 @@ pub(crate) struct Setup {
     pub budget: Budget,
     pub timeout: Option<Duration>,
     pub seed: Option<i64>,
-    pub readable: Vec<PathBuf>,
-    pub writable: Vec<PathBuf>,
-    pub may_overwrite: bool,
-    pub write_limit: WriteLimit,
+    /// Its clones share what has been written, so a later run may replace that.
+    pub files: Files,
     pub read_options: ReadOptions,
     pub theme: Theme,
     /// Pictures are printed in pixels outside the REPL too.
@@ -54,21 +52,13 @@ pub(crate) struct ScriptRunner {
 }
 
 impl ScriptRunner {
-    pub fn new(setup: &Setup, board: Board, view: Option<Rc<View>>) -> Result<Self> {
+    pub fn new(setup: &Setup, board: Board, view: Option<Rc<View>>) -> Self {
         let mut sandbox = Sandbox::new();
         sandbox.set_budget(setup.budget.clone());
         sandbox.on_print(super::print);
         sandbox.on_warning(super::warn);
-        // The current folder may have been deleted, which only matters to a script that uses it.
-        sandbox.allow_write(".").ok();
-        sandbox.set_write_limit(setup.write_limit.bytes, setup.write_limit.files);
-        setup.readable.iter().try_for_each(|folder| sandbox.allow_read(folder))?;
-        setup.writable.iter().try_for_each(|folder| sandbox.allow_write(folder))?;
-        if setup.may_overwrite {
-            sandbox.allow_overwrite();
-        }
         let host = sandbox.runtime().host;
-        host.files.borrow_mut().allow_read_unless_hidden(".".as_ref());
+        host.files.replace(setup.files.clone());
         *host.world.session() = Session::new(board);
         host.world.read_options.replace(setup.read_options.clone());
         host.output.paper.set(terminal::paper_for_scripts);
@@ -76,7 +66,7 @@ impl ScriptRunner {
         host.viewer.replace(view.clone().map(|view| view as _));
         host.user.replace(Some(Rc::new(Console { view: view.clone() })));
         setup.seed.iter().for_each(|&seed| sandbox.board().seed(seed));
-        Ok(Self {
+        Self {
             sandbox,
             budget: setup.budget.clone(),
             hard_timeout: setup.timeout,
@@ -84,7 +74,7 @@ impl ScriptRunner {
             next_script: Cell::new(None),
             timeout: setup.timeout,
             view,
-        })
+        }
     }
 
     pub fn runtime(&self) -> Runtime<'_> {
@@ -105,7 +95,6 @@ impl ScriptRunner {
         self.host().files.borrow_mut().allow_read_unless_hidden(&path.with_file_name(""));
     }
 
-    /// Runs code, hands its value to `finish`, and leaves any view open.
     fn begin(&self, source: Source, finish: impl FnOnce(Dynamic) -> Result<()>) -> Result<()> {
         let _deadline =
             Deadline::after(self.hard_timeout).or_else(|| Deadline::if_output_stops(self.timeout));
@@ -128,13 +117,8 @@ impl ScriptRunner {
         Ok(())
     }
 
-    /// Runs code, and leaves any view open.
-    pub fn start(&self, source: Source, echoes: bool) -> Result<()> {
-        self.start_with(source, |value| self.show(value, echoes))
-    }
-
-    /// Like `start`, with its value handed to `finish`.
-    pub fn start_with(&self, source: Source, finish: impl FnOnce(Dynamic) -> Result<()>) -> Result<()> {
+    /// Runs code, hands its value to `finish`, and leaves any view open.
+    pub fn start(&self, source: Source, finish: impl FnOnce(Dynamic) -> Result<()>) -> Result<()> {
         self.end(self.begin(source, finish))
     }
 

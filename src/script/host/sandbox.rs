@@ -8,7 +8,6 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, Module};
 
 use super::call::Manual;
-use super::files::WriteLimit;
 use super::runtime::{Host, Runtime};
 use crate::board::Board;
 use crate::budget::Budget;
@@ -170,7 +169,8 @@ impl Sandbox {
 
     /// Limits what one run writes. By default that is 4 GiB and 100,000 files.
     pub fn set_write_limit(&mut self, bytes: u64, files: u64) {
-        self.board.0.files.borrow_mut().limit = WriteLimit { bytes, files };
+        let mut policy = self.board.0.files.borrow_mut();
+        (policy.max_bytes, policy.max_files) = (Some(bytes), Some(files));
     }
 
     /// Lets scripts replace files that they did not write.

@@ -21,18 +21,9 @@ use crate::setting::Setting;
 use crate::text::{counted, excerpt, is_hidden, one_line};
 use crate::{budget, memory};
 
-/// The most that one run may write.
-#[derive(Clone, Copy)]
-pub(crate) struct WriteLimit {
-    pub bytes: u64,
-    pub files: u64,
-}
-
-impl Default for WriteLimit {
-    fn default() -> Self {
-        Self { bytes: 4 << 30, files: 100_000 }
-    }
-}
+/// The most that one run may write, unless it is told otherwise.
+const MAX_BYTES: u64 = 4 << 30;
+const MAX_FILES: u64 = 100_000;
 
 #[derive(Default)]
 struct Written {
@@ -52,7 +43,8 @@ pub(crate) struct Files {
     special: BTreeMap<PathBuf, fs::Metadata>,
     writable: Vec<PathBuf>,
     pub may_overwrite: bool,
-    pub limit: WriteLimit,
+    pub max_bytes: Option<u64>,
+    pub max_files: Option<u64>,
     written: Arc<Mutex<Written>>,
     /// It is below 0 once a save has passed the limit.
     bytes_left: Arc<AtomicI64>,
@@ -86,7 +78,7 @@ impl Files {
     pub fn start_run(&self) {
         let mut written = self.written();
         written.earlier = written.paths.len();
-        self.bytes_left.store(self.limit.bytes.try_into().unwrap_or(i64::MAX), Relaxed);
+        self.bytes_left.store(self.max_bytes.unwrap_or(MAX_BYTES).try_into().unwrap_or(i64::MAX), Relaxed);
     }
 
     pub fn allow_write(&mut self, folder: &Path) -> Result<()> {
@@ -150,7 +142,10 @@ impl Files {
         self.count_file(&real)?;
         save(&self.destination(path, &real)?).map_err(|error| match self.bytes_left.load(Relaxed) {
             0.. => error,
-            _ => budget::wrote_too_much(&memory::describe(self.limit.bytes.into()), Setting::MaxWrite),
+            _ => budget::wrote_too_much(
+                &memory::describe(self.max_bytes.unwrap_or(MAX_BYTES).into()),
+                Setting::MaxWrite,
+            ),
         })?;
         if let Some(mut ledger) = self.ledger() {
             ledger.note(&real);
@@ -161,9 +156,9 @@ impl Files {
 
     /// A file that is saved again counts once.
     fn count_file(&self, real: &Path) -> Result<()> {
-        let Written { paths, earlier } = &*self.written();
-        if (paths.len() - earlier) as u64 >= self.limit.files && !paths.contains(real) {
-            return Err(budget::wrote_too_much(&counted(self.limit.files, "file"), Setting::MaxFiles));
+        let (Written { paths, earlier }, most) = (&*self.written(), self.max_files.unwrap_or(MAX_FILES));
+        if (paths.len() - earlier) as u64 >= most && !paths.contains(real) {
+            return Err(budget::wrote_too_much(&counted(most, "file"), Setting::MaxFiles));
         }
         Ok(())
     }
