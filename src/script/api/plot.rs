@@ -203,26 +203,9 @@ fn draw(call: &Call<'_>, mut data: Data) -> Outcome {
 
 #[cfg(test)]
 mod tests {
-    use crate::script::tests::assert_errors;
-
     #[test]
     fn numbers_in_names_sort_by_size() {
         let names = ["0.25", "0.5", "size 8", "size 16"];
         assert!(names.map(super::sort_key).is_sorted());
-    }
-
-    #[test]
-    fn a_fault_in_the_data_is_named() {
-        assert_errors(&[
-            ("plot([])", "nothing to plot"),
-            ("plot(#{series: #{}, x: 0..9})", "nothing to plot"),
-            ("plot(#{series: [(), ()]})", "nothing to plot"),
-            ("plot(#{x: [1]})", "no `series`"),
-            ("plot(#{series: [1], xlabel: \"n\"})", "did you mean `x_label`?"),
-            ("plot(#{series: #{a: 1}})", "the series `a` must be an array"),
-            ("plot(#{series: #{a: [1, \"2\"]}})", "item 1 of the series `a` is \"2\""),
-            ("plot(#{x: 0..=2, series: #{a: [1, 2]}})", "the series `a` has 2 values, but `x` has 3"),
-            ("plot(#{x: [1, ()], series: [1, 2]})", "item 1 of `x` is ()"),
-        ]);
     }
 }

@@ -1,5 +1,6 @@
-//! The functions, as a script sees them: here those for numbers and shapes.
+//! The functions, as a script sees them: here those for numbers, shapes and charts.
 
+mod arrays;
 mod solving;
 mod tables;
 
@@ -54,5 +55,20 @@ fn huge_shapes_are_cheap_or_refused() {
         ("disc(0, 0, 2 ** 30)", "of memory"),
         ("circle(0, 0, -1)", "`radius` must be"),
         ("text(\"a\\ncafé\")", "no `é` (line 2, character 4)"),
+    ]);
+}
+
+#[test]
+fn a_fault_in_the_data_is_named() {
+    assert_errors(&[
+        ("plot([])", "nothing to plot"),
+        ("plot(#{series: #{}, x: 0..9})", "nothing to plot"),
+        ("plot(#{series: [(), ()]})", "nothing to plot"),
+        ("plot(#{x: [1]})", "no `series`"),
+        ("plot(#{series: [1], xlabel: \"n\"})", "did you mean `x_label`?"),
+        ("plot(#{series: #{a: 1}})", "the series `a` must be an array"),
+        ("plot(#{series: #{a: [1, \"2\"]}})", "item 1 of the series `a` is \"2\""),
+        ("plot(#{x: 0..=2, series: #{a: [1, 2]}})", "the series `a` has 2 values, but `x` has 3"),
+        ("plot(#{x: [1, ()], series: [1, 2]})", "item 1 of `x` is ()"),
     ]);
 }
