@@ -1,11 +1,14 @@
 //! Saving a pattern or a board in whichever format a file's extension names.
+//!
+//! Scripts, the prompt, commands and the game all save through [`Target::write`], so they keep and refuse alike.
 
+use std::fs::File;
 use std::path::Path;
 
 use crate::board::Board;
 use crate::error::{Result, bail};
-use crate::format::Format;
 use crate::format::atomic::Destination;
+use crate::format::{Format, holds_several, write_png_with};
 use crate::pattern::Pattern;
 use crate::render::{ImageOptions, animation, image};
 use crate::setting::Setting;
@@ -41,13 +44,7 @@ impl Target {
         })
     }
 
-    /// Whether it holds or shows more than two states.
-    #[cfg(feature = "cli")]
-    pub fn has_states(self) -> bool {
-        !matches!(self, Self::Text { format: Format::Plaintext | Format::Life106, .. })
-    }
-
-    /// Returns a warning if the format cannot hold the rule or the grid, or if Golly would misread the file.
+    /// Returns a warning if Golly would misread the file.
     pub fn save(self, pattern: &Pattern, path: &Path, options: &ImageOptions) -> Result<Option<String>> {
         self.write(pattern, &Destination::of(path)?, options)
     }
@@ -59,20 +56,40 @@ impl Target {
         file: &Destination,
         options: &ImageOptions,
     ) -> Result<Option<String>> {
+        if let Self::Text { format: Format::Rle, .. } = self {
+            check_not_a_collection(file.path())?;
+        }
         file.write(|out| match self {
             Self::Text { format, gzip } => format.write(pattern, out, gzip),
-            Self::Png => image::write_png(pattern, options, out),
+            Self::Png => {
+                let mut png = Vec::new();
+                image::write_png(pattern, options, &mut png)?;
+                write_png_with(pattern, &png, out)
+            }
             Self::Svg => image::write_svg(pattern, options, out),
         })?;
-        Ok(if let Self::Text { format, .. } = self { format.loss(pattern) } else { None })
+        Ok(if let Self::Text { format, .. } = self { format.warning(pattern) } else { None })
+    }
+}
+
+/// Opening a file of several patterns gives the first, so saving over it would lose the rest unseen.
+fn check_not_a_collection(path: &Path) -> Result<()> {
+    // Reading a pipe or a device might never end.
+    match path.is_file().then(|| File::open(path).ok()).flatten().map(holds_several) {
+        Some(Ok(true)) => bail!(
+            "cannot write {}: it holds several patterns, which this one would replace; save it as another .rle or .mc",
+            path.display()
+        ),
+        Some(Err(error)) if error.is_stop() => Err(error),
+        _ => Ok(()),
     }
 }
 
 impl Pattern {
     /// Writes `.rle`, `.mc`, `.cells` or `.lif` (each also with `.gz`), `.png` or `.svg`, atomically.
     ///
-    /// Returns a warning for the user if the format cannot hold the rule or the grid, or if Golly would
-    /// misread the file.
+    /// It fails if the format cannot hold the states or the rule, and over a file of several patterns. It returns
+    /// a warning for the user if Golly would misread the file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Option<String>> {
         Target::of(path.as_ref())?.save(self, path.as_ref(), &ImageOptions::new())
     }

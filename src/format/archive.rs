@@ -118,7 +118,7 @@ pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Re
     for member in chosen {
         let file = member.open(&mut zip).map_err(|error| member.locate(error))?;
         let found = match member.is_among(&["png"]) {
-            true => image::read(file, &source).map(|pattern| vec![pattern]),
+            true => image::read(file, &source),
             false => text::read(file, &source, if wanted == Wanted::All { wanted } else { Wanted::Only }),
         };
         patterns.extend(found.map_err(|error| member.locate(error))?);

@@ -1,5 +1,6 @@
 //! Files that are sound, but that Golly misreads or cannot open.
 
+use super::output::{MAX_MACROCELL_LINE_BYTES, is_life_on_plane, spell_rule};
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::rule::Kind;
@@ -33,7 +34,19 @@ pub(super) fn macrocell_warning(pattern: &Pattern) -> Option<String> {
         .then(|| format!("Golly opens this file only if it has {rule}.rule; it takes the table from an .rle"))
 }
 
-pub(super) fn chance_warning(pattern: &Pattern) -> Option<String> {
-    let rule = pattern.rule().filter(|rule| rule.has_chance())?;
-    Some(format!("Golly cannot run the rule {rule}, which depends on chance"))
+pub(super) fn plaintext_warning(pattern: &Pattern) -> Option<String> {
+    let warning = "Golly skips the comment that holds this file's rule and grid; it reads them from an .rle";
+    (!is_life_on_plane(pattern)).then(|| warning.into())
+}
+
+pub(super) fn rule_warning(pattern: &Pattern) -> Option<String> {
+    match pattern.rule()? {
+        rule if rule.has_chance() => {
+            Some(format!("Golly cannot run the rule {rule}, which depends on chance"))
+        }
+        _ if spell_rule(pattern).len() > MAX_MACROCELL_LINE_BYTES => {
+            Some("Golly cannot read a rule so long".into())
+        }
+        _ => None,
+    }
 }

@@ -1,5 +1,6 @@
 //! Bytes into clean lines, whatever their compression, encoding and line endings.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
@@ -14,9 +15,12 @@ use crate::{budget, memory};
 pub(super) const MAX_TEXT_BYTES: u64 = 1 << 30;
 
 /// The largest zip or PNG.
-const MAX_WHOLE_BYTES: usize = 256 << 20;
+pub(super) const MAX_WHOLE_BYTES: usize = 256 << 20;
 
-/// A longer line is handed over in pieces.
+/// The most comments that one pattern has.
+pub(super) const MAX_COMMENT_BYTES: usize = 16 << 20;
+
+/// A longer line is handed over in pieces, unless it is a comment.
 const PIECE_BYTES: usize = 1 << 20;
 
 /// Forum and HTML tags that wrap a pattern in a post.
@@ -26,6 +30,8 @@ const TAGS: [&str; 9] =
 pub(super) struct Line {
     /// Without the spaces, quotation marks and tags around it.
     pub text: String,
+    /// The whole line, if that differs.
+    original: Option<String>,
     pub number: u64,
     /// How many characters were taken from its start.
     pub indent: usize,
@@ -39,6 +45,21 @@ impl Line {
     pub fn is_comment(&self) -> bool {
         self.text.starts_with(['#', '!'])
     }
+
+    /// With its indentation and its odd spaces.
+    pub fn as_written(&self) -> &str {
+        self.original.as_ref().unwrap_or(&self.text).trim_end_matches(is_trailing)
+    }
+
+    /// A part of it, which errors still find by its number.
+    pub fn part(&self, text: &str) -> Self {
+        Self { text: text.into(), original: None, ..*self }
+    }
+}
+
+/// Control-Z ends a file from DOS.
+fn is_trailing(c: char) -> bool {
+    c.is_whitespace() || c == '\x1a'
 }
 
 pub(super) struct Lines<'a> {
@@ -110,8 +131,10 @@ impl<'a> Lines<'a> {
             };
             let skipped = usize::from(std::mem::take(&mut self.after_carriage_return) && first == b'\n');
             let buffer = &buffer[skipped..];
+            let longest =
+                if let Some(b'#' | b'!') = bytes.first() { 2 * MAX_COMMENT_BYTES } else { PIECE_BYTES };
             // A piece ends between two characters.
-            if bytes.len() >= PIECE_BYTES && first & 0xc0 != 0x80 {
+            if bytes.len() >= longest && first & 0xc0 != 0x80 {
                 break false;
             }
             let end = memchr::memchr2(b'\n', b'\r', buffer);
@@ -134,25 +157,25 @@ impl<'a> Lines<'a> {
         let text = String::from_utf8(bytes).map_err(|_| Error::invalid("a character is cut in two"))?;
         let continues = std::mem::replace(&mut self.in_long_line, !ended);
         self.lines_read += u64::from(!continues);
-        Ok(Some(clean(with_plain_spaces(text), self.lines_read, continues)))
+        Ok(Some(clean(text, self.lines_read, continues)))
     }
 }
 
 /// Makes every odd space plain, or removes it.
-fn with_plain_spaces(text: String) -> String {
+fn with_plain_spaces(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
-        return text;
+        return text.into();
     }
     let has_width = |c: &char| !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}');
     text.chars().filter(has_width).map(|c| if c.is_whitespace() { ' ' } else { c }).collect()
 }
 
-fn clean(mut whole: String, number: u64, continues: bool) -> Line {
+fn clean(whole: String, number: u64, continues: bool) -> Line {
     let is_margin = |c: char| c.is_whitespace() || c == '>';
-    let mut text = whole.trim_start_matches(is_margin);
-    let indent = whole.len() - text.len();
-    // Control-Z ends a file from DOS.
-    text = text.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a');
+    let plain = with_plain_spaces(&whole);
+    let mut text = plain.trim_start_matches(is_margin);
+    let indent = plain.len() - text.len();
+    text = text.trim_end_matches(is_trailing);
     let is_fence = |text: &str| {
         let language = text.strip_prefix("```").or_else(|| text.strip_prefix("~~~"));
         language.is_some_and(|language| language.chars().all(char::is_alphabetic))
@@ -172,10 +195,8 @@ fn clean(mut whole: String, number: u64, continues: bool) -> Line {
     {
         (text, fenced) = (text[..text.len() - tag.len()].trim_end(), true);
     }
-    if text.len() < whole.len() {
-        whole = text.to_owned();
-    }
-    Line { text: whole, number, indent, continues, fenced }
+    let (text, original) = if text == whole { (whole, None) } else { (text.to_owned(), Some(whole)) };
+    Line { text, original, number, indent, continues, fenced }
 }
 
 /// All of a file that cannot be read as a stream.

@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::Out;
-use super::lines::{Line, Lines};
-use super::notes::{self, Notes};
+use super::lines::Lines;
+use super::notes::Notes;
+use super::output::{MAX_MACROCELL_LINE_BYTES, Out};
 use super::tables::{self, IN_MACROCELL, Tables};
 use crate::error::{Result, bail};
 use crate::int::MAX_BITS;
@@ -55,6 +55,7 @@ impl Square {
 pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>, tables: &mut Tables) -> Result<Planes> {
     lines.next()?;
     let (mut squares, mut interner, mut used) = (Vec::new(), Interner::default(), FxHashSet::default());
+    let mut has_frames = false;
     while let Some(line) = lines.next()? {
         notes.line = line.number;
         if tables::starts_table(&line.text) {
@@ -62,13 +63,16 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>, tables: &mut Ta
             break;
         }
         if let Some(text) = line.text.strip_prefix(IN_MACROCELL)
-            && tables.offer(&Line { text: text.trim_start().into(), ..line })?
+            && tables.offer(&line.part(text.trim_start()))?
         {
             continue;
         }
         match line.text.as_bytes().first() {
             None => {}
-            Some(b'#') => notes.read_comment(&line.text, true)?,
+            // Golly's timeline: the roots of earlier generations.
+            Some(b'#') if line.text.starts_with("#FRAMES ") => has_frames = true,
+            Some(b'#') if line.text.starts_with("#FRAME ") => {}
+            Some(b'#') => notes.read_comment(&line, true)?,
             Some(b'.' | b'*' | b'$') => squares.push(read_leaf(&line.text)?),
             Some(_) => squares.push(read_branch(&line.text, &squares, &mut interner, &mut used, notes)?),
         }
@@ -76,10 +80,8 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>, tables: &mut Ta
             break;
         }
     }
-    if used.len() + 1 < squares.len() {
-        notes.warn(
-            "some of its nodes are no part of the last one, which was read; it may have been cut short",
-        );
+    if used.len() + 1 < squares.len() && !has_frames {
+        bail!("some of its nodes are no part of the last one; it may have been cut short");
     }
     // The root's south-east quarter starts at (0, 1).
     notes.position = Some((0.into(), 1.into()));
@@ -163,11 +165,10 @@ fn read_branch(
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut Out<'_>) -> Result<()> {
-    out.put(format!("[M2] (lifebox)\n#R {}\n", notes::spell_rule(pattern)))?;
-    if !pattern.about.generation.is_zero() {
-        out.put(format!("#G {}\n", pattern.about.generation))?;
-    }
-    notes::write(pattern, ["#N ", "#O ", "#C "], out)?;
+    out.max_line_bytes = MAX_MACROCELL_LINE_BYTES;
+    out.put("[M2] (lifebox)\n")?;
+    out.put_rule_and_generation(pattern)?;
+    out.put_notes(pattern, pattern.about.remarks(), ["#N ", "#O ", "#C "])?;
     let (x, y) = pattern.about.grid_or_plane().centre();
     let cells = pattern.planes.shift_by((-x, -y - 1))?;
     let level = cells.occupied().level();

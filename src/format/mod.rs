@@ -9,6 +9,7 @@ mod lines;
 mod macrocell;
 mod mcell;
 mod notes;
+mod output;
 mod picture;
 pub(crate) mod read;
 mod rle;
@@ -24,11 +25,11 @@ use std::io::{self, Write};
 
 use flate2::{Compression, write::GzEncoder};
 
-use self::lines::MAX_TEXT_BYTES;
+use self::output::Out;
 pub use self::read::ReadOptions;
+pub(crate) use self::text::holds_several;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::pattern::Pattern;
-use crate::{budget, memory};
 
 impl Pattern {
     /// The pattern as RLE, with its position, generation, rule, grid and comments.
@@ -60,13 +61,35 @@ impl Format {
     }
 
     pub fn write(self, pattern: &Pattern, writer: &mut dyn Write, gzip: bool) -> Result<()> {
-        if gzip {
-            let mut packed = GzEncoder::new(writer, Compression::default());
-            self.write(pattern, &mut packed, false)?;
-            return packed.try_finish().map_err(stream_error);
-        }
         pattern.checked_planes_under(&pattern.rule().cloned().unwrap_or_default())?;
-        let mut out = Out { writer, buffer: Vec::new(), written: 0 };
+        self.check_holds(pattern, gzip)?;
+        if !gzip {
+            return self.write_text(pattern, writer);
+        }
+        let mut packed = GzEncoder::new(writer, Compression::default());
+        self.write_text(pattern, &mut packed)?;
+        packed.try_finish().map_err(stream_error)
+    }
+
+    /// Refuses a pattern that would not come back whole.
+    fn check_holds(self, pattern: &Pattern, gzip: bool) -> Result<()> {
+        let table = pattern.rule().filter(|rule| rule.needs_table());
+        match (self, table) {
+            (Self::Plaintext | Self::Life106, _) if !pattern.planes.is_binary() => {
+                bail!("this format cannot hold the cells' states; .rle and .mc can")
+            }
+            (Self::Plaintext | Self::Life106, Some(rule)) => {
+                bail!("this format cannot hold the table of the rule {rule}; .rle and .mc can")
+            }
+            (Self::Rle, Some(rule)) if gzip && !rule.has_chance() => {
+                bail!("Golly would not find the table of the rule {rule} in a gzipped file; save it as .rle")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn write_text(self, pattern: &Pattern, writer: &mut dyn Write) -> Result<()> {
+        let mut out = Out::new(writer);
         match self {
             Self::Rle => rle::write(pattern, &mut out)?,
             Self::Macrocell => macrocell::write(pattern, &mut out)?,
@@ -76,61 +99,31 @@ impl Format {
         out.flush()
     }
 
-    /// A warning, if reading the file back would not give the same rule and grid, or if Golly would
-    /// misread it.
-    pub fn loss(self, pattern: &Pattern) -> Option<String> {
-        let warnings = match self {
-            Self::Rle => [golly::chance_warning(pattern), golly::number_warning(pattern, true)],
-            Self::Macrocell => [golly::chance_warning(pattern), golly::macrocell_warning(pattern)],
-            Self::Plaintext => [lost_rule_and_grid(pattern), None],
-            Self::Life106 => [lost_rule_and_grid(pattern), golly::number_warning(pattern, false)],
+    /// A warning, if Golly would misread the file or cannot open it.
+    pub fn warning(self, pattern: &Pattern) -> Option<String> {
+        let of_format = match self {
+            Self::Rle => golly::number_warning(pattern, true),
+            Self::Macrocell => golly::macrocell_warning(pattern),
+            Self::Plaintext => golly::plaintext_warning(pattern),
+            Self::Life106 => golly::number_warning(pattern, false),
         };
-        warnings.into_iter().flatten().reduce(|first, second| format!("{first}. {second}"))
+        golly::rule_warning(pattern)
+            .into_iter()
+            .chain(of_format)
+            .reduce(|first, second| format!("{first}. {second}"))
     }
 }
 
-fn lost_rule_and_grid(pattern: &Pattern) -> Option<String> {
-    let rule = pattern.rule().filter(|rule| !rule.is_life()).map(|rule| format!("the rule {rule}"));
-    let grid = pattern.about.grid.filter(|grid| !grid.is_plane());
-    let states = (!pattern.planes.is_binary()).then(|| "the cells' states".into());
-    let lost: Vec<_> =
-        states.into_iter().chain(rule).chain(grid.map(|grid| format!("the {}", grid.describe()))).collect();
-    (!lost.is_empty()).then(|| format!("this format cannot hold {}; .rle and .mc can", lost.join(" or ")))
+/// Writes a PNG with a pattern inside it, which is what it opens as.
+pub(crate) fn write_png_with(pattern: &Pattern, png: &[u8], out: &mut dyn Write) -> Result<()> {
+    // Other programs know RLE best, but it spells out every cell.
+    let is_small =
+        pattern.planes.occupied().expanded_leaves() <= 1 << 12 && pattern.planes.occupied().level() < 32;
+    let format = if is_small { Format::Rle } else { Format::Macrocell };
+    image::write_with_text(png, |text| format.write_text(pattern, text), out)
 }
 
 pub(crate) fn stream_error(error: io::Error) -> Error {
     let message = error.to_string();
     Error::new(ErrorKind::Io, message.split(" (os error").next().unwrap_or_default())
-}
-
-/// Buffered output that heeds the budget, and never grows too large to be read back.
-struct Out<'a> {
-    writer: &'a mut dyn Write,
-    buffer: Vec<u8>,
-    written: u64,
-}
-
-impl Out<'_> {
-    /// Refuses at once a file that will take at least this many bytes.
-    fn expect(&self, bytes: u128) -> Result<()> {
-        if bytes > MAX_TEXT_BYTES.into() {
-            let limit = memory::describe(MAX_TEXT_BYTES.into());
-            bail!("the pattern would take more than {limit} in this format; save it as .mc");
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn put(&mut self, text: impl AsRef<[u8]>) -> Result<()> {
-        self.buffer.extend_from_slice(text.as_ref());
-        if self.buffer.len() < 1 << 16 { Ok(()) } else { self.flush() }
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        self.written += self.buffer.len() as u64;
-        self.expect(self.written.into())?;
-        self.writer.write_all(&self.buffer).map_err(stream_error)?;
-        self.buffer.clear();
-        budget::check()
-    }
 }

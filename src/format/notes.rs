@@ -2,21 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::Out;
+use super::lines::{Line, MAX_COMMENT_BYTES};
 use super::source::Source;
 use super::tables::CarriedRules;
 use crate::error::{Result, bail};
 use crate::geometry::Bounds;
 use crate::int::Int;
-use crate::pattern::{About, Pattern};
+use crate::pattern::{About, Pattern, comment_text};
 use crate::rule::{Rule, RuleLine, States};
-use crate::text::{excerpt, one_line};
+use crate::text::excerpt;
 use crate::tree::Planes;
-
-const MAX_COMMENT_BYTES: usize = 16 << 20;
-
-const MAX_POSTSCRIPT_LINES: usize = 1000;
-const MAX_POSTSCRIPT_WIDTH: usize = 1000;
 
 /// Each may mean a search through folders.
 const MAX_RULES_NAMED: usize = 100;
@@ -30,6 +25,8 @@ pub(super) struct Notes<'a> {
     rule: Option<NamedRule>,
     /// Where the text's top-left cell is, in Golly's coordinates.
     pub position: Option<(Int, Int)>,
+    /// A rule in an RLE header counts, whatever comments say.
+    pub has_rule_in_header: bool,
     /// The size in an RLE header.
     pub size: (i64, i64),
     pub has_title_with_rule: bool,
@@ -60,6 +57,7 @@ impl<'a> Notes<'a> {
             rule: None,
             position: None,
             size,
+            has_rule_in_header: false,
             has_title_with_rule,
             ignores_letter_case,
             line: 0,
@@ -124,38 +122,43 @@ impl<'a> Notes<'a> {
     }
 
     /// The rule that is to be read is spelt after `#R` in all formats but RLE.
-    pub fn read_comment(&mut self, line: &str, capital_r_is_rule: bool) -> Result<()> {
-        self.comment_bytes += line.len();
-        if self.comment_bytes > MAX_COMMENT_BYTES {
-            bail!("it has more than 16 MiB of comments, which is the limit");
-        }
-        let (tag, text) = match line.strip_prefix('!') {
+    pub fn read_comment(&mut self, line: &Line, capital_r_is_rule: bool) -> Result<()> {
+        self.line = line.number;
+        self.count_comment(line.as_written())?;
+        let (tag, text) = match line.text.strip_prefix('!') {
             Some(text) => plaintext_tag(text),
-            None => split_tag(&line[1..]),
+            None => split_tag(&line.text[1..]),
         };
         let is_position = || text.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true, true]);
         match tag.to_ascii_uppercase().as_str() {
             "CXRLE" => self.read_extended(text)?,
-            "R" if (tag == "r" || capital_r_is_rule) && !text.is_empty() && !is_position() => {
-                self.set_rule(text)?
-            }
+            "R" | "P" if text.is_empty() || is_position() => {}
+            "R" if (tag == "r" || capital_r_is_rule) && !self.has_rule_in_header => self.set_rule(text)?,
             "G" if capital_r_is_rule => self.set_generation(text)?,
-            "R" | "P" => {}
             "N" | "O" if text.is_empty() => {}
             "N" if self.about.name.is_none() => self.about.name = Some(text.to_owned()),
             "O" if self.about.author.is_none() => self.about.author = Some(text.to_owned()),
-            _ => self.about.comments.push(text.to_owned()),
+            _ => {
+                let comment = line.as_written().trim_start_matches(|c| c != '#' && c != '!');
+                self.about.comments.push(comment_text(comment).into())
+            }
         }
         Ok(())
     }
 
     /// Keeps a line that follows the cells, where forums put their viewer's settings.
-    pub fn read_postscript(&mut self, line: &str) {
-        let text = line.strip_prefix('#').map_or(line.trim(), |comment| split_tag(comment).1);
-        let kept = &mut self.about.postscript;
-        if kept.len() < MAX_POSTSCRIPT_LINES && !(text.is_empty() && kept.is_empty()) {
-            kept.push(text[..text.floor_char_boundary(MAX_POSTSCRIPT_WIDTH)].into());
+    pub fn read_postscript(&mut self, line: &str) -> Result<()> {
+        self.count_comment(line)?;
+        self.about.postscript.push(line.into());
+        Ok(())
+    }
+
+    fn count_comment(&mut self, line: &str) -> Result<()> {
+        self.comment_bytes += line.len().max(1);
+        if self.comment_bytes > MAX_COMMENT_BYTES {
+            bail!("it has more than 16 MiB of comments, which is the limit");
         }
+        Ok(())
     }
 
     fn read_extended(&mut self, fields: &str) -> Result<()> {
@@ -207,7 +210,6 @@ impl<'a> Notes<'a> {
         overriding: Option<usize>,
     ) -> Result<Planes> {
         if found.is_some_and(|line| line.states == States::Flattened && !line.rule.has_marks()) {
-            self.about.has_lost_marks = !self.first_lines.is_empty();
             if self.first_lines.contains_key(&BOUNDARY) {
                 self.warn("its grey boundary cells (state 6) were read as dead, so it may run differently");
             }
@@ -239,6 +241,8 @@ impl<'a> Notes<'a> {
         if self.has_title_with_rule && self.about.rule.is_none() {
             self.warn("the text above it mentions a rule, but the pattern itself names none");
         }
+        let postscript = &mut self.about.postscript;
+        postscript.truncate(postscript.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1));
         let grid = self.about.grid_or_plane();
         let (centre, (width, height)) = (grid.centre(), self.size);
         let within = |size: i64, side: Option<i64>| size > 0 && side.is_none_or(|side| size <= side);
@@ -268,39 +272,14 @@ fn split_tag(line: &str) -> (&str, &str) {
     }
 }
 
+/// After its `!`, a line of plaintext may have RLE's tag for a rule or a position.
 fn plaintext_tag(line: &str) -> (&str, &str) {
+    if line.starts_with("#r ") || line.starts_with("#CXRLE ") {
+        return split_tag(&line[1..]);
+    }
     let tagged = [("N", "Name:"), ("O", "Author:")].into_iter().find_map(|(tag, label)| {
         let (start, rest) = line.trim_start().split_at_checked(label.len())?;
         start.eq_ignore_ascii_case(label).then(|| (tag, rest.trim()))
     });
     tagged.unwrap_or(("C", line.trim()))
-}
-
-/// Writes the name, author and comments, each after its own prefix.
-pub(super) fn write(pattern: &Pattern, [name, author, comment]: [&str; 3], out: &mut Out<'_>) -> Result<()> {
-    let about = &pattern.about;
-    let name = about.name.iter().map(|text| (name, text));
-    let author = about.author.iter().map(|text| (author, text));
-    for (prefix, text) in name.chain(author).chain(about.comments.iter().map(|text| (comment, text))) {
-        out.put(format!("{prefix}{}", one_line(text)).trim_end())?;
-        out.put("\n")?;
-    }
-    Ok(())
-}
-
-pub(super) fn spell_rule(pattern: &Pattern) -> String {
-    RuleLine::spell(&pattern.rule().cloned().unwrap_or_default(), pattern.about.grid_or_plane())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn comments_may_fill_the_stated_size_however_many_lines_they_are() {
-        let source = Source::default();
-        let (mut notes, line) = (Notes::new(&source), format!("#C {}", "x".repeat(61)));
-        (0..(16 << 20) / line.len()).for_each(|_| notes.read_comment(&line, false).unwrap());
-        assert!(notes.read_comment("#C", false).unwrap_err().to_string().contains("16 MiB"));
-    }
 }

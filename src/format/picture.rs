@@ -1,12 +1,12 @@
 //! The formats that spell out every cell: plaintext, Life 1.05 and 1.06, dblife and Xlife.
 
-use super::Out;
 use super::lines::{Line, Lines};
-use super::notes::{self, Notes};
+use super::notes::Notes;
+use super::output::{MAX_LINE_BYTES, Out, is_life_on_plane, position_line, spell_rule};
 use crate::error::{Result, bail};
 use crate::geometry::{BEYOND_64_BITS, Cell, set_bits};
 use crate::pattern::Pattern;
-use crate::text::excerpt;
+use crate::text::{excerpt, grouped};
 use crate::tree::{Canvas, Planes, StateCanvas, Tree};
 
 /// The longest run of live cells in a row of dblife.
@@ -125,13 +125,13 @@ fn block_position(comment: &str) -> Result<Option<Cell>> {
     }
 }
 
-fn read_comment(Line { text, number, .. }: &Line, notes: &mut Notes<'_>) -> Result<()> {
+fn read_comment(line: &Line, notes: &mut Notes<'_>) -> Result<()> {
+    let text = &line.text;
     if is_include(text) {
         bail!("{NO_INCLUDES}");
     }
-    notes.line = *number;
     let is_signature = text.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("#Life"));
-    if is_signature { Ok(()) } else { notes.read_comment(text, true) }
+    if is_signature { Ok(()) } else { notes.read_comment(line, true) }
 }
 
 pub(super) fn coordinates(text: &str) -> Result<Cell> {
@@ -168,7 +168,17 @@ pub(super) fn write(pattern: &Pattern, out: &mut Out<'_>) -> Result<()> {
     out.expect(area.into())?;
     let cells = pattern.tree.at_origin()?;
     let size = cells.rect()?;
-    notes::write(pattern, ["!Name: ", "!Author: ", "! "], out)?;
+    if size.width > MAX_LINE_BYTES as i64 {
+        bail!(
+            "Golly would misread rows of more than {} cells in this format; save it as .rle",
+            grouped(MAX_LINE_BYTES)
+        );
+    }
+    out.put_notes(pattern, pattern.about.remarks(), ["!Name: ", "!Author: ", "! "])?;
+    if !is_life_on_plane(pattern) {
+        out.put(format!("!#r {}\n", spell_rule(pattern)))?;
+        position_line(pattern).map_or(Ok(()), |line| out.put(format!("!{line}")))?;
+    }
     for y in 0..size.height.max(1) {
         (0..size.width.max(1)).try_for_each(|x| out.put(if cells.get((x, y)) { "O" } else { "." }))?;
         out.put("\n")?;
@@ -180,7 +190,13 @@ pub(super) fn write(pattern: &Pattern, out: &mut Out<'_>) -> Result<()> {
 pub(super) fn write_coordinates(pattern: &Pattern, out: &mut Out<'_>) -> Result<()> {
     out.expect(u128::from(pattern.population().clamped()) * "1234 567\n".len() as u128)?;
     out.put("#Life 1.06\n")?;
-    pattern.tree.for_each_word(|(x, y), word| {
+    // Golly takes `#N` to mean Life, so the rule comes after it.
+    out.put_notes(pattern, pattern.about.remarks(), ["#N ", "#O ", "#D "])?;
+    if !is_life_on_plane(pattern) || !pattern.generation().is_zero() {
+        out.put_rule_and_generation(pattern)?;
+    }
+    let (x, y) = pattern.about.grid_or_plane().centre();
+    pattern.tree.shift_by((-x, -y))?.for_each_word(|(x, y), word| {
         set_bits(word).try_for_each(|bit| out.put(format!("{} {y}\n", x + bit as i64)))
     })
 }

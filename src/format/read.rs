@@ -85,9 +85,9 @@ impl ReadOptions {
         text: &str,
         open: impl FnOnce(&Path) -> Result<File>,
     ) -> Result<RuleLine> {
-        let (name, grid) =
-            text.rsplit_once(':').filter(|(name, _)| name.ends_with(".rule")).unwrap_or((text, ""));
-        if !name.ends_with(".rule") {
+        let is_file = |name: &str| name.to_ascii_lowercase().ends_with(".rule");
+        let (name, grid) = text.rsplit_once(':').filter(|(name, _)| is_file(name)).unwrap_or((text, ""));
+        if !is_file(name) {
             return self.rule_line(text);
         }
         let grid = (!grid.is_empty()).then(|| grid.parse()).transpose()?;
@@ -170,7 +170,7 @@ fn read_bytes(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Result<
     match (&start[..], wanted) {
         (b"PK\x03\x04" | b"PK\x05\x06", _) => archive::read(reader, source, wanted),
         (b"\x89PNG", Wanted::Named(_)) => bail!("a picture holds only one pattern"),
-        (b"\x89PNG", _) => Ok(vec![image::read(reader, source)?]),
+        (b"\x89PNG", _) => image::read(reader, source),
         _ => text::read(reader, source, wanted),
     }
 }

@@ -1,14 +1,15 @@
 //! Run-length encoding, with Golly's extensions for position and generation.
 
 use super::lines::Lines;
-use super::notes::{self, Notes};
+use super::notes::Notes;
+use super::output::{Out, position_line, spell_rule};
 use super::runs::{LETTERS, Letters, MAX_EXTENT, Runs};
-use super::{Out, tables};
+use super::tables;
 use crate::error::{Result, bail};
 use crate::geometry::low_bits;
 use crate::int::Int;
 use crate::pattern::Pattern;
-use crate::text::excerpt;
+use crate::text::{excerpt, visible};
 use crate::tree::Planes;
 
 const LINE_LENGTH: usize = 70;
@@ -60,7 +61,7 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Plane
             break;
         }
         if line.text.starts_with('#') && !line.continues {
-            notes.read_comment(&line.text, false)?;
+            notes.read_comment(&line, false)?;
             continue;
         }
         let body =
@@ -71,22 +72,29 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Plane
             _ => Letters::ManyStates,
         };
         runs.read(body, notes)?;
-        if let Some((_, after)) = runs.ended.then(|| body.split_once('!')).flatten() {
-            notes.read_postscript(after);
+        if runs.ended
+            && let Some(after) = body.split_once('!').map(|(_, after)| after.trim())
+            && !after.is_empty()
+        {
+            // As a comment, it cannot pass for a header once it has a line of its own.
+            notes.read_postscript(&format!("{}{after}", if after.starts_with('#') { "" } else { "#C " }))?;
         }
         if line.fenced && runs.started {
             break;
         }
     }
     let (width, height) = notes.size;
-    if runs.count.is_some() && !runs.ended {
-        bail!("the text ends in the middle of a run; it may have been cut short");
+    if runs.count.is_some() {
+        bail!("the pattern ends in the middle of a run; it may have been cut short");
     }
     if !runs.ended && (runs.has_odd_letters || (width > 0 && runs.y + 1 == height && runs.x > width)) {
         bail!("without a `!` at its end, the pattern cannot be told from the words after it");
     }
-    if runs.count.is_some() || (!runs.ended && runs.y + 1 < height) {
-        notes.warn("its last run or rows seem to be missing; it may have been cut short");
+    if !runs.ended && runs.y + 1 < height {
+        bail!(
+            "the text ends after {} of its {height} rows; if it has not been cut short, end it with `!`",
+            runs.y + 1
+        );
     }
     runs.finish()
 }
@@ -112,6 +120,7 @@ fn read_header<'a>(line: &'a str, notes: &mut Notes<'_>) -> Result<&'a str> {
             let rule = after[..end].trim_end_matches(is_separator);
             if !rule.is_empty() {
                 notes.set_rule(rule)?;
+                notes.has_rule_in_header = true;
             }
             end
         } else if is_offset(rest) {
@@ -144,18 +153,11 @@ pub(super) fn write(pattern: &Pattern, out: &mut Out<'_>) -> Result<()> {
     else {
         bail!("the cells are too far apart for RLE; save them as .mc");
     };
-    let (grid, generation) = (pattern.about.grid_or_plane(), &pattern.about.generation);
-    let (x, y) = pattern.planes.bounds().map_or_else(Default::default, |bounds| {
-        (bounds.x - grid.centre().0.into(), bounds.y - grid.centre().1.into())
-    });
     // Golly heeds this only as the first line.
-    if !(x.is_zero() && y.is_zero() && generation.is_zero() && grid.is_plane()) {
-        let generation = if generation.is_zero() { String::new() } else { format!(" Gen={generation}") };
-        out.put(format!("#CXRLE Pos={x},{y}{generation}\n"))?;
-    }
-    notes::write(pattern, ["#N ", "#O ", "#C "], out)?;
-    out.put(format!("x = {}, y = {}, rule = {}\n", size.width, size.height, notes::spell_rule(pattern)))?;
-    let has_letters = pattern.rule().is_some_and(|rule| rule.states() > 2);
+    out.put(position_line(pattern).unwrap_or_default())?;
+    out.put_notes(pattern, pattern.comments().iter().map(String::as_str), ["#N ", "#O ", "#C "])?;
+    out.put(format!("x = {}, y = {}, rule = {}\n", size.width, size.height, spell_rule(pattern)))?;
+    let has_letters = pattern.rule().is_some_and(|rule| rule.states() > 2) || !cells.is_binary();
     let mut writer = RunWriter { out, has_letters, column: 0, x: 0, y: 0, pending: (0, 0) };
     if cells.is_binary() {
         cells.occupied().for_each_word(|(left, y), mut word| {
@@ -173,6 +175,11 @@ pub(super) fn write(pattern: &Pattern, out: &mut Out<'_>) -> Result<()> {
     writer.put_cells(writer.pending)?;
     writer.put_run(1, b"!")?;
     out.put("\n")?;
+    for line in &pattern.about.postscript {
+        // No piece of a broken line may pass for a header.
+        let is_long = visible(line).len() > out.max_line_bytes;
+        out.put_comment(if is_long { "#C " } else { "" }, line)?;
+    }
     tables::write(pattern, "", out)
 }
 

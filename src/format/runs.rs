@@ -25,6 +25,8 @@ pub(super) enum Letters {
     /// `a` to `j` are prefixes, and a state that the rule lacks is 1.
     MCell {
         states: usize,
+        /// As under the longer table of HistoricalLife.
+        is_renumbered: bool,
     },
 }
 
@@ -119,7 +121,10 @@ impl Runs {
             + usize::from(letter - b'A')
             + 1;
         match (self.letters, u8::try_from(state)) {
-            (Letters::MCell { states }, _) if state >= states => Ok(1),
+            (Letters::MCell { is_renumbered: true, .. }, Ok(3)) => Ok(notes.saw_state(5)),
+            (Letters::MCell { is_renumbered: true, .. }, Ok(5)) => Ok(notes.saw_state(3)),
+            (Letters::MCell { is_renumbered: true, .. }, Ok(8)) => Ok(notes.saw_state(4)),
+            (Letters::MCell { states, .. }, _) if state >= states => Ok(1),
             (_, Ok(state)) => Ok(notes.saw_state(state)),
             (_, Err(_)) => bail!("a cell has state {state}, but the highest is 255"),
         }

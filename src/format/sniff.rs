@@ -30,7 +30,9 @@ pub(super) fn find_start(lines: &mut Lines<'_>, notes: &mut Notes<'_>, tables: &
     let (mut count, mut bytes, mut certain) = (0, 0, None);
     while certain.is_none() && count < LOOKAHEAD_LINES && bytes < LOOKAHEAD_BYTES {
         let Some(mut line) = lines.next()? else { break };
-        if let Some(start) = rle::header_within(&line.text).filter(|_| !line.is_comment()) {
+        if !line.is_comment()
+            && let Some(start) = rle::header_within(&line.text)
+        {
             line.text.drain(..start);
         }
         certain = announced(&line.text)?;
@@ -74,10 +76,7 @@ pub(super) fn find_start(lines: &mut Lines<'_>, notes: &mut Notes<'_>, tables: &
             Some(line) if line.is_comment() && matches!(kind, Kind::Picture | Kind::Coordinates) => {
                 held.push(line)
             }
-            Some(line) if line.is_comment() => {
-                notes.line = line.number;
-                notes.read_comment(&line.text, false)?
-            }
+            Some(line) if line.is_comment() => notes.read_comment(&line, false)?,
             Some(line) => notes.has_title_with_rule |= line.text.to_lowercase().contains("rule"),
             None => {}
         }

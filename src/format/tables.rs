@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Out;
 use super::lines::Line;
+use super::output::Out;
 use crate::error::{Result, bail};
 use crate::memory;
 use crate::pattern::Pattern;

@@ -2,19 +2,16 @@
 
 use std::io::Read;
 
-use super::lines::{Line, Lines};
+use super::lines::{Line, Lines, MAX_COMMENT_BYTES};
 use super::notes::Notes;
 use super::sniff::{self, Kind};
 use super::source::{Source, Wanted};
-use super::tables::Tables;
+use super::tables::{Tables, starts_table};
 use super::{apgcode, macrocell, mcell, picture, rle};
 use crate::error::{Result, bail};
 use crate::pattern::Pattern;
 use crate::text::{counted, excerpt};
 use crate::tree::Planes;
-
-/// The most comments that are kept for a later pattern.
-const MAX_LEADING_COMMENTS: usize = 1000;
 
 pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Result<Vec<Pattern>> {
     let number = match wanted {
@@ -57,6 +54,14 @@ pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Re
     found.into_iter().map(|(notes, cells)| notes.into_pattern(cells, carried.as_mut())).collect()
 }
 
+/// Whether a text is RLE with more after it. Its cells are not read.
+pub(crate) fn holds_several(reader: impl Read) -> Result<bool> {
+    let (mut lines, mut tables, source) = (Lines::new(reader)?, Tables::default(), Source::default());
+    sniff::find_start(&mut lines, &mut Notes::new(&source), &mut tables)?;
+    skip_pattern(&mut lines)?;
+    find_next(&mut lines, &mut tables, None)
+}
+
 fn read_one(lines: &mut Lines<'_>, notes: &mut Notes<'_>, tables: &mut Tables) -> Result<Planes> {
     match sniff::find_start(lines, notes, tables)? {
         Kind::Rle => rle::read(lines, notes),
@@ -70,8 +75,12 @@ fn read_one(lines: &mut Lines<'_>, notes: &mut Notes<'_>, tables: &mut Tables) -
 
 /// Goes on to the start of the next RLE, if there is one. What it passes is a postscript to `notes`.
 fn find_next(lines: &mut Lines<'_>, tables: &mut Tables, mut notes: Option<&mut Notes<'_>>) -> Result<bool> {
-    let mut leading: Vec<Line> = Vec::new();
-    let mut keep = |line: Line| notes.iter_mut().for_each(|notes| notes.read_postscript(&line.text));
+    // Comments belong to the next pattern, if its header follows them.
+    let (mut leading, mut leading_bytes) = (Vec::new(), 0);
+    let mut keep = |line: Line| match &mut notes {
+        Some(notes) if !(line.fenced && line.text.is_empty()) => notes.read_postscript(line.as_written()),
+        _ => Ok(()),
+    };
     while let Some(line) = lines.next()? {
         // The whole of `x = 3, y` is asked for, since a table may have a variable named x.
         let is_header = rle::is_header(&line.text) && (!tables.is_open() || rle::is_full_header(&line.text));
@@ -80,14 +89,24 @@ fn find_next(lines: &mut Lines<'_>, tables: &mut Tables, mut notes: Option<&mut 
             lines.put_back(leading.into_iter().chain([line]));
             return Ok(true);
         }
+        let was_in_table = tables.is_open();
         let is_table = tables.offer(&line).map_err(|error| lines.locate(error))?;
         if !line.text.starts_with('#') {
-            leading.drain(..).chain([line]).filter(|_| !is_table).for_each(&mut keep);
-        } else if leading.len() < MAX_LEADING_COMMENTS {
+            leading
+                .drain(..)
+                .filter(|_| !was_in_table)
+                .chain((!is_table).then_some(line))
+                .try_for_each(&mut keep)?;
+            leading_bytes = 0;
+        } else {
+            leading_bytes += line.text.len();
+            if leading_bytes > MAX_COMMENT_BYTES {
+                bail!("it has more than 16 MiB of comments, which is the limit");
+            }
             leading.push(line);
         }
     }
-    leading.into_iter().filter(|_| !tables.is_open()).for_each(keep);
+    leading.into_iter().filter(|_| !tables.is_open()).try_for_each(keep)?;
     Ok(false)
 }
 
@@ -95,12 +114,15 @@ fn find_next(lines: &mut Lines<'_>, tables: &mut Tables, mut notes: Option<&mut 
 fn skip_pattern(lines: &mut Lines<'_>) -> Result<()> {
     let mut has_started = false;
     while let Some(line) = lines.next()? {
-        if has_started && rle::is_header(&line.text) {
+        if (has_started && rle::is_header(&line.text)) || starts_table(&line.text) {
             lines.put_back([line].into_iter());
             break;
         }
-        has_started |= !line.text.starts_with('#');
-        if !line.text.starts_with('#') && (line.text.contains('!') || line.fenced) {
+        if line.text.starts_with('#') {
+            continue;
+        }
+        has_started |= !line.text.is_empty() && !rle::is_header(&line.text);
+        if line.text.contains('!') || line.fenced {
             break;
         }
     }

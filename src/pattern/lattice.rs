@@ -66,7 +66,9 @@ impl Pattern {
         // A whole tree turns quickly, but about a cell's corner.
         let is_same = |turn: &Turn| turn.apply((1, 0), 0) == (a, c) && turn.apply((0, 1), 0) == (b, d);
         if let Some(turn) = Turn::all().find(is_same) {
-            return Ok(self.with_tree(self.planes.turn_about_origin(turn)?.shift_by(turn.apply((0, 0), 1))?));
+            return Ok(
+                self.turned_into(self.planes.turn_about_origin(turn)?.shift_by(turn.apply((0, 0), 1))?)
+            );
         }
         self.planes.occupied().reserve_per_cell(96)?;
         let mut cells = Vec::new();

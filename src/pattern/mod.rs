@@ -1,5 +1,6 @@
 //! [`Pattern`]: an immutable set of cells, with what its file said about it.
 
+mod about;
 mod fingerprint;
 mod lattice;
 mod matching;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::about::{About, comment_text};
 pub(crate) use self::lattice::Lattice;
 use crate::error::{Result, bail};
 use crate::geometry::{Bounds, Rect};
@@ -39,37 +41,6 @@ pub struct Pattern {
     pub(crate) tree: Tree,
     pub(crate) planes: Planes,
     pub(crate) about: Arc<About>,
-}
-
-/// What comes with a pattern's cells.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct About {
-    /// `None` follows the board's rule, or Life where there is no board.
-    pub rule: Option<Rule>,
-    pub grid: Option<Grid>,
-    pub generation: Int,
-    pub name: Option<String>,
-    pub author: Option<String>,
-    pub comments: Vec<String>,
-    /// The text after the cells. It is shown to a player, but not saved.
-    pub postscript: Vec<String>,
-    /// What was lost or doubtful in reading it.
-    pub warnings: Vec<String>,
-    /// Whether its file had marks, and was read without them.
-    pub has_lost_marks: bool,
-}
-
-impl About {
-    /// The comments, and the text after the cells.
-    #[cfg(feature = "cli")]
-    pub fn remarks(&self) -> impl Iterator<Item = &str> {
-        self.comments.iter().chain(&self.postscript).map(String::as_str)
-    }
-
-    /// Without a grid of its own, a pattern lies on the plane.
-    pub fn grid_or_plane(&self) -> Grid {
-        self.grid.unwrap_or(Grid::plane())
-    }
 }
 
 impl Pattern {
@@ -228,10 +199,17 @@ impl Pattern {
 
     pub(crate) fn turn(&self, turn: Turn) -> Result<Self> {
         let (left, top) = self.corner();
-        self.with_tree(self.planes.turn_about_origin(turn)?).at(left, top)
+        Ok(self.turned_into(self.with_tree(self.planes.turn_about_origin(turn)?).at(left, top)?.planes))
     }
 
-    /// Turned clockwise by a multiple of 90 degrees. The top-left of its bounds stays.
+    /// The same pattern, with its cells as a turn or a flip has left them.
+    fn turned_into(&self, cells: Planes) -> Self {
+        let grid = self.about.grid.filter(|grid| cells.bounds().is_none_or(|bounds| grid.holds(&bounds)));
+        Self::new(cells, About { grid, warnings: Vec::new(), ..(*self.about).clone() })
+    }
+
+    /// Turned clockwise by a multiple of 90 degrees. The top-left of its bounds stays. Turns and flips keep the
+    /// name, comments and generation, and the grid if the cells still lie on it.
     pub fn rotate(&self, degrees: i64) -> Result<Self> {
         self.turn(match degrees.rem_euclid(360) {
             0 => Turn::NONE,

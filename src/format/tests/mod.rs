@@ -5,6 +5,7 @@ mod states;
 use proptest::prelude::*;
 
 use super::*;
+use crate::budget;
 use crate::grid::Grid;
 use crate::pattern::About;
 use crate::tree::Tree;
@@ -73,6 +74,9 @@ fn doubtful_text_is_refused_with_its_line() {
         ("x = 3, y = 1\n3o\nok", "without a `!`"),
         ("3o?\n2bo$3o!", "line 1: `?`"),
         ("x = 3, y = 1\n3o$12", "cut short"),
+        ("x = 3, y = 3\nbo$2b", "after 2 of its 3 rows"),
+        ("bo$2bo$3!", "in the middle of a run"),
+        ("[M2]\n*$\n.*$\n4 2 0 0 0", "cut short"),
         ("x = 1, y = 1\nC!", "line 2: a cell has state 3"),
         ("x = 1, y = 1, rule = Nonesuch\nC!", "Nonesuch"),
         ("x = 9, y = 1, rule = B3/S23:T8,8\n9o!", "8x8 torus"),
@@ -102,21 +106,20 @@ fn doubtful_text_is_refused_with_its_line() {
 fn losses_are_warned_of() {
     assert_eq!(read("x = 2, y = 1, rule = LifeHistory\nAF!").unwrap().warnings().len(), 1);
     assert_eq!(read(GLIDER.repeat(2)).unwrap().warnings().len(), 1);
-    for doubtful in
-        ["x = 3, y = 3\nbo$2b", "bo$2bo$3!", "bo$o!\nbo$o!", "Rule: Seeds\nbo$o!", "[M2]\n*$\n.*$\n4 2 0 0 0"]
-    {
+    for doubtful in ["bo$o!\nbo$o!", "Rule: Seeds\nbo$o!"] {
         assert_eq!(read(doubtful).unwrap().warnings().len(), 1, "{doubtful}");
     }
     let seeds = glider().with_rule("Seeds".parse().unwrap());
-    assert!(Format::Plaintext.loss(&seeds).unwrap().contains("B2/S"));
-    assert_eq!(Format::Rle.loss(&seeds), None);
+    assert!(Format::Plaintext.warning(&seeds).unwrap().contains("Golly skips"));
+    assert_eq!(Format::Rle.warning(&seeds), None);
 }
 
 /// The limits were found by having bgolly read such files.
 #[test]
 fn what_golly_would_misread_is_warned_of() {
-    let warns =
-        |format: Format, pattern: &Pattern| format.loss(pattern).is_some_and(|loss| loss.contains("Golly"));
+    let warns = |format: Format, pattern: &Pattern| {
+        format.warning(pattern).is_some_and(|loss| loss.contains("Golly"))
+    };
     let most = i64::from(i32::MAX);
     for (cells, as_rle, as_life106) in [
         (&[][..], false, false),
@@ -151,6 +154,15 @@ fn what_golly_would_misread_is_warned_of() {
             [as_macrocell, false],
             "{rule}"
         );
+    }
+}
+
+#[test]
+fn comments_may_fill_the_stated_size_however_many_lines_they_are() {
+    for width in [1 << 10, 4 << 20] {
+        let comments = format!("#C {}\n", "x".repeat(width - 3)).repeat((16 << 20) / width);
+        assert_eq!(read(format!("{comments}o$!")).unwrap().comments().len(), (16 << 20) / width);
+        assert!(read(format!("{comments}o$!\nmore")).unwrap_err().to_string().contains("16 MiB"));
     }
 }
 
@@ -255,14 +267,12 @@ proptest! {
         let (name, comments) = (Some("A name".into()), vec!["one".into(), "".into(), "x = 1".into()]);
         let about = About { rule: Some("B36/S23".parse()?), grid: Some(grid), generation: generation.into(), name, comments, ..About::default() };
         let pattern = Pattern::new(tree, about);
-        for format in [Format::Rle, Format::Macrocell] {
+        for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106] {
             let back = read(written(&pattern, format, gzip))?;
             prop_assert_eq!(&back, &pattern);
             prop_assert_eq!((back.rule(), back.about.grid_or_plane(), back.name()), (pattern.rule(), grid, pattern.name()));
             prop_assert_eq!((&back.about.generation, &back.about.comments), (&pattern.about.generation, &pattern.about.comments));
         }
-        prop_assert_eq!(&read(written(&pattern, Format::Life106, gzip))?, &pattern);
-        prop_assert_eq!(read(written(&pattern, Format::Plaintext, gzip))?, pattern.at(0, 0)?);
         let code = apgcode::canonical([&pattern.cells()?], &[crate::geometry::Matrix([1, 0, 0, 1])]);
         prop_assert_eq!(read(format!("xp2_{code}"))?, pattern.at(0, 0)?);
     }

@@ -96,7 +96,7 @@ fn a_rule_with_chance_goes_on_the_same_after_saving() {
     let pattern = states(&[(0, 0, 1)]).with_rule(spreads.unwrap().with_seed(4)).evolve(9).unwrap();
     for format in [Format::Rle, Format::Macrocell] {
         assert_eq!(read(written(&pattern, format)).unwrap().evolve(9).unwrap(), pattern.evolve(9).unwrap());
-        assert!(format.loss(&pattern).unwrap().contains("chance"));
+        assert!(format.warning(&pattern).unwrap().contains("chance"));
         let reseeded =
             pattern.with_rule(read(written(&pattern, format)).unwrap().rule().unwrap().with_seed(5));
         assert_eq!(read(written(&reseeded, format)).unwrap().rule(), reseeded.rule());
@@ -144,7 +144,39 @@ fn mcell_has_boards_prefixes_and_games_of_its_own() {
         read("#MCell 4.20\n#GAME Generations\n#RULE /2/30\n#BOARD 10x7\n#WRAP 1\n#L aABbA$.A").unwrap();
     assert_eq!(pattern, states(&[(4, 3, 25), (5, 3, 2), (6, 3, 1), (5, 4, 1)]));
     assert_eq!(pattern.about.grid_or_plane().to_string(), "T10,7");
+    let walled = read("#MCell 4.20\n#BOARD 10x7\n#L A").unwrap();
+    assert_eq!(walled.about.grid_or_plane().to_string(), "P10,7");
     assert!(refusal("#MCell 4.20\n#GAME Margolus\n#L A").starts_with("line 2: MCell's game \"Margolus\""));
+}
+
+/// The cells are as bgolly reads them.
+#[test]
+fn mcells_historical_life_is_life_history() {
+    let table = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+    for (more, cells) in [("", "ABCDEF3A!"), (",0,4,4", "ABEDCFADA!")] {
+        let text = format!("#MCell 4.00\n#GAME Rules table\n#RULE {table}{more}\n#L ABCDEFGHI");
+        let pattern = ReadOptions::new().with_marks(true).read_from(text.as_bytes()).unwrap();
+        assert_eq!(pattern.to_rle().unwrap(), format!("x = 9, y = 1, rule = LifeHistory\n{cells}\n"));
+    }
+}
+
+#[test]
+fn a_headers_rule_counts_wherever_a_comment_names_another() {
+    for (text, rule) in [
+        ("x = 3, y = 1, rule = B3/S23\n#r 23/36\n3o!", "B3/S23"),
+        ("#r 23/36\nx = 3, y = 1, rule = B3/S23\n3o!", "B3/S23"),
+        ("x = 3, y = 1\n#r 23/36\n3o!", "B36/S23"),
+    ] {
+        assert_eq!(read(text).unwrap().rule().unwrap().to_string(), rule);
+    }
+}
+
+#[test]
+fn a_timeline_opens_at_its_last_frame() {
+    let pattern =
+        read("[M2]\n#G 4\n#FRAMES 2 0 2^2\n*$\n4 1 0 0 0\n#FRAME 0 2\n**$\n4 3 0 0 0\n#FRAME 1 4").unwrap();
+    assert_eq!((pattern.population(), pattern.generation()), (2.into(), 4.into()));
+    assert!(pattern.warnings().is_empty() && pattern.comments().is_empty());
 }
 
 #[test]
@@ -250,6 +282,17 @@ fn a_zip_that_claims_too_much_is_refused_unread() {
 fn black_and_transparent_pixels_are_dead() {
     let pixels = [[0, 0, 0, 255], [9, 9, 9, 0], [0, 0, 1, 1], [255; 4]].concat();
     assert_eq!(read(png(2, png::ColorType::Rgba, &pixels)).unwrap().cells().unwrap(), [(0, 1), (1, 1)]);
+    assert!(refusal(png(2, png::ColorType::Grayscale, &[9, 200])).contains("no pixel is black"));
+    let mut deep = Vec::new();
+    let mut encoder = png::Encoder::new(&mut deep, 4, 1);
+    encoder.set_color(png::ColorType::GrayscaleAlpha);
+    encoder.set_depth(png::BitDepth::Sixteen);
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(&[[0, 0, 9, 9], [0, 1, 9, 9], [9, 9, 0, 0], [9, 0, 0, 1]].concat())
+        .unwrap();
+    assert_eq!(read(deep).unwrap().cells().unwrap(), [(1, 0), (3, 0)]);
     assert!(refusal(png(40_000, png::ColorType::Grayscale, &[0; 40_000])).contains("32,768 pixels"));
 }
 

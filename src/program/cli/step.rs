@@ -1,6 +1,6 @@
 //! `step`.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 
 use serde_json::{Value, json};
 
@@ -30,26 +30,20 @@ pub(super) fn step(step: &Step, options: &Options) -> Result<()> {
         .map(|path| Target::of(path).map(|target| (target, path)))
         .transpose()?;
     let mut board = options.open(&step.pattern)?;
-    // Programs have always had two states from such a file, and expect no word about it.
-    let could_keep_marks =
-        options.rule.is_none() && file.map_or(prints_rle, |(target, _)| target.has_states());
-    if could_keep_marks && std::io::stderr().is_terminal() && board.snapshot().about.has_lost_marks {
-        console::warn("the pattern's marks are left out; --keep-marks keeps them");
-    }
     board.step(step.generations.clone()).map_err(|error| match error.is_stop() {
         true => Error::new(error.kind(), format!("{error}, at generation {}", grouped(board.generation()))),
         false => error,
     })?;
     if prints_rle {
         let pattern = board.snapshot();
-        Format::Rle.loss(&pattern).iter().for_each(|loss| console::warn(loss));
+        Format::Rle.warning(&pattern).iter().for_each(|warning| console::warn(warning));
         return Format::Rle.write(&pattern, &mut Output, false);
     }
     if let Some((target, path)) = file {
         target
             .save(&board.snapshot(), path, &ImageOptions::new())?
             .iter()
-            .for_each(|loss| console::warn(loss));
+            .for_each(|warning| console::warn(warning));
     }
     console::print(&if step.json { summary_json(&board)?.to_string() } else { table(&summary(&board)) });
     Ok(())
