@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rhai::{AST, Module, Position, Stmt};
+use rhai::{AST, Module, Position};
 
 use crate::error::Result;
+use crate::script::internals;
 
 /// Starts the name under which a kept module is imported again. No file name has it.
 pub(super) const KEPT: char = '\u{1}';
@@ -44,13 +45,9 @@ impl Imports {
     }
 
     pub(super) fn end_run(&mut self, ast: &AST) {
-        for statement in ast.statements() {
-            if let Stmt::Import(import, _) = statement
-                && let Some(module) =
-                    self.by_position.get(&import.0.position()).filter(|_| !import.1.name.is_empty())
-            {
-                self.kept.insert(import.1.name.to_string(), module.clone());
-            }
+        for (name, position) in internals::named_imports(ast) {
+            self.kept
+                .extend(self.by_position.get(&position).map(|module| (name.to_string(), module.clone())));
         }
         (self.loading, self.loaded, self.by_position) = Default::default();
     }

@@ -1,14 +1,12 @@
 //! The board in Rhai, inside a sandbox.
 
 mod api;
-mod breakpoint;
 #[cfg(feature = "cli")]
 pub(crate) mod check;
 mod definitions;
 mod diagnose;
 mod failure;
 mod guards;
-mod handler;
 mod hints;
 mod host;
 mod imports;

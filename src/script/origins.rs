@@ -9,16 +9,17 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use rhai::{AST, ASTNode, EvalAltResult as Rhai, Module, Position, ScriptFuncDef};
+use rhai::{AST, EvalAltResult as Rhai, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sources::{Place, Source, Unit};
 use super::syntax::parse;
 use super::syntax::parse::MAX_LINE;
 use crate::error::{Result, bail};
+use crate::script::internals::{ScriptFunction, library_of};
 
 struct Definition {
-    function: Rc<ScriptFuncDef>,
+    function: ScriptFunction,
     unit: Rc<Unit>,
 }
 
@@ -85,13 +86,12 @@ impl Origins {
     }
 
     pub fn note_functions(&mut self, unit: &Rc<Unit>, ast: &AST) {
-        for function in ast.iter_fn_def() {
-            let known = self.functions.entry(function.name.to_string()).or_default();
+        for function in ScriptFunction::all_in(library_of(ast)) {
+            let known = self.functions.entry(function.name().into()).or_default();
             known.retain(|old| {
-                (&old.unit.module, old.function.params.len(), &old.function.this_type)
-                    != (&unit.module, function.params.len(), &function.this_type)
+                old.unit.module != unit.module || old.function.signature() != function.signature()
             });
-            known.push(Definition { function: function.clone(), unit: unit.clone() });
+            known.push(Definition { function, unit: unit.clone() });
         }
     }
 
@@ -128,17 +128,10 @@ impl Origins {
             [only] => only,
             _ => known
                 .iter()
-                .max_by_key(|found| (is_in_module(found), has_code_at(&found.function, position)))?,
+                .max_by_key(|found| (is_in_module(found), found.function.has_code_at(position)))?,
         };
         Some(&best.unit)
     }
-}
-
-fn has_code_at(function: &Rc<ScriptFuncDef>, position: Position) -> bool {
-    let mut module = Module::new();
-    module.set_script_fn(function.clone());
-    let mut is_elsewhere = |path: &[ASTNode<'_>]| path.last().is_none_or(|node| node.position() != position);
-    !AST::new_from_module(module).walk(&mut is_elsewhere)
 }
 
 /// The numbers of the lines on which the path of an import may start. A few too many do no harm.

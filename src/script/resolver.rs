@@ -5,28 +5,37 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rhai::{
-    AST, Dynamic, Engine, EvalAltResult, GlobalRuntimeState, ImmutableString, Module, ModuleResolver,
-    Position, Scope,
-};
+use rhai::{AST, Dynamic, Engine, EvalAltResult, ImmutableString, Module, Position};
 
-use super::definitions::{Constants, Insides};
+use super::definitions::ModuleScope;
 use super::failure::Outcome;
 use super::host::files;
 use super::host::{Host, Runtime, When};
 use super::imports::{Fetched, KEPT};
 use super::internals;
+use super::internals::{Constants, Importer, NamedModules};
 use super::sources::{Unit, read_script};
 use super::syntax::parse;
 use crate::error::{ErrorKind, Result, bail};
 
 pub(super) const MAX_DEPTH: usize = 64;
 
-pub(super) struct Resolver(pub Rc<Host>);
+pub(super) fn install(engine: &mut Engine, host: Rc<Host>) {
+    internals::on_import(engine, move |engine, importer, name, position| {
+        let is_in_function = importer.is_in_function();
+        let module = import(Runtime { engine, host: &host }, importer, name, position)
+            .map_err(|failure| failure.into_rhai(&host, position))?;
+        let mut imports = host.code.imports.borrow_mut();
+        if !is_in_function && imports.loading.is_empty() {
+            imports.by_position.insert(position, module.clone());
+        }
+        Ok(module)
+    });
+}
 
 fn import(
     runtime: Runtime<'_>,
-    global: &mut GlobalRuntimeState,
+    importer: Importer<'_>,
     name: &str,
     position: Position,
 ) -> Outcome<Rc<Module>> {
@@ -63,11 +72,12 @@ fn import(
     host.code.imports.borrow_mut().loading.push(real.clone());
     let module = compiled.and_then(|mut ast| {
         ast.set_source(&*id);
-        let insides = Insides { functions: ast.shared_lib().clone(), constants: Constants::default() };
+        let scope =
+            ModuleScope { functions: internals::library_of(&ast).clone(), constants: Constants::default() };
         make_module(
             runtime,
-            global,
-            Parts { id: &id, insides, imports: Vec::new(), exports: BTreeMap::new() },
+            importer,
+            Parts { id: &id, scope, imports: Vec::new(), exports: BTreeMap::new() },
             ast,
         )
     });
@@ -123,63 +133,26 @@ fn fetch(runtime: Runtime<'_>, name: &str, position: Position) -> Result<Fetched
 /// What a module has before its statements run.
 pub(super) struct Parts<'a> {
     pub id: &'a str,
-    pub insides: Insides,
-    pub imports: Vec<(ImmutableString, Rc<Module>)>,
+    pub scope: ModuleScope,
+    pub imports: NamedModules,
     pub exports: BTreeMap<ImmutableString, Dynamic>,
 }
 
 pub(super) fn make_module(
     runtime: Runtime<'_>,
-    global: &mut GlobalRuntimeState,
-    Parts { id, insides, imports, exports }: Parts<'_>,
+    importer: Importer<'_>,
+    Parts { id, scope, imports, exports }: Parts<'_>,
     statements: AST,
 ) -> Result<Rc<Module>, Box<EvalAltResult>> {
-    let constants = insides.constants.clone();
-    let prepare = move |global: &mut GlobalRuntimeState| {
-        global.constants = Some(constants.clone());
-        imports.iter().for_each(|(name, module)| global.push_import(name.clone(), module.clone()));
-    };
-    let mut program = internals::program(insides.functions.clone(), prepare, statements);
+    let mut program =
+        internals::program(scope.functions.clone(), scope.constants.clone(), imports, statements);
     program.set_source(id);
-    // Rhai keeps constants for functions only outside all blocks, and would count those around the import.
-    let blocks = std::mem::take(&mut global.scope_level);
-    let module = Module::eval_ast_as_new_raw(runtime.engine, &mut Scope::new(), global, &program);
-    global.scope_level = blocks;
-    let mut module = module?;
+    let mut module = importer.run_as_module(runtime.engine, &program)?;
     for (name, value) in exports {
         module.set_var(name, value);
     }
     module.build_index();
     let module = Rc::new(module);
-    runtime.host.code.definitions.borrow_mut().note_module(&module, insides);
+    runtime.host.code.definitions.borrow_mut().note_module(&module, scope);
     Ok(module)
-}
-
-impl ModuleResolver for Resolver {
-    fn resolve(
-        &self,
-        engine: &Engine,
-        _: Option<&str>,
-        name: &str,
-        position: Position,
-    ) -> Result<Rc<Module>, Box<EvalAltResult>> {
-        self.resolve_raw(engine, &mut engine.new_global_runtime_state(), &mut Scope::new(), name, position)
-    }
-
-    fn resolve_raw(
-        &self,
-        engine: &Engine,
-        global: &mut GlobalRuntimeState,
-        _: &mut Scope<'_>,
-        name: &str,
-        position: Position,
-    ) -> Result<Rc<Module>, Box<EvalAltResult>> {
-        let module = import(Runtime { engine, host: &self.0 }, global, name, position)
-            .map_err(|failure| failure.into_rhai(&self.0, position))?;
-        let mut imports = self.0.code.imports.borrow_mut();
-        if global.level == 0 && imports.loading.is_empty() {
-            imports.by_position.insert(position, module.clone());
-        }
-        Ok(module)
-    }
 }

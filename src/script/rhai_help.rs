@@ -61,9 +61,10 @@ mod tests {
     use std::any::TypeId;
     use std::collections::BTreeSet;
 
-    use rhai::{Array, Engine, FuncInfo, ImmutableString, Map};
+    use rhai::{Array, Engine, ImmutableString, Map};
 
     use super::*;
+    use crate::script::internals::registered_functions;
     use crate::script::reference::{name_in, parameters};
     use crate::script::syntax::KEYWORDS;
 
@@ -79,12 +80,9 @@ mod tests {
     fn the_help_and_the_engine_have_the_same_functions() {
         let engine = Engine::new();
         let registered = |first: Option<TypeId>| {
-            let entry = |FuncInfo { metadata, .. }: FuncInfo<'_>| {
-                let is_wanted = first.is_none() || metadata.param_types.first() == first.as_ref();
-                (is_wanted && rhai::is_valid_identifier(&metadata.name))
-                    .then(|| (metadata.name.to_string(), metadata.num_params))
-            };
-            BTreeSet::from_iter(engine.collect_fn_metadata(None, entry, true))
+            let all = registered_functions(&engine).into_iter();
+            let wanted = all.filter(|(_, types)| first.is_none() || types.first() == first.as_ref());
+            BTreeSet::from_iter(wanted.map(|(name, types)| (name, types.len())))
         };
         let forms = functions().flat_map(|page| &page.forms);
         let told: BTreeSet<_> =

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use rhai::{Array, Blob, Dynamic, FnPtr, ImmutableString, Map, Scope};
 
-use super::definitions::Constants;
 use super::syntax::is_in_name;
+use crate::script::internals::Constants;
 use crate::{budget, memory};
 
 const MAX_IN_SCOPE: usize = 128;

@@ -1,6 +1,7 @@
-//! Tests that read the library's source: its layers, and its public API.
+//! Tests that read the library's source: its layers, its use of Rhai, and its public API.
 
 mod api;
+mod internals;
 mod layers;
 
 use std::path::Path;

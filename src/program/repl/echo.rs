@@ -54,11 +54,13 @@ fn as_census(map: &Map) -> Option<BTreeMap<String, u64>> {
     let is_label = |name: &str| {
         is_apgcode(name) || ["yl", "zz_", "ov_", "PATHOLOGICAL"].iter().any(|start| name.starts_with(start))
     };
-    let count = |(name, count): (&rhai::Identifier, &Dynamic)| {
+    let count = |name: &str, count: &Dynamic| {
         Some((
             is_label(name).then(|| name.to_string())?,
             u64::try_from(count.as_int().ok()?).ok().filter(|&count| count > 0)?,
         ))
     };
-    map.keys().any(|name| is_apgcode(name)).then(|| map.iter().map(count).collect())?
+    map.keys()
+        .any(|name| is_apgcode(name))
+        .then(|| map.iter().map(|(name, value)| count(name, value)).collect())?
 }

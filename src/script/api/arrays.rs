@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use rhai::{Array, Dynamic, DynamicReadLock, Map};
+use rhai::{Array, Dynamic, Map};
 
 use super::{Function, give};
 use crate::budget;
@@ -11,6 +11,7 @@ use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::script::failure::{HINT, Outcome};
 use crate::script::host::Call;
+use crate::script::internals::ReadLock;
 use crate::script::numbers::{self, from_int};
 use crate::script::values;
 use crate::text::excerpt;
@@ -114,7 +115,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
 ];
 
-fn at_least<'a>(count: usize, call: &'a Call<'_>) -> Result<DynamicReadLock<'a, Array>> {
+fn at_least<'a>(count: usize, call: &'a Call<'_>) -> Result<ReadLock<'a, Array>> {
     let items = call.array("a")?;
     match items.len() {
         length if length >= count => Ok(items),

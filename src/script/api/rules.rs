@@ -12,6 +12,7 @@ use crate::rule::{self, Label, Neighborhood, Neighbors, Rule, cells_of};
 use crate::script::failure::Outcome;
 use crate::script::host::Call;
 use crate::script::host::Host;
+use crate::script::internals::ScriptFunction;
 use crate::script::{numbers, values};
 use crate::text::{excerpt, fold_name, near_miss, one_line};
 
@@ -64,9 +65,8 @@ fn tabulate(call: &Call<'_>, function: &FnPtr) -> Outcome<Rule> {
             |_| Error::invalid(format!("a rule must answer true or false, not {}", values::brief(&answer)));
         Ok(answer.as_bool().map_err(wrong)?)
     };
-    let mut defined = call.context.iter_namespaces().flat_map(|module| module.iter_script_fn_info());
-    let takes_block = defined
-        .any(|(_, _, name, count, _)| name == function.fn_name() && count == function.curry().len() + 1);
+    let mut defined = ScriptFunction::named(call.context.iter_namespaces(), function.fn_name());
+    let takes_block = defined.any(|found| found.parameter_count() == function.curry().len() + 1);
     if takes_block {
         let mut table = [false; 512];
         for (block, next) in table.iter_mut().enumerate() {

@@ -8,9 +8,9 @@ use rhai::{Dynamic, ImmutableString};
 use super::{Function, give};
 use crate::error::{Result, bail};
 use crate::script::failure::Outcome;
-use crate::script::handler::Handler;
 use crate::script::host::Call;
 use crate::script::host::{Runtime, Viewer, When};
+use crate::script::internals::Handler;
 use crate::script::values;
 use crate::text::excerpt;
 

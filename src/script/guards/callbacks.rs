@@ -11,6 +11,7 @@ use super::replacer::{ARRAY, INT, MAP, Replacer, STRING, text};
 use crate::budget;
 use crate::error::{Error, Result, bail};
 use crate::script::failure::{HINT, Outcome};
+use crate::script::internals::call_on_item;
 use crate::script::{numbers, values};
 use crate::text::excerpt;
 
@@ -48,7 +49,7 @@ fn test(
     item: &mut Dynamic,
 ) -> Outcome<bool> {
     let index = [Dynamic::from_int(index as i64)];
-    Ok(is_yes(name, &function.call_raw_with_extra_args(name, context, Some(item), [], index, Some(0))?)?)
+    Ok(is_yes(name, &call_on_item(function, context, [], item, index)?)?)
 }
 
 fn sorting(replacer: &mut Replacer<'_>) {
@@ -175,14 +176,7 @@ fn choosing(replacer: &mut Replacer<'_>) {
             let (function, mut keys, mut picked) = (function(arguments[1])?, Vec::new(), Map::new());
             let Some(mut map) = arguments[0].write_lock::<Map>() else { return Ok(Dynamic::UNIT) };
             for (key, value) in map.iter_mut() {
-                let answer = function.call_raw_with_extra_args(
-                    name,
-                    context,
-                    Some(value),
-                    [key.into()],
-                    [],
-                    Some(1),
-                )?;
+                let answer = call_on_item(&function, context, [key.into()], value, [])?;
                 keys.extend((is_yes(name, &answer)? == picks_if).then(|| key.clone()));
             }
             for key in keys {

@@ -12,14 +12,13 @@ mod strings;
 #[cfg(test)]
 mod tests;
 
-use std::cell::Cell;
 use std::rc::Rc;
 
-use rhai::{Engine, LexError, OptimizationLevel, Token};
+use rhai::{Engine, OptimizationLevel};
 
 use self::replacer::Replacer;
 use super::host::Host;
-use super::resolver::Resolver;
+use super::{internals, resolver};
 use crate::budget;
 
 pub(super) const MAX_CALL_DEPTH: usize = 1200;
@@ -34,27 +33,10 @@ pub(super) fn install(engine: &mut Engine, host: &Rc<Host>) {
     // The optimiser would join constant strings where no limit sees it.
     engine.set_optimization_level(OptimizationLevel::None);
     engine.disable_symbol("eval");
-    engine.set_module_resolver(Resolver(host.clone()));
+    resolver::install(engine, host.clone());
     engine.on_progress(|_| budget::check_between_operations().err().map(|stop| stop.to_string().into()));
-    let (noter, last_name) = (host.clone(), Cell::new(None));
-    #[expect(deprecated, reason = "Rhai marks its `internals` so")]
-    engine.on_parse_token(move |token, position, _| {
-        match (&token, last_name.take()) {
-            (Token::Identifier(name), _) => last_name.set(Some((name.to_string(), position))),
-            (Token::Reserved(word), _) if word.as_str() == "call" => {
-                last_name.set(Some((word.to_string(), position)))
-            }
-            (Token::LeftParen | Token::Unit, Some((name, at))) => {
-                noter.code.origins.borrow_mut().note_call(name, at)
-            }
-            _ => {}
-        }
-        // Compiling a long script takes time and memory too.
-        match budget::check() {
-            Ok(()) => noter.code.breakpoints.borrow_mut().replace(token, position),
-            Err(stop) => Token::LexError(LexError::Runtime(stop.to_string()).into()),
-        }
-    });
+    let noter = host.clone();
+    internals::watch_parser(engine, move |name, at| noter.code.origins.borrow_mut().note_call(name, at));
     let (printer, debugger) = (host.clone(), host.clone());
     engine.on_print(move |text| printer.print(text));
     engine.on_debug(move |text, _, _| debugger.print(text));

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rhai::{Array, Dynamic, DynamicReadLock, FnPtr, ImmutableString, Map, NativeCallContext};
+use rhai::{Array, Dynamic, FnPtr, ImmutableString, Map, NativeCallContext};
 
 use super::runtime::{Host, Runtime, When};
 use super::world::ScriptWorld;
@@ -13,6 +13,7 @@ use crate::geometry::{Cell, Rect};
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::script::failure::{HINT, Outcome};
+use crate::script::internals::ReadLock;
 use crate::script::numbers;
 use crate::script::values::{self, to_cell_with_state};
 use crate::text::{excerpt, near_miss};
@@ -136,7 +137,7 @@ impl Call<'_> {
         self.convert(name, "at most 4,096 characters long", |_| (text.len() <= 4096).then_some(text))
     }
 
-    pub fn array(&self, name: &str) -> Result<DynamicReadLock<'_, Array>> {
+    pub fn array(&self, name: &str) -> Result<ReadLock<'_, Array>> {
         let items = self.value(name)?.read_lock::<Array>();
         self.convert(name, "an array", |_| items)
     }

@@ -5,7 +5,6 @@ use std::cell::RefCell;
 use rhai::AST;
 
 use crate::error::Error;
-use crate::script::breakpoint::marks::Marks;
 use crate::script::definitions::Definitions;
 use crate::script::imports::Imports;
 use crate::script::origins::Origins;
@@ -17,8 +16,6 @@ pub(crate) struct Code {
     pub scopes: [RefCell<Variables>; 2],
     /// The names of those at a breakpoint, while it lasts.
     pub(in crate::script) paused_variables: RefCell<Option<Variables>>,
-    /// The breakpoints of the code that is being compiled.
-    pub(in crate::script) breakpoints: RefCell<Marks>,
     pub functions: RefCell<AST>,
     pub imports: RefCell<Imports>,
     pub(in crate::script) args: RefCell<Vec<String>>,

@@ -3,17 +3,17 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
-use rhai::{AST, ASTNode, Dynamic, EvalAltResult, GlobalRuntimeState, Module, Stmt};
+use rhai::{AST, Dynamic, EvalAltResult};
 
 use super::runtime::{Runtime, When};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::script::breakpoint::marks::Marks;
-use crate::script::definitions::Constants;
 use crate::script::failure::{Outcome, internal_error};
+use crate::script::internals::{Breakpoints, Constants, convert};
 use crate::script::sources::{Place, Source, Unit};
 use crate::script::stack::on_large_stack;
 use crate::script::syntax::parse;
+use crate::script::syntax::tree::Kind;
 use crate::script::{diagnose, hints, internals};
 use crate::text::{one_line, shorten};
 
@@ -38,7 +38,8 @@ impl Runtime<'_> {
             let older = scope.len();
             let outcome = self.guarded(|| {
                 let own = self.compile(&unit, &code)?;
-                if code.contains("ARGS") && !scope.contains("ARGS") && captures_args(&own) {
+                // Rhai lets a closure capture only from the scope, where `ARGS` is otherwise not.
+                if code.contains("ARGS") && !scope.contains("ARGS") && internals::captures(&own, "ARGS") {
                     scope.push("ARGS", host.code.args_array());
                 }
                 let program = self.with_earlier_definitions(own, constants);
@@ -74,33 +75,43 @@ impl Runtime<'_> {
 
     /// Compiles a unit's code, and notes where its functions are from.
     pub(in crate::script) fn compile(self, unit: &Rc<Unit>, code: &str) -> Result<AST, Box<EvalAltResult>> {
-        let ast = parse::compile(self.engine, code)?;
-        let ast = match self.breakpoints_in(unit, code, &ast) {
-            // Other threads are not told of its functions, so `parallel_map` stays on this one, which can pause.
-            Some(marks) => {
-                self.host.code.breakpoints.replace(marks);
-                let marked = parse::compile(self.engine, code);
-                self.host.code.breakpoints.take();
-                marked?
-            }
-            None => {
-                self.host.code.definitions.borrow_mut().note_functions(code, &ast);
-                ast
-            }
-        };
+        let parsed = parse::parse(self.engine, code)?;
+        let breakpoints = self.breakpoints_in(unit, &parsed);
+        let ast = internals::rewrite(&parsed, &breakpoints);
+        // Other threads are not told of functions that may pause, so `parallel_map` stays on this one, which can.
+        if breakpoints.is_empty() {
+            self.host.code.definitions.borrow_mut().note_functions(code, &ast);
+        }
         self.host.code.origins.borrow_mut().note_functions(unit, &ast);
         Ok(ast)
     }
 
-    fn breakpoints_in(self, unit: &Rc<Unit>, code: &str, ast: &AST) -> Option<Marks> {
-        self.host.debugger.get().filter(|_| Marks::may_be_in(code))?;
+    /// Finds none if the code, or the earlier code that it can call, has a `breakpoint` of its own.
+    fn breakpoints_in(self, unit: &Rc<Unit>, parsed: &AST) -> Breakpoints {
+        const NAME: &str = "breakpoint";
+        let (mut found, earlier) = (Breakpoints::new(), self.host.code.functions.borrow());
+        let has_own = |code: &AST| code.iter_functions().any(|own| own.name == NAME && own.params.is_empty());
+        let may_pause = self.host.debugger.get().is_some() && unit.source.text.contains(NAME);
+        if !may_pause || has_own(parsed) || unit.module.is_none() && has_own(&earlier) {
+            return found;
+        }
         let describe = |position| {
             let place = Place { unit: unit.clone(), position };
             let line =
                 place.line_and_column().ok().and_then(|(index, _)| unit.source.text.lines().nth(index));
             format!("{place}: {}", shorten(&one_line(line.unwrap_or_default().trim()), 200))
         };
-        Marks::find(ast, unit.module.is_none().then_some(&self.host.code.functions.borrow()), describe)
+        convert::script(parsed).walk(&mut |node| {
+            if let Kind::Call(call) = &node.kind
+                && call.name == NAME
+                && call.arguments.is_empty()
+                && call.module.is_empty()
+                && !call.shares_scope
+            {
+                found.insert(call.at, describe(call.at));
+            }
+        });
+        found
     }
 
     /// Does something that a worker of `parallel_map` cannot do itself.
@@ -120,16 +131,7 @@ impl Runtime<'_> {
     fn with_earlier_definitions(self, own: AST, constants: Constants) -> AST {
         let mut functions = self.host.code.functions.borrow_mut();
         functions.combine(own.clone_functions_only());
-        let prepare = move |global: &mut GlobalRuntimeState| {
-            global.constants = Some(constants.clone());
-            // Rhai keeps no constants for a program without functions, but a later run may define some.
-            if global.lib.iter().all(|library| library.is_empty()) {
-                let mut not_empty = Module::new();
-                not_empty.set_var("", ());
-                global.lib.push(not_empty.into());
-            }
-        };
-        internals::program(functions.shared_lib().clone(), prepare, own)
+        internals::program(internals::library_of(&functions).clone(), constants, Vec::new(), own)
     }
 
     /// Turns a panic into an error, and sees a stop that a script has swallowed.
@@ -151,11 +153,4 @@ impl Runtime<'_> {
             self.guarded(work).map_err(|failure| diagnose::explain(failure, self, None, &Default::default()))
         })
     }
-}
-
-/// Rhai lets a closure capture only from the scope, where `ARGS` is otherwise not.
-fn captures_args(ast: &AST) -> bool {
-    !ast.walk(&mut |path| {
-        !matches!(path.last(), Some(ASTNode::Stmt(Stmt::Share(names))) if names.iter().any(|(name, _)| name.name == "ARGS"))
-    })
 }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, Module};
 
+use super::breakpoint;
 use super::call::Manual;
 use super::runtime::{Host, Runtime};
 use crate::board::Board;
@@ -16,7 +17,7 @@ use crate::script::reference;
 use crate::script::sources::{Source, read_script};
 use crate::script::stack::on_large_stack;
 use crate::script::syntax::parse;
-use crate::script::{api, breakpoint, guards, internals};
+use crate::script::{api, guards, internals};
 
 /// Adds the board's functions and the sandbox's guards to an engine that you keep.
 ///

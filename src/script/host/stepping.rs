@@ -3,11 +3,11 @@
 use super::runtime::Runtime;
 use crate::int::Int;
 use crate::script::failure::Outcome;
-use crate::script::handler::Handler;
+use crate::script::internals::Handler;
 
 impl Runtime<'_> {
     pub fn call(self, handler: &Handler) -> Outcome<()> {
-        handler.call(self.engine)
+        Ok(handler.call(self.engine).map(drop)?)
     }
 
     /// Steps at once, with the step handler after each generation. Its own steps do not call it.

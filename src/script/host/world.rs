@@ -12,7 +12,7 @@ use crate::format::ReadOptions;
 use crate::grid::Grid;
 use crate::pattern::Pattern;
 use crate::rule::{Label, Rule};
-use crate::script::handler::Handler;
+use crate::script::internals::Handler;
 use crate::session::Session;
 
 pub(crate) struct ScriptWorld {

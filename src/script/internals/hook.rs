@@ -8,7 +8,7 @@ use rhai::{CustomExpr, Dynamic, Engine, EvalAltResult, EvalContext, Expr, Expres
 const KEY: &str = "\u{1}";
 
 pub(super) type Context<'a, 's, 'ps, 'g, 'c, 't> = EvalContext<'a, 's, 'ps, 'g, 'c, 't>;
-pub(super) type Evaluated = Result<Dynamic, Box<EvalAltResult>>;
+pub(in crate::script) type Evaluated = Result<Dynamic, Box<EvalAltResult>>;
 
 type Run = dyn Fn(&mut Context<'_, '_, '_, '_, '_, '_>, &[Expression<'_>]) -> Evaluated;
 
@@ -32,12 +32,18 @@ pub(super) fn hook(
     inputs: impl IntoIterator<Item = Expr>,
     run: impl Fn(&mut Context<'_, '_, '_, '_, '_, '_>, &[Expression<'_>]) -> Evaluated + 'static,
 ) -> Expr {
-    let custom = CustomExpr {
-        inputs: inputs.into_iter().collect(),
-        tokens: [KEY.into()].into_iter().collect(),
-        state: Dynamic::from(Hook(Rc::new(run))),
-        scope_may_be_changed: false,
-        self_terminated: true,
-    };
-    Expr::Custom(custom.into(), position)
+    custom_node(KEY, position, inputs, Dynamic::from(Hook(Rc::new(run))))
+}
+
+pub(super) fn custom_node(
+    key: &str,
+    position: Position,
+    inputs: impl IntoIterator<Item = Expr>,
+    state: Dynamic,
+) -> Expr {
+    let (inputs, tokens) = (inputs.into_iter().collect(), [key.into()].into_iter().collect());
+    Expr::Custom(
+        CustomExpr { inputs, tokens, state, scope_may_be_changed: false, self_terminated: true }.into(),
+        position,
+    )
 }

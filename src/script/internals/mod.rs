@@ -2,14 +2,26 @@
 
 pub(super) mod convert;
 mod engine;
+mod functions;
 mod hook;
 mod nesting;
 pub(super) mod original;
-mod preamble;
+mod pausing;
 mod rewrite;
+mod running;
 
-pub(super) use self::engine::registered_functions;
+/// The key of a map, and a borrowed value.
+pub(super) use rhai::{DynamicReadLock as ReadLock, Identifier as Key};
+
+pub(super) use self::engine::{registered_functions, watch_parser};
+pub(super) use self::functions::{
+    ScriptFunction, Signature, captures, library_of, named_imports, pointer_to,
+};
 pub(super) use self::hook::register_hooks;
 pub(super) use self::nesting::nesting_blocks;
-pub(super) use self::preamble::program;
+pub(super) use self::pausing::{Breakpoints, Frame, on_breakpoint};
 pub(super) use self::rewrite::rewrite;
+pub(crate) use self::running::Handler;
+pub(super) use self::running::{
+    Constants, Environment, Importer, NamedModules, call_on_item, on_import, program,
+};

@@ -12,20 +12,21 @@ use rhai::{
 };
 
 use super::hook::hook;
+use super::pausing::{Breakpoints, breakpoint};
 use crate::error::Error;
 use crate::script::values;
 
 /// The script as it is to be run.
-pub(in crate::script) fn rewrite(parsed: &AST) -> AST {
+pub(in crate::script) fn rewrite(parsed: &AST, breakpoints: &Breakpoints) -> AST {
+    let mut rewriter = Rewriter { breakpoints, captured: HashSet::new() };
     let mut functions = Module::new();
     for function in parsed.iter_fn_def() {
         let mut function = ScriptFuncDef::clone(function);
         if let ScriptFuncPayload::Statements(body) = &mut function.body {
-            Rewriter::default().block(body);
+            rewriter.block(body);
         }
         functions.set_script_fn(function);
     }
-    let mut rewriter = Rewriter::default();
     let statements = parsed.statements().iter().cloned().map(|mut statement| {
         rewriter.statement(&mut statement);
         statement
@@ -33,13 +34,13 @@ pub(in crate::script) fn rewrite(parsed: &AST) -> AST {
     AST::new(statements, functions)
 }
 
-#[derive(Default)]
-struct Rewriter {
+struct Rewriter<'a> {
+    breakpoints: &'a Breakpoints,
     /// The variables that closures have captured since the innermost `for` began.
     captured: HashSet<ImmutableString>,
 }
 
-impl Rewriter {
+impl Rewriter<'_> {
     fn block(&mut self, block: &mut StmtBlock) {
         block.statements_mut().iter_mut().for_each(|statement| self.statement(statement));
     }
@@ -72,10 +73,12 @@ impl Rewriter {
                 let inner = std::mem::replace(&mut self.captured, outer);
                 self.captured.extend(inner);
             }
-            Stmt::FnCall(call, position) if is_comparison(call) => {
-                let mut comparison = Expr::FnCall(call.clone(), *position);
-                self.expression(&mut comparison);
-                *statement = Stmt::Expr(comparison.into());
+            Stmt::FnCall(call, position)
+                if is_comparison(call) || self.breakpoints.contains_key(position) =>
+            {
+                let mut value = Expr::FnCall(call.clone(), *position);
+                self.expression(&mut value);
+                *statement = Stmt::Expr(value.into());
             }
             Stmt::FnCall(call, _) => self.expressions(&mut call.args),
             Stmt::Var(parts, ..) => self.expression(&mut parts.1),
@@ -96,6 +99,11 @@ impl Rewriter {
 
     fn expression(&mut self, expression: &mut Expr) {
         match expression {
+            Expr::FnCall(call, position)
+                if let Some(place) = self.breakpoints.get(position).filter(|_| call.args.is_empty()) =>
+            {
+                *expression = breakpoint(*position, place)
+            }
             Expr::FnCall(call, position) | Expr::MethodCall(call, position) => {
                 self.expressions(&mut call.args);
                 if is_comparison(call) {

@@ -10,7 +10,7 @@ use rhai::{Engine, Module};
 use super::packed::Captured;
 use crate::pattern::Pattern;
 use crate::script::host::Runtime;
-use crate::script::internals::{self, convert};
+use crate::script::internals::{self, ScriptFunction, convert};
 use crate::script::syntax::parse::parse;
 use crate::script::syntax::tree::{Kind, Link, Node, Script};
 
@@ -70,8 +70,8 @@ impl Code {
     fn of(libraries: &[Rc<Module>], runtime: Runtime<'_>) -> Option<Self> {
         let (definitions, mut seen, mut scripts) =
             (runtime.host.code.definitions.borrow(), HashSet::new(), Vec::new());
-        for (.., function) in libraries.iter().flat_map(|library| library.iter_script_fn_info()) {
-            let text = definitions.code_of(function)?;
+        for function in libraries.iter().flat_map(|library| ScriptFunction::all_in(library)) {
+            let text = definitions.code_of(&function)?;
             if seen.insert(Arc::as_ptr(text)) {
                 scripts.push(convert::script(&parse(runtime.engine, text).ok()?));
             }

@@ -5,7 +5,7 @@ use std::mem::swap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use rhai::{Dynamic, FnPtr, Module, NativeCallContext, Position};
+use rhai::{Dynamic, FnPtr, Module, NativeCallContext};
 
 use super::changes;
 use super::packed::{Captured, Packed, Packer, Unpacker};
@@ -18,6 +18,7 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::script::failure::Outcome;
 use crate::script::host::{Host, Runtime, ScriptWorld};
+use crate::script::internals::Environment;
 use crate::session::{Random, Session};
 
 /// Threads share it.
@@ -28,7 +29,6 @@ pub(super) struct Job {
     /// The indices of those that an item may change.
     changing: Vec<usize>,
     surroundings: Surroundings,
-    position: Position,
     board: Pattern,
     algorithm: Algorithm,
     seed: u64,
@@ -62,8 +62,7 @@ impl Job {
         host: &Host,
     ) -> Result<(Self, Local)> {
         let mut packer = Packer::default();
-        let (surroundings, libraries) =
-            Surroundings::pack(context.global_runtime_state(), host, &mut packer)?;
+        let (surroundings, libraries) = Surroundings::pack(&Environment::of(context), host, &mut packer)?;
         let seed = host.world.session().random.below(1 << 64);
         let function = packer.pack(&function.into())?;
         let copies = packer.count.saturating_mul(items.len());
@@ -75,7 +74,6 @@ impl Job {
             changing: changes::changing_variables(&packer.captured, copies, &libraries, runtime),
             captured: packer.captured,
             surroundings,
-            position: context.call_position(),
             board: host.world.board().snapshot(),
             algorithm: host.world.board().algorithm(),
             seed,
@@ -107,15 +105,10 @@ impl Job {
             loading: self.being_imported.clone(),
         };
         imports.exchange();
-        let global = &surroundings.global;
-        let context = NativeCallContext::new_with_all_fields(
-            runtime.engine,
-            "parallel_map",
-            None,
-            global,
-            self.position,
-        );
-        let result = runtime.host.world.with_copy(world, || function.call_raw(&context, None, [item]))?;
+        let call = || {
+            surroundings.environment.enter(runtime.engine, |context| function.call_raw(context, None, [item]))
+        };
+        let result = runtime.host.world.with_copy(world, call)?;
         local.surroundings = Some(surroundings);
         Ok(result.flatten())
     }

@@ -6,14 +6,12 @@ use std::collections::hash_map::Entry;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rhai::{Module, ScriptFuncDef};
+use rhai::Module;
 
 use crate::script::failure::Outcome;
 use crate::script::host::{Host, Runtime};
+use crate::script::internals::{ScriptFunction, Signature, library_of};
 use crate::script::syntax::parse;
-
-/// The name, the number of parameters and the type of `this`.
-type Signature = (String, usize, Option<String>);
 
 pub(super) struct LibraryText {
     id: Option<String>,
@@ -21,24 +19,19 @@ pub(super) struct LibraryText {
     functions: Vec<(Signature, Arc<str>)>,
 }
 
-fn signature(function: &ScriptFuncDef) -> Signature {
-    (function.name.to_string(), function.params.len(), function.this_type.as_ref().map(ToString::to_string))
-}
-
 /// Gives nothing if the code of any function is not known.
 pub(super) fn describe(libraries: &[Rc<Module>], host: &Host) -> Option<Vec<LibraryText>> {
     let definitions = host.code.definitions.borrow();
     let text_of = |library: &Rc<Module>| {
-        let functions = library
-            .iter_script_fn_info()
-            .map(|(.., function)| Some((signature(function), definitions.code_of(function)?.clone())));
+        let functions = ScriptFunction::all_in(library)
+            .map(|function| Some((function.signature(), definitions.code_of(&function)?.clone())));
         Some(LibraryText { id: library.id().map(String::from), functions: functions.collect::<Option<_>>()? })
     };
     libraries.iter().map(text_of).collect()
 }
 
 pub(super) fn compile(texts: &[LibraryText], runtime: Runtime<'_>) -> Outcome<Vec<Rc<Module>>> {
-    let mut compiled: HashMap<*const str, HashMap<Signature, Rc<ScriptFuncDef>>> = HashMap::new();
+    let mut compiled: HashMap<*const str, HashMap<Signature, ScriptFunction>> = HashMap::new();
     let mut libraries = Vec::new();
     for LibraryText { id, functions } in texts {
         let mut library = Module::new();
@@ -46,11 +39,12 @@ pub(super) fn compile(texts: &[LibraryText], runtime: Runtime<'_>) -> Outcome<Ve
         for (wanted, code) in functions {
             if let Entry::Vacant(entry) = compiled.entry(Arc::as_ptr(code)) {
                 let ast = parse::compile(runtime.engine, code)?;
-                let all = ast.iter_fn_def().map(|function| (signature(function), function.clone()));
+                let all =
+                    ScriptFunction::all_in(library_of(&ast)).map(|function| (function.signature(), function));
                 entry.insert(all.collect());
             }
             if let Some(function) = compiled[&Arc::as_ptr(code)].get(wanted) {
-                library.set_script_fn(function.clone());
+                function.add_to(&mut library);
             }
         }
         libraries.push(library.into());

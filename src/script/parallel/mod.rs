@@ -26,6 +26,7 @@ use self::worker::{Finished, Message, Work};
 use super::failure::{HINT, Outcome};
 use super::host::Call;
 use super::host::{Runtime, Task, When};
+use super::internals::ScriptFunction;
 use super::stack;
 use crate::budget::{self, Items};
 use crate::error::{Error, Result, bail};
@@ -49,9 +50,10 @@ pub(super) fn map(call: &Call<'_>) -> Outcome {
 }
 
 fn check_parameters(function: &FnPtr, call: &Call<'_>) -> Result<()> {
-    let mut definitions = packed::definitions(call.context.namespaces(), function.fn_name()).peekable();
+    let mut definitions =
+        ScriptFunction::named(call.context.iter_namespaces(), function.fn_name()).peekable();
     if definitions.peek().is_some()
-        && definitions.all(|found| found.params.len() != function.curry().len() + 1)
+        && definitions.all(|found| found.parameter_count() != function.curry().len() + 1)
     {
         bail!("the function must take one argument, the item{HINT}as in parallel_map(0..10, |i| i * i)");
     }

@@ -5,13 +5,14 @@ use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 use std::time::Instant;
 
-use rhai::{Array, Blob, Dynamic, Engine, FnPtr, Identifier, ImmutableString, Map, Module, ScriptFuncDef};
+use rhai::{Array, Blob, Dynamic, FnPtr, ImmutableString, Map, Module};
 
 use crate::budget;
 use crate::error::{Error, Result, bail};
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::script::failure::HINT;
+use crate::script::internals::{Key, pointer_to};
 use crate::script::values::{self, Point};
 
 const MAX_DEPTH: usize = 1000;
@@ -22,7 +23,7 @@ pub(super) enum Packed {
     Float(f64),
     Text(Box<str>),
     Array(Box<[Packed]>),
-    Map(Box<[(Identifier, Packed)]>),
+    Map(Box<[(Key, Packed)]>),
     /// Its name, and what it has captured or been curried with.
     Function(Box<(Box<str>, Box<[Packed]>)>),
     /// A captured variable, by its index. Closures can share one, and it can hold itself.
@@ -83,7 +84,7 @@ impl Packer {
         } else if let Some(items) = value.read_lock::<Array>() {
             Packed::Array(collect(items.iter().map(|item| self.pack_at(item, depth + 1)))?.into())
         } else if let Some(map) = value.read_lock::<Map>() {
-            let field = |(key, item): (&Identifier, _)| Ok((key.clone(), self.pack_at(item, depth + 1)?));
+            let field = |(key, item): (&Key, _)| Ok((key.clone(), self.pack_at(item, depth + 1)?));
             Packed::Map(map.iter().map(field).collect::<Result<_>>()?)
         } else if let Some(function) = value.read_lock::<FnPtr>() {
             let name = function.fn_name();
@@ -182,11 +183,11 @@ impl<'a> Unpacker<'a> {
             Packed::Text(text) => reserve(text.len()).map(|()| ImmutableString::from(&**text).into())?,
             Packed::Array(items) => Dynamic::from_array(self.unpack_all(items)?),
             Packed::Map(fields) => {
-                let field = |(key, item): &(Identifier, _)| Ok((key.clone(), self.unpack(item)?));
+                let field = |(key, item): &(Key, _)| Ok((key.clone(), self.unpack(item)?));
                 values::map_from(fields.iter().map(field).collect::<Result<_>>()?).into()
             }
             Packed::Function(function) => {
-                let mut pointer = self.pointer_to(&function.0)?;
+                let mut pointer = pointer_to(&function.0, self.libraries);
                 pointer.set_curry(self.unpack_all(&function.1)?);
                 pointer.into()
             }
@@ -224,26 +225,4 @@ impl<'a> Unpacker<'a> {
         }
         Ok(())
     }
-
-    /// Rhai points to a closure only by way of a definition. It keeps just the name and the number of
-    /// parameters, so for a closure that is out of sight an empty definition will do.
-    fn pointer_to(&self, name: &str) -> Result<FnPtr> {
-        let stand_in = || {
-            let ast = Engine::new_raw().compile("fn f() {}").ok()?;
-            let mut definition = ScriptFuncDef::clone(ast.iter_fn_def().next()?);
-            definition.name = name.into();
-            Some(Rc::new(definition))
-        };
-        let closure = || definitions(self.libraries, name).next().cloned().or_else(stand_in).map(FnPtr::from);
-        FnPtr::new(name).ok().or_else(closure).ok_or_else(|| Error::invalid("a closure could not be copied"))
-    }
-}
-
-/// The script's functions that have this name.
-pub(super) fn definitions<'a>(
-    libraries: &'a [Rc<Module>],
-    name: &'a str,
-) -> impl Iterator<Item = &'a Rc<ScriptFuncDef>> {
-    let all = libraries.iter().flat_map(|library| library.iter_script_fn_info());
-    all.map(|(.., definition)| definition).filter(move |definition| definition.name == name)
 }

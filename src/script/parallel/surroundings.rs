@@ -6,13 +6,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use rhai::{AST, Dynamic, GlobalRuntimeState, ImmutableString, Module};
+use rhai::{AST, Dynamic, ImmutableString, Module, Position};
 
 use super::packed::{Packed, Packer, Unpacker};
 use crate::error::Result;
-use crate::script::definitions::{Constants, Insides};
+use crate::script::definitions::ModuleScope;
 use crate::script::failure::Outcome;
 use crate::script::host::{Host, Runtime};
+use crate::script::internals::{Constants, Environment, Importer};
 use crate::script::resolver;
 
 type Named<T> = Vec<(String, T)>;
@@ -29,6 +30,7 @@ pub(super) struct Surroundings {
     modules: Vec<PackedModule>,
     source: Option<String>,
     call_depth: usize,
+    position: Position,
 }
 
 enum PackedModule {
@@ -45,7 +47,7 @@ enum PackedModule {
 
 /// One thread's copy.
 pub(super) struct Unpacked {
-    pub global: GlobalRuntimeState,
+    pub environment: Environment,
     pub loaded: BTreeMap<PathBuf, Rc<Module>>,
 }
 
@@ -84,9 +86,9 @@ impl Collector<'_> {
         if let Some(&index) = self.module_indices.get(&Rc::as_ptr(module)) {
             return Ok(index);
         }
-        let insides = self.host.code.definitions.borrow().insides_of(module).cloned();
-        let packed = match insides {
-            Some(Insides { functions, constants }) => PackedModule::Script {
+        let scope = self.host.code.definitions.borrow().scope_of(module).cloned();
+        let packed = match scope {
+            Some(ModuleScope { functions, constants }) => PackedModule::Script {
                 id: module.id().unwrap_or_default().into(),
                 library: self.library(&functions),
                 imports: self.imports(module.iter_sub_modules())?,
@@ -104,16 +106,16 @@ impl Collector<'_> {
 impl Surroundings {
     /// Also returns this thread's libraries.
     pub fn pack(
-        global: &GlobalRuntimeState,
+        environment: &Environment,
         host: &Host,
         packer: &mut Packer,
     ) -> Result<(Self, Vec<Rc<Module>>)> {
         let (libraries, modules, module_indices) = Default::default();
         let mut collector = Collector { host, packer, libraries, modules, module_indices };
-        let libraries = global.lib.iter().map(|library| collector.library(library)).collect();
+        let libraries = environment.libraries.iter().map(|library| collector.library(library)).collect();
         let imports =
-            collector.imports(global.scan_imports_raw().map(|(name, module)| (name.as_str(), module)))?;
-        let constants = collector.constants(&global.constants.clone().unwrap_or_default())?;
+            collector.imports(environment.imports.iter().map(|(name, module)| (name.as_str(), module)))?;
+        let constants = collector.constants(&environment.constants)?;
         let file = |(path, module): (&PathBuf, _)| Ok((path.clone(), collector.module(module)?));
         let loaded = host.code.imports.borrow().loaded.iter().map(file).collect::<Result<_>>()?;
         let surroundings = Self {
@@ -122,8 +124,9 @@ impl Surroundings {
             constants,
             loaded,
             modules: collector.modules,
-            source: global.source.as_ref().map(ToString::to_string),
-            call_depth: global.level,
+            source: environment.source.as_ref().map(ToString::to_string),
+            call_depth: environment.call_depth,
+            position: environment.position,
         };
         Ok((surroundings, collector.libraries))
     }
@@ -143,30 +146,28 @@ impl Surroundings {
                 PackedModule::Native(library) => libraries[*library].clone(),
                 PackedModule::Script { id, library, imports, constants, exports } => {
                     let constants = Rc::new(RefCell::new(values(constants)?));
-                    let insides = Insides { functions: libraries[*library].clone(), constants };
+                    let scope = ModuleScope { functions: libraries[*library].clone(), constants };
                     let imports = imports.iter().map(|(name, index)| (name.into(), modules[*index].clone()));
-                    let parts = resolver::Parts {
-                        id,
-                        insides,
-                        imports: imports.collect(),
-                        exports: values(exports)?,
-                    };
-                    resolver::make_module(
-                        runtime,
-                        &mut runtime.engine.new_global_runtime_state(),
-                        parts,
-                        AST::empty(),
-                    )?
+                    let parts =
+                        resolver::Parts { id, scope, imports: imports.collect(), exports: values(exports)? };
+                    resolver::make_module(runtime, Importer::default(), parts, AST::empty())?
                 }
             });
         }
-        let mut global = runtime.engine.new_global_runtime_state();
-        global.lib.extend(self.libraries.iter().map(|&index| libraries[index].clone()));
-        self.imports.iter().for_each(|(name, index)| global.push_import(name, modules[*index].clone()));
-        global.constants = Some(Rc::new(RefCell::new(values(&self.constants)?)));
-        (global.source, global.level) = (self.source.as_ref().map(Into::into), self.call_depth);
+        let environment = Environment {
+            libraries: self.libraries.iter().map(|&index| libraries[index].clone()).collect(),
+            imports: self
+                .imports
+                .iter()
+                .map(|(name, index)| (name.into(), modules[*index].clone()))
+                .collect(),
+            constants: Rc::new(RefCell::new(values(&self.constants)?)),
+            source: self.source.as_ref().map(Into::into),
+            call_depth: self.call_depth,
+            position: self.position,
+        };
         let loaded =
             self.loaded.iter().map(|(path, index)| (path.clone(), modules[*index].clone())).collect();
-        Ok(Unpacked { global, loaded })
+        Ok(Unpacked { environment, loaded })
     }
 }

@@ -21,7 +21,7 @@ const VARIABLES_IN_PART: usize = 1000;
 
 /// The script as it is to be run.
 pub(in crate::script) fn compile(engine: &Engine, code: &str) -> Result<AST, Box<EvalAltResult>> {
-    parse(engine, code).map(|parsed| internals::rewrite(&parsed))
+    parse(engine, code).map(|parsed| internals::rewrite(&parsed, &Default::default()))
 }
 
 /// The script as it was written.

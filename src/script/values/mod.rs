@@ -5,7 +5,7 @@ mod json;
 mod kinds;
 mod writing;
 
-use rhai::{Array, Dynamic, Identifier, Map};
+use rhai::{Array, Dynamic, Map};
 
 pub(super) use self::comparing::{equal, order, sort};
 pub(super) use self::json::parse_json;
@@ -14,6 +14,7 @@ pub(crate) use self::writing::text;
 pub(super) use self::writing::{Notation, brief, short_type_name, whole_text, write};
 #[cfg(feature = "cli")]
 pub(crate) use self::writing::{echo, size, summary, to_json};
+use super::internals::Key;
 use super::numbers::{self, from_int};
 use crate::budget;
 use crate::error::Result;
@@ -94,7 +95,7 @@ pub(super) fn copy(items: &[Dynamic]) -> Result<Array> {
 }
 
 /// Use this rather than `collect`, which compiles a sort of its own for each kind of iterator.
-pub(super) fn map_from(entries: Vec<(Identifier, Dynamic)>) -> Map {
+pub(super) fn map_from(entries: Vec<(Key, Dynamic)>) -> Map {
     Map::from_iter(entries)
 }
 
