@@ -8,12 +8,13 @@ use rhai::{Dynamic, Engine};
 use super::file::{File, Severity};
 use super::lints::Suspicion;
 use super::parse::Parsed;
-use crate::script::hints::{Mistake, Surroundings};
-use crate::script::natives::Natives;
+use crate::script::errors::{Mistake, Surroundings};
+use crate::script::help::natives::Natives;
+use crate::script::help::rhai_manual;
+use crate::script::reference;
 use crate::script::syntax::outline::{Definition, Kind, Outline};
 use crate::script::syntax::tree::{self, Node};
 use crate::script::syntax::{self, KEYWORDS, Token, text_at};
-use crate::script::{reference, rhai_help};
 use crate::text::counted;
 
 #[derive(Clone, Copy)]
@@ -175,7 +176,7 @@ impl<'a> Lookup<'a> {
                 // Rhai's strings and arrays have methods of the same names as some of a pattern's.
                 let is_on_pattern = matches!(call.first, Some(Node { kind: tree::Kind::Call(made), .. }) if made.name == "pattern");
                 let is_certain =
-                    |form: &&str| !form.contains('.') || is_on_pattern || !rhai_help::has_method(name);
+                    |form: &&str| !form.contains('.') || is_on_pattern || !rhai_manual::has_method(name);
                 let forms = reference::forms(name).into_iter().filter(is_certain).map(reference::parameters);
                 let mut fitting = forms.filter(|parameters| parameters.len() == call.count + skipped);
                 fitting.next().map_or_else(Vec::new, |parameters| parameters[skipped..].to_vec())

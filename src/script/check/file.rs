@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::parse::Parsed;
-use crate::script::hints::Mistake;
-use crate::script::report::report_at;
+use crate::script::errors::Mistake;
+use crate::script::errors::report::report_at;
 use crate::script::sources::Source;
 use crate::script::syntax::outline::Outline;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::file::Severity;
 use crate::catalog;
 use crate::format::ReadOptions;
-use crate::script::hints::{Mistake, VALUE_IN_USE, not_a_power};
+use crate::script::errors::mistake::{Mistake, VALUE_IN_USE, not_a_power};
 use crate::script::reference;
 use crate::script::syntax::is_in_name;
 use crate::script::syntax::tree::{Call, Kind, Link, Node};

@@ -6,7 +6,6 @@
 
 mod assist;
 mod calls;
-mod entries;
 mod file;
 mod lints;
 mod loader;
@@ -17,13 +16,13 @@ mod walk;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::assist::{Assistant, Signature};
-pub(crate) use self::entries::{Entry, Role};
+pub(crate) use self::assist::{Assistant, Entry, Role, Signature};
 use self::file::Finding;
 pub(crate) use self::file::{File, Severity};
 use self::loader::Loader;
-use super::natives::Natives;
-use super::{Runtime, Sandbox, Source, hints, on_large_stack};
+use super::errors::mistake;
+use super::help::natives::Natives;
+use super::{Runtime, Sandbox, Source, on_large_stack};
 use crate::budget;
 use crate::error::Result;
 
@@ -85,7 +84,7 @@ pub(crate) fn warn_before_run(runtime: Runtime<'_>, source: &Source) {
         files
     });
     // The run itself gives this one, at the prompt too.
-    let power = hints::mistaken_power(&source.text);
+    let power = mistake::mistaken_power(&source.text);
     for file in &files {
         let is_new = |finding: &&Finding| {
             finding.severity == Severity::Warning && Some(&finding.mistake.message) != power.as_ref()

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use rhai::{Engine, EvalAltResult, ParseErrorType, Position};
 
-use crate::script::hints::{Mistake, syntax_mistake};
+use crate::script::errors::report::offset_of;
+use crate::script::errors::{Mistake, syntax_mistake};
 use crate::script::internals::convert;
-use crate::script::origins::Origins;
-use crate::script::report::offset_of;
+use crate::script::sources::origins::Origins;
 use crate::script::sources::{Place, Source, Unit};
 use crate::script::syntax::tree::Script;
 use crate::script::syntax::{self, Piece, Token};

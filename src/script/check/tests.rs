@@ -161,7 +161,7 @@ fn a_mistake_is_placed_in_a_very_long_script() {
 #[test]
 fn every_example_in_the_help_is_clean() {
     let checker = Checker::new();
-    let found = |page: crate::script::rhai_help::Page| {
+    let found = |page: crate::script::help::rhai_manual::Page| {
         checker.analyse(Source::typed("example", page.example), &[]).unwrap().reports().collect::<Vec<_>>()
     };
     assert_none(reference::all_pages().flat_map(found).map(|(_, report)| report));

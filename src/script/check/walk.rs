@@ -9,7 +9,7 @@ use super::file::{File, Finding, Severity};
 use super::lints::{self, Suspicion};
 use super::parse::Parsed;
 use crate::budget;
-use crate::script::natives::Natives;
+use crate::script::help::natives::Natives;
 use crate::script::syntax;
 use crate::script::syntax::tree::{self, Function, Kind, Link, Node, Step};
 

@@ -9,8 +9,6 @@ mod collections;
 mod printing;
 mod replacer;
 mod strings;
-#[cfg(test)]
-mod tests;
 
 use std::rc::Rc;
 
@@ -18,7 +16,8 @@ use rhai::{Engine, OptimizationLevel};
 
 use self::replacer::Replacer;
 use super::host::Host;
-use super::{internals, resolver};
+use super::internals;
+use super::sources::resolver;
 use crate::budget;
 
 pub(super) const MAX_CALL_DEPTH: usize = 1200;

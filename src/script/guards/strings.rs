@@ -7,7 +7,8 @@ use rhai::{Array, Blob, Dynamic, ImmutableString, Module};
 
 use super::replacer::{BLOB, INT, Replacer, STRING, TEXTS, length, reserve, text};
 use crate::error::Result;
-use crate::script::{long_text, values};
+use crate::script::values;
+use crate::script::values::long_text;
 
 const RANGE: TypeId = TypeId::of::<Range<i64>>();
 const INCLUSIVE_RANGE: TypeId = TypeId::of::<RangeInclusive<i64>>();

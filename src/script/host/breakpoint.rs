@@ -6,12 +6,13 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, EvalAltResult, Position};
 
 use super::runtime::{Host, Paused, Runtime};
+use super::variables::Variables;
 use crate::error::Result;
+use crate::script::errors;
 use crate::script::failure::Failure;
 use crate::script::internals::{self, Frame};
 use crate::script::sources::Source;
-use crate::script::variables::Variables;
-use crate::script::{diagnose, values};
+use crate::script::values;
 
 pub(super) fn register(engine: &mut Engine, host: &Rc<Host>) {
     let host = host.clone();
@@ -62,7 +63,7 @@ impl Paused for Breakpoint<'_> {
         self.note_names();
         outcome.map(Dynamic::flatten).or_else(|error| match *error {
             EvalAltResult::Return(value, _) | EvalAltResult::Exit(value, _) => Ok(value),
-            _ => Err(diagnose::explain(error.into(), self.runtime, Some(&unit), &self.names())),
+            _ => Err(errors::explain(error.into(), self.runtime, Some(&unit), &self.names())),
         })
     }
 }

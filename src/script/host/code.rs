@@ -4,11 +4,11 @@ use std::cell::RefCell;
 
 use rhai::AST;
 
+use super::variables::Variables;
 use crate::error::Error;
-use crate::script::definitions::Definitions;
-use crate::script::imports::Imports;
-use crate::script::origins::Origins;
-use crate::script::variables::Variables;
+use crate::script::sources::definitions::Definitions;
+use crate::script::sources::imports::Imports;
+use crate::script::sources::origins::Origins;
 
 #[derive(Default)]
 pub(crate) struct Code {

@@ -6,15 +6,17 @@ use std::rc::Rc;
 use rhai::{AST, Dynamic, EvalAltResult};
 
 use super::runtime::{Runtime, When};
+use super::stack::on_large_stack;
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
+use crate::script::errors;
+use crate::script::errors::mistake;
 use crate::script::failure::{Outcome, internal_error};
+use crate::script::internals;
 use crate::script::internals::{Breakpoints, Constants, convert};
 use crate::script::sources::{Place, Source, Unit};
-use crate::script::stack::on_large_stack;
 use crate::script::syntax::parse;
 use crate::script::syntax::tree::Kind;
-use crate::script::{diagnose, hints, internals};
 use crate::text::{one_line, shorten};
 
 impl Runtime<'_> {
@@ -27,7 +29,7 @@ impl Runtime<'_> {
         };
         host.output.forget_warnings();
         host.files.borrow().start_run();
-        if let Some(hint) = hints::mistaken_power(&source.text) {
+        if let Some(hint) = mistake::mistaken_power(&source.text) {
             host.warn(&hint);
         }
         let prelude = host.code.imports.borrow().prelude();
@@ -49,7 +51,7 @@ impl Runtime<'_> {
                 Ok(value?)
             });
             outcome.map_err(|failure| {
-                let error = diagnose::explain(failure, self, Some(&unit), &variables);
+                let error = errors::explain(failure, self, Some(&unit), &variables);
                 if error.kind() != ErrorKind::MemoryLimit {
                     return error;
                 }
@@ -150,7 +152,7 @@ impl Runtime<'_> {
     #[cfg(feature = "cli")]
     pub fn enter(self, work: impl FnOnce() -> Outcome<()>) -> Result<()> {
         on_large_stack(|| {
-            self.guarded(work).map_err(|failure| diagnose::explain(failure, self, None, &Default::default()))
+            self.guarded(work).map_err(|failure| errors::explain(failure, self, None, &Default::default()))
         })
     }
 }

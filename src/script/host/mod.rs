@@ -8,7 +8,9 @@ pub(super) mod files;
 mod output;
 mod runtime;
 mod sandbox;
+pub(super) mod stack;
 mod stepping;
+pub(super) mod variables;
 mod world;
 
 pub(super) use self::call::{Call, Manual};

@@ -10,12 +10,12 @@ use rhai::{Dynamic, Engine, Module};
 use super::breakpoint;
 use super::call::Manual;
 use super::runtime::{Host, Runtime};
+use super::stack::on_large_stack;
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::script::reference;
 use crate::script::sources::{Source, read_script};
-use crate::script::stack::on_large_stack;
 use crate::script::syntax::parse;
 use crate::script::{api, guards, internals};
 

@@ -6,11 +6,8 @@
 
 mod changes;
 mod job;
-mod libraries;
 mod packed;
 mod surroundings;
-#[cfg(test)]
-mod tests;
 mod thrown;
 mod worker;
 
@@ -25,9 +22,9 @@ use self::thrown::Thrown;
 use self::worker::{Finished, Message, Work};
 use super::failure::{HINT, Outcome};
 use super::host::Call;
+use super::host::stack;
 use super::host::{Runtime, Task, When};
 use super::internals::ScriptFunction;
-use super::stack;
 use crate::budget::{self, Items};
 use crate::error::{Error, Result, bail};
 
@@ -106,7 +103,7 @@ fn on_workers(job: &Job, local: &Local, runtime: Runtime<'_>, items: &Items) -> 
     let work = Work {
         job,
         new_engine: host.new_engine.get()?,
-        libraries: libraries::describe(&local.libraries, host)?,
+        libraries: surroundings::libraries_as_text(&local.libraries, host)?,
         args: host.code.args.borrow().clone(),
         files: host.files.borrow().clone(),
         paper: host.output.paper.get(),

@@ -9,8 +9,8 @@ use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
 use super::job::{Job, Local};
-use super::libraries::{self, LibraryText};
 use super::packed::{Captured, Packed, Packer};
+use super::surroundings::{LibraryText, compile_libraries};
 use super::thrown::Thrown;
 use crate::error::Result;
 use crate::render::glyphs::Paper;
@@ -138,7 +138,7 @@ impl Work<'_> {
     ) -> Outcome<()> {
         let local = match local {
             Some(local) => local,
-            None => local.insert(Local::with_libraries(libraries::compile(&self.libraries, runtime)?)),
+            None => local.insert(Local::with_libraries(compile_libraries(&self.libraries, runtime)?)),
         };
         for index in batch {
             let mut packer = Packer::default();

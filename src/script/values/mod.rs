@@ -2,20 +2,20 @@
 
 mod comparing;
 mod json;
-mod kinds;
+pub(super) mod long_text;
+pub(super) mod numbers;
 mod writing;
 
 use rhai::{Array, Dynamic, Map};
 
-pub(super) use self::comparing::{equal, order, sort};
+pub(super) use self::comparing::{check_comparable, check_searchable, check_switchable, equal, order, sort};
 pub(super) use self::json::parse_json;
-pub(super) use self::kinds::{check_comparable, check_searchable, check_switchable};
+use self::numbers::from_int;
 pub(crate) use self::writing::text;
 pub(super) use self::writing::{Notation, brief, short_type_name, whole_text, write};
 #[cfg(feature = "cli")]
 pub(crate) use self::writing::{echo, size, summary, to_json};
 use super::internals::Key;
-use super::numbers::{self, from_int};
 use crate::budget;
 use crate::error::Result;
 use crate::geometry::{Bounds, Cell};

@@ -4,13 +4,14 @@ use std::borrow::Borrow;
 
 use rhai::{Array, Blob, Dynamic, FnPtr, ImmutableString, Map, NativeCallContext};
 
+use super::long_text;
 use super::{MAX_DEPTH, Point};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Bounds;
 use crate::int::Int;
 use crate::pattern::Pattern;
-use crate::script::{long_text, numbers};
+use crate::script::numbers;
 use crate::text::{counted, grouped};
 
 /// `glider: 5 cells, 3x3`.
@@ -190,7 +191,7 @@ pub(crate) fn to_json(value: &Dynamic) -> Result<String> {
 #[cfg(feature = "cli")]
 pub(crate) fn echo(value: Dynamic, paper: crate::render::glyphs::Paper) -> Result<Option<String>> {
     // Even dropping a value can need a deep stack.
-    crate::script::stack::on_large_stack(move || {
+    crate::script::host::stack::on_large_stack(move || {
         let text = match (value.read_lock::<Pattern>(), value.read_lock::<ImmutableString>()) {
             _ if value.is_unit() => return Ok(None),
             (Some(pattern), _) if pattern.planes.is_empty() => summary(&pattern),

@@ -1,6 +1,9 @@
 //! The functions, as a script sees them: here those for numbers, shapes and charts.
 
 mod arrays;
+mod language;
+mod parallel;
+mod replaced;
 mod solving;
 mod tables;
 

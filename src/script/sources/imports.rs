@@ -11,13 +11,13 @@ use crate::error::Result;
 use crate::script::internals;
 
 /// Starts the name under which a kept module is imported again. No file name has it.
-pub(super) const KEPT: char = '\u{1}';
+pub(in crate::script) const KEPT: char = '\u{1}';
 
 type Listener = Box<dyn Fn(&Path)>;
 
 /// A file that the script's own thread has found and read for a worker.
 #[derive(Clone)]
-pub(super) struct Fetched {
+pub(in crate::script) struct Fetched {
     pub path: PathBuf,
     pub real: PathBuf,
     pub code: Result<Arc<str>>,
@@ -25,26 +25,26 @@ pub(super) struct Fetched {
 
 #[derive(Default)]
 pub(crate) struct Imports {
-    pub(super) loading: Vec<PathBuf>,
+    pub(in crate::script) loading: Vec<PathBuf>,
     /// Each file runs once in a run.
-    pub(super) loaded: BTreeMap<PathBuf, Rc<Module>>,
+    pub(in crate::script) loaded: BTreeMap<PathBuf, Rc<Module>>,
     /// What the running code's own top level has imported.
-    pub(super) by_position: BTreeMap<Position, Rc<Module>>,
+    pub(in crate::script) by_position: BTreeMap<Position, Rc<Module>>,
     /// The top-level imports of earlier runs, by the name they were given.
-    pub(super) kept: BTreeMap<String, Rc<Module>>,
+    pub(in crate::script) kept: BTreeMap<String, Rc<Module>>,
     /// By the name and the position of the import.
-    pub(super) fetched: BTreeMap<(String, Position), Fetched>,
+    pub(in crate::script) fetched: BTreeMap<(String, Position), Fetched>,
     /// Hears of every file that is about to be imported.
     pub on_file: Option<Listener>,
 }
 
 impl Imports {
     /// Code that brings back the imports of earlier runs.
-    pub(super) fn prelude(&self) -> String {
+    pub(in crate::script) fn prelude(&self) -> String {
         self.kept.keys().map(|name| format!("import \"\\x01{name}\" as {name};")).collect()
     }
 
-    pub(super) fn end_run(&mut self, ast: &AST) {
+    pub(in crate::script) fn end_run(&mut self, ast: &AST) {
         for (name, position) in internals::named_imports(ast) {
             self.kept
                 .extend(self.by_position.get(&position).map(|module| (name.to_string(), module.clone())));

@@ -12,7 +12,7 @@ use crate::script::internals::{Constants, ScriptFunction, library_of};
 
 /// What a module's functions can see, and the module does not show.
 #[derive(Clone)]
-pub(super) struct ModuleScope {
+pub(in crate::script) struct ModuleScope {
     /// All its functions, the private ones too.
     pub functions: Rc<Module>,
     pub constants: Constants,
@@ -20,7 +20,7 @@ pub(super) struct ModuleScope {
 
 /// Each thing is known by its address, which the `Weak` beside it keeps from being used again.
 #[derive(Default)]
-pub(super) struct Definitions {
+pub(in crate::script) struct Definitions {
     code: HashMap<usize, (Weak<dyn Any>, Arc<str>)>,
     /// How many of those were alive when they were last counted.
     alive: usize,

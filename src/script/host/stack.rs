@@ -4,9 +4,9 @@
 use std::sync::Once;
 use std::thread::{Builder, Scope};
 
-use super::internals;
 use crate::budget;
 use crate::memory::{self, stack, system};
+use crate::script::internals;
 
 /// On Windows a stack that is made for this thread is charged in full at once, used or not.
 const MOST_BYTES: u64 = if cfg!(windows) { 256 << 20 } else { 16 << 30 };
@@ -54,12 +54,12 @@ fn room_for_workers() -> u64 {
 }
 
 /// As many of the wanted workers as can have stacks that are deep enough for any chain of calls.
-pub(super) fn most_threads(wanted: usize) -> usize {
+pub(in crate::script) fn most_threads(wanted: usize) -> usize {
     wanted.min(usize::try_from(room_for_workers() / (64 << 20)).unwrap_or(usize::MAX))
 }
 
 /// Starts one of so many `workers` on a large stack, unless the system refuses.
-pub(super) fn spawn_worker<'s>(
+pub(in crate::script) fn spawn_worker<'s>(
     scope: &'s Scope<'s, '_>,
     workers: usize,
     work: impl FnOnce() + Clone + Send + 's,

@@ -8,7 +8,7 @@ use crate::error::Result;
 /// Tests cross many boundaries with short strings.
 const PIECE_BYTES: usize = if cfg!(test) { 8 } else { 256 << 10 };
 
-pub(super) fn pieces(mut text: &str) -> impl Iterator<Item = Result<&str>> {
+pub(in crate::script) fn pieces(mut text: &str) -> impl Iterator<Item = Result<&str>> {
     std::iter::from_fn(move || {
         let piece;
         (piece, text) = text.split_at(text.ceil_char_boundary(PIECE_BYTES));
@@ -24,12 +24,12 @@ fn pieces_from_the_end(mut text: &str) -> impl Iterator<Item = Result<&str>> {
     })
 }
 
-pub(super) fn count_chars(text: &str) -> Result<usize> {
+pub(in crate::script) fn count_chars(text: &str) -> Result<usize> {
     pieces(text).map(|piece| Ok(piece?.chars().count())).sum()
 }
 
 /// Where a character starts, counting back from the end if `index` is negative; nothing if there is none.
-pub(super) fn char_at(text: &str, index: i64) -> Result<Option<usize>> {
+pub(in crate::script) fn char_at(text: &str, index: i64) -> Result<Option<usize>> {
     let size = usize::try_from(index.unsigned_abs()).unwrap_or(usize::MAX);
     let index = if index < 0 { count_chars(text)?.checked_sub(size) } else { Some(size) };
     let (Some(mut index), mut start) = (index, 0) else { return Ok(None) };
@@ -45,17 +45,17 @@ pub(super) fn char_at(text: &str, index: i64) -> Result<Option<usize>> {
 }
 
 /// Like [`char_at`], but an index beyond either end means that end.
-pub(super) fn offset(text: &str, index: i64) -> Result<usize> {
+pub(in crate::script) fn offset(text: &str, index: i64) -> Result<usize> {
     Ok(char_at(text, index)?.unwrap_or(if index < 0 { 0 } else { text.len() }))
 }
 
 /// The bytes of at most `count` characters from `start`.
-pub(super) fn span(text: &str, start: i64, count: i64) -> Result<Range<usize>> {
+pub(in crate::script) fn span(text: &str, start: i64, count: i64) -> Result<Range<usize>> {
     let start = offset(text, start)?;
     Ok(start..if count == i64::MAX { text.len() } else { start + offset(&text[start..], count.max(0))? })
 }
 
-pub(super) fn find(text: &str, wanted: &str) -> Result<Option<usize>> {
+pub(in crate::script) fn find(text: &str, wanted: &str) -> Result<Option<usize>> {
     let (step, mut start) = (PIECE_BYTES.max(wanted.len()), 0);
     loop {
         budget::check_between_operations()?;
@@ -68,7 +68,7 @@ pub(super) fn find(text: &str, wanted: &str) -> Result<Option<usize>> {
     }
 }
 
-pub(super) fn find_last(text: &str, wanted: &str) -> Result<Option<usize>> {
+pub(in crate::script) fn find_last(text: &str, wanted: &str) -> Result<Option<usize>> {
     let (step, mut end) = (PIECE_BYTES.max(wanted.len()), text.len());
     loop {
         budget::check_between_operations()?;
@@ -82,7 +82,7 @@ pub(super) fn find_last(text: &str, wanted: &str) -> Result<Option<usize>> {
 }
 
 /// Where the first character is that passes a test.
-pub(super) fn position(text: &str, test: impl Fn(char) -> bool) -> Result<Option<usize>> {
+pub(in crate::script) fn position(text: &str, test: impl Fn(char) -> bool) -> Result<Option<usize>> {
     let mut start = 0;
     for piece in pieces(text) {
         let piece = piece?;
@@ -95,7 +95,7 @@ pub(super) fn position(text: &str, test: impl Fn(char) -> bool) -> Result<Option
 }
 
 /// Where the last character starts that passes a test.
-pub(super) fn last_position(text: &str, test: impl Fn(char) -> bool) -> Result<Option<usize>> {
+pub(in crate::script) fn last_position(text: &str, test: impl Fn(char) -> bool) -> Result<Option<usize>> {
     let mut start = text.len();
     for piece in pieces_from_the_end(text) {
         let piece = piece?;
@@ -108,7 +108,7 @@ pub(super) fn last_position(text: &str, test: impl Fn(char) -> bool) -> Result<O
 }
 
 /// Gives `take` what `splitn` or `rsplitn` would yield.
-pub(super) fn split<'a>(
+pub(in crate::script) fn split<'a>(
     mut text: &'a str,
     divider: &str,
     most: usize,
@@ -132,12 +132,12 @@ pub(super) fn split<'a>(
     take(text)
 }
 
-pub(super) fn to_upper(text: &str) -> Result<String> {
+pub(in crate::script) fn to_upper(text: &str) -> Result<String> {
     pieces(text).map(|piece| piece.map(str::to_uppercase)).collect()
 }
 
 /// A sigma's small form depends on the letters around it, so each piece is converted with its neighbours.
-pub(super) fn to_lower(text: &str) -> Result<String> {
+pub(in crate::script) fn to_lower(text: &str) -> Result<String> {
     const AROUND: usize = 256;
     let (mut lower, mut start) = (String::with_capacity(text.len()), 0);
     for piece in pieces(text) {
@@ -153,7 +153,7 @@ pub(super) fn to_lower(text: &str) -> Result<String> {
 }
 
 /// Like `String::from_utf8_lossy`.
-pub(super) fn from_bytes(mut bytes: &[u8]) -> Result<String> {
+pub(in crate::script) fn from_bytes(mut bytes: &[u8]) -> Result<String> {
     let mut text = String::with_capacity(bytes.len());
     while !bytes.is_empty() {
         budget::check_between_operations()?;

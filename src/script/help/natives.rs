@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rhai::Engine;
 
-use super::{internals, reference, rhai_help};
+use super::rhai_manual;
+use crate::script::{internals, reference};
 
 /// They are listed when they are first asked for, which takes a moment.
-pub(super) struct Natives<'a> {
+pub(in crate::script) struct Natives<'a> {
     engine: &'a Engine,
     /// For each name, the numbers of arguments that it takes. A method's receiver is one of them.
     counts: OnceCell<BTreeMap<String, BTreeSet<usize>>>,
@@ -22,7 +23,7 @@ impl<'a> Natives<'a> {
     fn counts(&self) -> &BTreeMap<String, BTreeSet<usize>> {
         self.counts.get_or_init(|| {
             // A few, such as `type_of`, are built into Rhai's evaluator, so only their help tells of them.
-            let forms = rhai_help::functions().flat_map(|page| &page.forms);
+            let forms = rhai_manual::functions().flat_map(|page| &page.forms);
             let told =
                 forms.map(|&form| (reference::name_in(form).into(), reference::parameters(form).len()));
             let registered = internals::registered_functions(self.engine).into_iter();

@@ -1,21 +1,15 @@
-//! Advice on the mistakes that newcomers to Rhai make most. A run and `check` give the same.
+//! [`Mistake`], and the advice that several kinds of error share.
 
-mod habits;
-mod names;
-mod types;
-
-pub(super) use self::habits::syntax_mistake;
-pub(super) use self::names::Surroundings;
-pub(super) use self::types::with_plain_types;
-use super::failure::HINT;
+use crate::script::failure::HINT;
 use crate::text::{excerpt, one_line, shorten, visible};
 
-pub(super) const CONDITION: &str = "a condition is true or false; compare the value, as in `n != 0`";
-pub(super) const NEIGHBORHOOD: &str =
+pub(in crate::script) const CONDITION: &str =
+    "a condition is true or false; compare the value, as in `n != 0`";
+pub(in crate::script) const NEIGHBORHOOD: &str =
     "a rule can ask c.state, c.count(), c.count(state), c.n, c.ne, ... c.nw and c.chance(p)";
-pub(super) const VALUE_IN_USE: &str =
+pub(in crate::script) const VALUE_IN_USE: &str =
     "give the closure a copy, made with `let` beforehand, or write `a.map(f)` as `map(a, f)`";
-pub(super) const RULE_WITH_STATES: &str =
+pub(in crate::script) const RULE_WITH_STATES: &str =
     "a rule with states is a map: set_rule(#{states: 3, next: |c| ...})";
 
 /// What is wrong, and perhaps how to mend it.
@@ -25,12 +19,12 @@ pub(crate) struct Mistake {
 }
 
 impl Mistake {
-    pub(super) fn new(message: impl Into<String>, hint: impl Into<Option<String>>) -> Self {
+    pub(in crate::script) fn new(message: impl Into<String>, hint: impl Into<Option<String>>) -> Self {
         Self { message: message.into(), hint: hint.into() }
     }
 
     /// The message and the hint, which may have come inside it, fit for a terminal.
-    pub(super) fn harmless(&self) -> (String, Option<String>) {
+    pub(in crate::script) fn harmless(&self) -> (String, Option<String>) {
         let message = shorten(&self.message, 2000);
         let (message, inner) =
             message.split_once(HINT).map_or((&*message, None), |(first, hint)| (first, Some(hint)));
@@ -46,17 +40,17 @@ impl Mistake {
 }
 
 /// Rhai's messages start with a capital, and ours do not.
-pub(super) fn sentence(message: &str) -> String {
+pub(in crate::script) fn sentence(message: &str) -> String {
     let mut letters = message.chars();
     letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
-pub(super) fn did_you_mean(name: &str) -> String {
+pub(in crate::script) fn did_you_mean(name: &str) -> String {
     format!("did you mean `{name}`?")
 }
 
 /// A warning for `step(10^9)`, which steps three generations.
-pub(super) fn mistaken_power(code: &str) -> Option<String> {
+pub(in crate::script) fn mistaken_power(code: &str) -> Option<String> {
     let is_number = |text: &str| text.trim().parse::<u32>().is_ok();
     let calls = ["step(", "evolve(", "jump("].into_iter().flat_map(|call| code.split(call).skip(1));
     let mut arguments = calls.filter_map(|rest| rest.split_once(')').map(|(argument, _)| argument));
@@ -65,7 +59,7 @@ pub(super) fn mistaken_power(code: &str) -> Option<String> {
     Some(not_a_power(found))
 }
 
-pub(super) fn not_a_power(code: &str) -> String {
+pub(in crate::script) fn not_a_power(code: &str) -> String {
     let (code, power) = (excerpt(code), excerpt(&code.replace('^', "**")));
     format!("in Rhai `{code}` is an exclusive or; for a power write `{power}` or \"{code}\"")
 }

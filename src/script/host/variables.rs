@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use rhai::{Array, Blob, Dynamic, FnPtr, ImmutableString, Map, Scope};
 
-use super::syntax::is_in_name;
 use crate::script::internals::Constants;
+use crate::script::syntax::is_in_name;
 use crate::{budget, memory};
 
 const MAX_IN_SCOPE: usize = 128;
@@ -21,12 +21,12 @@ pub(crate) struct Variables {
     scope: Scope<'static>,
     /// No name here is in the scope too.
     set_aside: BTreeMap<String, Dynamic>,
-    pub(super) constants: Constants,
+    pub(in crate::script) constants: Constants,
 }
 
 impl Variables {
     /// Without values, for hints and completion.
-    pub(super) fn named<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+    pub(in crate::script) fn named<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         Self { set_aside: names.map(|name| (name.into(), Dynamic::UNIT)).collect(), ..Self::default() }
     }
 
@@ -38,12 +38,12 @@ impl Variables {
         self.scope.iter_raw().map(|(name, ..)| name).chain(self.set_aside.keys().map(String::as_str))
     }
 
-    pub(super) fn forget(&mut self, name: &str) {
+    pub(in crate::script) fn forget(&mut self, name: &str) {
         drop((self.scope.remove::<Dynamic>(name), self.set_aside.remove(name)));
     }
 
     /// The scope to run `code` in.
-    pub(super) fn scope_for(&mut self, code: &str) -> &mut Scope<'static> {
+    pub(in crate::script) fn scope_for(&mut self, code: &str) -> &mut Scope<'static> {
         if reaches_unnamed_variables(code) {
             for (name, value) in std::mem::take(&mut self.set_aside) {
                 self.scope.push_dynamic(name, value);
@@ -66,7 +66,7 @@ impl Variables {
 
     /// After a stop for memory, drops all but the `older` variables of the scope. Nothing more could
     /// run beside a value that is too large or too deep, so its variable is emptied, and named.
-    pub(super) fn make_room(&mut self, older: usize) -> Option<String> {
+    pub(in crate::script) fn make_room(&mut self, older: usize) -> Option<String> {
         self.scope.rewind(older);
         self.constants.borrow_mut().retain(|name, _| self.contains(name));
         let is_short_of_stack = memory::stack::is_short(2 * budget::STACK_MARGIN)

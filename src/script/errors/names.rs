@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::habits::NOTHING;
-use super::{Mistake, NEIGHBORHOOD, did_you_mean};
+use super::mistake::{Mistake, NEIGHBORHOOD, did_you_mean};
+use super::syntax::NOTHING;
 use crate::catalog;
-use crate::script::natives::Natives;
+use crate::script::help::natives::Natives;
 use crate::script::reference;
 use crate::script::syntax::outline::{Definition, Kind, Outline};
 use crate::text::near_miss;

@@ -3,26 +3,30 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use rhai::EvalAltResult as Rhai;
+use rhai::{Engine, EvalAltResult as Rhai};
 
-use super::failure::Failure;
-use super::hints::{self, Mistake, Surroundings, did_you_mean, sentence, with_plain_types};
-use super::host::Runtime;
-use super::natives::Natives;
+use super::mistake::{self, Mistake, did_you_mean, sentence};
+use super::names::Surroundings;
 use super::report::{offset_of, report};
-use super::sources::{Place, Unit};
-use super::syntax::outline::Outline;
-use super::variables::Variables;
-use super::{guards, reference, values};
+use super::syntax::syntax_mistake;
 use crate::budget;
 use crate::error::{Error, ErrorKind};
+use crate::script::failure::Failure;
+use crate::script::help::natives::Natives;
+use crate::script::host::Runtime;
+use crate::script::host::variables::Variables;
+use crate::script::sources::{Place, Unit};
+use crate::script::syntax::is_in_name;
+use crate::script::syntax::outline::Outline;
+use crate::script::values::short_type_name;
+use crate::script::{guards, reference, values};
 use crate::text::near_miss;
 
 /// Longer code is not searched for what a wrong name may have meant.
 const MAX_OUTLINED_BYTES: usize = 1 << 20;
 
 /// `running` is the code that was run, unless it was a handler.
-pub(super) fn explain(
+pub(in crate::script) fn explain(
     failure: Failure,
     runtime: Runtime<'_>,
     running: Option<&Rc<Unit>>,
@@ -76,7 +80,7 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
     let with_hint = |hint: &str| Mistake::new(sentence(&plain(&error.to_string())), hint.to_owned());
     match error {
         Rhai::ErrorRuntime(value, _) => Mistake::new(values::text(value), None),
-        Rhai::ErrorParsing(error, _) => hints::syntax_mistake(error, code, at),
+        Rhai::ErrorParsing(error, _) => syntax_mistake(error, code, at),
         Rhai::ErrorFunctionNotFound(signature, _) => {
             let (name, types) = signature.split_once(" (").unwrap_or((signature, ")"));
             let is_method = code[..at].trim_end().ends_with('.');
@@ -98,14 +102,14 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
         Rhai::ErrorArithmetic(message, _) if message.contains("overflow") => {
             with_hint("integers have 64 bits; a larger step count can be text, as in step(\"2^100\")")
         }
-        Rhai::ErrorMismatchDataType(wanted, ..) if wanted == "bool" => with_hint(hints::CONDITION),
+        Rhai::ErrorMismatchDataType(wanted, ..) if wanted == "bool" => with_hint(mistake::CONDITION),
         Rhai::ErrorFor(_) => {
             with_hint("a loop goes through a range such as 0..10, an array, or a map's keys()")
         }
         Rhai::ErrorArrayBounds(..) => with_hint("the first item is a[0], and the last is a[a.len() - 1]"),
         Rhai::ErrorDataRace(..) => Mistake::new(
             "a closure cannot use a variable while a method of that variable is running",
-            hints::VALUE_IN_USE.to_owned(),
+            mistake::VALUE_IN_USE.to_owned(),
         ),
         other => Mistake::new(sentence(&plain(&other.to_string())), None),
     }
@@ -114,8 +118,8 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
 fn for_property(name: &str, message: &str) -> Option<String> {
     let forms = reference::all_forms(name);
     match name {
-        _ if message.contains("'neighborhood'") => Some(hints::NEIGHBORHOOD.into()),
-        "state" if message.contains("'array'") => Some(hints::RULE_WITH_STATES.into()),
+        _ if message.contains("'neighborhood'") => Some(mistake::NEIGHBORHOOD.into()),
+        "state" if message.contains("'array'") => Some(mistake::RULE_WITH_STATES.into()),
         "length" | "size" | "count" => Some("use `len()`, or a pattern's `population`".into()),
         _ if !forms.is_empty() => Some(format!("call it as {}", forms.join(" or "))),
         _ => near_miss(name, reference::names()).map(did_you_mean),
@@ -143,4 +147,56 @@ fn modules(outline: &Outline, runtime: Runtime<'_>) -> Vec<(String, Rc<Outline>)
     let mut modules: Vec<(String, _)> = origins.modules.values().filter_map(named).collect();
     modules.sort_by(|a, b| a.0.cmp(&b.0));
     modules
+}
+
+const CRATES: [&str; 6] = ["core::", "alloc::", "std::", "rhai::", "lifebox::", "smartstring::"];
+
+/// Calls types what a script calls them. Replaces each path such as `core::ops::range::Range<i64>`, and Rust's names for numbers.
+fn with_plain_types(message: &str, engine: &Engine) -> String {
+    let message = message.replace("&str | ImmutableString | String", "string");
+    let (mut plain, mut rest) = (String::new(), message.as_str());
+    while let Some(start) = rest.find(is_in_name) {
+        plain += &rest[..start];
+        rest = &rest[start..];
+        let is_path = CRATES.iter().any(|name| rest.starts_with(name));
+        let length =
+            if is_path { path_length(rest) } else { rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()) };
+        let name = if is_path { engine.map_type_name(&rest[..length]) } else { &rest[..length] };
+        match name {
+            "i64" => plain += "int",
+            "f64" => plain += "float",
+            _ if name.contains("::") => plain += &short_type_name(name),
+            _ => plain += name,
+        }
+        rest = &rest[length..];
+    }
+    plain + rest
+}
+
+fn path_length(text: &str) -> usize {
+    let mut depth = 0;
+    let is_end = |c: char| {
+        let is_inside = depth > 0;
+        depth += i32::from(c == '<') - i32::from(c == '>');
+        !is_inside && !is_in_name(c) && c != ':' && c != '<'
+    };
+    text[..text.find(is_end).unwrap_or(text.len())].trim_end_matches(':').len()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::any::type_name;
+
+    use super::*;
+
+    #[test]
+    fn paths_become_the_names_that_scripts_know() {
+        let [range, map, other] = [
+            type_name::<std::ops::Range<i64>>(),
+            type_name::<rhai::Map>(),
+            type_name::<std::cell::Cell<u8>>(),
+        ];
+        let message = format!("({range}, i64) or '{map}': {other}: mine::x i640");
+        assert_eq!(with_plain_types(&message, &Engine::new()), "(range, int) or 'map': cell: mine::x i640");
+    }
 }

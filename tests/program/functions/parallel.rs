@@ -5,9 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::budget::Budget;
-use crate::error::ErrorKind;
-use crate::script::Sandbox;
+use lifebox::{Budget, ErrorKind, Sandbox};
 
 const LIBRARY: &str = r#"
     import "deep" as deep;

@@ -3,10 +3,10 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use rhai::{Dynamic, Engine};
-
-use crate::session::Random;
-use crate::{Budget, ErrorKind, Sandbox};
+use lifebox::rhai::{Dynamic, Engine};
+use lifebox::{Budget, ErrorKind, Sandbox};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 /// Compares a call's result, and what it leaves in `x`.
 fn assert_same(engines: &[Engine; 2], value: &str, call: &str) {
@@ -19,7 +19,7 @@ fn assert_same(engines: &[Engine; 2], value: &str, call: &str) {
 
 fn engines() -> [Engine; 2] {
     let mut engines = [Engine::new(), Engine::new()];
-    crate::register(&mut engines[1]);
+    lifebox::register(&mut engines[1]);
     engines
 }
 
@@ -33,8 +33,8 @@ fn string_functions_agree_with_rhais() {
     let loops = ["", ".chars", ".chars()", ".chars(I)", ".chars(I,J)", ".chars(I..J)", ".chars(I..=J)"]
         .map(|letters| format!("{{ let all = []; for c in x{letters} {{ all.push(c) }} all }}"));
     let calls = calls.split_whitespace().map(|call| format!("x.{call}")).chain(loops);
-    let (engines, mut random) = (engines(), Random::seeded(1));
-    let mut below = |bound: usize| random.below(bound as u128) as usize;
+    let (engines, mut random) = (engines(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let mut below = |bound: usize| random.random_range(0..bound);
     for call in calls.chain(["type_of(x.chars())".into()]) {
         for _ in 0..60 {
             let mut text = |most| {

@@ -2,7 +2,7 @@
 
 use rhai::{LexError, ParseErrorType};
 
-use super::{CONDITION, Mistake, sentence};
+use super::mistake::{CONDITION, Mistake, sentence};
 use crate::script::reference;
 use crate::script::syntax::parse;
 use crate::script::syntax::{self, KEYWORDS, Piece, Token};

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::syntax::outline::Outline;
-use super::syntax::{self, Token};
-use super::{Runtime, reference};
+use super::lexer::{self, Token};
+use super::outline::Outline;
 use crate::int::Int;
+use crate::script::{Runtime, reference};
 
 /// Their one argument is text, whatever it looks like.
 const TAKE_TEXT: [&str; 8] = ["help", "set_rule", "set_grid", "load", "save", "read", "say", "soup"];
@@ -38,7 +38,7 @@ fn with_queries_called(line: &str, runtime: Runtime<'_>) -> String {
         let is_bare = !before.ends_with(['.', ':']) && !after.trim_start().starts_with(['(', ':']);
         [word, if is_query && is_bare { "()" } else { "" }]
     };
-    syntax::tokens(line).flat_map(called).collect()
+    lexer::tokens(line).flat_map(called).collect()
 }
 
 /// Whether what follows a name makes it part of an expression. A sign that touches a number is the number's.
@@ -66,7 +66,7 @@ pub(crate) fn as_call(line: &str, runtime: Runtime<'_>) -> Option<String> {
         line[..range.start].ends_with(' ')
             && (*token == Token::Comment && rest.starts_with("//") || rest.starts_with("# "))
     };
-    let note = syntax::tokens(line).find(is_note).filter(|_| first != "say" && !line.contains('\n'));
+    let note = lexer::tokens(line).find(is_note).filter(|_| first != "say" && !line.contains('\n'));
     let line = note.map_or(line, |(range, _)| line[..range.start].trim_end());
     let (name, rest) = line.split_once(' ').map_or((line, ""), |(name, rest)| (name, rest.trim()));
     let is_code = line.contains(['\n', ';'])
@@ -91,7 +91,7 @@ pub(crate) fn as_call(line: &str, runtime: Runtime<'_>) -> Option<String> {
         return Some(format!("{name}({rest:?})"));
     }
     // Words in a row are one name, as in `place gosper glider gun 5 5`.
-    let words = syntax::words(rest);
+    let words = lexer::words(rest);
     let is_text = |word: &&str| {
         !is_expression(word)
             && word.parse::<f64>().is_err()

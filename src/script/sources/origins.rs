@@ -12,11 +12,11 @@ use std::rc::Rc;
 use rhai::{AST, EvalAltResult as Rhai, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sources::{Place, Source, Unit};
-use super::syntax::parse;
-use super::syntax::parse::MAX_LINE;
+use super::{Place, Source, Unit};
 use crate::error::{Result, bail};
 use crate::script::internals::{ScriptFunction, library_of};
+use crate::script::syntax::parse;
+use crate::script::syntax::parse::MAX_LINE;
 
 struct Definition {
     function: ScriptFunction,
@@ -24,7 +24,7 @@ struct Definition {
 }
 
 #[derive(Default)]
-pub(super) struct Origins {
+pub(in crate::script) struct Origins {
     /// By name, the oldest first.
     functions: HashMap<String, Vec<Definition>>,
     pub modules: HashMap<String, Rc<Unit>>,

@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-const MANUAL: &str = include_str!("../../docs/rhai.md");
+const MANUAL: &str = include_str!("../../../docs/rhai.md");
 const STATEMENTS: &str = "Statements";
 
 /// The help on one function or statement.
@@ -24,7 +24,7 @@ impl Page {
     }
 }
 
-pub(super) fn pages() -> &'static [Page] {
+pub(in crate::script) fn pages() -> &'static [Page] {
     static PAGES: LazyLock<Vec<Page>> = LazyLock::new(|| {
         let of_topic = |text: &'static str| {
             let topic = text.lines().next().unwrap_or_default();
@@ -35,12 +35,12 @@ pub(super) fn pages() -> &'static [Page] {
     &PAGES
 }
 
-pub(super) fn functions() -> impl Iterator<Item = &'static Page> {
+pub(in crate::script) fn functions() -> impl Iterator<Item = &'static Page> {
     pages().iter().filter(|page| !page.is_statement())
 }
 
 #[cfg(feature = "cli")]
-pub(super) fn has_method(name: &str) -> bool {
+pub(in crate::script) fn has_method(name: &str) -> bool {
     let call = format!(".{name}(");
     functions().flat_map(|page| &page.forms).any(|form| form.contains(&call))
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-pub(super) use super::api::parameters;
-use super::api::{Function, TOPICS, Topic};
-use super::rhai_help::{self, Page};
+use super::rhai_manual::{self, Page};
 use crate::catalog;
 use crate::error::{Result, bail};
+pub(in crate::script) use crate::script::api::parameters;
+use crate::script::api::{Function, TOPICS, Topic};
 use crate::text::{excerpt, near_miss, wrap};
 
 const WIDTH: usize = 78;
@@ -18,7 +18,7 @@ fn functions() -> impl Iterator<Item = &'static Function> {
     TOPICS.iter().flat_map(|topic| topic.functions)
 }
 
-pub(super) fn find(name: &str) -> impl Iterator<Item = &'static Function> {
+pub(in crate::script) fn find(name: &str) -> impl Iterator<Item = &'static Function> {
     functions().filter(move |function| function.name() == name)
 }
 
@@ -38,18 +38,18 @@ pub(crate) fn usage(name: &str) -> String {
 }
 
 /// Like [`forms`], and with those of Rhai's own functions.
-pub(super) fn all_forms(name: &str) -> Vec<&'static str> {
+pub(in crate::script) fn all_forms(name: &str) -> Vec<&'static str> {
     let forms = pages(name).into_iter().filter(|page| !page.is_statement()).flat_map(|page| page.forms);
     forms.filter(|form| name_in(form) == name).collect()
 }
 
 /// The `push` of `a.push(item)`.
-pub(super) fn name_in(form: &str) -> &str {
+pub(in crate::script) fn name_in(form: &str) -> &str {
     form.split('(').next().and_then(|start| start.rsplit('.').next()).unwrap_or_default()
 }
 
 /// The table's functions, and then Rhai's statements and functions.
-pub(super) fn all_pages() -> impl Iterator<Item = Page> {
+pub(in crate::script) fn all_pages() -> impl Iterator<Item = Page> {
     let of_topic = |topic: &'static Topic| {
         topic.functions.iter().map(|function| Page {
             topic: topic.title,
@@ -58,10 +58,10 @@ pub(super) fn all_pages() -> impl Iterator<Item = Page> {
             example: function.example,
         })
     };
-    TOPICS.iter().flat_map(of_topic).chain(rhai_help::pages().iter().cloned())
+    TOPICS.iter().flat_map(of_topic).chain(rhai_manual::pages().iter().cloned())
 }
 
-pub(super) fn pages(name: &str) -> Vec<Page> {
+pub(in crate::script) fn pages(name: &str) -> Vec<Page> {
     all_pages().filter(|page| page.forms.iter().any(|form| name_in(form) == name)).collect()
 }
 
@@ -78,13 +78,13 @@ fn list(title: &str, pages: impl Iterator<Item = Page>) -> String {
     format!("{title}\n{}", wrap(&names.join(" "), "  ", WIDTH))
 }
 
-pub(super) fn overview() -> String {
+pub(in crate::script) fn overview() -> String {
     let mut text = String::new();
     for topic in TOPICS {
         let names: Vec<_> = topic.functions.iter().map(Function::name).collect();
         text += &format!("{}\n{}\n", topic.title, wrap(&names.join(" "), "  ", WIDTH));
     }
-    let mut topics: Vec<_> = rhai_help::pages().iter().map(|page| page.topic.to_lowercase()).collect();
+    let mut topics: Vec<_> = rhai_manual::pages().iter().map(|page| page.topic.to_lowercase()).collect();
     topics.dedup();
     let more = format!(
         "help(\"step\") explains one of them. The language is Rhai (https://rhai.rs/book), and help also knows its {}: \
@@ -94,7 +94,7 @@ pub(super) fn overview() -> String {
     format!("{text}\n{}", wrap(&more, "", WIDTH))
 }
 
-pub(super) fn explain(name: &str) -> Result<String> {
+pub(in crate::script) fn explain(name: &str) -> Result<String> {
     let name = match name.trim() {
         sign if CONDITION_SIGNS.contains(&sign) => "true",
         sign if !sign.contains(char::is_alphabetic) => sign,
@@ -129,7 +129,7 @@ pub(super) fn explain(name: &str) -> Result<String> {
 }
 
 #[cfg(test)]
-pub(super) fn page() -> String {
+pub(in crate::script) fn page() -> String {
     let mut page = String::from(include_str!("reference_intro.md"));
     for topic in TOPICS {
         page += &format!("\n## {}\n", topic.title);

@@ -9,15 +9,15 @@ use crate::int::{Int, MAX_BITS};
 /// Room for a population times a generation, and no more.
 const MAX_RESULT_BITS: u64 = 4 * MAX_BITS;
 
-pub(super) fn to_i64(value: &Dynamic) -> Option<i64> {
+pub(in crate::script) fn to_i64(value: &Dynamic) -> Option<i64> {
     value.as_int().ok().or_else(|| to_int(value)?.to_i64())
 }
 
-pub(super) fn to_state(value: &Dynamic) -> Option<u8> {
+pub(in crate::script) fn to_state(value: &Dynamic) -> Option<u8> {
     to_i64(value)?.try_into().ok()
 }
 
-pub(super) fn to_int(value: &Dynamic) -> Option<Int> {
+pub(in crate::script) fn to_int(value: &Dynamic) -> Option<Int> {
     match (value.as_int(), value.as_float()) {
         (Ok(number), _) => Some(number.into()),
         (_, Ok(number)) => BigInt::from_f64(number).filter(|_| number.fract() == 0.0).map(Int),
@@ -25,12 +25,12 @@ pub(super) fn to_int(value: &Dynamic) -> Option<Int> {
     }
 }
 
-pub(super) fn to_f64(value: &Dynamic) -> Option<f64> {
+pub(in crate::script) fn to_f64(value: &Dynamic) -> Option<f64> {
     value.as_float().ok().or_else(|| Some(to_int(value)?.to_f64()))
 }
 
 /// An ordinary integer while it fits.
-pub(super) fn from_int(number: Int) -> Dynamic {
+pub(in crate::script) fn from_int(number: Int) -> Dynamic {
     number.to_i64().map_or_else(|| Dynamic::from(number), Dynamic::from_int)
 }
 
@@ -73,7 +73,7 @@ const COMPARISONS: [(&str, [bool; 3]); 6] = [
     (">", [false, false, true]),
 ];
 
-pub(super) fn register(engine: &mut Engine) {
+pub(in crate::script) fn register(engine: &mut Engine) {
     engine.register_type_with_name::<Int>("bigint");
     for (name, exact, rough) in ARITHMETIC {
         let apply = move |a: Int, b: Int| -> Result<Dynamic, Box<EvalAltResult>> {

@@ -8,19 +8,19 @@ use std::sync::Arc;
 use rhai::{AST, Dynamic, Engine, EvalAltResult, ImmutableString, Module, Position};
 
 use super::definitions::ModuleScope;
-use super::failure::Outcome;
-use super::host::files;
-use super::host::{Host, Runtime, When};
 use super::imports::{Fetched, KEPT};
-use super::internals;
-use super::internals::{Constants, Importer, NamedModules};
-use super::sources::{Unit, read_script};
-use super::syntax::parse;
+use super::{Unit, read_script};
 use crate::error::{ErrorKind, Result, bail};
+use crate::script::failure::Outcome;
+use crate::script::host::files;
+use crate::script::host::{Host, Runtime, When};
+use crate::script::internals;
+use crate::script::internals::{Constants, Importer, NamedModules};
+use crate::script::syntax::parse;
 
-pub(super) const MAX_DEPTH: usize = 64;
+pub(in crate::script) const MAX_DEPTH: usize = 64;
 
-pub(super) fn install(engine: &mut Engine, host: Rc<Host>) {
+pub(in crate::script) fn install(engine: &mut Engine, host: Rc<Host>) {
     internals::on_import(engine, move |engine, importer, name, position| {
         let is_in_function = importer.is_in_function();
         let module = import(Runtime { engine, host: &host }, importer, name, position)
@@ -89,7 +89,7 @@ fn import(
 }
 
 /// An import may leave out the file's ending.
-pub(super) fn import_path(folder: &Path, name: &str) -> PathBuf {
+pub(in crate::script) fn import_path(folder: &Path, name: &str) -> PathBuf {
     folder.join(if name.ends_with(".rhai") { name.into() } else { format!("{name}.rhai") })
 }
 
@@ -131,14 +131,14 @@ fn fetch(runtime: Runtime<'_>, name: &str, position: Position) -> Result<Fetched
 }
 
 /// What a module has before its statements run.
-pub(super) struct Parts<'a> {
+pub(in crate::script) struct Parts<'a> {
     pub id: &'a str,
     pub scope: ModuleScope,
     pub imports: NamedModules,
     pub exports: BTreeMap<ImmutableString, Dynamic>,
 }
 
-pub(super) fn make_module(
+pub(in crate::script) fn make_module(
     runtime: Runtime<'_>,
     importer: Importer<'_>,
     Parts { id, scope, imports, exports }: Parts<'_>,

@@ -4,16 +4,16 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::hints::Mistake;
-use super::sources::{Place, Source};
-use super::syntax::is_in_name;
+use super::mistake::Mistake;
+use crate::script::sources::{Place, Source};
+use crate::script::syntax::is_in_name;
 use crate::text::one_line;
 
 /// The most callers that a report lists.
 const MAX_CALLERS: usize = 4;
 
 /// `places` go from the outermost call to the error itself.
-pub(super) fn report(mistake: &Mistake, places: &[Place]) -> String {
+pub(in crate::script) fn report(mistake: &Mistake, places: &[Place]) -> String {
     let Some((place, callers)) = places.split_last() else { return mistake.in_one_line() };
     let Some(start) = offset_of(place) else { return format!("{place}: {}", mistake.in_one_line()) };
     let source = &place.unit.source;
@@ -22,7 +22,7 @@ pub(super) fn report(mistake: &Mistake, places: &[Place]) -> String {
 }
 
 /// The byte of its source that a place is at.
-pub(super) fn offset_of(place: &Place) -> Option<usize> {
+pub(in crate::script) fn offset_of(place: &Place) -> Option<usize> {
     let ((index, column), text) = (place.line_and_column().ok()?, &place.unit.source.text);
     let start = match index.checked_sub(1) {
         Some(ends) => memchr::memchr_iter(b'\n', text.as_bytes()).nth(ends).map_or(text.len(), |at| at + 1),
@@ -34,7 +34,12 @@ pub(super) fn offset_of(place: &Place) -> Option<usize> {
     Some((start + within).min(text.trim_end_matches([' ', '\t', '\r', '\n']).len()))
 }
 
-pub(super) fn report_at(mistake: &Mistake, source: &Source, span: Range<usize>, callers: &[Place]) -> String {
+pub(in crate::script) fn report_at(
+    mistake: &Mistake,
+    source: &Source,
+    span: Range<usize>,
+    callers: &[Place],
+) -> String {
     let (message, hint) = mistake.harmless();
     let (before, rest) = source.text.split_at(span.start);
     let (index, rest) = (before.matches('\n').count(), rest.lines().next().unwrap_or_default());

@@ -7,9 +7,9 @@ use std::rc::Rc;
 
 use rhai::Position;
 
-use super::syntax::parse::MAX_LINE;
 use crate::encoding::decode;
 use crate::error::{Error, Result, bail};
+use crate::script::syntax::parse::MAX_LINE;
 use crate::text::one_line;
 
 const MAX_SCRIPT_BYTES: u64 = 16 << 20;
@@ -53,7 +53,7 @@ impl Source {
 }
 
 /// A source as it was compiled.
-pub(super) struct Unit {
+pub(in crate::script) struct Unit {
     pub source: Source,
     /// The name of the file, if it was imported.
     pub module: Option<String>,
@@ -64,7 +64,7 @@ pub(super) struct Unit {
     pub line_starts: Vec<usize>,
 }
 
-pub(super) struct Place {
+pub(in crate::script) struct Place {
     pub unit: Rc<Unit>,
     pub position: Position,
 }

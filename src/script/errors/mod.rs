@@ -1,0 +1,12 @@
+//! Explaining what is wrong with a script, with its place and a hint. A run and `check` give the same advice.
+
+mod explain;
+pub(super) mod mistake;
+mod names;
+pub(super) mod report;
+mod syntax;
+
+pub(super) use self::explain::explain;
+pub(super) use self::mistake::Mistake;
+pub(super) use self::names::Surroundings;
+pub(super) use self::syntax::syntax_mistake;
