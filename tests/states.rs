@@ -103,11 +103,41 @@ fn periods_and_speeds_count_the_states() {
 #[test]
 fn marks_change_no_answer() {
     let post = "x = 5, y = 3, rule = LifeHistory\n.C2.D$2.A$3A.B!";
-    let marked = ReadOptions::new().with_marks(true).read_from(post.as_bytes()).unwrap();
-    let flat: Pattern = post.parse().unwrap();
+    let marked: Pattern = post.parse().unwrap();
+    let flat = ReadOptions::new().with_marks(false).read_from(post.as_bytes()).unwrap();
     assert_eq!((marked.bounds(), marked.identify().unwrap()), (flat.bounds(), flat.identify().unwrap()));
     assert_eq!((marked.census().unwrap(), marked.objects().unwrap().len()), (flat.census().unwrap(), 1));
     assert_eq!(marked.evolve(40).unwrap().cells().unwrap(), flat.evolve(40).unwrap().cells().unwrap());
+}
+
+fn history(cells: &str) -> Pattern {
+    format!("x = 4, y = 1, rule = LifeHistory\n{cells}!").parse().unwrap()
+}
+
+#[test]
+fn a_mark_takes_no_live_cells_place() {
+    let (below, above) = (history("CCBB"), history("ADAD"));
+    assert_eq!(below.union(&above).unwrap(), history("ACAD"));
+    assert_eq!(below.difference(&above).unwrap(), history(".C"));
+    assert_eq!(below.intersection(&above).unwrap(), history("C2.B"));
+    assert_eq!(below.symmetric_difference(&above).unwrap(), history(".CA"));
+    assert_eq!(history("BA").tile(3, 1, 1, 0).unwrap(), history("B3A"));
+    let mut boards = [(); 2].map(|()| Board::from_pattern(&below).unwrap());
+    boards[0].paste(&above).unwrap();
+    boards[1].erase(&above).unwrap();
+    assert_eq!(boards.map(|board| board.snapshot()), [history("ACAD"), history(".C")]);
+}
+
+#[test]
+fn marks_join_cells_under_the_rule_that_they_annotate() {
+    let mut board = Board::new();
+    board.paste(&history("3A")).unwrap();
+    assert_eq!(board.rule().to_string(), "B3/S23");
+    let joined = board.snapshot().union(&history("3.F")).unwrap();
+    board.paste(&history("3.F")).unwrap();
+    for pattern in [joined, board.snapshot()] {
+        assert_eq!((pattern.rule(), &pattern), (history("").rule(), &history("3AF")));
+    }
 }
 
 #[test]

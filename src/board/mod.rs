@@ -16,7 +16,7 @@ use crate::int::{Int, MAX_BITS};
 use crate::pattern::{About, Pattern};
 use crate::rule::{Kind, Ranged, Rule};
 use crate::text::grouped;
-use crate::tree::{Planes, Tree};
+use crate::tree::{Combine, Planes, Tree};
 
 /// Cells on a grid, stepped by a rule. A call that fails changes nothing, except that a step which
 /// is stopped rests at a whole generation.
@@ -260,29 +260,30 @@ impl Board {
         }
     }
 
-    /// Adds a pattern's cells in the middle of the grid. The board keeps its own rule.
+    /// Adds a pattern's cells in the middle of the grid, as [`paste`](Self::paste) does.
     pub fn place(&mut self, pattern: &Pattern) -> Result<()> {
-        self.overlay(&centred(&pattern.checked_planes_under(self.rule())?, self.grid())?)
+        let cells = pattern.planes_under(pattern.rule_when_added(self.rule()));
+        self.paste(&pattern.with_tree(centred(&cells, self.grid())?))
     }
 
     /// Adds a pattern's cells where they are, over any that are there; see [`Pattern::at`]. A torus wraps
-    /// them. The rule must have their states.
+    /// them. The rule must have their states, or be the one that their marks annotate, and then gains those. A mark
+    /// never kills a live cell.
     pub fn paste(&mut self, pattern: &Pattern) -> Result<()> {
-        self.overlay(&pattern.checked_planes_under(self.rule())?)
-    }
-
-    /// The rule must have the states.
-    pub(crate) fn overlay(&mut self, cells: &Planes) -> Result<()> {
-        self.set_planes(self.planes().overlay(&self.fit(cells)?)?);
+        let rule = pattern.rule_when_added(self.rule()).clone();
+        let cells = self.fit(&pattern.checked_planes_under(&rule)?)?;
+        let joined = self.planes().combine(Combine::Union, &cells, rule.has_marks())?;
+        self.set_rule(rule);
+        self.set_planes(joined);
         Ok(())
     }
 
-    /// Kills the cells that are alive in a pattern, and rubs out its marks.
+    /// Kills the cells that are alive in a pattern. Its marks rub out marks.
     pub fn erase(&mut self, pattern: &Pattern) -> Result<()> {
-        let cells = Planes::from(pattern.planes_under(self.rule()).occupied().clone());
+        let cells = pattern.planes_under(self.rule());
         // Beyond an edge that does not wrap, there is nothing to kill.
         let cells = if self.grid().wraps() { self.fit(&cells)? } else { cells };
-        self.set_planes(self.planes().without(cells.occupied())?);
+        self.set_planes(self.planes().combine(Combine::Difference, &cells, self.rule().has_marks())?);
         Ok(())
     }
 

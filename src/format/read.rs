@@ -16,8 +16,8 @@ use crate::rule::{Rule, RuleLine};
 /// ```
 /// use lifebox::ReadOptions;
 /// let post = "x = 3, y = 1, rule = LifeHistory\nABC!";
-/// let marked = ReadOptions::new().with_marks(true).read_from(post.as_bytes())?;
-/// assert_eq!((marked.population(), marked.state(1, 0)), (2.into(), 2));
+/// let flat = ReadOptions::new().with_marks(false).read_from(post.as_bytes())?;
+/// assert_eq!((flat.population(), flat.state(1, 0)), (2.into(), 0));
 /// # Ok::<(), lifebox::Error>(())
 /// ```
 #[derive(Clone, Default)]
@@ -29,10 +29,10 @@ impl ReadOptions {
         Self::default()
     }
 
-    /// Whether History and Super patterns and rules keep their marks. By default they have two states.
+    /// Whether History and Super patterns and rules keep their marks. They do by default; without them they have two states.
     #[must_use]
     pub fn with_marks(mut self, keeps_marks: bool) -> Self {
-        self.0.library.keeps_marks = keeps_marks;
+        self.0.library.flattens_marks = !keeps_marks;
         self
     }
 
@@ -152,7 +152,7 @@ impl std::fmt::Debug for ReadOptions {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Source { library, assumed_rule, .. } = &self.0;
         let mut fields = f.debug_struct("ReadOptions");
-        fields.field("marks", &library.keeps_marks).field("rule_folders", &library.folders);
+        fields.field("marks", &!library.flattens_marks).field("rule_folders", &library.folders);
         fields.field("rule", assumed_rule).finish()
     }
 }

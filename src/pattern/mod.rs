@@ -242,7 +242,21 @@ impl Pattern {
 
     /// `columns` × `rows` copies, `dx` and `dy` apart.
     pub fn tile(&self, columns: u64, rows: u64, dx: i64, dy: i64) -> Result<Self> {
-        Ok(self.with_tree(self.planes.repeat(columns, (dx, 0))?.repeat(rows, (0, dy))?))
+        let tiled = |cells: &Planes| cells.repeat(columns, (dx, 0))?.repeat(rows, (0, dy));
+        let mut cells = tiled(&self.planes)?;
+        if self.tree != *self.planes.occupied() {
+            // One copy's marks must not cover another's live cells.
+            cells = cells.overlay(&tiled(&self.planes.within(&self.tree)?)?)?;
+        }
+        Ok(self.with_tree(cells))
+    }
+
+    /// The rule that holds once it has been added to cells under `own`. That is its own if that only adds the
+    /// marks that it has: History to Life, or Super to History.
+    pub(crate) fn rule_when_added<'a>(&'a self, own: &'a Rule) -> &'a Rule {
+        let adds_marks =
+            |rule: &&Rule| rule.states() > own.states() && rule.without_marks() == own.without_marks();
+        self.rule().filter(|_| !self.planes.is_binary()).filter(adds_marks).unwrap_or(own)
     }
 
     pub(crate) fn combine(&self, how: Combine, other: &Self) -> Result<Self> {
@@ -250,27 +264,29 @@ impl Pattern {
         if self.planes.is_binary() && other.planes.is_binary() {
             return Ok(ruler.with_tree(self.tree.combine(how, &other.tree)?));
         }
-        let added = || ruler.rule().map_or(Ok(other.planes.clone()), |rule| other.checked_planes_under(rule));
-        Ok(ruler.with_tree(match how {
-            Combine::Union => self.planes.overlay(&added()?)?,
-            Combine::Difference => self.planes.without(&other.tree)?,
-            Combine::Intersection => self.planes.within(&self.tree.combine(how, &other.tree)?)?,
-            Combine::Xor => self.planes.overlay(&added()?)?.within(&self.tree.combine(how, &other.tree)?)?,
-        }))
+        let (rule, cells) = match (ruler.rule(), how) {
+            (None, _) => return Ok(ruler.with_tree(self.planes.combine(how, &other.planes, false)?)),
+            (Some(own), Combine::Difference | Combine::Intersection) => (own, other.planes_under(own)),
+            (Some(own), _) => {
+                let rule = other.rule_when_added(own);
+                (rule, other.checked_planes_under(rule)?)
+            }
+        };
+        Ok(ruler.with_rule(rule.clone()).with_tree(self.planes.combine(how, &cells, rule.has_marks())?))
     }
 
-    /// The cells of both; where both have one, `other`'s state wins. The rule is this pattern's, or else
-    /// the other's.
+    /// The cells of both; where both have one, `other`'s state wins, unless it is a mark on a live cell. The rule is
+    /// this pattern's, or else the other's, and gains marks if the other has some.
     pub fn union(&self, other: &Self) -> Result<Self> {
         self.combine(Combine::Union, other)
     }
 
-    /// The cells alive here and not in `other`.
+    /// The cells alive here and not in `other`. Its marks rub out marks.
     pub fn difference(&self, other: &Self) -> Result<Self> {
         self.combine(Combine::Difference, other)
     }
 
-    /// The cells alive in both.
+    /// The cells alive in both, and the marks where both have one.
     pub fn intersection(&self, other: &Self) -> Result<Self> {
         self.combine(Combine::Intersection, other)
     }

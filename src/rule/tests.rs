@@ -90,7 +90,7 @@ fn bare_library() -> Library {
 }
 
 #[test]
-fn marks_are_flattened_unless_the_library_keeps_them() {
+fn marks_are_kept_unless_the_library_flattens_them() {
     for (text, keeps_marks, spelling, states) in [
         ("LifeHistory", false, "B3/S23", States::Flattened),
         ("LeapLifeSuper", false, "B2n3/S23-q", States::Flattened),
@@ -98,7 +98,8 @@ fn marks_are_flattened_unless_the_library_keeps_them() {
         ("HighLifeInvestigator", false, "B36/S23Investigator", States::AsWritten),
         ("jvn29", false, "JvN29", States::AsWritten),
     ] {
-        let line = RuleLine::parse_in(text, &Library { keeps_marks, ..bare_library() }).unwrap();
+        let line =
+            RuleLine::parse_in(text, &Library { flattens_marks: !keeps_marks, ..bare_library() }).unwrap();
         assert_eq!((RuleLine::spell(&line.rule, Grid::plane()).as_str(), line.states), (spelling, states));
         assert_eq!(line.rule.table_text().unwrap(), None);
     }
@@ -121,7 +122,7 @@ fn the_built_in_automata_follow_their_definitions() {
 /// The sums were taken when every case agreed with Golly 5.
 #[test]
 fn whole_built_in_rules_are_unchanged() {
-    let library = Library { keeps_marks: true, ..bare_library() };
+    let library = bare_library();
     let sum = |name| match RuleLine::parse_in(name, &library).unwrap().rule.kind() {
         Kind::Diagram(diagram) => diagram.checksum(),
         _ => unreachable!(),

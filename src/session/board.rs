@@ -137,7 +137,7 @@ impl Session {
     pub fn scatter(&mut self, count: u64, area: Option<Rect>) -> Result<()> {
         let cells =
             self.random.pick(count, area.unwrap_or(home_area(self.world.grid())), self.world.tree())?;
-        self.edit(|board| board.overlay(&cells.into()))
+        self.edit(|board| board.paste(&Pattern::new(cells, About::default())))
     }
 
     /// Replaces an area, by default the whole of a finite grid, with a soup.
@@ -216,13 +216,6 @@ fn with_pattern(mut board: Board, pattern: &Pattern, centred: bool) -> Result<Bo
         let rule = pattern.rule().unwrap_or(board.rule()).clone();
         board.set_grid(pattern.about.grid.filter(|_| centred).or(too_large).unwrap_or(board.grid()))?;
         board.set_rule(rule);
-    }
-    // Marks can join a board whose rule they annotate, and Super has all the marks of History.
-    let own = board.rule();
-    let adds_marks =
-        |rule: &&Rule| rule.states() > own.states() && rule.without_marks() == own.without_marks();
-    if let Some(rule) = pattern.rule().filter(adds_marks) {
-        board.set_rule(rule.clone());
     }
     let has_own_place = !centred || pattern.about.grid == Some(board.grid());
     if has_own_place { board.paste(pattern) } else { board.place(pattern) }?;

@@ -164,6 +164,24 @@ impl Planes {
         Ok(Self::from_parts(occupied, (0..count).map(plane).collect::<Result<_>>()?))
     }
 
+    /// Combines cells with states. Where both have a cell, `other`'s state wins a union, and this one's an
+    /// intersection. With `has_marks` the even states are marks, which take no live cell's place.
+    pub fn combine(&self, how: Combine, other: &Self, has_marks: bool) -> Result<Self> {
+        let compare_live = |how| match has_marks {
+            true => self.bits()[0].combine(how, &other.bits()[0]),
+            false => Ok(Tree::default()),
+        };
+        match how {
+            Combine::Union => self.overlay(&other.without(&compare_live(Combine::Difference)?)?),
+            Combine::Difference => self.without(&other.occupied.combine(how, &compare_live(how)?)?),
+            Combine::Intersection => self.within(&other.occupied)?.without(&compare_live(Combine::Xor)?),
+            Combine::Xor => {
+                let only = |one: &Self, two| one.combine(Combine::Difference, two, has_marks);
+                only(self, other)?.overlay(&only(other, self)?)
+            }
+        }
+    }
+
     /// `count` copies, each moved by `step` from the one before and laid over it, made by doubling.
     pub fn repeat(&self, count: u64, step: Cell) -> Result<Self> {
         if count <= 1 {

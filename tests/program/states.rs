@@ -144,28 +144,15 @@ fn larger_than_life_is_refused_a_twisted_grid_at_once() {
 }
 
 #[test]
-fn programs_see_marks_only_if_they_ask() {
+fn programs_see_marks_unless_they_decline() {
     let home = Home::new();
     home.write("a.rle", MARKED);
     let code = r#"load("a.rle"); step(4); `${rule()} ${population()} ${state(4, 0)}`"#;
-    assert_eq!(home.run(&["eval", code]).ok(), "B3/S23 5 0");
-    assert_eq!(home.run(&["eval", code, "--keep-marks"]).ok(), "LifeHistory 5 4");
-    assert_eq!(home.pipe(&[], &format!("{MARKED}rule()\n")).ok(), "B3/S23");
-}
-
-#[cfg(unix)]
-#[test]
-fn a_person_is_told_when_step_saves_without_marks() {
-    use crate::terminal::Terminal;
-    let home = Home::new();
-    home.write("a.rle", MARKED);
-    let step = ["step", "a.rle", "-n", "1", "-o", "b.rle", "--keep-marks"];
-    Terminal::start(&home, &step[..6]).shows("--keep-marks keeps them").exits(0);
-    Terminal::start(&home, &step).shows("LifeHistory").hides("warning").exits(0);
-    assert_eq!(home.run(&step[..6]).err, "");
-    for cannot_keep in [&["-o", "b.cells"][..], &["-o", "b.rle", "--rule", "Life"]] {
-        Terminal::start(&home, &[&step[..4], cannot_keep].concat()).shows("B3/S23").hides("warning").exits(0);
-    }
+    assert_eq!(home.run(&["eval", code]).ok(), "LifeHistory 5 4");
+    assert_eq!(home.run(&["eval", "--keep-marks", code]).ok(), "LifeHistory 5 4");
+    assert_eq!(home.run(&["eval", code, "--keep-marks=false"]).ok(), "B3/S23 5 0");
+    assert_eq!(home.run(&["eval", &format!("keep_marks(false); {code}")]).ok(), "B3/S23 5 0");
+    assert_eq!(home.pipe(&[], &format!("{MARKED}rule()\n")).ok(), "LifeHistory");
 }
 
 #[cfg(unix)]
@@ -257,14 +244,4 @@ fn a_state_that_is_compared_with_a_name_is_warned_of() {
     assert!(warning(r#"switch c.state { "well" => 1, _ => c.n }"#).contains("compare it with 0"));
     assert_eq!(warning(r#"if c.state == 1 { "well" } else { c.count("ill") > 0 }"#), "");
     assert_eq!(warning(r#"{ let m = #{state: "ill"}; m.state == "ill" && c.n == 1 }"#), "");
-}
-
-#[test]
-fn a_board_with_marks_reads_marks() {
-    let home = Home::new();
-    home.write("a.rle", MARKED);
-    let code = r#"keep_marks(true); load("a.rle"); keep_marks(false);
-        set_rule("LifeHistory"); load("a.rle"); let kept = population(4);
-        set_rule("Life"); load("a.rle"); [kept, states()]"#;
-    assert_eq!(home.run(&["eval", code]).ok(), "[1, 2]");
 }

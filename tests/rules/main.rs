@@ -8,7 +8,7 @@ mod von_neumann;
 use lifebox::{Board, Pattern, ReadOptions, Rule};
 
 fn rule(text: &str) -> Rule {
-    ReadOptions::new().with_marks(true).rule(text).unwrap()
+    ReadOptions::new().rule(text).unwrap()
 }
 
 /// Steps a drawing with one of `symbols` for each state, spaces between its rows and nothing beyond its edges.

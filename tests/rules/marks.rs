@@ -27,7 +27,7 @@ fn rules_have_gollys_names_and_their_own_looks() {
 
 #[test]
 fn a_flashing_background_is_refused() {
-    let message = ReadOptions::new().with_marks(true).rule("B02/S3HHistory").unwrap_err().to_string();
+    let message = ReadOptions::new().rule("B02/S3HHistory").unwrap_err().to_string();
     assert!(message.contains("B02/S3H") && message.contains("S6"), "{message}");
 }
 

@@ -46,7 +46,6 @@ fn a_glider_in_every_disguise() {
         "Glider: x = 3, y = 3, rule = Conway's Life bo$2bo$3o!".into(),
         ".o.\n..o\nooo\n!\n".into(),
         "The glider\nbo$2bo$3o".into(),
-        "x = 3, y = 3, rule = LifeHistory\n.A$BDC$3E!".into(),
         "!Name: Glider\n.O\n..O\nOOO".into(),
         "```\n  .o.\n  ..o\n  ooo\n```\nthanks".into(),
         "#Life 1.05\n#D a glider\n#N\n#P 1 0\n*\n.*\n#P 0 2\n***".into(),
@@ -104,7 +103,8 @@ fn doubtful_text_is_refused_with_its_line() {
 
 #[test]
 fn losses_are_warned_of() {
-    assert_eq!(read("x = 2, y = 1, rule = LifeHistory\nAF!").unwrap().warnings().len(), 1);
+    let flat = ReadOptions::new().with_marks(false).read_from(&b"x = 2, y = 1, rule = LifeHistory\nAF!"[..]);
+    assert_eq!(flat.unwrap().warnings().len(), 1);
     assert_eq!(read(GLIDER.repeat(2)).unwrap().warnings().len(), 1);
     for doubtful in ["bo$o!\nbo$o!", "Rule: Seeds\nbo$o!"] {
         assert_eq!(read(doubtful).unwrap().warnings().len(), 1, "{doubtful}");

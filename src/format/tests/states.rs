@@ -53,14 +53,14 @@ fn letters_and_prefixes_are_states() {
 }
 
 #[test]
-fn marks_are_flattened_unless_they_are_asked_for() {
+fn marks_are_kept_unless_they_are_declined() {
     let post = "x = 4, y = 1, rule = LifeHistory\nABCD!";
-    let flat = read(post).unwrap();
+    let flat = ReadOptions::new().with_marks(false).read_from(post.as_bytes()).unwrap();
     assert_eq!(
         (flat.rule().unwrap().to_string(), &flat),
         ("B3/S23".into(), &states(&[(0, 0, 1), (2, 0, 1)]))
     );
-    let marked = ReadOptions::new().with_marks(true).read_from(post.as_bytes()).unwrap();
+    let marked = read(post).unwrap();
     assert_eq!((marked.cells().unwrap(), marked.state(3, 0)), (flat.cells().unwrap(), 4));
     assert_eq!(marked.to_rle().unwrap().trim_end(), post);
     assert_eq!(marked.with_rule(Rule::life()), flat);
@@ -77,6 +77,18 @@ fn a_table_travels_with_its_cells() {
         }
     }
     assert!(refusal(format!("{NEEDS_TABLE}\n{TABLE}0,q,0,0,0,1\n")).contains("line 10"));
+}
+
+#[test]
+fn a_rule_file_is_found_in_capitals_and_named_if_it_has_no_table() {
+    let (folder, colours) = (tempfile::tempdir().unwrap(), "@RULE Turn\n@COLORS\n1 0 160 0\n");
+    let read_beside = |table: &str| {
+        std::fs::write(folder.path().join("Turn.RULE"), table).unwrap();
+        ReadOptions::new().with_rule_folder(folder.path()).read_from(NEEDS_TABLE.as_bytes())
+    };
+    assert_eq!(read_beside(TABLE).unwrap().evolve(1).unwrap().population(), 5);
+    assert!(read_beside(colours).unwrap_err().to_string().ends_with("Turn.RULE has no @TABLE or @TREE"));
+    assert!(refusal(format!("{NEEDS_TABLE}{colours}")).contains("has no @TABLE"));
 }
 
 #[test]
@@ -155,7 +167,7 @@ fn mcells_historical_life_is_life_history() {
     let table = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
     for (more, cells) in [("", "ABCDEF3A!"), (",0,4,4", "ABEDCFADA!")] {
         let text = format!("#MCell 4.00\n#GAME Rules table\n#RULE {table}{more}\n#L ABCDEFGHI");
-        let pattern = ReadOptions::new().with_marks(true).read_from(text.as_bytes()).unwrap();
+        let pattern = read(text).unwrap();
         assert_eq!(pattern.to_rle().unwrap(), format!("x = 9, y = 1, rule = LifeHistory\n{cells}\n"));
     }
 }

@@ -46,7 +46,7 @@ pub fn main() -> ! {
     console::exit(status)
 }
 
-fn dispatch(Cli { command, file, args, live, mut options }: Cli, budget: &crate::Budget) -> Result<i32> {
+fn dispatch(Cli { command, file, args, live, options }: Cli, budget: &crate::Budget) -> Result<i32> {
     let limited = |work: &dyn Fn() -> Result<()>| {
         let _deadline = Deadline::after(options.timeout);
         budget.run(work)
@@ -73,12 +73,7 @@ fn dispatch(Cli { command, file, args, live, mut options }: Cli, budget: &crate:
         }
     };
     match command {
-        Command::Play { pattern, resume } => {
-            let setup = setup()?;
-            // What a person opens keeps its marks.
-            options.keep_marks = true;
-            run::play(pattern.as_deref(), resume, &options, &setup)
-        }
+        Command::Play { pattern, resume } => run::play(pattern.as_deref(), resume, &options, &setup()?),
         Command::Run(script) if script.watch => watch::watch(&script, &options, &setup()?),
         Command::Run(script) => run::script(&script, &options, &setup()?),
         Command::Eval { code, args, live, json } => run::eval(&code, &args, live, json, &options, &setup()?),

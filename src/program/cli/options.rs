@@ -28,9 +28,10 @@ pub(super) struct Options {
     /// Look for rule tables in this folder too
     #[arg(long, global = true, value_name = "DIR", help_heading = "Board", value_parser = folder)]
     rules: Vec<PathBuf>,
-    /// Keep the marks of LifeHistory and LifeSuper, as the game does
-    #[arg(long, global = true, help_heading = "Board")]
-    pub keep_marks: bool,
+    /// With =false, LifeHistory and LifeSuper patterns are read as two states, without their marks
+    #[arg(long, global = true, value_name = "BOOL", help_heading = "Board", hide_possible_values = true)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    keep_marks: Option<bool>,
     /// The grid: plane, 80x49 (a torus), P30,20, K40*,20, ...; it overrides a file's
     #[arg(long, global = true, value_name = "TEXT", help_heading = "Board")]
     grid: Option<String>,
@@ -173,7 +174,10 @@ impl Options {
     }
 
     fn read_options(&self) -> ReadOptions {
-        self.rules.iter().fold(ReadOptions::new().with_marks(self.keep_marks), ReadOptions::with_rule_folder)
+        self.rules.iter().fold(
+            ReadOptions::new().with_marks(self.keep_marks != Some(false)),
+            ReadOptions::with_rule_folder,
+        )
     }
 
     pub fn world(&self) -> Result<(Option<Rule>, Option<Grid>)> {

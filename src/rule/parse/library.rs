@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::error::{Error, ErrorKind, Result};
 use crate::rule::{Rule, file};
 
-const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
+const EXTENSIONS: [&str; 6] = ["rule", "table", "tree", "RULE", "TABLE", "TREE"];
 
 /// How much of a folder is listed to guess at a misspelt name.
 const MAX_LISTED: usize = 5000;
@@ -22,8 +22,8 @@ pub(crate) struct Library {
     pub folders: Vec<PathBuf>,
     /// Leaves out the user's data folder and Golly's, so that nothing depends on the machine.
     pub skips_installed: bool,
-    /// Otherwise a History or Super rule stands for the two-state rule that it annotates.
-    pub keeps_marks: bool,
+    /// A History or Super rule stands for the two-state rule that it annotates.
+    pub flattens_marks: bool,
 }
 
 /// It is kept as text, so that a table which the pattern does not use costs nothing and cannot fail.
@@ -32,6 +32,13 @@ pub(crate) struct CarriedTable {
     file_name: Option<PathBuf>,
     text: Arc<str>,
     first_line: usize,
+}
+
+impl CarriedTable {
+    fn is_named(&self, name: &str) -> bool {
+        let stem = self.file_name.as_deref().and_then(Path::file_stem);
+        stem.is_some_and(|stem| stem == name) || file::name_in(&self.text) == Some(name)
+    }
 }
 
 impl Library {
@@ -45,16 +52,22 @@ impl Library {
     }
 
     pub(crate) fn carried_table(&self, name: &str) -> Result<Option<Rule>> {
-        let is_wanted = |table: &&CarriedTable| {
-            let stem = table.file_name.as_deref().and_then(Path::file_stem);
-            (stem.is_some_and(|stem| stem == name) || file::name_in(&table.text) == Some(name))
-                && !file::lacks_transitions(&table.text)
-        };
+        let is_wanted = |table: &&CarriedTable| table.is_named(name) && !file::lacks_transitions(&table.text);
         let Some(table) = self.carried.iter().find(is_wanted) else { return Ok(None) };
         file::parse(name, &table.text, table.first_line).map(Some).map_err(|error| match &table.file_name {
             Some(path) => error.at(crate::text::one_line(&path.to_string_lossy())),
             None => error,
         })
+    }
+
+    /// Once no table of this name has been found, what there is of that name instead: a file of colours or the like.
+    pub(crate) fn file_without_table(&self, name: &str, folders: &[PathBuf]) -> Option<String> {
+        if self.carried.iter().any(|table| table.is_named(name)) {
+            return Some("the @RULE that comes with the pattern".into());
+        }
+        let paths = |folder: &PathBuf| EXTENSIONS.map(|extension| folder.join(format!("{name}.{extension}")));
+        let found = folders.iter().flat_map(paths).find(|path| is_plain_name(name) && path.is_file());
+        found.map(|path| path.display().to_string())
     }
 
     /// The folders whose tables come before the built-in rules.

@@ -48,8 +48,7 @@ impl RuleLine {
 }
 
 /// Reads any spelling, such as `B3/S23` or `345/2/4`, or a built-in name, such as `WireWorld`. It opens
-/// no file: see [`Rule::read`] for tables. `LifeHistory` and its like lose their marks, unless they are read with
-/// [`ReadOptions::with_marks`](crate::ReadOptions::with_marks).
+/// no file: see [`Rule::read`] for tables.
 impl FromStr for Rule {
     type Err = Error;
 
@@ -83,7 +82,7 @@ pub(crate) fn is_spelt_out(text: &str) -> bool {
 }
 
 fn find(name: &str, library: &Library) -> Result<Found> {
-    let keeps_marks = library.keeps_marks;
+    let keeps_marks = !library.flattens_marks;
     let mistake = match spelt_out(name, keeps_marks) {
         Some(Err(error)) if !error.is_stop() => Some(error),
         Some(found) => return found,
@@ -104,8 +103,13 @@ fn find(name: &str, library: &Library) -> Result<Found> {
     if let Some(table) = library::table_in(&golly_folders, name)? {
         return found(table);
     }
-    built_in(name, names::folded, keeps_marks)
-        .unwrap_or_else(|| Err(not_found(name, mistake, &[own_folders, golly_folders].concat())))
+    let folders = [own_folders, golly_folders].concat();
+    built_in(name, names::folded, keeps_marks).unwrap_or_else(|| {
+        match library.file_without_table(name, &folders) {
+            Some(file) => Err(unusable(name, &format!("{} has no @TABLE or @TREE", one_line(&file)))),
+            None => Err(not_found(name, mistake, &folders)),
+        }
+    })
 }
 
 fn spelt_out(text: &str, keeps_marks: bool) -> Option<Result<Found>> {

@@ -188,8 +188,8 @@ pub(super) const WORLD: &[Function] = &[
     },
     Function {
         forms: &["keep_marks(keep)"],
-        about: "Whether History and Super patterns and rules that are read from now on keep their marks. Otherwise they have two states, unless the board has marks. With marks, a cell is alive when its state is odd.",
-        example: r#"keep_marks(true); set_rule("LifeHistory"); place("glider"); step(8); print(population(2))"#,
+        about: "Whether History and Super patterns and rules that are read from now on keep their marks. They do unless this is given `false`, and then have two states. With marks, a cell is alive when its state is odd.",
+        example: r#"keep_marks(false); set_rule("LifeHistory"); assert_eq(states(), 2)"#,
         run: |call| {
             let keeps_marks = call.flag("keep")?;
             call.world.read_options.replace_with(|options| options.clone().with_marks(keeps_marks));

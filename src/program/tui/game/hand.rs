@@ -30,7 +30,7 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
             Held::new(copied)?
         }
         PickUp::Text(text) => {
-            let pattern = catalog::parse(&text, &host.world.options_for_cells().with_marks(true))?;
+            let pattern = catalog::parse(&text, &host.world.options_for_cells())?;
             let held = Held { is_pasted: true, ..Held::new(pattern.clone())? };
             let warnings: String =
                 pattern.warnings().iter().map(|warning| format!("\nwarning: {warning}")).collect();

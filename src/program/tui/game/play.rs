@@ -167,7 +167,7 @@ impl Game<'_> {
         if path.exists() && !path.is_file() {
             bail!("this is not an ordinary file");
         }
-        self.runtime.host.world.read_options.borrow().clone().with_marks(true).read(path)
+        self.runtime.host.world.read_options.borrow().clone().read(path)
     }
 
     fn preview(&self, path: PathBuf) {
@@ -259,8 +259,7 @@ impl Game<'_> {
                 );
             }
             Command::SetRule(text) => {
-                let (rule, grid) =
-                    host.world.rule_named(&text, &host.world.options_for_cells().with_marks(true), open)?;
+                let (rule, grid) = host.world.rule_named(&text, &host.world.options_for_cells(), open)?;
                 session().set_rule(rule, grid)?;
             }
             Command::SetGrid(text) => session().move_to_grid(text.parse()?)?,
