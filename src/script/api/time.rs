@@ -80,7 +80,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "Makes what is random repeatable, a rule's chances too. A seed gives the same numbers on every machine and in every release. Without n it gives the seed, also if none was chosen, so that `--seed` can repeat the run.",
         example: "seed(7); fill(0.5)",
         run: |call| match call.optional("n", Call::int)? {
-            Some(seed) => Ok(call.world.session().seed(seed).into()),
+            Some(seed) => {
+                call.world.session().seed(seed);
+                Ok(Dynamic::UNIT)
+            }
             None => Ok(call.world.session().random.seed().into()),
         },
     },
