@@ -1,6 +1,6 @@
 //! What keys and scripts do to a session's board, each as one action that can be undone.
 
-use super::timeline::Replayable;
+use super::Replayable;
 use super::{Random, Session};
 use crate::board::Board;
 use crate::error::{Result, bail};

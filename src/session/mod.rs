@@ -9,7 +9,8 @@ mod timeline;
 use std::collections::VecDeque;
 
 pub(crate) use self::random::Random;
-use self::timeline::{Moment, Replayable};
+use self::timeline::Moment;
+pub(crate) use self::timeline::Replayable;
 use crate::board::Board;
 use crate::budget;
 use crate::error::{Result, bail};
@@ -45,7 +46,7 @@ pub(crate) struct Session<W: Replayable = Board> {
 }
 
 impl<W: Replayable> Session<W> {
-    fn starting_with(world: W, random: Random) -> Self {
+    pub fn starting_with(world: W, random: Random) -> Self {
         let (now, grouping) = (Moment::start(&world), Grouping::Off);
         let (undo, undo_bytes, redo, revision) = Default::default();
         Self { world, now, undo, undo_bytes, redo, grouping, revision, random, has_used_chances: false }

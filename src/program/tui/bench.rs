@@ -7,26 +7,28 @@ use ratatui::layout::Size;
 use ratatui::{Terminal, TerminalOptions, Viewport};
 
 use super::draw;
-use super::link::{Cue, Link};
+use super::link::Cue;
 use super::screen::Screen;
 use super::terminal::{Device, Protocol};
 use super::theme::{Look, Theme};
-use crate::budget::Budget;
 use crate::pattern::Pattern;
 
 const LOOK: Look = Look { theme: Theme::Default, colour: true, true_colour: true, unicode: true };
 
-fn display(size: Size) -> io::Result<Terminal<CrosstermBackend<Vec<u8>>>> {
+fn open(size: Size) -> io::Result<(Screen, Terminal<CrosstermBackend<Vec<u8>>>)> {
     let options = TerminalOptions { viewport: Viewport::Fixed(size.into()) };
-    Terminal::with_options(CrosstermBackend::new(Vec::new()), options)
+    Ok((
+        Screen::new(Default::default(), LOOK),
+        Terminal::with_options(CrosstermBackend::new(Vec::new()), options)?,
+    ))
 }
 
 /// Draws frames of a pattern at 200×60 into memory, zooming in and out, and returns their bytes.
 pub fn draw_frames(pattern: &Pattern, count: u32) -> io::Result<usize> {
-    let (link, size) = (Link::new(Budget::new()), Size::new(200, 60));
-    link.show_board(pattern.clone());
-    link.cue(Cue::Home);
-    let (mut screen, mut display) = (Screen::new(&link, LOOK), display(size)?);
+    let size = Size::new(200, 60);
+    let (mut screen, mut display) = open(size)?;
+    screen.link.show_board(pattern.clone());
+    screen.link.cue(Cue::Home);
     screen.catch_up(size);
     for frame in 0..count {
         let cursor = screen.camera.cursor.clone();
@@ -39,13 +41,13 @@ pub fn draw_frames(pattern: &Pattern, count: u32) -> io::Result<usize> {
 /// Draws a frame of each two-state pattern in 1600×900 pixels, as sixel or for kitty, and returns their bytes.
 pub fn draw_pictures(patterns: &[Pattern], pixels_per_cell: f64, as_sixel: bool) -> io::Result<usize> {
     // Two rows are text.
-    let (link, size, character) = (Link::new(Budget::new()), Size::new(160, 47), [10, 20]);
-    let (mut screen, mut display) = (Screen::new(&link, LOOK), display(size)?);
+    let (size, character) = (Size::new(160, 47), [10, 20]);
+    let (mut screen, mut display) = open(size)?;
     let protocol = if as_sixel { Protocol::Sixel { colours: 256 } } else { Protocol::Kitty };
     screen.device = Some(Device { protocol, character, background: None, has_pixel_mouse: false });
-    link.cue(Cue::Zoom(pixels_per_cell));
+    screen.link.cue(Cue::Zoom(pixels_per_cell));
     for pattern in patterns {
-        link.show_board(pattern.clone());
+        screen.link.show_board(pattern.clone());
         screen.catch_up(size);
         display.draw(|frame| draw::screen(&mut screen, frame))?;
         screen.pictures.write(size.into(), display.backend_mut().writer_mut())?;

@@ -1,6 +1,7 @@
 //! The loop of the terminal's thread, which reads keys and sends frames.
 
 use std::io;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossterm::clipboard::CopyToClipboard;
@@ -18,7 +19,7 @@ use super::theme::{Look, Theme};
 const BUSY_POLL: Duration = Duration::from_millis(4);
 const IDLE_POLL: Duration = Duration::from_millis(100);
 
-pub(super) fn run(link: &Link, theme: Theme, max_memory: usize) {
+pub(super) fn run(link: &Arc<Link>, theme: Theme, max_memory: usize) {
     /// Without a screen, nothing else could end the game.
     struct InterruptOnExit<'a>(&'a Link);
     impl Drop for InterruptOnExit<'_> {
@@ -29,12 +30,12 @@ pub(super) fn run(link: &Link, theme: Theme, max_memory: usize) {
         }
     }
     let _guard = InterruptOnExit(link);
-    let mut screen = Screen::new(link, Look::new(theme));
+    let mut screen = Screen::new(link.clone(), Look::new(theme));
     screen.pictures.max_memory = Some(max_memory);
     serve(&mut screen, Keys::new(max_memory / 8)).ok();
 }
 
-fn serve(screen: &mut Screen<'_>, mut keys: Keys) -> io::Result<()> {
+fn serve(screen: &mut Screen, mut keys: Keys) -> io::Result<()> {
     let open = || Terminal::new(CrosstermBackend::new(Frames::default()));
     let (mut display, mut asked_at) = (open()?, None);
     let (mut is_stale, mut drawn, mut was_waiting) = (true, Instant::now() - FRAME, false);

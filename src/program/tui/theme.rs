@@ -23,7 +23,7 @@ pub(crate) enum Theme {
 }
 
 /// A theme, and what the terminal can show of it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Look {
     pub theme: Theme,
     pub colour: bool,

@@ -14,21 +14,8 @@ use crate::script::internals::Handler;
 use crate::script::values;
 use crate::text::excerpt;
 
-const NAMED_KEYS: [&str; 13] = [
-    "left",
-    "right",
-    "up",
-    "down",
-    "space",
-    "enter",
-    "tab",
-    "backspace",
-    "delete",
-    "home",
-    "end",
-    "pageup",
-    "pagedown",
-];
+const NAMED_KEYS: &str =
+    "left, right, up, down, space, enter, tab, backspace, delete, home, end, pageup, pagedown";
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -98,9 +85,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["fit()", "fit(p)"],
         about: "Moves and zooms the view to show every live cell. Given a pattern, it shows the place where that stands, and no longer follows the cells.",
         example: "fit(); fit(rect(0, 0, 30, 14))",
-        run: |call| match call.optional("p", Call::pattern)?.and_then(|pattern| pattern.bounds()) {
-            Some(bounds) => tell(call, |viewer| viewer.frame(call.host, bounds)),
-            None => tell(call, |viewer| viewer.fit(call.host)),
+        run: |call| {
+            let place = call.optional("p", Call::pattern)?.and_then(|pattern| pattern.bounds());
+            tell(call, |viewer| viewer.fit(call.host, place))
         },
     },
     Function {
@@ -187,11 +174,10 @@ fn key_name(key: ImmutableString) -> Result<String> {
     match key.as_str() {
         " " => Ok("space".into()),
         _ if key.chars().count() == 1 && !key.contains(char::is_control) => Ok(key.into()),
-        _ if NAMED_KEYS.contains(&key.to_lowercase().as_str()) => Ok(key.to_lowercase()),
+        _ if NAMED_KEYS.split(", ").any(|name| key.eq_ignore_ascii_case(name)) => Ok(key.to_lowercase()),
         _ => bail!(
-            "\"{}\" is not a key that a script can take: give one character, or {}",
-            excerpt(&key),
-            NAMED_KEYS.join(", ")
+            "\"{}\" is not a key that a script can take: give one character, or {NAMED_KEYS}",
+            excerpt(&key)
         ),
     }
 }

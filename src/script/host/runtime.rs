@@ -35,9 +35,8 @@ pub(crate) trait Viewer {
     fn say(&self, caption: &str);
     fn set_speed(&self, generations_per_second: f64);
     fn look(&self, x: Int, y: Int);
-    fn fit(&self, host: &Host);
-    /// Shows all of a place, and holds the view there.
-    fn frame(&self, host: &Host, bounds: Bounds);
+    /// Shows all the cells, or else all of a place, where it holds the view.
+    fn fit(&self, host: &Host, place: Option<Bounds>);
     /// Leaves only the board and its caption, until a key stops the script.
     fn fill_screen(&self);
     /// The terminal's columns and rows, while the view is open.

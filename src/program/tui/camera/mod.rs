@@ -29,12 +29,14 @@ pub(super) struct Camera {
     size: [usize; 2],
 }
 
-impl Camera {
-    pub fn new(medium: Medium) -> Self {
-        let ((cursor, centre), zoom) = (Default::default(), Zoom { medium, level: 0 });
+impl Default for Camera {
+    fn default() -> Self {
+        let (cursor, centre, zoom) = Default::default();
         Self { cursor, centre, is_following: false, grid: Grid::plane(), zoom, size: [1, 1] }
     }
+}
 
+impl Camera {
     pub fn density(&self) -> Density {
         self.zoom.density()
     }
@@ -387,8 +389,7 @@ mod tests {
             [Medium::Text(&[Density::Wide, Density::Half, Density::Braille]), pixels(false), pixels(true)]
         {
             for size in [[80, 22], [200, 58], [31, 7], [2, 1]] {
-                let mut camera = Camera::new(medium);
-                camera.grid = Grid::default();
+                let mut camera = Camera { grid: Grid::default(), ..Camera::default() };
                 camera.resize(size, medium);
                 camera.home(None);
                 assert_eq!(camera.cursor_cell(), Some((39, 24)));

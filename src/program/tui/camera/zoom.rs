@@ -20,7 +20,13 @@ pub(crate) enum Medium {
     Pixels { character: [usize; 2], is_hexagonal: bool },
 }
 
-#[derive(Clone, Copy)]
+impl Default for Medium {
+    fn default() -> Self {
+        Self::Text(&[Density::Wide])
+    }
+}
+
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Zoom {
     pub medium: Medium,
     /// Each one beyond `last_whole` halves the scale.

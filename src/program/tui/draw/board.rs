@@ -19,8 +19,8 @@ use crate::tree::Window;
 /// The columns and rows of glyphs that a rectangle of cells touches.
 type Glyphs = [RangeInclusive<i64>; 2];
 
-struct Painter<'a, 'b> {
-    screen: &'a Screen<'b>,
+struct Painter<'a> {
+    screen: &'a Screen,
     density: Density,
     /// The board's cells and those in hand together, and those in hand alone.
     cells: Bitmap,
@@ -31,7 +31,7 @@ struct Painter<'a, 'b> {
     cursor: [i64; 2],
 }
 
-pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
+pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     let window = screen.camera.window();
     let (mut states, palette) = (sample(screen, &window), &*screen.scene.snapshot.palette);
     let density = screen.camera.density();
@@ -71,7 +71,7 @@ pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
 }
 
 /// The ink of each of a window's dots, whose ages are noted if the theme shows them.
-pub(super) fn sample(screen: &mut Screen<'_>, window: &Window) -> Vec<u8> {
+pub(super) fn sample(screen: &mut Screen, window: &Window) -> Vec<u8> {
     let snapshot = &screen.scene.snapshot;
     let inks = snapshot.cells.inks(window);
     if screen.look.theme == Theme::Age {
@@ -93,13 +93,13 @@ fn hide_marks_beside_cells(states: &mut [u8], width: usize, (across, down): (usi
 }
 
 /// The cursor's dot, unless the player is only watching.
-pub(super) fn cursor(screen: &Screen<'_>) -> Option<[i64; 2]> {
+pub(super) fn cursor(screen: &Screen) -> Option<[i64; 2]> {
     let is_watching = screen.mode() == Mode::Script && screen.scene.script_keys.is_empty();
     (!is_watching).then(|| screen.camera.pixel_of(&screen.camera.cursor))
 }
 
 /// The pattern in hand, where it would land.
-pub(super) fn preview(screen: &Screen<'_>, window: &Window) -> Bitmap {
+pub(super) fn preview(screen: &Screen, window: &Window) -> Bitmap {
     let (Hand::Pattern, Some(held)) = (&screen.hand, &screen.held) else { return Bitmap::default() };
     let [x, y] = held.corner(&screen.camera.cursor);
     let [x, y] = [&x - &held.bounds.x, &y - &held.bounds.y].map(|shift| Int(shift.0 >> window.zoom));
@@ -110,7 +110,7 @@ pub(super) fn preview(screen: &Screen<'_>, window: &Window) -> Bitmap {
     })
 }
 
-impl Painter<'_, '_> {
+impl Painter<'_> {
     fn glyph_of(&self, pixel: [i64; 2]) -> [i64; 2] {
         let (across, down) = self.density.pixels();
         [pixel[0].div_euclid(across as i64), pixel[1].div_euclid(down as i64)]

@@ -29,8 +29,8 @@ struct Side {
     is_far: bool,
 }
 
-struct Guides<'a, 'b> {
-    screen: &'a Screen<'b>,
+struct Guides<'a> {
+    screen: &'a Screen,
     area: Rect,
     buffer: &'a mut Buffer,
     /// The first cell in view, and the first beyond it.
@@ -39,7 +39,7 @@ struct Guides<'a, 'b> {
     cursor: Option<[u16; 2]>,
 }
 
-pub(super) fn draw(screen: &Screen<'_>, area: Rect, buffer: &mut Buffer) {
+pub(super) fn draw(screen: &Screen, area: Rect, buffer: &mut Buffer) {
     if screen.look.theme == Theme::Classic || screen.scene.is_fullscreen || area.width < 20 || area.height < 5
     {
         return;
@@ -69,7 +69,7 @@ pub(super) fn draw(screen: &Screen<'_>, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-impl Guides<'_, '_> {
+impl Guides<'_> {
     fn length(&self, axis: usize) -> u16 {
         [self.area.width, self.area.height][axis]
     }

@@ -17,7 +17,7 @@ use super::link::Activity;
 use super::screen::{Areas, Panel, Screen};
 use crate::text::{one_line, shorten};
 
-pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
+pub(super) fn screen(screen: &mut Screen, frame: &mut Frame<'_>) {
     let areas = screen.layout(frame.area());
     match screen.pictures.device().zip(screen.camera.dot_layout()) {
         Some((device, dot_layout)) => {
@@ -32,7 +32,7 @@ pub(super) fn screen(screen: &mut Screen<'_>, frame: &mut Frame<'_>) {
 }
 
 /// Everything under the board and over it.
-fn words(screen: &Screen<'_>, areas: &Areas, frame: &mut Frame<'_>) {
+fn words(screen: &Screen, areas: &Areas, frame: &mut Frame<'_>) {
     let look = screen.look;
     guides::draw(screen, areas.board, frame.buffer_mut());
     panels::pane(screen, frame);
@@ -86,7 +86,7 @@ fn words(screen: &Screen<'_>, areas: &Areas, frame: &mut Frame<'_>) {
 }
 
 /// Leaves out the least important facts when the line is short.
-fn status(screen: &Screen<'_>, width: usize) -> Line<'static> {
+fn status(screen: &Screen, width: usize) -> Line<'static> {
     let (scene, look, camera) = (&screen.scene, screen.look, &screen.camera);
     let mut line = Line::from(vec![
         "Generation ".into(),
@@ -117,7 +117,7 @@ fn status(screen: &Screen<'_>, width: usize) -> Line<'static> {
     line
 }
 
-fn usual_hints(screen: &Screen<'_>) -> Vec<(&'static str, &'static str)> {
+fn usual_hints(screen: &Screen) -> Vec<(&'static str, &'static str)> {
     let mode = screen.mode();
     let is_taken = |key: &str| {
         matches!(mode, Mode::Board | Mode::Script)
@@ -130,7 +130,7 @@ fn usual_hints(screen: &Screen<'_>) -> Vec<(&'static str, &'static str)> {
 }
 
 /// The last two, which lead to help and out, stay when the line is short.
-fn hints<'a>(screen: &Screen<'_>, mut keys: Vec<(&'a str, &'a str)>, width: usize) -> Line<'a> {
+fn hints<'a>(screen: &Screen, mut keys: Vec<(&'a str, &'a str)>, width: usize) -> Line<'a> {
     while keys.len() > 2
         && keys.iter().map(|(key, word)| key.len() + word.len() + 3).sum::<usize>() > width + 2
     {
@@ -150,7 +150,6 @@ mod tests {
     use ratatui::style::Color;
 
     use super::*;
-    use crate::budget::Budget;
     use crate::program::tui::link::{Link, Snapshot};
     use crate::program::tui::terminal::{Device, Protocol};
     use crate::program::tui::theme::{Look, Theme};
@@ -159,13 +158,13 @@ mod tests {
 
     #[test]
     fn the_view_shows_shades_in_text_and_in_pixels() {
-        let (link, cells) = (Link::new(Budget::new()), Arc::new(Ramp(400)));
+        let (link, cells) = (Arc::<Link>::default(), Arc::new(Ramp(400)));
         link.show(|scene| {
             scene.snapshot = Snapshot { palette: cells.palette().into(), cells, ..Snapshot::default() }
         });
         let look = Look { theme: Theme::Default, colour: true, true_colour: true, unicode: true };
         let (mut view, mut display) =
-            (Screen::new(&link, look), Terminal::new(TestBackend::new(80, 24)).unwrap());
+            (Screen::new(link, look), Terminal::new(TestBackend::new(80, 24)).unwrap());
         view.catch_up((80, 24).into());
         let text = display.draw(|frame| screen(&mut view, frame)).unwrap().buffer.clone();
         let blocks = (0..80).map(|x| &text[(x, 8)]).filter(|cell| cell.symbol() == "█");

@@ -43,7 +43,7 @@ fn centred(area: Rect, width: u16, height: u16) -> Rect {
     area.centered(Constraint::Max(width), Constraint::Max(height))
 }
 
-pub(super) fn help(screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
+pub(super) fn help(screen: &Screen, area: Rect, frame: &mut Frame<'_>) {
     let own = if screen.mode() == Mode::Script { Mode::Script } else { Mode::Board };
     let taken = screen.scene.script_keys.join(" ");
     let listed = format!("keys: {}", screen.scene.script_keys.join(", "));
@@ -163,7 +163,7 @@ pub(super) fn input_line(
 /// More would not fit beside the picture.
 const MAX_NOTES_LENGTH: usize = 2000;
 
-pub(super) fn browser(browser: &Browser, screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
+pub(super) fn browser(browser: &Browser, screen: &Screen, area: Rect, frame: &mut Frame<'_>) {
     let look = screen.look;
     let inside = open(" Files ", look, centred(area, 130, 44), frame);
     let [path, below] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(inside);
@@ -206,7 +206,7 @@ pub(super) fn browser(browser: &Browser, screen: &Screen<'_>, area: Rect, frame:
 }
 
 /// A frame sets it off from the board, and its pictures are grey, so that none is taken for cells.
-pub(super) fn pane(screen: &Screen<'_>, frame: &mut Frame<'_>) {
+pub(super) fn pane(screen: &Screen, frame: &mut Frame<'_>) {
     let (look, page) = (screen.look, screen.pane.page(&screen.scene.printed));
     let keys = match (page.has_earlier, page.has_later) {
         (false, false) => "",
@@ -240,7 +240,7 @@ pub(super) fn comments(comments: &Comments, look: Look, area: Rect, frame: &mut 
     frame.render_widget(Text::from_iter(rows.into_iter().skip(top).take(length)), inside);
 }
 
-pub(super) fn graph(screen: &Screen<'_>, area: Rect, frame: &mut Frame<'_>) {
+pub(super) fn graph(screen: &Screen, area: Rect, frame: &mut Frame<'_>) {
     let look = screen.look;
     let paper = Paper { columns: area.width.into(), rows: area.height.into(), unicode: look.unicode };
     let lines = screen.scene.populations.graph(paper).into_iter().map(|(axis, curve)| {

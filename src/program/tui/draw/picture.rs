@@ -23,7 +23,7 @@ const LEAST_RING: i64 = 7;
 const ARM: i64 = 12;
 
 pub(super) fn draw(
-    screen: &mut Screen<'_>,
+    screen: &mut Screen,
     device: Device,
     dot_layout: DotLayout,
     area: Rect,
@@ -57,7 +57,7 @@ fn touched(window: &Window, axis: usize, start: &Int, length: &Int) -> Range<usi
     dot(start.clone(), 0)..dot(start + length - 1.into(), 1)
 }
 
-fn overlay(screen: &Screen<'_>, Dots { window, inks }: &mut Dots) {
+fn overlay(screen: &Screen, Dots { window, inks }: &mut Dots) {
     let sides = screen.camera.sides();
     let [columns, rows] = [0, 1].map(|axis| match sides[axis] {
         Some(side) => touched(window, axis, &0.into(), &side.into()),

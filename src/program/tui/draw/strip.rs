@@ -29,7 +29,7 @@ fn entry(look: Look, palette: &Palette, state: u8, is_chosen: bool) -> Line<'sta
 }
 
 /// The states come in pages, so that they keep their places as the choice moves.
-pub(super) fn draw(screen: &mut Screen<'_>, area: Rect, buffer: &mut Buffer) {
+pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     screen.state_buttons.clear();
     if area.is_empty() {
         return;

@@ -27,6 +27,7 @@ use crate::text::{one_line, shorten, visible};
 
 const GREETING_LINES: usize = 8;
 
+#[derive(Default)]
 pub(crate) struct View {
     link: Arc<Link>,
     theme: Theme,
@@ -38,7 +39,7 @@ pub(crate) struct View {
     /// In the game, the session's revision when that began. Any other is worth keeping.
     untouched: Flag<Option<u64>>,
     /// The session's revision that is on show, and when a newer one may be.
-    published: Flag<(Option<u64>, Instant)>,
+    published: Flag<Option<(u64, Instant)>>,
     pacer: RefCell<Pacer>,
     /// The cursor as it was when the key now being handled was pressed.
     key_cursor: Flag<Option<Cell>>,
@@ -51,20 +52,7 @@ pub(crate) struct View {
 
 impl View {
     pub fn new(budget: Budget, theme: Theme) -> Self {
-        Self {
-            link: Arc::new(Link::new(budget)),
-            theme,
-            screen: RefCell::default(),
-            transcript: RefCell::default(),
-            greeting: RefCell::default(),
-            untouched: Flag::new(None),
-            published: Flag::new((None, Instant::now())),
-            pacer: RefCell::new(Pacer::new()),
-            key_cursor: Flag::new(None),
-            is_reacting: Flag::new(false),
-            is_answering: Flag::new(false),
-            is_paused: Flag::new(false),
-        }
+        Self { link: Link::new(budget).into(), theme, ..Self::default() }
     }
 
     pub fn is_open(&self) -> bool {
@@ -88,8 +76,8 @@ impl View {
         let (snapshot, activity) = (host.board().snapshot().into(), Activity::Script { paused: false });
         self.link.show(|scene| *scene = Scene { snapshot, activity, ..Scene::default() });
         self.link.cue(Cue::Home);
-        self.published.set((None, Instant::now()));
-        self.pacer.replace(Pacer::new());
+        self.published.take();
+        self.pacer.take();
         self.is_paused.set(false);
         self.transcript.take();
     }
@@ -171,13 +159,15 @@ impl View {
     /// Shows the board as it is now.
     fn publish(&self, host: &Host) {
         let script_keys: Vec<String> = host.world.key_handlers.borrow().keys().cloned().collect();
-        let revision = Some(host.world.session().revision());
-        if revision == self.published.get().0 && script_keys == self.link.lock().scene.script_keys {
+        let revision = host.world.session().revision();
+        if self.published.get().is_some_and(|(shown, _)| shown == revision)
+            && script_keys == self.link.lock().scene.script_keys
+        {
             return;
         }
         let started = Instant::now();
         let snapshot = host.board().snapshot();
-        if self.untouched.get().is_some() && self.untouched.get() != revision {
+        if self.untouched.get().is_some_and(|untouched| untouched != revision) {
             autosave::note_game(snapshot.clone());
         }
         let snapshot = Snapshot::from(snapshot);
@@ -186,12 +176,12 @@ impl View {
             (scene.snapshot, scene.script_keys) = (snapshot, script_keys);
         });
         // Copying a large board must not take most of the time.
-        self.published.set((revision, started + (FRAME / 2).max(3 * started.elapsed())));
+        self.published.set(Some((revision, started + (FRAME / 2).max(3 * started.elapsed()))));
     }
 
     /// Publishes the board, unless it would be shown for less than a frame, until `next_change`.
     fn publish_until(&self, host: &Host, next_change: Option<Instant>) {
-        if next_change.is_none_or(|next_change| next_change >= self.published.get().1) {
+        if next_change.zip(self.published.get()).is_none_or(|(next_change, (_, due))| next_change >= due) {
             self.publish(host);
         }
     }

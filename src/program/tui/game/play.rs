@@ -97,56 +97,58 @@ impl Game<'_> {
         self.pacer.take().is_some()
     }
 
+    fn start_action(&mut self) {
+        self.stop();
+        self.runtime.host.world.session().start_group();
+    }
+
     fn run_on(&self, next: (Instant, crate::Int)) -> Result<()> {
         let Some(pacer) = &self.pacer else { return Ok(()) };
         self.view.link.budget.run(|| self.runtime.enter(|| self.view.paced_step(self.runtime, pacer, next)))
     }
 
     fn obey(&mut self, command: Command, cursor: Option<Cell>) -> Result<()> {
-        let (link, world) = (&self.view.link, &self.runtime.host.world);
+        let (link, is_running) = (&self.view.link, self.pacer.is_some());
         let kind = Some(std::mem::discriminant(&command));
         match command {
             // The browser sends this when it leaves a file.
-            Command::Wake => {
-                link.lock().scene.preview = None;
-                return Ok(());
-            }
+            Command::Wake => link.lock().scene.preview = None,
             Command::Choose(choice) => {
                 let pen = link.lock().scene.pen.after(choice, self.runtime.host.board().rule())?;
                 link.show(|scene| scene.pen = pen);
-                return Ok(());
             }
-            Command::Preview(path) => {
-                self.preview(path);
-                return Ok(());
-            }
-            Command::ToggleRun | Command::Start if self.pacer.is_none() => {
-                self.stop();
-                world.session().start_group();
-                self.pacer = Some(RefCell::new(Pacer::new()));
+            Command::Preview(path) => self.preview(path),
+            Command::ToggleRun | Command::Start if !is_running => {
+                self.start_action();
+                self.pacer = Some(RefCell::default());
                 link.show(|scene| scene.activity = Activity::Running);
-                return Ok(());
             }
-            Command::Start => return Ok(()),
+            Command::Start => {}
             // A pattern that starts a run as it is placed has yet to leave the hand.
-            Command::Handle(Handling::PutAway) if self.pacer.is_some() => {
-                link.hold(None);
-                return Ok(());
+            Command::Handle(Handling::PutAway) if is_running => link.hold(None),
+            Command::EndStroke if is_running => {}
+            Command::ToggleRun | Command::Stop | Command::EndStroke => drop(self.stop()),
+            _ => {
+                match command {
+                    // The mouse can draw into a run.
+                    Command::Paint { .. } if is_running => {}
+                    // A stroke is one action, and so is holding Backspace.
+                    Command::Paint { .. } | Command::Back if self.open_action == kind => {}
+                    Command::Paint { .. } | Command::Back => {
+                        self.start_action();
+                        self.open_action = kind;
+                    }
+                    _ => drop(self.stop()),
+                }
+                self.work(command, cursor)?
             }
-            // The mouse can draw into a run.
-            Command::Paint { .. } | Command::EndStroke if self.pacer.is_some() => {}
-            // A stroke is one action, and so is holding Backspace.
-            Command::Paint { .. } | Command::Back if self.open_action == kind => {}
-            Command::Paint { .. } | Command::Back => {
-                self.stop();
-                world.session().start_group();
-                self.open_action = kind;
-            }
-            _ => drop(self.stop()),
         }
-        if matches!(command, Command::ToggleRun | Command::Stop | Command::EndStroke) {
-            return Ok(());
-        }
+        Ok(())
+    }
+
+    /// Does what may take long, and so can be cancelled.
+    fn work(&self, command: Command, cursor: Option<Cell>) -> Result<()> {
+        let link = &self.view.link;
         let resting = if self.pacer.is_some() { Activity::Running } else { Activity::Paused };
         // The screen is not told of a change, since most commands are over before it could draw one.
         link.lock().scene.activity = if self.pacer.is_some() { resting } else { Activity::Working };

@@ -145,19 +145,12 @@ impl Viewer for View {
         self.link.cue(Cue::Look(x, y));
     }
 
-    fn fit(&self, host: &Host) {
-        if self.is_open() {
-            self.publish(host);
-        }
-        self.link.cue(Cue::Fit);
-    }
-
-    fn frame(&self, host: &Host, bounds: Bounds) {
+    fn fit(&self, host: &Host, place: Option<Bounds>) {
         // A new grid that was shown later would move the view again.
         if self.is_open() {
             self.publish(host);
         }
-        self.link.cue(Cue::Frame(bounds));
+        self.link.cue(place.map_or(Cue::Fit, Cue::Frame));
     }
 
     fn fill_screen(&self) {

@@ -15,7 +15,7 @@ use crate::program::tui::terminal;
 /// Work that has ignored a Ctrl-C for this long is ended by the next.
 const INTERRUPT_GRACE: Duration = Duration::from_millis(500);
 
-impl Screen<'_> {
+impl Screen {
     /// Takes an event as it arrives.
     pub(crate) fn receive(&mut self, event: Result<Event>) {
         let key = event.as_ref().ok().and_then(Event::as_key_event).filter(|key| !key.is_release());
@@ -55,8 +55,8 @@ impl Screen<'_> {
 
     fn interrupt(&mut self) {
         if !self.link.budget.is_interrupted() {
-            self.interrupted = Instant::now();
-        } else if self.interrupted.elapsed() > INTERRUPT_GRACE {
+            self.interrupted = Some(Instant::now());
+        } else if self.interrupted.is_none_or(|time| time.elapsed() > INTERRUPT_GRACE) {
             return terminal::signal_ctrl_c();
         }
         if self.is_kept_waiting() {

@@ -13,7 +13,7 @@ use super::screen::{Awaited, Browser, Comments, Hand, Panel, Picker, Prompt, Scr
 use crate::error::{Error, Result};
 use crate::geometry::{BEYOND_64_BITS, Cell, Rect};
 
-impl Screen<'_> {
+impl Screen {
     fn handle(&mut self, event: Result<Event>) {
         let result = event.and_then(|event| match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.press(key),
@@ -44,7 +44,7 @@ impl Screen<'_> {
         self.link.show(|scene| scene.notice = None);
         let closes_help = matches!(key.code, KeyCode::Esc | KeyCode::Char('?'));
         match self.panel.take().filter(|panel| closes_help || !matches!(panel, Panel::Help)) {
-            Some(mut panel) => match panel.press(key, self.link)? {
+            Some(mut panel) => match panel.press(key, &self.link)? {
                 ControlFlow::Continue(()) => self.panel = Some(panel),
                 ControlFlow::Break(command) => command.into_iter().for_each(|command| self.send(command)),
             },
@@ -81,7 +81,7 @@ impl Screen<'_> {
     }
 
     fn act(&mut self, action: Action, key: KeyEvent) -> Result<()> {
-        let (link, direction) = (self.link, keymap::direction(key).unwrap_or_default());
+        let (link, direction) = (&self.link.clone(), keymap::direction(key).unwrap_or_default());
         self.is_framed_for_player &=
             !matches!(action, Action::Pan | Action::ZoomIn | Action::ZoomOut | Action::Fit | Action::Follow);
         // Framing a script's place again would fetch the cursor back to it.
@@ -214,7 +214,7 @@ impl Screen<'_> {
     }
 
     fn receive_paste(&mut self, text: String) {
-        let is_typed = self.panel.as_mut().is_some_and(|panel| panel.paste(&text, self.link));
+        let is_typed = self.panel.as_mut().is_some_and(|panel| panel.paste(&text, &self.link));
         if !is_typed && self.mode() != Mode::Script {
             self.panel = None;
             self.send(Command::PickUp(PickUp::Text(text)));

@@ -12,7 +12,7 @@ use crate::program::tui::screen::{Drag, Hand, Screen};
 
 const ROWS_PER_NOTCH: isize = 3;
 
-impl Screen<'_> {
+impl Screen {
     pub(super) fn point(&mut self, mouse: MouseEvent) -> Result<()> {
         let (mouse, pixel) = self.pictures.locate(mouse);
         let MouseEvent { kind, column, row, modifiers } = mouse;

@@ -170,7 +170,7 @@ impl From<Pattern> for Snapshot {
         Self {
             palette: pattern.palette().into(),
             population: pattern.population(),
-            rule: pattern.rule().map(|rule| rule.title().into()),
+            rule: pattern.rule().map(|rule| rule.title()),
             about: pattern.about.clone(),
             cells: Arc::new(pattern),
         }
@@ -232,6 +232,7 @@ pub(super) struct State {
     pub picked_up: Option<Option<Place>>,
 }
 
+#[derive(Default)]
 pub(super) struct Link {
     state: Mutex<State>,
     arrival: Condvar,
@@ -240,7 +241,7 @@ pub(super) struct Link {
 
 impl Link {
     pub fn new(budget: Budget) -> Self {
-        Self { state: Mutex::default(), arrival: Condvar::new(), budget }
+        Self { budget, ..Self::default() }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, State> {

@@ -51,11 +51,13 @@ pub(crate) struct Pacer {
     longest: Int,
 }
 
-impl Pacer {
-    pub fn new() -> Self {
+impl Default for Pacer {
+    fn default() -> Self {
         Self { covered: Instant::now(), longest: 1.into() }
     }
+}
 
+impl Pacer {
     /// When the next step is due, and its length, which is at most `remaining`. Without an end to
     /// hurry to, unlimited steps double a few times a second, so that they can be watched.
     pub fn next(&self, speed: Speed, remaining: Option<&Int>) -> (Instant, Int) {

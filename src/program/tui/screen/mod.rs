@@ -4,6 +4,7 @@ mod listing;
 mod panels;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossterm::event::Event;
@@ -27,7 +28,6 @@ use crate::grid::Grid;
 const PATIENCE: Duration = Duration::from_millis(200);
 
 const MOST_FIRST_CUES: usize = 16;
-
 const GRAPH_ROWS: u16 = 6;
 
 pub(super) struct Areas {
@@ -53,7 +53,9 @@ pub(crate) enum Drag {
     Carry,
 }
 
+#[derive(Default)]
 pub(super) enum Hand {
+    #[default]
     Empty,
     /// From this corner to the cursor.
     Selection(Place),
@@ -67,8 +69,9 @@ pub(super) enum Awaited {
     Pattern,
 }
 
-pub(super) struct Screen<'a> {
-    pub link: &'a Link,
+#[derive(Default)]
+pub(super) struct Screen {
+    pub link: Arc<Link>,
     pub scene: Scene,
     pub look: Look,
     pub camera: Camera,
@@ -99,40 +102,14 @@ pub(super) struct Screen<'a> {
     /// Since when a command has been under way.
     working_since: Option<Instant>,
     /// When Ctrl-C was last pressed with no interrupt outstanding.
-    pub interrupted: Instant,
+    pub interrupted: Option<Instant>,
     pub has_left: bool,
     version: Option<u64>,
 }
 
-impl<'a> Screen<'a> {
-    pub fn new(link: &'a Link, look: Look) -> Self {
-        Self {
-            link,
-            scene: link.lock().scene.clone(),
-            look,
-            camera: Camera::new(look.text(&Snapshot::default().palette)),
-            columns: 0,
-            panel: None,
-            last_key_went_to_panel: false,
-            hand: Hand::Empty,
-            held: None,
-            awaited: None,
-            backlog: VecDeque::new(),
-            drag: None,
-            ages: Ages::default(),
-            shows_graph: false,
-            pane: Pane::default(),
-            state_buttons: Vec::new(),
-            device: None,
-            pictures: Pictures::default(),
-            first_cues: Some(Vec::new()),
-            is_framed_for_player: true,
-            framed_place: None,
-            working_since: None,
-            interrupted: Instant::now(),
-            has_left: false,
-            version: None,
-        }
+impl Screen {
+    pub fn new(link: Arc<Link>, look: Look) -> Self {
+        Self { link, look, first_cues: Some(Vec::new()), is_framed_for_player: true, ..Self::default() }
     }
 
     /// Whether the notice is too long for the bottom line, and so lies over the board.

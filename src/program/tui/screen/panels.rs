@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::PathBuf;
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use tui_input::{Input, InputRequest};
+use crossterm::event::{Event, KeyCode, KeyEvent};
+use tui_input::Input;
+use tui_input::backend::crossterm::EventHandler;
 
 use super::listing::{Entry, Listing, split};
 use crate::catalog;
@@ -103,7 +104,7 @@ impl Prompt {
                 self.input =
                     Input::new(history.get(history.len() - self.recalled).cloned().unwrap_or_default());
             }
-            _ => edit(&mut self.input, key),
+            _ => drop(self.input.handle_event(&Event::Key(key))),
         }
         Continue(())
     }
@@ -130,22 +131,6 @@ fn insert(input: &mut Input, text: &str) {
         .value()
         .split_at(input.value().char_indices().nth(input.cursor()).map_or(input.value().len(), |(at, _)| at));
     *input = Input::new(format!("{before}{line}{after}")).with_cursor(input.cursor() + line.chars().count());
-}
-
-fn edit(input: &mut Input, key: KeyEvent) {
-    let request = match (key.code, key.modifiers == KeyModifiers::CONTROL) {
-        (KeyCode::Char(letter), false) => InputRequest::InsertChar(letter),
-        (KeyCode::Backspace, _) => InputRequest::DeletePrevChar,
-        (KeyCode::Delete, _) => InputRequest::DeleteNextChar,
-        (KeyCode::Left, _) => InputRequest::GoToPrevChar,
-        (KeyCode::Right, _) => InputRequest::GoToNextChar,
-        (KeyCode::Home, _) | (KeyCode::Char('a'), true) => InputRequest::GoToStart,
-        (KeyCode::End, _) | (KeyCode::Char('e'), true) => InputRequest::GoToEnd,
-        (KeyCode::Char('u'), true) => InputRequest::DeleteLine,
-        (KeyCode::Char('w'), true) => InputRequest::DeletePrevWord,
-        _ => return,
-    };
-    input.handle(request);
 }
 
 /// A bare name is saved as RLE.
@@ -175,7 +160,7 @@ impl Picker {
             }
             _ if let Some(chosen) = moved(self.chosen, matches.len(), key) => chosen,
             _ => {
-                edit(&mut self.search, key);
+                self.search.handle_event(&Event::Key(key));
                 0
             }
         };
@@ -262,7 +247,7 @@ impl Browser {
             }
             _ if let Some(chosen) = moved(self.chosen, self.matches().len(), key) => self.chosen = chosen,
             _ => {
-                edit(&mut self.path, key);
+                self.path.handle_event(&Event::Key(key));
                 if self.path.value() != typed {
                     self.follow_path();
                 }

@@ -26,13 +26,14 @@ struct Paste {
     is_cancelled: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Decoder {
     /// The start of a sequence.
     pending: Vec<u8>,
     paste: Option<Paste>,
     /// A paste that was given up on. If its rest comes after all, that must not be taken for keys.
     stalled: Option<Paste>,
-    last_arrival: Instant,
+    last_arrival: Option<Instant>,
     max_paste_bytes: usize,
 }
 
@@ -47,17 +48,11 @@ impl Paste {
 
 impl Decoder {
     pub fn new(max_paste_bytes: usize) -> Self {
-        Self {
-            pending: Vec::new(),
-            paste: None,
-            stalled: None,
-            last_arrival: Instant::now(),
-            max_paste_bytes,
-        }
+        Self { max_paste_bytes, ..Self::default() }
     }
 
     pub fn feed(&mut self, bytes: &[u8], now: Instant) -> Vec<Result<Event>> {
-        self.last_arrival = now;
+        self.last_arrival = Some(now);
         if let Some(stalled) = self.stalled.take() {
             let letters = bytes.iter().take_while(|&&byte| byte != ESC).count();
             let is_rest = letters >= BURST_BYTES || bytes[letters..].starts_with(PASTE_END);
@@ -118,7 +113,7 @@ impl Decoder {
     /// When silence will settle what is unfinished, if anything is.
     pub fn deadline(&self) -> Option<Instant> {
         let wait = if self.has_only_esc() { ESC_WAIT } else { REST_WAIT };
-        (self.paste.is_some() || !self.pending.is_empty()).then(|| self.last_arrival + wait)
+        (self.paste.is_some() || !self.pending.is_empty()).then_some(self.last_arrival? + wait)
     }
 
     /// What follows from there having been no bytes until now.

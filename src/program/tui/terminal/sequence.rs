@@ -1,4 +1,7 @@
 //! What the bytes at the start of a terminal's input mean.
+//!
+//! termina's parser would not do: it takes kitty's replies for keys, drops those about sizes, and swallows
+//! Ctrl-C after a sequence that it does not know.
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
