@@ -81,12 +81,7 @@ fn watch_until(mut start: Board, stated_limit: Option<u64>) -> Result<Identity> 
         return Ok(Identity::Empty);
     }
     if start.grid().is_plane() {
-        let mut planes = start.planes().at_origin()?;
-        if start.planes().bounds().is_some_and(|corner| start.rule().is_turned_over_by(&corner.x, &corner.y))
-        {
-            planes = planes.shift_by((1, 0))?;
-        }
-        start.restore(&Pattern::new(planes, (*start.snapshot().about).clone()));
+        start.restore(&Pattern::new(start.snapshot().upright()?.planes, (*start.snapshot().about).clone()));
     }
     let (mut board, first_population) = (start.clone(), start.population());
     let (mut test, mut growth) = (SettleTest::new(&start)?, GrowthDetector::new(&start));

@@ -163,3 +163,15 @@ fn triangles_need_edges_that_fit() {
         assert_eq!(board.step(1).is_ok(), fits, "{grid}");
     }
 }
+
+#[test]
+fn triangles_are_found_and_rewound_the_way_up_that_they_lie() {
+    // Each cell has one neighbour above it or below, so only some of these pairs touch, and survive.
+    let rule = rule("R1,C0,S1,B,N@40L");
+    let pair = |x: i64| Pattern::from_cells([(x, 0), (x, 1)]).unwrap().with_rule(rule.clone());
+    assert_eq!([0, 1].map(|x| pair(x).evolve(1).unwrap().population()), [0, 2].map(lifebox::Int::from));
+    let both = pair(10).union(&pair(21)).unwrap();
+    assert_eq!(both.find_all(&pair(1)).unwrap(), [pair(21)]);
+    let still = pair(1).union(&pair(21)).unwrap();
+    assert_eq!(still.rewind(5).unwrap(), still);
+}

@@ -112,6 +112,28 @@ impl Pattern {
         self.rule().map_or_else(|| self.clone(), |rule| self.with_rule(rule.without_marks()))
     }
 
+    /// The top-left of its bounds, or the cell before that if a move from there would turn its triangles over.
+    pub(crate) fn upright_corner(&self) -> (Int, Int) {
+        let (x, y) = self.corner();
+        let is_turned = self.rule().is_some_and(|rule| rule.is_turned_over_by(&x, &y));
+        (x - i64::from(is_turned).into(), y)
+    }
+
+    /// Moved to the origin, the same way up.
+    pub(crate) fn upright(&self) -> Result<Self> {
+        let (x, y) = self.upright_corner();
+        self.shift(Int(-x.0), Int(-y.0))
+    }
+
+    /// Its orientations at the origin. Of a square's, triangles have only the mirrors and the half turn.
+    fn upright_orientations(&self) -> Result<Vec<Self>> {
+        if !self.rule().is_some_and(|rule| rule.is_turned_over_by(&1.into(), &0.into())) {
+            return self.at(0, 0)?.orientations();
+        }
+        let turned = |(x, y): Cell| self.transform(x, 0, 0, y)?.shift(i64::from(y < 0), 0)?.upright();
+        [(1, 1), (-1, 1), (1, -1), (-1, -1)].into_iter().map(turned).collect()
+    }
+
     /// The different generations of a still life, oscillator or spaceship in one period, where they stand.
     pub fn phases(&self) -> Result<Vec<Self>> {
         // Under B0, an even and an odd phase can look alike.
@@ -140,7 +162,7 @@ impl Pattern {
     /// ```
     pub fn find_all(&self, wanted: &Self) -> Result<Vec<Self>> {
         let rule = self.rule().or(wanted.rule()).map(Rule::without_marks).unwrap_or_default();
-        let wanted = wanted.with_rule(rule.clone()).at(0, 0)?;
+        let wanted = wanted.with_rule(rule.clone()).upright()?;
         let identity =
             if rule.has_chance() { Identity::Empty } else { wanted.identify_within(MAX_WANTED_PERIOD)? };
         let mut phases =
@@ -150,13 +172,15 @@ impl Pattern {
         }
         let mut shapes = Vec::new();
         for phase in phases {
-            shapes.extend(phase.at(0, 0)?.orientations()?);
+            shapes.extend(phase.upright_orientations()?);
         }
         let (mut copies, around) = (Vec::new(), wanted.lattice().around());
         for shape in without_repeats(shapes)? {
+            let (left, shape) = (shape.corner().0, shape.at(0, 0)?);
             let places = self.places_of(&shape, &around)?;
             places.reserve_per_cell(2048)?;
-            for (x, y) in places.cells()? {
+            let is_upright = |&(x, y): &Cell| !rule.is_turned_over_by(&(&left + &x.into()), &y.into());
+            for (x, y) in places.cells()?.into_iter().filter(is_upright) {
                 copies.push(((y, x), self.with_tree(shape.planes.shift_by((x, y))?)));
             }
         }

@@ -18,7 +18,7 @@ const PERIODS: u64 = 256;
 pub(crate) struct Parts {
     /// Each different shape that repeats, at the origin.
     pub motions: Vec<Motion>,
-    /// For each part that repeats, its number in `motions` and the top-left of its bounds.
+    /// For each part that repeats, its number in `motions` and how far that shape is moved.
     pub placed: Vec<(usize, (Int, Int))>,
     /// The top-left of the first part that does not.
     pub unsettled: Option<(Int, Int)>,
@@ -38,7 +38,7 @@ impl Parts {
         if parts.unsettled.is_some()
             && let Some(number) = parts.number_of(&pattern)?
         {
-            (parts.placed, parts.unsettled) = (vec![(number, pattern.corner())], None);
+            (parts.placed, parts.unsettled) = (vec![(number, pattern.upright_corner())], None);
         }
         Ok(parts)
     }
@@ -61,21 +61,14 @@ impl Parts {
         let mut placed = Vec::new();
         for piece in pieces {
             let Some(number) = self.number_of(piece)? else { return Ok(false) };
-            placed.push((number, piece.corner()));
+            placed.push((number, piece.upright_corner()));
         }
         self.placed.extend(placed);
         Ok(true)
     }
 
     fn number_of(&mut self, piece: &Pattern) -> Result<Option<usize>> {
-        if piece
-            .rule()
-            .zip(piece.bounds())
-            .is_some_and(|(rule, corner)| rule.is_turned_over_by(&corner.x, &corner.y))
-        {
-            return Ok(None);
-        }
-        let shape = piece.at(0, 0)?;
+        let shape = piece.upright()?;
         if let Some(&known) = self.numbers.get(&shape) {
             return Ok(known);
         }
