@@ -13,7 +13,7 @@ use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::int::Int;
 use crate::rule::chance::{self, Outcome};
-use crate::rule::{Diagram, Kind, Label, OWN_CELL, Ranged, Rule};
+use crate::rule::{BlockRule, Diagram, Kind, Label, OWN_CELL, Ranged, Rule};
 use crate::tree::{Planes, StateCanvas, mix};
 
 /// One generation of any rule on any grid, a cell at a time.
@@ -86,6 +86,10 @@ fn step_ranged(planes: &Planes, rule: &Ranged, grid: Grid, odd_generation: bool)
 
 pub(crate) const MOORE: &[usize] = &[0, 1, 2, 3, 5, 6, 7, 8, OWN_CELL];
 pub(crate) const VON_NEUMANN: &[usize] = &[OWN_CELL, 1, 3, 5, 7];
+
+pub(crate) fn block_rule(text: &str) -> BlockRule {
+    text.parse::<Rule>().unwrap().block().unwrap().clone()
+}
 
 pub(crate) fn rule_of(diagram: Diagram) -> Rule {
     Rule::new(Kind::Diagram(diagram), Label::default())

@@ -1,8 +1,10 @@
 //! The rules that are built in or spelt out, through the public API.
 
+mod functions;
 mod marks;
 mod ranged;
 mod spellings;
+mod tables;
 mod von_neumann;
 
 use lifebox::{Board, Pattern, ReadOptions, Rule};

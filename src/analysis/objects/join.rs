@@ -158,8 +158,8 @@ const FEW: usize = 64;
 /// Among more than a few groups, those beyond this distance are no neighbours.
 const MAX_RADIUS: i64 = 256;
 
-/// Groups under numbers that stay the same while others come and go.
-pub(crate) struct GroupMap {
+/// Groups under numbers that stay the same while others come and go. It finds the nearest without looking at all.
+struct GroupMap {
     slots: Vec<Option<Group>>,
     by_square: FxHashMap<Cell, SmallVec<[usize; 2]>>,
     /// How many slots are in `by_square`.

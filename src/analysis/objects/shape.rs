@@ -222,7 +222,7 @@ fn remember<K: std::hash::Hash + Eq, V>(cache: &mut FxHashMap<K, V>, key: K, val
     cache.insert(key, value);
 }
 
-/// A bitmap for each of an engine's blocks, so that only a cell's first visit costs anything.
+/// The cells that have been alive during a run. There is a bitmap for each of an engine's blocks, so that only a cell's first visit costs anything.
 #[derive(Default)]
 pub(crate) struct Envelope(FxHashMap<Cell, [u64; 64]>);
 

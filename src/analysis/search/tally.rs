@@ -283,6 +283,7 @@ impl Tally {
     }
 }
 
+/// The fields that a user added to a search result or to one of its parts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Fields(Map<String, Value>);
 

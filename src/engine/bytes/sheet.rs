@@ -91,6 +91,7 @@ impl Sheet {
     }
 }
 
+/// The next generation of one block, worked out without changing the sheet.
 pub(super) struct Update {
     pub place: Place,
     /// The rows to step.

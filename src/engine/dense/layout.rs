@@ -144,6 +144,7 @@ pub(super) enum Join {
     Planned,
 }
 
+/// How a grid's edges are joined, as far as stepping it densely needs to know.
 #[derive(Clone, Copy)]
 pub(super) struct Edges {
     pub grid: Grid,

@@ -7,17 +7,13 @@ use rand::{Rng, SeedableRng};
 
 use super::Tiles;
 use crate::engine::kernel::{Kernel, Simd};
+use crate::engine::testing::block_rule;
 use crate::engine::{Algorithm, Universe};
 use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::int::Int;
 use crate::pattern::Pattern;
-use crate::rule::{BlockRule, Rule};
 use crate::tree::Tree;
-
-fn block_rule(text: &str) -> BlockRule {
-    text.parse::<Rule>().unwrap().block().unwrap().clone()
-}
 
 fn life(tree: &Tree) -> Tiles {
     Tiles::new(tree, Kernel::new(block_rule("B3/S23")), false).unwrap()

@@ -8,7 +8,7 @@ use crate::engine::testing::{self, MOORE, VON_NEUMANN, planes_of, rule_of, scatt
 use crate::error::{ErrorKind, Result};
 use crate::grid::Grid;
 use crate::int::Int;
-use crate::rule::{Generations, Kind, Label, Rule};
+use crate::rule::Rule;
 use crate::tree::Planes;
 
 const FINITE: [&str; 15] = [
@@ -30,11 +30,6 @@ const FINITE: [&str; 15] = [
 ];
 const ENDLESS: [&str; 5] = ["T0,7", "T33,0", "P9,0", "P0,34", "plane"];
 
-fn generations(base: &str, states: usize) -> Rule {
-    let base = base.parse::<Rule>().unwrap().block().unwrap().clone();
-    Rule::new(Kind::Generations(Generations { base, states }), Label::default())
-}
-
 fn rules_without_chance(seed: u64) -> Vec<Rule> {
     let diagrams = [
         testing::chaotic(seed, 3, MOORE),
@@ -43,7 +38,7 @@ fn rules_without_chance(seed: u64) -> Vec<Rule> {
         testing::sluggish(seed, 9, MOORE),
         testing::drift(29, [0, 1, 2, 3, 5, 6, 7, 8][seed as usize % 8]),
     ];
-    diagrams.into_iter().map(rule_of).chain([generations("B2-a3/S34", 5)]).collect()
+    diagrams.into_iter().map(rule_of).chain(["34/2-a3/5".parse().unwrap()]).collect()
 }
 
 fn advance(

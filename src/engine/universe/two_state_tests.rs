@@ -11,17 +11,14 @@ use crate::engine::Algorithm;
 use crate::engine::dense::{Dense, Layout};
 use crate::engine::kernel::{BATCH, Kernel, Simd};
 use crate::engine::progress::Progress;
+use crate::engine::testing::block_rule;
 use crate::geometry::Cell;
 use crate::grid::Grid;
 use crate::int::Int;
-use crate::rule::{BlockRule, Rule, Table};
+use crate::rule::{Rule, Table};
 use crate::tree::Tree;
 
 type Cells = BTreeSet<Cell>;
-
-fn block_rule(text: &str) -> BlockRule {
-    text.parse::<Rule>().unwrap().block().unwrap().clone()
-}
 
 /// A rule's own table. It is read without B0, so that it owes nothing to how a board handles that.
 fn table_of(text: &str) -> Table {

@@ -3,7 +3,8 @@
 //! Blocks are grouped by their centre and total. A group has at most 13 classes that the features tell
 //! apart, and what a formula gives outside its group does not matter, so the formulas can be searched.
 //!
-//! With the number of neighbours known, a few of them tell any of Hensel's letters from the rest.
+//! A feature is a question about the neighbours whose answer turning and flipping do not change. With their
+//! number known, a few tell any of Hensel's letters from the rest.
 
 use super::gates::Gate::{self, And, Or, Xor};
 use super::gates::{ALIVE, ALWAYS, NEVER, Network, TOTAL, Wire};
@@ -173,7 +174,7 @@ fn cheapest_chain(choices: &[Choice], goal: usize, all: usize) -> Option<(Vec<(G
 const CORNERS: [Wire; 4] = [0, 2, 8, 6];
 const EDGES: [Wire; 4] = [1, 5, 7, 3];
 
-pub(super) fn add_to(network: &mut Network) -> Vec<Wire> {
+fn add_to(network: &mut Network) -> Vec<Wire> {
     let mut features = vec![ALWAYS];
     for ring in [EDGES, CORNERS] {
         // Of the two pairs of opposite cells.

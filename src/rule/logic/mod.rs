@@ -50,7 +50,7 @@ impl Circuit {
     }
 }
 
-/// Holds two forms, since which is faster depends on the instruction set.
+/// A rule that only counts, by the total of the 3×3 block with its centre. It has two forms, since which is faster depends on the instruction set.
 pub(crate) struct Counts {
     /// `[total][alive]` is all ones if the cell lives next, and all zeros if not.
     pub lives: [[u64; 2]; 10],

@@ -44,7 +44,7 @@ pub(crate) enum Numbers {
 /// Item 0 is all zeros, and is not indexed.
 pub(crate) struct Set<W> {
     pub items: Vec<W>,
-    pub index: Index,
+    pub(super) index: Index,
     handed_out: Counter,
 }
 
@@ -159,7 +159,7 @@ impl<W: Words> Set<W> {
 const SLOTS_AT_ONCE: usize = 1 << 17;
 
 /// An open-addressed table from hashes to the numbers of the items.
-pub(crate) struct Index {
+pub(super) struct Index {
     /// Each is 32 bits of hash above an item's number, or 0.
     slots: Vec<AtomicU64>,
     /// A hash shifted right by this is its first slot, so growing needs only the slots.

@@ -39,7 +39,7 @@ impl Heading {
     }
 }
 
-/// Runs of lanes, each its first and last. Once tidied they are in order.
+/// The lanes that some cells touch as they drift, in runs, each its first and last. Once tidied they are in order.
 #[derive(Default)]
 pub(crate) struct LaneRuns(pub SmallVec<[(i32, i32); 16]>);
 

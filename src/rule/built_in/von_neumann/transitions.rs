@@ -129,8 +129,8 @@ impl Inputs {
     }
 }
 
-pub(super) const HORIZONTAL: u8 = 0b0101;
-pub(super) const VERTICAL: u8 = 0b1010;
+const HORIZONTAL: u8 = 0b0101;
+const VERTICAL: u8 = 0b1010;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct View {
