@@ -41,7 +41,6 @@ pub(crate) fn shorten(text: &str, length: usize) -> Cow<'_, str> {
 }
 
 /// Breaks text into indented lines of at most `width` columns.
-#[cfg(feature = "script")]
 pub(crate) fn wrap(text: &str, indent: &str, width: usize) -> String {
     let options = textwrap::Options::new(width).initial_indent(indent).subsequent_indent(indent);
     textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))

@@ -6,9 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::lines::{MAX_TEXT_BYTES, read_whole};
-use super::source::{Source, Wanted};
-use super::{image, text};
+use super::source::{MAX_TEXT_BYTES, Source, Wanted, read_whole};
+use super::{png, text};
 use crate::budget;
 use crate::encoding::decode;
 use crate::error::{Error, Result, bail};
@@ -118,7 +117,7 @@ pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Re
     for member in chosen {
         let file = member.open(&mut zip).map_err(|error| member.locate(error))?;
         let found = match member.is_among(&["png"]) {
-            true => image::read(file, &source),
+            true => png::read(file, &source),
             false => text::read(file, &source, if wanted == Wanted::All { wanted } else { Wanted::Only }),
         };
         patterns.extend(found.map_err(|error| member.locate(error))?);

@@ -4,9 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::lines::peek;
-use super::source::{Source, Wanted};
-use super::{archive, image, text};
+use super::source::{Source, Wanted, peek};
+use super::{archive, png, text};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::pattern::Pattern;
 use crate::rule::{Rule, RuleLine};
@@ -51,14 +50,12 @@ impl ReadOptions {
     }
 
     /// Reads the cells of text that names no rule as if it named this one.
-    #[cfg(feature = "script")]
     pub(crate) fn assuming(mut self, rule: &Rule) -> Self {
         self.0.assumed_rule = Some(rule.clone());
         self
     }
 
     /// Looks for tables only with a pattern, and in the folders that are named.
-    #[cfg(feature = "script")]
     pub(crate) fn without_installed_tables(mut self) -> Self {
         self.0.library.skips_installed = true;
         self
@@ -79,7 +76,6 @@ impl ReadOptions {
     }
 
     /// Like `rule_line`, where the rule may also be the path of a `.rule` file, which `open` may refuse.
-    #[cfg(feature = "script")]
     pub(crate) fn rule_line_or_file(
         &self,
         text: &str,
@@ -170,7 +166,7 @@ fn read_bytes(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Result<
     match (&start[..], wanted) {
         (b"PK\x03\x04" | b"PK\x05\x06", _) => archive::read(reader, source, wanted),
         (b"\x89PNG", Wanted::Named(_)) => bail!("a picture holds only one pattern"),
-        (b"\x89PNG", _) => image::read(reader, source),
+        (b"\x89PNG", _) => png::read(reader, source),
         _ => text::read(reader, source, wanted),
     }
 }

@@ -10,8 +10,8 @@ use crate::{Module, is_for_tests, modules, paths_of};
 const MAX_FILES_IN_FOLDER: usize = 15;
 
 /// The modules that have yet to lose their circles, and the folders that have yet to be divided.
-const WITH_CIRCLES: &[&str] = &["format", "program/tui", "script", "session", "tree"];
-const CROWDED: &[&str] = &["src/format", "src/program/tui", "src/script"];
+const WITH_CIRCLES: &[&str] = &["program/tui", "script", "session"];
+const CROWDED: &[&str] = &["src/program/tui", "src/script"];
 
 type Path = Vec<String>;
 

@@ -36,9 +36,8 @@ mod system {
             Ok(Self(fs::open(path, access | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?.into()))
         }
 
-        #[cfg(feature = "script")]
-        pub fn from_dir(dir: cap_std::fs::Dir, _path: &Path) -> Self {
-            Self(dir.into_std_file())
+        pub fn from_dir(dir: File, _path: &Path) -> Self {
+            Self(dir)
         }
 
         pub fn entry(&self, name: &OsStr) -> io::Result<Entry> {
@@ -108,9 +107,8 @@ mod system {
             Ok(Self { path: fs::canonicalize(path)?, _handle: None })
         }
 
-        #[cfg(feature = "script")]
-        pub fn from_dir(dir: cap_std::fs::Dir, path: &Path) -> Self {
-            Self { path: path.into(), _handle: Some(dir.into_std_file()) }
+        pub fn from_dir(dir: File, path: &Path) -> Self {
+            Self { path: path.into(), _handle: Some(dir) }
         }
 
         pub fn entry(&self, name: &OsStr) -> io::Result<Entry> {

@@ -228,4 +228,16 @@ mod tests {
         }
         assert!(["a", "sub/b", "loop", "lost"].iter().all(|link| path(link).is_symlink()));
     }
+
+    #[test]
+    fn a_failed_save_leaves_the_old_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("kept.rle");
+        fs::write(&path, "old").unwrap();
+        let failure =
+            write(&path, |out| out.write_all(b"new").map_err(stream_error).and(Err(Error::invalid("full"))));
+        assert!(failure.unwrap_err().to_string().ends_with("kept.rle: full"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
 }

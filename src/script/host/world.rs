@@ -87,10 +87,9 @@ impl ScriptWorld {
         drop((self.key_handlers.take(), self.step_handler.take()));
     }
 
-    /// How to read files and rules. While the board has marks, others keep theirs too.
+    /// How to read files and rules.
     pub fn options_for_files(&self) -> ReadOptions {
-        let options = self.read_options.borrow().clone();
-        if self.board().rule().has_marks() { options.with_marks(true) } else { options }
+        self.read_options.borrow().clone()
     }
 
     /// How to read cells that are meant for the board, and so have its states unless they name a rule.

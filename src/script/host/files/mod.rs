@@ -193,7 +193,8 @@ impl Files {
         let (parent, name) = (real.parent().unwrap_or(real), real.file_name().unwrap_or_default());
         // A path that no save would take, such as `a.rle/`, fails here too.
         let dir = atomic::locate(path).and_then(|_| exact::open_folder(parent));
-        let folder = Folder::from_dir(dir.map_err(|error| Error::io("write", path, &error))?, parent);
+        let folder =
+            Folder::from_dir(dir.map_err(|error| Error::io("write", path, &error))?.into_std_file(), parent);
         Ok(Destination::in_folder(folder, name, path, may_replace, self.bytes_left.clone()))
     }
 

@@ -2,20 +2,12 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Read};
 
-use flate2::bufread::GzDecoder;
-
-use super::stream_error;
 use crate::encoding::Decoded;
 use crate::error::{Error, ErrorKind, Result, bail};
+use crate::format::source::{MAX_TEXT_BYTES, stream_error, unpacked};
 use crate::{budget, memory};
-
-/// The most text in one file, after decompression.
-pub(super) const MAX_TEXT_BYTES: u64 = 1 << 30;
-
-/// The largest zip or PNG.
-pub(super) const MAX_WHOLE_BYTES: usize = 256 << 20;
 
 /// The most comments that one pattern has.
 pub(super) const MAX_COMMENT_BYTES: usize = 16 << 20;
@@ -75,12 +67,8 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(reader: impl Read + 'a) -> Result<Self> {
-        let (start, mut reader) = peek(Box::new(reader), 2)?;
-        if start == [0x1f, 0x8b] {
-            reader = Box::new(Gunzip(Some(GzDecoder::new(BufReader::new(reader)))));
-        }
         Ok(Self {
-            reader: Box::new(BufReader::with_capacity(1 << 16, Decoded::new(reader))),
+            reader: Box::new(BufReader::with_capacity(1 << 16, Decoded::new(unpacked(reader)?))),
             put_back: VecDeque::new(),
             bytes_read: 0,
             lines_read: 0,
@@ -197,44 +185,4 @@ fn clean(whole: String, number: u64, continues: bool) -> Line {
     }
     let (text, original) = if text == whole { (whole, None) } else { (text.to_owned(), Some(whole)) };
     Line { text, original, number, indent, continues, fenced }
-}
-
-/// All of a file that cannot be read as a stream.
-pub(super) fn read_whole(mut reader: impl Read, what: &str) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    while reader.by_ref().take(1 << 20).read_to_end(&mut bytes).map_err(stream_error)? > 0 {
-        budget::check()?;
-        if bytes.len() > MAX_WHOLE_BYTES {
-            bail!(
-                "the {what} is larger than {}, which is the limit",
-                memory::describe(MAX_WHOLE_BYTES as u128)
-            );
-        }
-    }
-    Ok(bytes)
-}
-
-/// The first few bytes, and a reader that still has them.
-pub(super) fn peek<'a>(mut reader: Box<dyn Read + 'a>, count: u64) -> Result<(Vec<u8>, Box<dyn Read + 'a>)> {
-    let mut start = Vec::new();
-    reader.by_ref().take(count).read_to_end(&mut start).map_err(stream_error)?;
-    Ok((start.clone(), Box::new(Cursor::new(start).chain(reader))))
-}
-
-/// One gzip member after another. Zeros may follow the last, as tapes and some servers leave them.
-struct Gunzip<R>(Option<GzDecoder<R>>);
-
-impl<R: BufRead> Read for Gunzip<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let damaged = |error| io::Error::other(format!("the gzip data is damaged or truncated ({error})"));
-        while let Some(member) = &mut self.0 {
-            let count = member.read(buffer).map_err(damaged)?;
-            if count > 0 || buffer.is_empty() {
-                return Ok(count);
-            }
-            let has_more = member.get_mut().fill_buf()?.iter().any(|&byte| byte != 0);
-            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
-        }
-        Ok(0)
-    }
 }

@@ -2,24 +2,17 @@
 
 use std::io::{Cursor, Write};
 
+use lifebox::{Budget, Neighborhood, Pattern, ReadOptions, Rule};
 use proptest::prelude::*;
 
-use super::read;
-use crate::budget;
-use crate::format::{Format, ReadOptions};
-use crate::pattern::Pattern;
-use crate::rule::{Neighborhood, Rule};
+use crate::{read, warning, written};
 
-const TABLE: &str =
+pub const TABLE: &str =
     "@RULE Turn\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n0,1,0,0,0,2\n";
 const NEEDS_TABLE: &str = "x = 2, y = 1, rule = Turn\nAB!\n";
 
 fn refusal(bytes: impl AsRef<[u8]>) -> String {
     read(bytes).unwrap_err().to_string()
-}
-
-fn written(pattern: &Pattern, format: Format) -> String {
-    String::from_utf8(super::written(pattern, format, false)).unwrap()
 }
 
 fn states(cells: &[(i64, i64, u8)]) -> Pattern {
@@ -71,7 +64,7 @@ fn a_table_travels_with_its_cells() {
     for text in [format!("{NEEDS_TABLE}\n{TABLE}"), format!("```\n{TABLE}```\nTry this:\n{NEEDS_TABLE}")] {
         let pattern = read(text).unwrap();
         assert_eq!(pattern.evolve(1).unwrap().population(), 5);
-        for format in [Format::Rle, Format::Macrocell] {
+        for format in ["a.rle", "a.mc"] {
             let back = read(written(&pattern, format)).unwrap();
             assert_eq!((&back, back.rule(), back.comments()), (&pattern, pattern.rule(), &[][..]));
         }
@@ -94,8 +87,10 @@ fn a_rule_file_is_found_in_capitals_and_named_if_it_has_no_table() {
 #[test]
 fn a_sample_in_a_tables_description_is_no_pattern() {
     let text = TABLE.replace("@TABLE", "Try this:\n```\nx = 2, y = 2, rule = Turn\n2o$2o!\n```\n@TABLE");
-    let pattern = states(&[(0, 0, 2)]).with_rule(Rule::from_table_text(&text, 1).unwrap());
-    let back = read(written(&pattern, Format::Rle)).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let pattern = states(&[(0, 0, 2)]).with_rule(Rule::read(&file).unwrap());
+    let back = read(written(&pattern, "a.rle")).unwrap();
     assert_eq!((&back, back.rule(), back.warnings()), (&pattern, pattern.rule(), &[][..]));
 }
 
@@ -106,9 +101,9 @@ fn a_rule_with_chance_goes_on_the_same_after_saving() {
         state => state + u8::from(state == 1 && cell.chance(0.1)),
     });
     let pattern = states(&[(0, 0, 1)]).with_rule(spreads.unwrap().with_seed(4)).evolve(9).unwrap();
-    for format in [Format::Rle, Format::Macrocell] {
+    for format in ["a.rle", "a.mc"] {
         assert_eq!(read(written(&pattern, format)).unwrap().evolve(9).unwrap(), pattern.evolve(9).unwrap());
-        assert!(format.warning(&pattern).unwrap().contains("chance"));
+        assert!(warning(&pattern, format).unwrap().contains("chance"));
         let reseeded =
             pattern.with_rule(read(written(&pattern, format)).unwrap().rule().unwrap().with_seed(5));
         assert_eq!(read(written(&reseeded, format)).unwrap().rule(), reseeded.rule());
@@ -120,7 +115,7 @@ fn a_given_rule_rescues_a_file() {
     let text = "x = 2, y = 1, rule = Nonesuch:T8,8\nAB!";
     assert!(refusal(text).starts_with("line 1: cannot use the rule `Nonesuch`"));
     let rescued = ReadOptions::new().with_rule("/2/3".parse().unwrap()).read_from(text.as_bytes()).unwrap();
-    assert_eq!((rescued.state(4, 4), rescued.about.grid_or_plane().width()), (2, Some(8)));
+    assert_eq!((rescued.state(4, 4), rescued.grid().unwrap().width()), (2, Some(8)));
 }
 
 #[test]
@@ -155,9 +150,9 @@ fn mcell_has_boards_prefixes_and_games_of_its_own() {
     let pattern =
         read("#MCell 4.20\n#GAME Generations\n#RULE /2/30\n#BOARD 10x7\n#WRAP 1\n#L aABbA$.A").unwrap();
     assert_eq!(pattern, states(&[(4, 3, 25), (5, 3, 2), (6, 3, 1), (5, 4, 1)]));
-    assert_eq!(pattern.about.grid_or_plane().to_string(), "T10,7");
+    assert_eq!(pattern.grid().unwrap().to_string(), "T10,7");
     let walled = read("#MCell 4.20\n#BOARD 10x7\n#L A").unwrap();
-    assert_eq!(walled.about.grid_or_plane().to_string(), "P10,7");
+    assert_eq!(walled.grid().unwrap().to_string(), "P10,7");
     assert!(refusal("#MCell 4.20\n#GAME Margolus\n#L A").starts_with("line 2: MCell's game \"Margolus\""));
 }
 
@@ -193,8 +188,7 @@ fn a_timeline_opens_at_its_last_frame() {
 
 #[test]
 fn zeros_may_follow_gzip_data() {
-    let mut bytes = Vec::new();
-    Format::Rle.write(&states(&[(0, 0, 1)]), &mut bytes, true).unwrap();
+    let mut bytes = written(&states(&[(0, 0, 1)]), "a.rle.gz");
     bytes.resize(1000, 0);
     assert_eq!(read(bytes).unwrap().population(), 1);
 }
@@ -320,7 +314,7 @@ proptest! {
         let mut bytes = match sample {
             0 => zipped(&[("a.rle", NEEDS_TABLE), ("Turn.rule", TABLE)]),
             1 => png(3, png::ColorType::GrayscaleAlpha, &[200; 18]),
-            2 => written(&read(&with_table)?, Format::Macrocell).into(),
+            2 => written(&read(&with_table)?, "a.mc"),
             3 => with_table.into(),
             4 => "#MCell 4\n#GAME Generations\n#RULE 3/2/99\n#BOARD 20x20\n#WRAP 0\n#L 3aA2.$B".into(),
             5 => "! dblife\n5k@!\n12.3O\n.\n2O".into(),
@@ -331,8 +325,8 @@ proptest! {
             let start = place.index(bytes.len() + 1);
             bytes.splice(start..bytes.len().min(start + length), [byte]);
         }
-        if let Ok(pattern) = budget::Budget::new().with_max_memory(16 << 20).enter(|| read(&bytes)) {
-            let back = read(written(&pattern, Format::Macrocell))?;
+        if let Ok(pattern) = Budget::new().with_max_memory(16 << 20).run(|| read(&bytes)) {
+            let back = read(written(&pattern, "a.mc"))?;
             prop_assert_eq!((&back, back.rule().map_or(2, Rule::states)), (&pattern, pattern.rule().map_or(2, Rule::states)));
         }
     }
@@ -345,7 +339,7 @@ proptest! {
     fn states_round_trip(cells in prop::collection::vec((-90..90i64, -40..40i64, any::<u8>()), 0..200), most in 3..=256usize) {
         let cells = cells.into_iter().map(|(x, y, state)| (x, y, (usize::from(state) % most) as u8));
         let pattern = Pattern::from_states(cells)?.with_rule(format!("23/3/{most}").parse()?);
-        for format in [Format::Rle, Format::Macrocell] {
+        for format in ["a.rle", "a.mc"] {
             let back = read(written(&pattern, format))?;
             prop_assert_eq!((&back, back.rule()), (&pattern, pattern.rule()));
         }

@@ -15,8 +15,9 @@ pub(super) const MAX_EXTENT: i64 = 1 << 62;
 pub(super) const LETTERS: u8 = 24;
 
 /// What lower-case letters other than `b` and `o` mean. Where they mean nothing else, they are state 1.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Letters {
+    #[default]
     TwoStates,
     /// `p` to `y` are prefixes.
     ManyStates,
@@ -30,6 +31,7 @@ pub(super) enum Letters {
     },
 }
 
+#[derive(Default)]
 pub(super) struct Runs {
     pub letters: Letters,
     canvas: StateCanvas,
@@ -48,19 +50,7 @@ pub(super) struct Runs {
 
 impl Runs {
     pub fn new(letters: Letters) -> Self {
-        let canvas = StateCanvas::default();
-        Self {
-            letters,
-            canvas,
-            x: 0,
-            y: 0,
-            word: 0,
-            count: None,
-            prefix: 0,
-            started: false,
-            ended: false,
-            has_odd_letters: false,
-        }
+        Self { letters, ..Self::default() }
     }
 
     pub fn read(&mut self, text: &str, notes: &mut Notes<'_>) -> Result<()> {

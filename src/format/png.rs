@@ -6,13 +6,11 @@ use std::io::{Cursor, Read, Write};
 use flate2::{Compression, Crc, bufread::ZlibDecoder, write::ZlibEncoder};
 use png::{ColorType, Decoder, DecodingError, Transformations};
 
-use super::lines::{MAX_WHOLE_BYTES, read_whole};
-use super::notes::Notes;
-use super::source::{Source, Wanted};
-use super::{stream_error, text};
+use super::source::{MAX_WHOLE_BYTES, Source, Wanted, read_whole, stream_error};
+use super::text::{self, Format};
 use crate::budget;
 use crate::error::{Error, Result, bail};
-use crate::pattern::Pattern;
+use crate::pattern::{About, Pattern};
 use crate::text::{grouped, one_line};
 use crate::tree::Canvas;
 
@@ -28,14 +26,17 @@ const SIGNATURE_BYTES: usize = 8;
 /// A chunk's length, kind and checksum. The last chunk has nothing else.
 const FRAME_BYTES: usize = 12;
 
-/// Copies a finished PNG, with a chunk of text before its end. The `png` crate would hold all that text in memory.
-pub(super) fn write_with_text(
-    png: &[u8],
-    write_text: impl FnOnce(&mut dyn Write) -> Result<()>,
-    out: &mut dyn Write,
-) -> Result<()> {
+/// Copies a finished PNG, and adds the pattern that it is to open as. The `png` crate would hold all its text in memory.
+pub(crate) fn write_png_with(pattern: &Pattern, png: &[u8], out: &mut dyn Write) -> Result<()> {
+    // Other programs know RLE best, but it spells out every cell.
+    let cells = pattern.planes.occupied();
+    let format = if cells.expanded_leaves() <= 1 << 12 && cells.level() < 32 {
+        Format::Rle
+    } else {
+        Format::Macrocell
+    };
     let mut packed = ZlibEncoder::new(CHUNK_START.to_vec(), Compression::fast());
-    write_text(&mut packed)?;
+    format.write_text(pattern, &mut packed)?;
     let (chunk, mut checksum) = (packed.finish().map_err(stream_error)?, Crc::new());
     if png.len() + chunk.len() + FRAME_BYTES > MAX_WHOLE_BYTES {
         bail!("the pattern is too large for a PNG to hold; save it as .mc, or draw it as .svg");
@@ -124,5 +125,5 @@ fn read_pixels(png: &[u8], source: &Source) -> Result<Pattern> {
             "no pixel is black or transparent, so every cell would be alive; make the picture's ground black"
         );
     }
-    Notes::new(source).into_pattern(cells.into(), None)
+    Ok(source.overridden(Pattern::new(cells, About::default())))
 }

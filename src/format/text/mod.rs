@@ -1,13 +1,26 @@
-//! Going through a text, which may hold several patterns, and rule tables beside them.
+//! The text formats, one to a file, and going through a text that may hold several patterns and rule tables.
+
+pub(crate) mod apgcode;
+mod lines;
+mod macrocell;
+mod mcell;
+mod notes;
+mod output;
+mod picture;
+mod rle;
+mod runs;
+mod sniff;
+mod tables;
+mod write;
 
 use std::io::Read;
 
-use super::lines::{Line, Lines, MAX_COMMENT_BYTES};
-use super::notes::Notes;
-use super::sniff::{self, Kind};
+use self::lines::{Line, Lines, MAX_COMMENT_BYTES};
+use self::notes::Notes;
+use self::sniff::Kind;
+use self::tables::{Tables, starts_table};
+pub(crate) use self::write::Format;
 use super::source::{Source, Wanted};
-use super::tables::{Tables, starts_table};
-use super::{apgcode, macrocell, mcell, picture, rle};
 use crate::error::{Result, bail};
 use crate::pattern::Pattern;
 use crate::text::{counted, excerpt};
@@ -32,10 +45,15 @@ pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Re
         } else {
             skip_pattern(&mut lines)?;
         }
-        let notes = found.last_mut().filter(|_| is_wanted).map(|(notes, _)| notes);
+        // A file that is opened as one pattern gives that all its comments, as in Golly.
+        let takes_all = wanted == Wanted::Only;
+        let mut notes = found.last_mut().filter(|_| is_wanted || takes_all).map(|(notes, _)| notes);
         // Reading on to the end also verifies a gzip checksum.
-        if !find_next(&mut lines, &mut tables, notes)? {
+        if !find_next(&mut lines, &mut tables, notes.as_deref_mut())? {
             break;
+        }
+        if let Some(notes) = notes.filter(|_| takes_all) {
+            take_comments(&mut lines, notes)?;
         }
     }
     match &mut found[..] {
@@ -108,6 +126,18 @@ fn find_next(lines: &mut Lines<'_>, tables: &mut Tables, mut notes: Option<&mut 
     }
     leading.into_iter().filter(|_| !tables.is_open()).try_for_each(keep)?;
     Ok(false)
+}
+
+/// Adds the comments above the next pattern to an earlier one's postscript.
+fn take_comments(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<()> {
+    while let Some(line) = lines.next()? {
+        if !line.text.starts_with('#') {
+            lines.put_back([line].into_iter());
+            break;
+        }
+        notes.read_postscript(line.as_written())?;
+    }
+    Ok(())
 }
 
 /// Passes over an RLE without reading it, so that a fault in it does no harm.

@@ -1,23 +1,38 @@
 //! Round trips, files as they really are, and text that must be refused.
 
+mod saving;
 mod states;
 
+use lifebox::{Board, Budget, Grid, Int, Pattern, ReadOptions, Result};
 use proptest::prelude::*;
-
-use super::*;
-use crate::budget;
-use crate::grid::Grid;
-use crate::pattern::About;
-use crate::tree::Tree;
+use proptest::test_runner::{Config, RngSeed};
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Pattern> {
     Pattern::from_reader(bytes.as_ref())
 }
 
-fn written(pattern: &Pattern, format: Format, gzip: bool) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    format.write(pattern, &mut bytes, gzip).unwrap();
-    bytes
+/// The file that a save under this name makes, and the warning that comes with it.
+fn save(pattern: &Pattern, name: &str) -> Result<(Vec<u8>, Option<String>)> {
+    let folder = tempfile::tempdir().unwrap();
+    let warning = pattern.save(folder.path().join(name))?;
+    Ok((std::fs::read(folder.path().join(name)).unwrap(), warning))
+}
+
+fn written(pattern: &Pattern, name: &str) -> Vec<u8> {
+    save(pattern, name).unwrap().0
+}
+
+fn warning(pattern: &Pattern, name: &str) -> Option<String> {
+    save(pattern, name).unwrap().1
+}
+
+/// A fixed number of cases, the same in every run unless `PROPTEST_CASES` asks for more.
+fn seeded_cases(cases: u32) -> Config {
+    let asked = Config { failure_persistence: None, ..Config::default() };
+    match std::env::var_os("PROPTEST_CASES") {
+        Some(_) => asked,
+        None => Config { cases, rng_seed: RngSeed::Fixed(1), ..asked },
+    }
 }
 
 fn glider() -> Pattern {
@@ -97,7 +112,7 @@ fn doubtful_text_is_refused_with_its_line() {
         let error = read(text).expect_err(text).to_string();
         assert!(error.contains(cause), "{text:?}: {error}");
     }
-    let packed = written(&glider(), Format::Rle, true);
+    let packed = written(&glider(), "a.rle.gz");
     assert!(read(&packed[..packed.len() - 3]).unwrap_err().to_string().contains("gzip"));
 }
 
@@ -110,16 +125,15 @@ fn losses_are_warned_of() {
         assert_eq!(read(doubtful).unwrap().warnings().len(), 1, "{doubtful}");
     }
     let seeds = glider().with_rule("Seeds".parse().unwrap());
-    assert!(Format::Plaintext.warning(&seeds).unwrap().contains("Golly skips"));
-    assert_eq!(Format::Rle.warning(&seeds), None);
+    assert!(warning(&seeds, "a.cells").unwrap().contains("Golly skips"));
+    assert_eq!(warning(&seeds, "a.rle"), None);
 }
 
 /// The limits were found by having bgolly read such files.
 #[test]
 fn what_golly_would_misread_is_warned_of() {
-    let warns = |format: Format, pattern: &Pattern| {
-        format.warning(pattern).is_some_and(|loss| loss.contains("Golly"))
-    };
+    let warns =
+        |name: &str, pattern: &Pattern| warning(pattern, name).is_some_and(|text| text.contains("Golly"));
     let most = i64::from(i32::MAX);
     for (cells, as_rle, as_life106) in [
         (&[][..], false, false),
@@ -131,14 +145,10 @@ fn what_golly_would_misread_is_warned_of() {
         (&[(i64::MIN, i64::MAX)], true, true),
     ] {
         let pattern = Pattern::from_cells(cells.iter().copied()).unwrap();
-        assert_eq!(
-            [warns(Format::Rle, &pattern), warns(Format::Life106, &pattern)],
-            [as_rle, as_life106],
-            "{cells:?}"
-        );
-        assert!(!warns(Format::Macrocell, &pattern));
+        assert_eq!([warns("a.rle", &pattern), warns("a.lif", &pattern)], [as_rle, as_life106], "{cells:?}");
+        assert!(!warns("a.mc", &pattern));
     }
-    assert!(warns(Format::Rle, &glider().shift("2^100".parse::<crate::Int>().unwrap(), 0).unwrap()));
+    assert!(warns("a.rle", &glider().shift("2^100".parse::<Int>().unwrap(), 0).unwrap()));
     for (rule, as_macrocell) in [
         ("B013/S2", true),
         ("B013/S28", false),
@@ -149,11 +159,7 @@ fn what_golly_would_misread_is_warned_of() {
         ("B36/S23", false),
     ] {
         let pattern = glider().with_rule(rule.parse().unwrap());
-        assert_eq!(
-            [warns(Format::Macrocell, &pattern), warns(Format::Rle, &pattern)],
-            [as_macrocell, false],
-            "{rule}"
-        );
+        assert_eq!([warns("a.mc", &pattern), warns("a.rle", &pattern)], [as_macrocell, false], "{rule}");
     }
 }
 
@@ -174,23 +180,10 @@ fn a_line_of_megabytes_is_read_in_pieces() {
 #[test]
 fn a_huge_pattern_is_saved_without_being_expanded() {
     let huge = glider().tile(1 << 18, 1 << 18, 8, 8).unwrap();
-    assert_eq!(read(written(&huge, Format::Macrocell, false)).unwrap(), huge);
-    for format in [Format::Rle, Format::Plaintext, Format::Life106] {
-        assert!(format.write(&huge, &mut io::sink(), false).unwrap_err().to_string().contains(".mc"));
+    assert_eq!(read(written(&huge, "a.mc")).unwrap(), huge);
+    for format in ["a.rle", "a.cells", "a.lif"] {
+        assert!(save(&huge, format).unwrap_err().to_string().contains(".mc"));
     }
-}
-
-#[test]
-fn a_failed_save_leaves_the_old_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("kept.rle");
-    std::fs::write(&path, "old").unwrap();
-    let failure = atomic::write(&path, |out| {
-        out.write_all(b"new").map_err(stream_error).and(Err(Error::invalid("full")))
-    });
-    assert!(failure.unwrap_err().to_string().ends_with("kept.rle: full"));
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
 const SAMPLES: [&str; 9] = [
@@ -247,10 +240,10 @@ proptest! {
             let new = byte.map_or(splice.as_bytes().to_vec(), |byte| vec![byte]);
             bytes.splice(start..bytes.len().min(start + length), new);
         }
-        let budget = budget::Budget::new().with_max_memory(4 << 20);
-        if let Ok(pattern) = budget.enter(|| read(&bytes)) {
-            let back = read(written(&pattern, Format::Macrocell, false))?;
-            prop_assert_eq!((&back, back.about.grid_or_plane()), (&pattern, pattern.about.grid_or_plane()));
+        let budget = Budget::new().with_max_memory(4 << 20);
+        if let Ok(pattern) = budget.run(|| read(&bytes)) {
+            let back = read(written(&pattern, "a.mc"))?;
+            prop_assert_eq!((&back, back.grid().unwrap_or(Grid::plane())), (&pattern, pattern.grid().unwrap_or(Grid::plane())));
         }
     }
 
@@ -263,17 +256,19 @@ proptest! {
         gzip: bool,
     ) {
         let grid: Grid = grid.parse()?;
-        let tree = Tree::from_cells(cells)?.shift_by(if grid.is_plane() { (far.0 / 2, far.1 / 2) } else { (0, 0) })?;
-        let (name, comments) = (Some("A name".into()), vec!["one".into(), "".into(), "x = 1".into()]);
-        let about = About { rule: Some("B36/S23".parse()?), grid: Some(grid), generation: generation.into(), name, comments, ..About::default() };
-        let pattern = Pattern::new(tree, about);
-        for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106] {
-            let back = read(written(&pattern, format, gzip))?;
+        let (x, y) = if grid == Grid::plane() { (far.0 / 2, far.1 / 2) } else { (0, 0) };
+        let mut board = Board::with_grid(grid)?;
+        board.set_rule("B36/S23".parse()?);
+        board.step(generation)?;
+        board.paste(&Pattern::from_cells(cells)?.shift(x, y)?)?;
+        let pattern = read(board.snapshot().to_rle()?.replacen("x = ", "#N A name\n#C one\n#C\n#C x = 1\nx = ", 1))?;
+        prop_assert_eq!(&pattern, &board.snapshot());
+        for extension in ["rle", "mc", "cells", "lif"] {
+            let back = read(written(&pattern, &format!("a.{extension}{}", if gzip { ".gz" } else { "" })))?;
             prop_assert_eq!(&back, &pattern);
-            prop_assert_eq!((back.rule(), back.about.grid_or_plane(), back.name()), (pattern.rule(), grid, pattern.name()));
-            prop_assert_eq!((&back.about.generation, &back.about.comments), (&pattern.about.generation, &pattern.about.comments));
+            prop_assert_eq!((back.rule(), back.grid().unwrap_or(Grid::plane())), (Some(board.rule()), grid));
+            prop_assert_eq!((back.generation(), back.name()), (generation.into(), Some("A name")));
+            prop_assert_eq!(back.comments(), ["one", "", "x = 1"]);
         }
-        let code = apgcode::canonical([&pattern.cells()?], &[crate::geometry::Matrix([1, 0, 0, 1])]);
-        prop_assert_eq!(read(format!("xp2_{code}"))?, pattern.at(0, 0)?);
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::lines::{Line, MAX_COMMENT_BYTES};
-use super::source::Source;
 use super::tables::CarriedRules;
 use crate::error::{Result, bail};
+use crate::format::source::Source;
 use crate::geometry::Bounds;
 use crate::int::Int;
 use crate::pattern::{About, Pattern, comment_text};
@@ -88,9 +88,7 @@ impl<'a> Notes<'a> {
 
     /// The states of a rule that replaces the file's, if it has more than two, since letters then mean those.
     fn overriding_states(&self) -> Option<usize> {
-        let rule =
-            self.source.assumed_rule.as_ref().filter(|_| self.source.overrides_rule && !self.has_marks());
-        rule.map(Rule::states).filter(|&states| states > 2)
+        self.source.overriding_rule().map(Rule::states).filter(|&states| states > 2 && !self.has_marks())
     }
 
     /// How many states the rule has, unless it is unknown so far.
@@ -189,9 +187,9 @@ impl<'a> Notes<'a> {
     fn settle_rule(&mut self, carried: Option<&mut CarriedRules>) -> Result<Option<RuleLine>> {
         let Some(NamedRule { text, line, meaning }) = self.rule.take() else { return Ok(None) };
         let has_tables = carried.is_some();
-        match (carried.map_or(meaning, |carried| carried.meaning_of(&text)), &self.source.assumed_rule) {
+        match (carried.map_or(meaning, |carried| carried.meaning_of(&text)), self.source.overriding_rule()) {
             (Ok(found), _) => Ok(Some(found)),
-            (Err(error), Some(rule)) if self.source.overrides_rule && !error.is_stop() => {
+            (Err(error), Some(rule)) if !error.is_stop() => {
                 let grid = text.split_once(':').map(|(_, grid)| grid.parse()).transpose();
                 let grid = grid.map_err(|error: crate::Error| error.at(format_args!("line {line}")))?;
                 Ok(Some(RuleLine { rule: rule.clone(), grid, states: States::default() }))
@@ -255,9 +253,7 @@ impl<'a> Notes<'a> {
         if let Some(Bounds { x, y, width, height }) = cells.bounds().filter(|bounds| !grid.holds(bounds)) {
             bail!("its cells ({width}x{height} at {x},{y}) do not all lie on its own {}", grid.describe());
         }
-        let pattern = Pattern::new(cells, self.about);
-        let replacement = self.source.assumed_rule.clone().filter(|_| self.source.overrides_rule);
-        Ok(replacement.map_or(pattern.clone(), |rule| pattern.with_rule(rule)))
+        Ok(self.source.overridden(Pattern::new(cells, self.about)))
     }
 }
 

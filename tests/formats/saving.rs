@@ -1,30 +1,20 @@
 //! A save is whole, or it is refused.
 
 use std::fs;
-use std::path::PathBuf;
 
 use lifebox::{Pattern, Rule};
-use tempfile::TempDir;
+
+use crate::states::TABLE;
+use crate::{read, save, written};
 
 const FORMATS: [&str; 6] = ["a.rle", "a.mc", "a.cells", "a.lif", "a.rle.gz", "a.png"];
-
-const TABLE: &str =
-    "@RULE Turn\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\n0,1,0,0,0,2\n";
 
 fn pattern(text: &str) -> Pattern {
     text.parse().unwrap()
 }
 
-fn new_file(name: &str) -> (TempDir, PathBuf) {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join(name);
-    (folder, path)
-}
-
 fn reopened(pattern: &Pattern, name: &str) -> lifebox::Result<Pattern> {
-    let (_folder, path) = new_file(name);
-    pattern.save(&path)?;
-    Pattern::read(path)
+    read(save(pattern, name)?.0)
 }
 
 #[test]
@@ -57,18 +47,22 @@ fn text_after_the_cells_stays_text() {
 }
 
 #[test]
+fn the_first_of_several_patterns_keeps_all_the_files_comments() {
+    let first = pattern("x = 1, y = 1\no!\n#C between\nx = 2, y = 1\n2o!\n#C last");
+    assert!(first.to_rle().unwrap().ends_with("\no!\n#C between\n#C last\n"));
+}
+
+#[test]
 fn no_line_is_too_long_for_golly() {
     let words = "a few words ".repeat(4000);
     let long = pattern(&format!("#C {words}\nx = 3, y = 1\n3o!\n{words}"));
     for (name, limit) in [("a.rle", 20_000), ("a.mc", 10_000), ("a.cells", 20_000), ("a.lif", 20_000)] {
-        let (_folder, path) = new_file(name);
-        long.save(&path).unwrap();
-        let text = fs::read_to_string(&path).unwrap();
+        let text = String::from_utf8(written(&long, name)).unwrap();
         assert!(
             text.lines().all(|line| line.len() < limit) && text.matches("words").count() == 8000,
             "{name}"
         );
-        assert_eq!(Pattern::read(path).unwrap(), long);
+        assert_eq!(read(text).unwrap(), long);
     }
     assert!(reopened(&pattern("o30000bo!"), "a.cells").unwrap_err().to_string().contains(".rle"));
 }
@@ -111,7 +105,8 @@ fn a_picture_holds_even_a_huge_pattern() {
 
 #[test]
 fn a_file_of_several_patterns_is_not_replaced_by_one() {
-    let (_folder, path) = new_file("a.rle");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.rle");
     let two = "Two of them\nx = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!\n";
     fs::write(&path, two).unwrap();
     let error = Pattern::read(&path).unwrap().shift(1, 1).unwrap().save(&path).unwrap_err();

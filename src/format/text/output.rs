@@ -2,9 +2,8 @@
 
 use std::io::Write;
 
-use super::lines::MAX_TEXT_BYTES;
-use super::stream_error;
 use crate::error::{Result, bail};
+use crate::format::source::{MAX_TEXT_BYTES, stream_error};
 use crate::pattern::Pattern;
 use crate::rule::RuleLine;
 use crate::text::visible;

@@ -115,3 +115,21 @@ fn encode(cells: &[Cell], orientation: Matrix) -> String {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(64))]
+
+        #[test]
+        fn any_cells_come_back_from_their_code(cells in prop::collection::vec((0..150i64, 0..70i64), 0..300)) {
+            let tree = Tree::from_cells(cells)?;
+            let code = canonical([&tree.cells()?], &[Matrix([1, 0, 0, 1])]);
+            prop_assert_eq!(decode(&format!("xp2_{code}"))?.at_origin()?, tree.at_origin()?);
+        }
+    }
+}
