@@ -38,10 +38,10 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
             held
         }
         #[cfg(feature = "solver")]
-        PickUp::Predecessor(area) => predecessor(&host.board(), area, link)?,
+        PickUp::Predecessor(area) => predecessor(&host.world.board(), area, link)?,
         PickUp::Selection(area) => {
             let cells = selected(area, host)?;
-            let left_behind = Held::replace(&host.board(), &cells, &Pattern::default())?.snapshot();
+            let left_behind = Held::replace(&host.world.board(), &cells, &Pattern::default())?.snapshot();
             Held { replaces: Some(cells.clone()), left_behind: Some(left_behind.into()), ..Held::new(cells)? }
         }
     };
@@ -77,7 +77,7 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
                     .session()
                     .edit(|board| Held::replace(board, cells, &pattern).map(|new| *board = new))?;
                 // The old cells must not show again for a frame.
-                link.show_board(host.board().snapshot());
+                link.show_board(host.world.board().snapshot());
                 link.hold(Some(Held::new(pattern.clone())?));
             } else if held.is_pasted {
                 place_pasted(&held.pattern, pattern.clone(), host, link)?;
@@ -97,7 +97,7 @@ fn with_notes_of(original: &Pattern, moved: Pattern) -> Pattern {
 }
 
 fn place_pasted(original: &Pattern, moved: Pattern, host: &Host, link: &Link) -> Result<()> {
-    let (was_empty, before) = (host.board().planes().is_empty(), host.board().grid());
+    let (was_empty, before) = (host.world.board().planes().is_empty(), host.world.board().grid());
     let has_own_grid = !original.about.grid_or_plane().is_plane();
     // Once it has been turned, it may be too large for its own grid.
     let fits = original.bounds().is_none_or(|bounds| original.about.grid_or_plane().has_room_for(&bounds));
@@ -107,7 +107,7 @@ fn place_pasted(original: &Pattern, moved: Pattern, host: &Host, link: &Link) ->
         Arc::make_mut(&mut pattern.about).grid = None;
     }
     host.world.session().add_pasted_by_user(&pattern, takes_own_grid)?;
-    let snapshot = host.board().snapshot();
+    let snapshot = host.world.board().snapshot();
     let grid = snapshot.about.grid_or_plane();
     if grid != before {
         link.tell(format!("The grid is now the {}; G changes it", grid.describe()), false);
@@ -121,7 +121,7 @@ fn place_pasted(original: &Pattern, moved: Pattern, host: &Host, link: &Link) ->
 }
 
 fn selected(area: Rect, host: &Host) -> Result<Pattern> {
-    let cells = host.board().snapshot().crop(area.x, area.y, area.width, area.height)?;
+    let cells = host.world.board().snapshot().crop(area.x, area.y, area.width, area.height)?;
     if cells.planes.is_empty() {
         bail!("the selection has no live cells");
     }

@@ -47,10 +47,10 @@ fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     // A script that has been playing has made its own choices.
     let follows_script = link.lock().scene.activity != Activity::Paused;
     let is_resumed = std::mem::replace(&mut link.lock().is_resumed, true);
-    let is_new = !follows_script && (!is_resumed || host.board().generation().is_zero());
+    let is_new = !follows_script && (!is_resumed || host.world.board().generation().is_zero());
     link.show(|scene| (scene.activity, scene.is_fullscreen) = (Activity::Paused, false));
     if is_new {
-        link.follow_settings(&host.board().snapshot());
+        link.follow_settings(&host.world.board().snapshot());
     }
     let exit = loop {
         let next = game.pacer.as_ref().map(|pacer| pacer.borrow().next(link.lock().scene.speed, None));
@@ -114,7 +114,7 @@ impl Game<'_> {
             // The browser sends this when it leaves a file.
             Command::Wake => link.lock().scene.preview = None,
             Command::Choose(choice) => {
-                let pen = link.lock().scene.pen.after(choice, self.runtime.host.board().rule())?;
+                let pen = link.lock().scene.pen.after(choice, self.runtime.host.world.board().rule())?;
                 link.show(|scene| scene.pen = pen);
             }
             Command::Preview(path) => self.preview(path),
@@ -216,7 +216,7 @@ impl Game<'_> {
     fn carry_out(&self, command: Command) -> Outcome<()> {
         let (host, link) = (self.runtime.host, &self.view.link);
         let session = || host.world.session();
-        let pen = || link.lock().scene.pen.state(host.board().rule().states());
+        let pen = || link.lock().scene.pen.state(host.world.board().rule().states());
         let say_unless = |done: bool, text: &str| {
             if !done {
                 link.tell(text, false)
@@ -225,7 +225,7 @@ impl Game<'_> {
         match command {
             Command::Step => self.runtime.step(&1.into())?,
             Command::Toggle((x, y)) => {
-                let state = if host.board().state(x, y) == pen() { 0 } else { pen() };
+                let state = if host.world.board().state(x, y) == pen() { 0 } else { pen() };
                 session().set_state((x, y), state)?
             }
             Command::Paint { cells, alive } => {
@@ -236,20 +236,20 @@ impl Game<'_> {
             Command::Clear => session().clear(),
             Command::Back => say_unless(session().step_back()?, "No earlier generation is known"),
             Command::Undo => {
-                let generation = host.board().generation();
+                let generation = host.world.board().generation();
                 say_unless(session().undo()?, "Nothing to undo");
                 // It is back on a board that was cleared or replaced, whose past the graph has lost.
-                if host.board().generation() > generation {
+                if host.world.board().generation() > generation {
                     link.show(|scene| scene.populations = Default::default());
                 }
             }
             Command::Redo => say_unless(session().redo()?, "Nothing to redo"),
             Command::PickUp(source) => hand::pick_up(source, host, link)?,
             Command::Handle(request) => hand::handle(request, host, link)?,
-            Command::Identify(cell) => link.tell(identify::at_cursor(&host.board(), cell)?, false),
+            Command::Identify(cell) => link.tell(identify::at_cursor(&host.world.board(), cell)?, false),
             Command::Open(path) => self.open(&path)?,
             Command::Save(path) => {
-                let loss = host.board().snapshot().save(&path)?;
+                let loss = host.world.board().snapshot().save(&path)?;
                 host.files.borrow_mut().note_written(&path);
                 link.tell(
                     format!(
