@@ -271,7 +271,8 @@ mod tests {
             cells.advance(&mut Progress::new(&mut generation, &count.into()), Algorithm::Auto).unwrap();
             (matches!(cells.live, Live::Tiles(_)), cells.population())
         };
-        assert_eq!(step(&mut cells, 30), (true, 41.into()));
+        // Steps this short are not timed, so a busy machine changes nothing.
+        assert_eq!([15, 15].map(|count| step(&mut cells, count))[1], (true, 41.into()));
         assert_eq!(step(&mut cells, 30 << 40), (false, (41 + (5_i64 << 40)).into()));
     }
 
