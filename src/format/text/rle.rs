@@ -145,7 +145,6 @@ fn read_header<'a>(line: &'a str, notes: &mut Notes<'_>) -> Result<&'a str> {
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut Out<'_>) -> Result<()> {
-    pattern.rule().map_or(Ok(()), |rule| rule.check_grid_for_rle(pattern.about.grid_or_plane()))?;
     // A leaf seldom takes fewer bytes than this, and visiting more of them would take minutes.
     out.expect(u128::from(pattern.planes.occupied().expanded_leaves()) * 64)?;
     let cells = pattern.planes.at_origin()?;

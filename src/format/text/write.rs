@@ -65,6 +65,9 @@ impl Format {
             (Self::Rle, Some(rule)) if gzip && !rule.has_chance() => {
                 bail!("Golly would not find the table of the rule {rule} in a gzipped file; save it as .rle")
             }
+            (Self::Rle, _) if let Some(rule) = pattern.rule() => {
+                rule.check_grid_for_rle(pattern.about.grid_or_plane())
+            }
             _ => Ok(()),
         }
     }
