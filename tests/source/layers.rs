@@ -9,10 +9,6 @@ use crate::{Module, is_for_tests, modules, paths_of};
 
 const MAX_FILES_IN_FOLDER: usize = 15;
 
-/// The modules that have yet to lose their circles, and the folders that have yet to be divided.
-const WITH_CIRCLES: &[&str] = &["program/tui", "script", "session"];
-const CROWDED: &[&str] = &["src/program/tui", "src/script"];
-
 type Path = Vec<String>;
 
 /// The paths that a file uses, as they are written. What it only hands on is not among them.
@@ -124,10 +120,7 @@ fn no_files_import_each_other_in_a_circle() {
         seen.contains(goal)
     };
     let mut faults = Vec::new();
-    let all = std::env::var_os("ALL_CIRCLES").is_some();
-    for (file, used) in
-        imports.iter().filter(|(file, _)| all || !WITH_CIRCLES.iter().any(|it| file.starts_with(it)))
-    {
+    for (file, used) in &imports {
         let in_circle: Vec<_> = used.iter().filter(|used| leads_to(used, file)).collect();
         faults.extend(
             (!in_circle.is_empty()).then(|| format!("{file} imports {in_circle:?}").replace('"', "")),
@@ -142,8 +135,7 @@ fn no_folder_is_a_heap() {
     while let Some(folder) = waiting.pop() {
         let entries: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
         let files = entries.iter().filter(|path| path.extension() == Some("rs".as_ref())).count();
-        let is_excused = CROWDED.iter().any(|crowded| folder.starts_with(crowded));
-        assert!(files <= MAX_FILES_IN_FOLDER || is_excused, "{} has {files} source files", folder.display());
+        assert!(files <= MAX_FILES_IN_FOLDER, "{} has {files} source files", folder.display());
         waiting.extend(entries.into_iter().filter(|path| path.is_dir()));
     }
 }
