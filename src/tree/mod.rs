@@ -9,18 +9,16 @@ mod measure;
 mod node;
 mod planes;
 mod sample;
-mod state_canvas;
 mod transform;
 mod walk;
 
 use rustc_hash::FxHashSet;
 
 pub(crate) use algebra::Combine;
-pub(crate) use canvas::Canvas;
+pub(crate) use canvas::{Canvas, StateCanvas};
 pub(crate) use node::{EMPTY, Interner, LEAF_BYTES, LEAF_LEVEL, Node, Rows, mix};
 pub(crate) use planes::Planes;
 pub(crate) use sample::Window;
-pub(crate) use state_canvas::StateCanvas;
 pub(crate) use transform::{Turn, transpose};
 
 use crate::error::Result;
