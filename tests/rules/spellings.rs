@@ -8,9 +8,7 @@ fn respelt(text: &str) -> String {
 
 #[test]
 fn spellings_of_life() {
-    for text in
-        ["B3/S23", "b3s23", "S23/B3", "23/3", "life", "B3_S23", "B3/23", "LifeHistory", " Conway's Life "]
-    {
+    for text in ["B3/S23", "b3s23", "S23/B3", "23/3", "life", "B3_S23", "B3/23", " Conway's Life "] {
         assert_eq!(respelt(text), "B3/S23", "{text}");
     }
 }
@@ -26,7 +24,7 @@ fn spellings_are_the_shortest() {
         ("B2-3/S", "B23/S"),
         ("b2/s34h", "B2/S34H"),
         ("B13/S012V", "B13/S012V"),
-        ("B36/S23History", "B36/S23"),
+        ("23/36history", "B36/S23History"),
     ] {
         assert_eq!(respelt(text), shortest);
     }
@@ -84,7 +82,8 @@ fn generations_are_spelt_as_in_golly() {
 fn the_highest_bit_of_a_hexagonal_map_is_the_one_that_golly_takes() {
     let map = "MAPAAAAAAAAAAD//////////w";
     assert_eq!(map.parse::<Rule>().unwrap(), Rule::from_fn(|block| block[7]));
+    let flattening = lifebox::ReadOptions::new().with_marks(false);
     for suffix in ["/2", "History"] {
-        assert_eq!(format!("{map}{suffix}").parse::<Rule>().unwrap(), Rule::from_fn(|block| block[0]));
+        assert_eq!(flattening.rule(&format!("{map}{suffix}")).unwrap(), Rule::from_fn(|block| block[0]));
     }
 }
