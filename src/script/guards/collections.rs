@@ -1,4 +1,4 @@
-//! The functions of arrays, blobs and maps that could run long. The rest copy a block of memory.
+//! The functions of arrays, blobs and maps that could run long, or lose an item. The rest copy a block of memory.
 
 use std::any::TypeId;
 
@@ -6,10 +6,12 @@ use rhai::{Array, Blob, Dynamic, Map};
 
 use super::replacer::{ARRAY, BLOB, INT, MAP, Replacer, length, reserve};
 use crate::budget;
+use crate::error::bail;
 use crate::script::values;
 
 pub(super) fn install(replacer: &mut Replacer<'_>) {
     sorting(replacer);
+    setting(replacer);
     padding(replacer);
     maps(replacer);
 }
@@ -24,6 +26,20 @@ fn sorting(replacer: &mut Replacer<'_>) {
             Ok(copy.unwrap_or_default())
         });
     }
+}
+
+/// Rhai's drops an item that is set beyond the end.
+fn setting(replacer: &mut Replacer<'_>) {
+    replacer.replace("set", &[ARRAY, INT, TypeId::of::<Dynamic>()], |_, arguments| {
+        let (index, new) = (arguments[1].as_int().unwrap_or(0), arguments[2].take());
+        let Some(mut items) = arguments[0].write_lock::<Array>() else { return Ok(Dynamic::UNIT) };
+        let at = usize::try_from(if index < 0 { index + items.len() as i64 } else { index });
+        let Some(item) = at.ok().and_then(|at| items.get_mut(at)) else {
+            bail!("the array has no item {index}")
+        };
+        *item = new;
+        Ok(Dynamic::UNIT)
+    });
 }
 
 fn padding(replacer: &mut Replacer<'_>) {

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use rhai::{Array, Blob, Dynamic, ImmutableString, Module};
 
 use super::replacer::{BLOB, INT, Replacer, STRING, TEXTS, length, reserve, text};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::script::values;
 use crate::script::values::long_text;
 
@@ -142,7 +142,9 @@ fn letters(replacer: &mut Replacer<'_>) {
         Ok(at.and_then(|at| whole[at..].chars().next()).map_or(Dynamic::UNIT, Dynamic::from_char))
     });
     change(replacer, "set", &[STRING, INT, TypeId::of::<char>()], |whole, arguments| {
-        let Some(at) = long_text::char_at(whole, int(arguments[0]))? else { return Ok(whole.into()) };
+        let Some(at) = long_text::char_at(whole, int(arguments[0]))? else {
+            bail!("the string has no character {}", int(arguments[0]))
+        };
         Ok([&whole[..at], &text(arguments[1]), &whole[whole.ceil_char_boundary(at + 1)..]].concat().into())
     });
 }
