@@ -2,8 +2,9 @@
 //!
 //! Registered functions cannot do it: Rhai asks none about an operator on its built-in types.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::mem::take;
+use std::num::NonZeroUsize;
 use std::rc::Rc;
 
 use rhai::{
@@ -18,7 +19,8 @@ use crate::script::values;
 
 /// The script as it is to be run.
 pub(in crate::script) fn rewrite(parsed: &AST, breakpoints: &Breakpoints) -> AST {
-    let mut rewriter = Rewriter { breakpoints, captured: HashSet::new() };
+    let mut rewriter =
+        Rewriter { breakpoints, captured: HashSet::new(), variables: 0, outermost: HashMap::new() };
     let mut functions = Module::new();
     for function in parsed.iter_fn_def() {
         let mut function = ScriptFuncDef::clone(function);
@@ -28,7 +30,11 @@ pub(in crate::script) fn rewrite(parsed: &AST, breakpoints: &Breakpoints) -> AST
         functions.set_script_fn(function);
     }
     let statements = parsed.statements().iter().cloned().map(|mut statement| {
+        let earlier = rewriter.variables;
         rewriter.statement(&mut statement);
+        if let (Stmt::Var(parts, ..), true) = (&statement, rewriter.variables > earlier) {
+            rewriter.outermost.insert(parts.0.name.clone(), earlier);
+        }
         statement
     });
     AST::new(statements, functions)
@@ -38,19 +44,38 @@ struct Rewriter<'a> {
     breakpoints: &'a Breakpoints,
     /// The variables that closures have captured since the innermost `for` began.
     captured: HashSet<ImmutableString>,
+    /// How many variables are in scope, and how many came before each that is outside all blocks.
+    variables: usize,
+    outermost: HashMap<ImmutableString, usize>,
 }
 
 impl Rewriter<'_> {
     fn block(&mut self, block: &mut StmtBlock) {
+        self.block_with(0, block);
+    }
+
+    fn block_with(&mut self, own_variables: usize, block: &mut StmtBlock) {
+        let outer = self.variables;
+        self.variables += own_variables;
         block.statements_mut().iter_mut().for_each(|statement| self.statement(statement));
+        self.variables = outer;
+    }
+
+    /// Tells Rhai how far back a variable is, if it was parsed in an earlier part, to save a search.
+    fn locate(&self, name: &ImmutableString, distance: &mut Option<NonZeroUsize>) {
+        *distance = distance.or_else(|| NonZeroUsize::new(self.variables - self.outermost.get(name)?));
     }
 
     fn statement(&mut self, statement: &mut Stmt) {
         match statement {
-            Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..) | Stmt::TryCatch(flow, _) => {
+            Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..) => {
                 self.expression(&mut flow.expr);
                 self.block(&mut flow.body);
                 self.block(&mut flow.branch);
+            }
+            Stmt::TryCatch(flow, _) => {
+                self.block(&mut flow.body);
+                self.block_with(matches!(flow.expr, Expr::Variable(..)).into(), &mut flow.branch);
             }
             Stmt::Switch(switch, _) => {
                 let (subject, cases) = &mut **switch;
@@ -64,7 +89,7 @@ impl Rewriter<'_> {
                 let (item, counter, flow) = &mut **parts;
                 self.expression(&mut flow.expr);
                 let outer = take(&mut self.captured);
-                self.block(&mut flow.body);
+                self.block_with(1 + usize::from(counter.is_some()), &mut flow.body);
                 let own = counter.iter().chain([&*item]).map(|variable| variable.name.clone());
                 let own: Vec<_> = own.collect();
                 if own.iter().any(|name| self.captured.contains(name)) {
@@ -81,7 +106,11 @@ impl Rewriter<'_> {
                 *statement = Stmt::Expr(value.into());
             }
             Stmt::FnCall(call, _) => self.expressions(&mut call.args),
-            Stmt::Var(parts, ..) => self.expression(&mut parts.1),
+            Stmt::Var(parts, ..) => {
+                self.expression(&mut parts.1);
+                // Otherwise it takes the place of one of the same name.
+                self.variables += usize::from(parts.2.is_none());
+            }
             Stmt::Assignment(parts) => self.expressions([&mut parts.1.lhs, &mut parts.1.rhs]),
             Stmt::Block(block) => self.block(block),
             Stmt::Expr(value) | Stmt::BreakLoop(Some(value), ..) | Stmt::Return(Some(value), ..) => {
@@ -119,6 +148,7 @@ impl Rewriter<'_> {
             }
             Expr::Map(map, _) => self.expressions(map.0.iter_mut().map(|(_, value)| value)),
             Expr::Stmt(block) => self.block(block),
+            Expr::Variable(parts, ..) if parts.2.is_empty() => self.locate(&parts.1, &mut parts.0),
             Expr::DynamicConstant(value, _) if value.is_fnptr() => *expression = closure(take(expression)),
             _ => {}
         }

@@ -66,7 +66,7 @@ fn part_ends(code: &str) -> Result<Vec<usize>, Box<EvalAltResult>> {
     Ok(ends)
 }
 
-/// Each part is moved to where it stands in the whole, and finds the variables of earlier ones by name.
+/// Each part is moved to where it stands in the whole.
 fn parse_in_parts(engine: &Engine, code: &str, ends: &[usize]) -> Result<AST, ParseError> {
     let (mut whole, mut start, mut padding) = (engine.compile(&code[..ends[0]])?, 0, String::new());
     for part in ends.windows(2) {

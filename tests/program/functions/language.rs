@@ -170,5 +170,16 @@ fn a_script_with_very_many_variables_is_one_script() {
         &script("let v1 = 7; v5 += f(); let g = || v5; [v3000, v1, g.call()]"),
         "[3000, 7, 6]",
     )]);
-    assert_errors(&[(&script("  nothing"), "script:1501:3"), (&script("fn f() { 2 }"), "already")]);
+    let nested = "let all = []; for (x, i) in [1] { let y = v2; try { throw v3 } catch (e) { let z = { let y = 0; v4 }; all = [y, e, z, v6] } } all";
+    assert_values(&[(&script(nested), "[2, 3, 4, 6]")]);
+    assert_errors(&[(&script("  nothing"), "eval:1501:3"), (&script("fn f() { 2 }"), "already")]);
+}
+
+#[test]
+fn setting_beyond_the_end_is_an_error() {
+    assert_values(&[("let a = [1, 2]; a.set(-1, 5); a.set(0, 4); a", "[4, 5]")]);
+    assert_errors(&[
+        ("let a = [1]; a.set(1, 2)", "no item 1"),
+        ("let s = \"a\"; s.set(-2, 'b')", "no character -2"),
+    ]);
 }
