@@ -11,10 +11,15 @@ use crate::pattern::{About, Pattern};
 use crate::rule::Rule;
 use crate::tree::{Planes, Tree};
 
+#[derive(Clone)]
+pub(crate) enum Change {
+    State(Cell, u8),
+    Rule(Rule),
+}
+
 impl Replayable for Board {
     type Snapshot = Pattern;
-    /// A cell takes a state.
-    type Event = (Cell, u8);
+    type Event = Change;
 
     fn generation(&self) -> Int {
         self.generation()
@@ -24,8 +29,11 @@ impl Replayable for Board {
         self.step(generations)
     }
 
-    fn apply(&mut self, &((x, y), state): &Self::Event) -> Result<()> {
-        self.set_state(x, y, state)
+    fn apply(&mut self, change: &Change) -> Result<()> {
+        match change {
+            &Change::State((x, y), state) => self.set_state(x, y, state),
+            Change::Rule(rule) => self.try_set_rule(rule.clone()),
+        }
     }
 
     fn snapshot(&self) -> Pattern {
@@ -92,6 +100,12 @@ impl Session {
         })
     }
 
+    /// Changes the rule as a setting, which can be gone back past.
+    pub fn update_rule(&mut self, rule: Rule) -> Result<()> {
+        rule.check_edges(self.world.grid())?;
+        self.change_setting(Change::Rule(rule))
+    }
+
     pub fn set_grid(&mut self, grid: Grid) -> Result<()> {
         self.world.rule().check_edges(grid)?;
         self.edit(|board| board.set_grid(grid))
@@ -116,7 +130,7 @@ impl Session {
     }
 
     pub fn set_state(&mut self, cell: Cell, state: u8) -> Result<()> {
-        self.edit_by((cell, state))
+        self.edit_by(Change::State(cell, state))
     }
 
     /// Makes the random numbers repeatable, and a rule's chances too.

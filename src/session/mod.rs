@@ -93,11 +93,14 @@ impl<W: Replayable> Session<W> {
 
     /// Unlike an edit, this can be gone back past, and it then happens again when its generation is stepped to.
     /// It drops the changes that were to come.
-    #[cfg_attr(not(test), expect(dead_code, reason = "a board has no settings"))]
     pub fn change_setting(&mut self, event: W::Event) -> Result<()> {
         self.world.apply(&event)?;
         self.move_on(self.now.after_setting(event));
         Ok(())
+    }
+
+    pub fn has_settings_to_come(&self) -> bool {
+        self.now.has_settings_to_come()
     }
 
     pub fn step(&mut self, generations: &Int) -> Result<()> {

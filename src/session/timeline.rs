@@ -170,6 +170,10 @@ impl<W: Replayable> Moment<W> {
         origin + kept.first().map_or(0, |checkpoint| checkpoint.bytes)
     }
 
+    pub fn has_settings_to_come(&self) -> bool {
+        self.settings_until(&self.generation) < self.settings
+    }
+
     fn settings_until(&self, generation: &Int) -> usize {
         self.timeline.settings.borrow()[..self.settings].partition_point(|(when, _)| when <= generation)
     }

@@ -64,6 +64,11 @@ impl Rule {
         Ok(Self::new(kind, label))
     }
 
+    #[cfg(feature = "script")]
+    pub(crate) fn made_from(&self, closure: u64, values: u64) -> Self {
+        Self::new(self.kind().clone(), Label { made_from: Some((closure, values)), ..self.label().clone() })
+    }
+
     /// The same rule with these colours (red, green and blue) for its states, from 0 on. Later states keep theirs.
     ///
     /// A saved file has the colours only if it carries the rule's table, and not if it just spells or names the rule.

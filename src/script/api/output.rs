@@ -68,7 +68,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "Writes a looping GIF of n frames, leaving the board as it is. The board's GIF shows what `step` would do, so it calls the `on_step` handler. Beside the options of `save` it has `frame_time` (seconds), `step` (generations to a frame) and `follow` (travel with a spaceship).",
         example: r#"pattern("lwss").gif("lwss.gif", 4, #{follow: true, frame_time: 0.15})"#,
         run: |call| {
-            let (board, frames, options) = (subject_board(call)?, call.count("n")?, options(call)?);
+            let (mut board, frames, options) = (subject_board(call)?, call.count("n")?, options(call)?);
+            if !call.has("p")
+                && let Some(rule) = call.runtime().updated_rule()?
+            {
+                board.try_set_rule(rule)?;
+            }
             if call.has("p") || call.world.step_handler.borrow().is_none() {
                 return call.write(|file| write_gif(file, frames_of(board, frames, &options)?, &options));
             }
@@ -116,6 +121,7 @@ fn record(call: &Call<'_>, board: Board, steps: impl Iterator<Item = u64>) -> Ou
     let session = Session::with_random(board, world.session().random.clone());
     let copy = ScriptWorld::new(session, world.read_options.borrow().clone());
     copy.named_rules.replace(world.named_rules.borrow().clone());
+    copy.written_rules.replace(world.written_rules.borrow().clone());
     copy.step_handler.replace(world.step_handler.borrow().clone().filter(|_| !world.in_step_handler.get()));
     let frame = |step: u64| call.runtime().step(&step.into()).map(|()| world.board().snapshot());
     world.with_copy(copy, || steps.map(frame).collect())

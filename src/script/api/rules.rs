@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, Map};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, Map, NativeCallContext};
 
 use super::output::{COLOUR, colour};
 use crate::error::{Error, Result, bail};
@@ -12,9 +13,13 @@ use crate::rule::{self, Label, Neighborhood, Neighbors, Rule, cells_of};
 use crate::script::failure::Outcome;
 use crate::script::host::Call;
 use crate::script::host::Host;
-use crate::script::internals::ScriptFunction;
+use crate::script::host::written_rules::{MAKE_RULE, WrittenRule, fingerprint};
+use crate::script::internals::{Environment, ScriptFunction};
 use crate::script::{numbers, values};
 use crate::text::{excerpt, fold_name, near_miss, one_line};
+
+/// Rules cross between threads, so one count serves them all.
+static NEXT_ID: AtomicU64 = AtomicU64::new(0);
 
 const FIELDS: [&str; 5] = ["name", "states", "colors", "neighborhood", "next"];
 
@@ -32,24 +37,47 @@ const DIRECTIONS: [(&str, i64, i64); 8] = [
 
 /// The argument `rule`, and the grid if it names one.
 pub(super) fn rule_argument(call: &Call<'_>) -> Outcome<(Rule, Option<Grid>)> {
-    let value = call.value("rule")?;
-    if value.is_fnptr() {
-        return Ok((tabulate(call, &call.function("rule")?)?, None));
-    }
-    if let Some(fields) = value.read_lock::<Map>().map(|fields| fields.clone()) {
-        let rule = compile(call, &fields)?;
-        call.world.remember_rule(&rule);
+    let source = call.value("rule")?.flatten_clone();
+    if source.is_fnptr() || source.is_map() {
+        let (mut rule, is_map) = (make(call.host, call.context, &source)?, source.is_map());
+        if let Some(latest) = fingerprint(&source)? {
+            let (id, environment) = (NEXT_ID.fetch_add(1, Relaxed), Environment::of(call.context));
+            call.world.written_rules.borrow_mut().add(WrittenRule {
+                id,
+                source,
+                environment,
+                latest: latest.into(),
+            });
+            rule = rule.made_from(id, latest);
+        }
+        if is_map {
+            call.world.remember_rule(&rule);
+        }
         return Ok((call.world.session().seeded(&rule), None));
     }
     let (text, options) = (call.short_text("rule")?, call.world.options_for_files());
     Ok(call.world.rule_named(&text, &options, |path| call.host.files.borrow_mut().open(path))?)
 }
 
+/// From a map or a closure.
+fn make(host: &Host, context: &NativeCallContext<'_>, source: &Dynamic) -> Outcome<Rule> {
+    match source.flatten_clone().try_cast_result::<Map>() {
+        Ok(fields) => compile(host, context, &fields),
+        Err(function) => tabulate(host, context, &function.cast()),
+    }
+}
+
 /// Calls a rule's closure, which may not look at the board.
-fn ask(call: &Call<'_>, label: &Rc<Label>, function: &FnPtr, arguments: impl rhai::FuncArgs) -> Outcome {
-    let outer = call.world.asked_rule.replace(Some(label.clone()));
-    let answer = function.call_within_context(call.context, arguments);
-    call.world.asked_rule.replace(outer);
+fn ask(
+    host: &Host,
+    context: &NativeCallContext<'_>,
+    label: &Rc<Label>,
+    function: &FnPtr,
+    arguments: impl rhai::FuncArgs,
+) -> Outcome {
+    let outer = host.world.asked_rule.replace(Some(label.clone()));
+    let answer = function.call_within_context(context, arguments);
+    host.world.asked_rule.replace(outer);
     Ok(answer?)
 }
 
@@ -58,14 +86,14 @@ fn state_of(value: &Dynamic, label: &Label) -> Option<u8> {
 }
 
 /// A two-state rule from `|alive, neighbors|` or `|block|`.
-fn tabulate(call: &Call<'_>, function: &FnPtr) -> Outcome<Rule> {
+fn tabulate(host: &Host, context: &NativeCallContext<'_>, function: &FnPtr) -> Outcome<Rule> {
     let lives = |arguments: Vec<Dynamic>| -> Outcome<bool> {
-        let answer = ask(call, &Rc::default(), function, arguments)?;
+        let answer = ask(host, context, &Rc::default(), function, arguments)?;
         let wrong =
             |_| Error::invalid(format!("a rule must answer true or false, not {}", values::brief(&answer)));
         Ok(answer.as_bool().map_err(wrong)?)
     };
-    let mut defined = ScriptFunction::named(call.context.iter_namespaces(), function.fn_name());
+    let mut defined = ScriptFunction::named(context.iter_namespaces(), function.fn_name());
     let takes_block = defined.any(|found| found.parameter_count() == function.curry().len() + 1);
     if takes_block {
         let mut table = [false; 512];
@@ -104,7 +132,7 @@ fn list<T>(value: &Dynamic, convert: fn(&Dynamic) -> Option<T>) -> Option<Vec<Op
     items.iter().map(|item| convert(item).map(Some)).collect()
 }
 
-fn compile(call: &Call<'_>, fields: &Map) -> Outcome<Rule> {
+fn compile(host: &Host, context: &NativeCallContext<'_>, fields: &Map) -> Outcome<Rule> {
     if let Some(name) = fields.keys().find(|name| !FIELDS.contains(&name.as_str())) {
         let hint = near_miss(name, FIELDS)
             .map_or(format!("it has {}", FIELDS.join(", ")), |meant| format!("did you mean `{meant}`?"));
@@ -150,7 +178,7 @@ fn compile(call: &Call<'_>, fields: &Map) -> Outcome<Rule> {
     let label = Rc::new(Label { name: Some(name), colours, state_names, ..Label::default() });
     let (mut runs, mut results) = (0, BTreeSet::new());
     let diagram = rule::compile(states, neighborhood.unwrap_or_default(), |cell| -> Outcome<u8> {
-        let answer = ask(call, &label, &next, (cell.clone(),))?;
+        let answer = ask(host, context, &label, &next, (cell.clone(),))?;
         let state = answer.as_bool().ok().map(u8::from).or_else(|| state_of(&answer, &label));
         let Some(state) = state.filter(|&state| usize::from(state) < states) else {
             let hint =
@@ -166,12 +194,12 @@ fn compile(call: &Call<'_>, fields: &Map) -> Outcome<Rule> {
         Ok(state)
     })?;
     if let Some(state) = results.first().filter(|_| runs > 1 && results.len() == 1) {
-        call.host.warn(&format!("the rule gives state {state} whatever it sees"));
+        host.warn(&format!("the rule gives state {state} whatever it sees"));
     }
     Ok(Rule::from_diagram(diagram, Rc::unwrap_or_clone(label))?)
 }
 
-/// What the `c` of a rule's `next` can be asked.
+/// What the `c` of a rule's `next` can be asked, and the way to make a rule again.
 pub(super) fn register_type(engine: &mut Engine, host: &Rc<Host>) {
     engine.register_type_with_name::<Neighbors>("neighborhood");
     engine.register_get("state", |cell: &mut Neighbors| i64::from(cell.state()));
@@ -179,6 +207,10 @@ pub(super) fn register_type(engine: &mut Engine, host: &Rc<Host>) {
         engine.register_get(name, move |cell: &mut Neighbors| i64::from(cell.get(dx, dy)));
     }
     engine.register_fn("count", |cell: &mut Neighbors| cell.count_alive() as i64);
+    let maker = host.clone();
+    engine.register_fn(MAKE_RULE, move |context: NativeCallContext<'_>, source: Dynamic| {
+        make(&maker, &context, &source).map_err(|failure| failure.into_rhai(&maker, context.call_position()))
+    });
     let host = host.clone();
     engine.register_fn(
         "count",

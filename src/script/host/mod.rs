@@ -12,6 +12,7 @@ pub(super) mod stack;
 mod stepping;
 pub(super) mod variables;
 mod world;
+pub(super) mod written_rules;
 
 pub(super) use self::call::{Call, Manual};
 pub(crate) use self::output::Drawing;

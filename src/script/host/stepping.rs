@@ -1,7 +1,9 @@
 //! Stepping with a script's handlers, and what one `undo` takes back.
 
 use super::runtime::Runtime;
+use super::written_rules::{MAKE_RULE, fingerprint};
 use crate::int::Int;
+use crate::rule::Rule;
 use crate::script::failure::Outcome;
 use crate::script::internals::Handler;
 
@@ -15,12 +17,18 @@ impl Runtime<'_> {
         let host = self.host;
         let handler =
             || host.world.step_handler.borrow().clone().filter(|_| !host.world.in_step_handler.get());
-        if handler().is_none() || *generations <= 0 {
-            return Ok(host.world.session().step(generations)?);
-        }
+        let step = |generations: &Int| -> Outcome<()> {
+            if *generations > 0 {
+                self.follow_variables()?;
+            }
+            Ok(host.world.session().step(generations)?)
+        };
         self.as_one_action(|| {
+            if handler().is_none() || *generations <= 0 {
+                return step(generations);
+            }
             (0..generations.clamped()).try_for_each(|_| {
-                host.world.session().step(&1.into())?;
+                step(&1.into())?;
                 let Some(handler) = handler() else { return Ok(()) };
                 host.world.in_step_handler.set(true);
                 let outcome = self.call(&handler);
@@ -28,6 +36,34 @@ impl Runtime<'_> {
                 outcome
             })
         })
+    }
+
+    /// Brings the rule up to date with the variables that it captured, as a step must first.
+    pub fn follow_variables(self) -> Outcome<()> {
+        let Some(rule) = self.updated_rule()? else { return Ok(()) };
+        Ok(self.host.world.session().update_rule(rule)?)
+    }
+
+    /// Nothing if the board's rule is the one that the next step should have.
+    pub(in crate::script) fn updated_rule(self) -> Outcome<Option<Rule>> {
+        let world = &self.host.world;
+        let Some(written) = world.written_rules.borrow().of(world.board().rule()) else { return Ok(None) };
+        let Some(now) = fingerprint(&written.source)? else { return Ok(None) };
+        // After a jump back, the changes that were made happen again by themselves.
+        let is_replaying = now == written.latest.get() && world.session().has_settings_to_come();
+        if is_replaying || world.board().rule().label().made_from == Some((written.id, now)) {
+            return Ok(None);
+        }
+        let source = (written.source.clone(),);
+        let rule: Rule =
+            written.environment.enter(self.engine, |context| context.call_native_fn(MAKE_RULE, source))?;
+        // The closure may itself have changed a variable.
+        written.latest.set(fingerprint(&written.source)?.unwrap_or(now));
+        let rule = rule.made_from(written.id, written.latest.get());
+        if written.source.is_map() {
+            world.remember_rule(&rule);
+        }
+        Ok(Some(world.session().seeded(&rule)))
     }
 
     /// Goes to a generation, forwards or as far back as the last edit.

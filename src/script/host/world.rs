@@ -6,6 +6,7 @@ use std::fs::File;
 use std::path::Path;
 use std::rc::Rc;
 
+use super::written_rules::WrittenRules;
 use crate::board::Board;
 use crate::error::Result;
 use crate::format::ReadOptions;
@@ -20,6 +21,7 @@ pub(crate) struct ScriptWorld {
     pub read_options: RefCell<ReadOptions>,
     /// The rules that were written in a script or came in a file, by the names that `rule()` gives them.
     pub named_rules: RefCell<BTreeMap<String, Rule>>,
+    pub written_rules: RefCell<WrittenRules>,
     pub key_handlers: RefCell<BTreeMap<String, Rc<Handler>>>,
     pub step_handler: RefCell<Option<Rc<Handler>>>,
     pub in_step_handler: Cell<bool>,
@@ -41,6 +43,7 @@ impl ScriptWorld {
             session: session.into(),
             read_options: read_options.into(),
             named_rules: RefCell::default(),
+            written_rules: RefCell::default(),
             key_handlers: RefCell::default(),
             step_handler: RefCell::default(),
             in_step_handler: Cell::new(false),
@@ -77,6 +80,7 @@ impl ScriptWorld {
         self.session.swap(&other.session);
         self.read_options.swap(&other.read_options);
         self.named_rules.swap(&other.named_rules);
+        self.written_rules.swap(&other.written_rules);
         self.key_handlers.swap(&other.key_handlers);
         self.step_handler.swap(&other.step_handler);
         self.in_step_handler.swap(&other.in_step_handler);
@@ -84,7 +88,7 @@ impl ScriptWorld {
     }
 
     pub fn forget_handlers(&self) {
-        drop((self.key_handlers.take(), self.step_handler.take()));
+        drop((self.key_handlers.take(), self.step_handler.take(), self.written_rules.take()));
     }
 
     /// How to read files and rules.

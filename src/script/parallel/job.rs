@@ -17,6 +17,7 @@ use crate::format::ReadOptions;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::script::failure::Outcome;
+use crate::script::host::written_rules::{WrittenRule, fingerprint};
 use crate::script::host::{Host, Runtime, ScriptWorld};
 use crate::script::internals::Environment;
 use crate::session::{Random, Session};
@@ -24,6 +25,8 @@ use crate::session::{Random, Session};
 /// Threads share it.
 pub(super) struct Job {
     function: Packed,
+    /// The id and the source of the board's rule, if it follows variables.
+    rule: Option<(u64, Packed)>,
     pub items: Vec<Packed>,
     captured: Vec<Captured>,
     /// The indices of those that an item may change.
@@ -65,11 +68,19 @@ impl Job {
         let (surroundings, libraries) = Surroundings::pack(&Environment::of(context), host, &mut packer)?;
         let seed = host.world.session().random.below(1 << 64);
         let function = packer.pack(&function.into())?;
+        let written = host.world.written_rules.borrow().of(host.world.board().rule());
+        let rule = match written {
+            Some(written) if fingerprint(&written.source)?.is_some() => {
+                Some((written.id, packer.pack(&written.source)?))
+            }
+            _ => None,
+        };
         let copies = packer.count.saturating_mul(items.len());
         let items = items.iter().map(|item| packer.pack(item)).collect::<Result<_>>()?;
         let runtime = Runtime { engine: context.engine(), host };
         let job = Self {
             function,
+            rule,
             items,
             changing: changes::changing_variables(&packer.captured, copies, &libraries, runtime),
             captured: packer.captured,
@@ -95,10 +106,19 @@ impl Job {
         };
         let function = unpacker.unpack(&self.function)?.cast::<FnPtr>();
         let item = unpacker.unpack(&self.items[index])?;
-        local.variables = unpacker.variables;
 
         let world = ScriptWorld::new(self.session_for(index), self.read_options.clone());
         world.named_rules.replace(self.named_rules.clone());
+        if let Some((id, source)) = &self.rule {
+            let (source, environment) = (unpacker.unpack(source)?, surroundings.environment.clone());
+            world.written_rules.borrow_mut().add(WrittenRule {
+                id: *id,
+                source,
+                environment,
+                latest: 0.into(),
+            });
+        }
+        local.variables = unpacker.variables;
         let mut imports = OwnImports {
             host: runtime.host,
             loaded: surroundings.loaded.clone(),

@@ -183,3 +183,40 @@ fn setting_beyond_the_end_is_an_error() {
         ("let s = \"a\"; s.set(-2, 'b')", "no character -2"),
     ]);
 }
+
+#[test]
+fn a_rule_follows_its_variables_from_the_next_step() {
+    // Every cell takes the state `s`, and `seen` notes the one that it has.
+    let start = "let s = 1; let log = []; let seen = || log.push(state(0, 0));
+                 set_rule(#{states: 4, next: |c| s}); step(2); s = 2;";
+    for (code, expected) in [
+        ("seen.call(); step(); seen.call()", "[1, 2]"),
+        ("step(3); jump(2); seen.call(); jump(1); step(); seen.call(); jump(5); seen.call()", "[1, 1, 2]"),
+        ("step(3); jump(1); s = 3; step(); seen.call(); step(3); seen.call()", "[3, 3]"),
+        (
+            "step(); undo(); seen.call(); step(); seen.call(); undo(); undo(); log.push(generation())",
+            "[1, 2, 0]",
+        ),
+        ("on_step(|| { seen.call(); s = 3 }); step(2)", "[2, 3]"),
+        ("seed(1); clear(); set_rule(\"B/S\"); undo(); step(); seen.call()", "[2]"),
+        ("set_rule(#{states: 4, next: |c| 3}); step(); seen.call()", "[3]"),
+        ("log = parallel_map(1..4, |i| { s = i; step(); state(0, 0) })", "[1, 2, 3]"),
+    ] {
+        assert_values(&[(&format!("{start} {code}; log.to_string()"), expected)]);
+    }
+    assert_values(&[
+        ("let p = 0.0; set_rule(#{next: |c| c.chance(p)}); p = 1.0; step(); population()", "3920"),
+        ("let born = [3]; set_rule(|alive, n| !alive && n in born); born.push(6); step(); rule()", "B36/S"),
+    ]);
+    assert_errors(&[("let p = 0.5; set_rule(#{next: |c| c.chance(p)}); p = -1; step()", "not -1")]);
+}
+
+#[test]
+fn a_run_shows_the_warnings_of_the_check() {
+    let run = crate::support::eval("fill(1/2); step(10^9)");
+    let warnings: Vec<_> = run.err.lines().collect();
+    assert!(
+        matches!(warnings[..], [half, power] if half.contains("eval:1:6") && power.contains("10**9")),
+        "{run:?}"
+    );
+}

@@ -194,6 +194,7 @@ impl View {
         (due, count): (Instant, Int),
     ) -> Outcome<()> {
         let started = Instant::now();
+        runtime.follow_variables()?;
         let outcome = if runtime.host.world.step_handler.borrow().is_some() {
             self.react(|| runtime.step(&count))
         } else {

@@ -85,6 +85,7 @@ fn build(family: Family, base: &BlockRule) -> Result<Rule> {
         state_names: looks.iter().map(|&(name, _)| Some(name.into())).collect(),
         annotates: (family != Family::Investigator).then(|| base.clone()),
         source: Source::Known(name(Reader::Golly)),
+        ..Label::default()
     };
     Ok(Rule::new(Kind::Diagram(diagram), label))
 }
