@@ -60,7 +60,7 @@ fn mistakes_in_a_rule_are_named() {
     ] {
         eval(&format!("set_rule({rule})")).fails(1, cause);
     }
-    eval(r#"set_rule(#{states: ["a", "b"], next: |c| c.state == "b"})"#).fails(0, "numbers, not names");
+    eval("set_rule(#{next: |c| c.state > 1})").fails(0, "whatever it sees");
 }
 
 #[test]
@@ -237,11 +237,11 @@ fn each_trial_after_a_clear_has_its_own_chances() {
 }
 
 #[test]
-fn a_state_that_is_compared_with_a_name_is_warned_of() {
-    let warning =
+fn a_state_that_is_compared_with_a_name_is_an_error() {
+    let error =
         |next: &str| eval(&format!(r#"set_rule(#{{states: ["well", "ill"], next: |c| {next}}})"#)).err;
-    assert!(warning(r#"if c.state == "ill" { 0 } else { c.n }"#).contains("compare it with 1"));
-    assert!(warning(r#"switch c.state { "well" => 1, _ => c.n }"#).contains("compare it with 0"));
-    assert_eq!(warning(r#"if c.state == 1 { "well" } else { c.count("ill") > 0 }"#), "");
-    assert_eq!(warning(r#"{ let m = #{state: "ill"}; m.state == "ill" && c.n == 1 }"#), "");
+    assert!(error(r#"if c.state == "ill" { 0 } else { c.n }"#).contains("a state is a number"));
+    assert!(error(r#"switch c.state { "well" => 1, _ => c.n }"#).contains("a state is a number"));
+    assert_eq!(error(r#"if c.state == 1 { "well" } else { c.count("ill") > 0 }"#), "");
+    assert_eq!(error(r#"{ let m = #{state: "ill"}; m.state == "ill" && c.n == 1 }"#), "");
 }

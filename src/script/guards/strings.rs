@@ -238,8 +238,7 @@ fn splitting(replacer: &mut Replacer<'_>) {
     });
     replacer.replace("split", &[STRING, INT], |_, arguments| {
         let (whole, index) = (text(arguments[0]), int(arguments[1]));
-        let (before, after) =
-            whole.split_at(if index == 0 { whole.len() } else { long_text::offset(&whole, index)? });
+        let (before, after) = whole.split_at(long_text::offset(&whole, index)?);
         Ok(Dynamic::from_array(vec![before.into(), after.into()]))
     });
     for (name, divider) in
