@@ -3,6 +3,8 @@
 mod api;
 #[cfg(feature = "cli")]
 pub(crate) mod check;
+#[cfg(feature = "compiler")]
+mod compiler;
 mod errors;
 mod failure;
 mod guards;

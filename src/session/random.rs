@@ -51,6 +51,11 @@ impl Random {
         ((u128::from(self.generator.next_u64()) * count) >> 64) as u64
     }
 
+    /// From `first` up to and including `last`, which is no less.
+    pub fn between(&mut self, first: i64, last: i64) -> i64 {
+        first.wrapping_add_unsigned(self.below(u128::from(last.abs_diff(first)) + 1))
+    }
+
     /// Each cell in reading order lives with the chance `density`.
     pub(super) fn soup(&mut self, area: Rect, density: f64) -> Result<Tree> {
         reserve_soup(area, 1)?;

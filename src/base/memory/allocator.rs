@@ -92,6 +92,13 @@ fn count(bytes: isize) {
     report(unreported);
 }
 
+/// Counts pages that were mapped, or with a negative number unmapped, past the allocator.
+pub(crate) fn count_mapped(bytes: isize) {
+    if is_counted() {
+        ALLOCATED.fetch_add(bytes, Relaxed);
+    }
+}
+
 /// Adds what this thread has yet to report, which thousands of short threads would make a large error.
 pub(crate) fn report_before_thread_ends() {
     ALLOCATED.fetch_add(UNREPORTED.take(), Relaxed);

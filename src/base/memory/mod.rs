@@ -9,7 +9,9 @@ pub(crate) mod stack;
 pub(crate) mod system;
 
 pub use allocator::CountingAllocator;
-pub(crate) use allocator::{allocated, is_counted, large_block, report_before_thread_ends, unreturned};
+pub(crate) use allocator::{
+    allocated, count_mapped, is_counted, large_block, report_before_thread_ends, unreturned,
+};
 pub(crate) use last_resort::set_hard_cap;
 pub(crate) use system::{default_limit, resident};
 

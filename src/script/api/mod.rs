@@ -8,7 +8,7 @@ mod drawing;
 mod function;
 mod measuring;
 mod output;
-mod patterns;
+pub(super) mod patterns;
 mod plot;
 mod rules;
 #[cfg(feature = "solver")]

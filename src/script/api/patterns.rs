@@ -266,7 +266,11 @@ pub(super) fn register_types(engine: &mut Engine, host: &Rc<Host>) {
     engine.register_get_set("x", |cell: &mut Point| cell.x, |cell: &mut Point, x: i64| cell.x = x);
     engine.register_get_set("y", |cell: &mut Point| cell.y, |cell: &mut Point, y: i64| cell.y = y);
     engine.register_get("state", |cell: &mut Point| i64::from(cell.state));
+    engine.register_global_module(loops(host).into());
+}
 
+/// Lets `for` go through a pattern's cells.
+pub(in crate::script) fn loops(host: &Rc<Host>) -> Module {
     let (mut module, host) = (Module::new(), host.clone());
     module.set_iter_result(TypeId::of::<Pattern>(), move |pattern| {
         match values::points(&pattern.cast::<Pattern>()) {
@@ -276,5 +280,5 @@ pub(super) fn register_types(engine: &mut Engine, host: &Rc<Host>) {
             }
         }
     });
-    engine.register_global_module(module.into());
+    module
 }

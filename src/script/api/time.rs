@@ -104,8 +104,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
                         value.read_lock::<RangeInclusive<i64>>().map(|range| (*range.start(), *range.end()));
                     open.or(closed).filter(|(first, last)| first <= last)
                 })?;
-            let offset = call.world.session().random.below(u128::from(last.abs_diff(first)) + 1);
-            Ok(first.wrapping_add_unsigned(offset).into())
+            Ok(call.world.session().random.between(first, last).into())
         },
     },
     Function {

@@ -5,9 +5,10 @@ use std::any::TypeId;
 use std::cmp::Ordering;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext};
+use rhai::{Array, Dynamic, FnPtr, Map};
 
-use super::replacer::{ARRAY, INT, MAP, Replacer, STRING, text};
+use super::callback::{Callback, function};
+use super::replacer::{ARRAY, INT, MAP, Replacer, STRING};
 use crate::budget;
 use crate::error::{Error, Result, bail};
 use crate::script::failure::{HINT, Outcome};
@@ -19,14 +20,10 @@ const FUNCTION: TypeId = TypeId::of::<FnPtr>();
 const ANY: TypeId = TypeId::of::<Dynamic>();
 
 pub(super) fn install(replacer: &mut Replacer<'_>) {
+    mapping(replacer);
     sorting(replacer);
     searching(replacer);
     choosing(replacer);
-}
-
-/// A function, or its name.
-fn function(value: &Dynamic) -> Outcome<FnPtr> {
-    Ok(value.flatten_clone().try_cast().map_or_else(|| FnPtr::new(text(value)), Ok)?)
 }
 
 /// An `if` without its `else` gives `()` for "no".
@@ -40,38 +37,40 @@ fn is_yes(name: &str, answer: &Dynamic) -> Result<bool> {
     Ok(answer.as_bool() == Ok(true))
 }
 
-/// Asks about an item of an array. The function may take it as `this`, or with its index.
-fn test(
-    name: &str,
-    function: &FnPtr,
-    context: &NativeCallContext<'_>,
-    index: usize,
-    item: &mut Dynamic,
-) -> Outcome<bool> {
-    let index = [Dynamic::from_int(index as i64)];
-    Ok(is_yes(name, &call_on_item(function, context, [], item, index)?)?)
+fn test(name: &str, function: &mut Callback<'_>, index: usize, item: &mut Dynamic) -> Outcome<bool> {
+    Ok(is_yes(name, &function.on_item(index, item)?)?)
+}
+
+fn mapping(replacer: &mut Replacer<'_>) {
+    replacer.replace_calling("map", &[ARRAY, FUNCTION], |context, arguments| {
+        let mut function = Callback::new(arguments[1], context)?;
+        let Some(mut items) = arguments[0].write_lock::<Array>() else { return Ok(Dynamic::UNIT) };
+        let mut results = Array::with_capacity(items.len());
+        for (at, item) in items.iter_mut().enumerate() {
+            results.push(function.on_item(at, item)?);
+        }
+        Ok(results.into())
+    });
 }
 
 fn sorting(replacer: &mut Replacer<'_>) {
     let forms = ["sort", "sort_by", "order", "order_by"].map(|name| (name, FUNCTION));
     for (name, kind) in forms.into_iter().chain([("sort", STRING)]) {
         replacer.replace_calling(name, &[ARRAY, kind], move |context, arguments| {
-            let compare = function(arguments[1])?;
+            let mut compare = Callback::new(arguments[1], context)?;
             let mut copy = name.starts_with("order").then(|| arguments[0].flatten_clone());
             if let Some(mut items) = copy.as_mut().unwrap_or(arguments[0]).write_lock::<Array>() {
-                sort_by(&mut items, |a, b| {
-                    Ok(ordering(&compare.call_raw(context, None, [a.clone(), b.clone()])?)?)
-                })?;
+                sort_by(&mut items, |a, b| Ok(ordering(&compare.call([a, b])?)?))?;
             }
             Ok(copy.unwrap_or_default())
         });
     }
     for types in [&[ARRAY][..], &[ARRAY, FUNCTION], &[ARRAY, STRING]] {
         replacer.replace_calling("dedup", types, |context, arguments| {
-            let compare = arguments.get(1).map(|value| function(value)).transpose()?;
-            let is_same = |a: &Dynamic, b: &Dynamic| -> Outcome<bool> {
-                let Some(compare) = &compare else { return Ok(values::equal(a, b, context, 0)?) };
-                Ok(is_yes("dedup", &compare.call_raw(context, None, [a.clone(), b.clone()])?)?)
+            let mut compare = arguments.get(1).map(|value| Callback::new(value, context)).transpose()?;
+            let mut is_same = |a: &Dynamic, b: &Dynamic| -> Outcome<bool> {
+                let Some(compare) = &mut compare else { return Ok(values::equal(a, b, context, 0)?) };
+                Ok(is_yes("dedup", &compare.call([a, b])?)?)
             };
             let Some(mut items) = arguments[0].write_lock::<Array>() else { return Ok(Dynamic::UNIT) };
             let mut outcome = Ok(false);
@@ -97,7 +96,10 @@ fn ordering(answer: &Dynamic) -> Result<Ordering> {
 }
 
 /// Unwinding is the only way out of a sort, and it leaves every item in the array.
-fn sort_by(items: &mut Array, compare: impl Fn(&Dynamic, &Dynamic) -> Outcome<Ordering>) -> Outcome<()> {
+fn sort_by(
+    items: &mut Array,
+    mut compare: impl FnMut(&Dynamic, &Dynamic) -> Outcome<Ordering>,
+) -> Outcome<()> {
     let mut failure = None;
     let mut compare = |a: &Dynamic, b: &Dynamic| {
         compare(a, b).unwrap_or_else(|error| {
@@ -140,9 +142,9 @@ fn searching(replacer: &mut Replacer<'_>) {
         replacer.replace_calling(name, types, move |context, arguments| {
             let ([items, rest @ ..], mut found) = (arguments, None) else { return Ok(Dynamic::UNIT) };
             let Some(mut items) = items.write_lock::<Array>() else { return Ok(Dynamic::UNIT) };
-            let function = function(rest[0])?;
+            let mut function = Callback::new(rest[0], context)?;
             for at in start(items.len(), rest.get(1))..items.len() {
-                if test(name, &function, context, at, &mut items[at])? != (name == "all") {
+                if test(name, &mut function, at, &mut items[at])? != (name == "all") {
                     found = Some(at);
                     break;
                 }
@@ -161,10 +163,9 @@ fn choosing(replacer: &mut Replacer<'_>) {
     for name in ["filter", "drain", "retain"] {
         let picks_if = name != "retain";
         replacer.replace_calling(name, &[ARRAY, FUNCTION], move |context, arguments| {
-            let function = function(arguments[1])?;
+            let mut function = Callback::new(arguments[1], context)?;
             let Some(mut items) = arguments[0].write_lock::<Array>() else { return Ok(Dynamic::UNIT) };
-            let answers =
-                items.iter_mut().enumerate().map(|(at, item)| test(name, &function, context, at, item));
+            let answers = items.iter_mut().enumerate().map(|(at, item)| test(name, &mut function, at, item));
             let mut answers = answers.collect::<Outcome<Vec<_>>>()?.into_iter();
             let mut is_picked = || answers.next() == Some(picks_if);
             Ok(match name {

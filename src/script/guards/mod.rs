@@ -4,11 +4,12 @@
 //! counted by the budget instead. Those of Rhai's functions that can allocate or loop without
 //! bound in one call are replaced here.
 
+mod callback;
 mod callbacks;
 mod collections;
 mod printing;
 mod replacer;
-mod strings;
+pub(super) mod strings;
 
 use std::rc::Rc;
 

@@ -114,6 +114,17 @@ impl Iterator for Letters {
     }
 }
 
+/// Lets `for` go through a string, and through its `chars()`.
+pub(in crate::script) fn loops() -> Module {
+    let mut loops = Module::new();
+    loops.set_iterator::<Letters>().set_custom_type::<Letters>("range");
+    loops.set_iter(STRING, |value| {
+        let whole = text(&value);
+        Box::new(Letters(whole.clone(), 0..whole.len()).map(Dynamic::from))
+    });
+    loops
+}
+
 fn letters(replacer: &mut Replacer<'_>) {
     let forms = SPANS.into_iter().chain([&[STRING][..]]).map(|types| ("chars", types));
     for (name, types) in forms.chain([("get$chars", &[STRING][..])]) {
@@ -123,13 +134,7 @@ fn letters(replacer: &mut Replacer<'_>) {
             Ok(Dynamic::from(Letters(whole, bytes)))
         });
     }
-    let mut loops = Module::new();
-    loops.set_iterator::<Letters>().set_custom_type::<Letters>("range");
-    loops.set_iter(STRING, |value| {
-        let whole = text(&value);
-        Box::new(Letters(whole.clone(), 0..whole.len()).map(Dynamic::from))
-    });
-    replacer.engine.register_global_module(loops.into());
+    replacer.engine.register_global_module(loops().into());
 
     replacer.replace("to_chars", &[STRING], |_, arguments| {
         let whole = text(arguments[0]);

@@ -9,6 +9,8 @@ use super::runtime::{Runtime, When};
 use super::stack::on_large_stack;
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
+#[cfg(feature = "compiler")]
+use crate::script::compiler::{Compiler, Profile};
 use crate::script::errors;
 use crate::script::errors::mistake;
 use crate::script::failure::{Outcome, internal_error};
@@ -79,13 +81,24 @@ impl Runtime<'_> {
     pub(in crate::script) fn compile(self, unit: &Rc<Unit>, code: &str) -> Result<AST, Box<EvalAltResult>> {
         let parsed = parse::parse(self.engine, code)?;
         let breakpoints = self.breakpoints_in(unit, &parsed);
-        let ast = internals::rewrite(&parsed, &breakpoints);
+        #[cfg(feature = "compiler")]
+        Compiler::of(self.engine)
+            .iter()
+            .filter_map(|compiler| compiler.profile.get())
+            .for_each(|profile| profile.expect(unit));
+        let ast = parse::prepare(self.engine, parsed, &breakpoints);
         // Other threads are not told of functions that may pause, so `parallel_map` stays on this one, which can.
         if breakpoints.is_empty() {
             self.host.code.definitions.borrow_mut().note_functions(code, &ast);
         }
         self.host.code.origins.borrow_mut().note_functions(unit, &ast);
         Ok(ast)
+    }
+
+    /// From now on, notes where the time of the scripts goes.
+    #[cfg(feature = "compiler")]
+    pub fn start_profile(self) -> Option<Rc<Profile>> {
+        Some(Compiler::of(self.engine)?.profile.get_or_init(|| Profile::start().into()).clone())
     }
 
     /// Finds none if the code, or the earlier code that it can call, has a `breakpoint` of its own.

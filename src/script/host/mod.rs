@@ -7,7 +7,7 @@ mod evaluating;
 pub(super) mod files;
 mod output;
 mod runtime;
-mod sandbox;
+pub(super) mod sandbox;
 pub(super) mod stack;
 mod stepping;
 pub(super) mod variables;

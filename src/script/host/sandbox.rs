@@ -9,11 +9,13 @@ use rhai::{Dynamic, Engine, Module};
 
 use super::breakpoint;
 use super::call::Manual;
-use super::runtime::{Host, Runtime};
+use super::runtime::{Host, NewEngine, Runtime};
 use super::stack::on_large_stack;
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::Result;
+#[cfg(feature = "compiler")]
+use crate::script::compiler::Compiler;
 use crate::script::reference;
 use crate::script::sources::{Source, read_script};
 use crate::script::syntax::parse;
@@ -52,6 +54,24 @@ fn equipped(mut engine: Engine, host: &Rc<Host>) -> Engine {
     install(&mut engine, host);
     engine.set_max_expr_depths(parse::MAX_PARSER_DEPTH, parse::MAX_PARSER_DEPTH);
     define_args(&mut engine, host);
+    engine
+}
+
+/// An engine that has nothing but what lifebox gave it.
+fn interpreting(host: &Rc<Host>) -> Engine {
+    equipped(Engine::new(), host)
+}
+
+/// Likewise. It compiles code once that has been interpreted for `PATIENCE` operations for each of its nodes.
+#[cfg(feature = "compiler")]
+pub(in crate::script) fn compiling<const PATIENCE: u64>(host: &Rc<Host>) -> Engine {
+    let mut engine = interpreting(host);
+    Compiler::install(
+        &mut engine,
+        host,
+        |host| vec![guards::strings::loops(), api::patterns::loops(host)],
+        PATIENCE,
+    );
     engine
 }
 
@@ -122,9 +142,21 @@ impl Default for Sandbox {
 impl Sandbox {
     /// An empty 80×49 torus under Life, and Rhai's standard library.
     pub fn new() -> Self {
-        let sandbox = Self::with_engine(Engine::new());
-        sandbox.board.0.new_engine.set(Some(|host| equipped(Engine::new(), host)));
-        sandbox
+        #[cfg(feature = "compiler")]
+        return Self::with_own_engine(compiling::<{ Compiler::PATIENCE }>);
+        #[cfg(not(feature = "compiler"))]
+        Self::interpreting()
+    }
+
+    /// Like [`new`](Self::new), but no script is ever compiled to machine code.
+    pub fn interpreting() -> Self {
+        Self::with_own_engine(interpreting)
+    }
+
+    pub(in crate::script) fn with_own_engine(new_engine: NewEngine) -> Self {
+        let host = Rc::<Host>::default();
+        host.new_engine.set(Some(new_engine));
+        Self { engine: new_engine(&host), board: BoardHandle(host), budget: Budget::new() }
     }
 
     /// Like [`new`](Self::new), around an engine of your own; see [`register`]. No other thread can
@@ -134,8 +166,11 @@ impl Sandbox {
         Self { engine: equipped(engine, &host), board: BoardHandle(host), budget: Budget::new() }
     }
 
-    /// The engine, for adding functions and types. From now on `parallel_map` takes its items one at a time.
+    /// The engine, for adding functions and types. From now on scripts are only interpreted, since an addition could
+    /// change what they mean, and `parallel_map` takes its items one at a time.
     pub fn engine_mut(&mut self) -> &mut Engine {
+        #[cfg(feature = "compiler")]
+        Compiler::remove(&mut self.engine);
         self.board.0.new_engine.set(None);
         &mut self.engine
     }

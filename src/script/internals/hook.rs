@@ -8,7 +8,7 @@ use rhai::{CustomExpr, Dynamic, Engine, EvalAltResult, EvalContext, Expr, Expres
 const KEY: &str = "\u{1}";
 
 pub(super) type Context<'a, 's, 'ps, 'g, 'c, 't> = EvalContext<'a, 's, 'ps, 'g, 'c, 't>;
-pub(in crate::script) type Evaluated = Result<Dynamic, Box<EvalAltResult>>;
+pub(crate) type Evaluated = Result<Dynamic, Box<EvalAltResult>>;
 
 type Run = dyn Fn(&mut Context<'_, '_, '_, '_, '_, '_>, &[Expression<'_>]) -> Evaluated;
 

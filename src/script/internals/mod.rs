@@ -1,5 +1,7 @@
 //! All that depends on Rhai's `internals` feature, and so all that a new Rhai can break.
 
+#[cfg(feature = "compiler")]
+pub(super) mod compiling;
 pub(super) mod convert;
 mod engine;
 mod functions;

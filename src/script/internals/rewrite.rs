@@ -17,19 +17,38 @@ use super::pausing::{Breakpoints, breakpoint};
 use crate::error::Error;
 use crate::script::values;
 
+/// What the compiler adds to a script. It is shown each part once that has been rewritten.
+pub(in crate::script) trait Additions {
+    fn before_function(&mut self, _as_parsed: &Rc<ScriptFuncDef>) {}
+    /// At the top level.
+    fn before_statement(&mut self, _index: usize) {}
+    /// A key under which a closure may be put into a map.
+    fn member(&mut self, _name: &ImmutableString) {}
+    fn statement(&mut self, _: &mut Stmt) {}
+    fn function_body(&mut self, _: &mut StmtBlock) {}
+}
+
+impl Additions for () {}
+
 /// The script as it is to be run.
-pub(in crate::script) fn rewrite(parsed: &AST, breakpoints: &Breakpoints) -> AST {
-    let mut rewriter =
-        Rewriter { breakpoints, captured: HashSet::new(), variables: 0, outermost: HashMap::new() };
+pub(in crate::script) fn rewrite(
+    parsed: &AST,
+    breakpoints: &Breakpoints,
+    additions: &mut dyn Additions,
+) -> AST {
+    let mut rewriter = Rewriter::new(breakpoints, additions);
     let mut functions = Module::new();
     for function in parsed.iter_fn_def() {
+        rewriter.additions.before_function(function);
         let mut function = ScriptFuncDef::clone(function);
         if let ScriptFuncPayload::Statements(body) = &mut function.body {
             rewriter.block(body);
+            rewriter.additions.function_body(body);
         }
         functions.set_script_fn(function);
     }
-    let statements = parsed.statements().iter().cloned().map(|mut statement| {
+    let statements = parsed.statements().iter().cloned().enumerate().map(|(index, mut statement)| {
+        rewriter.additions.before_statement(index);
         let earlier = rewriter.variables;
         rewriter.statement(&mut statement);
         if let (Stmt::Var(parts, ..), true) = (&statement, rewriter.variables > earlier) {
@@ -40,6 +59,10 @@ pub(in crate::script) fn rewrite(parsed: &AST, breakpoints: &Breakpoints) -> AST
     AST::new(statements, functions)
 }
 
+pub(super) fn expression(expression: &mut Expr) {
+    Rewriter::new(&Breakpoints::new(), &mut ()).expression(expression);
+}
+
 struct Rewriter<'a> {
     breakpoints: &'a Breakpoints,
     /// The variables that closures have captured since the innermost `for` began.
@@ -47,9 +70,14 @@ struct Rewriter<'a> {
     /// How many variables are in scope, and how many came before each that is outside all blocks.
     variables: usize,
     outermost: HashMap<ImmutableString, usize>,
+    additions: &'a mut dyn Additions,
 }
 
-impl Rewriter<'_> {
+impl<'a> Rewriter<'a> {
+    fn new(breakpoints: &'a Breakpoints, additions: &'a mut dyn Additions) -> Self {
+        Self { breakpoints, captured: HashSet::new(), variables: 0, outermost: HashMap::new(), additions }
+    }
+
     fn block(&mut self, block: &mut StmtBlock) {
         self.block_with(0, block);
     }
@@ -111,7 +139,10 @@ impl Rewriter<'_> {
                 // Otherwise it takes the place of one of the same name.
                 self.variables += usize::from(parts.2.is_none());
             }
-            Stmt::Assignment(parts) => self.expressions([&mut parts.1.lhs, &mut parts.1.rhs]),
+            Stmt::Assignment(parts) => {
+                last_key(&parts.1.lhs).into_iter().for_each(|key| self.additions.member(key));
+                self.expressions([&mut parts.1.lhs, &mut parts.1.rhs]);
+            }
             Stmt::Block(block) => self.block(block),
             Stmt::Expr(value) | Stmt::BreakLoop(Some(value), ..) | Stmt::Return(Some(value), ..) => {
                 self.expression(value)
@@ -120,6 +151,7 @@ impl Rewriter<'_> {
             Stmt::Share(names) => self.captured.extend(names.iter().map(|(name, _)| name.name.clone())),
             _ => {}
         }
+        self.additions.statement(statement);
     }
 
     fn expressions<'e>(&mut self, all: impl IntoIterator<Item = &'e mut Expr>) {
@@ -146,12 +178,25 @@ impl Rewriter<'_> {
             Expr::And(items, _) | Expr::Or(items, _) | Expr::Coalesce(items, _) => {
                 self.expressions(&mut **items)
             }
-            Expr::Map(map, _) => self.expressions(map.0.iter_mut().map(|(_, value)| value)),
+            Expr::Map(map, _) => {
+                map.0.iter().for_each(|(key, _)| self.additions.member(&key.name));
+                self.expressions(map.0.iter_mut().map(|(_, value)| value));
+            }
             Expr::Stmt(block) => self.block(block),
             Expr::Variable(parts, ..) if parts.2.is_empty() => self.locate(&parts.1, &mut parts.0),
             Expr::DynamicConstant(value, _) if value.is_fnptr() => *expression = closure(take(expression)),
             _ => {}
         }
+    }
+}
+
+/// The `b` of `a.b` or `a["b"]`.
+fn last_key(target: &Expr) -> Option<&ImmutableString> {
+    match target {
+        Expr::Dot(chain, ..) | Expr::Index(chain, ..) => last_key(&chain.rhs),
+        Expr::Property(names, _) => Some(&names.2),
+        Expr::StringConstant(key, _) => Some(key),
+        _ => None,
     }
 }
 

@@ -209,6 +209,14 @@ impl Node {
         call.into_iter().chain(links.iter().filter_map(|link| Some((link.method()?, true))))
     }
 
+    /// If it is `a..b` or `a..=b`, that call and whether it is the second.
+    pub fn range(&self) -> Option<(&Call, bool)> {
+        match &self.kind {
+            Kind::Call(call) if call.name.starts_with("..") => Some((call, call.name == "..=")),
+            _ => None,
+        }
+    }
+
     /// The nodes directly inside it. A closure's code is a function of its own, and is not among them.
     pub fn children(&self) -> Vec<&Self> {
         match &self.kind {

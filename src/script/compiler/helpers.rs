@@ -1,0 +1,200 @@
+//! The functions that machine code calls. Those that give a status leave their result or their error in the run.
+
+use rhai::{Array, Dynamic, EvalAltResult, ImmutableString, Map, Position};
+
+use super::primitives::BoardCall;
+use super::run::{DONE, FAILED, FUEL, RETURNED, Run, check_budget, out_of_call};
+use super::site::{Site, Work};
+use super::surroundings::Manner;
+use super::types::Types;
+use crate::budget;
+
+use crate::script::failure::internal_error;
+use crate::script::host::ScriptWorld;
+use crate::script::internals::compiling::operation::Evaluated;
+
+/// A longer key could make a round slow or large, so it is left to a site, which looks at the budget.
+const MAX_KEY_BYTES: usize = 1024;
+
+/// What to do about a key that a map lacks.
+#[derive(Clone, Copy)]
+#[repr(u64)]
+pub(super) enum IfMissing {
+    Nothing,
+    Unit,
+    Add,
+}
+
+pub(super) extern "C" fn poll(run: &mut Run<'_>, site: &Site) -> i64 {
+    run.fuel = FUEL;
+    run.attempt(|_| check_budget(site.at).map(|()| DONE))
+}
+
+/// Copies the subject.
+pub(super) extern "C" fn copy(run: &mut Run<'_>) -> i64 {
+    run.attempt(|run| check_budget(Position::NONE).map(|()| run.give(run.subject.flatten_clone())))
+}
+
+/// Frees the subject.
+pub(super) extern "C" fn free(run: &mut Run<'_>) {
+    drop(run.subject.take());
+}
+
+pub(super) extern "C" fn make_constant(variable: &mut Dynamic) {
+    *variable = variable.take().into_read_only();
+}
+
+pub(super) extern "C" fn share(variable: &mut Dynamic) {
+    *variable = variable.take().into_shared();
+}
+
+pub(super) extern "C" fn new_array(run: &mut Run<'_>, capacity: usize) {
+    run.give(Array::with_capacity(capacity).into());
+}
+
+pub(super) extern "C" fn grow(run: &mut Run<'_>, array: &mut Array) -> i64 {
+    run.attempt(|_| check_budget(Position::NONE).map(|()| array.reserve(1)).map(|()| DONE))
+}
+
+pub(super) extern "C" fn new_map(run: &mut Run<'_>) {
+    run.give(Map::new().into());
+}
+
+pub(super) extern "C" fn new_entry<'m>(map: &'m mut Map, key: &Dynamic) -> &'m mut Dynamic {
+    map.entry(key.read_lock::<ImmutableString>().as_deref().map_or("", |key| key).into()).or_default()
+}
+
+pub(super) extern "C" fn entry<'m>(
+    map: &'m mut Map,
+    key: &Dynamic,
+    if_missing: IfMissing,
+    unit: &'m mut Dynamic,
+) -> Option<&'m mut Dynamic> {
+    let key = key.read_lock::<ImmutableString>().filter(|key| key.len() <= MAX_KEY_BYTES)?;
+    match if_missing {
+        IfMissing::Nothing => map.get_mut(key.as_str()),
+        IfMissing::Unit => map.get_mut(key.as_str()).or(Some(unit)),
+        IfMissing::Add => Some(map.entry(key.as_str().into()).or_default()),
+    }
+}
+
+/// Does an operation that machine code could not. Without a `place`, the subject is the run's.
+pub(super) extern "C" fn ask_site(
+    run: &mut Run<'_>,
+    site: &Site,
+    place: Option<&mut Dynamic>,
+    depth: usize,
+) -> i64 {
+    run.attempt(|run| {
+        check_budget(site.at)?;
+        let result = answer(run, site, place, depth)?.flatten();
+        checked(result, site).map(|result| run.give(result))
+    })
+}
+
+fn answer(run: &mut Run<'_>, site: &Site, place: Option<&mut Dynamic>, depth: usize) -> Evaluated {
+    let (subject, operands) = (place.unwrap_or(&mut run.subject), &mut run.operands[..site.operands]);
+    if let Some(result) = site.shortcut.and_then(|shortcut| shortcut(subject, operands)) {
+        return Ok(result);
+    }
+    match &site.work {
+        Work::Method(_, name)
+            if subject
+                .read_lock::<Map>()
+                .is_some_and(|map| map.get(name.as_str()).is_some_and(Dynamic::is_fnptr)) =>
+        {
+            let message = format!("a map's method `{name}` must be given to it under that name, written out");
+            Err(EvalAltResult::ErrorRuntime(message.into(), site.at).into())
+        }
+        Work::Rhai(expression) | Work::Method(expression, _) => run
+            .compiler
+            .as_manner(Manner::Asked, || run.interpreter.evaluate(expression, subject, operands, depth)),
+        Work::Own(work) => work(operands).map_err(|mut error| {
+            error.set_position(site.at);
+            error
+        }),
+        Work::None | Work::Call(..) => Err(internal_error().into()),
+    }
+}
+
+/// Machine code relies on the types that a site is said to give.
+fn checked(mut result: Dynamic, site: &Site) -> Evaluated {
+    if !site.gives.has(Types::OTHER) {
+        result.set_tag(0);
+    }
+    if Types::of(&result).is_within(site.gives) { Ok(result) } else { Err(internal_error().into()) }
+}
+
+/// The next item of the subject, which is no array.
+pub(super) extern "C" fn next_item(run: &mut Run<'_>, site: &Site, cursor: &mut Dynamic) -> i64 {
+    run.attempt(|run| match run.compiler.next_item(run.interpreter.engine(), &run.subject, cursor, site.at) {
+        Some(item) => checked(item?, site).map(|item| run.give(item)),
+        None => Ok(RETURNED),
+    })
+}
+
+/// Starts a `catch` block, unless the error is one that no script can catch.
+pub(super) extern "C" fn catch(run: &mut Run<'_>, is_named: usize) -> i64 {
+    run.attempt(|run| {
+        let error = run.take_error();
+        if !error.is_catchable() {
+            return Err(error);
+        }
+        let (value, error) =
+            if is_named == 0 { (Dynamic::UNIT, error) } else { run.interpreter.caught_value(error) };
+        run.caught.push(error);
+        Ok(run.give(value))
+    })
+}
+
+/// A bare `throw` in a `catch` block throws that block's error again.
+pub(super) extern "C" fn end_handler(run: &mut Run<'_>, is_error: usize) {
+    if let (Some(mut caught), Some(EvalAltResult::ErrorRuntime(thrown, at))) =
+        (run.caught.pop(), run.error.as_deref())
+        && is_error != 0
+        && thrown.is_unit()
+    {
+        caught.set_position(*at);
+        run.error = Some(caught);
+    }
+}
+
+pub(super) extern "C" fn too_deep(run: &mut Run<'_>, site: &Site) {
+    run.error = Some(EvalAltResult::ErrorStackOverflow(site.at).into());
+}
+
+pub(super) extern "C" fn leave_call(run: &mut Run<'_>, site: &Site) {
+    if let Work::Call(name, module) = &site.work {
+        run.error = Some(out_of_call(run.take_error(), name, module, site.at));
+    }
+}
+
+/// Leaves its answer in the run. One that fails has changed nothing, so its site can fail in the same way.
+pub(super) extern "C" fn board(run: &mut Run<'_>, call: BoardCall, x: i64, y: i64, state: i64) -> i64 {
+    run.attempt(|run| {
+        let host = &*run.compiler.host;
+        let Some(answer) = board_answer(&host.world, call, (x, y), state) else { return Ok(FAILED) };
+        run.answer = answer;
+        host.viewer.borrow().iter().for_each(|viewer| viewer.refresh(host));
+        Ok(DONE)
+    })
+}
+
+fn board_answer(world: &ScriptWorld, call: BoardCall, (x, y): (i64, i64), state: i64) -> Option<i64> {
+    if world.asked_rule.borrow().is_some() {
+        return None;
+    }
+    let between = |last: i64| (x <= last).then(|| world.session().random.between(x, last));
+    match call {
+        BoardCall::Get => Some(world.board().get(x, y).into()),
+        BoardCall::State => Some(world.board().state(x, y).into()),
+        // A wide neighbourhood takes a while.
+        BoardCall::Neighbors => budget::check().ok().map(|()| world.board().neighbors(x, y) as i64),
+        BoardCall::Set => world.session().set((x, y), Some(state != 0)).ok().map(|()| 0),
+        BoardCall::Toggle => world.session().set((x, y), None).ok().map(|()| 0),
+        BoardCall::SetState => world.session().set_state((x, y), state.try_into().ok()?).ok().map(|()| 0),
+        BoardCall::Random => Some(world.session().random.fraction().to_bits() as i64),
+        BoardCall::RandomBelow => between(y.checked_sub(1)?),
+        BoardCall::RandomUpTo => between(y),
+    }
+}

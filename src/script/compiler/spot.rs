@@ -1,0 +1,242 @@
+//! [`Spot`]: a loop or a function, which is compiled once interpreting it has cost as much as that will.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rhai::{Dynamic, EvalAltResult, Position};
+use smallvec::SmallVec;
+
+use super::machine::MachineCode;
+use super::profile::Verdict;
+use super::run::{RETURNED, Run};
+use super::state::{Compiler, Tally};
+use super::surroundings::{Callee, Code, Given, Manner, Meaning, Refusal, Signature, Surroundings};
+use super::translate::{Entry, MAX_SIZE, Program, translate};
+use crate::script::guards::MAX_CALL_DEPTH;
+use crate::script::internals::compiling::interpreter::{Interpreter, ScriptFunction};
+use crate::script::internals::compiling::operation::{Evaluated, Expression};
+use crate::script::syntax::tree::Kind;
+use crate::{budget, memory};
+
+/// Compiling anything at all costs as much as this many nodes.
+const FIXED_COST: u64 = 30;
+/// The memory that compiling takes for a while.
+const BYTES_PER_NODE: u64 = 16 << 10;
+
+pub(crate) struct Spot {
+    id: u64,
+    pub code: Rc<Code>,
+    /// Where in that code the loop is. A function has none.
+    loop_at: Option<Position>,
+    /// The operations that Rhai has spent on it since it was last compiled.
+    heat: Cell<u64>,
+    /// The heat at which to try next.
+    due: Cell<u64>,
+    compiled: RefCell<Option<Rc<Compiled>>>,
+    pub refusal: Verdict,
+}
+
+struct Compiled {
+    machine: MachineCode,
+    program: Program,
+    /// Where the meanings of its calls were last found to hold.
+    checked_in: Cell<u64>,
+}
+
+/// Whoever enters a spot.
+pub(crate) trait Caller {
+    /// The address is good until the spot has been run. Machine code writes to it only if `is_changed`.
+    fn variable(&mut self, name: &str, is_changed: bool) -> Option<(Given, usize)>;
+    fn interpreter<'a>(&'a mut self, compiler: &'a Compiler) -> Interpreter<'a>;
+}
+
+/// Describes a variable for [`Caller::variable`], unless Rhai has it locked.
+pub(crate) fn describe(value: &Dynamic) -> Option<(Given, usize)> {
+    let is_locked = value.is_shared() && value.clone().write_lock::<Dynamic>().is_none();
+    (!is_locked).then(|| (Given::of(value), std::ptr::from_ref(value).expose_provenance()))
+}
+
+impl Spot {
+    pub fn new(compiler: &Compiler, code: Rc<Code>, loop_at: Option<Position>) -> Self {
+        static IDS: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: IDS.fetch_add(1, Relaxed),
+            code,
+            loop_at,
+            heat: Cell::new(0),
+            due: Cell::new(2 * FIXED_COST * compiler.patience),
+            compiled: RefCell::default(),
+            refusal: Verdict::default(),
+        }
+    }
+
+    pub fn refuse_for_good(&self, reason: &str) {
+        self.refusal.replace(Some(Refusal { reason: reason.into(), at: Position::NONE }));
+        self.due.set(u64::MAX);
+    }
+
+    pub fn add_heat(&self, operations: u64) {
+        self.heat.set(self.heat.get().saturating_add(operations));
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        self.compiled.borrow().is_some()
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.heat.get() >= self.due.get()
+    }
+
+    /// Runs it to its end in machine code. With no outcome nothing has happened, and it is for Rhai to go on.
+    pub fn run(&self, compiler: &Compiler, caller: &mut dyn Caller) -> Option<Evaluated> {
+        let compiled = self.compiled.borrow().clone();
+        let (status, outcome) = compiled
+            .and_then(|compiled| compiled.run(compiler, caller))
+            .or_else(|| self.is_due().then(|| self.compile(compiler, caller))??.run(compiler, caller))?;
+        Some(match outcome {
+            Ok(value) if status == RETURNED && self.loop_at.is_some() => {
+                Err(EvalAltResult::Return(value, Position::NONE).into())
+            }
+            outcome => outcome,
+        })
+    }
+
+    fn compile(&self, compiler: &Compiler, caller: &mut dyn Caller) -> Option<Rc<Compiled>> {
+        let (outcome, tally) = (self.try_compile(compiler, caller), compiler.tally.get());
+        match outcome {
+            Ok(Some(compiled)) => {
+                compiler.tally.set(Tally { compiled: tally.compiled + 1, ..tally });
+                self.heat.set(0);
+                self.compiled.replace(Some(compiled.clone()));
+                self.due.set(self.due.get().max(1).saturating_mul(2));
+                Some(compiled)
+            }
+            Ok(None) => {
+                self.due.set(self.heat.get().saturating_add(self.heat.get() / 2 + 1));
+                None
+            }
+            // What stood in the way may pass, as a lock or a missing variable does.
+            Err(refusal) => {
+                compiler.tally.set(Tally { refused: tally.refused + 1, ..tally });
+                self.refusal.replace(Some(refusal));
+                self.due.set(self.heat.get().saturating_add(1000).saturating_mul(16));
+                None
+            }
+        }
+    }
+
+    /// Gives nothing if it is too large to be worth it yet.
+    fn try_compile(
+        &self,
+        compiler: &Compiler,
+        caller: &mut dyn Caller,
+    ) -> Result<Option<Rc<Compiled>>, Refusal> {
+        let refusal = |reason: &str| Refusal { reason: reason.into(), at: Position::NONE };
+        let entry =
+            self.entry().ok_or_else(|| refusal("its line is too long to tell it from another loop"))?;
+        let earned = self
+            .heat
+            .get()
+            .checked_div(compiler.patience)
+            .map_or(u64::MAX, |nodes| nodes.saturating_sub(FIXED_COST));
+        let max_size = earned.min(budget::free_memory() / BYTES_PER_NODE).min(MAX_SIZE as u64) as usize;
+        let earlier = self.compiled.borrow().clone();
+        let earlier = earlier.as_ref().map_or(&[][..], |compiled| &compiled.program.inputs);
+        let Some(program) = translate(entry, &mut Outside { compiler, caller }, earlier, max_size)? else {
+            return Ok(None);
+        };
+        let machine = MachineCode::of(&program).map_err(refusal)?;
+        Ok(Some(Rc::new(Compiled { machine, program, checked_in: Cell::new(0) })))
+    }
+
+    fn entry(&self) -> Option<Entry<'_>> {
+        let Some(at) = self.loop_at else { return Some(Entry { code: &self.code, resumed: None }) };
+        let mut loops = Vec::new();
+        for statement in &self.code.tree.body {
+            statement.walk(&mut |node| {
+                if node.at == at
+                    && matches!(node.kind, Kind::For { .. } | Kind::While { .. } | Kind::Do { .. })
+                {
+                    loops.push(node);
+                }
+            });
+        }
+        (loops.len() == 1).then(|| Entry { code: &self.code, resumed: Some(loops[0]) })
+    }
+}
+
+impl Compiled {
+    /// Gives the status and the outcome, unless the code was made for other surroundings.
+    fn run(&self, compiler: &Compiler, caller: &mut dyn Caller) -> Option<(i64, Evaluated)> {
+        let setting = caller.interpreter(compiler).setting();
+        if self.checked_in.get() != setting {
+            let outside = &mut Outside { compiler, caller };
+            self.program
+                .meanings
+                .iter()
+                .all(|(call, meaning)| outside.meaning(call) == *meaning)
+                .then_some(())?;
+            self.checked_in.set(setting);
+        }
+        let calls = if self.program.functions.len() > 1 { MAX_CALL_DEPTH } else { 1 };
+        if memory::stack::is_short((calls * self.machine.largest_frame) as u64 + budget::STACK_MARGIN) {
+            return None;
+        }
+        // It has room for all, so that none moves.
+        let mut looked_up =
+            Vec::with_capacity(self.program.inputs.iter().filter(|input| input.look_up.is_some()).count());
+        let mut addresses = SmallVec::<[usize; 16]>::new();
+        for input in &self.program.inputs {
+            let (given, address) = match &input.look_up {
+                Some(name) => {
+                    looked_up.push(caller.interpreter(compiler).look_up(name)?);
+                    looked_up
+                        .last()
+                        .and_then(describe)
+                        .map(|(given, address)| (Given { is_constant: true, ..given }, address))?
+                }
+                None => caller.variable(&input.name, input.is_changed)?,
+            };
+            (given.joined(input.given) == input.given).then_some(())?;
+            addresses.push(address);
+        }
+        let interpreter = caller.interpreter(compiler);
+        let (depth, mut run) = (interpreter.depth(), Run::new(compiler, interpreter, &addresses));
+        let status = compiler.as_manner(Manner::Compiled, || self.machine.enter(&mut run, depth));
+        Some((status, run.finish(status)))
+    }
+}
+
+struct Outside<'a> {
+    compiler: &'a Compiler,
+    caller: &'a mut dyn Caller,
+}
+
+impl Surroundings for Outside<'_> {
+    fn variable(&mut self, name: &str) -> Option<Given> {
+        self.caller.variable(name, false).map(|(given, _)| given)
+    }
+
+    fn look_up(&mut self, name: &Expression) -> Option<Dynamic> {
+        self.caller.interpreter(self.compiler).look_up(name)
+    }
+
+    fn meaning(&mut self, call: &Signature) -> Meaning {
+        let may_be_member = call.is_method && self.compiler.members.borrow().contains(&call.name);
+        match self.caller.interpreter(self.compiler).script_function(
+            &call.name,
+            call.arguments,
+            call.is_method,
+        ) {
+            None if may_be_member => Meaning::BuiltinOrMember,
+            None => Meaning::Builtin,
+            Some(ScriptFunction { spot, module }) => match spot.try_cast::<Rc<Spot>>() {
+                Some(spot) if !may_be_member && spot.due.get() < u64::MAX => {
+                    Meaning::Script(Callee { id: spot.id, code: Rc::clone(&spot.code), module })
+                }
+                _ => Meaning::Unknown,
+            },
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! `while`, `do` and `for`, each as one endless loop with a `break`.
+
+use rhai::{Dynamic, Position};
+
+use super::operations::Operands;
+use super::translator::{Translated, Translator, refuse};
+use crate::script::compiler::primitives::{self, Builtin, INCREMENT, RANGE_ENDS, WHOLE};
+use crate::script::compiler::program::{Node, Op, Subject, VariableId};
+use crate::script::compiler::site::{Site, Work};
+use crate::script::compiler::surroundings::{FOR_STATE, Meaning};
+use crate::script::compiler::types::Types;
+use crate::script::internals::compiling::operation::Template;
+use crate::script::syntax::tree::{self, Kind};
+
+/// How far a `for` has got.
+#[derive(Clone, Copy)]
+struct Walk {
+    count: VariableId,
+    /// The next number of a range, or else what is gone through.
+    source: VariableId,
+    /// The end of a range, or else the place in what is no array.
+    cursor: VariableId,
+}
+
+impl Translator<'_> {
+    pub fn whole_loop(&mut self, node: &tree::Node) -> Translated {
+        let Kind::For { source, .. } = &node.kind else { return self.resumed_loop(node) };
+        self.scope(|this, statements| {
+            let [first, second] = match source.range() {
+                Some((call, _)) => this.range_ends(call, statements)?,
+                None => [this.value(source)?, Node::unit()],
+            };
+            let [source, cursor, count] =
+                [first, second, Node::int(0)].map(|value| this.bind(value, statements));
+            this.for_rounds(node, Walk { count, source, cursor }, statements)
+        })
+    }
+
+    /// The rounds that are left of a loop.
+    pub fn resumed_loop(&mut self, node: &tree::Node) -> Translated {
+        match &node.kind {
+            Kind::While { condition, body } => self.rounds(node.at, |this, statements| {
+                statements.push(this.loop_condition(condition, true)?);
+                this.statements(body, false, statements)
+            }),
+            // `continue` skips the condition.
+            Kind::Do { body, condition, goes_on_if } => self.rounds(node.at, |this, statements| {
+                statements.push(this.block(body, false)?);
+                this.loop_condition(condition, *goes_on_if)
+            }),
+            _ => self.scope(|this, statements| {
+                let [count, source, cursor] = FOR_STATE.map(|name| this.named(&name.into(), node.at));
+                let walk = Walk { count: count?, source: source?, cursor: cursor? };
+                this.for_rounds(node, walk, statements)
+            }),
+        }
+    }
+
+    fn rounds(
+        &mut self,
+        at: Position,
+        round: impl FnOnce(&mut Self, &mut Vec<Node>) -> Translated,
+    ) -> Translated {
+        self.frame.loops.push(Types::NONE);
+        let body = self.scope(|this, statements| {
+            statements.extend(this.mark(at));
+            round(this, statements)
+        });
+        let types = self.frame.loops.pop().unwrap_or_default();
+        Ok(Node::new(Op::Loop(body?.into(), self.site(Site::new(Work::None, at))), types))
+    }
+
+    pub fn leave_loop(&mut self, value: Node) -> Node {
+        self.frame.loops.last_mut().into_iter().for_each(|types| *types |= value.types);
+        Node::new(Op::Break(value.into()), Types::NONE)
+    }
+
+    fn leave_unless(&mut self, condition: Node) -> Node {
+        Node::choice(condition, Node::unit(), self.leave_loop(Node::unit()))
+    }
+
+    fn loop_condition(&mut self, condition: &tree::Node, goes_on_if: bool) -> Translated {
+        let mut jumps = false;
+        condition.walk(&mut |node| jumps |= matches!(node.kind, Kind::Break(_) | Kind::Continue));
+        if jumps {
+            return refuse("a loop's condition has `break` or `continue`", condition.start);
+        }
+        let condition = self.condition(condition)?;
+        Ok(match condition.op {
+            Op::Bool(value) if value == goes_on_if => Node::unit(),
+            _ if goes_on_if => self.leave_unless(condition),
+            _ => Node::choice(condition, self.leave_loop(Node::unit()), Node::unit()),
+        })
+    }
+
+    /// Both ends of `a..b`, as whole numbers.
+    fn range_ends(&mut self, range: &tree::Call, statements: &mut Vec<Node>) -> Translated<[Node; 2]> {
+        let (mut operands, mut ends) = (Operands::default(), Vec::new());
+        for end in &range.arguments {
+            let value = self.value(end)?;
+            ends.push(self.bind(value, statements));
+        }
+        let templates = ends.iter().map(|&end| self.add_operand(&mut operands, self.read(end), range.at));
+        let site = Site::rhai(Template::call(&range.original, templates.collect::<Translated<Vec<_>>>()?));
+        statements.push(self.apply(RANGE_ENDS, Subject::None, operands, site));
+        // Rhai has taken them, so one that is no number was left out.
+        Ok([(ends[0], 0), (ends[1], i64::MAX)].map(|(end, open)| {
+            let site = Site::own(range.at, move |end| Ok(Dynamic::from_int(end[0].as_int().unwrap_or(open))));
+            self.apply_to(WHOLE, [self.read(end)], site)
+        }))
+    }
+
+    fn for_rounds(&mut self, node: &tree::Node, walk: Walk, statements: &mut Vec<Node>) -> Translated {
+        let Kind::For { item, counter, source, body } = &node.kind else { return Ok(Node::unit()) };
+        let (range, at) = (source.range().map(|(_, is_inclusive)| is_inclusive), node.at);
+        // The number after the last may not exist, so it is this that ends an inclusive range.
+        let has_more = (range == Some(true)).then(|| {
+            let has_any = self.compare("<=", walk, at);
+            self.bind(has_any, statements)
+        });
+        self.rounds(at, |this, statements| {
+            let next = if range.is_some() {
+                let goes_on =
+                    has_more.map(|more| this.read(more)).unwrap_or_else(|| this.compare("<", walk, at));
+                statements.push(this.leave_unless(goes_on));
+                this.read(walk.source)
+            } else {
+                this.next_item(source, walk)
+            };
+            statements.push(this.named_let(&item.text, next, false));
+            statements.extend(
+                counter.iter().map(|counter| this.named_let(&counter.text, this.read(walk.count), false)),
+            );
+            if let Some(more) = has_more {
+                let is_before_end = this.compare("<", walk, at);
+                statements.push(this.set(more, is_before_end));
+            }
+            let counts = [(walk.source, range.is_some()), (walk.count, range.is_none() || counter.is_some())];
+            for (id, _) in counts.into_iter().filter(|(_, is_needed)| *is_needed) {
+                let next = this.apply_to(INCREMENT, [this.read(id)], Site::new(Work::None, at));
+                statements.push(this.set(id, next));
+            }
+            this.statements(body, false, statements)
+        })
+    }
+
+    fn compare(&mut self, operator: &str, walk: Walk, at: Position) -> Node {
+        let builtin = primitives::builtin(operator, 2).unwrap_or(Builtin::UNKNOWN);
+        self.apply_to(builtin, [self.read(walk.source), self.read(walk.cursor)], Site::new(Work::None, at))
+    }
+
+    fn next_item(&mut self, source: &tree::Node, walk: Walk) -> Node {
+        let counts = match &source.kind {
+            Kind::Call(call) if call.name == "range" && call.module.is_empty() => {
+                let has_int =
+                    call.arguments.iter().any(|end| matches!(&end.kind, Kind::Literal(end) if end.is_int()));
+                has_int && self.meaning(call, false) == Meaning::Builtin
+            }
+            _ => false,
+        };
+        let types = if counts { Types::INT } else { Types::ANY };
+        self.change(walk.cursor, Types::ANY);
+        self.leave_loop(Node::unit());
+        let site = self.site(Site { gives: types, ..Site::new(Work::None, source.start) });
+        let op = Op::Next { source: walk.source, cursor: walk.cursor, index: walk.count, site };
+        Node { op, types, borrows: Some(walk.source) }
+    }
+}
