@@ -163,6 +163,9 @@ pub(super) struct Script {
     /// Run it afresh each time it or an import is saved
     #[arg(long)]
     pub watch: bool,
+    /// End with the lines where the time went, and why any of them was not compiled
+    #[arg(long, conflicts_with_all = ["watch", "interpret"], hide = !cfg!(feature = "compiler"))]
+    pub profile: bool,
 }
 
 #[derive(Args)]
@@ -247,7 +250,7 @@ pub(super) fn wrong_usage(message: impl std::fmt::Display) -> ! {
 pub(super) fn implied_command(file: PathBuf, args: Vec<String>, live: bool) -> Command {
     let name = file.to_string_lossy();
     if crate::save::extension(&file) == "rhai" {
-        return Command::Run(Script { script: file, args, live, watch: false });
+        return Command::Run(Script { script: file, args, live, watch: false, profile: false });
     }
     let is_word = name.chars().all(|c| c.is_alphabetic());
     if is_word && !file.exists() && name.parse::<crate::Pattern>().is_err() {

@@ -41,6 +41,9 @@ pub(super) struct Options {
     /// The engine: auto, dense, tiles, hashlife or streamlife. It changes speed, never results
     #[arg(long, global = true, value_name = "NAME", help_heading = "Board")]
     engine: Option<Algorithm>,
+    /// Never compile a script to machine code. It changes speed, never results
+    #[arg(long, global = true, help_heading = "Board")]
+    pub interpret: bool,
     /// The colours of the game and the live view
     #[arg(long, global = true, value_name = "NAME", help_heading = "Board")]
     theme: Option<Theme>,
@@ -165,6 +168,7 @@ impl Options {
         Ok(Setup {
             budget: budget.clone(),
             timeout: self.timeout,
+            only_interprets: self.interpret,
             seed: self.seed.as_ref().map(number).transpose()?,
             files,
             read_options: self.read_options(),

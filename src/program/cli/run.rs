@@ -71,7 +71,19 @@ pub(super) fn runner_for(
 
 pub(super) fn script(script: &Script, options: &Options, setup: &Setup) -> Result<()> {
     let (source, view) = (source_of(&script.script)?, setup.view());
-    start(runner_for(script, options, setup, view.clone())?, view.filter(|_| script.live), source, false)
+    let (runner, to_open) = (runner_for(script, options, setup, view.clone())?, view.filter(|_| script.live));
+    if script.profile {
+        #[cfg(feature = "compiler")]
+        {
+            let profile = runner.runtime().start_profile();
+            let result = start(runner, to_open, source, false);
+            profile.iter().for_each(|profile| console::note(&profile.report()));
+            return result;
+        }
+        #[cfg(not(feature = "compiler"))]
+        bail!("--profile needs a lifebox that was built with the `compiler` feature");
+    }
+    start(runner, to_open, source, false)
 }
 
 pub(super) fn screensaver(options: &Options, setup: &Setup) -> Result<()> {

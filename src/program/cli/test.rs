@@ -74,8 +74,10 @@ fn test_script(
         .reports()
         .filter(|(severity, _)| *severity == Severity::Warning)
         .for_each(|(_, report)| console::warn(&report));
-    let (file, script) =
-        (analysis.script(), Script { script: path.into(), args: Vec::new(), live: false, watch: false });
+    let (file, script) = (
+        analysis.script(),
+        Script { script: path.into(), args: Vec::new(), live: false, watch: false, profile: false },
+    );
     let (source, runner) = (&file.source, runner_for(&script, options, setup, None)?);
     let copy = |text: &str| Source { folder: source.folder.clone(), ..Source::typed(&source.name, text) };
     // The top level makes the constants and the imports.

@@ -24,6 +24,7 @@ pub(crate) struct Setup {
     pub budget: Budget,
     pub timeout: Option<Duration>,
     pub seed: Option<i64>,
+    pub only_interprets: bool,
     /// Its clones share what has been written, so a later run may replace that.
     pub files: Files,
     pub read_options: ReadOptions,
@@ -53,7 +54,7 @@ pub(crate) struct ScriptRunner {
 
 impl ScriptRunner {
     pub fn new(setup: &Setup, board: Board, view: Option<Rc<View>>) -> Self {
-        let mut sandbox = Sandbox::new();
+        let mut sandbox = if setup.only_interprets { Sandbox::interpreting() } else { Sandbox::new() };
         sandbox.set_budget(setup.budget.clone());
         sandbox.on_print(super::print);
         sandbox.on_warning(super::warn);
