@@ -35,6 +35,8 @@ mod catalog;
 mod engine;
 mod format;
 mod grid;
+#[cfg(feature = "script")]
+mod model;
 mod pattern;
 #[cfg(feature = "cli")]
 mod program;

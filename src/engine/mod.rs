@@ -14,7 +14,7 @@ mod generations;
 mod hashlife;
 mod kernel;
 mod patches;
-mod pool;
+pub(crate) mod pool;
 mod progress;
 mod ranged;
 #[cfg(test)]

@@ -27,7 +27,7 @@ thread_local! {
 }
 
 /// Does `work` on each part, under this thread's budget. With a part for each thread, all go at once.
-pub(super) fn for_each<T: Send>(parts: &mut [T], work: impl Fn(&mut T) + Sync) {
+pub(crate) fn for_each<T: Send>(parts: &mut [T], work: impl Fn(&mut T) + Sync) {
     let wanted = if parts.len() > 1 { parts.len().min(budget::threads()) - 1 } else { 0 };
     if wanted == 0 {
         return parts.iter_mut().for_each(work);

@@ -11,6 +11,7 @@ mod guards;
 mod help;
 mod host;
 mod internals;
+mod model;
 mod parallel;
 mod sources;
 pub(crate) mod syntax;

@@ -75,6 +75,12 @@ pub(crate) fn draw(key: u64, (x, y): Cell, number: u64) -> u64 {
     scramble(row.wrapping_add(place))
 }
 
+/// A draw as a number that is at least 0 and less than 1.
+#[inline(always)]
+pub(crate) fn fraction(draw: u64) -> f64 {
+    (draw >> 11) as i64 as f64 / (1u64 << 53) as f64
+}
+
 /// The last step of Vigna's SplitMix64.
 #[inline(always)]
 fn scramble(word: u64) -> u64 {

@@ -10,6 +10,7 @@
 //! time, and nothing here has to know what Rhai would say.
 
 mod callback;
+mod cell;
 mod emit;
 mod helpers;
 mod machine;
@@ -28,6 +29,7 @@ mod translate;
 mod types;
 
 pub(super) use self::callback::Direct;
+pub(super) use self::cell::CellCode;
 pub(crate) use self::profile::Profile;
 pub(super) use self::spot::{Caller, Spot, describe};
 pub(super) use self::state::Compiler;

@@ -19,7 +19,7 @@ use crate::script::compiler::Compiler;
 use crate::script::reference;
 use crate::script::sources::{Source, read_script};
 use crate::script::syntax::parse;
-use crate::script::{api, guards, internals};
+use crate::script::{api, guards, internals, model};
 
 /// Adds the board's functions and the sandbox's guards to an engine that you keep.
 ///
@@ -45,6 +45,7 @@ fn install(engine: &mut Engine, host: &Rc<Host>) {
     let page = |name: Option<&str>| name.map_or_else(|| Ok(reference::overview()), reference::explain);
     api::register(engine, host, Manual { usage: reference::usage, page });
     guards::install(engine, host);
+    model::register_cell(engine);
     internals::register_hooks(engine);
     breakpoint::register(engine, host);
 }

@@ -10,6 +10,7 @@ use super::{MAX_DEPTH, Point, brief, to_cell};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::int::Int;
+use crate::model::stepping::CellRef;
 use crate::pattern::Pattern;
 use crate::rule::Neighbors;
 use crate::script::failure::HINT;
@@ -102,7 +103,7 @@ fn kind(value: &Dynamic) -> Option<Kind> {
         _ if value.is_fnptr() => Kind::Function,
         _ if value.is::<Point>() => Kind::Cell,
         _ if value.is::<Pattern>() => Kind::Pattern,
-        _ if value.is::<Neighbors>() => Kind::Neighborhood,
+        _ if value.is::<Neighbors>() || value.is::<CellRef>() => Kind::Neighborhood,
         _ if value.is::<Range<i64>>() || value.is::<RangeInclusive<i64>>() => Kind::Range,
         _ => return None,
     })

@@ -20,6 +20,7 @@ use crate::budget;
 use crate::error::Result;
 use crate::geometry::{Bounds, Cell};
 use crate::int::Int;
+use crate::model::{Number, Weights};
 use crate::pattern::Pattern;
 
 const MAX_DEPTH: usize = 1000;
@@ -124,3 +125,25 @@ pub(super) fn to_sides(value: &Dynamic) -> Option<[i64; 4]> {
 /// The tag of a `()` from the solver, of which the REPL would otherwise show nothing.
 #[cfg(any(feature = "solver", feature = "cli"))]
 pub(crate) const PROVED_NONE: i32 = 1;
+
+/// A whole number of at most 64 bits, or a float.
+pub(super) fn number(value: &Dynamic) -> Option<Number> {
+    value.as_int().map(Number::Whole).or(value.as_float().map(Number::Real)).ok()
+}
+
+/// From an array of rows of numbers.
+pub(super) fn weights(value: &Dynamic) -> Result<Weights> {
+    fn at_most_a_side<T>(value: &Dynamic, convert: fn(&Dynamic) -> Option<T>) -> Option<Vec<T>> {
+        value.read_lock::<Array>()?.iter().take(Weights::MAX_SIDE + 2).map(convert).collect()
+    }
+    let wrong = || {
+        format!(
+            "weights are rows of numbers, such as [[1, 2, 1]], not {}",
+            crate::text::excerpt(&brief(value))
+        )
+    };
+    Weights::of_rows(
+        &at_most_a_side(value, |row| at_most_a_side(row, number))
+            .ok_or_else(|| crate::Error::invalid(wrong()))?,
+    )
+}

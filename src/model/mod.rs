@@ -1,0 +1,16 @@
+//! Models: cells with fields on a finite grid, stepped by a script's closures.
+
+mod cells;
+mod code;
+mod definition;
+mod shape;
+pub(crate) mod stepping;
+pub(crate) mod vector;
+mod weights;
+
+pub(crate) use self::cells::{Area, Cells, Place, checked_bits};
+pub(crate) use self::code::Code;
+pub(crate) use self::definition::{Colors, Definition, Show, Start, Stepper};
+pub(crate) use self::shape::{CELL_PROPERTIES, Field, Layer, Number, Order, Param, Phase, STATE, Shape};
+pub(crate) use self::stepping::Conditions;
+pub(crate) use self::weights::Weights;

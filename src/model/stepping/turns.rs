@@ -1,0 +1,96 @@
+//! [`Turns`]: which cells are to act in a phase. A turn follows its cell through a swap.
+
+use crate::model::cells::{Cells, RUN};
+use crate::model::shape::Order;
+
+const LOST: u32 = u32::MAX;
+
+#[derive(Default)]
+pub(super) struct Turns {
+    /// The index of each turn's cell.
+    cells: Vec<u32>,
+    pub order: Order,
+    /// How many have been taken.
+    pub taken: usize,
+    /// For each cell, the turn that it has, if `cells` agrees. It is filled in when it is first needed.
+    holders: Vec<u32>,
+    has_holders: bool,
+    /// Whether a state has turns, if only some do.
+    pub acts: Option<[bool; 256]>,
+    /// The runs that may have actors, in order, if that is known. Other runs need no look.
+    pub busy_runs: Option<Vec<u32>>,
+}
+
+impl Turns {
+    /// The turns come row by row. `written` are the runs that have changed in this generation.
+    pub fn begin(&mut self, cells: &Cells, order: Order, actors: Option<&[u8]>, written: &[u32]) {
+        (self.order, self.taken, self.has_holders) = (order, 0, false);
+        self.cells.clear();
+        self.acts = actors.map(|actors| std::array::from_fn(|state| actors.contains(&(state as u8))));
+        let states = cells.states();
+        let Some(acts) = &self.acts else { return self.cells.extend(0..states.len() as u32) };
+        let mut runs =
+            self.busy_runs.take().unwrap_or_else(|| (0..states.len().div_ceil(RUN) as u32).collect());
+        add_runs(&mut runs, written);
+        runs.retain(|&run| {
+            let (first, mut count, mut found) = (run as usize * RUN, 0, [0; RUN + 1]);
+            for (index, &state) in (first as u32..).zip(&states[first..states.len().min(first + RUN)]) {
+                found[count] = index;
+                count += usize::from(acts[usize::from(state)]);
+            }
+            self.cells.extend_from_slice(&found[..count]);
+            count > 0
+        });
+        self.busy_runs = Some(runs);
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn exchange(&mut self, a: usize, b: usize) {
+        self.cells.swap(a, b);
+    }
+
+    /// The index of a turn's cell, unless the turn is lost.
+    pub fn cell(&self, turn: usize) -> Option<u32> {
+        Some(self.cells[turn]).filter(|&cell| cell != LOST)
+    }
+
+    #[inline]
+    fn turn_of(&mut self, cells: &Cells, index: usize) -> Option<usize> {
+        if !self.has_holders {
+            self.find_holders(cells);
+        }
+        let turn = self.holders[index] as usize;
+        (self.cells.get(turn) == Some(&(index as u32))).then_some(turn)
+    }
+
+    #[cold]
+    fn find_holders(&mut self, cells: &Cells) {
+        if self.holders.is_empty() {
+            // Zeroed pages take no memory until they are written to.
+            self.holders = vec![0; cells.area().len()];
+        }
+        self.cells.iter().zip(0..).for_each(|(&cell, turn)| self.holders[cell as usize] = turn);
+        self.has_holders = true;
+    }
+
+    pub fn lose(&mut self, cells: &Cells, index: usize) {
+        self.turn_of(cells, index).into_iter().for_each(|turn| self.cells[turn] = LOST);
+    }
+
+    pub fn swap(&mut self, cells: &Cells, a: usize, b: usize) {
+        for (turn, to) in [(self.turn_of(cells, a), b), (self.turn_of(cells, b), a)] {
+            if let Some(turn) = turn {
+                (self.cells[turn], self.holders[to]) = (to as u32, turn as u32);
+            }
+        }
+    }
+}
+
+pub(super) fn add_runs(runs: &mut Vec<u32>, more: &[u32]) {
+    runs.extend_from_slice(more);
+    runs.sort_unstable();
+    runs.dedup();
+}
