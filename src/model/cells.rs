@@ -149,6 +149,11 @@ impl Cells {
         &mut self.layers[layer][..self.area.len()]
     }
 
+    /// Where a layer starts, for machine code. It holds until a phase ends.
+    pub fn address(&self, layer: Layer) -> usize {
+        self.layers[layer].as_ptr().expose_provenance()
+    }
+
     /// `index` is one that [`Area::index`] gives.
     #[inline]
     pub fn bits(&self, layer: Layer, index: usize) -> u64 {

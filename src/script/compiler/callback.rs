@@ -7,16 +7,16 @@ use smallvec::SmallVec;
 
 use super::run::{check_budget, out_of_call};
 use super::spot::{Caller, Spot, describe};
-use super::state::Compiler;
+use super::state::{Compiler, Wanted};
 use super::surroundings::Given;
 use crate::script::internals::compiling::interpreter::{Interpreter, SavedState};
 use crate::script::internals::compiling::operation::Evaluated;
 
 /// Only Rhai knows which function a pointer leads to, and what that can see. So this watches one of its calls.
 pub(crate) struct Direct {
-    compiler: Rc<Compiler>,
-    spot: Rc<Spot>,
-    state: SavedState,
+    pub(super) compiler: Rc<Compiler>,
+    pub(super) spot: Rc<Spot>,
+    pub(super) state: SavedState,
 }
 
 impl Direct {
@@ -28,18 +28,31 @@ impl Direct {
         call: impl FnOnce() -> Evaluated,
     ) -> Evaluated {
         let Some(compiler) = Compiler::of(context.engine()) else { return call() };
-        compiler.wants_state.set(true);
-        let outcome = call();
-        compiler.wants_state.set(false);
-        *direct = compiler.state.take().and_then(|state| {
-            let spot = state
-                .spot
-                .clone()
-                .try_cast::<Rc<Spot>>()
-                .filter(|spot| spot.code.tree.name == function.fn_name())?;
-            Some(Self { compiler, spot, state })
-        });
+        let outcome;
+        (*direct, outcome) = Self::during(compiler, Wanted::IfCompiled, function, call);
         outcome
+    }
+
+    /// For a function of the script's that takes this argument, without running it.
+    pub(super) fn find(function: &FnPtr, context: &NativeCallContext<'_>, argument: Dynamic) -> Option<Self> {
+        let call = || function.call_raw(context, None, [argument]);
+        Self::during(Compiler::of(context.engine())?, Wanted::Instead, function, call).0
+    }
+
+    fn during(
+        compiler: Rc<Compiler>,
+        wanted: Wanted,
+        function: &FnPtr,
+        call: impl FnOnce() -> Evaluated,
+    ) -> (Option<Self>, Evaluated) {
+        compiler.wants_state.set(wanted);
+        let outcome = call();
+        compiler.wants_state.set(Wanted::Never);
+        let direct = compiler.state.take().and_then(|state| {
+            let spot = state.spot.clone().try_cast::<Rc<Spot>>()?;
+            (spot.code.tree.name == function.fn_name()).then_some(Self { compiler, spot, state })
+        });
+        (direct, outcome)
     }
 
     /// With no outcome nothing has happened.

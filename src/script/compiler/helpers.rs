@@ -2,13 +2,15 @@
 
 use rhai::{Array, Dynamic, EvalAltResult, ImmutableString, Map, Position};
 
+use super::cell::operation::{CellOp, tagged};
 use super::primitives::BoardCall;
 use super::run::{DONE, FAILED, FUEL, RETURNED, Run, check_budget, out_of_call};
 use super::site::{Site, Work};
 use super::surroundings::Manner;
 use super::types::Types;
 use crate::budget;
-
+use crate::model::Place;
+use crate::model::stepping::CellRef;
 use crate::script::failure::internal_error;
 use crate::script::host::ScriptWorld;
 use crate::script::internals::compiling::operation::Evaluated;
@@ -87,9 +89,18 @@ pub(super) extern "C" fn ask_site(
 ) -> i64 {
     run.attempt(|run| {
         check_budget(site.at)?;
-        let result = answer(run, site, place, depth)?.flatten();
-        checked(result, site).map(|result| run.give(result))
+        let grid = run.grid.filter(|_| site.places != 0);
+        grid.iter().for_each(|grid| places(run, site).for_each(|value| grid.wrap(value)));
+        let result = answer(run, site, place, depth);
+        grid.iter().for_each(|_| places(run, site).for_each(|value| drop(value.take())));
+        checked(result?.flatten(), site).map(|result| run.give(result))
     })
+}
+
+/// The subject and the operands that may be a cell's place. They own nothing.
+fn places<'r>(run: &'r mut Run<'_>, site: &Site) -> impl Iterator<Item = &'r mut Dynamic> {
+    let (all, places) = ([&mut *run.subject].into_iter().chain(run.operands.iter_mut()), site.places);
+    all.enumerate().filter(move |(index, _)| places >> index & 1 == 1).map(|(_, value)| value)
 }
 
 fn answer(run: &mut Run<'_>, site: &Site, place: Option<&mut Dynamic>, depth: usize) -> Evaluated {
@@ -119,6 +130,9 @@ fn answer(run: &mut Run<'_>, site: &Site, place: Option<&mut Dynamic>, depth: us
 
 /// Machine code relies on the types that a site is said to give.
 fn checked(mut result: Dynamic, site: &Site) -> Evaluated {
+    if let Some(cell) = result.read_lock::<CellRef>().filter(|_| site.gives.has(Types::CELL)) {
+        return Ok(tagged(cell.place));
+    }
     if !site.gives.has(Types::OTHER) {
         result.set_tag(0);
     }
@@ -167,6 +181,22 @@ pub(super) extern "C" fn leave_call(run: &mut Run<'_>, site: &Site) {
     if let Work::Call(name, module) = &site.work {
         run.error = Some(out_of_call(run.take_error(), name, module, site.at));
     }
+}
+
+/// Makes the subject, which may be a cell's place, one of Rhai's values.
+pub(super) extern "C" fn wrap_cell(run: &mut Run<'_>) {
+    let mut value = run.subject.take();
+    run.grid.iter().for_each(|grid| grid.wrap(&mut value));
+    run.give(value);
+}
+
+/// As [`board`].
+pub(super) extern "C" fn cell(run: &mut Run<'_>, op: &CellOp, cell: i64, a: i64, b: i64) -> i64 {
+    run.attempt(|run| {
+        let answer = run.grid.and_then(|grid| grid.answer(*op, Place::from_bits(cell), a, b));
+        run.answer = answer.unwrap_or_default();
+        Ok(if answer.is_some() { DONE } else { FAILED })
+    })
 }
 
 /// Leaves its answer in the run. One that fails has changed nothing, so its site can fail in the same way.

@@ -27,10 +27,11 @@ mod surroundings;
 mod tests;
 mod translate;
 mod types;
+mod vectors;
 
 pub(super) use self::callback::Direct;
 pub(super) use self::cell::CellCode;
 pub(crate) use self::profile::Profile;
 pub(super) use self::spot::{Caller, Spot, describe};
-pub(super) use self::state::Compiler;
+pub(super) use self::state::{Compiler, Wanted};
 pub(super) use self::surroundings::{Code, FOR_STATE, Given, Lines, Manner, THIS};

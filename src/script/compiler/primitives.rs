@@ -1,5 +1,6 @@
 //! The operators and functions that machine code does itself, and the types that each takes.
 
+use super::cell::operation::CellOp;
 use super::types::Types;
 
 /// A primitive that fails leaves the error to its site.
@@ -30,15 +31,22 @@ pub(crate) enum Primitive {
     Ceiling,
     Truncate,
     Sqrt,
+    Exp,
+    Constant(f64),
     OfFloat(extern "C" fn(f64) -> f64),
     OfFloats(extern "C" fn(f64, f64) -> f64),
     ClampInt,
     ClampFloat,
+    /// Whole numbers among floats. It gives one of the three as it is.
+    ClampNumbers,
     /// Takes the range's ends and then the number. The flag says that the end is in it.
     InRange(bool),
     Length,
     IsEmpty,
     Board(BoardCall),
+    Cell(CellOp),
+    /// `+=` or its like, with the operation that stores the result.
+    UpdateCell(CellOp, Arithmetic),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +100,8 @@ pub(crate) enum Take {
     /// A float, or a whole number, which becomes one.
     Number,
     Array,
+    Cell,
+    Neighbors,
     Anything,
 }
 
@@ -104,7 +114,9 @@ impl Take {
             Self::Float => Types::FLOAT,
             Self::Number => Types::NUMBER,
             Self::Array => Types::OTHER,
-            Self::Anything => Types::ANY,
+            Self::Cell => Types::CELL,
+            Self::Neighbors => Types::NEIGHBORS,
+            Self::Anything => Types::EVERY,
         }
     }
 
@@ -114,6 +126,7 @@ impl Take {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Form {
     pub takes: &'static [Take],
     pub primitive: Primitive,
@@ -128,22 +141,22 @@ impl Form {
 
 /// An operator or a function with a certain number of operands.
 #[derive(Clone, Copy)]
-pub(crate) struct Builtin {
+pub(crate) struct Builtin<'a> {
     /// In the order that they are tried.
-    pub forms: &'static [Form],
+    pub forms: &'a [Form],
     /// What Rhai gives for operands that no form takes.
     pub otherwise: Types,
 }
 
 /// What a [`Builtin`] comes to for operands of certain types.
 pub(crate) struct Choice {
-    pub forms: Vec<&'static Form>,
+    pub forms: Vec<Form>,
     pub gives: Types,
     /// What its site may give. With none, the site is only for errors.
     pub site_gives: Types,
 }
 
-impl Builtin {
+impl Builtin<'_> {
     pub const UNKNOWN: Self = Self { forms: &[], otherwise: Types::ANY };
 
     pub fn choose(self, operands: &[Types]) -> Choice {
@@ -153,7 +166,7 @@ impl Builtin {
         }
         for form in self.forms {
             if form.takes.iter().zip(operands).all(|(take, types)| types.has(take.types())) {
-                choice.forms.push(form);
+                choice.forms.push(*form);
                 choice.gives |= form.gives;
                 if form.is_sure_of(operands) {
                     return choice;
@@ -198,6 +211,7 @@ macro_rules! equality {
             Int, Int => CompareInts($name), BOOL;
             Number, Number => CompareFloats($name), BOOL;
             Bool, Bool => CompareBools($name), BOOL;
+            Cell, Cell => CompareInts($name), BOOL;
             Anything, Unit => IsUnit(0, $holds_if_equal), BOOL;
             Unit, Anything => IsUnit(1, $holds_if_equal), BOOL)
     };
@@ -223,12 +237,20 @@ use Arithmetic::*;
 use Comparison::*;
 use Primitive::*;
 
+pub(crate) extern "C" fn remainder(x: f64, y: f64) -> f64 {
+    x % y
+}
+
+pub(crate) extern "C" fn float_power(x: f64, y: f64) -> f64 {
+    x.powf(y)
+}
+
 extern "C" fn round(x: f64) -> f64 {
     x.round()
 }
 
 /// Finds an operator, or a function of Rhai's or ours. A method's receiver counts as an operand.
-pub(crate) fn builtin(name: &str, operands: usize) -> Option<Builtin> {
+pub(crate) fn builtin(name: &str, operands: usize) -> Option<Builtin<'static>> {
     Some(match (name, operands) {
         ("+", 2) => arithmetic!(Add),
         ("-", 2) => arithmetic!(Subtract),
@@ -262,11 +284,14 @@ pub(crate) fn builtin(name: &str, operands: usize) -> Option<Builtin> {
         ("int", 1) => builtin!(FLOAT; Float => Truncate, FLOAT),
         ("round", 1) => builtin!(ANY; Int => Same, INT; Float => OfFloat(round), FLOAT),
         ("clamp", 3) => {
-            builtin!(ANY; Int, Int, Int => ClampInt, INT; Float, Float, Float => ClampFloat, FLOAT)
+            builtin!(ANY; Int, Int, Int => ClampInt, INT; Float, Float, Float => ClampFloat, FLOAT;
+                Number, Number, Number => ClampNumbers, NUMBER)
         }
         ("sqrt", 1) => builtin!(FLOAT; Float => Sqrt, FLOAT),
         ("fraction", 1) => of_float!(fract),
-        ("exp", 1) => of_float!(exp),
+        ("exp", 1) => builtin!(FLOAT; Float => Exp, FLOAT),
+        ("PI", 0) => builtin!(FLOAT; => Constant(std::f64::consts::PI), FLOAT),
+        ("E", 0) => builtin!(FLOAT; => Constant(std::f64::consts::E), FLOAT),
         ("ln", 1) => of_float!(ln),
         ("log", 1) => of_float!(log10),
         ("log", 2) => of_float!(log, 2),
@@ -283,7 +308,7 @@ pub(crate) fn builtin(name: &str, operands: usize) -> Option<Builtin> {
         ("hypot", 2) => of_float!(hypot, 2),
         ("to_radians", 1) => of_float!(to_radians),
         ("to_degrees", 1) => of_float!(to_degrees),
-        ("len", 1) => builtin!(INT; Array => Length, INT),
+        ("len", 1) => builtin!(INT; Array => Length, INT; Neighbors => Cell(CellOp::NeighborCount), INT),
         ("is_empty", 1) => builtin!(BOOL; Array => IsEmpty, BOOL),
         ("contains", 2) => builtin!(BOOL),
         ("get", 2) => builtin!(ANY; Int, Int => Board(BoardCall::Get), BOOL),
@@ -299,7 +324,7 @@ pub(crate) fn builtin(name: &str, operands: usize) -> Option<Builtin> {
 }
 
 /// Like [`builtin`], for a function whose first argument is a range that is written out. Its ends are two operands.
-pub(crate) fn builtin_of_range(name: &str, arguments: usize, is_inclusive: bool) -> Option<Builtin> {
+pub(crate) fn builtin_of_range(name: &str, arguments: usize, is_inclusive: bool) -> Option<Builtin<'static>> {
     Some(match (name, arguments, is_inclusive) {
         ("contains", 2, false) => builtin!(BOOL; Int, Int, Int => InRange(false), BOOL),
         ("contains", 2, true) => builtin!(BOOL; Int, Int, Int => InRange(true), BOOL),
@@ -310,13 +335,13 @@ pub(crate) fn builtin_of_range(name: &str, arguments: usize, is_inclusive: bool)
 }
 
 /// The parts that conditions, loops and `switch` are made of.
-pub(crate) const CONDITION: Builtin = builtin!(BOOL; Bool => Same, BOOL);
-pub(crate) const WHOLE: Builtin = builtin!(INT; Int => Same, INT);
-pub(crate) const INCREMENT: Builtin = builtin!(INT; Int => Increment, INT);
-pub(crate) const IS_UNIT: Builtin = builtin!(BOOL; Anything => IsUnit(0, true), BOOL);
-pub(crate) const INT_CASE: Builtin = builtin!(BOOL; Int, Int => CompareInts(Equal), BOOL);
-pub(crate) const BOOL_CASE: Builtin = builtin!(BOOL; Bool, Bool => CompareBools(Equal), BOOL);
-pub(crate) const RANGE_ENDS: Builtin = builtin!(ANY; Int, Int => Same, INT);
+pub(crate) const CONDITION: Builtin<'_> = builtin!(BOOL; Bool => Same, BOOL);
+pub(crate) const WHOLE: Builtin<'_> = builtin!(INT; Int => Same, INT);
+pub(crate) const INCREMENT: Builtin<'_> = builtin!(INT; Int => Increment, INT);
+pub(crate) const IS_UNIT: Builtin<'_> = builtin!(BOOL; Anything => IsUnit(0, true), BOOL);
+pub(crate) const INT_CASE: Builtin<'_> = builtin!(BOOL; Int, Int => CompareInts(Equal), BOOL);
+pub(crate) const BOOL_CASE: Builtin<'_> = builtin!(BOOL; Bool, Bool => CompareBools(Equal), BOOL);
+pub(crate) const RANGE_ENDS: Builtin<'_> = builtin!(ANY; Int, Int => Same, INT);
 
 /// Whether a built-in function leaves its first argument alone, and calls nothing of the script's.
 pub(crate) fn is_pure(name: &str, operands: usize) -> bool {

@@ -127,7 +127,7 @@ pub(crate) struct Call {
 /// The cases of an operation that machine code does itself.
 pub(crate) enum Direct {
     /// The first of these that takes the subject, if there is one, and the operands.
-    Forms(Vec<&'static Form>),
+    Forms(Vec<Form>),
     /// Something done to a place inside the subject.
     Path(Vec<Key>, Action),
 }
@@ -143,7 +143,7 @@ pub(crate) enum Action {
     Read,
     Assign(usize),
     /// `+=` and its like.
-    Update(Vec<&'static Form>, usize),
+    Update(Vec<Form>, usize),
     Push(usize),
     Pop,
 }
@@ -168,6 +168,12 @@ impl Node {
     pub fn choice(condition: Self, then: Self, otherwise: Self) -> Self {
         let types = then.types | otherwise.types;
         Self::new(Op::If([condition, then, otherwise].into()), types)
+    }
+
+    /// The same value, as an item of an array or a map.
+    pub fn stored(self) -> Self {
+        let types = self.types | Types::OTHER;
+        if self.types.has(Types::PLACES) { Self::new(Op::Copy(self.into()), types) } else { self.copied() }
     }
 
     /// The same value, owned.

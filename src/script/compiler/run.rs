@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use rhai::{Dynamic, EvalAltResult, Position};
 
+use super::cell::operation::Grid;
 use super::program::MAX_OPERANDS;
 use super::state::Compiler;
 use crate::budget;
@@ -28,6 +29,9 @@ pub(super) struct Run<'a> {
     pub inputs: usize,
     /// The address that the profiler reads the running line from.
     pub line: usize,
+    /// The address of the words that [`CellKind::table`](super::cell::operation::CellKind::table) gives.
+    pub table: usize,
+    pub grid: Option<Grid<'a>>,
     /// The bits of a number that a helper gives.
     pub answer: i64,
     pub subject: ManuallyDrop<Dynamic>,
@@ -52,6 +56,8 @@ impl<'a> Run<'a> {
             fuel: FUEL,
             inputs: inputs.as_ptr().expose_provenance(),
             line: compiler.profile.get().map_or(0, |profile| profile.running.as_ptr().expose_provenance()),
+            table: 0,
+            grid: None,
             answer: 0,
             subject: UNIT,
             operands: ManuallyDrop::new([Dynamic::UNIT; MAX_OPERANDS]),

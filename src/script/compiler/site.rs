@@ -14,6 +14,8 @@ pub(crate) struct Site {
     /// It is tried first.
     pub shortcut: Option<Shortcut>,
     pub operands: usize,
+    /// A bit for the subject and then for each operand, if that may be a cell's place.
+    pub places: u32,
     /// What the code after it can cope with.
     pub gives: Types,
 }
@@ -31,6 +33,6 @@ pub(crate) enum Work {
 
 impl Site {
     pub fn new(work: Work, at: Position) -> Self {
-        Self { work, at, shortcut: None, operands: 0, gives: Types::NONE }
+        Self { work, at, shortcut: None, operands: 0, places: 0, gives: Types::NONE }
     }
 }

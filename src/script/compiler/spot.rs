@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rhai::{Dynamic, EvalAltResult, Position};
 use smallvec::SmallVec;
 
+use super::cell::operation::{CellKind, Grid};
 use super::machine::MachineCode;
 use super::profile::Verdict;
 use super::run::{RETURNED, Run};
@@ -34,12 +35,14 @@ pub(crate) struct Spot {
     /// The heat at which to try next.
     due: Cell<u64>,
     compiled: RefCell<Option<Rc<Compiled>>>,
+    /// As it was last compiled for cells, if that can be used again.
+    for_cells: RefCell<Option<Rc<Compiled>>>,
     pub refusal: Verdict,
 }
 
-struct Compiled {
+pub(super) struct Compiled {
     machine: MachineCode,
-    program: Program,
+    pub program: Program,
     /// Where the meanings of its calls were last found to hold.
     checked_in: Cell<u64>,
 }
@@ -49,6 +52,11 @@ pub(crate) trait Caller {
     /// The address is good until the spot has been run. Machine code writes to it only if `is_changed`.
     fn variable(&mut self, name: &str, is_changed: bool) -> Option<(Given, usize)>;
     fn interpreter<'a>(&'a mut self, compiler: &'a Compiler) -> Interpreter<'a>;
+
+    /// As [`Surroundings::constant`].
+    fn constant(&self, _name: &str) -> Option<Dynamic> {
+        None
+    }
 }
 
 /// Describes a variable for [`Caller::variable`], unless Rhai has it locked.
@@ -67,12 +75,13 @@ impl Spot {
             heat: Cell::new(0),
             due: Cell::new(2 * FIXED_COST * compiler.patience),
             compiled: RefCell::default(),
+            for_cells: RefCell::default(),
             refusal: Verdict::default(),
         }
     }
 
     pub fn refuse_for_good(&self, reason: &str) {
-        self.refusal.replace(Some(Refusal { reason: reason.into(), at: Position::NONE }));
+        self.refusal.replace(Some(Refusal::new(reason)));
         self.due.set(u64::MAX);
     }
 
@@ -100,6 +109,30 @@ impl Spot {
             }
             outcome => outcome,
         })
+    }
+
+    /// Compiles a closure that is about to be called for every cell, so that there is no need to wait.
+    pub(super) fn for_cells(
+        &self,
+        compiler: &Compiler,
+        caller: &mut dyn Caller,
+        kind: &CellKind,
+    ) -> Result<Rc<Compiled>, Refusal> {
+        let fits = |compiled: &Rc<Compiled>, caller: &mut dyn Caller| {
+            compiled.program.cells.as_ref().is_some_and(|own| own.is_like(kind))
+                && compiled.entering(compiler, caller, None, |_| ()).is_some()
+        };
+        if let Some(compiled) = self.for_cells.borrow().clone().filter(|compiled| fits(compiled, caller)) {
+            return Ok(compiled);
+        }
+        if let Some(refusal) = self.refusal.borrow().clone().filter(|_| self.due.get() == u64::MAX) {
+            return Err(refusal);
+        }
+        let entry = Entry { code: &self.code, resumed: None };
+        let program = translate(entry, &mut Outside { compiler, caller }, &[], Some(kind.clone()), MAX_SIZE)?;
+        let compiled = Compiled::of(program.ok_or_else(|| Refusal::new("it is too long"))?)?;
+        self.for_cells.replace((!compiled.program.has_inputs_built_in).then(|| compiled.clone()));
+        Ok(compiled)
     }
 
     fn compile(&self, compiler: &Compiler, caller: &mut dyn Caller) -> Option<Rc<Compiled>> {
@@ -132,9 +165,8 @@ impl Spot {
         compiler: &Compiler,
         caller: &mut dyn Caller,
     ) -> Result<Option<Rc<Compiled>>, Refusal> {
-        let refusal = |reason: &str| Refusal { reason: reason.into(), at: Position::NONE };
         let entry =
-            self.entry().ok_or_else(|| refusal("its line is too long to tell it from another loop"))?;
+            self.entry().ok_or_else(|| Refusal::new("its line is too long to tell it from another loop"))?;
         let earned = self
             .heat
             .get()
@@ -143,11 +175,9 @@ impl Spot {
         let max_size = earned.min(budget::free_memory() / BYTES_PER_NODE).min(MAX_SIZE as u64) as usize;
         let earlier = self.compiled.borrow().clone();
         let earlier = earlier.as_ref().map_or(&[][..], |compiled| &compiled.program.inputs);
-        let Some(program) = translate(entry, &mut Outside { compiler, caller }, earlier, max_size)? else {
-            return Ok(None);
-        };
-        let machine = MachineCode::of(&program).map_err(refusal)?;
-        Ok(Some(Rc::new(Compiled { machine, program, checked_in: Cell::new(0) })))
+        translate(entry, &mut Outside { compiler, caller }, earlier, None, max_size)?
+            .map(Compiled::of)
+            .transpose()
     }
 
     fn entry(&self) -> Option<Entry<'_>> {
@@ -167,8 +197,25 @@ impl Spot {
 }
 
 impl Compiled {
+    fn of(program: Program) -> Result<Rc<Self>, Refusal> {
+        let machine = MachineCode::of(&program).map_err(Refusal::new)?;
+        Ok(Rc::new(Self { machine, program, checked_in: Cell::new(0) }))
+    }
+
     /// Gives the status and the outcome, unless the code was made for other surroundings.
     fn run(&self, compiler: &Compiler, caller: &mut dyn Caller) -> Option<(i64, Evaluated)> {
+        self.entering(compiler, caller, None, |enter| enter())
+    }
+
+    /// Lets `work` run it, any number of times, unless it was made for other surroundings. Code for cells must
+    /// not be run without a grid that suits it, and that one's table.
+    pub fn entering<T>(
+        &self,
+        compiler: &Compiler,
+        caller: &mut dyn Caller,
+        cells: Option<(Grid<'_>, &[u64])>,
+        work: impl FnOnce(&mut dyn FnMut() -> (i64, Evaluated)) -> T,
+    ) -> Option<T> {
         let setting = caller.interpreter(compiler).setting();
         if self.checked_in.get() != setting {
             let outside = &mut Outside { compiler, caller };
@@ -203,8 +250,14 @@ impl Compiled {
         }
         let interpreter = caller.interpreter(compiler);
         let (depth, mut run) = (interpreter.depth(), Run::new(compiler, interpreter, &addresses));
-        let status = compiler.as_manner(Manner::Compiled, || self.machine.enter(&mut run, depth));
-        Some((status, run.finish(status)))
+        if let Some((grid, table)) = cells {
+            (run.grid, run.table) = (Some(grid), table.as_ptr().expose_provenance());
+        }
+        let mut enter = || {
+            let status = self.machine.enter(&mut run, depth);
+            (status, run.finish(status))
+        };
+        Some(compiler.as_manner(Manner::Compiled, || work(&mut enter)))
     }
 }
 
@@ -216,6 +269,10 @@ struct Outside<'a> {
 impl Surroundings for Outside<'_> {
     fn variable(&mut self, name: &str) -> Option<Given> {
         self.caller.variable(name, false).map(|(given, _)| given)
+    }
+
+    fn constant(&mut self, name: &str) -> Option<Dynamic> {
+        self.caller.constant(name)
     }
 
     fn look_up(&mut self, name: &Expression) -> Option<Dynamic> {

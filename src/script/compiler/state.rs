@@ -26,13 +26,23 @@ pub(crate) struct Compiler {
     /// How much must have been interpreted for each node that is compiled, in Rhai's operations.
     pub patience: u64,
     /// Set by a caller that would like to know how the next function is entered.
-    pub wants_state: Cell<bool>,
+    pub wants_state: Cell<Wanted>,
     pub state: Cell<Option<SavedState>>,
     pub tally: Cell<Tally>,
     pub profile: OnceCell<Rc<Profile>>,
     /// Gives the modules with which lifebox has made more types fit for `for`.
     loops: fn(&Rc<Host>) -> Vec<Module>,
     iterators: OnceCell<Iterators>,
+}
+
+/// When a caller is to be told how a function is entered.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    #[default]
+    Never,
+    IfCompiled,
+    /// And the function is not to run.
+    Instead,
 }
 
 /// How often a loop or a function has been compiled, and how often one could not be.
@@ -59,7 +69,7 @@ impl Compiler {
             lookups: Lookups::default(),
             operations_counted: Cell::new(0),
             patience,
-            wants_state: Cell::new(false),
+            wants_state: Cell::default(),
             state: Cell::new(None),
             tally: Cell::default(),
             profile: OnceCell::new(),

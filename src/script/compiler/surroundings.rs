@@ -15,6 +15,8 @@ pub(crate) const THIS: &str = "this";
 
 pub(crate) trait Surroundings {
     fn variable(&mut self, name: &str) -> Option<Given>;
+    /// The value of a variable that cannot change for as long as the translation is used.
+    fn constant(&mut self, name: &str) -> Option<Dynamic>;
     /// The value of a name that is no variable, such as `global::SIZE`.
     fn look_up(&mut self, name: &Expression) -> Option<Dynamic>;
     fn meaning(&mut self, call: &Signature) -> Meaning;
@@ -92,6 +94,13 @@ pub(crate) struct Refusal {
     /// It goes on from "because".
     pub reason: String,
     pub at: Position,
+}
+
+impl Refusal {
+    /// For a cause that has no place.
+    pub fn new(reason: &str) -> Self {
+        Self { reason: reason.into(), at: Position::NONE }
+    }
 }
 
 /// A function, or a statement at the top level.

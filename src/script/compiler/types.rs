@@ -18,6 +18,17 @@ impl Types {
     pub const OTHER: Self = Self(16);
     pub const NUMBER: Self = Self(Self::INT.0 | Self::FLOAT.0);
     pub const ANY: Self = Self(31);
+    /// A model's cell, and the array of its neighbours. `OTHER` takes their place in a set that has it.
+    pub const CELL: Self = Self(32);
+    pub const NEIGHBORS: Self = Self(64);
+    pub const PLACES: Self = Self::CELL.or(Self::NEIGHBORS);
+    /// Only for asking: it has something in common with every set but the empty one.
+    pub const EVERY: Self = Self(127);
+
+    pub const fn or(self, other: Self) -> Self {
+        let both = self.0 | other.0;
+        Self(if both & Self::OTHER.0 == 0 { both } else { both & Self::ANY.0 })
+    }
 
     pub fn of(value: &Dynamic) -> Self {
         match () {
@@ -49,12 +60,12 @@ impl BitOr for Types {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        self.or(other)
     }
 }
 
 impl BitOrAssign for Types {
     fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
+        *self = self.or(other);
     }
 }

@@ -6,9 +6,11 @@ use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::emitter::Emitter;
+use super::emitter::{self, Emitter, Mixed, Owned};
 use crate::script::compiler::helpers;
-use crate::script::compiler::primitives::{Arithmetic, BoardCall, Comparison, Primitive};
+use crate::script::compiler::primitives::{
+    Arithmetic, BoardCall, Comparison, Form, Primitive, float_power, remainder,
+};
 use crate::script::compiler::run::Run;
 
 impl Comparison {
@@ -25,8 +27,41 @@ impl Comparison {
 }
 
 impl Emitter<'_> {
+    /// `taken` are the registers that the form has taken from `values`.
+    pub fn form(&mut self, form: &Form, values: &[emitter::Value], taken: &[Value]) -> emitter::Value {
+        match &form.primitive {
+            Primitive::Cell(op) => self.cell_op(op, taken, form.gives),
+            Primitive::UpdateCell(set, operator) => {
+                self.update_cell(set, *operator, taken[0], taken[1]);
+                emitter::Value::Unit
+            }
+            Primitive::ClampNumbers => {
+                self.require_clampable(taken[0], taken[1], taken[2]);
+                let mut chosen = self.mixed(values[0]);
+                for (test, limit) in [(FloatCC::LessThan, 1), (FloatCC::GreaterThan, 2)] {
+                    let (is_beyond, limit) =
+                        (self.ins().fcmp(test, taken[0], taken[limit]), self.mixed(values[limit]));
+                    chosen.head = self.ins().select(is_beyond, limit.head, chosen.head);
+                    chosen.body = self.ins().select(is_beyond, limit.body, chosen.body);
+                }
+                emitter::Value::Mixed(Mixed { types: form.gives, owned: Owned::No, ..chosen })
+            }
+            &other => {
+                let result = self.primitive(other, taken);
+                result.map_or(emitter::Value::Unit, |result| emitter::Value::Plain(form.gives, result))
+            }
+        }
+    }
+
+    fn require_clampable(&mut self, x: Value, low: Value, high: Value) {
+        for (test, a, b) in [(FloatCC::Ordered, x, x), (FloatCC::LessThanOrEqual, low, high)] {
+            let holds = self.ins().fcmp(test, a, b);
+            self.require(holds);
+        }
+    }
+
     /// Gives nothing for `()`.
-    pub fn primitive(&mut self, primitive: Primitive, taken: &[Value]) -> Option<Value> {
+    fn primitive(&mut self, primitive: Primitive, taken: &[Value]) -> Option<Value> {
         let [x, y, z] = [0, 1, 2].map(|index| taken.get(index).copied().unwrap_or(self.run));
         Some(match primitive {
             Primitive::Ints(operator) | Primitive::Bools(operator) => self.ints(operator, x, y),
@@ -72,6 +107,8 @@ impl Emitter<'_> {
             Primitive::Ceiling => self.ins().ceil(x),
             Primitive::Truncate => self.ins().trunc(x),
             Primitive::Sqrt => self.ins().sqrt(x),
+            Primitive::Exp => self.call_for(F64, exp as _, &[x]),
+            Primitive::Constant(number) => self.ins().f64const(number),
             Primitive::OfFloat(function) => self.call_for(F64, function as _, &[x]),
             Primitive::OfFloats(function) => self.call_for(F64, function as _, &[x, y]),
             Primitive::ClampInt => {
@@ -81,10 +118,7 @@ impl Emitter<'_> {
                 self.ins().smin(at_least, z)
             }
             Primitive::ClampFloat => {
-                for (test, a, b) in [(FloatCC::Ordered, x, x), (FloatCC::LessThanOrEqual, y, z)] {
-                    let holds = self.ins().fcmp(test, a, b);
-                    self.require(holds);
-                }
+                self.require_clampable(x, y, z);
                 let at_least = self.floats(Arithmetic::Max, x, y);
                 self.floats(Arithmetic::Min, at_least, z)
             }
@@ -100,10 +134,11 @@ impl Emitter<'_> {
                 self.ins().icmp_imm_s(IntCC::Equal, length, 0)
             }
             Primitive::Board(call) => return self.board(call, taken),
+            Primitive::Cell(_) | Primitive::UpdateCell(..) | Primitive::ClampNumbers => return None,
         })
     }
 
-    fn ints(&mut self, operator: Arithmetic, x: Value, y: Value) -> Value {
+    pub fn ints(&mut self, operator: Arithmetic, x: Value, y: Value) -> Value {
         let known = self.known_int(y);
         let (result, overflows) = match operator {
             Arithmetic::Add => self.ins().sadd_overflow(x, y),
@@ -143,7 +178,7 @@ impl Emitter<'_> {
         result
     }
 
-    fn floats(&mut self, operator: Arithmetic, x: Value, y: Value) -> Value {
+    pub fn floats(&mut self, operator: Arithmetic, x: Value, y: Value) -> Value {
         match operator {
             Arithmetic::Add => self.ins().fadd(x, y),
             Arithmetic::Subtract => self.ins().fsub(x, y),
@@ -238,10 +273,6 @@ extern "C" fn shift_right(x: i64, y: i64) -> i64 {
     shift_left(x, y.saturating_neg())
 }
 
-extern "C" fn remainder(x: f64, y: f64) -> f64 {
-    x % y
-}
-
-extern "C" fn float_power(x: f64, y: f64) -> f64 {
-    x.powf(y)
+extern "C" fn exp(x: f64) -> f64 {
+    x.exp()
 }

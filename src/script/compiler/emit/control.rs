@@ -81,6 +81,7 @@ impl Emitter<'_> {
 
     fn leave_function(&mut self, result: &Node, status: i64) {
         let value = self.leave(result, 0, true);
+        let value = self.fitted(value, if self.is_entry { Types::ANY } else { self.function.result });
         if self.is_entry {
             self.store_value(value, self.run, RESULT);
         }
@@ -128,6 +129,7 @@ impl Emitter<'_> {
             }
             Op::Copy(value) => {
                 let value = self.node(value);
+                let value = self.fitted(value, node.types);
                 self.owned(value)
             }
             Op::Let(id, value) | Op::Set(id, value) => {

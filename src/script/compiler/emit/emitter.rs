@@ -118,7 +118,7 @@ pub(super) fn registers(types: Types) -> &'static [Type] {
     match types {
         Types::NONE | Types::UNIT => &[],
         Types::BOOL => &[I8],
-        Types::INT => &[I64],
+        Types::INT | Types::CELL | Types::NEIGHBORS => &[I64],
         Types::FLOAT => &[F64],
         _ => &[I64, I64],
     }
@@ -147,8 +147,8 @@ impl<'a> Emitter<'a> {
         self.ins().iconst(I64, value)
     }
 
-    /// The program outlives its code, and does not move.
-    pub fn address_of<T>(&mut self, thing: &'a T) -> ir::Value {
+    /// Only for a part of the program on the heap, which outlives the code and does not move.
+    pub fn address_of<T>(&mut self, thing: &T) -> ir::Value {
         self.int(std::ptr::from_ref(thing).expose_provenance() as i64)
     }
 

@@ -1,6 +1,7 @@
 //! From the typed form to Cranelift's.
 
 mod arithmetic;
+mod cells;
 mod control;
 mod emitter;
 mod operations;

@@ -73,19 +73,19 @@ impl Emitter<'_> {
     }
 
     /// Does the first form that takes the values, frees those, and has `finish` end the block.
-    fn forms(&mut self, forms: &[&Form], values: &[Value], finish: &mut dyn FnMut(&mut Self, Value)) {
+    fn forms(&mut self, forms: &[Form], values: &[Value], finish: &mut dyn FnMut(&mut Self, Value)) {
         let types: Vec<_> = values.iter().map(|value| value.types()).collect();
         for form in forms {
             let other = (!form.is_sure_of(&types)).then(|| self.block());
             let taken: Vec<_> =
                 form.takes.iter().zip(values).map(|(&take, &value)| self.taken(take, value, other)).collect();
-            let result = self.primitive(form.primitive, &taken);
+            let result = self.form(form, values, &taken);
             for (_, &value) in
                 form.takes.iter().zip(values).filter(|(take, _)| take.types().has(Types::OTHER))
             {
                 self.free(value);
             }
-            finish(self, result.map_or(Value::Unit, |result| Value::Plain(form.gives, result)));
+            finish(self, result);
             let Some(other) = other else { return };
             self.enter(other);
         }

@@ -133,6 +133,7 @@ impl Emitter<'_> {
 
     /// Ends this way with a value.
     pub fn arrive(&mut self, join: Join, value: Value) {
+        let value = self.fitted(value, join.types);
         let value = if join.may_borrow { value } else { self.owned(value) };
         let mut arguments = self.registers(value, join.types);
         if join.may_borrow {

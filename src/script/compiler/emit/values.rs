@@ -5,6 +5,7 @@ use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
 
 use super::emitter::{Emitter, Mixed, Owned, Value, registers};
+use crate::script::compiler::cell::operation::{CELL_TAG, NEIGHBORS_TAG};
 use crate::script::compiler::types::Types;
 use crate::script::internals::compiling::layout::{BODY, BOOL_SHIFT, KIND_AND_TAG};
 
@@ -40,7 +41,10 @@ impl Emitter<'_> {
     /// The head of a value that has one of the simple types.
     fn head_of(&self, types: Types) -> i64 {
         let kinds = self.layout;
+        let tagged = |tag: i32| i64::from(tag) << 32 | i64::from(kinds.int);
         i64::from(match types {
+            Types::CELL => return tagged(CELL_TAG),
+            Types::NEIGHBORS => return tagged(NEIGHBORS_TAG),
             Types::BOOL => kinds.bool,
             Types::INT => kinds.int,
             Types::FLOAT => kinds.float,

@@ -21,6 +21,7 @@ impl Emitter<'_> {
     /// Starts a variable with its value.
     pub fn declare(&mut self, id: VariableId, value: Value) {
         let variable = self.function.variables[id];
+        let value = self.fitted(value, variable.types);
         self.storage[id] = if variable.is_in_memory() {
             let value = self.owned(value);
             let slot =
@@ -115,6 +116,7 @@ impl Emitter<'_> {
     }
 
     pub fn set(&mut self, id: VariableId, value: Value) {
+        let value = self.fitted(value, self.function.variables[id].types);
         let Storage::Registers(own, address) = self.storage[id].clone() else {
             let value = self.owned(value);
             let place = self.place(id);

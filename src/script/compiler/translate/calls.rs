@@ -106,7 +106,8 @@ impl Translator<'_> {
         is_method: bool,
         subject: VariableId,
     ) -> bool {
-        let is_simple = !self.frame.variables[subject].types.has(Types::OTHER);
+        let types = self.frame.variables[subject].types;
+        let is_simple = !types.has(Types::OTHER) && !types.has(Types::NEIGHBORS);
         match meaning {
             Meaning::Script(_) | Meaning::Unknown => is_method,
             _ if is_simple => primitives::changes_numbers(&call.name),

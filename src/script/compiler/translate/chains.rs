@@ -3,6 +3,7 @@
 use rhai::Position;
 
 use super::calls::{Applied, stack_action};
+use super::cells::Ready;
 use super::operations::Operands;
 use super::translator::{Translated, Translator, refuse};
 use crate::script::compiler::primitives::{self, Builtin};
@@ -13,9 +14,6 @@ use crate::script::compiler::surroundings::Meaning;
 use crate::script::compiler::types::Types;
 use crate::script::internals::compiling::operation::Template;
 use crate::script::syntax::tree::{self, Kind, Link, Step};
-
-/// The indexes and arguments of a chain, if they have been worked out beforehand. The next is the last.
-type Ready = Option<Vec<VariableId>>;
 
 impl Translator<'_> {
     pub fn chain(&mut self, root: &tree::Node, links: &[Link]) -> Translated {
@@ -71,6 +69,21 @@ impl Translator<'_> {
     }
 
     fn part(&mut self, subject: VariableId, links: &[Link], ready: &mut Ready) -> Translated {
+        if let [only] = links
+            && let Some(node) = self.cell_link(subject, only, ready)?
+        {
+            return Ok(node);
+        }
+        if let [first, rest @ ..] = links
+            && !rest.is_empty()
+            && self.leads_to_cells(subject, first)
+        {
+            return self.scope(|this, statements| {
+                let cells = this.part(subject, std::slice::from_ref(first), ready)?;
+                let cells = this.bind(cells, statements);
+                this.part(cells, rest, ready)
+            });
+        }
         let mut operands = Operands::default();
         let (template, keys) = self.links(links, &mut operands, ready)?;
         let skips = links.iter().any(|link| link.skips_unit);
@@ -91,6 +104,7 @@ impl Translator<'_> {
             }
             if matches!(meaning, Meaning::Builtin | Meaning::BuiltinOrMember)
                 && !self.frame.variables[subject].is_constant
+                && self.cell_in(subject).is_none()
                 && let Some((action, gives)) =
                     stack_action(call, &meaning, call.arguments.len(), &mut operands)
             {
@@ -103,7 +117,10 @@ impl Translator<'_> {
                 ));
             }
         }
-        let node = self.apply(Builtin::UNKNOWN, Subject::Place(subject), operands, Site::rhai(template));
+        // A copy of a cell is the same cell.
+        let subject =
+            if self.cell_in(subject).is_some() { Subject::Value(subject) } else { Subject::Place(subject) };
+        let node = self.apply(Builtin::UNKNOWN, subject, operands, Site::rhai(template));
         self.change_shared();
         Ok(node)
     }
@@ -123,13 +140,22 @@ impl Translator<'_> {
                 Step::Property(name, _) => keys.push(Key::Property(self.constant(name.text.clone().into()))),
                 Step::Method(_) => {}
             }
-            let templates = link.operands().iter().map(|operand| match ready.as_mut().and_then(Vec::pop) {
-                Some(id) => self.add_operand(operands, self.read(id), operand.start),
-                None => self.operand(operands, operand),
-            });
-            filled.push((link, templates.collect::<Translated<_>>()?));
+            filled.push((link, self.link_operands(link, operands, ready)?));
         }
         Ok((Template::chain(filled), keys))
+    }
+
+    pub fn link_operands(
+        &mut self,
+        link: &Link,
+        operands: &mut Operands,
+        ready: &mut Ready,
+    ) -> Translated<Vec<Template>> {
+        let templates = link.operands().iter().map(|operand| match ready.as_mut().and_then(Vec::pop) {
+            Some(id) => self.add_operand(operands, self.read(id), operand.start),
+            None => self.operand(operands, operand),
+        });
+        templates.collect()
     }
 
     fn read_path(
@@ -173,6 +199,20 @@ impl Translator<'_> {
         if links.is_empty() && operator.is_none() {
             return Ok(self.set(id, value));
         }
+        if let Some((last @ Link { step: Step::Property(..), skips_unit: false, .. }, before)) =
+            links.split_last()
+            && self.ends_at_cell(id, before)
+        {
+            return self.scope(|this, statements| {
+                if before.is_empty() {
+                    return this.cell_assignment((id, last), operator, value, at);
+                }
+                let value = this.bind(value, statements);
+                let cell = this.chain(root, before)?;
+                let cell = this.bind(cell, statements);
+                this.cell_assignment((cell, last), operator, this.read(value), at)
+            });
+        }
         let given = value.types;
         let assigned = self.add_operand(&mut operands, value, at)?;
         let (place, keys) = self.links(links, &mut operands, &mut None)?;
@@ -214,7 +254,7 @@ impl Translator<'_> {
 }
 
 /// The properties of an array. A map's key of the same name may hold anything.
-fn getter(name: &str) -> Option<Builtin> {
+fn getter(name: &str) -> Option<Builtin<'static>> {
     let builtin = primitives::builtin(name, 1).filter(|_| ["len", "is_empty"].contains(&name))?;
     Some(Builtin { otherwise: Types::ANY, ..builtin })
 }

@@ -14,7 +14,7 @@ use crate::script::internals::original::Original;
 use crate::script::syntax::tree::{self, Kind, Name};
 
 /// What gives a string, a closure or the like.
-const MAKES_OTHER: Builtin = Builtin { forms: &[], otherwise: Types::OTHER };
+const MAKES_OTHER: Builtin<'_> = Builtin { forms: &[], otherwise: Types::OTHER };
 
 impl Translator<'_> {
     pub fn value(&mut self, node: &tree::Node) -> Translated {
@@ -33,13 +33,13 @@ impl Translator<'_> {
         match &node.kind {
             Kind::Text(pieces) => self.text(pieces, node.at),
             Kind::Array(items) => {
-                let items = items.iter().map(|item| Ok(self.value(item)?.copied()));
+                let items = items.iter().map(|item| Ok(self.value(item)?.stored()));
                 Ok(Node::new(Op::Array(items.collect::<Translated<_>>()?), Types::OTHER))
             }
             Kind::Map(entries) => {
                 let entries = entries
                     .iter()
-                    .map(|(key, value)| Ok((self.constant(key.into()), self.value(value)?.copied())));
+                    .map(|(key, value)| Ok((self.constant(key.into()), self.value(value)?.stored())));
                 Ok(Node::new(Op::Map(entries.collect::<Translated<_>>()?), Types::OTHER))
             }
             Kind::Closure { captured, original, .. } => self.closure(captured, original),

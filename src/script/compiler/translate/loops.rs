@@ -4,6 +4,7 @@ use rhai::{Dynamic, Position};
 
 use super::operations::Operands;
 use super::translator::{Translated, Translator, refuse};
+use crate::script::compiler::cell::operation::CellOp;
 use crate::script::compiler::primitives::{self, Builtin, INCREMENT, RANGE_ENDS, WHOLE};
 use crate::script::compiler::program::{Node, Op, Subject, VariableId};
 use crate::script::compiler::site::{Site, Work};
@@ -20,19 +21,32 @@ struct Walk {
     source: VariableId,
     /// The end of a range, or else the place in what is no array.
     cursor: VariableId,
+    /// The cell's neighbours, if the numbers are their indexes.
+    neighbors: Option<VariableId>,
 }
 
 impl Translator<'_> {
     pub fn whole_loop(&mut self, node: &tree::Node) -> Translated {
-        let Kind::For { source, .. } = &node.kind else { return self.resumed_loop(node) };
+        let Kind::For { source, counter, .. } = &node.kind else { return self.resumed_loop(node) };
         self.scope(|this, statements| {
+            let (mut neighbors, cells) = (None, this.program.cells.clone());
             let [first, second] = match source.range() {
                 Some((call, _)) => this.range_ends(call, statements)?,
-                None => [this.value(source)?, Node::unit()],
+                None => match (this.value(source)?, cells) {
+                    // Those beyond a dead edge are skipped, so the index is not their count.
+                    (value, Some(kind))
+                        if value.types == Types::NEIGHBORS && (kind.area.wraps || counter.is_none()) =>
+                    {
+                        neighbors = Some(this.bind(value, statements));
+                        [0, kind.neighbors as i64].map(Node::int)
+                    }
+                    (value, _) if value.types.has(Types::PLACES) => [value.stored(), Node::unit()],
+                    (value, _) => [value, Node::unit()],
+                },
             };
             let [source, cursor, count] =
                 [first, second, Node::int(0)].map(|value| this.bind(value, statements));
-            this.for_rounds(node, Walk { count, source, cursor }, statements)
+            this.for_rounds(node, Walk { count, source, cursor, neighbors }, statements)
         })
     }
 
@@ -50,7 +64,7 @@ impl Translator<'_> {
             }),
             _ => self.scope(|this, statements| {
                 let [count, source, cursor] = FOR_STATE.map(|name| this.named(&name.into(), node.at));
-                let walk = Walk { count: count?, source: source?, cursor: cursor? };
+                let walk = Walk { count: count?, source: source?, cursor: cursor?, neighbors: None };
                 this.for_rounds(node, walk, statements)
             }),
         }
@@ -112,18 +126,29 @@ impl Translator<'_> {
 
     fn for_rounds(&mut self, node: &tree::Node, walk: Walk, statements: &mut Vec<Node>) -> Translated {
         let Kind::For { item, counter, source, body } = &node.kind else { return Ok(Node::unit()) };
-        let (range, at) = (source.range().map(|(_, is_inclusive)| is_inclusive), node.at);
+        let range = source.range().map(|(_, is_inclusive)| is_inclusive).or(walk.neighbors.map(|_| false));
+        let at = node.at;
         // The number after the last may not exist, so it is this that ends an inclusive range.
         let has_more = (range == Some(true)).then(|| {
             let has_any = self.compare("<=", walk, at);
             self.bind(has_any, statements)
         });
         self.rounds(at, |this, statements| {
+            let mut neighbor = None;
             let next = if range.is_some() {
                 let goes_on =
                     has_more.map(|more| this.read(more)).unwrap_or_else(|| this.compare("<", walk, at));
                 statements.push(this.leave_unless(goes_on));
-                this.read(walk.source)
+                neighbor = walk.neighbors.map(|id| {
+                    let cell = this.sure_cell_op(
+                        CellOp::Around,
+                        [this.read(id), this.read(walk.source)],
+                        Types::CELL,
+                        at,
+                    );
+                    this.bind(cell, statements)
+                });
+                this.read(neighbor.unwrap_or(walk.source))
             } else {
                 this.next_item(source, walk)
             };
@@ -139,6 +164,12 @@ impl Translator<'_> {
             for (id, _) in counts.into_iter().filter(|(_, is_needed)| *is_needed) {
                 let next = this.apply_to(INCREMENT, [this.read(id)], Site::new(Work::None, at));
                 statements.push(this.set(id, next));
+            }
+            if let Some(cell) = neighbor
+                && this.program.cells.as_ref().is_some_and(|kind| !kind.area.wraps)
+            {
+                let is_inside = this.sure_cell_op(CellOp::IsInside, [this.read(cell)], Types::BOOL, at);
+                statements.push(Node::choice(is_inside, Node::unit(), Node::new(Op::Continue, Types::NONE)));
             }
             this.statements(body, false, statements)
         })

@@ -1,6 +1,7 @@
 //! From the syntax tree to the typed form.
 
 mod calls;
+mod cells;
 mod chains;
 mod expressions;
 mod loops;

@@ -24,10 +24,14 @@ impl Operands {
         self.0.iter().map(|(operand, _)| operand.types)
     }
 
+    pub fn get_mut(&mut self, index: usize) -> &mut Node {
+        &mut self.0[index].0
+    }
+
     /// For the operand that an operation will store.
     pub fn copy(&mut self, index: usize) {
-        let operand = &mut self.0[index].0;
-        *operand = std::mem::replace(operand, Node::unit()).copied();
+        let operand = self.get_mut(index);
+        *operand = std::mem::replace(operand, Node::unit()).stored();
     }
 }
 
@@ -86,12 +90,15 @@ impl Translator<'_> {
         if let Subject::Place(id) = subject {
             self.change(id, Types::ANY);
         }
-        let site = self.site(Site { operands: operands.len(), ..site });
+        let own = if let Subject::Value(id) = subject { self.frame.variables[id].types } else { Types::NONE };
+        let all = [own].into_iter().chain(operands.iter().map(|operand| operand.types));
+        let places = all.enumerate().map(|(index, types)| u32::from(types.has(Types::PLACES)) << index).sum();
+        let site = self.site(Site { operands: operands.len(), places, ..site });
         Node::new(Op::Operation(Operation { operands, subject, direct, site }.into()), types)
     }
 
     /// An operation by those forms of a built-in that its operands may need.
-    pub fn apply(&mut self, builtin: Builtin, subject: Subject, operands: Operands, site: Site) -> Node {
+    pub fn apply(&mut self, builtin: Builtin<'_>, subject: Subject, operands: Operands, site: Site) -> Node {
         let own = match subject {
             Subject::None => None,
             Subject::Value(id) => Some(self.frame.variables[id].types),
@@ -103,7 +110,7 @@ impl Translator<'_> {
     }
 
     /// Like `apply`, for operands that change no variable.
-    pub fn apply_to<const N: usize>(&mut self, builtin: Builtin, values: [Node; N], site: Site) -> Node {
+    pub fn apply_to<const N: usize>(&mut self, builtin: Builtin<'_>, values: [Node; N], site: Site) -> Node {
         self.apply(builtin, Subject::None, Operands(values.map(|value| (value, self.clock)).into()), site)
     }
 }

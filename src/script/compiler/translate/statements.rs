@@ -10,8 +10,8 @@ use crate::script::compiler::types::Types;
 use crate::script::syntax::tree::{self, Case, Kind, Switch};
 use crate::script::values;
 
-const ALWAYS_FAILS: Builtin = Builtin { forms: &[], otherwise: Types::NONE };
-const OTHER_CASE: Builtin = Builtin { forms: &[], otherwise: Types::BOOL };
+const ALWAYS_FAILS: Builtin<'_> = Builtin { forms: &[], otherwise: Types::NONE };
+const OTHER_CASE: Builtin<'_> = Builtin { forms: &[], otherwise: Types::BOOL };
 
 impl Translator<'_> {
     pub fn block(&mut self, nodes: &[tree::Node], is_wanted: bool) -> Translated {
@@ -80,7 +80,8 @@ impl Translator<'_> {
     }
 
     pub fn named_let(&mut self, name: &ImmutableString, value: Node, is_constant: bool) -> Node {
-        Node::new(Op::Let(self.declare(name, value.types, is_constant), value.into()), Types::UNIT)
+        let id = self.declare(name, value.types, is_constant);
+        self.start(id, value)
     }
 
     fn switch(&mut self, switch: &Switch, is_wanted: bool, statements: &mut Vec<Node>) -> Translated {

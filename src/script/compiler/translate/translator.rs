@@ -7,6 +7,8 @@ use std::collections::{HashMap, HashSet};
 
 use rhai::{Dynamic, ImmutableString, Position};
 
+use crate::model::Weights;
+use crate::script::compiler::cell::operation::CellKind;
 use crate::script::compiler::program::{
     ConstantId, Function, FunctionId, Node, Op, SiteId, Variable, VariableId,
 };
@@ -32,6 +34,11 @@ pub(crate) struct Program {
     pub constants: Vec<Dynamic>,
     pub inputs: Vec<Input>,
     pub meanings: HashMap<Signature, Meaning>,
+    /// Present if it is a closure for cells.
+    pub cells: Option<CellKind>,
+    pub weights: Vec<Weights>,
+    /// Whether it depends on the values of inputs, and not just on their types.
+    pub has_inputs_built_in: bool,
     /// In nodes of the syntax tree.
     pub size: usize,
 }
@@ -84,6 +91,8 @@ pub(super) struct History {
     pub key: Option<usize>,
     pub declared_at: usize,
     pub changed_at: usize,
+    /// What it starts as, if that is one.
+    pub constant: Option<ConstantId>,
 }
 
 pub(super) struct Translator<'a> {
@@ -106,6 +115,7 @@ pub(crate) fn translate(
     entry: Entry<'_>,
     surroundings: &mut dyn Surroundings,
     earlier: &[Input],
+    cells: Option<CellKind>,
     max_size: usize,
 ) -> Translated<Option<Program>> {
     let mut inputs = Vec::new();
@@ -120,7 +130,7 @@ pub(crate) fn translate(
     }
     let mut translator = Translator {
         surroundings,
-        program: Program { inputs, ..Program::default() },
+        program: Program { inputs, cells, ..Program::default() },
         frame: Frame::default(),
         learnt: HashMap::new(),
         is_settled: false,
@@ -149,8 +159,8 @@ pub(super) fn refuse<T>(reason: impl Into<String>, at: Position) -> Translated<T
 impl Translator<'_> {
     fn pass(&mut self, entry: Entry<'_>) -> Translated<()> {
         // The meanings keep the callees' trees alive, whose addresses are keys.
-        let Program { inputs, meanings, .. } = std::mem::take(&mut self.program);
-        self.program = Program { inputs, meanings, ..Program::default() };
+        let Program { inputs, meanings, cells, .. } = std::mem::take(&mut self.program);
+        self.program = Program { inputs, meanings, cells, ..Program::default() };
         self.ids.clear();
         self.is_settled = true;
         self.function(Version::default(), entry).map(drop)

@@ -16,7 +16,7 @@ impl Translator<'_> {
             variable = Variable { types: variable.types | learnt.types, ..*learnt };
         }
         self.frame.variables.push(variable);
-        self.frame.histories.push(History { key, declared_at: self.clock, changed_at: 0 });
+        self.frame.histories.push(History { key, declared_at: self.clock, changed_at: 0, constant: None });
         self.frame.variables.len() - 1
     }
 
@@ -39,8 +39,16 @@ impl Translator<'_> {
             is_constant: false,
         };
         let id = self.add(None, variable);
-        statements.push(Node::new(Op::Let(id, value.into()), Types::UNIT));
+        statements.push(self.start(id, value));
         id
+    }
+
+    /// Gives a new variable its first value.
+    pub fn start(&mut self, id: VariableId, value: Node) -> Node {
+        if let Op::Constant(constant) = value.op {
+            self.frame.histories[id].constant = Some(constant);
+        }
+        Node::new(Op::Let(id, value.into()), Types::UNIT)
     }
 
     /// The variable that a node is, if it is one.

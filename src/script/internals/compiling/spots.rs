@@ -12,7 +12,7 @@ use rhai::{
 
 use super::interpreter::{Interpreter, SavedState};
 use crate::script::compiler::{
-    Caller, Code, Compiler, FOR_STATE, Given, Lines, Manner, Profile, Spot, THIS, describe,
+    Caller, Code, Compiler, FOR_STATE, Given, Lines, Manner, Profile, Spot, THIS, Wanted, describe,
 };
 use crate::script::internals::hook::{Context, Evaluated, hook};
 use crate::script::internals::rewrite::Additions;
@@ -175,11 +175,16 @@ fn call(spot: &Rc<Spot>, body: &Expr, context: &mut Context<'_, '_, '_, '_, '_, 
     let Some(compiler) = Compiler::of(context.engine()) else {
         return context.eval_expression_tree(&body.into());
     };
-    let is_watched = compiler.wants_state.take() && context.this_ptr().is_none();
-    if (spot.is_compiled() || spot.is_due())
-        && let Some(outcome) = spot.run(&compiler, &mut Frame { context, for_state: &mut [] })
-    {
-        if is_watched {
+    let wanted = compiler.wants_state.take();
+    let outcome = match wanted {
+        Wanted::Instead => Some(Ok(Dynamic::UNIT)),
+        _ if spot.is_compiled() || spot.is_due() => {
+            spot.run(&compiler, &mut Frame { context, for_state: &mut [] })
+        }
+        _ => None,
+    };
+    if let Some(outcome) = outcome {
+        if wanted != Wanted::Never && context.this_ptr().is_none() {
             compiler
                 .state
                 .set(Some(SavedState::new(Dynamic::from(spot.clone()), context.global_runtime_state())));
