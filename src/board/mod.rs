@@ -331,6 +331,7 @@ impl Board {
         if generations.0.bits().max(self.generation.0.bits()) >= MAX_BITS {
             bail!("generations stay below 2^{}", MAX_BITS - 1);
         }
+        self.rule().check_ordinary()?;
         budget::check()?;
         self.universe.advance(&mut self.generation, &generations, self.algorithm)
     }

@@ -1,5 +1,7 @@
 //! [`Cells`]: the states and fields of a model, each as one array of rows.
 
+use std::sync::OnceLock;
+
 use super::shape::{Layer, Number, STATE, Shape};
 use crate::budget;
 use crate::error::{Result, bail};
@@ -33,6 +35,8 @@ pub(crate) struct Cells {
     /// The states have a byte for each cell, and a field has the bits of a number. After the last cell comes a
     /// cleared one, which stands for all beyond a dead edge, and then padding to the end of its run.
     pub(super) layers: Vec<Vec<u64>>,
+    /// How many cells are in each state, once that has been asked. A generation that changes few keeps it up to date.
+    pub(super) counts: OnceLock<Box<[u32; 256]>>,
 }
 
 impl Area {
@@ -119,7 +123,7 @@ impl Cells {
         let runs = area.len() / RUN + 1;
         let layers =
             (0..shape.layers()).map(|layer| vec![shape.start(layer).to_bits(); runs * words_in_run(layer)]);
-        Ok(Self { area, layers: layers.collect() })
+        Ok(Self { area, layers: layers.collect(), counts: OnceLock::new() })
     }
 
     pub fn area(&self) -> Area {
@@ -136,7 +140,36 @@ impl Cells {
         &bytemuck::cast_slice(&self.layers[STATE])[..self.area.len()]
     }
 
+    /// The number of cells in a state.
+    pub fn count(&self, state: u8) -> u64 {
+        let count_all = || {
+            // Four tallies, since neighbours are mostly alike and would wait for each other in one.
+            let (mut tallies, (fours, rest)) = ([[0u32; 256]; 4], self.states().as_chunks::<4>());
+            for four in fours.iter().map(|four| &four[..]).chain([rest]) {
+                tallies.iter_mut().zip(four).for_each(|(tally, &state)| tally[usize::from(state)] += 1);
+            }
+            Box::new(std::array::from_fn(|state| tallies.iter().map(|tally| tally[state]).sum()))
+        };
+        self.counts.get_or_init(count_all)[usize::from(state)].into()
+    }
+
+    pub(super) fn recount(&mut self, old: u8, new: u8) {
+        if let Some(counts) = self.counts.get_mut() {
+            counts[usize::from(old)] -= 1;
+            counts[usize::from(new)] += 1;
+        }
+    }
+
+    /// Like [`set_bits`](Self::set_bits), between generations.
+    pub(super) fn write(&mut self, layer: Layer, index: usize, bits: u64) {
+        if layer == STATE {
+            self.recount(self.bits(STATE, index) as u8, bits as u8);
+        }
+        self.set_bits(layer, index, bits);
+    }
+
     pub fn states_mut(&mut self) -> &mut [u8] {
+        self.counts.take();
         &mut bytemuck::cast_slice_mut(&mut self.layers[STATE])[..self.area.len()]
     }
 

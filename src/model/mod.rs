@@ -3,6 +3,9 @@
 mod cells;
 mod code;
 mod definition;
+mod editing;
+#[expect(clippy::module_inception, reason = "a `mod.rs` only lists its files")]
+mod model;
 mod shape;
 pub(crate) mod stepping;
 pub(crate) mod vector;
@@ -11,6 +14,8 @@ mod weights;
 pub(crate) use self::cells::{Area, Cells, Place, checked_bits};
 pub(crate) use self::code::Code;
 pub(crate) use self::definition::{Colors, Definition, Show, Start, Stepper};
+pub(crate) use self::editing::Painting;
+pub(crate) use self::model::{KeptStepper, Model};
 pub(crate) use self::shape::{CELL_PROPERTIES, Field, Layer, Number, Order, Param, Phase, STATE, Shape};
 pub(crate) use self::stepping::Conditions;
 pub(crate) use self::weights::Weights;

@@ -15,6 +15,8 @@ pub(crate) struct Label {
     /// Under History and Super, the rule that the odd states follow. Only they count as alive.
     pub annotates: Option<BlockRule>,
     pub source: Source,
+    /// The rule only names the states of a model, and cannot be stepped.
+    pub is_of_model: bool,
     /// If a script's closure made it: a number for the closure, and one for the values that it had captured.
     #[cfg(feature = "script")]
     pub made_from: Option<(u64, u64)>,

@@ -90,6 +90,20 @@ impl Rule {
         Self(Arc::new((kind, label)))
     }
 
+    /// What patterns and boards have for a rule when their states are a model's.
+    pub(crate) fn standing_for_model(states: usize, label: &Label) -> Result<Self> {
+        let still = Diagram::fold(states, &[OWN_CELL], 0, |_, _, state| state, |&state: &u8| Ok(state))?;
+        Ok(Self::new(Kind::Diagram(still), Label { is_of_model: true, ..label.clone() }))
+    }
+
+    /// Fails if it only stands for a model.
+    pub(crate) fn check_ordinary(&self) -> Result<()> {
+        if self.label().is_of_model {
+            bail!("this needs an ordinary rule, such as Life, and {self} is a model");
+        }
+        Ok(())
+    }
+
     pub(crate) fn from_table(table: Table) -> Self {
         Self::new(Kind::Block(BlockRule::new(table)), Label::default())
     }
@@ -231,7 +245,8 @@ impl PartialEq for Rule {
             | (Kind::Diagram(diagram), Kind::Generations(generations)) => generations.acts_like(diagram),
             (ours, theirs) => ours == theirs,
         };
-        Arc::ptr_eq(&self.0, &other.0) || (self.has_marks() == other.has_marks() && act_alike())
+        let traits = |rule: &Self| (rule.has_marks(), rule.label().is_of_model);
+        Arc::ptr_eq(&self.0, &other.0) || (traits(self) == traits(other) && act_alike())
     }
 }
 

@@ -1,7 +1,7 @@
 //! [`Journal`]: what a generation has overwritten so far, so that one which fails can be taken back.
 
 use crate::model::cells::{Cells, RUN, words_in_run};
-use crate::model::shape::Layer;
+use crate::model::shape::{Layer, STATE};
 
 #[derive(Default)]
 pub(super) struct Journal {
@@ -64,6 +64,25 @@ impl Journal {
             for (&run, saved) in self.runs[..count].iter().zip(self.saved[layer].chunks(words_in_run(layer)))
             {
                 words[run as usize * saved.len()..][..saved.len()].copy_from_slice(saved);
+            }
+        }
+    }
+
+    /// Brings the counts of the states up to date after a generation, or drops them if counting afresh is as quick.
+    pub fn recount(&self, cells: &mut Cells) {
+        if self.replaced[STATE].is_some() || self.runs.len() > self.is_saved.len() / 4 {
+            cells.counts.take();
+        }
+        if cells.counts.get().is_none() {
+            return;
+        }
+        let saved = bytemuck::cast_slice::<u64, u8>(&self.saved[STATE]).chunks(RUN);
+        for (&run, states) in self.runs.iter().zip(saved) {
+            for (index, &old) in (run as usize * RUN..).zip(states) {
+                let new = cells.bits(STATE, index) as u8;
+                if new != old {
+                    cells.recount(old, new);
+                }
             }
         }
     }

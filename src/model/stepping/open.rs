@@ -103,6 +103,8 @@ impl OpenCells {
             self.journal.take_back(&mut self.cells);
             self.next.fill(None);
             self.forget_states();
+        } else {
+            self.journal.recount(&mut self.cells);
         }
         for runs in self.turns.iter_mut().filter_map(|turns| turns.busy_runs.as_mut()) {
             add_runs(runs, &self.journal.runs);
