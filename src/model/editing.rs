@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::cells::{Cells, Place, checked_bits};
+use super::cells::{Area, Cells, Place, checked_bits};
 use super::definition::Definition;
 use super::model::Model;
 use super::shape::{Layer, Number, STATE};
+use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::{Cell, set_bits};
 use crate::grid::Grid;
 use crate::int::Int;
 use crate::pattern::{About, Pattern};
-use crate::tree::{Planes, StateCanvas, Tree};
+use crate::tree::{Combine, Planes, StateCanvas, Tree};
 
 impl Cells {
     pub fn planes(&self) -> Planes {
@@ -33,12 +34,10 @@ impl Painting {
     /// The cells in `mask` get their states in `states`, which has no others. All must lie on the grid.
     pub fn new(mask: &Tree, states: &Planes) -> Result<Self> {
         let mut leaves = Vec::new();
-        mask.combine(crate::tree::Combine::Difference, states.occupied())?.for_each_leaf(
-            |corner, rows| {
-                leaves.push((corner, *rows, Box::new([[0; 64]; 64])));
-                crate::budget::check()
-            },
-        )?;
+        mask.combine(Combine::Difference, states.occupied())?.for_each_leaf(|corner, rows| {
+            leaves.push((corner, *rows, Box::new([[0; 64]; 64])));
+            budget::check()
+        })?;
         states.for_each_leaf(|corner, rows| {
             leaves.push((corner, *states.occupied().leaf_at(corner), Box::new(*rows)));
             Ok(())
@@ -70,6 +69,20 @@ impl Model {
         model.paint(states.occupied(), &states)?;
         model.set_generation(generation);
         Ok(model)
+    }
+
+    /// The same model with a pattern's states and generation, on a grid that may be another.
+    pub fn with_states_of(&self, pattern: &Pattern, grid: Grid) -> Result<Self> {
+        if Area::of(grid).is_err() {
+            let (name, grid) = (self.rule(), grid.describe());
+            bail!(
+                "the model {name} needs a finite torus or dead edges, not the {grid}; set another rule first"
+            );
+        }
+        let mut model = Self::over(pattern, self.definition().clone(), grid, self.seed())?;
+        model.take_fields(self)?;
+        let mut params = self.shape().params.iter().zip(self.params());
+        params.try_for_each(|(param, &value)| model.set_param(&param.name, value)).map(|()| model)
     }
 
     /// Takes the values of the fields that the other has too, under the same name and of the same kind. Where the

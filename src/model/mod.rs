@@ -15,7 +15,7 @@ pub(crate) use self::cells::{Area, Cells, Place, checked_bits};
 pub(crate) use self::code::Code;
 pub(crate) use self::definition::{Colors, Definition, Show, Start, Stepper};
 pub(crate) use self::editing::Painting;
-pub(crate) use self::model::{KeptStepper, Model};
+pub(crate) use self::model::{KeptStepper, Model, checked_param, param_index};
 pub(crate) use self::shape::{CELL_PROPERTIES, Field, Layer, Number, Order, Param, Phase, STATE, Shape};
 pub(crate) use self::stepping::Conditions;
 pub(crate) use self::weights::Weights;

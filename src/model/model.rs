@@ -208,7 +208,7 @@ impl Model {
     }
 }
 
-fn param_index(shape: &Shape, name: &str) -> Result<usize> {
+pub(crate) fn param_index(shape: &Shape, name: &str) -> Result<usize> {
     if let Some(index) = shape.param_named(name) {
         return Ok(index);
     }
@@ -222,7 +222,7 @@ fn param_index(shape: &Shape, name: &str) -> Result<usize> {
 }
 
 /// The value as the kind of number that the parameter is.
-fn checked_param(shape: &Shape, index: usize, value: Number) -> Result<Number> {
+pub(crate) fn checked_param(shape: &Shape, index: usize, value: Number) -> Result<Number> {
     let param = &shape.params[index];
     let (name, least, most) = (&param.name, param.least, param.most);
     let value = match (param.start, value) {

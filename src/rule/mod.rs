@@ -42,7 +42,7 @@ pub(crate) use self::parse::library::Library;
 use self::parse::names;
 pub(crate) use self::parse::{RuleLine, States};
 pub(crate) use self::ranged::{Counts, Form, Ranged, Shape, without_impossible_counts};
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::geometry::Cell;
 use crate::int::Int;
 
@@ -102,6 +102,11 @@ impl Rule {
             bail!("this needs an ordinary rule, such as Life, and {self} is a model");
         }
         Ok(())
+    }
+
+    /// The error for what only a model has.
+    pub(crate) fn is_no_model(&self) -> Error {
+        Error::invalid(format!("the rule {self} has no fields or parameters; a rule's map can give it some"))
     }
 
     pub(crate) fn from_table(table: Table) -> Self {

@@ -1,17 +1,19 @@
 //! A world with a past: undo, redo and going back, for anything that is [`Replayable`].
 
 mod board;
+mod model;
 mod random;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod world;
 
 use std::collections::VecDeque;
 
 pub(crate) use self::random::Random;
 use self::timeline::Moment;
 pub(crate) use self::timeline::Replayable;
-use crate::board::Board;
+pub(crate) use self::world::{World, WorldSnapshot};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::int::Int;
@@ -31,7 +33,7 @@ enum Grouping {
     Joining,
 }
 
-pub(crate) struct Session<W: Replayable = Board> {
+pub(crate) struct Session<W: Replayable = World> {
     world: W,
     now: Moment<W>,
     /// Earlier moments, each with the bytes that it keeps alive.
@@ -95,7 +97,7 @@ impl<W: Replayable> Session<W> {
     /// It drops the changes that were to come.
     pub fn change_setting(&mut self, event: W::Event) -> Result<()> {
         self.world.apply(&event)?;
-        self.move_on(self.now.after_setting(event));
+        self.move_on(self.now.after_setting(event, &self.world));
         Ok(())
     }
 

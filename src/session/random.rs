@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 use crate::budget;
 use crate::error::Result;
 use crate::geometry::Rect;
-use crate::rule::Rule;
 use crate::text::grouped;
 use crate::tree::{Canvas, Combine, LEAF_BYTES, Planes, StateCanvas, Tree};
 
@@ -37,8 +36,8 @@ impl Random {
         self.chance_seed = Self::seeded(self.chance_seed).generator.next_u64() as i64;
     }
 
-    pub(super) fn seed_rule(&self, rule: &Rule) -> Rule {
-        rule.with_seed(self.chance_seed)
+    pub(super) fn chance_seed(&self) -> i64 {
+        self.chance_seed
     }
 
     /// At least 0 and less than 1.

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::board::Board;
 use crate::pattern::Pattern;
 
 fn state(session: &Session) -> (Pattern, Int) {

@@ -5,11 +5,18 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use crate::budget;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::int::Int;
+use crate::setting::Setting;
 
-/// How many small edits may wait to be replayed before the world is copied instead.
-const MAX_DEPTH: usize = 128;
+/// Edits wait to be replayed until they weigh as much as a copy of the world, or else this much.
+const LEAST_COPY_BYTES: u64 = 128 * EDIT_BYTES;
+/// What an edit weighs beside its event: its timeline, with room for the undo list.
+const EDIT_BYTES: u64 = 2048;
+/// A world has a past only if so many copies fit into memory: itself, its next generation, the last two edits, the one
+/// being gone back to, and room for the rest.
+const COPIES_FOR_HISTORY: u64 = 6;
+const BYTES_COPIED_PER_NANOSECOND: u64 = 2;
 
 const MAX_CHECKPOINTS: usize = 48;
 /// Checkpoints take at most one part in this many of the memory limit.
@@ -42,6 +49,16 @@ pub(crate) trait Replayable: Sized {
         *self = Self::resume(snapshot);
     }
 
+    /// The memory that an event holds beyond its own size.
+    fn event_bytes(_: &Self::Event) -> u64 {
+        0
+    }
+
+    /// What the first change after a snapshot must copy.
+    fn copy_bytes(&self) -> u64 {
+        0
+    }
+
     /// Whether a snapshot would cost next to nothing just now.
     fn is_quick_to_copy(&self) -> bool {
         false
@@ -60,7 +77,10 @@ pub(super) struct Moment<W: Replayable> {
 struct Timeline<W: Replayable> {
     origin: Rc<Origin<W>>,
     start: Int,
-    depth: usize,
+    /// The weight of the edits since the world was last copied.
+    waiting: u64,
+    /// When it was first stepped after that.
+    first_stepped: Cell<Option<Instant>>,
     /// Each with its generation, in order.
     settings: RefCell<Vec<(Int, W::Event)>>,
     checkpoints: RefCell<Checkpoints<W::Snapshot>>,
@@ -72,6 +92,37 @@ enum Origin<W: Replayable> {
     Known(W::Snapshot),
     /// Copying a running world for each cell that is set would cost more than setting it.
     Edit(Moment<W>, W::Event),
+    /// The world is too large to be copied.
+    Forgotten,
+}
+
+/// A long chain of edits is dropped one by one, since recursion would overflow the stack.
+impl<W: Replayable> Drop for Timeline<W> {
+    fn drop(&mut self) {
+        let mut origin = self.take_origin();
+        while let Origin::Edit(mut before, _) = origin {
+            origin = Rc::get_mut(&mut before.timeline).map_or(Origin::Forgotten, Self::take_origin);
+        }
+    }
+}
+
+impl<W: Replayable> Timeline<W> {
+    /// Unless a fork shares it.
+    fn take_origin(&mut self) -> Origin<W> {
+        Rc::get_mut(&mut self.origin)
+            .map_or(Origin::Forgotten, |own| std::mem::replace(own, Origin::Forgotten))
+    }
+}
+
+fn has_room_for_history(world: &impl Replayable) -> bool {
+    let bytes = world.copy_bytes();
+    bytes == 0 || bytes <= budget::max_memory() / COPIES_FOR_HISTORY
+}
+
+/// The time from one copy of a world to the next, given how long its snapshot took.
+fn gap_between_copies(world: &impl Replayable, taken: Duration) -> Duration {
+    let to_come = Duration::from_nanos(world.copy_bytes() / BYTES_COPIED_PER_NANOSECOND);
+    SHORTEST_GAP.max((taken + to_come) * GAP_PER_COST)
 }
 
 #[derive(Clone)]
@@ -99,13 +150,17 @@ impl<W: Replayable> Clone for Moment<W> {
 impl<W: Replayable> Moment<W> {
     /// The first of a new timeline.
     pub fn start(world: &W) -> Self {
-        Self::first(Origin::Known(world.snapshot()).into(), world.generation(), 0)
+        let origin =
+            if has_room_for_history(world) { Origin::Known(world.snapshot()) } else { Origin::Forgotten };
+        Self::first(origin.into(), world.generation(), 0, None)
     }
 
-    fn first(origin: Rc<Origin<W>>, start: Int, depth: usize) -> Self {
+    fn first(origin: Rc<Origin<W>>, start: Int, waiting: u64, first_stepped: Option<Instant>) -> Self {
         let checkpoints = Checkpoints { kept: Vec::new(), due: None, steps: 0 }.into();
         let (generation, (settings, is_revisited)) = (start.clone(), Default::default());
-        let timeline = Timeline { origin, start, depth, settings, checkpoints, is_revisited };
+        let first_stepped = first_stepped.into();
+        let timeline =
+            Timeline { origin, start, waiting, first_stepped, settings, checkpoints, is_revisited };
         Self { timeline: timeline.into(), generation, settings: 0 }
     }
 
@@ -118,15 +173,27 @@ impl<W: Replayable> Moment<W> {
     }
 
     pub fn after_edit(&self, event: W::Event, world: &W) -> Self {
-        let depth = self.timeline.depth + 1;
-        if world.is_quick_to_copy() || depth > MAX_DEPTH {
+        let (waiting, first_stepped) =
+            (self.timeline.waiting + EDIT_BYTES + W::event_bytes(&event), self.timeline.first_stepped.get());
+        // The steps between the edits would be replayed too.
+        let is_slow_to_replay = self.generation != self.timeline.start
+            && first_stepped.is_some_and(|then| then.elapsed() > gap_between_copies(world, Duration::ZERO));
+        if world.is_quick_to_copy()
+            || is_slow_to_replay
+            || waiting > world.copy_bytes().max(LEAST_COPY_BYTES)
+            || !has_room_for_history(world)
+            || matches!(*self.timeline.origin, Origin::Forgotten)
+        {
             return Self::start(world);
         }
-        Self::first(Origin::Edit(self.clone(), event).into(), self.generation.clone(), depth)
+        Self::first(Origin::Edit(self.clone(), event).into(), world.generation(), waiting, first_stepped)
     }
 
-    pub fn after_setting(&self, event: W::Event) -> Self {
+    pub fn after_setting(&self, event: W::Event, world: &W) -> Self {
         let past = self.settings_until(&self.generation);
+        if past as u64 * EDIT_BYTES > budget::max_memory() / MEMORY_SHARE {
+            return Self::start(world);
+        }
         let may_have_future =
             self.timeline.is_revisited.get() || past < self.timeline.settings.borrow().len();
         let next = if may_have_future { self.fork(past) } else { self.clone() };
@@ -139,10 +206,10 @@ impl<W: Replayable> Moment<W> {
         let generation = world.generation();
         let next =
             if has_undone_settings { self.fork(self.settings).at(generation) } else { self.at(generation) };
-        if next.timeline.checkpoints.borrow_mut().is_due() {
+        if next.timeline.checkpoints.borrow_mut().is_due(world) {
             let started = Instant::now();
             next.add_checkpoint(world);
-            let gap = SHORTEST_GAP.max(started.elapsed() * GAP_PER_COST);
+            let gap = gap_between_copies(world, started.elapsed());
             next.timeline.checkpoints.borrow_mut().due = Some(Instant::now() + gap);
         }
         next
@@ -151,7 +218,7 @@ impl<W: Replayable> Moment<W> {
     /// This moment in a timeline of its own, which has the same past and the first few settings.
     fn fork(&self, settings: usize) -> Self {
         let old = &self.timeline;
-        let new = Self::first(old.origin.clone(), old.start.clone(), old.depth);
+        let new = Self::first(old.origin.clone(), old.start.clone(), old.waiting, old.first_stepped.get());
         new.timeline.settings.replace(old.settings.borrow()[..settings].into());
         let past = old.checkpoints.borrow().until(&self.generation, settings).into();
         new.timeline.checkpoints.borrow_mut().kept = past;
@@ -165,8 +232,11 @@ impl<W: Replayable> Moment<W> {
         }
         let kept = &mut self.timeline.checkpoints.borrow_mut().kept;
         kept.drain(..kept.len().saturating_sub(1));
-        let origin =
-            if let Origin::Known(snapshot) = &*self.timeline.origin { W::bytes(snapshot) } else { 0 };
+        let origin = match &*self.timeline.origin {
+            Origin::Known(snapshot) => W::bytes(snapshot),
+            Origin::Edit(_, event) => W::event_bytes(event),
+            Origin::Forgotten => 0,
+        };
         origin + kept.first().map_or(0, |checkpoint| checkpoint.bytes)
     }
 
@@ -186,6 +256,7 @@ impl<W: Replayable> Moment<W> {
 
     /// Steps a world that is at this moment, and makes the changes of setting that lie on the way.
     pub fn advance(&self, world: &mut W, generations: &Int) -> Result<()> {
+        self.timeline.first_stepped.update(|first| first.or_else(|| Some(Instant::now())));
         match self.settings_until(&self.generation) {
             past if past == self.settings || generations.is_negative() => world.step(generations.clone()),
             past => self.replay(world, past, &(&self.generation + generations)),
@@ -203,18 +274,28 @@ impl<W: Replayable> Moment<W> {
 
     /// The world as it was.
     pub fn visit(&self) -> Result<W::Snapshot> {
-        let timeline = &self.timeline;
-        timeline.is_revisited.set(true);
-        let nearest = timeline.checkpoints.borrow().until(&self.generation, self.settings).last().cloned();
-        let (mut world, mut past) = match (nearest, &*timeline.origin) {
-            (Some(checkpoint), _) => (W::resume(&checkpoint.snapshot), checkpoint.settings),
-            (None, Origin::Known(snapshot)) => (W::resume(snapshot), 0),
-            (None, Origin::Edit(before, event)) => {
-                let mut world = W::resume(&before.visit()?);
-                world.apply(event)?;
-                (world, 0)
+        let (mut moment, mut edits) = (self, Vec::new());
+        let (mut world, mut past) = loop {
+            let timeline = &moment.timeline;
+            timeline.is_revisited.set(true);
+            let checkpoints = timeline.checkpoints.borrow();
+            match (checkpoints.until(&moment.generation, moment.settings).last(), &*timeline.origin) {
+                (Some(checkpoint), _) => break (W::resume(&checkpoint.snapshot), checkpoint.settings),
+                (None, Origin::Known(snapshot)) => break (W::resume(snapshot), 0),
+                (None, Origin::Edit(before, event)) => {
+                    edits.push((before, event));
+                    moment = before;
+                }
+                (None, Origin::Forgotten) => bail!(
+                    "the model is too large to keep its past, which needs a memory limit of {COPIES_FOR_HISTORY} times its size ({})",
+                    Setting::MaxMemory
+                ),
             }
         };
+        for (before, event) in edits.into_iter().rev() {
+            before.replay(&mut world, std::mem::take(&mut past), &before.generation)?;
+            world.apply(event)?;
+        }
         // Whoever goes back once will go back again, so leave checkpoints ever closer to here.
         while let distance @ 5.. = (&self.generation - &world.generation()).clamped() {
             let stop = &self.generation - &(distance / 8).clamp(1, 512).into();
@@ -229,11 +310,12 @@ impl<W: Replayable> Moment<W> {
 
 impl<S> Checkpoints<S> {
     /// Counts a step.
-    fn is_due(&mut self) -> bool {
+    fn is_due(&mut self, world: &impl Replayable) -> bool {
         // Reading the clock would be a good part of a small board's step.
         self.steps = self.steps.wrapping_add(1);
         (self.steps <= 64 || self.steps.is_multiple_of(16))
-            && Instant::now() >= *self.due.get_or_insert_with(|| Instant::now() + SHORTEST_GAP)
+            && Instant::now()
+                >= *self.due.get_or_insert_with(|| Instant::now() + gap_between_copies(world, Duration::ZERO))
     }
 
     /// Those at or before a generation that have had at most so many settings.

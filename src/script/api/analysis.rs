@@ -77,7 +77,7 @@ pub(super) fn each_as_ruled_as(call: &Call<'_>, results: Vec<Pattern>) -> Result
 
 /// The pattern `p` on the plane, or else a copy of the board.
 pub(super) fn subject_board(call: &Call<'_>) -> Result<Board> {
-    Ok(if call.has("p") { call.ruled()?.on_plane() } else { call.world.board().clone() })
+    Ok(if call.has("p") { call.ruled()?.on_plane() } else { call.world.board().ordinary()?.clone() })
 }
 
 fn census(counts: &BTreeMap<String, u64>) -> Dynamic {

@@ -21,29 +21,22 @@ pub(super) const CELLS: &[Function] = &[
             let pattern = for_board(call)?;
             if call.has("x") {
                 let moved = pattern.at(call.big("x")?, call.big("y")?)?;
-                return give(call.world.session().edit(|board| board.paste(&moved)));
+                return give(call.world.session().paste(&moved));
             }
-            give(call.world.session().edit(|board| board.place(&pattern)))
+            give(call.world.session().place(&pattern))
         },
     },
     Function {
         forms: &["paste(p)"],
         about: "Adds a pattern's cells at their own position.",
         example: r#"paste(pattern("block").at(10, 20))"#,
-        run: |call| {
-            give(for_board(call).and_then(|pattern| call.world.session().edit(|board| board.paste(&pattern))))
-        },
+        run: |call| give(for_board(call).and_then(|pattern| call.world.session().paste(&pattern))),
     },
     Function {
         forms: &["erase(p)"],
         about: "Kills the cells that are alive in a pattern, at their own position.",
         example: "erase(snapshot().crop(0, 0, 10, 10))",
-        run: |call| {
-            give(
-                call.pattern("p")
-                    .and_then(|pattern| call.world.session().edit(|board| board.erase(&pattern))),
-            )
-        },
+        run: |call| give(call.pattern("p").and_then(|pattern| call.world.session().erase(&pattern))),
     },
     Function {
         forms: &["set(x, y)", "set(x, y, alive)"],
@@ -94,10 +87,7 @@ pub(super) const CELLS: &[Function] = &[
         forms: &["clear()"],
         about: "Kills every cell and returns to generation 0. The rule and grid stay.",
         example: "clear()",
-        run: |call| {
-            call.world.session().clear();
-            Ok(Dynamic::UNIT)
-        },
+        run: |call| give(call.world.session().clear()),
     },
     Function {
         forms: &["population()", "population(state)"],

@@ -5,6 +5,7 @@ mod call;
 mod code;
 mod evaluating;
 pub(super) mod files;
+mod given_params;
 mod output;
 mod runtime;
 pub(super) mod sandbox;
@@ -15,6 +16,7 @@ mod world;
 pub(super) mod written_rules;
 
 pub(super) use self::call::{Call, Manual};
+pub(crate) use self::given_params::GivenParams;
 pub(crate) use self::output::Drawing;
 pub(crate) use self::runtime::{Host, Paused, Runtime, User, Viewer};
 pub(super) use self::runtime::{NewEngine, ScriptThread, Task, When};

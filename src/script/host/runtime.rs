@@ -119,7 +119,7 @@ pub(crate) struct Host {
 
 impl Host {
     #[cfg(feature = "cli")]
-    pub fn board(&self) -> std::cell::Ref<'_, crate::board::Board> {
+    pub fn board(&self) -> std::cell::Ref<'_, crate::session::World> {
         self.world.board()
     }
 

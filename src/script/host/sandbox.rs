@@ -88,15 +88,30 @@ fn define_args(engine: &mut Engine, host: &Host) {
 pub struct BoardHandle(Rc<Host>);
 
 impl BoardHandle {
-    /// Looks at the board. `look` must not edit it or run a script.
+    /// Looks at the board. `look` must not edit it or run a script. Under a model it sees the states.
     pub fn read<T>(&self, look: impl FnOnce(&Board) -> T) -> T {
-        look(&self.0.world.board())
+        let world = self.0.world.board();
+        match world.ordinary() {
+            Ok(board) => look(board),
+            Err(_) => look(&world.to_board()),
+        }
     }
 
     /// Changes the board, as one action that a script can undo. `change` must not use this handle
     /// or run a script.
+    ///
+    /// Under a model the board has its states and cannot be stepped. Giving it a rule ends the model. A change that the
+    /// model cannot take, such as an endless grid, is dropped with a warning.
     pub fn edit<T>(&self, change: impl FnOnce(&mut Board) -> T) -> T {
-        self.0.world.session().change(change)
+        let mut result = None;
+        let outcome = self.0.world.session().edit_board(|board| {
+            result = Some(change(board));
+            Ok(())
+        });
+        if let Err(error) = outcome {
+            self.0.warn(&format!("the edit was dropped: {error}"));
+        }
+        result.expect("`edit_board` calls it before anything can fail")
     }
 
     /// Makes the scripts' random numbers repeatable, as `seed(n)` does.

@@ -5,16 +5,19 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
+use super::given_params::GivenParams;
 use super::written_rules::WrittenRules;
 use crate::board::Board;
 use crate::error::Result;
 use crate::format::ReadOptions;
 use crate::grid::Grid;
+use crate::model::{Definition, Model};
 use crate::pattern::Pattern;
 use crate::rule::{Label, Rule};
 use crate::script::internals::Handler;
-use crate::session::Session;
+use crate::session::{Session, World};
 
 pub(crate) struct ScriptWorld {
     session: RefCell<Session>,
@@ -22,6 +25,8 @@ pub(crate) struct ScriptWorld {
     /// The rules that were written in a script or came in a file, by the names that `rule()` gives them.
     pub named_rules: RefCell<BTreeMap<String, Rule>>,
     pub written_rules: RefCell<WrittenRules>,
+    /// A copy that stands in for this one shares them.
+    pub given_params: RefCell<GivenParams>,
     pub key_handlers: RefCell<BTreeMap<String, Rc<Handler>>>,
     pub step_handler: RefCell<Option<Rc<Handler>>>,
     pub in_step_handler: Cell<bool>,
@@ -44,6 +49,7 @@ impl ScriptWorld {
             read_options: read_options.into(),
             named_rules: RefCell::default(),
             written_rules: RefCell::default(),
+            given_params: RefCell::default(),
             key_handlers: RefCell::default(),
             step_handler: RefCell::default(),
             in_step_handler: Cell::new(false),
@@ -53,7 +59,7 @@ impl ScriptWorld {
     }
 
     /// For looking.
-    pub fn board(&self) -> Ref<'_, Board> {
+    pub fn board(&self) -> Ref<'_, World> {
         Ref::map(self.session.borrow(), Session::board)
     }
 
@@ -108,7 +114,7 @@ impl ScriptWorld {
 
     /// Likewise for a table that came from a file, unless the library knows its name. It replaces an earlier one.
     pub(super) fn remember_table(&self, rule: &Rule) {
-        if !rule.needs_table() {
+        if !rule.needs_table() || rule.label().is_of_model {
             return;
         }
         let name = rule.to_string();
@@ -137,9 +143,21 @@ impl ScriptWorld {
     /// Replaces the whole board by a pattern's.
     pub fn open(&self, pattern: &Pattern) -> Result<()> {
         pattern.rule().inspect(|rule| self.remember_table(rule));
-        self.session().edit(|board| {
-            board.restore(&Board::from_pattern(pattern)?.snapshot());
-            Ok(())
-        })
+        self.session().open(pattern)
+    }
+
+    /// Replaces the whole board by a model, such as a file holds.
+    pub fn open_model(&self, mut model: Model) -> Result<()> {
+        for (name, value) in self.given_params.borrow().of(model.shape())? {
+            model.set_param(&name, value)?;
+        }
+        self.session().set_model(model);
+        Ok(())
+    }
+
+    /// Makes a model the rule, as [`Session::set_definition`] does.
+    pub fn set_definition(&self, definition: Arc<Definition>) -> Result<()> {
+        let params = self.given_params.borrow().of(&definition.shape)?;
+        self.session().set_definition(definition, params)
     }
 }

@@ -10,17 +10,15 @@ use rhai::{Dynamic, FnPtr, Module, NativeCallContext};
 use super::changes;
 use super::packed::{Captured, Packed, Packer, Unpacker};
 use super::surroundings::{Surroundings, Unpacked};
-use crate::board::Board;
 use crate::engine::Algorithm;
 use crate::error::Result;
 use crate::format::ReadOptions;
-use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::script::failure::Outcome;
 use crate::script::host::written_rules::{WrittenRule, fingerprint};
-use crate::script::host::{Host, Runtime, ScriptWorld};
+use crate::script::host::{GivenParams, Host, Runtime, ScriptWorld};
 use crate::script::internals::Environment;
-use crate::session::{Random, Session};
+use crate::session::{Random, Session, World, WorldSnapshot};
 
 /// Threads share it.
 pub(super) struct Job {
@@ -32,11 +30,12 @@ pub(super) struct Job {
     /// The indices of those that an item may change.
     changing: Vec<usize>,
     surroundings: Surroundings,
-    board: Pattern,
+    board: WorldSnapshot,
     algorithm: Algorithm,
     seed: u64,
     read_options: ReadOptions,
     named_rules: BTreeMap<String, Rule>,
+    given_params: GivenParams,
     being_imported: Vec<PathBuf>,
 }
 
@@ -85,11 +84,12 @@ impl Job {
             changing: changes::changing_variables(&packer.captured, copies, &libraries, runtime),
             captured: packer.captured,
             surroundings,
-            board: host.world.board().snapshot(),
+            board: host.world.board().whole_snapshot(),
             algorithm: host.world.board().algorithm(),
             seed,
             read_options: host.world.read_options.borrow().clone(),
             named_rules: host.world.named_rules.borrow().clone(),
+            given_params: host.world.given_params.borrow().clone(),
             being_imported: host.code.imports.borrow().loading.clone(),
         };
         Ok((job, Local { libraries, foreign: packer.foreign, ..Local::default() }))
@@ -109,6 +109,7 @@ impl Job {
 
         let world = ScriptWorld::new(self.session_for(index), self.read_options.clone());
         world.named_rules.replace(self.named_rules.clone());
+        runtime.host.world.given_params.replace(self.given_params.clone());
         if let Some((id, source)) = &self.rule {
             let (source, environment) = (unpacker.unpack(source)?, surroundings.environment.clone());
             world.written_rules.borrow_mut().add(WrittenRule {
@@ -136,11 +137,9 @@ impl Job {
     /// What a seed gives is promised for every release, so this must not change.
     fn session_for(&self, index: usize) -> Session {
         let seed = Random::seeded(self.seed.wrapping_add(index as u64) as i64).below(1 << 64) as i64;
-        let mut board = Board::resume(&self.board);
+        let mut board = World::from(&self.board);
         board.set_algorithm(self.algorithm);
-        if board.rule().has_chance() {
-            board.set_rule(board.rule().with_seed(seed));
-        }
+        board.set_seed(seed);
         Session::with_random(board, Random::seeded(seed))
     }
 }

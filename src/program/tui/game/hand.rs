@@ -38,10 +38,11 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
             held
         }
         #[cfg(feature = "solver")]
-        PickUp::Predecessor(area) => predecessor(&host.world.board(), area, link)?,
+        PickUp::Predecessor(area) => predecessor(host.world.board().ordinary()?, area, link)?,
         PickUp::Selection(area) => {
             let cells = selected(area, host)?;
-            let left_behind = Held::replace(&host.world.board(), &cells, &Pattern::default())?.snapshot();
+            let left_behind =
+                Held::replace(&host.world.board().to_board(), &cells, &Pattern::default())?.snapshot();
             Held { replaces: Some(cells.clone()), left_behind: Some(left_behind.into()), ..Held::new(cells)? }
         }
     };
@@ -61,7 +62,7 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
             if let Handling::Cut(_) = erasing {
                 copy(&cells, link)?;
             }
-            host.world.session().edit(|board| board.erase(&cells))?;
+            host.world.session().erase(&cells)?;
         }
         (Handling::Identify(area), _) => link.tell(identify::describe(&selected(area, host)?)?, false),
         (Handling::Turn(turn), Some(held)) => {
@@ -75,7 +76,7 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
             if let Some(cells) = &held.replaces {
                 host.world
                     .session()
-                    .edit(|board| Held::replace(board, cells, &pattern).map(|new| *board = new))?;
+                    .edit_board(|board| Held::replace(board, cells, &pattern).map(|new| *board = new))?;
                 // The old cells must not show again for a frame.
                 link.show_board(host.world.board().snapshot());
                 link.hold(Some(Held::new(pattern.clone())?));

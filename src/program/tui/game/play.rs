@@ -233,7 +233,7 @@ impl Game<'_> {
                 cells.into_iter().try_for_each(|cell| session().set_state(cell, state))?
             }
             Command::Scatter(area) => session().scatter(100, Some(area))?,
-            Command::Clear => session().clear(),
+            Command::Clear => session().clear()?,
             Command::Back => say_unless(session().step_back()?, "No earlier generation is known"),
             Command::Undo => {
                 let generation = host.world.board().generation();
@@ -246,7 +246,9 @@ impl Game<'_> {
             Command::Redo => say_unless(session().redo()?, "Nothing to redo"),
             Command::PickUp(source) => hand::pick_up(source, host, link)?,
             Command::Handle(request) => hand::handle(request, host, link)?,
-            Command::Identify(cell) => link.tell(identify::at_cursor(&host.world.board(), cell)?, false),
+            Command::Identify(cell) => {
+                link.tell(identify::at_cursor(host.world.board().ordinary()?, cell)?, false)
+            }
             Command::Open(path) => self.open(&path)?,
             Command::Save(path) => {
                 let loss = host.world.board().snapshot().save(&path)?;
