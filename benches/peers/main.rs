@@ -4,15 +4,14 @@
 //! has python-lifelib, whose tile engine also needs a C++ compiler. A peer that is missing is left out.
 //! `DEMONOID` names a file with the 0hd Demonoid.
 
+mod timing;
 mod work;
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
+use timing::{LIFEBOX, last_line, lifebox, self_timed, timed};
 use work::{Lifelib, Start, WORK, Work};
-
-const LIFEBOX: &str = env!("CARGO_BIN_EXE_lifebox");
 
 /// The values of `LIFEBOX_SIMD`, and the C++ compiler's names for the same.
 const INSTRUCTION_SETS: [(&str, &str); 2] = [("", "native"), ("avx2", "haswell")];
@@ -32,33 +31,6 @@ print(time.perf_counter() - start)";
 const LIFELIB_HEADERS: &str = "import lifelib.autocompile
 lifelib.autocompile.generate_code(['b3s23'])
 print(lifelib.__path__[0])";
-
-fn last_line(command: &mut Command) -> Option<String> {
-    let output = command.output().ok().filter(|output| output.status.success())?;
-    Some(String::from_utf8_lossy(&output.stdout).lines().last().unwrap_or_default().into())
-}
-
-/// The best of three, or the first that takes over two seconds.
-fn best(mut measure: impl FnMut() -> Option<f64>) -> Option<f64> {
-    let first = measure()?;
-    if first > 2.0 { Some(first) } else { Some(first.min(measure()?).min(measure()?)) }
-}
-
-fn timed(command: &mut Command) -> Option<f64> {
-    best(|| {
-        let started = Instant::now();
-        last_line(command).map(|_| started.elapsed().as_secs_f64())
-    })
-}
-
-fn self_timed(command: &mut Command) -> Option<f64> {
-    best(|| last_line(command)?.parse().ok())
-}
-
-fn lifebox(simd: &str, threads: &str, args: &[&str]) -> f64 {
-    let limits = ["--threads", threads, "--max-memory", "4G"];
-    timed(Command::new(LIFEBOX).env("LIFEBOX_SIMD", simd).args(args).args(limits)).expect("lifebox failed")
-}
 
 struct Peers {
     golly: String,
