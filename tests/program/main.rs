@@ -1,6 +1,8 @@
 //! The `lifebox` program, from outside: through pipes, and through a pseudo-terminal.
 
 mod commands;
+#[cfg(feature = "compiler")]
+mod compiled;
 mod docs;
 mod functions;
 mod measuring;

@@ -112,6 +112,9 @@ impl Profile {
                 "compiled; most of it goes to built-in functions, or to what is left to Rhai".into()
             }
             _ if compiled + asked >= interpreted => "compiled".into(),
+            None | Some(None) if compiled + asked > 0.0 => {
+                "partly compiled; the rest is in what it calls, or ran before it was hot".into()
+            }
             None => "interpreted, because it is in no loop or function; the time is in what it calls".into(),
             Some(None) => "interpreted, because it has not run often enough to repay compiling".into(),
             Some(Some(Refusal { reason, at })) if at.is_none() => format!("interpreted, because {reason}"),

@@ -1,0 +1,65 @@
+//! The sandbox holds inside compiled code, and `--profile` tells what was compiled.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::support::Home;
+
+/// It makes `hot` compiled for whole numbers.
+const WARM_UP: &str = "let total = 0; for i in 0..30000 { total += hot(0); }";
+
+#[test]
+fn limits_end_compiled_code() {
+    let run = |function: &str, flags: &[&str]| {
+        Home::new().run(&[&["eval", &format!("{function} {WARM_UP} hot(1)")], flags].concat())
+    };
+    run("fn hot(n) { while n > 0 { n = n % 7 + 1; } n }", &["--timeout", "1.5"]).fails(3, "--timeout");
+    run("fn hot(n) { let a = []; while n > 0 { a.push([n]); } n }", &["--max-memory", "48M"])
+        .fails(3, "--max-memory");
+    run("fn hot(n) { if n > 0 { hot(n + 1) + 1 } else { 0 } }", &[]).fails(1, "deep");
+    run("fn hot(n) { let a = [1]; a[n] }", &[]).fails(1, "index 1 out of bounds");
+    run("fn hot(n) { n + 9223372036854775807 - 9223372036854775807 }", &[]).fails(1, "overflow");
+}
+
+#[test]
+fn machine_code_is_freed_with_its_entry() {
+    // Each entry's code counts as a page at least, and together those are more than the limit.
+    let entries = "for i in 0..9000 { total += i % 7 * (i % 5) + i % 3; }\n".repeat(300);
+    let run = Home::new().pipe(&["--max-memory", "4M"], &format!("let total = 0;\n{entries}total\n"));
+    let once: i64 = (0..9000).map(|i| i % 7 * (i % 5) + i % 3).sum();
+    assert_eq!(run.ok(), (300 * once).to_string());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_page_is_writable_and_executable() {
+    let own_code = |flags: &[&str]| {
+        let code = format!("fn hot(n) {{ n + 1 }} {WARM_UP} print(total); input()");
+        let (home, args) = (Home::new(), [&["eval", &code], flags].concat());
+        let mut child = home.command(&args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        let maps = std::fs::read_to_string(format!("/proc/{}/maps", child.id())).unwrap();
+        child.wait().unwrap();
+        assert!(!maps.contains(" rwx"), "{maps}");
+        maps.lines().filter(|line| line.contains(" r-xp ") && line.split_whitespace().count() == 5).count()
+    };
+    assert!(own_code(&[]) > 0);
+    assert_eq!(own_code(&["--interpret"]), 0);
+}
+
+#[test]
+fn the_profile_names_hot_lines_and_says_why_one_was_interpreted() {
+    let home = Home::new();
+    home.write("quick.rhai", "let total = 0;\nfor i in 0..30000000 { total += i % 7; }\nprint(total);");
+    let run = home.run(&["run", "--profile", "quick.rhai"]);
+    assert!(run.out == "89999995\n" && run.err.contains("quick.rhai:2"), "{run:?}");
+    home.write(
+        "slow.rhai",
+        "let total = 0;\nfor i in 0..200000 {\n    if is_def_var(\"i\") { total += 1; }\n}",
+    );
+    let run = home.run(&["run", "--profile", "slow.rhai"]);
+    assert!(
+        run.err.contains("interpreted, because `is_def_var` looks at its caller's variables (line 3)"),
+        "{run:?}"
+    );
+}
