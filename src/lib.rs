@@ -21,6 +21,7 @@
 //! |---|---|
 //! | `script` | `Sandbox`, which runs a stranger's Rhai safely, and `register`, for your own engine |
 //! | `cli` (default) | `script`, and the `lifebox` program |
+//! | `compiler` (default) | `script`, with a `Sandbox` that compiles hot loops, functions and models to machine code |
 //! | `solver` (default) | `Pattern::predecessor` and `PeriodicSearch`, and their script functions |
 //!
 //! A library should set `default-features = false`. Rhai's `sync` feature is not supported.
