@@ -1,6 +1,10 @@
 //! [`Shape`]: what the cells of a model hold, and all else that its closures can ask for by name.
 
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result, bail};
 use crate::rule::{Label, Neighborhood};
+use crate::text::excerpt;
 
 /// The states are layer 0, and the fields follow in their order.
 pub(crate) type Layer = usize;
@@ -10,13 +14,15 @@ pub(crate) const STATE: Layer = 0;
 pub(crate) const CELL_PROPERTIES: [&str; 13] =
     ["state", "x", "y", "generation", "neighbors", "n", "ne", "e", "se", "s", "sw", "w", "nw"];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// It is stored as text, such as "3" or "3.0", which keeps its kind and every bit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub(crate) enum Number {
     Whole(i64),
     Real(f64),
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Field {
     pub name: String,
     /// It also tells whether the field is whole.
@@ -24,7 +30,7 @@ pub(crate) struct Field {
 }
 
 /// All three numbers are whole, or none is.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Param {
     pub name: String,
     pub start: Number,
@@ -46,7 +52,8 @@ pub(crate) struct Shape {
 }
 
 /// One of the things that happen in turn in a generation. Each has a closure.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Phase {
     Next,
     Block,
@@ -57,7 +64,8 @@ pub(crate) enum Phase {
     },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Order {
     #[default]
     Shuffled,
@@ -91,7 +99,86 @@ impl Number {
     }
 }
 
+impl From<Number> for String {
+    fn from(number: Number) -> Self {
+        number.to_string()
+    }
+}
+
+impl TryFrom<String> for Number {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let number = text.parse().map(Self::Whole).or_else(|_| text.parse().map(Self::Real));
+        number.map_err(|_| Error::invalid(format!("`{}` is not a number", excerpt(&text))))
+    }
+}
+
+impl Param {
+    fn check(&self) -> Result<()> {
+        let Self { name, start, least, most } = self;
+        let is_in_order = match (*least, *start, *most) {
+            (Number::Whole(least), Number::Whole(start), Number::Whole(most)) => {
+                (least..=most).contains(&start)
+            }
+            (Number::Real(least), Number::Real(start), Number::Real(most)) if (most - least).is_finite() => {
+                (least..=most).contains(&start)
+            }
+            _ => bail!("the parameter `{name}` needs three finite numbers of one kind"),
+        };
+        if !is_in_order {
+            bail!(
+                "the parameter `{name}` is {start}, which is not from {least} to {most}; \
+                 the order is [value, least, most]"
+            );
+        }
+        Ok(())
+    }
+}
+
 impl Shape {
+    pub const MAX_RANGE: usize = 500;
+    /// Of fields, and likewise of parameters.
+    pub const MAX_NAMES: usize = 256;
+
+    /// Whether it keeps to the limits, and each name means one thing.
+    pub(super) fn check(&self) -> Result<()> {
+        if !(2..=256).contains(&self.states) {
+            bail!("a rule has from 2 to 256 states, not {}", self.states);
+        }
+        if self.label.state_names.len().max(self.label.colours.len()) > self.states {
+            bail!("the rule has more names or colors than its {} states", self.states);
+        }
+        if !(1..=Self::MAX_RANGE).contains(&self.range) {
+            bail!("a rule's `range` is from 1 to {}, not {}", Self::MAX_RANGE, self.range);
+        }
+        if self.fields.len().max(self.params.len()) > Self::MAX_NAMES {
+            bail!("a rule has at most {} fields, and as many parameters", Self::MAX_NAMES);
+        }
+        let fields = self.fields.iter().map(|field| ("field", field.name.as_str()));
+        let names: Vec<_> =
+            fields.chain(self.params.iter().map(|param| ("parameter", param.name.as_str()))).collect();
+        for (index, &(kind, name)) in names.iter().enumerate() {
+            if name.len() > 64 || !rhai::is_valid_identifier(name) {
+                bail!(
+                    "a {kind} cannot be called `{}`; a name has up to 64 letters, digits and underscores, \
+                     and starts with a letter",
+                    excerpt(name)
+                );
+            }
+            if CELL_PROPERTIES.contains(&name) {
+                bail!("a {kind} cannot be called `{name}`, since every cell has c.{name} already");
+            }
+            if let Some((other, _)) = names[..index].iter().find(|(_, earlier)| *earlier == name) {
+                bail!("`{name}` is the name of both a {other} and a {kind}");
+            }
+        }
+        if let Some(field) = self.fields.iter().find(|field| !field.start.to_f64().is_finite()) {
+            bail!("the field `{}` must start at a finite number, not {}", field.name, field.start);
+        }
+        self.params.iter().try_for_each(Param::check)
+    }
+
     pub fn layers(&self) -> usize {
         1 + self.fields.len()
     }

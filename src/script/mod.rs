@@ -11,7 +11,7 @@ mod guards;
 mod help;
 mod host;
 mod internals;
-mod model;
+pub(crate) mod model;
 mod parallel;
 mod sources;
 pub(crate) mod syntax;

@@ -13,21 +13,23 @@ use std::rc::Rc;
 
 use self::decisions::{Decisions, IMPOSSIBLE};
 pub use self::neighbors::Neighbors;
-use self::neighbors::{Case, UNSTEADY};
+use self::neighbors::{Case, MAX_QUESTIONS, UNSTEADY};
 use super::block::table::Neighborhood;
 use super::diagram::Diagram;
 use super::label::Source;
 use super::{Kind, Label, Rule, file};
 use crate::budget;
 use crate::error::{Error, Result, bail};
-use crate::text::{excerpt, grouped};
+use crate::text::excerpt;
 
 /// The most times that a function is run.
 const MAX_CASES: usize = 2_000_000;
+/// After this many, it is worth estimating how many there are in all.
+const CASES_BEFORE_ESTIMATE: usize = 2000;
 
 impl Rule {
     /// Compiles a function from a cell and its neighbours to the cell's next state, which must depend on
-    /// nothing else. It is called for each case that it tells apart, at most two million times, and never
+    /// nothing else. It is called for each case that it tells apart, of which there may be two million, and never
     /// again. Files that are saved under the rule carry it with them, or its standard spelling if it has two
     /// states and no chance. The name starts with a letter.
     ///
@@ -52,7 +54,13 @@ impl Rule {
         mut next: impl FnMut(&Neighbors) -> u8,
     ) -> Result<Self> {
         let label = Label { name: Some(file_safe(name)?), ..Label::default() };
-        Self::from_diagram(compile::<Error>(states, neighborhood, |cell| Ok(next(cell)))?, label)
+        let Some(diagram) = compile::<Error>(states, neighborhood, |cell| Ok(next(cell)))? else {
+            bail!(
+                "the rule is too large: it asks more than {MAX_QUESTIONS} questions about one cell, or tells \
+                 too many cases apart; look at fewer neighbours one by one, or use count(state)"
+            )
+        };
+        Self::from_diagram(diagram, label)
     }
 
     pub(crate) fn from_diagram(diagram: Diagram, mut label: Label) -> Result<Self> {
@@ -95,22 +103,28 @@ pub(crate) fn file_safe(name: &str) -> Result<String> {
     Ok(safe)
 }
 
+/// Gives nothing if no table can hold the function.
 pub(crate) fn compile<E: From<Error>>(
     states: usize,
     neighborhood: Neighborhood,
     mut next: impl FnMut(&Neighbors) -> Result<u8, E>,
-) -> Result<Diagram, E> {
+) -> Result<Option<Diagram>, E> {
     if !(2..=256).contains(&states) {
         bail!("a rule has from 2 to 256 states, not {states}");
     }
     let around = neighborhood.cells();
-    let cell =
-        Neighbors(Rc::new(RefCell::new(Case { states, around, steps: Vec::new(), asked: 0, fault: None })));
+    let cell = Neighbors(Rc::new(RefCell::new(Case::new(states, around))));
     let mut decisions = Decisions::default();
-    'cases: for _ in 0..MAX_CASES {
+    'cases: for count in 0..MAX_CASES {
         budget::check()?;
+        if count == CASES_BEFORE_ESTIMATE && has_far_too_many_cases(states, around, &mut next) {
+            break;
+        }
         let result = next(&cell);
         let mut case = cell.0.borrow_mut();
+        if case.has_given_up {
+            break;
+        }
         if let Some(fault) = case.fault.take() {
             bail!("{fault}");
         }
@@ -133,10 +147,30 @@ pub(crate) fn compile<E: From<Error>>(
             branch = decisions.join(step.question, &step.branches);
             case.steps.pop();
         }
-        return Ok(decisions.into_diagram(branch, states, around)?);
+        // Short of a stop, all that can be wrong with the diagram is its size.
+        return match decisions.into_diagram(branch, states, around) {
+            Err(stop) if stop.is_stop() => Err(stop.into()),
+            diagram => Ok(diagram.ok()),
+        };
     }
-    bail!(
-        "the rule tells more than {} cases apart; look at fewer neighbours one by one, or use count(state)",
-        grouped(MAX_CASES)
-    )
+    Ok(None)
+}
+
+/// Knuth's estimate of the size of a tree: with answers drawn at random, the product of the numbers of choices is
+/// right on average. Each is capped, so that a few deep and narrow branches cannot pass for a large tree.
+fn has_far_too_many_cases<E>(
+    states: usize,
+    around: &'static [usize],
+    next: &mut impl FnMut(&Neighbors) -> Result<u8, E>,
+) -> bool {
+    const TRIALS: u64 = 1000;
+    let estimate = |trial| {
+        let cell = Neighbors(Rc::new(RefCell::new(Case { trial: Some(trial), ..Case::new(states, around) })));
+        next(&cell).ok()?;
+        let choices =
+            cell.0.borrow().steps.iter().map(|step| step.untried.len() as f64 + 1.0).product::<f64>();
+        Some(choices.min(20.0 * MAX_CASES as f64))
+    };
+    let total: Option<f64> = (0..TRIALS).map(estimate).sum();
+    total.is_some_and(|total| total / TRIALS as f64 > 1.5 * MAX_CASES as f64)
 }

@@ -3,6 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
 use smallvec::SmallVec;
 
 use super::decisions::{Id, Question};
@@ -22,6 +25,10 @@ pub(super) struct Case {
     pub asked: usize,
     /// What was wrong with a question. The run goes on with some answer, and its result is dropped.
     pub fault: Option<String>,
+    /// Whether it has asked what no table can tell.
+    pub has_given_up: bool,
+    /// If the answers are drawn at random, a number that fixes them.
+    pub trial: Option<u64>,
 }
 
 pub(super) struct Step {
@@ -32,6 +39,8 @@ pub(super) struct Step {
     /// What each earlier answer led to.
     pub branches: Vec<Id>,
 }
+
+pub(super) const MAX_QUESTIONS: usize = 64;
 
 pub(super) const UNSTEADY: &str = "the rule answers differently each time it is asked; it may depend only on \
                                    the cell, its neighbours and chance(p)";
@@ -48,6 +57,10 @@ fn direction(dx: i64, dy: i64) -> String {
 }
 
 impl Case {
+    pub fn new(states: usize, around: &'static [usize]) -> Self {
+        Self { states, around, steps: Vec::new(), asked: 0, fault: None, has_given_up: false, trial: None }
+    }
+
     fn ask(&mut self, question: Question) -> u8 {
         let is_new_each_time = matches!(question, Question::Chance(_));
         let earlier = self.steps[..self.asked].iter().find(|step| step.question == question);
@@ -57,12 +70,16 @@ impl Case {
         match self.steps.get(self.asked) {
             Some(step) if step.question != question => return self.refuse(UNSTEADY.into()),
             Some(_) => {}
-            None if self.asked > 64 => {
-                return self.refuse("the rule asks more than 64 questions about one cell".into());
+            None if self.asked > MAX_QUESTIONS => {
+                self.has_given_up = true;
+                return 0;
             }
             None => {
                 let mut untried = self.possible_answers(question);
                 untried.reverse();
+                if let Some(trial) = self.trial {
+                    untried.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(trial << 8 | self.asked as u64));
+                }
                 let answer = untried.pop().unwrap_or(0);
                 self.steps.push(Step { question, answer, untried, branches: Vec::new() });
             }
@@ -107,6 +124,12 @@ impl Case {
 }
 
 impl Neighbors {
+    /// Notes that the function needs more than a table can tell it.
+    #[cfg(feature = "script")]
+    pub(crate) fn give_up(&self) {
+        self.0.borrow_mut().has_given_up = true;
+    }
+
     /// The cell's own state.
     pub fn state(&self) -> u8 {
         self.0.borrow_mut().ask(Question::State(OWN_CELL))

@@ -31,6 +31,7 @@ fn any_mixture_of_cells_and_counts_compiles_to_what_it_says() {
                 _ => cell.count(question as u8 - 9),
             }))
         })
+        .unwrap()
         .unwrap();
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         for round in 0..2000 {
@@ -48,6 +49,7 @@ fn any_mixture_of_cells_and_counts_compiles_to_what_it_says() {
 fn two_chances_are_independent_and_the_same_in_every_release() {
     let both =
         compile::<Error>(2, Neighborhood::Moore, |cell| Ok((cell.chance(0.5) && cell.chance(0.5)).into()))
+            .unwrap()
             .unwrap();
     let key = chance::key(7, &3.into());
     let hits =

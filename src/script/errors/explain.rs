@@ -32,13 +32,26 @@ pub(in crate::script) fn explain(
     running: Option<&Rc<Unit>>,
     scope: &Variables,
 ) -> Error {
+    match diagnose(failure, runtime, running, scope) {
+        Ok((kind, mistake, places)) => Error::new(kind, report(&mistake, &places)),
+        Err(own) => own,
+    }
+}
+
+/// What is wrong, and the places from the outermost call to it. An error of lifebox's own has none, and is given back.
+pub(in crate::script) fn diagnose(
+    failure: Failure,
+    runtime: Runtime<'_>,
+    running: Option<&Rc<Unit>>,
+    scope: &Variables,
+) -> Result<(ErrorKind, Mistake, Vec<Place>), Error> {
     let noted = runtime.host.code.last_error.take();
     // The first report of a stop is the one that says what was too large.
     let stop = budget::check()
         .err()
         .map(|stop| noted.clone().filter(|noted| noted.kind() == stop.kind()).unwrap_or(stop));
     let error = match failure {
-        Failure::Own(error) => return stop.unwrap_or(error),
+        Failure::Own(error) => return Err(stop.unwrap_or(error)),
         Failure::Script(error) => *error,
     };
     let (error, places) = runtime.host.code.origins.borrow().unwrap(error, running);
@@ -58,7 +71,7 @@ pub(in crate::script) fn explain(
             (kind, message, hint)
         }
     };
-    Error::new(kind, report(&Mistake::new(message, hint), &places))
+    Ok((kind, Mistake::new(message, hint), places))
 }
 
 fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &Variables) -> Mistake {

@@ -6,7 +6,7 @@ mod names;
 pub(super) mod report;
 mod syntax;
 
-pub(super) use self::explain::explain;
+pub(super) use self::explain::{diagnose, explain};
 pub(super) use self::mistake::Mistake;
 pub(super) use self::names::Surroundings;
 pub(super) use self::syntax::syntax_mistake;

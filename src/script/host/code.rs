@@ -39,7 +39,7 @@ impl Code {
     }
 
     /// Forgets all that scripts have defined.
-    pub(super) fn forget(&self) {
+    pub(in crate::script) fn forget(&self) {
         // A closure among the constants holds them all, so they would keep each other.
         self.scopes.iter().for_each(|scope| drop(scope.take().constants.take()));
         drop((self.functions.take(), self.definitions.take(), self.origins.take(), self.imports.take()));

@@ -59,7 +59,7 @@ fn equipped(mut engine: Engine, host: &Rc<Host>) -> Engine {
 }
 
 /// An engine that has nothing but what lifebox gave it.
-fn interpreting(host: &Rc<Host>) -> Engine {
+pub(in crate::script) fn interpreting(host: &Rc<Host>) -> Engine {
     equipped(Engine::new(), host)
 }
 

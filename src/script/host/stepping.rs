@@ -3,6 +3,7 @@
 use super::runtime::Runtime;
 use super::written_rules::{MAKE_RULE, fingerprint};
 use crate::int::Int;
+use crate::model::AnyRule;
 use crate::rule::Rule;
 use crate::script::failure::Outcome;
 use crate::script::internals::Handler;
@@ -54,9 +55,10 @@ impl Runtime<'_> {
         if is_replaying || world.board().rule().label().made_from == Some((written.id, now)) {
             return Ok(None);
         }
-        let source = (written.source.clone(),);
-        let rule: Rule =
+        let source = (written.source.clone(), true);
+        let made =
             written.environment.enter(self.engine, |context| context.call_native_fn(MAKE_RULE, source))?;
+        let AnyRule::Table(rule) = made else { return Ok(None) };
         // The closure may itself have changed a variable.
         written.latest.set(fingerprint(&written.source)?.unwrap_or(now));
         let rule = rule.made_from(written.id, written.latest.get());

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rhai::{
-    AST, Dynamic, Engine, EvalAltResult, FnPtr, GlobalRuntimeState, ImmutableString, Module, ModuleResolver,
-    NativeCallContext, Position, Scope, Stmt,
+    AST, Dynamic, Engine, EvalAltResult, Expr, FnPtr, GlobalRuntimeState, ImmutableString, Module,
+    ModuleResolver, NativeCallContext, Position, Scope, Stmt,
 };
 
 use super::hook::{Evaluated, hook};
@@ -45,12 +45,22 @@ impl Environment {
 
     /// Lets `work` call a script's functions from here.
     pub fn enter<T>(&self, engine: &Engine, work: impl FnOnce(&NativeCallContext<'_>) -> T) -> T {
+        work(&NativeCallContext::new_with_all_fields(engine, "", None, &self.state(engine), self.position))
+    }
+
+    /// Lets a closure see all this wherever it is called, as if it had been made here.
+    pub fn bind(&self, engine: &Engine, closure: FnPtr) -> Dynamic {
+        let literal = Expr::DynamicConstant(Box::new(closure.into()), Position::NONE);
+        literal.get_literal_value(Some(&self.state(engine))).unwrap_or_default()
+    }
+
+    fn state(&self, engine: &Engine) -> GlobalRuntimeState {
         let mut global = engine.new_global_runtime_state();
         global.lib.extend(self.libraries.iter().cloned());
         self.imports.iter().for_each(|(name, module)| global.push_import(name.clone(), module.clone()));
         (global.constants, global.source) = (Some(self.constants.clone()), self.source.clone());
         global.level = self.call_depth;
-        work(&NativeCallContext::new_with_all_fields(engine, "", None, &global, self.position))
+        global
     }
 }
 

@@ -2,7 +2,13 @@
 
 mod cell;
 mod closure;
+mod excerpts;
+mod keeping;
 mod phases;
+mod reviving;
+mod stepper;
 
 pub(super) use self::cell::register_cell;
-pub(super) use self::phases::{CellFailure, Phases, each_cell};
+pub(super) use self::keeping::code_of;
+pub(super) use self::phases::{CellFailure, each_cell};
+pub(crate) use self::stepper::{start, start_like};

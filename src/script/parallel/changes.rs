@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use rhai::{Engine, Module};
 
-use super::packed::Captured;
 use crate::pattern::Pattern;
 use crate::script::host::Runtime;
 use crate::script::internals::{self, ScriptFunction, convert};
 use crate::script::syntax::parse::parse;
 use crate::script::syntax::tree::{Kind, Link, Node, Script};
+use crate::script::values::packed::Captured;
 
 /// Copying this many values takes less time than reading the code.
 const FEW_COPIES: usize = 10_000;

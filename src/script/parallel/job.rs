@@ -8,7 +8,6 @@ use std::rc::Rc;
 use rhai::{Dynamic, FnPtr, Module, NativeCallContext};
 
 use super::changes;
-use super::packed::{Captured, Packed, Packer, Unpacker};
 use super::surroundings::{Surroundings, Unpacked};
 use crate::engine::Algorithm;
 use crate::error::Result;
@@ -18,6 +17,7 @@ use crate::script::failure::Outcome;
 use crate::script::host::written_rules::{WrittenRule, fingerprint};
 use crate::script::host::{GivenParams, Host, Runtime, ScriptWorld};
 use crate::script::internals::Environment;
+use crate::script::values::packed::{Captured, Packed, Packer, Unpacker};
 use crate::session::{Random, Session, World, WorldSnapshot};
 
 /// Threads share it.

@@ -6,7 +6,6 @@
 
 mod changes;
 mod job;
-mod packed;
 mod surroundings;
 mod thrown;
 mod worker;
@@ -17,7 +16,6 @@ use std::sync::mpsc::{self, Receiver};
 use rhai::{Array, Dynamic, EvalAltResult, FnPtr, Scope};
 
 use self::job::{Job, Local};
-use self::packed::{Packer, Unpacker};
 use self::thrown::Thrown;
 use self::worker::{Finished, Message, Work};
 use super::failure::{HINT, Outcome};
@@ -25,6 +23,7 @@ use super::host::Call;
 use super::host::stack;
 use super::host::{Runtime, Task, When};
 use super::internals::ScriptFunction;
+use super::values::packed::{Packer, Unpacker};
 use crate::budget::{self, Items};
 use crate::error::{Error, Result, bail};
 

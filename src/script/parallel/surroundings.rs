@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 use rhai::{AST, Dynamic, ImmutableString, Module, Position};
 
-use super::packed::{Packed, Packer, Unpacker};
 use crate::error::Result;
 use crate::script::failure::Outcome;
 use crate::script::host::{Host, Runtime};
@@ -18,6 +17,7 @@ use crate::script::internals::{Constants, Environment, Importer, ScriptFunction,
 use crate::script::sources::definitions::ModuleScope;
 use crate::script::sources::resolver;
 use crate::script::syntax::parse;
+use crate::script::values::packed::{Packed, Packer, Unpacker};
 
 type Named<T> = Vec<(String, T)>;
 

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult as Rhai, Module};
 
-use super::packed::{Packer, Unpacker};
 use crate::error::{Error, Result};
 use crate::script::failure::Failure;
 use crate::script::host::Host;
+use crate::script::values::packed::{Packer, Unpacker};
 
 type Rebuild = Box<dyn FnOnce(&[Rc<Module>]) -> Result<Rhai> + Send>;
 

@@ -9,7 +9,6 @@ use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
 use super::job::{Job, Local};
-use super::packed::{Captured, Packed, Packer};
 use super::surroundings::{LibraryText, compile_libraries};
 use super::thrown::Thrown;
 use crate::error::Result;
@@ -17,6 +16,7 @@ use crate::render::glyphs::Paper;
 use crate::script::failure::{Outcome, internal_error};
 use crate::script::host::files::Files;
 use crate::script::host::{Host, NewEngine, Runtime, ScriptThread, Task, When};
+use crate::script::values::packed::{Captured, Packed, Packer};
 
 /// Quick items are taken several at once, so that they are not outweighed by the messages about them.
 const BATCH_TIME: Duration = Duration::from_millis(1);

@@ -14,8 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Place, Source, Unit};
 use crate::error::{Result, bail};
-use crate::script::internals::{ScriptFunction, library_of};
-use crate::script::syntax::parse;
+use crate::script::internals::{ScriptFunction, Signature, library_of};
 use crate::script::syntax::parse::MAX_LINE;
 
 struct Definition {
@@ -42,9 +41,7 @@ impl Origins {
         prelude: &str,
         module: Option<&str>,
     ) -> Result<(Rc<Unit>, String)> {
-        let code =
-            source.text.strip_prefix("#!").map_or_else(|| source.text.clone(), |rest| format!("//{rest}"));
-        let (code, line_starts) = parse::join_lines(code);
+        let (code, line_starts) = source.code();
         let imports = lines_with_imports(&code);
         let moved = |padding: usize| imports.iter().map(move |line| (line + padding).min(MAX_LINE));
         let is_free = |line| self.import_lines.get(&line).is_none_or(|folder| *folder == source.folder);
@@ -93,6 +90,21 @@ impl Origins {
             });
             known.push(Definition { function, unit: unit.clone() });
         }
+    }
+
+    /// Where a function is written, preferably in `module`.
+    pub fn unit_with(&self, signature: &Signature, module: &str) -> Option<Rc<Unit>> {
+        let known = self.functions.get(&signature.0)?.iter();
+        let is_in_module = |found: &&Definition| found.unit.module.as_deref().unwrap_or_default() == module;
+        let best = known.filter(|found| found.function.signature() == *signature).max_by_key(is_in_module);
+        best.map(|found| found.unit.clone())
+    }
+
+    /// Where a position is, which is most likely in the function of this name.
+    pub fn unit_at(&self, name: &str, position: Position) -> Option<Rc<Unit>> {
+        let own = self.functions.get(name).into_iter().flatten();
+        let mut all = own.clone().chain(self.functions.values().flatten());
+        all.find(|found| found.function.has_code_at(position)).or(own.last()).map(|found| found.unit.clone())
     }
 
     /// The innermost error, and the places from the outermost call to it.

@@ -9,7 +9,7 @@ use rhai::Position;
 
 use crate::encoding::decode;
 use crate::error::{Error, Result, bail};
-use crate::script::syntax::parse::MAX_LINE;
+use crate::script::syntax::parse::{MAX_LINE, join_lines};
 use crate::text::one_line;
 
 const MAX_SCRIPT_BYTES: u64 = 16 << 20;
@@ -41,6 +41,11 @@ impl Source {
         Self { name: name.into(), text: text.into(), folder: PathBuf::new(), first_line: 1 }
     }
 
+    /// The text as Rhai is given it, and [`Unit::line_starts`].
+    pub(in crate::script) fn code(&self) -> (String, Vec<usize>) {
+        join_lines(self.text.strip_prefix("#!").map_or_else(|| self.text.clone(), |rest| format!("//{rest}")))
+    }
+
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Self {
         let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
         Self {
@@ -53,6 +58,7 @@ impl Source {
 }
 
 /// A source as it was compiled.
+#[derive(Clone)]
 pub(in crate::script) struct Unit {
     pub source: Source,
     /// The name of the file, if it was imported.

@@ -20,7 +20,7 @@ pub(crate) enum Token {
 
 impl Token {
     /// 1 for an opening bracket of any kind, and -1 for a closing one.
-    pub(super) fn nesting(self) -> isize {
+    pub(in crate::script) fn nesting(self) -> isize {
         match self {
             Self::Symbol('(' | '[' | '{') => 1,
             Self::Symbol(')' | ']' | '}') => -1,

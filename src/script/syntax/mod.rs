@@ -2,7 +2,7 @@
 
 #[cfg(feature = "cli")]
 mod completeness;
-mod lexer;
+pub(super) mod lexer;
 pub(super) mod outline;
 pub(super) mod parse;
 mod refusals;

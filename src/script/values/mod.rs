@@ -4,6 +4,7 @@ mod comparing;
 mod json;
 pub(super) mod long_text;
 pub(super) mod numbers;
+pub(super) mod packed;
 mod writing;
 
 use rhai::{Array, Dynamic, Map};

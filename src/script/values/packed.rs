@@ -17,7 +17,7 @@ use crate::script::values::{self, Point};
 
 const MAX_DEPTH: usize = 1000;
 
-pub(super) enum Packed {
+pub(in crate::script) enum Packed {
     Unit,
     Int(i64),
     Float(f64),
@@ -35,15 +35,15 @@ pub(super) enum Packed {
     Foreign(usize),
 }
 
-pub(super) struct Captured {
-    value: Packed,
-    is_constant: bool,
+pub(in crate::script) struct Captured {
+    pub value: Packed,
+    pub is_constant: bool,
     /// The functions that hold it, each with the number of its parameter; or nothing for any other holder.
     pub holders: Vec<Option<(Box<str>, usize)>>,
 }
 
 #[derive(Default)]
-pub(super) struct Packer {
+pub(in crate::script) struct Packer {
     pub captured: Vec<Captured>,
     pub foreign: Vec<Dynamic>,
     /// How many values it has packed.
@@ -67,7 +67,7 @@ impl Packer {
     fn pack_at(&mut self, value: &Dynamic, depth: usize) -> Result<Packed> {
         budget::check_between_operations()?;
         if depth > MAX_DEPTH {
-            bail!("parallel_map cannot copy a value that is nested more than {MAX_DEPTH} deep");
+            bail!("a value that is nested more than {MAX_DEPTH} deep cannot be copied");
         }
         self.count += 1;
         let packed = if value.is_shared() {
@@ -147,7 +147,7 @@ fn plain<T: Clone + Send + Sync + 'static>(value: &Dynamic) -> Option<Packed> {
 }
 
 fn reserve(bytes: usize) -> Result<()> {
-    budget::reserve(bytes as u128, || "a copy for parallel_map".into())
+    budget::reserve(bytes as u128, || "a copy of the value".into())
 }
 
 /// Collects into a vector of exactly the right size, if there is room for one.
@@ -161,17 +161,19 @@ fn collect<T>(items: impl ExactSizeIterator<Item = Result<T>>) -> Result<Vec<T>>
 }
 
 /// Makes copies that share captured variables with each other, and with nothing else.
-pub(super) struct Unpacker<'a> {
+pub(in crate::script) struct Unpacker<'a> {
     captured: &'a [Captured],
     foreign: &'a [Dynamic],
     /// Where closures are defined.
     libraries: &'a [Rc<Module>],
     pub variables: HashMap<usize, Dynamic>,
+    /// Has the last word on each function.
+    pub finish_function: &'a dyn Fn(FnPtr) -> Dynamic,
 }
 
 impl<'a> Unpacker<'a> {
     pub fn new(captured: &'a [Captured], foreign: &'a [Dynamic], libraries: &'a [Rc<Module>]) -> Self {
-        Self { captured, foreign, libraries, variables: HashMap::new() }
+        Self { captured, foreign, libraries, variables: HashMap::new(), finish_function: &Dynamic::from }
     }
 
     pub fn unpack(&mut self, packed: &Packed) -> Result<Dynamic> {
@@ -189,7 +191,7 @@ impl<'a> Unpacker<'a> {
             Packed::Function(function) => {
                 let mut pointer = pointer_to(&function.0, self.libraries);
                 pointer.set_curry(self.unpack_all(&function.1)?);
-                pointer.into()
+                (self.finish_function)(pointer)
             }
             Packed::Captured(index) => self.variable(*index)?,
             Packed::Tagged(tag, packed) => {

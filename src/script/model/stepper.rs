@@ -1,0 +1,160 @@
+//! The [`Stepper`] that runs a model's code, on an engine of its own.
+//!
+//! The code may be a stranger's, from a file. Its host has no files and no output, and refuses the board's functions.
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rhai::{Engine, EvalAltResult, FnPtr, Position};
+
+use super::phases::{CellFailure, Phases};
+use super::reviving::{Revived, revive};
+use crate::budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::code::Value;
+use crate::model::{Cells, Conditions, Definition, Start, Stepper};
+#[cfg(feature = "compiler")]
+use crate::script::compiler::Compiler;
+use crate::script::errors::{self, Mistake};
+use crate::script::failure::{Failure, HINT, internal_error};
+use crate::script::host::stack::on_large_stack;
+use crate::script::host::{Host, NewEngine, Runtime, sandbox};
+use crate::script::internals::Environment;
+use crate::script::sources::Place;
+use crate::text::one_line;
+
+/// Makes a model's code ready to run, compiled if this build can do that.
+pub(crate) fn start(definition: &Arc<Definition>) -> Result<Box<dyn Stepper>> {
+    #[cfg(feature = "compiler")]
+    return Running::start(definition, sandbox::compiling::<{ Compiler::PATIENCE }>);
+    #[cfg(not(feature = "compiler"))]
+    start_interpreting(definition)
+}
+
+fn start_interpreting(definition: &Arc<Definition>) -> Result<Box<dyn Stepper>> {
+    Running::start(definition, sandbox::interpreting)
+}
+
+/// For a model that is compiled only if this engine's scripts are.
+#[cfg_attr(not(feature = "compiler"), expect(unused_variables))]
+pub(crate) fn start_like(engine: &Engine) -> Start {
+    #[cfg(feature = "compiler")]
+    if Compiler::of(engine).is_some() {
+        return start;
+    }
+    start_interpreting
+}
+
+struct Running {
+    definition: Arc<Definition>,
+    phases: Phases,
+    functions: Vec<FnPtr>,
+    environments: Vec<Environment>,
+    engine: Engine,
+    host: Rc<Host>,
+    warnings: Rc<RefCell<Vec<String>>>,
+}
+
+impl Running {
+    fn start(definition: &Arc<Definition>, new_engine: NewEngine) -> Result<Box<dyn Stepper>> {
+        let (host, warnings) = (Rc::<Host>::default(), Rc::<RefCell<Vec<String>>>::default());
+        let (for_print, for_warning) = (warnings.clone(), warnings.clone());
+        let mut has_printed = false;
+        *host.output.on_print.borrow_mut() = Box::new(move |_| {
+            if !std::mem::replace(&mut has_printed, true) {
+                let advice =
+                    "what a model's closure prints is not shown; keep the value in a field, or throw it";
+                for_print.borrow_mut().push(advice.into());
+            }
+        });
+        *host.output.on_warning.borrow_mut() =
+            Box::new(move |text| for_warning.borrow_mut().push(text.into()));
+        host.code.args.replace(definition.code.args.clone());
+        host.world.asked_rule.replace(Some(definition.shape.label.clone().into()));
+        let engine = new_engine(&host);
+        let runtime = Runtime { engine: &engine, host: &host };
+        let Revived { phases: functions, environments } = on_large_stack(|| {
+            let revived = revive(&definition.code, runtime);
+            revived.map_err(|failure| errors::explain(failure, runtime, None, &Default::default()))
+        })?;
+        let phases = definition.phases.iter().cloned().zip(functions.iter().cloned()).collect();
+        let (phases, definition) = (Phases::new(definition.shape.clone(), phases), definition.clone());
+        Ok(Box::new(Self { definition, phases, functions, environments, engine, host, warnings }))
+    }
+
+    /// The file, the line and the column of a phase's closure.
+    fn place_of_phase(&self, phase: usize) -> Option<String> {
+        let code = &self.definition.code;
+        let Value::Closure(closure) = &code.phases[phase] else { return None };
+        let name = one_line(&code.modules[closure.module].files[closure.file].name);
+        Some(format!("{name}:{}:{}", closure.line, closure.column))
+    }
+
+    /// Likewise for a position in the closure, or in a function that it calls.
+    fn place_of(&self, phase: usize, position: Position) -> Option<String> {
+        let name = self.functions[phase].fn_name();
+        let unit = self.host.code.origins.borrow().unit_at(name, position).filter(|_| !position.is_none());
+        unit.map(|unit| Place { unit, position }.to_string()).or_else(|| self.place_of_phase(phase))
+    }
+
+    /// The message has one line, since it is shown as the error of whatever asked for the step.
+    fn explain(&self, CellFailure { failure, phase, cell }: CellFailure, generation: i64) -> Error {
+        let failure = match failure {
+            Failure::Script(error) if !matches!(*error, EvalAltResult::ErrorInFunctionCall(..)) => {
+                let name = self.functions[phase].fn_name().into();
+                Box::new(EvalAltResult::ErrorInFunctionCall(name, String::new(), error, Position::NONE))
+                    .into()
+            }
+            other => other,
+        };
+        let runtime = Runtime { engine: &self.engine, host: &self.host };
+        let (kind, mistake, places) = match errors::diagnose(failure, runtime, None, &Default::default()) {
+            Ok(found) => found,
+            Err(own) if own.is_stop() || cell.is_none() => return own,
+            Err(own) => (own.kind(), Mistake::new(own.to_string(), None), Vec::new()),
+        };
+        let (message, hint) = mistake.harmless();
+        if kind == ErrorKind::Interrupted {
+            return Error::new(kind, message);
+        }
+        let place = places.last().map(Place::to_string).or_else(|| self.place_of_phase(phase));
+        let place = place.map(|place| format!("{place}, ")).unwrap_or_default();
+        let cell = cell.map(|cell| format!("cell ({}, {}), ", cell.x, cell.y)).unwrap_or_default();
+        let hint = hint.map(|hint| format!("{HINT}{hint}")).unwrap_or_default();
+        Error::new(kind, format!("{place}{cell}generation {generation}: {message}{hint}"))
+    }
+}
+
+impl Stepper for Running {
+    fn step(&mut self, cells: &mut Cells, are_new: bool, conditions: Conditions<'_>) -> Result<()> {
+        budget::check()?;
+        self.host.code.last_error.take();
+        on_large_stack(|| {
+            let Self { environments, engine, phases, .. } = self;
+            let environment = &environments[environments.len() - 1];
+            let step =
+                || environment.enter(engine, |context| phases.step(context, cells, are_new, conditions));
+            let outcome = catch_unwind(AssertUnwindSafe(step)).map_err(|_| internal_error())?;
+            outcome.map_err(|failure| self.explain(failure, conditions.generation))
+        })
+    }
+
+    fn take_warnings(&mut self) -> Vec<String> {
+        let mut warnings = self.warnings.take();
+        for (phase, reason, position) in self.phases.take_warnings().collect::<Vec<_>>() {
+            let place = self.place_of(phase, position).map(|place| format!("{place}: ")).unwrap_or_default();
+            warnings.push(format!("{place}{reason}"));
+        }
+        warnings
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // A closure among the constants would keep them all.
+        self.environments.iter().for_each(|environment| drop(environment.constants.take()));
+        self.host.code.forget();
+    }
+}
