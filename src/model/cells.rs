@@ -201,6 +201,12 @@ impl Cells {
     }
 }
 
+impl PartialEq for Cells {
+    fn eq(&self, other: &Self) -> bool {
+        self.area == other.area && self.layers == other.layers
+    }
+}
+
 pub(super) fn words_in_run(layer: Layer) -> usize {
     if layer == STATE { RUN / 8 } else { RUN }
 }

@@ -27,7 +27,7 @@ pub(crate) use {
     failure::Outcome,
     host::files::Files,
     host::stack::{on_large_stack, on_largest_stack},
-    host::{Drawing, Host, Paused, Runtime, User, Viewer},
+    host::{Drawing, GivenParams, Host, Paused, Runtime, User, Viewer},
     sources::{Source, read_script},
     syntax::shorthand,
     values::to_json,

@@ -1,6 +1,7 @@
 //! A world with a past: undo, redo and going back, for anything that is [`Replayable`].
 
 mod board;
+mod cells;
 mod model;
 mod random;
 #[cfg(test)]

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::Session;
 use super::world::Change;
 use crate::error::Result;
-use crate::geometry::Cell;
-use crate::model::{Definition, Layer, Model, Number};
+use crate::model::{Definition, Model, Number};
 
 impl Session {
     /// Fails under an ordinary rule.
@@ -42,10 +41,5 @@ impl Session {
 
     pub fn set_param(&mut self, name: &str, value: Number) -> Result<()> {
         self.change_setting(Change::Param(name.into(), value))
-    }
-
-    /// As [`Model::set_values`].
-    pub fn set_values(&mut self, layer: Layer, corner: Cell, width: usize, values: &[Number]) -> Result<()> {
-        self.edit_by(Change::Values(layer, corner, width, values.into()))
     }
 }

@@ -10,12 +10,13 @@ use crate::error::{Result, bail};
 use crate::format::read::open;
 use crate::format::{ReadOptions, apgcode};
 use crate::grid::Grid;
+use crate::model::Number;
 use crate::pattern::Pattern;
 use crate::program::console::{self, Setup};
 use crate::program::tui::Theme;
 use crate::program::tui::terminal::Graphics;
 use crate::rule::Rule;
-use crate::script::Files;
+use crate::script::{Files, GivenParams};
 use crate::setting::Setting;
 use crate::text::excerpt;
 use crate::{catalog, memory};
@@ -38,6 +39,9 @@ pub(super) struct Options {
     /// Makes what is random repeatable; for search, the text that soup ids start with
     #[arg(long, global = true, value_name = "N", help_heading = "Board", allow_negative_numbers = true)]
     pub seed: Option<String>,
+    /// A starting value for a parameter of the script's model; it overrides the script's
+    #[arg(long, global = true, value_name = "NAME=VALUE", help_heading = "Board", value_parser = param)]
+    param: Vec<(String, Number)>,
     /// The engine: auto, dense, tiles, hashlife or streamlife. It changes speed, never results
     #[arg(long, global = true, value_name = "NAME", help_heading = "Board")]
     engine: Option<Algorithm>,
@@ -113,6 +117,13 @@ fn folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
 
+fn param(text: &str) -> Result<(String, Number), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write a name and a number, such as feed=0.04")?;
+    let real = || value.trim().parse().ok().filter(|number: &f64| number.is_finite()).map(Number::Real);
+    let value = value.trim().parse().ok().map(Number::Whole).or_else(real);
+    Ok((name.trim().into(), value.ok_or("the value must be a number, such as 0.04")?))
+}
+
 fn size(text: &str) -> Result<u64, &'static str> {
     let text = text.trim().to_uppercase();
     let text = text.strip_suffix("IB").or_else(|| text.strip_suffix('B')).unwrap_or(&text);
@@ -170,11 +181,18 @@ impl Options {
             timeout: self.timeout,
             only_interprets: self.interpret,
             seed: self.seed.as_ref().map(number).transpose()?,
+            params: self.given_params(),
             files,
             read_options: self.read_options(),
             theme: self.theme.unwrap_or_default(),
             wants_pixels: matches!(self.graphics, Some(Graphics::Kitty | Graphics::Sixel)),
         })
+    }
+
+    pub fn given_params(&self) -> GivenParams {
+        let mut given = GivenParams::default();
+        self.param.iter().for_each(|(name, value)| given.add(name, *value));
+        given
     }
 
     fn read_options(&self) -> ReadOptions {

@@ -116,7 +116,8 @@ pub(super) fn warn_of(source: &Source, runner: &ScriptRunner) {
 fn start(runner: ScriptRunner, to_open: Option<Rc<View>>, source: Source, echoes: bool) -> Result<()> {
     to_open.map_or(Ok(()), |view| view.open(runner.host()))?;
     warn_of(&source, &runner);
-    let result = runner.run(source, echoes);
+    let all_used = || runner.host().world.given_params.borrow().check_all_used();
+    let result = runner.run(source, echoes).and_then(|()| all_used());
     // The process is about to end, and freeing a script's values one by one can take seconds.
     std::mem::forget(runner);
     result

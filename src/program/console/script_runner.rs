@@ -15,7 +15,7 @@ use crate::error::{ErrorKind, Result, bail};
 use crate::format::ReadOptions;
 use crate::program::state_folder;
 use crate::program::tui::{Theme, View, terminal};
-use crate::script::{Files, Host, Runtime, Sandbox, Source, on_large_stack, values};
+use crate::script::{Files, GivenParams, Host, Runtime, Sandbox, Source, on_large_stack, values};
 use crate::session::Session;
 
 /// What the options ask of every runner.
@@ -24,6 +24,7 @@ pub(crate) struct Setup {
     pub budget: Budget,
     pub timeout: Option<Duration>,
     pub seed: Option<i64>,
+    pub params: GivenParams,
     pub only_interprets: bool,
     /// Its clones share what has been written, so a later run may replace that.
     pub files: Files,
@@ -62,6 +63,7 @@ impl ScriptRunner {
         host.files.replace(setup.files.clone());
         *host.world.session() = Session::new(board);
         host.world.read_options.replace(setup.read_options.clone());
+        host.world.given_params.replace(setup.params.clone());
         host.output.paper.set(terminal::paper_for_scripts);
         host.output.on_drawing.set(setup.wants_pixels.then_some(super::draw));
         host.viewer.replace(view.clone().map(|view| view as _));

@@ -113,7 +113,7 @@ fn ship_map(call: &Call<'_>, ship: Ship) -> Result<Map> {
 }
 
 fn search(call: &Call<'_>) -> Result<Dynamic> {
-    let rule = call.world.board().rule().without_marks();
+    let rule = call.world.board().ordinary()?.rule().without_marks();
     block_rule(&rule)?;
     let wanted = Part { seed: DEFAULT_SEED.into(), from: 0, soups: DEFAULT_SOUPS };
     let mut search = Search { rule, symmetry: "C1".parse()?, wanted };

@@ -5,6 +5,7 @@ mod arithmetic;
 mod arrays;
 mod board;
 mod drawing;
+mod fields;
 mod function;
 mod measuring;
 mod output;
@@ -38,6 +39,7 @@ pub(super) struct Topic {
 pub(super) const TOPICS: &[Topic] = &[
     Topic { title: "Cells", functions: board::CELLS },
     Topic { title: "Grid and rule", functions: board::WORLD },
+    Topic { title: "Fields and parameters", functions: fields::FUNCTIONS },
     Topic { title: "Time and chance", functions: time::FUNCTIONS },
     Topic { title: "Patterns", functions: patterns::FUNCTIONS },
     Topic { title: "Shapes and lettering", functions: drawing::FUNCTIONS },

@@ -106,7 +106,7 @@ fn periodic_search(call: &Call<'_>) -> Result<PeriodicSearch> {
         Some(mut value) => Call { parameters: &[name], arguments: &[&mut value], ..*call }.pattern(name),
         None => Ok(Pattern::default()),
     };
-    let rule = call.world.board().rule().clone();
+    let rule = call.world.board().ordinary()?.rule().clone();
     let search = PeriodicSearch::new(width, height)
         .with_rule(rule)
         .with_period(period)
