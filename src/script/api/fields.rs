@@ -148,7 +148,8 @@ fn visit(call: &Call<'_>, may_write: bool, take: &mut dyn FnMut(Dynamic) -> Resu
 }
 
 fn change_cells(call: &Call<'_>) -> Outcome {
-    let (before, revision) = (call.world.board().whole_snapshot(), call.world.session().revision());
+    let before = call.world.board().whole_snapshot();
+    let revision = call.world.session().revision();
     let cells = call.runtime().as_one_action(|| visit(call, true, &mut |_| Ok(())))?;
     let is_unchanged = match &before {
         WorldSnapshot::Board(pattern) => pattern.planes == cells.planes(),
