@@ -10,7 +10,7 @@ use crate::error::{Result, bail};
 use crate::format::atomic::Destination;
 use crate::format::{Format, holds_several, write_png_with};
 use crate::pattern::Pattern;
-use crate::render::{ImageOptions, animation, image};
+use crate::render::{Drawable, ImageOptions, animation, image};
 use crate::setting::Setting;
 
 /// What a path's extension asks for.
@@ -70,6 +70,16 @@ impl Target {
         })?;
         Ok(if let Self::Text { format, .. } = self { format.warning(pattern) } else { None })
     }
+
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Png | Self::Svg)
+    }
+
+    /// Writes a [picture](Self::is_picture) that is only to be looked at. A pattern's PNG also holds the pattern.
+    pub fn draw(self, cells: &dyn Drawable, file: &Destination, options: &ImageOptions) -> Result<()> {
+        let write = if let Self::Svg = self { image::write_svg } else { image::write_png };
+        file.write(|out| write(cells, options, out))
+    }
 }
 
 /// Opening a file of several patterns gives the first, so saving over it would lose the rest unseen.
@@ -123,7 +133,7 @@ impl Board {
 
 pub(crate) fn write_gif(
     file: &Destination,
-    frames: impl Iterator<Item = Result<Pattern>> + Clone,
+    frames: impl Iterator<Item = animation::Frame> + Clone,
     options: &ImageOptions,
 ) -> Result<()> {
     if extension(file.path()) != "gif" {

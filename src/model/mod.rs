@@ -7,6 +7,7 @@ mod description;
 mod editing;
 #[expect(clippy::module_inception, reason = "a `mod.rs` only lists its files")]
 mod model;
+mod picture;
 mod shape;
 pub(crate) mod stepping;
 pub(crate) mod vector;

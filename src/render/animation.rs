@@ -8,18 +8,20 @@ use num_traits::ToPrimitive;
 use super::drawable::Drawable;
 use super::image::{Layout, Sides};
 use super::options::{Colours, ImageOptions};
+use super::scale::Scale;
 use crate::board::Board;
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::format::stream_error;
 use crate::geometry::Bounds;
 use crate::int::Int;
-use crate::pattern::Pattern;
 use crate::text::grouped;
 use crate::tree::Window;
 
 const MAX_FRAMES: u64 = 10_000;
 const SIDES: Sides = Sides { limit: 2048, unscaled: 1024 };
+
+pub(crate) type Frame = Result<Box<dyn Drawable>>;
 
 /// The generations from each frame of a GIF to the next, starting with 0. A GIF that follows the cells needs
 /// one frame more than it shows.
@@ -38,19 +40,30 @@ pub(crate) fn frames_of(
     mut board: Board,
     count: u64,
     options: &ImageOptions,
-) -> Result<impl Iterator<Item = Result<Pattern>> + Clone> {
-    Ok(frame_steps(count, options)?.map(move |step| board.step(step).map(|()| board.snapshot())))
+) -> Result<impl Iterator<Item = Frame> + Clone> {
+    Ok(frame_steps(count, options)?
+        .map(move |step| board.step(step).map(|()| Box::new(board.snapshot()) as _)))
 }
 
-/// There is a frame for each of `frame_steps`. They are gone through twice, first to see where the cells go,
-/// so that none need be kept.
+/// There is a frame for each of `frame_steps`. They are gone through twice, first to see where the cells go
+/// and what values their shades take, so that none need be kept.
 pub(crate) fn write_gif(
-    frames: impl Iterator<Item = Result<impl Drawable>> + Clone,
+    frames: impl Iterator<Item = Frame> + Clone,
     options: &ImageOptions,
     out: &mut dyn Write,
 ) -> Result<()> {
     let Some(first) = frames.clone().next().transpose()? else { return Ok(()) };
-    let mut places: Vec<_> = frames.clone().map(|frame| Ok(frame?.extent())).collect::<Result<_>>()?;
+    let (mut places, mut scale) = (Vec::new(), None::<Scale>);
+    for frame in frames.clone() {
+        let frame = frame?;
+        places.push(frame.extent());
+        scale = frame
+            .palette()
+            .scale
+            .into_iter()
+            .chain(scale)
+            .reduce(|own, earlier| if own.name == earlier.name { own.joined(&earlier) } else { earlier });
+    }
     // The camera moves steadily, to where the frame after the last one has the cells.
     let end = places.pop_if(|_| options.follow).flatten();
     let count = places.len();
@@ -81,10 +94,11 @@ pub(crate) fn write_gif(
     let delay = (options.frame_time.as_secs_f64() * 100.0).round().max(2.0) as u16;
     for (index, frame) in frames.take(count).enumerate() {
         budget::check()?;
-        let frame = frame?;
+        let mut frame = frame?;
+        scale.iter().for_each(|scale| frame.rescale(scale));
         let camera = moved(index, layout.scale).map(|pixels| Int(pixels >> layout.window.zoom));
         let own = options.colours(&frame.palette());
-        let buffer = pixels(&frame, &layout, &own, camera).into();
+        let buffer = pixels(&*frame, &layout, &own, camera).into();
         // A script may change the rule on the way.
         let palette = (own.all != usual).then(|| own.all.concat());
         let frame = gif::Frame { width, height, delay, palette, buffer, ..gif::Frame::default() };

@@ -1,5 +1,6 @@
 //! [`Drawable`]: all that text, pixels, PNG, SVG, GIF and the view need of what they draw.
 
+use super::scale::Scale;
 use crate::geometry::{Bounds, Cell};
 use crate::grid::Grid;
 use crate::pattern::Pattern;
@@ -8,6 +9,9 @@ use crate::tree::Window;
 pub(crate) type Rgb = [u8; 3];
 
 pub(crate) const DARK_GROUND: Rgb = [0x10, 0x16, 0x20];
+
+/// Shades without colour, from the least to the most.
+pub(super) const SIGNS: &str = ".:-=+*#%@";
 
 /// Something that can be sampled in colours. It does not change, so the view's thread can share it.
 pub(crate) trait Drawable: Send + Sync {
@@ -23,6 +27,9 @@ pub(crate) trait Drawable: Send + Sync {
         None
     }
 
+    /// Makes shades that follow their quantity stand for a wider scale, which other pictures share.
+    fn rescale(&mut self, _: &Scale) {}
+
     fn ink_at(&self, (x, y): Cell) -> u8 {
         self.inks(&Window { left: x.into(), top: y.into(), width: 1, height: 1, zoom: 0 })[0]
     }
@@ -37,6 +44,8 @@ pub(crate) struct Palette {
     pub names: Vec<Option<String>>,
     /// Even states are marks, and not live cells.
     pub has_marks: bool,
+    /// What the shades stand for, if there are any.
+    pub scale: Option<Scale>,
 }
 
 impl Palette {
@@ -53,21 +62,25 @@ impl Palette {
     }
 
     pub fn has_shades(&self) -> bool {
-        self.colours.len() > self.states()
+        self.scale.is_some()
     }
 
     pub fn is_shade(&self, ink: u8) -> bool {
         (self.states()..self.colours.len()).contains(&ink.into())
     }
 
+    /// The ink that lies so far along the scale, from 0 to 1.
+    pub fn shade(&self, share: f64) -> u8 {
+        (self.states() + (share * (self.colours.len() - self.states() - 1) as f64).round() as usize) as u8
+    }
+
     /// Without colours, states 1 to 24 are `A` to `X` as in RLE, and higher ones go round again in lower
     /// case. A shade is a sign that grows denser with it.
     pub fn letter(&self, ink: u8) -> char {
-        const SIGNS: &[u8] = b".:-=+*#%@";
         match ink {
             _ if self.is_shade(ink) => {
                 let (shade, count) = (usize::from(ink) - self.states(), self.colours.len() - self.states());
-                SIGNS[shade * SIGNS.len() / count].into()
+                SIGNS.as_bytes()[shade * SIGNS.len() / count].into()
             }
             0 => '.',
             1..=24 => (b'A' + ink - 1).into(),
@@ -97,7 +110,7 @@ impl Drawable for Pattern {
         let count = if self.rule().is_some() { rule.states() } else { 1 << self.planes.bits().len() };
         let describe = |state| (rule.color(state), rule.state_name(state).map(String::from));
         let (colours, names) = (0..=u8::MAX).take(count).map(describe).unzip();
-        Palette { colours, names, has_marks: rule.has_marks() }
+        Palette { colours, names, has_marks: rule.has_marks(), scale: None }
     }
 
     /// From afar, live cells show through the marks around them.

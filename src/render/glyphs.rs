@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::drawable::{Drawable, Palette};
+use super::drawable::{Drawable, Palette, SIGNS};
 use crate::geometry::Bitmap;
 use crate::text::{grouped, one_line};
 use crate::tree::Window;
@@ -103,6 +103,12 @@ impl Paper {
         let has_states = !cells.as_pattern().is_some_and(|pattern| pattern.planes.is_binary());
         let (density, window) = match () {
             () if !self.unicode => view(Density::Single),
+            // Shades are drawn square unless that loses detail.
+            () if cells.as_pattern().is_none()
+                && view(Density::Wide).1.zoom == view(Density::Single).1.zoom =>
+            {
+                view(Density::Wide)
+            }
             () if has_states => whole(&[Density::Wide]).unwrap_or_else(|| view(Density::Single)),
             () => whole(&[Density::Wide, Density::Half]).unwrap_or_else(|| view(Density::Braille)),
         };
@@ -125,6 +131,7 @@ pub(crate) fn lit(window: &Window, inks: &[u8]) -> Bitmap {
 fn lettered(inks: &[u8], palette: &Palette, width: usize, density: Density) -> Vec<String> {
     let glyph = |&ink: &u8| match (density, ink) {
         (Density::Wide, 0) => "· ".into(),
+        (Density::Wide, _) if palette.is_shade(ink) => String::from_iter(palette.letters(ink)),
         (Density::Wide, _) => format!("{} ", palette.letter(ink)),
         _ => palette.letter(ink).to_string(),
     };
@@ -133,6 +140,7 @@ fn lettered(inks: &[u8], palette: &Palette, width: usize, density: Density) -> V
     let named = |&ink: &u8| Some(format!("{} {}", palette.letter(ink), one_line(palette.name(ink)?)));
     let names: Vec<_> = BTreeSet::from_iter(inks.iter().copied()).range(1..).filter_map(named).collect();
     lines.extend((!names.is_empty()).then(|| format!("({})", names.join(", "))));
+    lines.extend(palette.scale.iter().map(|scale| format!("({SIGNS} is {})", scale.describe())));
     lines
 }
 

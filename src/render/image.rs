@@ -41,11 +41,13 @@ impl Layout {
         options: &ImageOptions,
         sides: Sides,
     ) -> Result<Self> {
+        let whole = grid.and_then(|grid| grid.size()).map(|(width, height)| Bounds::at_origin(width, height));
         let region = match (options.region.clone(), grid.and_then(|grid| grid.bounds_if_small())) {
             (Some(region), _) if region.width < 1 || region.height < 1 => {
                 bail!("a picture's region must be at least one cell wide and high")
             }
             (Some(region), _) | (None, Some(region)) => region,
+            (None, None) if let Some(whole) = whole.filter(|whole| Some(whole) == cells.as_ref()) => whole,
             (None, None) => {
                 let Bounds { x, y, width, height } = cells.unwrap_or(Bounds::at_origin(1, 1));
                 let (margin, both) = (&MARGIN.into(), &(2 * MARGIN).into());
@@ -135,10 +137,11 @@ pub(crate) fn write_png(cells: &dyn Drawable, options: &ImageOptions, out: &mut 
 pub(crate) fn write_svg(cells: &dyn Drawable, options: &ImageOptions, out: &mut dyn Write) -> Result<()> {
     let (layout, inks) = sample(cells, options)?;
     let ((width, height), (columns, rows)) = (layout.size(), (layout.window.width, layout.window.height));
-    let colours = options.colours(&cells.palette());
+    let palette = cells.palette();
+    let colours = options.colours(&palette);
+    let name = cells.as_pattern().and_then(Pattern::name).unwrap_or("A Life pattern");
     let colour = |index: u8| hex(colours.all[usize::from(index)]);
-    let (title, dead) =
-        (escape(cells.as_pattern().and_then(Pattern::name).unwrap_or("A Life pattern")), colour(0));
+    let (title, dead) = (escape(&palette.scale.map_or(name.into(), |scale| scale.describe())), colour(0));
     let start = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {columns} {rows}\" \
          shape-rendering=\"crispEdges\">\n<title>{title}</title>\n<rect width=\"{columns}\" height=\"{rows}\" fill=\"{dead}\"/>\n"

@@ -9,6 +9,7 @@ pub(crate) mod glyphs;
 pub(crate) mod image;
 mod options;
 pub(crate) mod picture;
+pub(crate) mod scale;
 #[cfg(test)]
 pub(crate) mod tests;
 

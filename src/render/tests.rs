@@ -1,6 +1,7 @@
 //! Every kind of picture, of something that is no pattern.
 
 use super::glyphs::Paper;
+use super::scale::Scale;
 use super::{Drawable, ImageOptions, Palette, animation, image};
 use crate::geometry::Bounds;
 use crate::grid::Grid;
@@ -21,7 +22,8 @@ impl Drawable for Ramp {
 
     fn palette(&self) -> Palette {
         let colours = [None, Some([255, 0, 0])].into_iter().chain((0..254).map(|grey| Some([grey; 3])));
-        Palette { colours: colours.collect(), names: vec![None, Some("ant".into())], has_marks: false }
+        let scale = Some(Scale { name: "heat".into(), low: 0.0, high: 1.0 });
+        Palette { colours: colours.collect(), names: vec![None, Some("ant".into())], has_marks: false, scale }
     }
 
     fn inks(&self, window: &Window) -> Vec<u8> {
@@ -40,9 +42,12 @@ impl Drawable for Ramp {
 
 #[test]
 fn shades_are_printed_as_signs() {
-    assert_eq!(Paper::PLAIN.picture(&Ramp(4)), "A-+#\n.-+#\n(A ant)");
+    assert_eq!(Paper::PLAIN.picture(&Ramp(4)), "A-+#\n.-+#\n(A ant)\n(.:-=+*#%@ is heat from 0 to 1)");
     let paper = Paper { columns: 4, rows: 4, unicode: true };
-    assert_eq!(paper.picture(&Ramp(8)), "A-+#\n.-+#\n(A ant)\n(each dot is 2x2 cells)");
+    assert_eq!(
+        paper.picture(&Ramp(8)),
+        "A-+#\n.-+#\n(A ant)\n(.:-=+*#%@ is heat from 0 to 1)\n(each dot is 2x2 cells)"
+    );
 }
 
 #[test]
@@ -61,13 +66,14 @@ fn shades_are_written_in_their_colours() {
         String::from_utf8(svg).unwrap().contains(r##"<path fill="#3f3f3f" d="M1 0h1v1h-1zM1 1h1v1h-1z"/>"##)
     );
 
-    animation::write_gif([4, 2].into_iter().map(|width| Ok(Ramp(width))), &options, &mut gif).unwrap();
+    animation::write_gif([4, 2].into_iter().map(|width| Ok(Box::new(Ramp(width)) as _)), &options, &mut gif)
+        .unwrap();
     let frames = gif::Decoder::new(&gif[..]).unwrap().into_iter().map(|frame| frame.unwrap().buffer.to_vec());
     assert_eq!(Vec::from_iter(frames), [inks, [1, 129, 0, 0, 0, 0, 0, 0]]);
 }
 
 #[test]
 fn every_state_has_its_own_letters() {
-    let palette = Palette { colours: vec![None; 256], names: vec![None; 256], has_marks: false };
+    let palette = Palette { colours: vec![None; 256], names: vec![None; 256], has_marks: false, scale: None };
     assert_eq!(std::collections::BTreeSet::from_iter((0..=255).map(|ink| palette.letters(ink))).len(), 256);
 }

@@ -12,6 +12,7 @@ use crate::grid::Grid;
 use crate::int::Int;
 use crate::model::{Definition, KeptStepper, Layer, Model, Number, STATE};
 use crate::pattern::Pattern;
+use crate::render::Drawable;
 use crate::rule::Rule;
 use crate::tree::{Planes, Tree};
 
@@ -49,6 +50,13 @@ pub(crate) enum Change {
 }
 
 impl WorldSnapshot {
+    pub fn picture(&self) -> Box<dyn Drawable> {
+        match self {
+            Self::Board(pattern) => Box::new(pattern.clone()),
+            Self::Model(model) => model.picture(),
+        }
+    }
+
     /// Of a model, only the states.
     pub fn pattern(&self) -> Pattern {
         match self {

@@ -4,12 +4,9 @@ use std::time::Duration;
 
 use rhai::{Dynamic, ImmutableString};
 
-use super::analysis::subject_board;
 use super::{Function, give};
-use crate::board::Board;
 use crate::error::{Result, bail};
 use crate::format::read::first;
-use crate::pattern::Pattern;
 use crate::render::ImageOptions;
 use crate::render::animation::{frame_steps, frames_of};
 use crate::save::{Target, write_gif};
@@ -17,17 +14,17 @@ use crate::script::failure::Outcome;
 use crate::script::host::Call;
 use crate::script::host::{Drawing, ScriptWorld};
 use crate::script::{numbers, values};
-use crate::session::Session;
+use crate::session::{Session, WorldSnapshot};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["show()", "show(p)"],
-        about: "Prints a picture of the board's live cells, or of a pattern. In text, further states are the letters `A`, `B`, ...",
+        about: "Prints a picture of the board's live cells, or of a pattern. In text, further states are the letters `A`, `B`, ..., and a model's shown field is signs from `.` to `@`.",
         example: r#"show("glider")"#,
         run: |call| {
-            let pattern = call.subject()?;
-            if !call.host.draw(Drawing::Cells(&pattern))? {
-                call.host.print(&call.host.output.paper.get()().picture(&pattern));
+            let cells = subject(call)?.picture();
+            if !call.host.draw(Drawing::Cells(&*cells))? {
+                call.host.print(&call.host.output.paper.get()().picture(&*cells));
             }
             Ok(Dynamic::UNIT)
         },
@@ -55,9 +52,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "Writes the board or a pattern as `.rle`, `.mc`, `.cells` or `.lif`, each also with `.gz`, or as a picture: `.png` or `.svg`. A picture's options are `scale` (pixels to a cell), `alive` and `dead` (colours such as `\"#f80\"` or `\"white\"`) and `region` (`[x, y, width, height]`, or bounds).",
         example: r#"pattern("pulsar").save("pulsar.png", #{scale: 8, alive: "black", dead: "white"})"#,
         run: |call| {
-            let (pattern, options) = (call.subject()?, options(call)?);
+            let (subject, options) = (subject(call)?, options(call)?);
             call.write(|file| {
-                let loss = Target::of(file.path())?.write(&pattern, file, &options)?;
+                let target = Target::of(file.path())?;
+                if target.is_picture() && matches!(subject, WorldSnapshot::Model(_)) {
+                    return target.draw(&*subject.picture(), file, &options);
+                }
+                let loss = target.write(&subject.pattern(), file, &options)?;
                 loss.iter().for_each(|loss| call.host.warn(loss));
                 Ok(())
             })
@@ -68,17 +69,23 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "Writes a looping GIF of n frames, leaving the board as it is. The board's GIF shows what `step` would do, so it calls the `on_step` handler. Beside the options of `save` it has `frame_time` (seconds), `step` (generations to a frame) and `follow` (travel with a spaceship).",
         example: r#"pattern("lwss").gif("lwss.gif", 4, #{follow: true, frame_time: 0.15})"#,
         run: |call| {
-            let (mut board, frames, options) = (subject_board(call)?, call.count("n")?, options(call)?);
-            if !call.has("p")
-                && let Some(rule) = call.runtime().updated_rule()?
-            {
-                board.try_set_rule(rule)?;
-            }
-            if call.has("p") || call.world.step_handler.borrow().is_none() {
+            let (frames, options) = (call.count("n")?, options(call)?);
+            if call.has("p") {
+                let board = call.ruled()?.on_plane();
                 return call.write(|file| write_gif(file, frames_of(board, frames, &options)?, &options));
             }
-            let recorded = record(call, board, frame_steps(frames, &options)?)?;
-            call.write(|file| write_gif(file, recorded.iter().cloned().map(Ok), &options))
+            let (steps, runtime) = (frame_steps(frames, &options)?, call.runtime());
+            if call.world.step_handler.borrow().is_none() {
+                let mut world =
+                    on_copy(call, || runtime.follow_variables().map(|()| call.world.board().clone()))?;
+                let frames =
+                    steps.map(move |step| world.step(step.into()).map(|()| world.whole_snapshot().picture()));
+                return call.write(|file| write_gif(file, frames, &options));
+            }
+            // The handler has effects of its own, so it runs only once, and the frames are kept.
+            let frame = |step: u64| runtime.step(&step.into()).map(|()| call.world.board().whole_snapshot());
+            let recorded = on_copy(call, || steps.map(frame).collect::<Outcome<Vec<_>>>())?;
+            call.write(|file| write_gif(file, recorded.iter().map(|frame| Ok(frame.picture())), &options))
         },
     },
     Function {
@@ -114,17 +121,21 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
 ];
 
-/// Steps a copy of the board, out of sight, with the step handler. That has effects of its own, so it runs
-/// only once, and the frames are kept.
-fn record(call: &Call<'_>, board: Board, steps: impl Iterator<Item = u64>) -> Outcome<Vec<Pattern>> {
+/// The pattern `p`, or else the board with any fields that it has.
+fn subject(call: &Call<'_>) -> Result<WorldSnapshot> {
+    Ok(if call.has("p") { WorldSnapshot::Board(call.ruled()?) } else { call.world.board().whole_snapshot() })
+}
+
+/// Works on a copy of the board, out of sight, which has its step handler.
+fn on_copy<T>(call: &Call<'_>, work: impl FnOnce() -> T) -> T {
     let world = call.world;
+    let board = world.board().clone();
     let session = Session::with_random(board, world.session().random.clone());
     let copy = ScriptWorld::new(session, world.read_options.borrow().clone());
     copy.named_rules.replace(world.named_rules.borrow().clone());
     copy.written_rules.replace(world.written_rules.borrow().clone());
     copy.step_handler.replace(world.step_handler.borrow().clone().filter(|_| !world.in_step_handler.get()));
-    let frame = |step: u64| call.runtime().step(&step.into()).map(|()| world.board().snapshot());
-    world.with_copy(copy, || steps.map(frame).collect())
+    world.with_copy(copy, work)
 }
 
 fn options(call: &Call<'_>) -> Result<ImageOptions> {

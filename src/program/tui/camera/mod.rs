@@ -68,6 +68,11 @@ impl Camera {
         [self.grid.width(), self.grid.height()]
     }
 
+    /// The cells along a side of a dot, or more than any finite grid has.
+    pub fn dot_side(&self) -> i64 {
+        1 << self.zoom().min(32)
+    }
+
     /// The dots across and down in a glyph.
     fn glyph(&self) -> [i64; 2] {
         <[usize; 2]>::from(self.density().pixels()).map(|dots| dots as i64)

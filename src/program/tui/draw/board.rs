@@ -198,6 +198,7 @@ impl Painter<'_> {
                 }
                 Density::Wide if is_alive => ['#', '#'],
                 Density::Wide => ['[', ']'],
+                Density::Single if self.palette.has_shades() => [self.palette.letter(self.state(x, y)); 2],
                 Density::Half => {
                     [[['^', 'A'], ['v', 'V']][self.cursor[1] as usize - y][usize::from(is_alive)]; 2]
                 }

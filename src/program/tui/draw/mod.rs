@@ -1,6 +1,7 @@
 //! Drawing the screen: the board, and under it the caption, the status and the hints.
 
 mod board;
+mod colour_bar;
 mod guides;
 mod panels;
 mod picture;
@@ -25,7 +26,9 @@ pub(super) fn screen(screen: &mut Screen, frame: &mut Frame<'_>) {
         }
         None => board::draw(screen, areas.board, frame.buffer_mut()),
     }
+    screen.pen_buttons.clear();
     strip::draw(screen, areas.strip, frame.buffer_mut());
+    colour_bar::draw(screen, areas.colour_bar, frame.buffer_mut());
     screen.pane.area = areas.printed;
     words(screen, &areas, frame);
     screen.pictures.settle(frame.buffer_mut());
@@ -91,9 +94,14 @@ fn status(screen: &Screen, width: usize) -> Line<'static> {
     let mut line = Line::from(vec![
         "Generation ".into(),
         Span::styled(scene.snapshot.about.generation.abridged(), look.accent()),
-        "  Population ".into(),
-        Span::styled(scene.snapshot.population.abridged(), look.accent()),
     ]);
+    // Many models have fields alone.
+    if scene.snapshot.field.is_none() || !scene.snapshot.population.is_zero() {
+        line.extend([
+            "  Population ".into(),
+            Span::styled(scene.snapshot.population.abridged(), look.accent()),
+        ]);
+    }
     let activity = match scene.activity {
         _ if screen.is_kept_waiting() => "working...".into(),
         Activity::Running | Activity::Script { paused: false } => format!("running {}", scene.speed),
@@ -106,15 +114,30 @@ fn status(screen: &Screen, width: usize) -> Line<'static> {
     let cursor = format!("{size}({}, {})", camera.cursor[0].abridged(), camera.cursor[1].abridged());
     let rule = scene.snapshot.rule.as_ref().map(|rule| shorten(rule, 20).into_owned());
     let tracking = camera.is_following.then(|| "tracking".into());
-    for fact in [Some(activity), camera.scale(), Some(cursor), rule, Some(camera.grid.describe()), tracking]
-        .into_iter()
-        .flatten()
-    {
-        if line.width() + 2 + fact.width() <= width {
-            line.push_span(Span::styled(format!("  {fact}"), look.faint()));
+    let faint = |fact: Option<String>| fact.map(|fact| (fact, look.faint()));
+    let facts = [Some(activity), camera.scale(), Some(cursor)].map(faint).into_iter().flatten();
+    let values = values_at_cursor(screen).into_iter().map(|value| (value, Style::new()));
+    let others = [rule, Some(camera.grid.describe()), tracking].map(faint).into_iter().flatten();
+    // The first value has its room kept, whatever comes before it.
+    let mut kept = values.clone().next().map_or(0, |(value, _)| 2 + value.width());
+    for (fact, style) in facts.chain(values).chain(others) {
+        kept *= usize::from(style == look.faint());
+        if line.width() + 2 + fact.width() + kept <= width {
+            line.push_span(Span::styled(format!("  {fact}"), style));
         }
     }
     line
+}
+
+/// Of a model's fields, starting with the one that is shown.
+fn values_at_cursor(screen: &Screen) -> Vec<String> {
+    let snapshot = &screen.scene.snapshot;
+    let Some((model, cell)) = snapshot.model.as_ref().zip(screen.camera.cursor_cell()) else {
+        return Vec::new();
+    };
+    let mut fields: Vec<_> = model.shape().layer_names().enumerate().skip(1).collect();
+    fields.sort_by_key(|&(layer, _)| snapshot.field.as_ref().is_none_or(|shown| shown.layer != layer));
+    fields.into_iter().map(|(layer, name)| colour_bar::named_value(name, model.value(layer, cell))).collect()
 }
 
 fn usual_hints(screen: &Screen) -> Vec<(&'static str, &'static str)> {

@@ -5,6 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
+use crate::program::tui::link::pen::Choice;
 use crate::program::tui::screen::Screen;
 use crate::program::tui::theme::Look;
 use crate::render::Palette;
@@ -30,15 +31,15 @@ fn entry(look: Look, palette: &Palette, state: u8, is_chosen: bool) -> Line<'sta
 
 /// The states come in pages, so that they keep their places as the choice moves.
 pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
-    screen.state_buttons.clear();
     if area.is_empty() {
         return;
     }
     let palette = &screen.scene.snapshot.palette;
     let (look, chosen) = (screen.look, screen.scene.pen.state(palette.states()));
+    let draws_states = screen.scene.pen.value(&screen.scene.snapshot).is_none();
     let (mut page, mut x, mut has_more) = (Vec::new(), END, false);
     for state in (0..palette.states()).map(|state| state as u8) {
-        let line = entry(look, palette, state, state == chosen);
+        let line = entry(look, palette, state, draws_states && state == chosen);
         let width = line.width() as u16;
         if x + width + END > area.width + 1 && !page.is_empty() {
             has_more = state > chosen;
@@ -55,6 +56,6 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     sign(area.width - 1, if has_more { ">" } else { "" });
     for (place, state, line) in page.into_iter().filter(|(place, ..)| !place.is_empty()) {
         buffer.set_line(place.x, place.y, &line, place.width);
-        screen.state_buttons.push((place, state));
+        screen.pen_buttons.push((place, Choice::State(state)));
     }
 }

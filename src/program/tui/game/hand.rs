@@ -12,6 +12,7 @@ use crate::pattern::Pattern;
 use crate::program::tui::camera::middle;
 use crate::program::tui::link::{Handling, Held, Link, PickUp};
 use crate::script::{Host, values};
+use crate::session::Session;
 use crate::text::counted;
 
 /// Terminals drop a clipboard message of over 1,000 to 100,000 bytes, and say nothing. Base 64 adds a third.
@@ -41,8 +42,9 @@ pub(super) fn pick_up(source: PickUp, host: &Host, link: &Link) -> Result<()> {
         PickUp::Predecessor(area) => predecessor(host.world.board().ordinary()?, area, link)?,
         PickUp::Selection(area) => {
             let cells = selected(area, host)?;
-            let left_behind =
-                Held::replace(&host.world.board().to_board(), &cells, &Pattern::default())?.snapshot();
+            let mut rest = Session::new(host.world.board().clone());
+            rest.erase(&cells)?;
+            let left_behind = rest.board().whole_snapshot();
             Held { replaces: Some(cells.clone()), left_behind: Some(left_behind.into()), ..Held::new(cells)? }
         }
     };
@@ -64,7 +66,10 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
             }
             host.world.session().erase(&cells)?;
         }
-        (Handling::Identify(area), _) => link.tell(identify::describe(&selected(area, host)?)?, false),
+        (Handling::Identify(area), _) => {
+            host.world.board().ordinary()?;
+            link.tell(identify::describe(&selected(area, host)?)?, false)
+        }
         (Handling::Turn(turn), Some(held)) => {
             let Held { pattern, bounds, .. } =
                 Held::new(with_notes_of(&held.pattern, held.pattern.turn(turn)?))?;
@@ -78,7 +83,7 @@ pub(super) fn handle(handling: Handling, host: &Host, link: &Link) -> Result<()>
                     .session()
                     .edit_board(|board| Held::replace(board, cells, &pattern).map(|new| *board = new))?;
                 // The old cells must not show again for a frame.
-                link.show_board(host.world.board().snapshot());
+                link.show_board(host.world.board().whole_snapshot());
                 link.hold(Some(Held::new(pattern.clone())?));
             } else if held.is_pasted {
                 place_pasted(&held.pattern, pattern.clone(), host, link)?;
@@ -108,14 +113,13 @@ fn place_pasted(original: &Pattern, moved: Pattern, host: &Host, link: &Link) ->
         Arc::make_mut(&mut pattern.about).grid = None;
     }
     host.world.session().add_pasted_by_user(&pattern, takes_own_grid)?;
-    let snapshot = host.world.board().snapshot();
-    let grid = snapshot.about.grid_or_plane();
+    let grid = host.world.board().grid();
     if grid != before {
         link.tell(format!("The grid is now the {}; G changes it", grid.describe()), false);
     }
     if was_empty {
         // The camera must have the new board before it is aimed.
-        link.show_board(snapshot);
+        link.show_board(host.world.board().whole_snapshot());
         link.follow_settings(original);
     }
     Ok(())

@@ -4,6 +4,7 @@ pub(crate) mod autosave;
 mod hand;
 mod identify;
 mod life_viewer;
+mod paint;
 mod play;
 pub(crate) mod saved;
 mod scripted;
@@ -22,6 +23,7 @@ use crate::error::{Error, Result};
 use crate::format::stream_error;
 use crate::geometry::Cell;
 use crate::int::Int;
+use crate::render::scale::Scale;
 use crate::script::{Host, Outcome, Runtime};
 use crate::text::{one_line, shorten, visible};
 
@@ -41,6 +43,8 @@ pub(crate) struct View {
     /// The session's revision that is on show, and when a newer one may be.
     published: Flag<Option<(u64, Instant)>>,
     pacer: RefCell<Pacer>,
+    /// A generation that has been painted in, and its scale, which must not shrink under the pen.
+    painted_scale: RefCell<Option<(Int, Scale)>>,
     /// The cursor as it was when the key now being handled was pressed.
     key_cursor: Flag<Option<Cell>>,
     /// Steps are not paced in the game, or in a handler.
@@ -73,11 +77,12 @@ impl View {
     /// Wipes the last script's traces, for a new board.
     pub fn start_afresh(&self, host: &Host) {
         self.link.forget_commands();
-        let (snapshot, activity) = (host.board().snapshot().into(), Activity::Script { paused: false });
+        let (snapshot, activity) = (host.board().whole_snapshot().into(), Activity::Script { paused: false });
         self.link.show(|scene| *scene = Scene { snapshot, activity, ..Scene::default() });
         self.link.cue(Cue::Home);
         self.published.take();
         self.pacer.take();
+        self.painted_scale.take();
         self.is_paused.set(false);
         self.transcript.take();
     }
@@ -166,11 +171,13 @@ impl View {
             return;
         }
         let started = Instant::now();
-        let snapshot = host.board().snapshot();
+        let snapshot = host.board().whole_snapshot();
         if self.untouched.get().is_some_and(|untouched| untouched != revision) {
-            autosave::note_game(snapshot.clone());
+            autosave::note_game(snapshot.pattern());
         }
-        let snapshot = Snapshot::from(snapshot);
+        let mut painted = self.painted_scale.borrow_mut();
+        painted.take_if(|(generation, _)| *generation != host.board().generation());
+        let snapshot = Snapshot::new(snapshot, painted.as_ref().map(|(_, scale)| scale));
         self.link.show(|scene| {
             scene.populations.note(snapshot.about.generation.clone(), snapshot.population.clone());
             (scene.snapshot, scene.script_keys) = (snapshot, script_keys);

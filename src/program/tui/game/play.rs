@@ -8,13 +8,17 @@ use std::time::Instant;
 use super::{View, autosave, hand, identify, press};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result, bail};
+use crate::format::atomic::Destination;
 use crate::format::read::open;
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::program::tui::link::pace::Pacer;
 use crate::program::tui::link::{Activity, Command, Cue, Handling};
+use crate::render::ImageOptions;
 use crate::render::glyphs::Paper;
+use crate::save::Target;
 use crate::script::{Outcome, Runtime, Source, Viewer, shorthand, values};
+use crate::session::WorldSnapshot;
 use crate::text::{one_line, visible};
 
 struct Game<'a> {
@@ -88,6 +92,16 @@ fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     exit
 }
 
+/// Returns a warning, as [`Pattern::save`] does.
+fn save(world: &WorldSnapshot, path: &Path) -> Result<Option<String>> {
+    match (world, Target::of(path)?) {
+        (WorldSnapshot::Model(model), target) if target.is_picture() => {
+            target.draw(&*model.picture(), &Destination::of(path)?, &ImageOptions::new()).map(|()| None)
+        }
+        _ => world.pattern().save(path),
+    }
+}
+
 impl Game<'_> {
     /// Returns whether it was running.
     fn stop(&mut self) -> bool {
@@ -114,7 +128,9 @@ impl Game<'_> {
             // The browser sends this when it leaves a file.
             Command::Wake => link.lock().scene.preview = None,
             Command::Choose(choice) => {
-                let pen = link.lock().scene.pen.after(choice, self.runtime.host.world.board().rule())?;
+                let pen = link.lock().scene.pen;
+                let field = link.lock().scene.snapshot.field.clone();
+                let pen = pen.after(choice, self.runtime.host.world.board().rule(), field.as_ref())?;
                 link.show(|scene| scene.pen = pen);
             }
             Command::Preview(path) => self.preview(path),
@@ -216,7 +232,6 @@ impl Game<'_> {
     fn carry_out(&self, command: Command) -> Outcome<()> {
         let (host, link) = (self.runtime.host, &self.view.link);
         let session = || host.world.session();
-        let pen = || link.lock().scene.pen.state(host.world.board().rule().states());
         let say_unless = |done: bool, text: &str| {
             if !done {
                 link.tell(text, false)
@@ -224,15 +239,9 @@ impl Game<'_> {
         };
         match command {
             Command::Step => self.runtime.step(&1.into())?,
-            Command::Toggle((x, y)) => {
-                let state = if host.world.board().state(x, y) == pen() { 0 } else { pen() };
-                session().set_state((x, y), state)?
-            }
-            Command::Paint { cells, alive } => {
-                let state = if alive { pen() } else { 0 };
-                cells.into_iter().try_for_each(|cell| session().set_state(cell, state))?
-            }
-            Command::Scatter(area) => session().scatter(100, Some(area))?,
+            Command::Toggle(cell, dot) => self.view.toggle(host, cell, dot)?,
+            Command::Paint { cells, dot, alive } => self.view.paint(host, &cells, dot, alive)?,
+            Command::Scatter(area) => self.runtime.as_one_action(|| self.view.scatter(host, area))?,
             Command::Clear => session().clear()?,
             Command::Back => say_unless(session().step_back()?, "No earlier generation is known"),
             Command::Undo => {
@@ -251,7 +260,7 @@ impl Game<'_> {
             }
             Command::Open(path) => self.open(&path)?,
             Command::Save(path) => {
-                let loss = host.world.board().snapshot().save(&path)?;
+                let loss = save(&host.world.board().whole_snapshot(), &path)?;
                 host.files.borrow_mut().note_written(&path);
                 link.tell(
                     format!(

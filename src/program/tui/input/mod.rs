@@ -89,7 +89,10 @@ impl Screen {
         match action {
             Action::Move => self.camera.move_cursor(direction),
             Action::Pan => self.camera.page(direction),
-            Action::Toggle => link.send(Command::Toggle(self.cursor_cell()?)),
+            Action::Toggle => {
+                let side = self.camera.dot_side();
+                link.send(Command::Toggle(self.cursor_cell()?, (side, side)))
+            }
             Action::Choose => {
                 keymap::choice(key).into_iter().for_each(|choice| link.send(Command::Choose(choice)))
             }

@@ -7,7 +7,6 @@ use crate::geometry::Cell;
 use crate::program::tui::camera::Place;
 use crate::program::tui::keymap::Mode;
 use crate::program::tui::link::Command;
-use crate::program::tui::link::pen::Choice;
 use crate::program::tui::screen::{Drag, Hand, Screen};
 
 const ROWS_PER_NOTCH: isize = 3;
@@ -38,10 +37,10 @@ impl Screen {
                 (self.camera.place_at(column, row), glyph)
             }
         };
-        let button = self.state_buttons.iter().find(|(area, _)| area.contains((column, row).into()));
+        let button = self.pen_buttons.iter().find(|(area, _)| area.contains((column, row).into()));
         match (kind, self.drag.take()) {
-            (MouseEventKind::Down(_), _) if let Some(&(_, state)) = button => {
-                self.link.send(Command::Choose(Choice::State(state)))
+            (MouseEventKind::Down(_), _) if let Some(&(_, choice)) = button => {
+                self.link.send(Command::Choose(choice))
             }
             // The lines under the board have no cells behind them.
             (MouseEventKind::Down(_), _) if !self.camera.has_row(row) => {}
@@ -74,18 +73,25 @@ impl Screen {
     fn click(&mut self, place: Place, glyph: [i64; 2], modifiers: KeyModifiers) -> Result<()> {
         self.camera.put_cursor(place.clone());
         self.drag = Some(Drag::Carry);
+        let snapshot = &self.scene.snapshot;
         match self.mode() {
             Mode::Script | Mode::Placing => {}
             mode if mode == Mode::Selecting || !modifiers.is_empty() => {
                 self.hand = Hand::Selection(self.camera.cursor.clone())
             }
-            // A dot that is many cells cannot be drawn on.
+            _ if self.camera.cursor == place
+                && let Some((model, field)) = snapshot.model.as_ref().zip(snapshot.field.as_ref())
+                && let Some(value) = self.scene.pen.value(snapshot) =>
+            {
+                let cell = self.cursor_cell()?;
+                self.paint(cell, model.value(field.layer, cell) != value)?;
+            }
+            // A dot that is many cells cannot be given a state.
             _ if self.camera.zoom() > 0 || self.camera.cursor != place => {
                 self.drag = Some(Drag::Pan { last: glyph })
             }
             _ => {
                 let cell = self.cursor_cell()?;
-                let snapshot = &self.scene.snapshot;
                 let state = self.scene.pen.state(snapshot.palette.states());
                 let is_drawn = self.cells_of_glyph(cell).any(|cell| snapshot.cells.ink_at(cell) == state);
                 self.paint(cell, state != 0 && !is_drawn)?;
@@ -110,9 +116,14 @@ impl Screen {
             (to.0.saturating_sub(from.0).clamp(-4096, 4096), to.1.saturating_sub(from.1).clamp(-4096, 4096));
         let steps = dx.abs().max(dy.abs()).max(1);
         let line = (0..=steps).map(|step| (to.0 - dx * step / steps, to.1 - dy * step / steps));
-        let cells =
-            if alive { line.collect() } else { line.flat_map(|cell| self.cells_of_glyph(cell)).collect() };
-        self.link.send(Command::Paint { cells, alive });
+        let cells = if alive || self.scene.pen.value(&self.scene.snapshot).is_some() {
+            line.collect()
+        } else {
+            line.flat_map(|cell| self.cells_of_glyph(cell)).collect()
+        };
+        let ((across, down), side) = (self.camera.density().pixels(), self.camera.dot_side());
+        // A field is painted by whole characters, or a stroke would leave stripes.
+        self.link.send(Command::Paint { cells, dot: (across as i64 * side, down as i64 * side), alive });
         self.drag = Some(Drag::Paint { alive, last: to });
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What the board's thread and the terminal's thread share: commands one way, the scene the other.
 
+pub(super) mod field;
 pub(super) mod pace;
 pub(super) mod pen;
 mod populations;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use self::field::ShownField;
 use self::pace::Speed;
 use self::pen::{Choice, Pen};
 use self::populations::Populations;
@@ -20,8 +22,11 @@ use crate::budget::Budget;
 use crate::error::{Result, bail};
 use crate::geometry::{Bounds, Cell, Rect};
 use crate::int::Int;
+use crate::model::{Model, STATE};
 use crate::pattern::{About, Pattern};
+use crate::render::scale::Scale;
 use crate::render::{Drawable, Palette};
+use crate::session::WorldSnapshot;
 use crate::tree::Turn;
 
 pub(super) enum Command {
@@ -34,10 +39,13 @@ pub(super) enum Command {
     Wake,
     /// Changes the state that is drawn.
     Choose(Choice),
-    Toggle(Cell),
+    /// With the width and height of its dot.
+    Toggle(Cell, Cell),
     /// Part of a mouse stroke.
     Paint {
         cells: Vec<Cell>,
+        /// The width and height of the cells that each stands for in a field.
+        dot: Cell,
         alive: bool,
     },
     EndStroke,
@@ -163,6 +171,40 @@ pub(super) struct Snapshot {
     pub rule: Option<String>,
     /// For its generation, name and comments.
     pub about: Arc<About>,
+    /// For the values under the cursor.
+    pub model: Option<Model>,
+    pub field: Option<ShownField>,
+}
+
+impl Snapshot {
+    /// A scale that follows its field is at least as wide as `least_scale`.
+    pub fn new(world: WorldSnapshot, least_scale: Option<&Scale>) -> Self {
+        let model = match world {
+            WorldSnapshot::Board(pattern) => return pattern.into(),
+            WorldSnapshot::Model(model) => model,
+        };
+        let mut cells = model.picture();
+        if let Some((least, own)) = least_scale.and_then(|least| Some((least, cells.palette().scale?))) {
+            cells.rescale(&least.clone().joined(&own));
+        }
+        let (palette, layer) = (cells.palette(), model.shown().map(|show| show.layer));
+        let field = layer.filter(|&layer| layer != STATE).zip(palette.scale.clone());
+        Self {
+            cells: cells.into(),
+            palette: palette.into(),
+            population: model.population(),
+            rule: Some(model.rule().title()),
+            about: About { generation: model.generation().into(), ..About::default() }.into(),
+            field: field.map(|(layer, scale)| ShownField { layer, start: model.shape().start(layer), scale }),
+            model: Some(model),
+        }
+    }
+}
+
+impl From<WorldSnapshot> for Snapshot {
+    fn from(world: WorldSnapshot) -> Self {
+        Self::new(world, None)
+    }
 }
 
 impl From<Pattern> for Snapshot {
@@ -173,6 +215,8 @@ impl From<Pattern> for Snapshot {
             rule: pattern.rule().map(|rule| rule.title()),
             about: pattern.about.clone(),
             cells: Arc::new(pattern),
+            model: None,
+            field: None,
         }
     }
 }
@@ -254,7 +298,7 @@ impl Link {
         state.version += 1;
     }
 
-    pub fn show_board(&self, snapshot: Pattern) {
+    pub fn show_board(&self, snapshot: impl Into<Snapshot>) {
         let snapshot = snapshot.into();
         self.show(|scene| scene.snapshot = snapshot);
     }

@@ -45,7 +45,7 @@ pub(crate) fn in_pixels(drawing: Drawing<'_>) -> Result<Option<Vec<u8>>> {
     written.map(|()| Some(bytes)).map_err(stream_error)
 }
 
-/// The cells with a margin of one dot, and a note if a dot is many cells.
+/// The cells with a margin of one dot, and a note of what its shades stand for, and if a dot is many cells.
 fn cells(
     cells: &dyn Drawable,
     bounds: &Bounds,
@@ -63,7 +63,9 @@ fn cells(
     let source = dot_layout.source(&view, size);
     let states = cells.inks(&source);
     let palette = Dots::palette(Look::new(Theme::Default), &cells.palette(), device.background);
-    (Dots::new(cells, source, &states).picture(dot_layout, size, palette), scale_note(view.zoom))
+    let notes = cells.palette().scale.map(|scale| format!("({})", scale.describe())).into_iter();
+    let note = notes.chain(scale_note(view.zoom)).reduce(|first, second| format!("{first}\n{second}"));
+    (Dots::new(cells, source, &states).picture(dot_layout, size, palette), note)
 }
 
 fn plot(chart: &Chart, room: [usize; 2], device: Device) -> Result<Option<Picture>> {

@@ -15,6 +15,7 @@ pub(super) use self::listing::Kind;
 pub(super) use self::panels::{Browser, Comments, Panel, Picker, Prompt, notes_of};
 use super::camera::{Camera, Place, middle};
 use super::keymap::Mode;
+use super::link::pen::Choice;
 use super::link::printed::Pane;
 use super::link::{Activity, Cue, Held, Link, Scene, Snapshot};
 use super::pixels::Pictures;
@@ -33,6 +34,7 @@ const GRAPH_ROWS: u16 = 6;
 pub(super) struct Areas {
     pub board: Rect,
     pub strip: Rect,
+    pub colour_bar: Rect,
     pub graph: Rect,
     pub printed: Rect,
     pub caption: Rect,
@@ -88,8 +90,8 @@ pub(super) struct Screen {
     pub ages: Ages,
     pub shows_graph: bool,
     pub pane: Pane,
-    /// Where the strip shows each state.
-    pub state_buttons: Vec<(Rect, u8)>,
+    /// Where the strip and the colour bar show each thing to draw with.
+    pub pen_buttons: Vec<(Rect, Choice)>,
     /// What the terminal is known to show pictures with.
     pub device: Option<Device>,
     pub pictures: Pictures,
@@ -155,11 +157,19 @@ impl Screen {
         // Sixel on the last row would scroll the screen.
         let is_sixel = self.pictures.device().is_some_and(|device| device.protocol != Protocol::Kitty);
         take((is_sixel && bar == 0 && self.scene.caption.is_none()).into());
-        let strip = take(bar * u16::from(self.scene.snapshot.palette.states() > 2));
+        let colour_bar = take(bar * u16::from(self.scene.snapshot.palette.has_shades()));
+        let strip = take(bar * u16::from(self.has_strip()));
         let printed = take(printed * bar);
         let (caption, graph) =
             (take(self.scene.caption.is_some().into()), take(if self.shows_graph { GRAPH_ROWS } else { 0 }));
-        Areas { board, strip, graph, printed, caption, status, hints }
+        Areas { board, strip, colour_bar, graph, printed, caption, status, hints }
+    }
+
+    /// Over a field, even two states have one if they have names or are drawn with.
+    fn has_strip(&self) -> bool {
+        let snapshot = &self.scene.snapshot;
+        let are_wanted = snapshot.palette.name(1).is_some() || self.scene.pen.value(snapshot).is_none();
+        snapshot.palette.states() > 2 || snapshot.field.is_some() && are_wanted
     }
 
     pub fn is_kept_waiting(&self) -> bool {
