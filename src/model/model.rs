@@ -43,6 +43,22 @@ struct Started {
 }
 
 impl KeptStepper {
+    fn with_started<T: Default>(&self, work: impl FnOnce(&mut Started) -> T) -> T {
+        let mut started = self.0.take();
+        let result = started.as_mut().map(work);
+        self.0.set(started);
+        result.unwrap_or_default()
+    }
+
+    pub fn has_started(&self, model: &Model) -> bool {
+        self.with_started(|started| Arc::ptr_eq(&started.definition, &model.definition))
+    }
+
+    /// See [`Stepper::take_warnings`].
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.with_started(|started| started.stepper.take_warnings())
+    }
+
     /// Frees its memory, until the next step.
     pub fn release(&self) {
         self.0.take();

@@ -96,6 +96,10 @@ impl World {
         self.model.as_ref()
     }
 
+    pub fn stepper(&self) -> &KeptStepper {
+        &self.stepper
+    }
+
     /// For what a model cannot do.
     pub fn ordinary(&self) -> Result<&Board> {
         self.rule().check_ordinary().map(|()| &self.board)

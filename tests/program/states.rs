@@ -47,7 +47,6 @@ fn mistakes_in_a_rule_are_named() {
         ("|alive, n| n == 3 && random() < 0.9", "chance"),
         ("|block| generation() > 1", "cannot call generation()"),
         ("#{next: |c| get(1, 1)}", "chance"),
-        ("#{next: |c| if c.count() == 3 { 1 }}", "needs its `else`"),
         ("#{states: 3, next: |c| c.state + 1}", "from 0 to 2, not 3"),
         ("#{colours: [], next: |c| 0}", "did you mean `colors`"),
         (r#"#{states: 3, colors: ["red"], next: |c| 0}"#, "3 states but 1 colors"),

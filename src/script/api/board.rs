@@ -2,10 +2,11 @@
 
 use rhai::Dynamic;
 
-use super::rules::rule_argument;
+use super::rules::any_rule_argument;
 use super::{Function, give};
 use crate::error::Result;
 use crate::grid::Grid;
+use crate::model::AnyRule;
 use crate::pattern::Pattern;
 use crate::script::failure::Outcome;
 use crate::script::host::Call;
@@ -159,9 +160,9 @@ pub(super) const WORLD: &[Function] = &[
         forms: &["set_rule(rule)"],
         about: "Changes the rule to any spelling or name of one, such as `\"B36/S23\"`, `\"345/2/4\"` or `\"WireWorld\"`, or to the table in a `.rule` file; a suffix such as `:T40,20` also sets the grid. A cell in a state that the rule lacks is an error. A two-state rule may be a closure, `|alive, neighbors|`, or `|block|` for the nine cells of the 3x3 block in reading order. Any rule may be a map of `name`, `states` (a number, or their names), `colors`, `neighborhood` (`\"moore\"`, `\"von neumann\"` or `\"hexagonal\"`) and `next`, a closure `|c|` that gives the next state from `c.state`, `c.count(state)`, `c.count()` (live neighbours), `c.n`, `c.ne`, ... `c.nw` and `c.chance(p)`. A closure is asked once for each case, and then runs at native speed.",
         example: "set_rule(|alive, neighbors| neighbors == 3 || (alive && neighbors == 2))",
-        run: |call| {
-            let (rule, grid) = rule_argument(call)?;
-            give(call.world.session().set_rule(rule, grid))
+        run: |call| match any_rule_argument(call)? {
+            (AnyRule::Table(rule), grid) => give(call.world.session().set_rule(rule, grid)),
+            (AnyRule::Model(definition), _) => give(call.world.set_definition(definition)),
         },
     },
     Function {

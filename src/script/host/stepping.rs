@@ -22,7 +22,21 @@ impl Runtime<'_> {
             if *generations > 0 {
                 self.follow_variables()?;
             }
-            Ok(host.world.session().step(generations)?)
+            // That a model is slow is found in its first generation, and should be said before the rest.
+            let is_first = {
+                let world = host.world.board();
+                *generations > 1 && world.model().is_some_and(|model| !world.stepper().has_started(model))
+            };
+            let parts = if is_first {
+                vec![1.into(), generations - &Int::from(1)]
+            } else {
+                vec![generations.clone()]
+            };
+            parts.iter().try_for_each(|part| {
+                let outcome = host.world.session().step(part);
+                self.pass_on_warnings();
+                Ok(outcome?)
+            })
         };
         self.as_one_action(|| {
             if handler().is_none() || *generations <= 0 {
@@ -41,12 +55,29 @@ impl Runtime<'_> {
 
     /// Brings the rule up to date with the variables that it captured, as a step must first.
     pub fn follow_variables(self) -> Outcome<()> {
-        let Some(rule) = self.updated_rule()? else { return Ok(()) };
-        Ok(self.host.world.session().update_rule(rule)?)
+        self.pass_on_warnings();
+        match self.remade_rule()? {
+            Some(AnyRule::Table(rule)) => Ok(self.host.world.session().update_rule(rule)?),
+            Some(AnyRule::Model(definition)) => {
+                Ok(self.host.world.session().update_definition(definition)?)
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Those of a model's code.
+    fn pass_on_warnings(self) {
+        let warnings = self.host.world.board().stepper().take_warnings();
+        warnings.iter().for_each(|warning| self.host.warn(warning));
+    }
+
+    /// The table that the next step should have, for a copy of the board.
+    pub(in crate::script) fn updated_rule(self) -> Outcome<Option<Rule>> {
+        Ok(if let Some(AnyRule::Table(rule)) = self.remade_rule()? { Some(rule) } else { None })
     }
 
     /// Nothing if the board's rule is the one that the next step should have.
-    pub(in crate::script) fn updated_rule(self) -> Outcome<Option<Rule>> {
+    fn remade_rule(self) -> Outcome<Option<AnyRule>> {
         let world = &self.host.world;
         let Some(written) = world.written_rules.borrow().of(world.board().rule()) else { return Ok(None) };
         let Some(now) = fingerprint(&written.source)? else { return Ok(None) };
@@ -55,17 +86,18 @@ impl Runtime<'_> {
         if is_replaying || world.board().rule().label().made_from == Some((written.id, now)) {
             return Ok(None);
         }
-        let source = (written.source.clone(), true);
-        let made =
+        // A model stays one, so that its chances fall as before.
+        let source = (written.source.clone(), world.board().model().is_none());
+        let rule: AnyRule =
             written.environment.enter(self.engine, |context| context.call_native_fn(MAKE_RULE, source))?;
-        let AnyRule::Table(rule) = made else { return Ok(None) };
         // The closure may itself have changed a variable.
         written.latest.set(fingerprint(&written.source)?.unwrap_or(now));
         let rule = rule.made_from(written.id, written.latest.get());
+        let AnyRule::Table(rule) = rule else { return Ok(Some(rule)) };
         if written.source.is_map() {
             world.remember_rule(&rule);
         }
-        Ok(Some(world.session().seeded(&rule)))
+        Ok(Some(AnyRule::Table(world.session().seeded(&rule))))
     }
 
     /// Goes to a generation, forwards or as far back as the last edit.
