@@ -68,9 +68,22 @@ impl OpenCells {
         self.around(cell).filter(|&other| self.cells.area().holds(other))
     }
 
+    /// The states of those, each with whether it is on the grid.
     #[inline]
-    fn state(&self, cell: Place) -> u8 {
-        self.cells.bits(STATE, self.cells.area().index(cell)) as u8
+    fn states_around(&self, cell: Place) -> impl Iterator<Item = (u8, bool)> + Clone {
+        let (area, range) = (self.cells.area(), self.shape.range);
+        let is_inner =
+            |at: i32, side: usize| (at as usize).wrapping_sub(range) < side.saturating_sub(2 * range);
+        let (own, is_inner) =
+            (area.index(cell), is_inner(cell.x, area.width) & is_inner(cell.y, area.height));
+        self.offsets.iter().map(move |&(dx, dy)| {
+            let index = if is_inner {
+                own.wrapping_add_signed(dy as isize * area.width as isize + dx as isize)
+            } else {
+                area.index(self.moved(cell, (dx, dy)))
+            };
+            (self.cells.bits(STATE, index) as u8, index < area.len())
+        })
     }
 
     #[inline]
@@ -81,11 +94,11 @@ impl OpenCells {
     #[inline]
     pub fn count(&self, cell: Place, state: i64) -> Result<i64> {
         let state = self.checked_state(state)?;
-        Ok(self.around(cell).map(|other| i64::from(self.state(other) == state)).sum())
+        Ok(self.states_around(cell).map(|(own, _)| i64::from(own == state)).sum())
     }
 
     pub fn count_alive(&self, cell: Place) -> i64 {
-        self.around(cell).map(|other| i64::from(self.state(other) != 0)).sum()
+        self.states_around(cell).map(|(own, _)| i64::from(own != 0)).sum()
     }
 
     pub fn sum(&self, layer: Layer, cell: Place) -> Result<Number> {
@@ -145,17 +158,18 @@ impl OpenCells {
     /// A random neighbour in a state.
     #[inline]
     pub fn pick(&mut self, cell: Place, state: i64) -> Result<Option<Place>> {
-        let (state, fraction, area) = (self.checked_state(state)?, self.fraction(), self.cells.area());
-        let fits = |other: Place| area.holds(other) & (self.state(other) == state);
-        if self.offsets.len() > 64 {
-            let mut fitting = self.around(cell).filter(|&other| fits(other));
-            return Ok(fitting.nth((fraction * fitting.clone().count() as f64) as usize));
-        }
-        // A bit for each, since which of them fit cannot be predicted.
-        let mut fitting =
-            self.around(cell).enumerate().fold(0, |bits, (at, other)| bits | u64::from(fits(other)) << at);
-        (0..(fraction * f64::from(fitting.count_ones())) as u32).for_each(|_| fitting &= fitting - 1);
-        Ok(self.offsets.get(fitting.trailing_zeros() as usize).map(|&offset| self.moved(cell, offset)))
+        let (state, fraction) = (self.checked_state(state)?, self.fraction());
+        let fits = self.states_around(cell).map(|(own, is_inside)| is_inside & (own == state)).enumerate();
+        let chosen = if self.offsets.len() > 64 {
+            let mut fitting = fits.filter(|&(_, fits)| fits);
+            fitting.nth((fraction * fitting.clone().count() as f64) as usize).map_or(usize::MAX, |(at, _)| at)
+        } else {
+            // A bit for each, since which of them fit cannot be predicted.
+            let mut fitting = fits.fold(0, |bits, (at, fits)| bits | u64::from(fits) << at);
+            (0..(fraction * f64::from(fitting.count_ones())) as u32).for_each(|_| fitting &= fitting - 1);
+            fitting.trailing_zeros() as usize
+        };
+        Ok(self.offsets.get(chosen).map(|&offset| self.moved(cell, offset)))
     }
 
     /// A random cell of the whole grid in a state.
