@@ -5,6 +5,7 @@ use rhai::{Array, Dynamic, EvalAltResult, ImmutableString, Map, Position};
 use super::cell::operation::{CellOp, tagged};
 use super::primitives::BoardCall;
 use super::run::{DONE, FAILED, FUEL, RETURNED, Run, check_budget, out_of_call};
+use super::shortcuts;
 use super::site::{Site, Work};
 use super::surroundings::Manner;
 use super::types::Types;
@@ -15,8 +16,9 @@ use crate::script::failure::internal_error;
 use crate::script::host::ScriptWorld;
 use crate::script::internals::compiling::operation::Evaluated;
 
-/// A longer key could make a round slow or large, so it is left to a site, which looks at the budget.
+/// A longer key or array could make a round slow or large, so it is left to a site, which looks at the budget.
 const MAX_KEY_BYTES: usize = 1024;
+const MAX_SEARCHED: usize = 64;
 
 /// What to do about a key that a map lacks.
 #[derive(Clone, Copy)]
@@ -39,6 +41,7 @@ pub(super) extern "C" fn copy(run: &mut Run<'_>) -> i64 {
 
 /// Frees the subject.
 pub(super) extern "C" fn free(run: &mut Run<'_>) {
+    run.last_entry = None;
     drop(run.subject.take());
 }
 
@@ -58,6 +61,11 @@ pub(super) extern "C" fn grow(run: &mut Run<'_>, array: &mut Array) -> i64 {
     run.attempt(|_| check_budget(Position::NONE).map(|()| array.reserve(1)).map(|()| DONE))
 }
 
+/// 1 or 0, or else -1.
+pub(super) extern "C" fn has_int(items: &Array, wanted: i64) -> i64 {
+    (items.len() <= MAX_SEARCHED).then(|| shortcuts::has_int(items, wanted)).flatten().map_or(-1, i64::from)
+}
+
 pub(super) extern "C" fn new_map(run: &mut Run<'_>) {
     run.give(Map::new().into());
 }
@@ -66,17 +74,30 @@ pub(super) extern "C" fn new_entry<'m>(map: &'m mut Map, key: &Dynamic) -> &'m m
     map.entry(key.read_lock::<ImmutableString>().as_deref().map_or("", |key| key).into()).or_default()
 }
 
-pub(super) extern "C" fn entry<'m>(
-    map: &'m mut Map,
+/// The address of a map's entry, or 0.
+pub(super) extern "C" fn entry(
+    run: &mut Run<'_>,
+    map: &mut Map,
     key: &Dynamic,
     if_missing: IfMissing,
-    unit: &'m mut Dynamic,
-) -> Option<&'m mut Dynamic> {
-    let key = key.read_lock::<ImmutableString>().filter(|key| key.len() <= MAX_KEY_BYTES)?;
-    match if_missing {
-        IfMissing::Nothing => map.get_mut(key.as_str()),
-        IfMissing::Unit => map.get_mut(key.as_str()).or(Some(unit)),
+) -> usize {
+    let address = |value: &mut Dynamic| std::ptr::from_mut(value).expose_provenance();
+    let Some(key) = key.read_lock::<ImmutableString>().filter(|key| key.len() <= MAX_KEY_BYTES) else {
+        return 0;
+    };
+    let asked = (std::ptr::from_mut(map).addr(), key.as_ptr().addr());
+    if let Some((_, found)) = run.last_entry.filter(|(last, _)| *last == asked) {
+        return found;
+    }
+    let found = match if_missing {
         IfMissing::Add => Some(map.entry(key.as_str().into()).or_default()),
+        _ => map.get_mut(key.as_str()),
+    };
+    run.last_entry = found.map(|found| (asked, address(found)));
+    match (run.last_entry, if_missing) {
+        (Some((_, found)), _) => found,
+        (None, IfMissing::Unit) => address(&mut run.unit),
+        (None, _) => 0,
     }
 }
 

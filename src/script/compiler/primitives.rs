@@ -43,6 +43,8 @@ pub(crate) enum Primitive {
     InRange(bool),
     Length,
     IsEmpty,
+    HasKey,
+    HasInt,
     Board(BoardCall),
     Cell(CellOp),
     /// `+=` or its like, with the operation that stores the result.
@@ -100,6 +102,7 @@ pub(crate) enum Take {
     /// A float, or a whole number, which becomes one.
     Number,
     Array,
+    Map,
     Cell,
     Neighbors,
     Anything,
@@ -113,7 +116,7 @@ impl Take {
             Self::Int => Types::INT,
             Self::Float => Types::FLOAT,
             Self::Number => Types::NUMBER,
-            Self::Array => Types::OTHER,
+            Self::Array | Self::Map => Types::OTHER,
             Self::Cell => Types::CELL,
             Self::Neighbors => Types::NEIGHBORS,
             Self::Anything => Types::EVERY,
@@ -122,7 +125,7 @@ impl Take {
 
     /// Whether a value of these types need not be looked at.
     pub fn is_sure_of(self, types: Types) -> bool {
-        self != Self::Array && types.is_within(self.types())
+        self.types() != Types::OTHER && types.is_within(self.types())
     }
 }
 
@@ -310,7 +313,7 @@ pub(crate) fn builtin(name: &str, operands: usize) -> Option<Builtin<'static>> {
         ("to_degrees", 1) => of_float!(to_degrees),
         ("len", 1) => builtin!(INT; Array => Length, INT; Neighbors => Cell(CellOp::NeighborCount), INT),
         ("is_empty", 1) => builtin!(BOOL; Array => IsEmpty, BOOL),
-        ("contains", 2) => builtin!(BOOL),
+        ("contains", 2) => builtin!(BOOL; Array, Int => HasInt, BOOL; Map, Anything => HasKey, BOOL),
         ("get", 2) => builtin!(ANY; Int, Int => Board(BoardCall::Get), BOOL),
         ("state", 2) => builtin!(INT; Int, Int => Board(BoardCall::State), INT),
         ("neighbors", 2) => builtin!(INT; Int, Int => Board(BoardCall::Neighbors), INT),

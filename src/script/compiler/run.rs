@@ -40,6 +40,9 @@ pub(super) struct Run<'a> {
     pub result: ManuallyDrop<Dynamic>,
     /// What a missing key is read as.
     pub unit: Dynamic,
+    /// The addresses of the last map and key that were looked up, and of the entry, since `key in map` is mostly
+    /// followed by `map[key]`. Whatever might change or free either of them forgets it.
+    pub last_entry: Option<((usize, usize), usize)>,
     pub error: Option<Box<EvalAltResult>>,
     /// The errors of the `catch` blocks that are running.
     pub caught: Vec<Box<EvalAltResult>>,
@@ -63,6 +66,7 @@ impl<'a> Run<'a> {
             operands: ManuallyDrop::new([Dynamic::UNIT; MAX_OPERANDS]),
             result: UNIT,
             unit: Dynamic::UNIT,
+            last_entry: None,
             error: None,
             caught: Vec::new(),
             compiler,
@@ -73,6 +77,7 @@ impl<'a> Run<'a> {
 
     /// Does a helper's work, and gives the status.
     pub fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<i64, Box<EvalAltResult>>) -> i64 {
+        self.last_entry = None;
         let outcome = catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
             self.panic = Some(panic);
             Err(EvalAltResult::ErrorTerminated(Dynamic::UNIT, Position::NONE).into())
@@ -94,6 +99,7 @@ impl<'a> Run<'a> {
 
     /// The outcome, once machine code has given this status.
     pub fn finish(&mut self, status: i64) -> Evaluated {
+        self.last_entry = None;
         self.panic.take().into_iter().for_each(|panic| resume_unwind(panic));
         if status == FAILED { Err(self.take_error()) } else { Ok(self.result.take()) }
     }

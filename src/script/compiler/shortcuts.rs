@@ -35,18 +35,17 @@ pub(crate) fn of_function(name: &str, operands: usize) -> Option<Shortcut> {
             Some(Dynamic::from_int(map.map(|map| map.len()).or_else(letters)? as i64))
         },
         ("contains", 1) => |subject, operands| {
-            if let Some(map) = subject.read_lock::<Map>() {
-                let key = operands[0].read_lock::<ImmutableString>()?;
-                return Some(map.contains_key(key.as_str()).into());
-            }
-            let (items, wanted) = (subject.read_lock::<Array>()?, operands[0].as_int().ok()?);
-            let first_not_other =
-                items.iter().map(Dynamic::as_int).find(|item| !item.is_ok_and(|n| n != wanted));
-            first_not_other.map_or(Some(false), |item| item.is_ok().then_some(true)).map(Dynamic::from)
+            has_int(&*subject.read_lock::<Array>()?, operands[0].as_int().ok()?).map(Dynamic::from)
         },
         ("to_string", 0) => |subject, _| text(&mut Dynamic::UNIT.clone(), std::slice::from_ref(subject)),
         _ => return None,
     })
+}
+
+/// It has no answer if it meets another kind of item first.
+pub(crate) fn has_int(items: &[Dynamic], wanted: i64) -> Option<bool> {
+    let first_not_other = items.iter().map(Dynamic::as_int).find(|item| !item.is_ok_and(|n| n != wanted));
+    first_not_other.map_or(Some(false), |item| item.is_ok().then_some(true))
 }
 
 pub(crate) fn of_property(name: &str) -> Option<Shortcut> {

@@ -20,6 +20,12 @@ use crate::script::compiler::vectors;
 use crate::script::failure::Outcome;
 use crate::script::internals::compiling::interpreter::{Interpreter, SavedState};
 
+#[cfg(test)]
+thread_local! {
+    /// Whether each closure could be done as vectors, which no result shows.
+    pub(crate) static LOWERED: RefCell<Vec<bool>> = RefCell::default();
+}
+
 pub(in crate::script) struct CellCode {
     direct: Direct,
     /// What the closure has captured. A constant is a copy, so that its type is known.
@@ -81,7 +87,7 @@ impl CellCode {
         };
         compiled.entering(compiler, caller, Some((grid, &table)), |enter| {
             work(&mut |place| {
-                cell.replace(tagged(place));
+                *cell.borrow_mut() = tagged(place);
                 if is_wrapped {
                     grid.wrap(&mut cell.borrow_mut());
                 }
@@ -108,6 +114,8 @@ impl CellCode {
             });
             let (inputs, open) = (inputs.collect(), open.borrow());
             let lowered = vectors::lower(program, inputs, &open);
+            #[cfg(test)]
+            LOWERED.with_borrow_mut(|all| all.push(lowered.is_some()));
             match lowered
                 .map(|(formula, outputs)| VectorPhase::new(formula, outputs, open.cells.area()))
                 .transpose()

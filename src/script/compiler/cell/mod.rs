@@ -3,7 +3,7 @@
 //! A cell is a type of its own in the typed form, and is just its place. So is the array of its neighbours. Either
 //! becomes one of Rhai's values only where it is stored among those, or given to a site.
 
-mod code;
+pub(super) mod code;
 pub(super) mod operation;
 
 pub(in crate::script) use self::code::CellCode;

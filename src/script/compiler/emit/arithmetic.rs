@@ -35,6 +35,7 @@ impl Emitter<'_> {
                 self.update_cell(set, *operator, taken[0], taken[1]);
                 emitter::Value::Unit
             }
+            Primitive::HasKey => self.has_key(values[0], values[1]),
             Primitive::ClampNumbers => {
                 self.require_clampable(taken[0], taken[1], taken[2]);
                 let mut chosen = self.mixed(values[0]);
@@ -128,13 +129,21 @@ impl Emitter<'_> {
                 let to_end = self.ins().icmp(to_end.of_ints(), z, y);
                 self.ins().band(from_start, to_end)
             }
+            Primitive::HasInt => {
+                let answer = self.call_for(I64, helpers::has_int as _, &[x, y]);
+                let is_unsure = self.ins().icmp_imm_s(IntCC::SignedLessThan, answer, 0);
+                self.refuse(is_unsure);
+                self.ins().ireduce(I8, answer)
+            }
             Primitive::Length => self.length(x),
             Primitive::IsEmpty => {
                 let length = self.length(x);
                 self.ins().icmp_imm_s(IntCC::Equal, length, 0)
             }
             Primitive::Board(call) => return self.board(call, taken),
-            Primitive::Cell(_) | Primitive::UpdateCell(..) | Primitive::ClampNumbers => return None,
+            Primitive::Cell(_) | Primitive::UpdateCell(..) | Primitive::HasKey | Primitive::ClampNumbers => {
+                return None;
+            }
         })
     }
 

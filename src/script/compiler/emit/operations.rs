@@ -98,9 +98,9 @@ impl Emitter<'_> {
         let types = value.types();
         if let Some(other) = other.filter(|_| !take.is_sure_of(types)) {
             let fits = match take {
-                Take::Array => {
+                Take::Array | Take::Map => {
                     let mixed = self.mixed(value);
-                    self.is_kind(mixed, self.layout.array)
+                    self.is_kind(mixed, if take == Take::Map { self.layout.map } else { self.layout.array })
                 }
                 Take::Number => {
                     let [is_int, is_float] = [Types::INT, Types::FLOAT].map(|types| self.is(value, types));
@@ -112,7 +112,7 @@ impl Emitter<'_> {
         }
         match take {
             Take::Unit | Take::Anything => self.mixed(value).head,
-            Take::Array => self.mixed(value).body,
+            Take::Array | Take::Map => self.mixed(value).body,
             Take::Number if !types.has(Types::INT) => self.plain(value, Types::FLOAT),
             Take::Number => {
                 let whole = self.plain(value, Types::INT);
@@ -230,11 +230,18 @@ impl Emitter<'_> {
     fn entry(&mut self, map: Mixed, name: ir::Value, if_missing: IfMissing) -> ir::Value {
         let is_map = self.is_kind(map, self.layout.map);
         self.require(is_map);
-        let (unit, if_missing) =
-            (self.offset(self.run, offset_of!(Run<'_>, unit)), self.int(if_missing as i64));
-        let place = self.call_for(I64, helpers::entry as _, &[map.body, name, if_missing, unit]);
+        let if_missing = self.int(if_missing as i64);
+        let place = self.call_for(I64, helpers::entry as _, &[self.run, map.body, name, if_missing]);
         self.require(place);
         place
+    }
+
+    pub fn has_key(&mut self, map: Value, key: Value) -> Value {
+        self.store_value(key, self.run, SUBJECT);
+        let (map, name) = (self.mixed(map), self.offset(self.run, SUBJECT));
+        let (place, unit) =
+            (self.entry(map, name, IfMissing::Unit), self.offset(self.run, offset_of!(Run<'_>, unit)));
+        Value::Plain(Types::BOOL, self.ins().icmp(IntCC::NotEqual, place, unit))
     }
 
     fn push(&mut self, array: Value, item: Value) -> Value {

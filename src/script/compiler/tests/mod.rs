@@ -1,8 +1,10 @@
 //! Compiled code against Rhai's own interpretation of it.
 
+mod models;
 mod programs;
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::Compiler;
@@ -43,11 +45,15 @@ fn agreed(entries: &[&str]) -> (Vec<String>, bool) {
 }
 
 /// `PROGRAMS=1000..9000` tries others.
+fn seeds(usual: Range<i64>) -> Range<i64> {
+    let asked = std::env::var("PROGRAMS").ok();
+    let ends = asked.as_deref().and_then(|asked| asked.split_once(".."));
+    ends.map_or(usual, |(first, end)| first.parse().unwrap()..end.parse().unwrap())
+}
+
 #[test]
 fn random_programs_mean_what_rhai_means() {
-    let asked = std::env::var("PROGRAMS").unwrap_or("0..150".into());
-    let [first, end] =
-        asked.split_once("..").map(<[&str; 2]>::from).unwrap().map(|seed| seed.parse::<i64>().unwrap());
+    let Range { start: first, end } = seeds(0..150);
     let is_whole = |&seed: &i64| {
         let (lines, is_compiled) = agreed(&[&programs::program(seed)]);
         is_compiled && lines.len() > 12
@@ -148,4 +154,18 @@ fn a_host_that_adds_to_the_engine_is_obeyed() {
     );
     sandbox.engine_mut().register_fn("abs", |_: i64| 100_i64);
     assert_eq!(sandbox.eval("total()").unwrap().as_int(), Ok(300));
+}
+
+#[test]
+fn an_entry_is_found_again_after_its_map_or_its_key_has_changed() {
+    let code = r#"let m = #{}; let key = "k"; let total = 0;
+        for i in 0..400 {
+            if key in m { m[`${i}`] = i; m[key] += 1; total += m[key]; } else { m[key] = i; }
+            if i % 5 == 0 && key in m { m.remove(key); total += m[key] ?? 1000; }
+            if i % 7 == 0 && key in m { key += "x"; total += m[key] ?? 5; }
+            if i % 11 == 0 && key in m { m = #{k: i}; key = "k"; total += m[key]; }
+        }
+        print(total); for i in 0..50 { if i == 40 { key = 3; } total += if key in m { 1 } else { 0 }; }"#;
+    let (lines, is_compiled) = agreed(&[code]);
+    assert!(is_compiled && lines.len() == 2, "{lines:?}");
 }

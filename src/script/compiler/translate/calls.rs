@@ -143,7 +143,11 @@ impl Translator<'_> {
         };
         let shortcut = shortcuts::of_function(name, operands.len()).filter(|_| !changes);
         if meaning == Meaning::BuiltinOrMember {
-            builtin.otherwise = Types::ANY;
+            builtin = if name == "contains" {
+                Builtin::UNKNOWN
+            } else {
+                Builtin { otherwise: Types::ANY, ..builtin }
+            };
         }
         let is_pure = meaning == Meaning::Builtin && primitives::is_pure(name, 1 + operands.len());
         let node = self.apply(builtin, subject, operands, site.with_shortcut(shortcut));

@@ -83,6 +83,14 @@ impl Lowering<'_> {
                     [self.compare_ints(Comparison::AtMost, start, own), self.compare_ints(to_end, own, end)];
                 Bool(self.formula.binary(Binary::And, both[0], both[1]))
             }
+            (Primitive::HasInt, [array, Int(wanted)]) => {
+                let Value::Array(items) = self.opened(array)? else { return None };
+                Bool(items.iter().try_fold(self.formula.mask(false), |so_far, item| {
+                    let Int(item) = item else { return None };
+                    let is_same = self.compare_ints(Comparison::Equal, *item, *wanted);
+                    Some(self.formula.binary(Binary::Or, so_far, is_same))
+                })?)
+            }
             (Primitive::Length, [array]) => Int(Whole::known(&mut self.formula, length(array)? as f64)),
             (Primitive::IsEmpty, [array]) => Bool(self.formula.mask(length(array)? == 0)),
             (primitive, &[Int(own)]) => self.of_int(primitive, own)?,
