@@ -85,13 +85,13 @@ impl Model {
         params.try_for_each(|(param, &value)| model.set_param(&param.name, value)).map(|()| model)
     }
 
-    /// Takes the values of the fields that the other has too, under the same name and of the same kind. Where the
+    /// Takes the values of the fields that the other has too, under the same name and with the same start. Where the
     /// grids differ, they keep their coordinates.
     pub fn take_fields(&mut self, other: &Self) -> Result<()> {
         let (shape, widths) = (self.shape().clone(), [&*self, other].map(|model| model.cells().area().width));
         let (cells, shared) = (self.cells_mut()?, widths[0].min(widths[1]));
         for (layer, field) in (1..).zip(&shape.fields) {
-            let is_alike = |&old: &Layer| other.shape().start(old).is_whole() == field.start.is_whole();
+            let is_alike = |&old: &Layer| other.shape().start(old) == field.start;
             let Some(old) = other.shape().layer_named(&field.name).filter(is_alike) else { continue };
             let rows = cells.field_mut(layer).chunks_mut(widths[0]);
             for (row, old) in rows.zip(other.cells().field(old).chunks(widths[1])) {

@@ -6,7 +6,7 @@ use super::{Function, give};
 use crate::budget;
 use crate::error::{Error, Result, bail};
 use crate::model::{Cells, Conditions, Layer, Number, STATE};
-use crate::script::failure::{Failure, HINT, Outcome};
+use crate::script::failure::{HINT, Outcome};
 use crate::script::host::Call;
 use crate::script::model::{CellFailure, each_cell};
 use crate::script::{numbers, values};
@@ -137,12 +137,7 @@ fn visit(call: &Call<'_>, may_write: bool, take: &mut dyn FnMut(Dynamic) -> Resu
         }
         Err(CellFailure { failure, cell: None, .. }) => Err(failure),
         Err(CellFailure { failure, cell: Some(cell), .. }) => {
-            let place = format!("cell ({}, {}), generation {generation}", cell.x, cell.y);
-            Err(match failure {
-                Failure::Own(error) if error.is_stop() => error.into(),
-                Failure::Own(error) => error.at(place).into(),
-                Failure::Script(error) => error.into(),
-            })
+            Err(failure.at_cell(format!("cell ({}, {}), generation {generation}", cell.x, cell.y)))
         }
     }
 }

@@ -38,7 +38,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["undo()"],
-        about: "Takes back the last edit, `step` or `jump`, and returns false if there is none. The last 1,000 are kept, while they take less than an eighth of the memory limit.",
+        about: "Takes back the last edit, `step` or `jump`, and returns false if there is none. The last 1,000 are kept, while they take less than an eighth of the memory limit. A model whose cells take more than a sixth of the limit has no past, for `undo` or for `jump`.",
         example: "set(1, 1); undo(); assert_eq(population(), 0)",
         run: |call| give(call.world.session().undo()),
     },
@@ -50,7 +50,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["fill(density)", "fill(x, y, width, height, density)"],
-        about: "Replaces a finite grid, or a rectangle, with a random soup. The density is from 0 to 1, or else an array with a weight for each state from 0 on, such as `[8, 1, 1]`.",
+        about: "Replaces a finite grid, or a rectangle, with a random soup. The density is from 0 to 1, or else an array with a weight for each state from 0 on, such as `[8, 1, 1]`. A model's fields stay.",
         example: "fill(0.35)",
         run: |call| {
             let area = call.optional("x", |call, _| call.rect())?;
@@ -77,7 +77,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["seed(n)", "seed()"],
-        about: "Makes what is random repeatable, a rule's chances too. A seed gives the same numbers on every machine and in every release. Without n it gives the seed, also if none was chosen, so that `--seed` can repeat the run.",
+        about: "Makes what is random repeatable, a rule's or a model's chances too. A seed gives the same numbers on every machine and in every release. Without n it gives the seed, also if none was chosen, so that `--seed` can repeat the run.",
         example: "seed(7); fill(0.5)",
         run: |call| match call.optional("n", Call::int)? {
             Some(seed) => {

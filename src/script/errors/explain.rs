@@ -11,7 +11,7 @@ use super::report::{offset_of, report};
 use super::syntax::syntax_mistake;
 use crate::budget;
 use crate::error::{Error, ErrorKind};
-use crate::script::failure::Failure;
+use crate::script::failure::{Failure, cell_of};
 use crate::script::help::natives::Natives;
 use crate::script::host::Runtime;
 use crate::script::host::variables::Variables;
@@ -54,6 +54,7 @@ pub(in crate::script) fn diagnose(
         Failure::Own(error) => return Err(stop.unwrap_or(error)),
         Failure::Script(error) => *error,
     };
+    let cell = cell_of(&error).map(|cell| format!("{cell}: ")).unwrap_or_default();
     let (error, places) = runtime.host.code.origins.borrow().unwrap(error, running);
 
     let (kind, message, hint) = match (stop, &error) {
@@ -68,7 +69,7 @@ pub(in crate::script) fn diagnose(
             let kind = noted
                 .filter(|noted| noted.to_string() == message)
                 .map_or(ErrorKind::Invalid, |noted| noted.kind());
-            (kind, message, hint)
+            (kind, format!("{cell}{message}"), hint)
         }
     };
     Ok((kind, Mistake::new(message, hint), places))

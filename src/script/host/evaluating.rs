@@ -162,7 +162,6 @@ impl Runtime<'_> {
     }
 
     /// Does something that may call handlers, from outside any script.
-    #[cfg(feature = "cli")]
     pub fn enter(self, work: impl FnOnce() -> Outcome<()>) -> Result<()> {
         on_large_stack(|| {
             self.guarded(work).map_err(|failure| errors::explain(failure, self, None, &Default::default()))

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -12,8 +13,10 @@ use super::call::Manual;
 use super::runtime::{Host, NewEngine, Runtime};
 use super::stack::on_large_stack;
 use crate::board::Board;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::budget::{self, Budget};
+use crate::error::{Result, bail};
+use crate::int::Int;
+use crate::model::Number;
 #[cfg(feature = "compiler")]
 use crate::script::compiler::Compiler;
 use crate::script::reference;
@@ -112,6 +115,51 @@ impl BoardHandle {
             self.0.warn(&format!("the edit was dropped: {error}"));
         }
         result.expect("`edit_board` calls it before anything can fail")
+    }
+
+    /// The names of a model's fields, in its own order. An ordinary rule has none.
+    pub fn field_names(&self) -> Vec<String> {
+        self.0.world.board().shape().fields.iter().map(|field| field.name.clone()).collect()
+    }
+
+    /// A field's values, row by row. `"state"` is a field under any rule on a finite grid. Whole numbers beyond 2^53
+    /// are rounded.
+    pub fn field(&self, name: &str) -> Result<Vec<f64>> {
+        let world = &*self.0.world.board();
+        let (layer, (width, height)) = (world.layer_named(name)?, world.finite_size()?);
+        budget::reserve(8 * width as u128 * height as u128, || "the field's values".into())?;
+        let row = |y| (0..width).map(move |x| world.value(layer, (x, y)).to_f64());
+        Ok((0..height).flat_map(row).collect())
+    }
+
+    /// Sets a field in rows of `width` values, whose top-left is at `(x, y)`, as `set_field` does.
+    pub fn set_field(&self, name: &str, x: i64, y: i64, width: usize, values: &[f64]) -> Result<()> {
+        if !values.len().is_multiple_of(width) {
+            bail!("{} values do not make rows of {width}", values.len());
+        }
+        let layer = self.0.world.board().layer_named(name)?;
+        let values: Vec<_> = values.iter().copied().map(Number::Real).collect();
+        self.0.world.session().set_values(layer, (x, y), width, &values)
+    }
+
+    /// A model's parameters, each with its least and its most. An ordinary rule has none.
+    pub fn params(&self) -> Vec<(String, RangeInclusive<f64>)> {
+        let shape = self.0.world.board().shape();
+        shape
+            .params
+            .iter()
+            .map(|param| (param.name.clone(), param.least.to_f64()..=param.most.to_f64()))
+            .collect()
+    }
+
+    /// The value of a model's parameter.
+    pub fn param(&self, name: &str) -> Result<f64> {
+        Ok(self.0.world.session().model()?.param(name)?.to_f64())
+    }
+
+    /// Changes a model's parameter, as `set_param` does.
+    pub fn set_param(&self, name: &str, value: f64) -> Result<()> {
+        self.0.world.session().set_param(name, Number::Real(value))
     }
 
     /// Makes the scripts' random numbers repeatable, as `seed(n)` does.
@@ -254,6 +302,12 @@ impl Sandbox {
     /// Runs a script file. Its imports are relative to it, and need [`allow_read`](Self::allow_read).
     pub fn run_file(&mut self, path: impl AsRef<Path>) -> Result<()> {
         self.run_source(read_script(path.as_ref(), File::open(&path))?)
+    }
+
+    /// Steps the board within the budget, as a script's `step` does: under a model too, and with the step handler.
+    pub fn step(&mut self, generations: impl Into<Int>) -> Result<()> {
+        let (runtime, generations) = (self.runtime(), generations.into());
+        self.budget.run(|| runtime.enter(|| runtime.step(&generations)))
     }
 
     fn run_source(&self, source: Source) -> Result<()> {

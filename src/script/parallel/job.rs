@@ -12,13 +12,14 @@ use super::surroundings::{Surroundings, Unpacked};
 use crate::engine::Algorithm;
 use crate::error::Result;
 use crate::format::ReadOptions;
+use crate::model::KeptStepper;
 use crate::rule::Rule;
 use crate::script::failure::Outcome;
 use crate::script::host::written_rules::{WrittenRule, fingerprint};
 use crate::script::host::{GivenParams, Host, Runtime, ScriptWorld};
 use crate::script::internals::Environment;
 use crate::script::values::packed::{Captured, Packed, Packer, Unpacker};
-use crate::session::{Random, Session, World, WorldSnapshot};
+use crate::session::{Random, Replayable, Session, World, WorldSnapshot};
 
 /// Threads share it.
 pub(super) struct Job {
@@ -47,6 +48,8 @@ pub(super) struct Local {
     /// These two are made for the first item, and kept for the rest.
     surroundings: Option<Unpacked>,
     variables: HashMap<usize, Dynamic>,
+    /// So that a thread compiles the model once.
+    stepper: KeptStepper,
 }
 
 impl Local {
@@ -107,7 +110,7 @@ impl Job {
         let function = unpacker.unpack(&self.function)?.cast::<FnPtr>();
         let item = unpacker.unpack(&self.items[index])?;
 
-        let world = ScriptWorld::new(self.session_for(index), self.read_options.clone());
+        let world = ScriptWorld::new(self.session_for(index, &local.stepper), self.read_options.clone());
         world.named_rules.replace(self.named_rules.clone());
         runtime.host.world.given_params.replace(self.given_params.clone());
         if let Some((id, source)) = &self.rule {
@@ -135,9 +138,9 @@ impl Job {
     }
 
     /// What a seed gives is promised for every release, so this must not change.
-    fn session_for(&self, index: usize) -> Session {
+    fn session_for(&self, index: usize, stepper: &KeptStepper) -> Session {
         let seed = Random::seeded(self.seed.wrapping_add(index as u64) as i64).below(1 << 64) as i64;
-        let mut board = World::from(&self.board);
+        let mut board = World::resume(&(self.board.clone(), stepper.clone()));
         board.set_algorithm(self.algorithm);
         board.set_seed(seed);
         Session::with_random(board, Random::seeded(seed))

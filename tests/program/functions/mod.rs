@@ -2,6 +2,7 @@
 
 mod arrays;
 mod language;
+mod models;
 mod parallel;
 mod replaced;
 mod solving;
