@@ -87,6 +87,7 @@ pub(super) fn completions(
             Role::Function => CompletionItemKind::FUNCTION,
             Role::Constant if has_newer_kinds => CompletionItemKind::CONSTANT,
             Role::Variable | Role::Constant => CompletionItemKind::VARIABLE,
+            Role::Property => CompletionItemKind::PROPERTY,
             Role::Module => CompletionItemKind::MODULE,
             Role::Pattern => CompletionItemKind::VALUE,
             Role::Keyword => CompletionItemKind::KEYWORD,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::cells::CellNames;
 use super::file::File;
 use super::lints::takes_pattern;
 use crate::catalog;
@@ -30,10 +31,17 @@ impl<'a> Assistant<'a> {
         &self.files[0].source.text
     }
 
+    fn cell_names(&self) -> CellNames<'a> {
+        CellNames::of(&self.files[0])
+    }
+
     /// The name or the string at an offset, and what there is to say about it.
     pub fn hover(&self, at: usize) -> Option<(Range<usize>, String)> {
         let piece = self.piece_at(at)?;
         let entries = match piece.plain_string() {
+            Some(name) if let Some(known) = self.cell_names().in_string(piece.start) => {
+                known.into_iter().filter(|entry| entry.name == name).collect()
+            }
             Some(name) => catalog::find(name).map(pattern_entry).into_iter().collect(),
             None => self.entries_of(piece),
         };
@@ -60,6 +68,10 @@ impl<'a> Assistant<'a> {
                 return (range.start + 1, self.strings(range.start));
             }
             Some((_, Token::Text | Token::Comment | Token::Unclosed | Token::Number)) => Vec::new(),
+            _ if let Some(members) = self.cell_names().members(start) => {
+                let own = self.definitions(start).into_iter().map(|(file, found)| own_entry(file, found));
+                members.into_iter().chain(own).collect()
+            }
             _ => {
                 let own = self.definitions(start).into_iter().map(|(file, found)| own_entry(file, found));
                 let built_in = self.pages(start).flat_map(|page| page_entries(&page));
@@ -83,6 +95,9 @@ impl<'a> Assistant<'a> {
 
     /// What a string that starts at an offset may hold.
     fn strings(&self, start: usize) -> Vec<Entry> {
+        if let Some(names) = self.cell_names().in_string(start) {
+            return names;
+        }
         let (signatures, index) = self.signatures(start).unwrap_or_default();
         let wants_pattern = |signature: &Signature| {
             signature.parameters.get(index).is_some_and(|name| takes_pattern(&signature.form[name.clone()]))
@@ -138,6 +153,9 @@ impl<'a> Assistant<'a> {
         let named = |pages: Vec<Page>| -> Vec<_> {
             pages.iter().flat_map(page_entries).filter(|entry| entry.name == name.text).collect()
         };
+        if let Some(members) = self.cell_names().members(name.start) {
+            return members.into_iter().filter(|entry| entry.name == name.text).collect();
+        }
         // A method can be called as a function, and a function as a method.
         let fitting = named(self.pages(name.start).collect());
         if fitting.is_empty() { named(reference::pages(name.text)) } else { fitting }
@@ -211,6 +229,7 @@ fn listed(form: &str) -> Vec<Range<usize>> {
 pub(crate) enum Role {
     Variable,
     Constant,
+    Property,
     Module,
     Function,
     Keyword,
@@ -229,7 +248,7 @@ pub(crate) struct Entry {
     pub help: String,
 }
 
-fn code_block(code: &str) -> String {
+pub(super) fn code_block(code: &str) -> String {
     format!("```rhai\n{code}\n```")
 }
 

@@ -6,9 +6,11 @@
 
 mod assist;
 mod calls;
+mod cells;
 mod file;
 mod lints;
 mod loader;
+mod models;
 mod parse;
 #[cfg(test)]
 mod tests;

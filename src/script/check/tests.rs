@@ -159,6 +159,46 @@ fn a_mistake_is_placed_in_a_very_long_script() {
 }
 
 #[test]
+fn a_models_unknown_names_are_marked_where_they_stand() {
+    let code = "set_rule(#{fields: #{u: 1.0}, show: \"v\", rnage: 2,\n next: |c| #{w: c.uu + c.sum(\"x\")}})";
+    let analysis = analyse(folder().path(), code);
+    let found: Vec<_> = analysis.script().findings.iter().map(|found| &code[found.span.clone()]).collect();
+    assert_eq!(found, ["\"v\"", "rnage", "w", "uu", "\"x\""]);
+}
+
+#[test]
+fn an_editor_is_told_what_a_cell_has_in_unfinished_code() {
+    let (folder, start) =
+        (folder(), "set_rule(#{fields: #{age: 0, u: 1.0}, params: #{feed: [0.5, 0.0, 1.0]}, ");
+    let offered = |rest: &str| {
+        let code = format!("{start}{rest}");
+        let entries = analyse(folder.path(), &code).assistant().completions(code.len()).1;
+        let names = ["age", "feed", "laplacian", "len", "nw"].into_iter();
+        names.filter(|name| entries.iter().any(|entry| entry.name == *name)).collect::<Vec<_>>().join(" ")
+    };
+    for cell in [
+        "next: |c| c.",
+        "next: |c| c.at(1, c.x).a",
+        "act: |me| { let to = me.pick(0); to.",
+        "act: |c| { for other in c.neighbors { other.",
+        "next: |c| c.neighbors.map(|other| other.",
+        "next: |c| ()}); each_cell(|c| { c.",
+    ] {
+        assert_eq!(offered(cell), "age feed laplacian nw", "{cell}");
+    }
+    assert_eq!(offered("block: |b| b."), "feed nw");
+    assert_eq!(offered("next: |c| c.neighbors."), "len");
+    assert_eq!(offered("next: |c| c.sum(\""), "age");
+    assert_eq!(offered("next: |c| ()}); set_param(\""), "feed");
+
+    let code = format!("{start}next: |c| c.feed + c.sum(\"u\")}})");
+    let analysis = analyse(folder.path(), &code);
+    let help = |word| analysis.assistant().hover(code.rfind(word).unwrap()).unwrap().1;
+    assert!(help("feed").contains("feed: [0.5, 0.0, 1.0]") && help("u\"").contains("u: 1.0"));
+    assert!(help("sum").contains("c.sum(field, weights)"));
+}
+
+#[test]
 fn every_example_in_the_help_is_clean() {
     let checker = Checker::new();
     let found = |page: crate::script::help::rhai_manual::Page| {

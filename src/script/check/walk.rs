@@ -7,6 +7,7 @@ use rhai::{Engine, ImmutableString, Position};
 use super::calls::{Call, Lookup};
 use super::file::{File, Finding, Severity};
 use super::lints::{self, Suspicion};
+use super::models::{Models, Unknown};
 use super::parse::Parsed;
 use crate::budget;
 use crate::script::help::natives::Natives;
@@ -22,6 +23,10 @@ pub(super) fn check(files: &[File], index: usize, engine: &Engine, natives: &Nat
     let lookup = Lookup::new(files, index, parsed, engine, natives);
     let mut walk = Walk {
         lookup: &lookup,
+        models: Models::of(
+            &parsed.script,
+            index == 0 && files[0].imports.is_empty() && parsed.blanked_names.is_empty(),
+        ),
         parsed,
         code: &files[index].source.text,
         variables: Variables::default(),
@@ -65,6 +70,7 @@ impl Variables<'_> {
 
 struct Walk<'a> {
     lookup: &'a Lookup<'a>,
+    models: Models<'a>,
     parsed: &'a Parsed,
     code: &'a str,
     variables: Variables<'a>,
@@ -80,6 +86,17 @@ impl<'a> Walk<'a> {
             let span = syntax::span_at(self.code, self.parsed.offset(position));
             let found = describe(span.clone());
             self.findings.extend(found.map(|mistake| Finding { severity, span, mistake }));
+        }
+    }
+
+    fn note_unknown(&mut self, Unknown { from, name, mistake }: Unknown, severity: Severity) {
+        let start = self.code.floor_char_boundary(self.parsed.offset(from));
+        let span = syntax::pieces(&self.code[start..])
+            .find(|piece| piece.plain_string().unwrap_or(piece.text) == name)
+            .map_or(syntax::span_at(self.code, start), |piece| start + piece.start..start + piece.span().end);
+        // Several rules may share a closure.
+        if self.findings.iter().all(|earlier| earlier.span != span) {
+            self.findings.push(Finding { severity, span, mistake });
         }
     }
 
@@ -222,7 +239,12 @@ impl<'a> Walk<'a> {
             call.at,
             lookup.call(site, may_be_foreign).map(|(severity, describe)| (severity.max(worst), describe)),
         );
-        for (parameter, argument) in lookup.parameters(site).into_iter().zip(&call.arguments) {
+        let parameters = lookup.parameters(site);
+        let room = MAX_FINDINGS.saturating_sub(self.findings.len());
+        for unknown in self.models.unknown_in(call, &parameters).into_iter().take(room) {
+            self.note_unknown(unknown, worst);
+        }
+        for (parameter, argument) in parameters.into_iter().zip(&call.arguments) {
             let text = if let Kind::Literal(value) = &argument.kind {
                 value.read_lock::<ImmutableString>()
             } else {
