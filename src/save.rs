@@ -34,11 +34,14 @@ impl Target {
             (_, Some(format)) => Self::Text { format, gzip },
             ("png", _) if !gzip => Self::Png,
             ("svg", _) if !gzip => Self::Svg,
+            ("npz", _) if !gzip => {
+                bail!("cannot save {}: only a script's save(path) and the program write .npz", path.display())
+            }
             ("gif", _) => {
                 bail!("cannot save {}: a GIF has frames, so it takes {}", path.display(), Setting::Gif)
             }
             _ => bail!(
-                "cannot save {}: the name must end in .rle, .mc, .cells or .lif (with or without .gz), .png or .svg",
+                "cannot save {}: the name must end in .rle, .mc, .cells or .lif (with or without .gz), .npz, .png or .svg",
                 path.display()
             ),
         })

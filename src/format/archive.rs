@@ -153,6 +153,11 @@ fn choose<'a>(members: &'a [Member], source: &Source, wanted: Wanted<'_>) -> Res
         {
             Ok(vec![member])
         }
+        _ if patterns.is_empty() && !among(&["npy"]).is_empty() => {
+            bail!(
+                "it holds NumPy's arrays, which only load(path) and the commands open, and only from an ordinary file"
+            )
+        }
         _ if patterns.is_empty() => bail!("there is no pattern in the zip"),
         Wanted::Named(name) => match near_miss(name, patterns.iter().map(|member| member.name.as_str())) {
             Some(meant) => bail!("the zip has no `{}`; did you mean `{}`?", excerpt(name), one_line(meant)),

@@ -2,6 +2,7 @@
 
 mod board;
 mod cells;
+mod files;
 mod model;
 mod random;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod world;
 
 use std::collections::VecDeque;
 
+pub(crate) use self::files::Opened;
 pub(crate) use self::random::Random;
 use self::timeline::Moment;
 pub(crate) use self::timeline::Replayable;

@@ -175,7 +175,7 @@ pub(super) struct Step {
     /// How many generations, such as 1000, 1e9 or 2^100; 0 only converts
     #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = count, allow_hyphen_values = true)]
     pub generations: Int,
-    /// Write .rle, .mc, .cells or .lif (each also as .gz), .png or .svg; - prints RLE
+    /// Write .rle, .mc, .cells or .lif (each also as .gz), .npz, .png or .svg; - prints RLE
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Print JSON

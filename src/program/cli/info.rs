@@ -47,19 +47,34 @@ fn describe(
     json: bool,
     options: &Options,
 ) -> Result<()> {
-    let board = options.open(argument)?;
+    let world = options.open(argument)?;
     if !json {
         // What is known at once is shown at once, since identifying can take a while.
         let paper = terminal::paper();
-        console::print(&(Paper { rows: paper.rows.min(40), ..paper }.picture(&board.snapshot()) + "\n"));
+        console::print(
+            &(Paper { rows: paper.rows.min(40), ..paper }.picture(&*world.whole_snapshot().picture()) + "\n"),
+        );
         console::print(&summaries::table(
-            &step::summary(&board)[usize::from(board.generation().is_zero())..],
+            &step::summary(&world)[usize::from(world.generation().is_zero())..],
         ));
-        if board.rule().has_chance() {
-            console::print(&summaries::table(&[("kind", "none: the rule depends on chance".into())]));
+    }
+    let board = match world.ordinary() {
+        Ok(board) if json || !board.rule().has_chance() => board,
+        Err(_) if json => {
+            let about = label
+                .map(|label| ("pattern".into(), label.into()))
+                .into_iter()
+                .chain([("kind".into(), "model".into())]);
+            let summary = step::summary_json(&world)?.as_object().cloned().unwrap_or_default();
+            console::print(&Value::Object(about.chain(summary).collect()).to_string());
             return Ok(());
         }
-    }
+        other => {
+            let kind = if other.is_ok() { "none: the rule depends on chance" } else { "model" };
+            console::print(&summaries::table(&[("kind", kind.into())]));
+            return Ok(());
+        }
+    };
     let identity = match generations {
         _ if board.rule().has_chance() => Identity::Unknown { generations: 0 },
         Some(limit) => board.identify_within(limit)?,

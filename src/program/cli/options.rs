@@ -16,7 +16,9 @@ use crate::program::console::{self, Setup};
 use crate::program::tui::Theme;
 use crate::program::tui::terminal::Graphics;
 use crate::rule::Rule;
+use crate::script::model::{start, start_interpreting};
 use crate::script::{Files, GivenParams};
+use crate::session::{Opened, World, WorldSnapshot};
 use crate::setting::Setting;
 use crate::text::excerpt;
 use crate::{catalog, memory};
@@ -39,7 +41,7 @@ pub(super) struct Options {
     /// Makes what is random repeatable; for search, the text that soup ids start with
     #[arg(long, global = true, value_name = "N", help_heading = "Board", allow_negative_numbers = true)]
     pub seed: Option<String>,
-    /// A starting value for a parameter of the script's model; it overrides the script's
+    /// A starting value for a parameter of a model; it overrides the script's or the file's
     #[arg(long, global = true, value_name = "NAME=VALUE", help_heading = "Board", value_parser = param)]
     param: Vec<(String, Number)>,
     /// The engine: auto, dense, tiles, hashlife or streamlife. It changes speed, never results
@@ -105,7 +107,10 @@ pub(super) fn matters(option: &str, command: &str) -> bool {
     let is_limit = ["threads", "max_memory", "timeout"].contains(&option);
     match command {
         "play" | "run" | "eval" => true,
-        "step" | "info" => is_limit || ["rule", "rules", "keep_marks", "grid", "engine"].contains(&option),
+        "step" | "info" => {
+            is_limit
+                || ["rule", "rules", "keep_marks", "grid", "engine", "param", "interpret"].contains(&option)
+        }
         "test" => !["theme", "graphics"].contains(&option),
         "check" | "lsp" => option == "allow_read",
         "search" => is_limit || ["rule", "rules", "seed"].contains(&option),
@@ -227,28 +232,45 @@ impl Options {
         Ok(board)
     }
 
-    /// The board for a PATTERN argument.
-    pub fn open(&self, argument: &Path) -> Result<Board> {
-        self.board_of(&self.read_pattern(argument)?)
+    /// The world for a PATTERN argument.
+    pub fn open(&self, argument: &Path) -> Result<World> {
+        let given = self.given_params();
+        let world = self.world_of(&self.read(argument)?.snapshot, &given)?;
+        given.check_all_used().map(|()| world)
     }
 
-    /// The pattern that a PATTERN argument names. Its warnings are printed.
-    pub fn read_pattern(&self, argument: &Path) -> Result<Pattern> {
+    /// Under `--rule`, only the states of a model are kept.
+    pub fn world_of(&self, snapshot: &WorldSnapshot, given: &GivenParams) -> Result<World> {
+        let (WorldSnapshot::Model(model), (None, grid)) = (snapshot, self.world()?) else {
+            return self.board_of(&snapshot.pattern()).map(World::from);
+        };
+        let mut model = match grid {
+            Some(grid) => model.with_states_of(&model.pattern().on_grid(grid)?, grid)?,
+            None => model.clone(),
+        };
+        given.of(model.shape())?.iter().try_for_each(|(name, value)| model.set_param(name, *value))?;
+        Ok(model.into())
+    }
+
+    /// What a PATTERN argument names. Its warnings are printed.
+    pub fn read(&self, argument: &Path) -> Result<Opened> {
         let options = self.world()?.0.into_iter().fold(self.read_options(), ReadOptions::with_rule);
         let text = argument.to_string_lossy();
-        let pattern = if text == "-" {
+        let opened: Opened = if text == "-" {
             console::while_waiting(|| options.read_from(std::io::stdin().lock()))
                 .map_err(|error| error.at("standard input"))?
+                .into()
         } else if !argument.is_file()
             && (catalog::find(&text).is_some() || apgcode::is_apgcode(&text) || text.ends_with('!'))
         {
-            catalog::parse(&text, &options)?
+            catalog::parse(&text, &options)?.into()
         } else if argument.exists() || text.contains(['.', '/']) {
-            options.read(argument)?
+            let start = if self.interpret { start_interpreting } else { start };
+            Opened::read(argument, &options, start, open, |_| true)?
         } else {
             bail!("there is no file or pattern named \"{}\"{}", excerpt(&text), catalog::suggestion(&text));
         };
-        pattern.warnings().iter().for_each(|warning| console::warn(&format!("{text}: {warning}")));
-        Ok(pattern)
+        opened.warnings.iter().for_each(|warning| console::warn(&format!("{text}: {warning}")));
+        Ok(opened)
     }
 }

@@ -12,6 +12,7 @@ use crate::program::console::{self, ScriptRunner, Setup, input};
 use crate::program::repl;
 use crate::program::tui::{View, saved, terminal};
 use crate::script::{Source, Viewer, check, read_script, to_json};
+use crate::session::World;
 
 pub(super) fn source_of(path: &Path) -> Result<Source> {
     let name = path.to_string_lossy();
@@ -133,10 +134,10 @@ pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setu
     others.iter().for_each(|others| console::note(others));
     let mut greeting = Vec::new();
     let board = setup.budget.run(|| {
-        let Some(path) = &path else { return options.empty_board() };
-        let pattern = options.read_pattern(path)?;
-        greeting.extend(pattern.warnings().iter().map(|warning| format!("warning: {warning}")));
-        options.board_of(&pattern)
+        let Some(path) = &path else { return options.empty_board().map(World::from) };
+        let opened = options.read(path)?;
+        greeting.extend(opened.warnings.iter().map(|warning| format!("warning: {warning}")));
+        options.world_of(&opened.snapshot, &setup.params)
     })?;
     let view = setup.view().ok_or_else(|| {
         Error::invalid("the game needs a terminal; `lifebox step` and `lifebox info` work without one")

@@ -6,15 +6,14 @@ use serde_json::{Value, json};
 
 use super::args::{Step, wrong_usage};
 use super::options::Options;
-use crate::board::Board;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::format::Format;
 use crate::geometry::Bounds;
 use crate::int::Int;
+use crate::model::{Layer, Model, Number};
 use crate::program::console;
 use crate::program::console::summaries::table;
-use crate::render::ImageOptions;
-use crate::save::Target;
+use crate::session::World;
 use crate::text::grouped;
 
 pub(super) fn step(step: &Step, options: &Options) -> Result<()> {
@@ -22,14 +21,13 @@ pub(super) fn step(step: &Step, options: &Options) -> Result<()> {
     if prints_rle && step.json {
         wrong_usage("`-o -` and --json cannot share standard output");
     }
-    // A wrong extension must be found before the work, not after it.
-    let file = step
-        .output
-        .as_ref()
-        .filter(|_| !prints_rle)
-        .map(|path| Target::of(path).map(|target| (target, path)))
-        .transpose()?;
     let mut board = options.open(&step.pattern)?;
+    // A wrong extension must be found before the work, not after it.
+    let file = step.output.as_ref().filter(|_| !prints_rle);
+    file.iter().try_for_each(|path| board.whole_snapshot().check_name(path))?;
+    if prints_rle && board.model().is_some() {
+        bail!("`-o -` prints RLE, which cannot hold a model; write it to a file that ends in .npz");
+    }
     board.step(step.generations.clone()).map_err(|error| match error.is_stop() {
         true => Error::new(error.kind(), format!("{error}, at generation {}", grouped(board.generation()))),
         false => error,
@@ -39,11 +37,8 @@ pub(super) fn step(step: &Step, options: &Options) -> Result<()> {
         Format::Rle.warning(&pattern).iter().for_each(|warning| console::warn(warning));
         return Format::Rle.write(&pattern, &mut Output, false);
     }
-    if let Some((target, path)) = file {
-        target
-            .save(&board.snapshot(), path, &ImageOptions::new())?
-            .iter()
-            .for_each(|warning| console::warn(warning));
+    if let Some(path) = file {
+        board.whole_snapshot().save(path)?.iter().for_each(|warning| console::warn(warning));
     }
     console::print(&if step.json { summary_json(&board)?.to_string() } else { table(&summary(&board)) });
     Ok(())
@@ -68,7 +63,7 @@ pub(super) fn number(value: &Int) -> Value {
     value.to_string().parse().map_or(Value::Null, Value::Number)
 }
 
-pub(super) fn summary_json(board: &Board) -> Result<Value> {
+pub(super) fn summary_json(board: &World) -> Result<Value> {
     let bounds = board.bounds().map(|Bounds { x, y, width, height }| {
         json!({"x": number(&x), "y": number(&y), "width": number(&width), "height": number(&height)})
     });
@@ -83,17 +78,55 @@ pub(super) fn summary_json(board: &Board) -> Result<Value> {
         let count = |state: usize| Ok((state.to_string(), number(&board.population_of(state as u8)?)));
         summary["states"] = Value::Object((1..board.rule().states()).map(count).collect::<Result<_>>()?);
     }
+    if let Some(model) = board.model() {
+        let value = |number: Number| match number {
+            Number::Whole(number) => json!(number),
+            Number::Real(number) => json!(number),
+        };
+        let field = |(layer, name)| {
+            let [least, mean, most] = spread(model, layer).map(value);
+            (name, json!({"min": least, "mean": mean, "max": most}))
+        };
+        summary["fields"] = model.shape().layer_names().enumerate().skip(1).map(field).collect();
+        summary["params"] = params(model).map(|(name, number)| (name, value(number))).collect();
+    }
     Ok(summary)
 }
 
-pub(super) fn summary(board: &Board) -> Vec<(&'static str, String)> {
+/// A field's least value, its mean and its most.
+fn spread(model: &Model, layer: Layer) -> [Number; 3] {
+    let (start, bits) = (model.shape().start(layer), model.cells().field(layer));
+    let values = || bits.iter().map(|&bits| start.with_bits(bits));
+    let order = |a: &Number, b: &Number| match (a, b) {
+        (Number::Whole(a), Number::Whole(b)) => a.cmp(b),
+        _ => a.to_f64().total_cmp(&b.to_f64()),
+    };
+    let [least, most] = [values().min_by(order), values().max_by(order)].map(|end| end.unwrap_or(start));
+    // Dividing first keeps the sum finite.
+    let mean: f64 = values().map(|value| value.to_f64() / bits.len() as f64).sum();
+    [least, Number::Real(mean.clamp(least.to_f64(), most.to_f64())), most]
+}
+
+fn params(model: &Model) -> impl Iterator<Item = (&str, Number)> {
+    model.shape().params.iter().map(|param| param.name.as_str()).zip(model.params().iter().copied())
+}
+
+pub(super) fn summary(board: &World) -> Vec<(&'static str, String)> {
     let bounds = board.bounds().map(|Bounds { x, y, width, height }| {
         format!("{} x {} at ({x}, {y})", grouped(width), grouped(height))
     });
-    vec![
+    let mut rows = vec![
         ("generation", grouped(board.generation())),
         ("population", grouped(board.population())),
         ("bounds", bounds.unwrap_or("none".into())),
         ("rule", format!("{} on the {}", board.rule(), board.grid().describe())),
-    ]
+    ];
+    if let Some(model) = board.model() {
+        for (layer, name) in model.shape().layer_names().enumerate().skip(1) {
+            let [least, mean, most] = spread(model, layer);
+            rows.push(("field", format!("{name} from {least} to {most}, mean {mean}")));
+        }
+        rows.extend(params(model).map(|(name, value)| ("parameter", format!("{name} = {value}"))));
+    }
+    rows
 }

@@ -9,14 +9,13 @@ use rhai::Dynamic;
 
 use super::Deadline;
 use super::input::Console;
-use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result, bail};
 use crate::format::ReadOptions;
 use crate::program::state_folder;
 use crate::program::tui::{Theme, View, terminal};
 use crate::script::{Files, GivenParams, Host, Runtime, Sandbox, Source, on_large_stack, values};
-use crate::session::Session;
+use crate::session::{Session, World};
 
 /// What the options ask of every runner.
 #[derive(Clone)]
@@ -54,7 +53,7 @@ pub(crate) struct ScriptRunner {
 }
 
 impl ScriptRunner {
-    pub fn new(setup: &Setup, board: Board, view: Option<Rc<View>>) -> Self {
+    pub fn new(setup: &Setup, board: impl Into<World>, view: Option<Rc<View>>) -> Self {
         let mut sandbox = if setup.only_interprets { Sandbox::interpreting() } else { Sandbox::new() };
         sandbox.set_budget(setup.budget.clone());
         sandbox.on_print(super::print);

@@ -18,11 +18,14 @@ use self::pending::Pending;
 use crate::catalog;
 use crate::encoding::decode;
 use crate::error::{Error, Result, bail};
+use crate::format::read::open;
 use crate::format::{atomic, stream_error};
 use crate::pattern::Pattern;
 use crate::program::console::{self, ScriptRunner, input};
 use crate::program::state_folder;
+use crate::script::model::start_like;
 use crate::script::{Source, read_script, values};
+use crate::session::Opened;
 use crate::text::one_line;
 
 const GREETING: &str = "Conway's Life, scripted in Rhai. Three things to try:
@@ -163,21 +166,23 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
         }
         Entry::Load(path) => {
             let options = host.world.read_options.borrow().clone();
-            let pattern = runner.budget.run(|| {
-                options.read(&path).and_then(|pattern| host.world.open(&pattern).map(|()| pattern))
+            let opened = runner.budget.run(|| {
+                let opened =
+                    Opened::read(&path, &options, start_like(runner.runtime().engine), open, |_| true)?;
+                host.world.open_snapshot(&opened.snapshot).map(|()| opened)
             })?;
-            host.warn_about(&pattern, path.display());
-            confirm("Loaded", &pattern);
+            host.warn_about_file(&opened, &path);
+            confirm("Loaded", &opened.snapshot.pattern());
         }
         Entry::Save(path) => {
             let question = one_line(&format!("Replace {}?", path.display()));
             if is_chatty && host.files.borrow().is_protected(&path) && !input::confirm(&question) {
                 bail!("nothing was saved, and {} is as it was", path.display());
             }
-            let snapshot = host.world.board().snapshot();
+            let snapshot = host.world.board().whole_snapshot();
             runner.budget.run(|| snapshot.save(&path))?.iter().for_each(|loss| host.warn(loss));
             host.files.borrow_mut().note_written(&path);
-            confirm("Saved", &snapshot);
+            confirm("Saved", &snapshot.pattern());
         }
         Entry::Paste => {
             let pattern = runner.budget.run(|| catalog::parse(text, &host.world.options_for_cells()))?;

@@ -6,10 +6,9 @@ use rhai::{Dynamic, ImmutableString};
 
 use super::{Function, give};
 use crate::error::{Result, bail};
-use crate::format::read::first;
 use crate::render::ImageOptions;
 use crate::render::animation::{frame_steps, frames_of};
-use crate::save::{Target, write_gif};
+use crate::save::write_gif;
 use crate::script::failure::Outcome;
 use crate::script::host::Call;
 use crate::script::host::{Drawing, ScriptWorld};
@@ -31,34 +30,30 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["load(path)"],
-        about: "Replaces the whole board by a file's, with its rule, grid and generation. A file without a grid lies on the plane.",
+        about: "Replaces the whole board by a file's, with its rule, grid and generation; from `.npz`, also a model's fields, parameters and code. A file without a grid lies on the plane.",
         example: r#"save("a.rle"); load("a.rle")"#,
-        run: |call| give(call.world.open(&first(call.read(false)?)?)),
+        run: |call| give(call.world.open_snapshot(&call.read()?)),
     },
     Function {
         forms: &["read(path)"],
-        about: "The pattern in a file. The board is untouched. Of several, `\"a.zip/inner.rle\"` takes one from a zip, and `\"posts.txt/2\"` the second in a text.",
+        about: "The pattern in a file, or the states of a model. The board is untouched. Of several, `\"a.zip/inner.rle\"` takes one from a zip, and `\"posts.txt/2\"` the second in a text.",
         example: r#"pattern("acorn").save("b.rle"); place(read("b.rle"))"#,
-        run: |call| give(first(call.read(false)?)),
+        run: |call| give(call.read().map(|whole| whole.pattern())),
     },
     Function {
         forms: &["read_all(path)"],
         about: "Each pattern of a zip, or of a text that holds several, in an array.",
         example: r#"pattern("acorn").save("c.rle"); for p in read_all("c.rle") { print(p.population) }"#,
-        run: |call| Ok(values::array(call.read(true)?, Dynamic::from)?),
+        run: |call| Ok(values::array(call.read_all()?, Dynamic::from)?),
     },
     Function {
         forms: &["save(path)", "save(path, options)", "p.save(path)", "p.save(path, options)"],
-        about: "Writes the board or a pattern as `.rle`, `.mc`, `.cells` or `.lif`, each also with `.gz`, or as a picture: `.png` or `.svg`. A picture's options are `scale` (pixels to a cell), `alive` and `dead` (colours such as `\"#f80\"` or `\"white\"`) and `region` (`[x, y, width, height]`, or bounds).",
+        about: "Writes the board or a pattern as `.rle`, `.mc`, `.cells` or `.lif`, each also with `.gz`, or as a picture: `.png` or `.svg`. `.npz`, which NumPy reads, holds a board on a finite grid, and is the only format for a model. A picture's options are `scale` (pixels to a cell), `alive` and `dead` (colours such as `\"#f80\"` or `\"white\"`) and `region` (`[x, y, width, height]`, or bounds).",
         example: r#"pattern("pulsar").save("pulsar.png", #{scale: 8, alive: "black", dead: "white"})"#,
         run: |call| {
             let (subject, options) = (subject(call)?, options(call)?);
             call.write(|file| {
-                let target = Target::of(file.path())?;
-                if target.is_picture() && matches!(subject, WorldSnapshot::Model(_)) {
-                    return target.draw(&*subject.picture(), file, &options);
-                }
-                let loss = target.write(&subject.pattern(), file, &options)?;
+                let loss = subject.write(file, &options)?;
                 loss.iter().for_each(|loss| call.host.warn(loss));
                 Ok(())
             })

@@ -9,13 +9,17 @@ use super::world::ScriptWorld;
 use crate::error::{Error, Result, bail};
 use crate::format::ReadOptions;
 use crate::format::atomic::Destination;
+use crate::format::read::first;
 use crate::geometry::{Cell, Rect};
 use crate::int::Int;
 use crate::pattern::Pattern;
+use crate::save::extension;
 use crate::script::failure::{HINT, Outcome};
 use crate::script::internals::ReadLock;
+use crate::script::model::start_like;
 use crate::script::numbers;
 use crate::script::values::{self, to_cell_with_state};
+use crate::session::{Opened, WorldSnapshot};
 use crate::text::{excerpt, near_miss};
 use crate::{budget, catalog};
 
@@ -227,17 +231,39 @@ impl Call<'_> {
         if self.has("p") { self.ruled() } else { Ok(self.world.board().snapshot()) }
     }
 
-    /// Reads one pattern or all from the file at `path`, if the sandbox allows it.
-    pub fn read(&self, takes_all: bool) -> Result<Vec<Pattern>> {
+    /// Reads what the file at `path` holds, if the sandbox allows it.
+    pub fn read(&self) -> Result<WorldSnapshot> {
         let (path, options) =
             (PathBuf::from(self.short_text("path")?.as_str()), self.world.options_for_files());
         if path.as_os_str() == "-" {
-            return self.read_standard_input(&options, takes_all);
+            return self.read_standard_input(&options, false).and_then(first).map(WorldSnapshot::Board);
+        }
+        let files = &self.host.files;
+        let opened = Opened::read(
+            &path,
+            &options,
+            start_like(self.context.engine()),
+            |path| files.borrow_mut().open(path),
+            |folder| files.borrow().may_read_below(folder),
+        )?;
+        self.host.warn_about_file(&opened, &path);
+        Ok(opened.snapshot)
+    }
+
+    /// Likewise, each of its patterns.
+    pub fn read_all(&self) -> Result<Vec<Pattern>> {
+        let (path, options) =
+            (PathBuf::from(self.short_text("path")?.as_str()), self.world.options_for_files());
+        if path.as_os_str() == "-" {
+            return self.read_standard_input(&options, true);
+        }
+        if extension(&path) == "npz" {
+            return Ok(vec![self.read()?.pattern()]);
         }
         let files = &self.host.files;
         let patterns = options.read_via(
             &path,
-            takes_all,
+            true,
             |path| files.borrow_mut().open(path),
             |folder| files.borrow().may_read_below(folder),
         )?;

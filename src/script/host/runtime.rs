@@ -1,6 +1,7 @@
 //! [`Host`]: everything outside the engine that a script can reach, and the traits by which it reaches the user.
 
 use std::cell::{Cell as Flag, RefCell};
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -17,6 +18,7 @@ use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::script::failure::{Failure, Outcome};
 use crate::script::sources::Source;
+use crate::session::Opened;
 use crate::text::{one_line, visible};
 
 /// A screen that can show the board. A script without one runs headless.
@@ -168,6 +170,10 @@ impl Host {
 
     pub fn warn_about(&self, pattern: &Pattern, source: impl std::fmt::Display) {
         pattern.warnings().iter().for_each(|warning| self.warn(&format!("{source}: {warning}")));
+    }
+
+    pub fn warn_about_file(&self, opened: &Opened, path: &Path) {
+        opened.warnings.iter().for_each(|warning| self.warn(&format!("{}: {warning}", path.display())));
     }
 }
 

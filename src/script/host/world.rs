@@ -17,7 +17,7 @@ use crate::model::{Definition, Model};
 use crate::pattern::Pattern;
 use crate::rule::{Label, Rule};
 use crate::script::internals::Handler;
-use crate::session::{Session, World};
+use crate::session::{Session, World, WorldSnapshot};
 
 pub(crate) struct ScriptWorld {
     session: RefCell<Session>,
@@ -144,6 +144,13 @@ impl ScriptWorld {
     pub fn open(&self, pattern: &Pattern) -> Result<()> {
         pattern.rule().inspect(|rule| self.remember_table(rule));
         self.session().open(pattern)
+    }
+
+    pub fn open_snapshot(&self, snapshot: &WorldSnapshot) -> Result<()> {
+        match snapshot {
+            WorldSnapshot::Board(pattern) => self.open(pattern),
+            WorldSnapshot::Model(model) => self.open_model(model.clone()),
+        }
     }
 
     /// Replaces the whole board by a model, such as a file holds.

@@ -33,7 +33,7 @@ pub(crate) fn start(definition: &Arc<Definition>) -> Result<Box<dyn Stepper>> {
     start_interpreting(definition)
 }
 
-fn start_interpreting(definition: &Arc<Definition>) -> Result<Box<dyn Stepper>> {
+pub(crate) fn start_interpreting(definition: &Arc<Definition>) -> Result<Box<dyn Stepper>> {
     Running::start(definition, sandbox::interpreting)
 }
 

@@ -7,7 +7,7 @@ use super::saved::{EXTENSIONS, GameFile};
 use crate::budget::{self, Budget};
 use crate::error::{ErrorKind, Result};
 use crate::memory;
-use crate::pattern::Pattern;
+use crate::session::WorldSnapshot;
 
 /// Changes are gathered for this long.
 const DELAY: Duration = Duration::from_secs(1);
@@ -16,7 +16,7 @@ const REST_FACTOR: u32 = 9;
 
 struct State {
     /// The game as the player last changed it, until that is on the disk.
-    unsaved: Option<Pattern>,
+    unsaved: Option<WorldSnapshot>,
     /// Rises with every change.
     version: u64,
     is_running: bool,
@@ -36,7 +36,7 @@ fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(crate) fn note_game(snapshot: Pattern) {
+pub(crate) fn note_game(snapshot: WorldSnapshot) {
     static THREAD: Once = Once::new();
     THREAD.call_once(|| {
         let max_memory = budget::max_memory();

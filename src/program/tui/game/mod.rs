@@ -173,7 +173,7 @@ impl View {
         let started = Instant::now();
         let snapshot = host.board().whole_snapshot();
         if self.untouched.get().is_some_and(|untouched| untouched != revision) {
-            autosave::note_game(snapshot.pattern());
+            autosave::note_game(snapshot.clone());
         }
         let mut painted = self.painted_scale.borrow_mut();
         painted.take_if(|(generation, _)| *generation != host.board().generation());

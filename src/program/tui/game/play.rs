@@ -8,17 +8,14 @@ use std::time::Instant;
 use super::{View, autosave, hand, identify, press};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result, bail};
-use crate::format::atomic::Destination;
 use crate::format::read::open;
 use crate::geometry::Cell;
-use crate::pattern::Pattern;
 use crate::program::tui::link::pace::Pacer;
 use crate::program::tui::link::{Activity, Command, Cue, Handling};
-use crate::render::ImageOptions;
 use crate::render::glyphs::Paper;
-use crate::save::Target;
+use crate::script::model::start_like;
 use crate::script::{Outcome, Runtime, Source, Viewer, shorthand, values};
-use crate::session::WorldSnapshot;
+use crate::session::Opened;
 use crate::text::{one_line, visible};
 
 struct Game<'a> {
@@ -90,16 +87,6 @@ fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     view.untouched.set(None);
     autosave::note_running(false);
     exit
-}
-
-/// Returns a warning, as [`Pattern::save`] does.
-fn save(world: &WorldSnapshot, path: &Path) -> Result<Option<String>> {
-    match (world, Target::of(path)?) {
-        (WorldSnapshot::Model(model), target) if target.is_picture() => {
-            target.draw(&*model.picture(), &Destination::of(path)?, &ImageOptions::new()).map(|()| None)
-        }
-        _ => world.pattern().save(path),
-    }
 }
 
 impl Game<'_> {
@@ -180,18 +167,22 @@ impl Game<'_> {
         result
     }
 
-    fn read(&self, path: &Path) -> Result<Pattern> {
+    fn read(&self, path: &Path) -> Result<Opened> {
         // Reading a pipe or a device might never end. A path that does not exist may lead into a zip.
         if path.exists() && !path.is_file() {
             bail!("this is not an ordinary file");
         }
-        self.runtime.host.world.read_options.borrow().clone().read(path)
+        let options = self.runtime.host.world.read_options.borrow().clone();
+        Opened::read(path, &options, start_like(self.runtime.engine), open, |_| true)
     }
 
     fn preview(&self, path: PathBuf) {
         let link = &self.view.link;
         link.lock().scene.preview = None;
-        match link.budget.run(|| link.until_command(|| self.read(&path))) {
+        match link
+            .budget
+            .run(|| link.until_command(|| self.read(&path).map(|opened| opened.snapshot.pattern())))
+        {
             (Err(error), true) if error.kind() == ErrorKind::Interrupted => {}
             (result, _) => link.show(|scene| scene.preview = Some(Arc::new((path, result)))),
         }
@@ -200,8 +191,9 @@ impl Game<'_> {
     fn open(&self, path: &Path) -> Result<()> {
         let (host, link) = (self.runtime.host, &self.view.link);
         link.show(|scene| scene.preview = None);
-        let pattern = self.read(path)?;
-        host.world.open(&pattern)?;
+        let opened = self.read(path)?;
+        host.world.open_snapshot(&opened.snapshot)?;
+        let pattern = opened.snapshot.pattern();
         link.show(|scene| scene.populations = Default::default());
         self.view.publish(host);
         link.cue(Cue::Home);
@@ -210,7 +202,7 @@ impl Game<'_> {
         link.lock().last_folder = folder.map(Path::to_owned);
         let more = if pattern.about.remarks().next().is_none() { "" } else { "; D shows its comments" };
         link.tell(one_line(&format!("Opened {}{more}", values::size(&pattern))), false);
-        host.warn_about(&pattern, path.display());
+        host.warn_about_file(&opened, path);
         Ok(())
     }
 
@@ -260,7 +252,7 @@ impl Game<'_> {
             }
             Command::Open(path) => self.open(&path)?,
             Command::Save(path) => {
-                let loss = save(&host.world.board().whole_snapshot(), &path)?;
+                let loss = host.world.board().whole_snapshot().save(&path)?;
                 host.files.borrow_mut().note_written(&path);
                 link.tell(
                     format!(

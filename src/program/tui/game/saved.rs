@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::error::{Error, Result, bail};
-use crate::pattern::Pattern;
 use crate::program::state_folder::{folder, place_for};
+use crate::session::WorldSnapshot;
 
 /// So many games are kept, and any more that are still open.
 const KEPT_GAMES: usize = 10;
@@ -17,11 +17,15 @@ const LAST_GAME: &str = "last-game.mc";
 
 /// Macrocell holds any board, however large, and RLE takes less memory to write.
 pub(crate) const EXTENSIONS: [&str; 2] = ["mc", "rle"];
+const MODEL_EXTENSION: &str = "npz";
 
 /// The 12 of `game-12.mc`.
 fn number_of(path: &Path) -> Option<u32> {
     let (stem, extension) = path.file_name()?.to_str()?.split_once('.')?;
-    stem.strip_prefix("game-").filter(|_| EXTENSIONS.contains(&extension))?.parse().ok()
+    stem.strip_prefix("game-")
+        .filter(|_| EXTENSIONS.contains(&extension) || extension == MODEL_EXTENSION)?
+        .parse()
+        .ok()
 }
 
 struct Entry {
@@ -78,7 +82,9 @@ impl GameFile {
         Ok(Self { path: claim_number()?, lock: None })
     }
 
-    pub fn save(&mut self, game: &Pattern, extension: &str) -> Result<()> {
+    /// The `extension` is for a game that is no model.
+    pub fn save(&mut self, game: &WorldSnapshot, extension: &str) -> Result<()> {
+        let extension = if matches!(game, WorldSnapshot::Model(_)) { MODEL_EXTENSION } else { extension };
         let path = self.path.with_extension(extension);
         game.save(&path)?;
         self.lock = File::open(&path).ok().filter(|file| file.try_lock_shared().is_ok());

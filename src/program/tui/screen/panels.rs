@@ -78,7 +78,7 @@ impl Prompt {
         match self.question {
             _ if self.is_confirming => ("Enter again replaces ", ""),
             Question::Line => (":", " a line of Rhai, such as step(1000)"),
-            Question::Save => ("Save as: ", "name.rle, .mc, .cells, .png or .svg"),
+            Question::Save => ("Save as: ", "name.rle, .mc, .cells, .npz, .png or .svg"),
             Question::Rule => ("Rule: ", "B36/S23, HighLife, Seeds, ..."),
             Question::Grid => ("Grid: ", "plane, 80x49, P30,20, K40*,20, ..."),
             Question::Jump => ("Jump to generation: ", "500, 1e9, 2^100, ..."),
@@ -92,7 +92,7 @@ impl Prompt {
             KeyCode::Esc => return Break(None),
             KeyCode::Enter if text.is_empty() => return Break(None),
             KeyCode::Enter
-                if self.question == Question::Save && !was_confirming && save_path(&text).exists() =>
+                if self.question == Question::Save && !was_confirming && save_path(&text, link).exists() =>
             {
                 self.is_confirming = true
             }
@@ -117,7 +117,7 @@ impl Prompt {
                 history.push(text.clone());
                 Command::Line(text)
             }
-            Question::Save => Command::Save(save_path(&text)),
+            Question::Save => Command::Save(save_path(&text, link)),
             Question::Rule => Command::SetRule(text),
             Question::Grid => Command::SetGrid(text),
             Question::Jump => Command::Jump(text),
@@ -133,10 +133,11 @@ fn insert(input: &mut Input, text: &str) {
     *input = Input::new(format!("{before}{line}{after}")).with_cursor(input.cursor() + line.chars().count());
 }
 
-/// A bare name is saved as RLE.
-fn save_path(text: &str) -> PathBuf {
+/// A bare name is saved as RLE, or under a model as `.npz`.
+fn save_path(text: &str, link: &Link) -> PathBuf {
     let path = typed_path(text);
-    if path.extension().is_none() { path.with_extension("rle") } else { path }
+    let is_model = link.lock().scene.snapshot.model.is_some();
+    if path.extension().is_none() { path.with_extension(if is_model { "npz" } else { "rle" }) } else { path }
 }
 
 /// Chooses a built-in pattern.

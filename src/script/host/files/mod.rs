@@ -212,7 +212,7 @@ impl Files {
     /// Says whether a file that is there may be replaced.
     fn check_write(&self, path: &Path, real: &Path) -> Result<bool> {
         if !is_harmless(path) || !is_harmless(real) {
-            let allowed = ".rle, .mc, .cells and .lif (with or without .gz), .png, .svg, .gif and .csv";
+            let allowed = ".rle, .mc, .cells and .lif (with or without .gz), .npz, .png, .svg, .gif and .csv";
             let advice = if path.extension().is_none() { "its name needs an ending, as " } else { "" };
             return Err(refusal("write", path, &format!("{advice}scripts write only {allowed}")));
         }
@@ -270,7 +270,7 @@ fn refusal(verb: &str, path: &Path, why: &str) -> Error {
 fn is_harmless(path: &Path) -> bool {
     match extension(path).as_str() {
         "gz" => Format::from_extension(&extension(&path.with_extension(""))).is_some(),
-        "png" | "svg" | "gif" | "csv" => true,
+        "npz" | "png" | "svg" | "gif" | "csv" => true,
         other => Format::from_extension(other).is_some(),
     }
 }

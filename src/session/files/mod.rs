@@ -1,0 +1,94 @@
+//! Opening and saving a board that may be a model. Only `.npz` is handled here; the other formats hold patterns.
+
+mod array;
+mod npz;
+
+use std::fs::File;
+use std::path::Path;
+
+use super::world::WorldSnapshot;
+use crate::error::{Error, Result};
+use crate::format::ReadOptions;
+use crate::format::atomic::Destination;
+use crate::format::read::first;
+use crate::model::Start;
+use crate::pattern::Pattern;
+use crate::render::ImageOptions;
+use crate::save::{Target, extension};
+
+const ONLY_NPZ: &str = "only .npz holds a model, with its fields and its code";
+
+/// What a file holds, and what was lost or doubtful in reading it.
+pub(crate) struct Opened {
+    pub snapshot: WorldSnapshot,
+    pub warnings: Vec<String>,
+}
+
+impl Opened {
+    /// `open` may refuse a path, and `may_look_in` a folder of tables.
+    pub fn read(
+        path: &Path,
+        options: &ReadOptions,
+        start: Start,
+        mut open: impl FnMut(&Path) -> Result<File>,
+        may_look_in: impl Fn(&Path) -> bool,
+    ) -> Result<Self> {
+        let file = match open(path) {
+            Ok(file) if npz::is_npz(&file, path) => {
+                let (snapshot, warnings) =
+                    npz::read(file, start).map_err(|error| error.at(path.display()))?;
+                return Ok(Self { snapshot, warnings });
+            }
+            other => other,
+        };
+        // Opening it again could ask the user again.
+        let mut file = Some(file);
+        let open = |path: &Path| file.take().unwrap_or_else(|| open(path));
+        options.read_via(path, false, open, may_look_in).and_then(first).map(Self::from)
+    }
+}
+
+impl From<Pattern> for Opened {
+    fn from(pattern: Pattern) -> Self {
+        Self { warnings: pattern.warnings().into(), snapshot: WorldSnapshot::Board(pattern) }
+    }
+}
+
+impl WorldSnapshot {
+    /// Fails if the format that a name asks for does not exist, or would drop a model's fields or code.
+    pub fn check_name(&self, path: &Path) -> Result<()> {
+        let is_npz = extension(path) == "npz";
+        let is_text = !is_npz && !Target::of(path)?.is_picture();
+        let checked = match self {
+            Self::Model(_) if is_text => Err(Error::invalid(ONLY_NPZ)),
+            Self::Board(pattern)
+                if (is_text || is_npz) && pattern.rule().is_some_and(|rule| rule.label().is_of_model) =>
+            {
+                Err(Error::invalid(
+                    "the pattern has only the states of a model; save(path) writes the whole board as .npz, and \
+                     with_rule gives the pattern a rule that .rle can hold",
+                ))
+            }
+            Self::Board(pattern) if is_npz => npz::area_of(pattern).map(drop),
+            _ => Ok(()),
+        };
+        checked.map_err(|error| error.at(format_args!("cannot save {}", path.display())))
+    }
+
+    /// Returns a warning if Golly would misread the file.
+    pub fn save(&self, path: &Path) -> Result<Option<String>> {
+        self.write(&Destination::of(path)?, &ImageOptions::new())
+    }
+
+    /// Like [`save`](Self::save), to a place that is already settled.
+    pub fn write(&self, file: &Destination, options: &ImageOptions) -> Result<Option<String>> {
+        self.check_name(file.path())?;
+        if extension(file.path()) == "npz" {
+            return file.write(|out| npz::write(self, out)).map(|()| None);
+        }
+        match (self, Target::of(file.path())?) {
+            (Self::Board(pattern), target) => target.write(pattern, file, options),
+            (Self::Model(model), picture) => picture.draw(&*model.picture(), file, options).map(|()| None),
+        }
+    }
+}
