@@ -106,6 +106,17 @@ impl Model {
         })
     }
 
+    /// The same cells under another definition, with its parameters' own values, unless it has other fields or fewer states.
+    pub fn redefined(&self, definition: &Arc<Definition>, seed: u64) -> Result<Option<Self>> {
+        let (old, new) = (self.shape(), &definition.shape);
+        if new.fields != old.fields || new.states < old.states {
+            return Ok(None);
+        }
+        let params = new.params.iter().map(|param| param.start).collect();
+        let rule = Rule::standing_for_model(new.states, &new.label)?;
+        Ok(Some(Self { definition: definition.clone(), params, seed, rule, ..self.clone() }))
+    }
+
     pub fn definition(&self) -> &Arc<Definition> {
         &self.definition
     }

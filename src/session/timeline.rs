@@ -21,6 +21,8 @@ const BYTES_COPIED_PER_NANOSECOND: u64 = 2;
 const MAX_CHECKPOINTS: usize = 48;
 /// Checkpoints take at most one part in this many of the memory limit.
 const MEMORY_SHARE: u64 = 16;
+/// A single one may take more.
+const MEMORY_SHARE_OF_ONE: u64 = 10;
 /// Checkpoints are at least this far apart, and take at most a fiftieth of the time.
 const SHORTEST_GAP: Duration = Duration::from_millis(40);
 const GAP_PER_COST: u32 = 50;
@@ -328,12 +330,15 @@ impl<S> Checkpoints<S> {
     fn add(&mut self, new: Checkpoint<S>) {
         let newest = new.generation.clone();
         self.kept.insert(self.until(&newest, new.settings).len(), new);
-        let allowed = budget::max_memory() / MEMORY_SHARE;
+        let allowed =
+            |count| budget::max_memory() / if count == 1 { MEMORY_SHARE_OF_ONE } else { MEMORY_SHARE };
         while self.kept.len() > MAX_CHECKPOINTS
-            || self.kept.iter().map(|old| old.bytes).sum::<u64>() > allowed
+            || self.kept.iter().map(|old| old.bytes).sum::<u64>() > allowed(self.kept.len())
         {
             let generation = |index: usize| &self.kept[index].generation;
             let worth = |&index: &usize| match index {
+                // Where only a few fit, the recent ones matter most.
+                0 if self.kept.len() <= 3 => 0.0,
                 0 => f64::INFINITY,
                 _ => {
                     let gap = (generation(index) - generation(index - 1)).to_f64();

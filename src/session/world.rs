@@ -217,6 +217,9 @@ impl World {
         let mut board = self.to_board();
         let result = change(&mut board)?;
         if board.rule() == old.rule() {
+            if board.grid() != old.grid() {
+                self.stepper.release();
+            }
             self.set_model(old.with_states_of(&board.snapshot(), board.grid())?);
         } else {
             board.rule().check_ordinary()?;
@@ -226,8 +229,15 @@ impl World {
     }
 
     fn define(&mut self, definition: &Arc<Definition>, params: &[(String, Number)], seed: u64) -> Result<()> {
-        let mut model = Model::over(&self.snapshot(), definition.clone(), self.grid(), seed)?;
-        self.model().map_or(Ok(()), |old| model.take_fields(old))?;
+        let mut model = match self.model() {
+            None => Model::over(&self.snapshot(), definition.clone(), self.grid(), seed)?,
+            Some(old) if let Some(model) = old.redefined(definition, seed)? => model,
+            Some(old) => {
+                self.stepper.release();
+                let mut model = Model::over(&old.pattern(), definition.clone(), old.grid(), seed)?;
+                model.take_fields(old).map(|()| model)?
+            }
+        };
         params.iter().try_for_each(|(name, value)| model.set_param(name, *value))?;
         self.set_model(model);
         Ok(())

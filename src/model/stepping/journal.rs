@@ -25,6 +25,12 @@ impl Journal {
         self.spares.resize(layers, Vec::new());
     }
 
+    /// Saves nothing from now on, so nothing can be taken back.
+    pub fn give_up(&mut self, cells: &mut Cells) {
+        self.is_saved.fill(true);
+        cells.counts.take();
+    }
+
     #[inline]
     pub fn before_write(&mut self, cells: &Cells, index: usize) {
         if !self.is_saved[index / RUN] {

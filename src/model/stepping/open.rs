@@ -114,6 +114,11 @@ impl OpenCells {
         std::mem::swap(&mut self.cells, cells);
     }
 
+    /// For cells that will be thrown away if this fails, which saves a copy of all that is written.
+    pub fn give_up_taking_back(&mut self) {
+        self.journal.give_up(&mut self.cells);
+    }
+
     fn forget_states(&mut self) {
         self.finders.clear();
         self.turns.iter_mut().for_each(|turns| turns.busy_runs = None);

@@ -86,7 +86,7 @@ pub(super) const CELLS: &[Function] = &[
     },
     Function {
         forms: &["clear()"],
-        about: "Kills every cell and returns to generation 0. The rule and grid stay.",
+        about: "Kills every cell and returns to generation 0. The rule and grid stay, and a model's fields get their starting values.",
         example: "clear()",
         run: |call| give(call.world.session().clear()),
     },
@@ -113,7 +113,7 @@ pub(super) const CELLS: &[Function] = &[
     },
     Function {
         forms: &["snapshot()"],
-        about: "The board's cells as a pattern, which keeps the board's rule.",
+        about: "The board's cells as a pattern, which keeps the board's rule. Of a model it has only the states, and cannot be run or analysed until `with_rule` gives it an ordinary rule.",
         example: "let before = snapshot(); step(2); print(snapshot() == before)",
         run: |call| give(Ok(call.world.board().snapshot())),
     },
@@ -128,7 +128,7 @@ pub(super) const WORLD: &[Function] = &[
     },
     Function {
         forms: &["torus(width, height)"],
-        about: "Makes the grid a torus, whose opposite edges are joined. A live cell that would not lie on it is an error.",
+        about: "Makes the grid a torus, whose opposite edges are joined. A live cell that would not lie on it is an error. A model's fields keep their values in the cells that both grids have.",
         example: "torus(200, 100)",
         run: |call| set_grid(call, Grid::torus(call.int("width")?, call.int("height")?)),
     },
@@ -167,7 +167,7 @@ pub(super) const WORLD: &[Function] = &[
     },
     Function {
         forms: &["rule()"],
-        about: "The rule's shortest standard spelling, or the name of its table.",
+        about: "The rule's shortest standard spelling, or the name of its table or model, by which `set_rule` can bring that back.",
         example: r#"set_rule("HighLife"); assert_eq(rule(), "B36/S23")"#,
         run: |call| Ok(call.world.board().rule().to_string().into()),
     },

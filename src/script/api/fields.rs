@@ -9,9 +9,13 @@ use crate::model::{Cells, Conditions, Layer, Number, STATE};
 use crate::script::failure::{HINT, Outcome};
 use crate::script::host::Call;
 use crate::script::model::{CellFailure, each_cell};
+use crate::script::sources::Place;
 use crate::script::{numbers, values};
 use crate::session::WorldSnapshot;
 use crate::text::{excerpt, grouped};
+
+/// On fewer, one pass of the interpreter is hardly noticed.
+const CELLS_WORTH_A_WARNING: usize = 50_000;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -129,7 +133,15 @@ fn visit(call: &Call<'_>, may_write: bool, take: &mut dyn FnMut(Dynamic) -> Resu
     let conditions =
         Conditions { generation: generation.to_i64().unwrap_or(i64::MAX), seed, params: &params };
     match each_cell((&function, call.context), (shape, &mut cells), conditions, may_write, take) {
-        Ok(has_drawn) => {
+        Ok((has_drawn, warning)) => {
+            if let Some((reason, position)) = warning.filter(|_| cells.area().len() >= CELLS_WORTH_A_WARNING)
+            {
+                let unit = call.host.code.origins.borrow().unit_at(function.fn_name(), position);
+                let place = unit
+                    .filter(|_| !position.is_none())
+                    .map(|unit| format!("{}: ", Place { unit, position }));
+                call.host.warn(&format!("{}{reason}", place.unwrap_or_default()));
+            }
             if has_drawn {
                 call.world.session().random.below(1 << 64);
             }

@@ -59,7 +59,9 @@ impl Runtime<'_> {
         match self.remade_rule()? {
             Some(AnyRule::Table(rule)) => Ok(self.host.world.session().update_rule(rule)?),
             Some(AnyRule::Model(definition)) => {
-                Ok(self.host.world.session().update_definition(definition)?)
+                self.host.world.session().update_definition(definition)?;
+                self.host.world.remember_model();
+                Ok(())
             }
             None => Ok(()),
         }

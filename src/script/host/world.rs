@@ -10,10 +10,10 @@ use std::sync::Arc;
 use super::given_params::GivenParams;
 use super::written_rules::WrittenRules;
 use crate::board::Board;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::format::ReadOptions;
 use crate::grid::Grid;
-use crate::model::{Definition, Model};
+use crate::model::{AnyRule, Definition, Model};
 use crate::pattern::Pattern;
 use crate::rule::{Label, Rule};
 use crate::script::internals::Handler;
@@ -23,7 +23,7 @@ pub(crate) struct ScriptWorld {
     session: RefCell<Session>,
     pub read_options: RefCell<ReadOptions>,
     /// The rules that were written in a script or came in a file, by the names that `rule()` gives them.
-    pub named_rules: RefCell<BTreeMap<String, Rule>>,
+    pub named_rules: RefCell<BTreeMap<String, AnyRule>>,
     pub written_rules: RefCell<WrittenRules>,
     /// A copy that stands in for this one shares them.
     pub given_params: RefCell<GivenParams>,
@@ -109,7 +109,23 @@ impl ScriptWorld {
 
     /// Lets the rule be set again by its name.
     pub fn remember_rule(&self, rule: &Rule) {
-        self.named_rules.borrow_mut().insert(rule.to_string(), rule.clone());
+        self.named_rules.borrow_mut().insert(rule.to_string(), AnyRule::Table(rule.clone()));
+    }
+
+    /// Likewise for the board's model.
+    pub(super) fn remember_model(&self) {
+        if let Some(model) = self.board().model() {
+            let definition = AnyRule::Model(model.definition().clone());
+            self.named_rules.borrow_mut().insert(model.rule().to_string(), definition);
+        }
+    }
+
+    pub fn model_named(&self, name: &str) -> Option<Arc<Definition>> {
+        if let AnyRule::Model(definition) = self.named_rules.borrow().get(name)? {
+            Some(definition.clone())
+        } else {
+            None
+        }
     }
 
     /// Likewise for a table that came from a file, unless the library knows its name. It replaces an earlier one.
@@ -118,7 +134,8 @@ impl ScriptWorld {
             return;
         }
         let name = rule.to_string();
-        let is_new = self.named_rules.borrow().get(&name) != Some(rule);
+        let is_new =
+            !matches!(self.named_rules.borrow().get(&name), Some(AnyRule::Table(known)) if known == rule);
         if is_new && self.read_options.borrow().rule(&name).is_err() {
             self.remember_rule(rule);
         }
@@ -133,7 +150,8 @@ impl ScriptWorld {
     ) -> Result<(Rule, Option<Grid>)> {
         let remembered = self.named_rules.borrow().get(text).cloned();
         let (rule, grid) = match remembered {
-            Some(rule) => (rule, None),
+            Some(AnyRule::Table(rule)) => (rule, None),
+            Some(AnyRule::Model(_)) => bail!("{text} is a model, which only set_rule can bring back"),
             None => options.rule_line_or_file(text, open).map(|line| (line.rule, line.grid))?,
         };
         self.remember_table(&rule);
@@ -158,13 +176,20 @@ impl ScriptWorld {
         for (name, value) in self.given_params.borrow().of(model.shape())? {
             model.set_param(&name, value)?;
         }
+        // As with a file's table, a name that the library knows keeps its meaning.
+        let has_own_name = self.read_options.borrow().rule(&model.rule().to_string()).is_err();
         self.session().set_model(model);
+        if has_own_name {
+            self.remember_model();
+        }
         Ok(())
     }
 
     /// Makes a model the rule, as [`Session::set_definition`] does.
     pub fn set_definition(&self, definition: Arc<Definition>) -> Result<()> {
         let params = self.given_params.borrow().of(&definition.shape)?;
-        self.session().set_definition(definition, params)
+        self.session().set_definition(definition, params)?;
+        self.remember_model();
+        Ok(())
     }
 }

@@ -114,22 +114,25 @@ fn generation(
 }
 
 /// Calls a function of the script's own on every cell, row by row, and hands what it gives to `take`. It may change
-/// the cells if `may_write`. Returns whether it drew on the seed.
+/// the cells if `may_write`, and leaves them half changed if it fails. Returns whether it drew on the seed, and why it
+/// was slow, if it was.
 pub(in crate::script) fn each_cell(
     (function, context): (&FnPtr, &NativeCallContext<'_>),
     (shape, cells): (Arc<Shape>, &mut Cells),
     conditions: Conditions<'_>,
     may_write: bool,
     take: &mut dyn FnMut(Dynamic) -> Result<()>,
-) -> Result<bool, CellFailure> {
+) -> Result<(bool, Option<(String, Position)>), CellFailure> {
     let open = Rc::new(RefCell::new(OpenCells::new(shape)));
+    let mut closure = CellClosure::new(function.clone());
     generation(&open, cells, false, conditions, || {
+        open.borrow_mut().give_up_taking_back();
         open.borrow_mut().begin_phase(0, if may_write { Mode::Writing } else { Mode::Reading });
         open.borrow_mut().begin_turns(Order::Rows, None);
-        let outcome = take_turns(&mut CellClosure::new(function.clone()), context, &open, take);
+        let outcome = take_turns(&mut closure, context, &open, take);
         outcome.map_err(|(failure, cell)| CellFailure { failure, phase: 0, cell })
     })?;
-    Ok(open.borrow().draws > 0)
+    Ok((open.borrow().draws > 0, closure.warning))
 }
 
 fn take_turns(

@@ -12,8 +12,7 @@ use super::surroundings::{Surroundings, Unpacked};
 use crate::engine::Algorithm;
 use crate::error::Result;
 use crate::format::ReadOptions;
-use crate::model::KeptStepper;
-use crate::rule::Rule;
+use crate::model::{AnyRule, KeptStepper};
 use crate::script::failure::Outcome;
 use crate::script::host::written_rules::{WrittenRule, fingerprint};
 use crate::script::host::{GivenParams, Host, Runtime, ScriptWorld};
@@ -35,7 +34,7 @@ pub(super) struct Job {
     algorithm: Algorithm,
     seed: u64,
     read_options: ReadOptions,
-    named_rules: BTreeMap<String, Rule>,
+    named_rules: BTreeMap<String, AnyRule>,
     given_params: GivenParams,
     being_imported: Vec<PathBuf>,
 }

@@ -111,11 +111,25 @@ fn what_fits_survives_another_grid_or_rule() {
     under_spots(
         assert_errors,
         &[
+            ("snapshot().with_rule(rule())", "is a model"),
             ("plane()", "finite torus"),
             ("set(12, 8); torus(5, 5)", "do not all lie"),
             ("set_state(0, 0, \"stone\"); set_rule(\"Life\")", "no state 2"),
         ],
     );
+}
+
+#[test]
+fn a_model_comes_back_by_its_name() {
+    let code = r#"let name = rule(); set_rule("Life"); set_rule(name); [rule(), param("rate")]"#;
+    under_spots(assert_values, &[(code, r#"["Spots", 0.2]"#)]);
+}
+
+#[test]
+fn a_slow_pass_over_many_cells_gets_a_warning() {
+    let run = eval("torus(250, 200); sum_cells(|c| { let f = || c.x; f.call() == 0 })");
+    assert!(run.err.starts_with("warning: eval:1:"), "{run:?}");
+    assert_eq!(run.ok(), "200");
 }
 
 #[test]
@@ -234,6 +248,7 @@ fn a_model_near_the_memory_limit_runs_without_a_past() {
         Home::new().run(&["eval", &format!("{model} set(5, 5); step(4); {code}"), "--max-memory", "30M"])
     };
     assert_eq!(run(r#"for i in 0..9 { set(i, 0); step(); } field("k", 5, 5)"#).ok(), "13");
+    assert_eq!(run("each_cell(|c| { c.k = 2; }); step(); sum_cells(|c| c.k)").ok(), "2000001");
     run("jump(1)").fails(1, "too large to keep its past");
     run("torus(3000, 3000)").fails(3, "of memory");
 }

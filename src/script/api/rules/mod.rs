@@ -55,6 +55,9 @@ pub(super) fn any_rule_argument(call: &Call<'_>) -> Outcome<(AnyRule, Option<Gri
         return Ok((rule, None));
     }
     let (text, options) = (call.short_text("rule")?, call.world.options_for_files());
+    if let Some(definition) = call.world.model_named(&text) {
+        return Ok((AnyRule::Model(definition), None));
+    }
     let (rule, grid) =
         call.world.rule_named(&text, &options, |path| call.host.files.borrow_mut().open(path))?;
     Ok((AnyRule::Table(rule), grid))
