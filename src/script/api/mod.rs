@@ -11,7 +11,7 @@ mod measuring;
 mod output;
 pub(super) mod patterns;
 mod plot;
-mod rules;
+pub(super) mod rules;
 #[cfg(feature = "solver")]
 mod solving;
 mod tables;

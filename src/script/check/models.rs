@@ -5,28 +5,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use rhai::{FnPtr, ImmutableString, Map, Position};
 
 use crate::model::CELL_PROPERTIES;
+use crate::script::api::rules::map::{MODEL_KEYS, PHASE_KEYS, SHOW_KEYS, TABLE_KEYS};
 use crate::script::errors::mistake::{Mistake, did_you_mean};
 use crate::script::syntax::tree::{Call, Function, Kind, Link, Node, Script, Step};
 use crate::text::{excerpt, near_miss};
 
-const RULE_KEYS: [&str; 14] = [
-    "name",
-    "states",
-    "colors",
-    "neighborhood",
-    "next",
-    "fields",
-    "params",
-    "range",
-    "act",
-    "order",
-    "actors",
-    "block",
-    "phases",
-    "show",
-];
-const PHASE_KEYS: [&str; 5] = ["next", "act", "block", "order", "actors"];
-const SHOW_KEYS: [&str; 3] = ["field", "colors", "range"];
 pub(super) const BLOCK_PROPERTIES: [&str; 7] = ["nw", "ne", "sw", "se", "x", "y", "generation"];
 /// A cell's methods that give another cell, and those that start with a field's name.
 pub(super) const GIVING_CELLS: [&str; 3] = ["at", "pick", "anywhere"];
@@ -290,7 +273,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn rule(&mut self, rule: &'a Node) {
-        self.keys(rule, "a rule has no", &RULE_KEYS);
+        self.keys(rule, "a rule has no", &[&TABLE_KEYS[..], &PHASE_KEYS[1..], &MODEL_KEYS].concat());
         self.phase(rule);
         if let Some(Node { kind: Kind::Array(phases), .. }) = self.models.entry(rule, "phases") {
             for phase in phases.iter().map(|phase| self.models.resolved(phase)) {

@@ -12,9 +12,10 @@ use crate::script::{numbers, values};
 use crate::text::{excerpt, fold_name, near_miss, one_line};
 
 /// A rule with no other keys may become a table.
-const TABLE_KEYS: [&str; 5] = ["name", "states", "colors", "neighborhood", "next"];
-const MODEL_KEYS: [&str; 5] = ["fields", "params", "range", "phases", "show"];
-const PHASE_KEYS: [&str; 5] = ["next", "act", "block", "order", "actors"];
+pub(in crate::script) const TABLE_KEYS: [&str; 5] = ["name", "states", "colors", "neighborhood", "next"];
+pub(in crate::script) const MODEL_KEYS: [&str; 5] = ["fields", "params", "range", "phases", "show"];
+pub(in crate::script) const PHASE_KEYS: [&str; 5] = ["next", "act", "block", "order", "actors"];
+pub(in crate::script) const SHOW_KEYS: [&str; 3] = ["field", "colors", "range"];
 
 pub(super) struct RuleMap {
     pub shape: Arc<Shape>,
@@ -246,7 +247,7 @@ fn show(keys: Keys<'_>, shape: &Shape) -> Result<Option<Show>> {
     })?;
     let Some(map) = &map else { return Ok(None) };
     let keys = Keys { map, owner: "`show`" };
-    keys.allow(&["field", "colors", "range"])?;
+    keys.allow(&SHOW_KEYS)?;
     let Some(name) = keys.get("field", "a field's name", short_text)? else {
         bail!("`show` needs a `field`, as in show: #{{field: \"u\", colors: \"magma\"}}")
     };

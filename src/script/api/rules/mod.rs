@@ -1,6 +1,6 @@
 //! A rule from a script: text, a table's file, a closure, or a map. A map becomes a table if it can, and else a model.
 
-mod map;
+pub(in crate::script) mod map;
 mod table;
 
 use std::rc::Rc;
