@@ -18,7 +18,7 @@ use crate::program::tui::terminal::Graphics;
 use crate::rule::Rule;
 use crate::script::model::{start, start_interpreting};
 use crate::script::{Files, GivenParams};
-use crate::session::{Opened, World, WorldSnapshot};
+use crate::session::{Opened, Session, World, WorldSnapshot};
 use crate::setting::Setting;
 use crate::text::excerpt;
 use crate::{catalog, memory};
@@ -245,7 +245,11 @@ impl Options {
             return self.board_of(&snapshot.pattern()).map(World::from);
         };
         let mut model = match grid {
-            Some(grid) => model.with_states_of(&model.pattern().on_grid(grid)?, grid)?,
+            Some(grid) => {
+                let mut session = Session::new(model.clone());
+                session.set_grid(grid)?;
+                session.model()?.clone()
+            }
             None => model.clone(),
         };
         given.of(model.shape())?.iter().try_for_each(|(name, value)| model.set_param(name, *value))?;

@@ -28,7 +28,9 @@ pub(super) fn step(step: &Step, options: &Options) -> Result<()> {
     if prints_rle && board.model().is_some() {
         bail!("`-o -` prints RLE, which cannot hold a model; write it to a file that ends in .npz");
     }
-    board.step(step.generations.clone()).map_err(|error| match error.is_stop() {
+    let stepped = board.step(step.generations.clone());
+    board.stepper().take_warnings().iter().for_each(|warning| console::warn(warning));
+    stepped.map_err(|error| match error.is_stop() {
         true => Error::new(error.kind(), format!("{error}, at generation {}", grouped(board.generation()))),
         false => error,
     })?;
@@ -102,8 +104,9 @@ fn spread(model: &Model, layer: Layer) -> [Number; 3] {
         _ => a.to_f64().total_cmp(&b.to_f64()),
     };
     let [least, most] = [values().min_by(order), values().max_by(order)].map(|end| end.unwrap_or(start));
-    // Dividing first keeps the sum finite.
-    let mean: f64 = values().map(|value| value.to_f64() / bits.len() as f64).sum();
+    // A power of two changes no digits, and keeps the sum finite.
+    let scale = bits.len().next_power_of_two() as f64;
+    let mean = values().map(|value| value.to_f64() / scale).sum::<f64>() / bits.len() as f64 * scale;
     [least, Number::Real(mean.clamp(least.to_f64(), most.to_f64())), most]
 }
 

@@ -3,6 +3,7 @@
 mod checking;
 mod folder;
 mod lsp;
+mod models;
 mod pipes;
 mod replacing;
 mod results;
