@@ -59,6 +59,9 @@ impl Target {
         file: &Destination,
         options: &ImageOptions,
     ) -> Result<Option<String>> {
+        if !self.is_picture() {
+            check_not_of_model(pattern, file.path())?;
+        }
         if let Self::Text { format: Format::Rle, .. } = self {
             check_not_a_collection(file.path())?;
         }
@@ -83,6 +86,18 @@ impl Target {
         let write = if let Self::Svg = self { image::write_svg } else { image::write_png };
         file.write(|out| write(cells, options, out))
     }
+}
+
+/// The rule that stands for a model would come back as one that does nothing.
+pub(crate) fn check_not_of_model(pattern: &Pattern, path: &Path) -> Result<()> {
+    if pattern.rule().is_some_and(|rule| rule.label().is_of_model) {
+        bail!(
+            "cannot save {}: the pattern has only the states of a model; save(path) writes the whole board as .npz, \
+             and with_rule gives the pattern a rule that .rle can hold",
+            path.display()
+        );
+    }
+    Ok(())
 }
 
 /// Opening a file of several patterns gives the first, so saving over it would lose the rest unseen.

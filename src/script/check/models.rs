@@ -122,6 +122,7 @@ impl<'a> Models<'a> {
         let name = match &self.resolved(node).kind {
             Kind::Closure { function, .. } => return self.script.function(function),
             Kind::Call(call) if call.name == "Fn" => text(call.arguments.first()?)?,
+            Kind::Variable(name) => name.to_string(),
             Kind::Literal(value) => value.read_lock::<FnPtr>()?.fn_name().into(),
             _ => return None,
         };

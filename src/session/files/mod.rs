@@ -14,9 +14,7 @@ use crate::format::read::first;
 use crate::model::Start;
 use crate::pattern::Pattern;
 use crate::render::ImageOptions;
-use crate::save::{Target, extension};
-
-const ONLY_NPZ: &str = "only .npz holds a model, with its fields and its code";
+use crate::save::{Target, check_not_of_model, extension};
 
 /// What a file holds, and what was lost or doubtful in reading it.
 pub(crate) struct Opened {
@@ -57,22 +55,19 @@ impl From<Pattern> for Opened {
 impl WorldSnapshot {
     /// Fails if the format that a name asks for does not exist, or would drop a model's fields or code.
     pub fn check_name(&self, path: &Path) -> Result<()> {
-        let is_npz = extension(path) == "npz";
-        let is_text = !is_npz && !Target::of(path)?.is_picture();
-        let checked = match self {
-            Self::Model(_) if is_text => Err(Error::invalid(ONLY_NPZ)),
-            Self::Board(pattern)
-                if (is_text || is_npz) && pattern.rule().is_some_and(|rule| rule.label().is_of_model) =>
-            {
-                Err(Error::invalid(
-                    "the pattern has only the states of a model; save(path) writes the whole board as .npz, and \
-                     with_rule gives the pattern a rule that .rle can hold",
-                ))
+        let failed = |error: Error| error.at(format_args!("cannot save {}", path.display()));
+        match (self, extension(path) == "npz") {
+            (Self::Model(_), true) => Ok(()),
+            (Self::Model(_), false) if Target::of(path)?.is_picture() => Ok(()),
+            (Self::Model(_), false) => {
+                Err(failed(Error::invalid("only .npz holds a model, with its fields and its code")))
             }
-            Self::Board(pattern) if is_npz => npz::area_of(pattern).map(drop),
-            _ => Ok(()),
-        };
-        checked.map_err(|error| error.at(format_args!("cannot save {}", path.display())))
+            (Self::Board(pattern), true) => {
+                check_not_of_model(pattern, path)?;
+                npz::area_of(pattern).map(drop).map_err(failed)
+            }
+            (Self::Board(_), false) => Target::of(path).map(drop),
+        }
     }
 
     /// Returns a warning if Golly would misread the file.
