@@ -6,6 +6,7 @@ mod compiled;
 mod docs;
 mod functions;
 mod measuring;
+mod model_pictures;
 mod scripts;
 mod states;
 mod support;
@@ -20,6 +21,8 @@ mod game;
 mod guides;
 #[cfg(unix)]
 mod keys;
+#[cfg(unix)]
+mod model_game;
 #[cfg(unix)]
 mod opening;
 #[cfg(unix)]

@@ -13,7 +13,8 @@ use super::terminal::{Device, Protocol};
 use super::theme::{Look, Theme};
 use crate::pattern::Pattern;
 
-const LOOK: Look = Look { theme: Theme::Default, colour: true, true_colour: true, unicode: true };
+const LOOK: Look =
+    Look { theme: Theme::Default, colour: true, few_colours: false, true_colour: true, unicode: true };
 
 fn open(size: Size) -> io::Result<(Screen, Terminal<CrosstermBackend<Vec<u8>>>)> {
     let options = TerminalOptions { viewport: Viewport::Fixed(size.into()) };

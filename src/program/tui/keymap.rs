@@ -105,7 +105,7 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(Board, "W", Predecessor, "find what came before", ""),
         bind(Board, "U", Undo, "undo", ""),
         bind(Board, "Y", Redo, "redo", ""),
-        bind(Board, "0-9 [ ]", Choose, "the state to draw", ""),
+        bind(Board, "0-9 [ ]", Choose, "state or value to draw", ""),
         bind(Board, "J", Ask(Jump), "jump to a generation", ""),
         bind(Board, "P", Pick, "pick a pattern", "patterns"),
         bind(Board, "I", Identify, "identify the object here", ""),

@@ -27,6 +27,7 @@ pub(crate) enum Theme {
 pub(super) struct Look {
     pub theme: Theme,
     pub colour: bool,
+    pub few_colours: bool,
     /// Any red, green and blue, and not only the 256.
     pub true_colour: bool,
     pub unicode: bool,
@@ -79,6 +80,7 @@ impl Look {
         Self {
             theme,
             colour: terminal::has_colour(),
+            few_colours: terminal::has_few_colours(),
             true_colour: terminal::has_true_colour(),
             unicode: terminal::has_unicode(),
         }
@@ -97,6 +99,7 @@ impl Look {
     /// Whether inks are told apart by letters.
     pub fn spells_states(self, palette: &Palette) -> bool {
         !self.colour && palette.colours.len() > 2
+            || palette.has_shades() && (self.few_colours || !self.unicode)
     }
 
     pub fn text(self, palette: &Palette) -> Medium {

@@ -219,3 +219,22 @@ fn a_terminal_is_asked_only_if_it_might_be_sent_pixels() {
         );
     }
 }
+
+#[test]
+fn a_field_is_drawn_in_its_shades() {
+    let code = r#"torus(30, 20); set_rule(#{fields: #{u: 0.0}, next: |c| #{u: 1.0 - c.u}, show: #{field: "u", colors: ["red", "blue"]}});
+        each_cell(|c| { c.u = c.x / 15; }); play()"#;
+    for protocol in BOTH {
+        let home = Home::new();
+        let mut display = Display::new(Terminal::start(&home, &["eval", code]), protocol);
+        for [left, right] in [[[255, 0, 0], [0, 0, 255]], [[0, 0, 255], [255, 0, 0]]] {
+            let has_halves = |display: &Display| {
+                let Some(([x, y], side)) = grid(display) else { return false };
+                let middle = |column: usize| display.pixel([x + column * side + side / 2, y + side / 2]);
+                is_like(middle(14), left) && is_like(middle(15), right)
+            };
+            display.until("the field", has_halves).press("\r");
+        }
+        leave(&mut display);
+    }
+}

@@ -360,7 +360,10 @@ impl Camera {
     }
 
     pub fn fit(&mut self, bounds: &Bounds) {
-        self.zoom.level = self.level_for(bounds);
+        // Nothing can grow beyond the whole grid, so that needs no margin.
+        let is_whole =
+            self.grid.size().is_some_and(|(width, height)| *bounds == Bounds::at_origin(width, height));
+        self.zoom.level = if is_whole { self.level_with_margin(bounds, 0) } else { self.level_for(bounds) };
         self.centre_on(middle(bounds));
         self.recall_cursor();
     }

@@ -221,7 +221,10 @@ impl Painter<'_> {
                 let (x, y) = leader();
                 if look.spells_states(self.palette) {
                     let [first, last] = self.palette.letters(self.state(x, y).max(1));
-                    return ([if self.density == Density::Wide { first } else { last }, last], Style::new());
+                    return (
+                        [if self.density == Density::Wide { first } else { last }, last],
+                        look.ink(self.colour(x, y).unwrap_or_default()),
+                    );
                 }
                 ([symbol; 2], look.ink(self.colour(x, y).unwrap_or_default()))
             }

@@ -38,7 +38,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     for column in 0..width {
         let share = f64::from(column) / f64::from(width - 1);
         let ink = palette.shade(share);
-        let sign = if look.colour { look.either('█', '#') } else { palette.letter(ink) };
+        let sign = if look.spells_states(palette) { palette.letter(ink) } else { '█' };
         line.push_span(Span::styled(sign.to_string(), look.ink(look.cell(palette, ink, 1))));
         if is_painting && snapshot.field.is_some() {
             let level = (share * f64::from(TOP_LEVEL)).round() as u8;
@@ -48,10 +48,10 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     line.push_span(format!(" {:<END$} ", exact(scale.high)));
     if let Some(value) = pen.value(snapshot).filter(|_| is_painting) {
         let ink = palette.shade(scale.share(value.to_f64()));
-        let swatch = if look.colour {
-            look.either("▐▌", "##").into()
-        } else {
+        let swatch = if look.spells_states(palette) {
             String::from_iter(palette.letters(ink))
+        } else {
+            "▐▌".into()
         };
         line.push_span(Span::styled(swatch, look.ink(look.cell(palette, ink, 1))));
         line.push_span(format!("[{}]", named_value("paint", value)).bold().reversed());

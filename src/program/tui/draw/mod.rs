@@ -185,7 +185,13 @@ mod tests {
         link.show(|scene| {
             scene.snapshot = Snapshot { palette: cells.palette().into(), cells, ..Snapshot::default() }
         });
-        let look = Look { theme: Theme::Default, colour: true, true_colour: true, unicode: true };
+        let look = Look {
+            theme: Theme::Default,
+            colour: true,
+            few_colours: false,
+            true_colour: true,
+            unicode: true,
+        };
         let (mut view, mut display) =
             (Screen::new(link, look), Terminal::new(TestBackend::new(80, 24)).unwrap());
         view.catch_up((80, 24).into());

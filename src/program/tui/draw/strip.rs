@@ -20,7 +20,9 @@ fn entry(look: Look, palette: &Palette, state: u8, is_chosen: bool) -> Line<'sta
     let swatch = match state {
         0 => Span::styled(look.either("··", ".."), look.faint()),
         // The ground at its sides sets off a colour that is like the terminal's own.
-        _ if look.colour => Span::styled(look.either("▐▌", "##"), look.ink(look.cell(palette, state, 1))),
+        _ if !look.spells_states(palette) => {
+            Span::styled(look.either("▐▌", "##"), look.ink(look.cell(palette, state, 1)))
+        }
         _ => String::from_iter(palette.letters(state)).into(),
     };
     let name = palette.name(state).map(|name| format!(" {}", one_line(&shorten(name, LONGEST_NAME))));

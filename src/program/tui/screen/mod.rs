@@ -221,7 +221,7 @@ impl Screen {
             match &self.framed_place {
                 _ if !self.is_framed_for_player => {}
                 Some(place) => self.camera.fit(place),
-                None if grid.size().is_some() => self.camera.frame_board(cells.extent().as_ref()),
+                None if grid.size().is_some() => self.frame_board(),
                 None => {}
             }
             self.camera.reveal_cursor();
@@ -233,12 +233,22 @@ impl Screen {
         true
     }
 
+    /// A field is shown whole, since it can be painted from afar.
+    fn frame_board(&mut self) {
+        let Snapshot { cells, palette, .. } = &self.scene.snapshot;
+        match cells.extent() {
+            Some(whole) if palette.has_shades() => self.camera.fit(&whole),
+            bounds => self.camera.frame_board(bounds.as_ref()),
+        }
+    }
+
     fn take_cue(&mut self, cue: Cue) {
         let (bounds, is_script) = (self.scene.snapshot.cells.extent(), self.mode() == Mode::Script);
         (self.is_framed_for_player, self.framed_place) = (matches!(cue, Cue::Home | Cue::Frame(_)), None);
         match cue {
             Cue::Home => {
-                self.camera.home(bounds.as_ref());
+                self.frame_board();
+                self.camera.reset_cursor();
                 // A script's cells are kept in view until someone chooses where to look.
                 self.camera.is_following = is_script && self.camera.grid.bounds_if_small().is_none();
             }

@@ -39,6 +39,14 @@ pub(crate) fn has_colour() -> bool {
     variable("NO_COLOR").is_none() && variable("TERM").is_none_or(|name| name != "dumb")
 }
 
+/// At most sixteen, which are too few for the shades of a field.
+pub(crate) fn has_few_colours() -> bool {
+    let is_known = |name: String| {
+        ["linux", "ansi"].contains(&&*name) || name.starts_with("vt") || name.ends_with("-16color")
+    };
+    !has_true_colour() && variable("TERM").is_some_and(is_known)
+}
+
 pub(crate) fn has_true_colour() -> bool {
     // SSH passes on TERM, and not COLORTERM.
     let is_known = |name: String| {

@@ -27,7 +27,7 @@ use crossterm::{cursor, queue, style};
 
 pub(super) use self::abilities::{Device, Protocol, device};
 pub(crate) use self::abilities::{
-    Graphics, has_colour, has_true_colour, has_unicode, is_available, paper, prefer,
+    Graphics, has_colour, has_few_colours, has_true_colour, has_unicode, is_available, paper, prefer,
 };
 pub(crate) use self::output::is_taken;
 pub(super) use self::system::Keys;
