@@ -101,3 +101,13 @@ fn the_live_view_follows_a_field() {
     let home = Home::new();
     Terminal::start(&home, &["eval", &code]).shows("Generation 39").shows("█ 40 ").shows("u 40");
 }
+
+#[test]
+fn states_that_are_shown_as_shades_are_painted_as_a_field() {
+    let home = Home::new();
+    let code = r#"torus(20, 10); set_rule(#{states: 21, show: "state", act: |c| { c.state /= 2; }});"#;
+    let mut game = play(&home, code, ("A", "1"));
+    game.shows("[paint 20]").press("][ ").status(0, 1).shows("state 18").press("\r").shows("state 9");
+    game.resize(14, 4).shows("state      0 █").shows("Generation 1").press("xxz");
+    game.resize(90, 30).shows("state 9").leave();
+}

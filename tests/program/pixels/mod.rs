@@ -228,7 +228,7 @@ fn a_field_is_drawn_in_its_shades() {
         let home = Home::new();
         let mut display = Display::new(Terminal::start(&home, &["eval", code]), protocol);
         for [left, right] in [[[255, 0, 0], [0, 0, 255]], [[0, 0, 255], [255, 0, 0]]] {
-            let has_halves = |display: &Display| {
+            let has_halves = |display: &mut Display| {
                 let Some(([x, y], side)) = grid(display) else { return false };
                 let middle = |column: usize| display.pixel([x + column * side + side / 2, y + side / 2]);
                 is_like(middle(14), left) && is_like(middle(15), right)

@@ -219,12 +219,6 @@ impl Camera {
     }
 
     /// Frames a new board: a small grid whole, and otherwise its cells.
-    pub fn home(&mut self, bounds: Option<&Bounds>) {
-        self.frame_board(bounds);
-        self.reset_cursor();
-    }
-
-    /// Like `home`, without moving the cursor.
     pub fn frame_board(&mut self, bounds: Option<&Bounds>) {
         let (x, y) = self.grid.cursor_start();
         self.centre_on([x.into(), y.into()]);
@@ -399,7 +393,8 @@ mod tests {
             for size in [[80, 22], [200, 58], [31, 7], [2, 1]] {
                 let mut camera = Camera { grid: Grid::default(), ..Camera::default() };
                 camera.resize(size, medium);
-                camera.home(None);
+                camera.frame_board(None);
+                camera.reset_cursor();
                 assert_eq!(camera.cursor_cell(), Some((39, 24)));
                 for by in [[1, 1]; 100].into_iter().chain([[-1, -1]; 100]) {
                     camera.move_cursor(by);

@@ -16,6 +16,7 @@ use unicode_width::UnicodeWidthStr;
 use super::keymap::{BINDINGS, Mode};
 use super::link::Activity;
 use super::screen::{Areas, Panel, Screen};
+use crate::model::STATE;
 use crate::text::{one_line, shorten};
 
 pub(super) fn screen(screen: &mut Screen, frame: &mut Frame<'_>) {
@@ -135,8 +136,10 @@ fn values_at_cursor(screen: &Screen) -> Vec<String> {
     let Some((model, cell)) = snapshot.model.as_ref().zip(screen.camera.cursor_cell()) else {
         return Vec::new();
     };
-    let mut fields: Vec<_> = model.shape().layer_names().enumerate().skip(1).collect();
-    fields.sort_by_key(|&(layer, _)| snapshot.field.as_ref().is_none_or(|shown| shown.layer != layer));
+    let shown = snapshot.field.as_ref().map(|field| field.layer);
+    let mut fields: Vec<_> =
+        model.shape().layer_names().enumerate().skip((shown != Some(STATE)).into()).collect();
+    fields.sort_by_key(|&(layer, _)| shown != Some(layer));
     fields.into_iter().map(|(layer, name)| colour_bar::named_value(name, model.value(layer, cell))).collect()
 }
 

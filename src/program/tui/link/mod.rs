@@ -22,7 +22,7 @@ use crate::budget::Budget;
 use crate::error::{Result, bail};
 use crate::geometry::{Bounds, Cell, Rect};
 use crate::int::Int;
-use crate::model::{Model, STATE};
+use crate::model::Model;
 use crate::pattern::{About, Pattern};
 use crate::render::scale::Scale;
 use crate::render::{Drawable, Palette};
@@ -188,7 +188,7 @@ impl Snapshot {
             cells.rescale(&least.clone().joined(&own));
         }
         let (palette, layer) = (cells.palette(), model.shown().map(|show| show.layer));
-        let field = layer.filter(|&layer| layer != STATE).zip(palette.scale.clone());
+        let field = layer.zip(palette.scale.clone());
         Self {
             cells: cells.into(),
             palette: palette.into(),

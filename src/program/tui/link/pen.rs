@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Snapshot;
 use super::field::{ShownField, TOP_LEVEL};
 use crate::error::Result;
-use crate::model::Number;
+use crate::model::{Number, STATE};
 use crate::rule::Rule;
 
 /// Digits that come this close together are one number, if the rule has such a state.
@@ -44,7 +44,7 @@ impl Pen {
     }
 
     fn level(self, field: &ShownField) -> Option<u8> {
-        (!self.prefers_states).then(|| self.level.unwrap_or(field.usual_level()))
+        (!self.prefers_states || field.layer == STATE).then(|| self.level.unwrap_or(field.usual_level()))
     }
 
     /// Under a field, digits choose its levels, and the live states follow the top one.
@@ -57,11 +57,12 @@ impl Pen {
             levels.filter(|&level| field.value(level) != field.value(now)).map(with_level).next()
         };
         let (state, last) = (self.state(rule.states()), (rule.states() - 1) as u8);
+        let beyond = |state| if field.layer == STATE { self } else { with_state(state) };
         Ok(match (choice, self.level(field)) {
             (Choice::Level(level) | Choice::Digit(level, _), _) => with_level(level),
             (Choice::State(state), _) => with_state(state),
-            (Choice::Next, Some(now)) => other(now, &mut (now..=TOP_LEVEL)).unwrap_or(with_state(1)),
-            (Choice::Previous, Some(now)) => other(now, &mut (0..now).rev()).unwrap_or(with_state(last)),
+            (Choice::Next, Some(now)) => other(now, &mut (now..=TOP_LEVEL)).unwrap_or(beyond(1)),
+            (Choice::Previous, Some(now)) => other(now, &mut (0..now).rev()).unwrap_or(beyond(last)),
             (Choice::Next, None) if state == last => with_level(0),
             (Choice::Next, None) => with_state(state + 1),
             (Choice::Previous, None) if state <= 1 => with_level(TOP_LEVEL),
