@@ -1,5 +1,7 @@
 //! Whether a call, or a name that is no local variable, means anything.
 
+use std::any::TypeId;
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
@@ -8,13 +10,16 @@ use rhai::{Dynamic, Engine};
 use super::file::{File, Severity};
 use super::lints::Suspicion;
 use super::parse::Parsed;
+use crate::model::stepping::CellRef;
+use crate::rule::Neighbors;
+use crate::script::errors::mistake::did_you_mean;
 use crate::script::errors::{Mistake, Surroundings};
 use crate::script::help::natives::Natives;
 use crate::script::help::rhai_manual;
-use crate::script::reference;
 use crate::script::syntax::outline::{Definition, Kind, Outline};
 use crate::script::syntax::tree::{self, Node};
 use crate::script::syntax::{self, KEYWORDS, Token, text_at};
+use crate::script::{internals, reference};
 use crate::text::counted;
 
 #[derive(Clone, Copy)]
@@ -41,6 +46,7 @@ pub(super) struct Lookup<'a> {
     /// The numbers of parameters of the script's functions that it sees.
     functions: BTreeMap<&'a str, Vec<usize>>,
     modules: Vec<(String, Rc<Outline>)>,
+    cell_methods: OnceCell<HashSet<(String, usize)>>,
 }
 
 impl<'a> Lookup<'a> {
@@ -63,7 +69,18 @@ impl<'a> Lookup<'a> {
         let modules =
             named.filter_map(|import| Some((import.name.clone(), files[import.file?].outline.clone())));
         let (run_time, modules) = (RunTimeNames::of(files), modules.collect());
-        Self { files, file, parsed, engine, natives, run_time, importers, functions, modules }
+        Self {
+            files,
+            file,
+            parsed,
+            engine,
+            natives,
+            run_time,
+            importers,
+            functions,
+            modules,
+            cell_methods: OnceCell::new(),
+        }
     }
 
     fn unknown<'s>(
@@ -82,6 +99,30 @@ impl<'a> Lookup<'a> {
             describe(&surroundings, &self.file.source.text[span.end..])
         };
         (Severity::Error, Box::new(described))
+    }
+
+    /// The names and numbers of arguments that only a rule's cell takes, which is one of them.
+    fn cell_methods(&self) -> &HashSet<(String, usize)> {
+        self.cell_methods.get_or_init(|| {
+            let cells = [TypeId::of::<CellRef>(), TypeId::of::<Neighbors>()];
+            let (mut own, mut others) = (HashSet::new(), HashSet::new());
+            for (name, types) in internals::registered_functions(self.engine) {
+                let is_own = types.first().is_some_and(|first| cells.contains(first));
+                if is_own { &mut own } else { &mut others }.insert((name, types.len()));
+            }
+            &own - &others
+        })
+    }
+
+    fn is_built_in(&self, Call { name, count, is_method, first, .. }: Call<'_>) -> bool {
+        let count = count + usize::from(is_method);
+        // `random(1, 6)` is no call of `c.random(range)`. Only a function that is given cells can have one.
+        let may_have_cell = || {
+            let is_literal = matches!(first, Some(Node { kind: tree::Kind::Literal(_), .. }));
+            !is_literal && !self.parsed.script.functions.is_empty()
+        };
+        self.natives.takes(name, count)
+            && (is_method || may_have_cell() || !self.cell_methods().contains(&(name.into(), count)))
     }
 
     fn may_be_defined(&self, name: &str) -> bool {
@@ -132,7 +173,7 @@ impl<'a> Lookup<'a> {
         let is_known = match module {
             "" => {
                 self.is_own_function(call)
-                    || self.natives.takes(name, count + usize::from(is_method))
+                    || self.is_built_in(call)
                     || self.run_time.optional.contains(name)
                     || (is_method && self.run_time.keys.contains(name))
             }
@@ -148,7 +189,15 @@ impl<'a> Lookup<'a> {
         let (severity, describe) = self.unknown(move |names, _| {
             let mistake =
                 names.missing_function(&qualified(module, name), &counted(count, "argument"), is_method);
-            let is_typo = || self.natives.has(name) || names.meant_function(name).is_some();
+            // A foreign `tick` is not a cell's `pick`.
+            let is_for_cells = |hint: &str| {
+                let is_meant =
+                    |name: &str| did_you_mean(name) == hint && reference::all_forms(name).is_empty();
+                self.cell_methods().iter().any(|(name, _)| is_meant(name))
+            };
+            let is_typo = || {
+                self.natives.has(name) || names.meant_function(name).is_some_and(|hint| !is_for_cells(&hint))
+            };
             (!is_unsure || is_typo()).then_some(mistake)
         });
         Some((if is_unsure { Severity::Warning } else { severity }, describe))
