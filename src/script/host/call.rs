@@ -226,11 +226,6 @@ impl Call<'_> {
         })
     }
 
-    /// The pattern `p` if this form has one, and otherwise the board.
-    pub fn subject(&self) -> Result<Pattern> {
-        if self.has("p") { self.ruled() } else { Ok(self.world.board().snapshot()) }
-    }
-
     /// Reads what the file at `path` holds, if the sandbox allows it.
     pub fn read(&self) -> Result<WorldSnapshot> {
         let (path, options) =

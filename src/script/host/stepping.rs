@@ -4,7 +4,6 @@ use super::runtime::Runtime;
 use super::written_rules::{MAKE_RULE, fingerprint};
 use crate::int::Int;
 use crate::model::AnyRule;
-use crate::rule::Rule;
 use crate::script::failure::Outcome;
 use crate::script::internals::Handler;
 
@@ -71,11 +70,6 @@ impl Runtime<'_> {
     fn pass_on_warnings(self) {
         let warnings = self.host.world.board().stepper().take_warnings();
         warnings.iter().for_each(|warning| self.host.warn(warning));
-    }
-
-    /// The table that the next step should have, for a copy of the board.
-    pub(in crate::script) fn updated_rule(self) -> Outcome<Option<Rule>> {
-        Ok(if let Some(AnyRule::Table(rule)) = self.remade_rule()? { Some(rule) } else { None })
     }
 
     /// Nothing if the board's rule is the one that the next step should have.
