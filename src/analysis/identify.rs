@@ -66,7 +66,8 @@ impl Board {
 
 fn watch(original: &Board, stated_limit: Option<u64>) -> Result<Identity> {
     if original.rule().has_chance() {
-        bail!("nothing has a period under the rule {}, which depends on chance", original.rule());
+        let rule = original.rule();
+        bail!("no period can be found under the rule {rule}, which depends on {}", rule.depends_on());
     }
     let mut unmarked = original.clone();
     unmarked.set_rule(original.rule().without_marks());

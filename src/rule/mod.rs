@@ -5,7 +5,7 @@
 //! | `block`, `generations`, `ranged`, `diagram` | the four kinds of [`Rule`] |
 //! | `logic` | a block rule in the form that the kernel runs |
 //! | `parse` | finding the rule that a spelling or a name stands for |
-//! | `built_in`, `file`, `function` | making diagrams: from their definitions, from Golly's files, from closures |
+//! | `built_in`, `file`, `function`, `margolus` | making diagrams: from their definitions, from Golly's files, from closures, from blocks |
 //! | `label`, `saving` | a rule's name and colours; what a saved file says of it |
 
 mod block;
@@ -16,6 +16,7 @@ mod function;
 mod generations;
 mod label;
 pub(crate) mod logic;
+mod margolus;
 mod parse;
 mod ranged;
 mod saving;
@@ -160,7 +161,11 @@ impl Rule {
 
     /// Fails if it cannot run across the grid's edges.
     pub(crate) fn check_edges(&self, grid: crate::grid::Grid) -> Result<()> {
-        if let Kind::Ranged(ranged) = self.kind() { ranged.check_edges(grid) } else { Ok(()) }
+        match self.kind() {
+            Kind::Ranged(ranged) => ranged.check_edges(grid),
+            Kind::Diagram(diagram) if diagram.is_margolus => margolus::check_edges(grid),
+            _ => Ok(()),
+        }
     }
 
     /// What a player calls it. Two-state rules on the 3×3 block are known by their spelling, and others by name.
@@ -184,6 +189,15 @@ impl Rule {
         base.map_or_else(|| self.clone(), |base| Self::new(Kind::Block(base), Label::default()))
     }
 
+    /// What a rule that [has chance](Self::has_chance) depends on, for a message.
+    pub(crate) fn depends_on(&self) -> &'static str {
+        match self.kind() {
+            Kind::Diagram(diagram) if diagram.is_margolus => "where its blocks lie",
+            _ => "chance",
+        }
+    }
+
+    /// Whether a cell's place and the generation matter, as they also do under a Margolus rule.
     pub(crate) fn has_chance(&self) -> bool {
         matches!(self.kind(), Kind::Diagram(diagram) if diagram.has_chance())
     }
@@ -197,10 +211,14 @@ impl Rule {
     #[must_use]
     pub fn with_seed(&self, seed: i64) -> Self {
         match self.kind() {
-            Kind::Diagram(diagram) if diagram.has_chance() && diagram.seed != seed as u64 => Self::new(
-                Kind::Diagram(Diagram { seed: seed as u64, ..diagram.clone() }),
-                self.label().without_text(),
-            ),
+            Kind::Diagram(diagram)
+                if diagram.has_chance() && !diagram.is_margolus && diagram.seed != seed as u64 =>
+            {
+                Self::new(
+                    Kind::Diagram(Diagram { seed: seed as u64, ..diagram.clone() }),
+                    self.label().without_text(),
+                )
+            }
             _ => self.clone(),
         }
     }

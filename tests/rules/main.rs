@@ -1,6 +1,7 @@
 //! The rules that are built in or spelt out, through the public API.
 
 mod functions;
+mod margolus;
 mod marks;
 mod ranged;
 mod spellings;

@@ -21,7 +21,6 @@ use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::grid::Grid;
-use crate::rule::chance;
 use crate::tree::{Planes, StateCanvas};
 
 /// A block, its next generation, and their share of the tables.
@@ -115,7 +114,7 @@ impl Bytes {
 
     fn advance_by_chance(&mut self, progress: &mut Progress<'_>) -> Result<()> {
         while !progress.remaining.is_zero() && !self.sheet.awake.is_empty() {
-            self.step(chance::key(self.lookup.diagram.seed, progress.generation))?;
+            self.step(self.lookup.diagram.key(progress.generation))?;
             progress.record(&1.into());
         }
         Ok(())

@@ -11,7 +11,7 @@ use super::lookup::Lookup;
 use super::outline::{Outlines, STRIDE};
 use crate::geometry::set_bits;
 use crate::grid::Grid;
-use crate::rule::{Diagram, chance};
+use crate::rule::Diagram;
 
 pub(super) type Blocks = FxHashMap<Place, Box<Block>>;
 
@@ -153,7 +153,7 @@ impl Update {
         let cell = |x: usize| (left + x as i64, top + y as i64);
         let mut draws = [0; SIDE];
         for (x, draw) in draws.iter_mut().enumerate() {
-            *draw = chance::draw(key, cell(x), 0);
+            *draw = diagram.draw(key, cell(x), 0);
         }
         for x in set_bits(columns.into()) {
             let first = &chances[usize::from(results[x]) - states];

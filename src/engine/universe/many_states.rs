@@ -112,6 +112,9 @@ impl ManyStates {
             self.rule.check_state(self.planes().highest_state()?)?;
             self.are_states_checked = true;
         }
+        if self.rule.has_chance() {
+            self.rule.check_edges(self.grid)?;
+        }
         let is_short = self.running.is_some() && progress.length <= SHORT_STEP;
         let (rule, auto) = (&self.rule, Setting::AutoEngine);
         match rule.kind() {
@@ -128,7 +131,10 @@ impl ManyStates {
                 )
             }
             _ if rule.has_chance() && algorithm == Algorithm::HashLife => {
-                bail!("the hashlife engine cannot run a rule with chance; use {auto}")
+                bail!(
+                    "the hashlife engine cannot run a rule that depends on {}; use {auto}",
+                    rule.depends_on()
+                )
             }
             Kind::Ranged(_) => self.start()?.advance(progress),
             _ if algorithm == Algorithm::HashLife => self.hashlife_turn(progress, None),

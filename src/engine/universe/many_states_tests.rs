@@ -193,7 +193,7 @@ fn what_cannot_run_is_refused_and_nothing_is_lost() {
         (&stirring, "T0,9", 1, Algorithm::Auto, "needs a finite grid"),
         (&stirring, "2000000000x2000000000", 1, Algorithm::Auto, "torus under this rule needs"),
         (&stirring, "9x9", 3, Algorithm::Auto, "has no state 3"),
-        (&chancy, "plane", 1, Algorithm::HashLife, "cannot run a rule with chance"),
+        (&chancy, "plane", 1, Algorithm::HashLife, "cannot run a rule that depends on chance"),
         (&ranged, "plane", 1, Algorithm::HashLife, "cannot run Larger than Life"),
     ] {
         let start = planes_of([((1, 1), state)]);

@@ -8,8 +8,8 @@ use crate::int::Int;
 use crate::text::excerpt;
 use crate::tree::Planes;
 
-/// The games whose rules are spelt as Golly spells them. Any other file must name a rule for Golly.
-const GAMES: [&str; 3] = ["life", "generations", "larger than life"];
+/// The games whose spelling of a rule is understood. Any other file must name a rule for Golly.
+const GAMES: [&str; 4] = ["life", "generations", "larger than life", "margolus"];
 
 /// The table of the rule that Golly calls LifeHistory. A longer one numbers the marks differently.
 const HISTORICAL_LIFE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
@@ -30,13 +30,21 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Plane
         rule.as_ref().filter(|rule| golly_rule.is_none() && rule.text.starts_with(HISTORICAL_LIFE));
     let is_renumbered = historical.is_some_and(|rule| rule.text[HISTORICAL_LIFE.len()..].starts_with(','));
     golly_rule = golly_rule.or(historical.map(|rule| rule.part("LifeHistory")));
+    if let Some(game) = game.as_ref().filter(|game| game.text.eq_ignore_ascii_case("margolus"))
+        && (rule.is_none() || board.is_none())
+        && golly_rule.is_none()
+        && !notes.is_rule_overridden()
+    {
+        lines.point_at(game.number);
+        bail!("MCell's game \"Margolus\" needs a #RULE, and a #BOARD to tell where its blocks lie");
+    }
     if let Some(game) =
         game.filter(|game| golly_rule.is_none() && !GAMES.contains(&&*game.text.to_lowercase()))
         && !notes.is_rule_overridden()
     {
         lines.point_at(game.number);
         bail!(
-            "MCell's game \"{}\" cannot be run; Life, Generations and Larger than Life can",
+            "MCell's game \"{}\" cannot be run; Life, Generations, Larger than Life and Margolus can",
             excerpt(&game.text)
         );
     }

@@ -136,7 +136,7 @@ fn plaintext_warning(pattern: &Pattern) -> Option<String> {
 fn rule_warning(pattern: &Pattern) -> Option<String> {
     match pattern.rule()? {
         rule if rule.has_chance() => {
-            Some(format!("Golly cannot run the rule {rule}, which depends on chance"))
+            Some(format!("Golly cannot run the rule {rule}, which depends on {}", rule.depends_on()))
         }
         _ if spell_rule(pattern).len() > MAX_MACROCELL_LINE_BYTES => {
             Some("Golly cannot read a rule so long".into())

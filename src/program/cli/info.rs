@@ -70,8 +70,10 @@ fn describe(
             return Ok(());
         }
         other => {
-            let kind = if other.is_ok() { "none: the rule depends on chance" } else { "model" };
-            console::print(&summaries::table(&[("kind", kind.into())]));
+            let kind = other.map_or("model".into(), |board| {
+                format!("none: the rule depends on {}", board.rule().depends_on())
+            });
+            console::print(&summaries::table(&[("kind", kind)]));
             return Ok(());
         }
     };

@@ -15,6 +15,7 @@ use self::chance::{Chance, Outcome};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
+use crate::int::Int;
 
 /// The block's cells are numbered in reading order, so this one is the cell itself.
 pub(crate) const OWN_CELL: usize = 4;
@@ -34,6 +35,8 @@ pub(crate) struct Diagram {
     pub chances: Arc<[Chance]>,
     /// Decides how the chances fall.
     pub seed: u64,
+    /// Then nothing is left to chance: each draw is the cell's corner in its block, from 0 for nw to 3 for se.
+    pub is_margolus: bool,
 }
 
 /// The keys, which must be numbered from 0 without gaps.
@@ -102,7 +105,7 @@ impl Diagram {
             targets = layer.chunks(states).map(place).collect();
         }
         let (cells, nodes, chances) = (cells.into(), nodes.into(), chances.into_list().into());
-        Ok(Self { states, cells, nodes, root: targets[0], chances, seed: 0 })
+        Ok(Self { states, cells, nodes, root: targets[0], chances, seed: 0, is_margolus: false })
     }
 
     /// The result for a block in reading order.
@@ -111,12 +114,26 @@ impl Diagram {
         self.cells.iter().fold(self.root, |node, &cell| self.nodes[node as usize + usize::from(block[cell])])
     }
 
-    /// The state that a result comes to at one cell, under a generation's [`chance::key`].
+    /// What all the draws of one generation share.
+    pub fn key(&self, generation: &Int) -> u64 {
+        if self.is_margolus { generation.is_odd().into() } else { chance::key(self.seed, generation) }
+    }
+
+    /// A cell's first, second or later draw of a generation.
+    #[inline(always)]
+    pub fn draw(&self, key: u64, (x, y): Cell, number: u64) -> u64 {
+        match self.is_margolus {
+            true => (x as u64 ^ key) & 1 | ((y as u64 ^ key) & 1) << 1,
+            false => chance::draw(key, (x, y), number),
+        }
+    }
+
+    /// The state that a result comes to at one cell, under a generation's [`key`](Self::key).
     #[inline]
     pub fn resolve(&self, mut result: u32, key: u64, cell: Cell) -> u8 {
         let mut draw = 0;
         while let Some(chance) = self.chances.get((result as usize).wrapping_sub(self.states)) {
-            result = if chance::draw(key, cell, draw) < chance.threshold { chance.yes } else { chance.no };
+            result = if self.draw(key, cell, draw) < chance.threshold { chance.yes } else { chance.no };
             draw += 1;
         }
         result as u8

@@ -187,7 +187,8 @@ impl Diagram {
         if self.cells == other.cells {
             return self == other;
         }
-        let sizes = |diagram: &Self| (diagram.states, diagram.chances.len(), diagram.seed);
+        let sizes =
+            |diagram: &Self| (diagram.states, diagram.chances.len(), diagram.seed, diagram.is_margolus);
         let mut cells = self.cells.to_vec();
         cells.extend(other.cells.iter().filter(|cell| !self.cells.contains(cell)));
         sizes(self) == sizes(other)

@@ -39,8 +39,15 @@ pub(super) fn read(section: &Section) -> Result<(Diagram, String)> {
     let Reader { states, cells, nodes, chances, seed, .. } = tree;
     let root = (nodes.len() - states) as u32;
     let seed = if chances.is_empty() { 0 } else { seed };
-    let as_read =
-        Diagram { states, cells: cells[..].into(), nodes: nodes.into(), root, chances: chances.into(), seed };
+    let as_read = Diagram {
+        states,
+        cells: cells[..].into(),
+        nodes: nodes.into(),
+        root,
+        chances: chances.into(),
+        seed,
+        is_margolus: false,
+    };
     // This merges and renumbers the nodes, so that equal rules are equal.
     let diagram = as_read.in_order(&cells)?;
     if !section.text.contains(HEXAGONAL) {

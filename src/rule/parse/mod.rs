@@ -11,7 +11,7 @@ use self::library::Library;
 use super::built_in::marks::{self, Family};
 use super::built_in::{BUILT_IN, von_neumann};
 use super::label::Label;
-use super::{Kind, Rule};
+use super::{Kind, Rule, margolus};
 use crate::error::{Error, Result, bail};
 use crate::grid::Grid;
 use crate::setting::Setting;
@@ -113,6 +113,10 @@ fn find(name: &str, library: &Library) -> Result<Found> {
 }
 
 fn spelt_out(text: &str, keeps_marks: bool) -> Option<Result<Found>> {
+    if let Some(blocks) = margolus::parse(text) {
+        let rule = blocks.map_err(|why| unusable(text, &why)).and_then(margolus::rule);
+        return Some(rule.map(|rule| (rule, States::AsWritten)));
+    }
     let kind = notation::parse(text);
     let life: Names = |name| name.eq_ignore_ascii_case("Life").then_some("B3/S23");
     let marked = if let Some(Ok(_)) = kind { None } else { with_marks(text, life, keeps_marks) };
