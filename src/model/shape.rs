@@ -169,6 +169,9 @@ impl Shape {
             if CELL_PROPERTIES.contains(&name) {
                 bail!("a {kind} cannot be called `{name}`, since every cell has c.{name} already");
             }
+            if name == "tag" {
+                bail!("a {kind} cannot be called `tag`, since every value in Rhai has a tag already");
+            }
             if let Some((other, _)) = names[..index].iter().find(|(_, earlier)| *earlier == name) {
                 bail!("`{name}` is the name of both a {other} and a {kind}");
             }

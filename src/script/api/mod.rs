@@ -162,7 +162,7 @@ fn is_meant_for_script(context: &NativeCallContext<'_>, host: &Host, name: &str,
 
 fn called_in_rule(name: &str) -> Error {
     Error::invalid(format!(
-        "a rule is worked out before it runs, so it cannot call {name}(){HINT}\
-         for a random rule use c.chance(p), as in set_rule(#{{next: |c| c.count() == 3 && c.chance(0.9)}})"
+        "a rule's closure sees only its cell, so it cannot call {name}(){HINT}\
+         it has c.chance(p), c.random(), c.generation, c.at(dx, dy), and the variables that it captures"
     ))
 }

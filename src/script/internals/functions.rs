@@ -4,7 +4,8 @@ use std::any::Any;
 use std::rc::{Rc, Weak};
 
 use rhai::{
-    AST, ASTNode, FnAccess, FnPtr, ImmutableString, Module, Position, ScriptFuncDef, ScriptFuncPayload, Stmt,
+    AST, ASTNode, FnAccess, FnPtr, ImmutableString, Module, NativeCallContext, Position, ScriptFuncDef,
+    ScriptFuncPayload, Stmt,
 };
 
 /// The name, the number of parameters and the type of `this`.
@@ -69,6 +70,12 @@ pub(in crate::script) fn pointer_to(name: &str, libraries: &[Rc<Module>]) -> FnP
     };
     let defined = || ScriptFunction::named(libraries.iter().map(Rc::as_ref), name).next();
     FnPtr::new(name).unwrap_or_else(|_| defined().map_or_else(|| stand_in().into(), |found| found.0.into()))
+}
+
+/// Whether the script has such a function, but none that takes exactly one more argument.
+pub(in crate::script) fn cannot_take_one(function: &FnPtr, context: &NativeCallContext<'_>) -> bool {
+    let mut defined = ScriptFunction::named(context.iter_namespaces(), function.fn_name()).peekable();
+    defined.peek().is_some() && defined.all(|found| found.parameter_count() != function.curry().len() + 1)
 }
 
 /// All its functions, the private ones too.

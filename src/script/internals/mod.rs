@@ -17,7 +17,7 @@ pub(super) use rhai::{DynamicReadLock as ReadLock, Identifier as Key};
 
 pub(super) use self::engine::{registered_functions, watch_parser};
 pub(super) use self::functions::{
-    ScriptFunction, Signature, captures, library_of, named_imports, pointer_to,
+    ScriptFunction, Signature, cannot_take_one, captures, library_of, named_imports, pointer_to,
 };
 pub(super) use self::hook::register_hooks;
 pub(super) use self::nesting::nesting_blocks;

@@ -25,6 +25,9 @@ use crate::script::internals::Environment;
 use crate::script::sources::Place;
 use crate::text::one_line;
 
+const CAPTURED_IS_CONSTANT: &str =
+    "a model cannot change the variables that it captures; count in a field, and add that up with sum_cells";
+
 /// Makes a model's code ready to run, compiled if this build can do that.
 pub(crate) fn start(definition: &Arc<Definition>) -> Result<Box<dyn Stepper>> {
     #[cfg(feature = "compiler")]
@@ -101,6 +104,10 @@ impl Running {
 
     /// The message has one line, since it is shown as the error of whatever asked for the step.
     fn explain(&self, CellFailure { failure, phase, cell }: CellFailure, generation: i64) -> Error {
+        let changes_constant = matches!(&failure, Failure::Script(error) if matches!(
+            error.unwrap_inner(),
+            EvalAltResult::ErrorAssignmentToConstant(..) | EvalAltResult::ErrorNonPureMethodCallOnConstant(..)
+        ));
         let failure = match failure {
             Failure::Script(error) if !matches!(*error, EvalAltResult::ErrorInFunctionCall(..)) => {
                 let name = self.functions[phase].fn_name().into();
@@ -122,7 +129,10 @@ impl Running {
         let place = places.last().map(Place::to_string).or_else(|| self.place_of_phase(phase));
         let place = place.map(|place| format!("{place}, ")).unwrap_or_default();
         let cell = cell.map(|cell| format!("cell ({}, {}), ", cell.x, cell.y)).unwrap_or_default();
-        let hint = hint.map(|hint| format!("{HINT}{hint}")).unwrap_or_default();
+        let hint = hint
+            .or(changes_constant.then(|| CAPTURED_IS_CONSTANT.into()))
+            .map(|hint| format!("{HINT}{hint}"))
+            .unwrap_or_default();
         Error::new(kind, format!("{place}{cell}generation {generation}: {message}{hint}"))
     }
 }

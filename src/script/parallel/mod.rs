@@ -13,7 +13,7 @@ mod worker;
 use std::collections::BTreeMap;
 use std::sync::mpsc::{self, Receiver};
 
-use rhai::{Array, Dynamic, EvalAltResult, FnPtr, Scope};
+use rhai::{Array, Dynamic, EvalAltResult, Scope};
 
 use self::job::{Job, Local};
 use self::thrown::Thrown;
@@ -22,17 +22,19 @@ use super::failure::{HINT, Outcome};
 use super::host::Call;
 use super::host::stack;
 use super::host::{Runtime, Task, When};
-use super::internals::ScriptFunction;
+use super::internals::cannot_take_one;
 use super::values::packed::{Packer, Unpacker};
 use crate::budget::{self, Items};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, bail};
 
 /// How many messages may be on their way before a worker has to wait.
 const MAX_MESSAGES: usize = 1024;
 
 pub(super) fn map(call: &Call<'_>) -> Outcome {
     let (runtime, function) = (call.runtime(), call.function("function")?);
-    check_parameters(&function, call)?;
+    if cannot_take_one(&function, call.context) {
+        bail!("the function must take one argument, the item{HINT}as in parallel_map(0..10, |i| i * i)");
+    }
     let (job, mut local) = match call.value("items")?.read_lock::<Array>() {
         Some(items) => Job::new(&items, function, call.context, call.host)?,
         None => Job::new(&listed_items(call)?, function, call.context, call.host)?,
@@ -43,17 +45,6 @@ pub(super) fn map(call: &Call<'_>) -> Outcome {
         None => on_this_thread(&job, &mut local, runtime, &items),
     };
     Ok(Dynamic::from_array(results?))
-}
-
-fn check_parameters(function: &FnPtr, call: &Call<'_>) -> Result<()> {
-    let mut definitions =
-        ScriptFunction::named(call.context.iter_namespaces(), function.fn_name()).peekable();
-    if definitions.peek().is_some()
-        && definitions.all(|found| found.parameter_count() != function.curry().len() + 1)
-    {
-        bail!("the function must take one argument, the item{HINT}as in parallel_map(0..10, |i| i * i)");
-    }
-    Ok(())
 }
 
 /// The items of anything that `for` can go through.

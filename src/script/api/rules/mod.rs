@@ -4,7 +4,6 @@ pub(in crate::script) mod map;
 mod table;
 
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rhai::{Dynamic, Engine, Map, NativeCallContext};
@@ -17,7 +16,7 @@ use crate::rule::Rule;
 use crate::script::failure::Outcome;
 use crate::script::host::written_rules::{MAKE_RULE, WrittenRule, fingerprint};
 use crate::script::host::{Call, Host};
-use crate::script::internals::Environment;
+use crate::script::internals::{Environment, cannot_take_one};
 use crate::script::model;
 
 /// Rules cross between threads, so one count serves them all.
@@ -76,6 +75,9 @@ fn make(
         Err(function) => return table::of_two_states(host, context, &function.cast()).map(AnyRule::Table),
     };
     let (phases, functions): (Vec<_>, Vec<_>) = phases.into_iter().unzip();
+    if functions.iter().any(|function| cannot_take_one(function, context)) {
+        bail!("a closure in a rule's map takes one argument, the cell, as in next: |c| c.state");
+    }
     if may_be_table
         && tries_table
         && let Some(rule) = table::of_next(host, context, &shape, &functions[0])?
@@ -83,8 +85,7 @@ fn make(
         return Ok(AnyRule::Table(rule));
     }
     let (code, start) = (model::code_of(&functions, context, host)?, model::start_like(context.engine()));
-    let definition: Arc<_> = Definition { shape, phases, show, code, start }.checked()?;
-    Ok(AnyRule::Model(definition))
+    Ok(AnyRule::Model(Definition { shape, phases, show, code, start }.checked()?))
 }
 
 /// The `c` of a table's closure, and the way to make a rule again.
