@@ -7,6 +7,7 @@ mod docs;
 mod functions;
 mod measuring;
 mod model_pictures;
+mod model_rules;
 mod scripts;
 mod states;
 mod support;
