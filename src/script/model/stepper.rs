@@ -155,7 +155,7 @@ impl Stepper for Running {
         let mut warnings = self.warnings.take();
         for (phase, reason, position) in self.phases.take_warnings().collect::<Vec<_>>() {
             let place = self.place_of(phase, position).map(|place| format!("{place}: ")).unwrap_or_default();
-            warnings.push(format!("{place}{reason}"));
+            warnings.push(format!("{place}the closure is not compiled, and so is slow, because {reason}"));
         }
         warnings
     }
