@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::cells::CellNames;
+use super::entry::{Entry, Role, code_block};
 use super::file::File;
 use super::lints::takes_pattern;
 use crate::catalog;
@@ -223,33 +224,6 @@ impl<'a> Assistant<'a> {
 fn listed(form: &str) -> Vec<Range<usize>> {
     let inside = syntax::pieces(form).skip_while(|piece| piece.text != "(");
     inside.filter(|piece| piece.token == Token::Name).map(|piece| piece.span()).collect()
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    Variable,
-    Constant,
-    Property,
-    Module,
-    Function,
-    Keyword,
-    Pattern,
-}
-
-/// Something that can be named.
-pub(crate) struct Entry {
-    pub name: String,
-    pub role: Role,
-    /// The ways to call it.
-    pub forms: Vec<String>,
-    /// What it does, in Markdown.
-    pub about: String,
-    /// That with its forms and an example.
-    pub help: String,
-}
-
-pub(super) fn code_block(code: &str) -> String {
-    format!("```rhai\n{code}\n```")
 }
 
 /// One for each name on the page.

@@ -1,6 +1,6 @@
 //! What an editor is told about a model's cells. It is read from the tokens, so it serves for broken code too.
 
-use super::assist::{Entry, Role, code_block};
+use super::entry::{Entry, Role, code_block};
 use super::file::File;
 use super::models::{BLOCK_PROPERTIES, GIVING_CELLS, SUMS, TAKING_FIELDS, TAKING_PARAMS, VISITING_CELLS};
 use crate::script::syntax::{self, Piece, Token, text_at};

@@ -7,6 +7,7 @@
 mod assist;
 mod calls;
 mod cells;
+mod entry;
 mod file;
 mod lints;
 mod loader;
@@ -18,7 +19,8 @@ mod walk;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::assist::{Assistant, Entry, Role, Signature};
+pub(crate) use self::assist::{Assistant, Signature};
+pub(crate) use self::entry::{Entry, Role};
 use self::file::Finding;
 pub(crate) use self::file::{File, Severity};
 use self::loader::Loader;
