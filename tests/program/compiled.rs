@@ -63,3 +63,18 @@ fn the_profile_names_hot_lines_and_says_why_one_was_interpreted() {
         "{run:?}"
     );
 }
+
+#[test]
+fn a_library_called_from_a_hot_loop_keeps_its_own_constants_and_places() {
+    let home = Home::new();
+    home.write(
+        "parts.rhai",
+        "const WHOLE = 60;\nfn part(n, of) { of -= n; global::WHOLE / of }\nfn one() { 1 }",
+    );
+    let code = "import \"parts\" as p; const WHOLE = 1; let sum = 0;
+        for i in 0..60000 { sum += p::part(i, 59990) + p::one(); if i == 59989 { print(sum); } }";
+    let [compiled, interpreted] =
+        [&["eval", code][..], &["eval", code, "--interpret"]].map(|args| home.run(args));
+    assert_eq!((&compiled.out, &compiled.err), (&interpreted.out, &interpreted.err));
+    assert!(compiled.out == "60251\n" && compiled.err.contains("parts.rhai:2"), "{compiled:?}");
+}

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, FnPtr, NativeCallContext};
+use rhai::{Dynamic, Engine, FnPtr, NativeCallContext, Position};
 use smallvec::SmallVec;
 
 use super::run::{check_budget, out_of_call};
 use super::spot::{Caller, Spot, describe};
-use super::state::{Compiler, Wanted};
+use super::state::{Compiler, Repeat, Wanted};
 use super::surroundings::Given;
+use crate::script::guards::MAX_CALL_DEPTH;
 use crate::script::internals::compiling::interpreter::{Interpreter, SavedState};
 use crate::script::internals::compiling::operation::Evaluated;
 
@@ -28,31 +29,32 @@ impl Direct {
         call: impl FnOnce() -> Evaluated,
     ) -> Evaluated {
         let Some(compiler) = Compiler::of(context.engine()) else { return call() };
-        let outcome;
-        (*direct, outcome) = Self::during(compiler, Wanted::IfCompiled, function, call);
+        let (state, outcome) = compiler.watch(Wanted::IfCompiled, call);
+        *direct = state.and_then(|state| Self::of(context.engine(), state, function.fn_name()));
         outcome
     }
 
     /// For a function of the script's that takes this argument, without running it.
     pub(super) fn find(function: &FnPtr, context: &NativeCallContext<'_>, argument: Dynamic) -> Option<Self> {
         let call = || function.call_raw(context, None, [argument]);
-        Self::during(Compiler::of(context.engine())?, Wanted::Instead, function, call).0
+        let (state, _) = Compiler::of(context.engine())?.watch(Wanted::Instead, call);
+        Self::of(context.engine(), state?, function.fn_name())
     }
 
-    fn during(
-        compiler: Rc<Compiler>,
-        wanted: Wanted,
-        function: &FnPtr,
-        call: impl FnOnce() -> Evaluated,
-    ) -> (Option<Self>, Evaluated) {
-        compiler.wants_state.set(wanted);
-        let outcome = call();
-        compiler.wants_state.set(Wanted::Never);
-        let direct = compiler.state.take().and_then(|state| {
-            let spot = state.spot.clone().try_cast::<Rc<Spot>>()?;
-            (spot.code.tree.name == function.fn_name()).then_some(Self { compiler, spot, state })
-        });
-        (direct, outcome)
+    fn of(engine: &Engine, state: SavedState, name: &str) -> Option<Self> {
+        let spot = state.spot.clone().try_cast::<Rc<Spot>>().filter(|spot| spot.code.tree.name == name)?;
+        Some(Self { compiler: Compiler::of(engine)?, spot, state })
+    }
+
+    /// For [`Compiler::repeat`].
+    pub fn repeat(engine: &Engine, state: SavedState, name: &str) -> Option<Repeat> {
+        let mut direct = Self::of(engine, state, name)?;
+        Some(Box::new(move |engine, values, depth, at| {
+            (depth < MAX_CALL_DEPTH && values.len() == direct.spot.code.tree.parameters.len())
+                .then_some(())?;
+            direct.state.set_depth(depth + 1);
+            direct.enter(engine, values, at)
+        }))
     }
 
     /// With no outcome nothing has happened.
@@ -62,27 +64,30 @@ impl Direct {
         context: &NativeCallContext<'_>,
         arguments: &[&Dynamic],
     ) -> Option<Evaluated> {
-        let (code, at) = (&*self.spot.code.tree, context.call_position());
+        let at = context.call_position();
         if let Err(stop) = check_budget(at) {
             return Some(Err(stop));
         }
-        let values = function.curry().iter().chain(arguments.iter().copied()).collect();
-        let (names, state, engine) = (&code.parameters, &mut self.state, context.engine());
-        let outcome = self
-            .spot
-            .run(&self.compiler, &mut Arguments { names, values, copies: Vec::new(), state, engine })?;
+        let values: SmallVec<[_; 8]> = function.curry().iter().chain(arguments.iter().copied()).collect();
+        self.enter(context.engine(), &values, at)
+    }
+
+    fn enter(&mut self, engine: &Engine, values: &[&Dynamic], at: Position) -> Option<Evaluated> {
+        let (code, state) = (&*self.spot.code.tree, &mut self.state);
+        let caller = &mut Arguments { names: &code.parameters, values, copies: Vec::new(), state, engine };
+        let outcome = self.spot.run(&self.compiler, caller)?;
         Some(outcome.map_err(|error| out_of_call(error, &code.name, self.state.module(), at)))
     }
 }
 
 struct Arguments<'a> {
     names: &'a [rhai::ImmutableString],
-    values: SmallVec<[&'a Dynamic; 8]>,
+    values: &'a [&'a Dynamic],
     /// Of those that the function changes. The boxes keep them where they are.
     #[expect(clippy::vec_box)]
     copies: Vec<Box<Dynamic>>,
     state: &'a mut SavedState,
-    engine: &'a rhai::Engine,
+    engine: &'a Engine,
 }
 
 impl Caller for Arguments<'_> {

@@ -1,12 +1,14 @@
 //! The functions that machine code calls. Those that give a status leave their result or their error in the run.
 
-use rhai::{Array, Dynamic, EvalAltResult, ImmutableString, Map, Position};
+use rhai::{Array, Dynamic, EvalAltResult, FnPtr, ImmutableString, Map, Position};
+use smallvec::SmallVec;
 
 use super::cell::operation::{CellOp, tagged};
 use super::primitives::BoardCall;
 use super::run::{DONE, FAILED, FUEL, RETURNED, Run, check_budget, out_of_call};
 use super::shortcuts;
 use super::site::{Site, Work};
+use super::state::Wanted;
 use super::surroundings::Manner;
 use super::types::Types;
 use crate::budget;
@@ -19,6 +21,7 @@ use crate::script::internals::compiling::operation::Evaluated;
 /// A longer key or array could make a round slow or large, so it is left to a site, which looks at the budget.
 const MAX_KEY_BYTES: usize = 1024;
 const MAX_SEARCHED: usize = 64;
+const MAX_REPEATS: usize = 16;
 
 /// What to do about a key that a map lacks.
 #[derive(Clone, Copy)]
@@ -141,6 +144,39 @@ fn answer(run: &mut Run<'_>, site: &Site, place: Option<&mut Dynamic>, depth: us
         Work::Rhai(expression) | Work::Method(expression, _) => run
             .compiler
             .as_manner(Manner::Asked, || run.interpreter.evaluate(expression, subject, operands, depth)),
+        Work::Indirect { expression, name, has_subject } => {
+            let (compiler, engine, own) =
+                (run.compiler, run.interpreter.engine(), std::ptr::from_ref(site).addr());
+            // Rhai locks a shared closure while it runs.
+            let closure = Some(&*subject).filter(|value| name.is_none() && !value.is_shared());
+            let closure =
+                closure.and_then(|value| value.read_lock::<FnPtr>()).filter(|closure| closure.is_anonymous());
+            let name = name.as_deref().or(closure.as_deref().map(FnPtr::fn_name));
+            let first = closure
+                .as_deref()
+                .map_or(&std::slice::from_ref(&*subject)[..usize::from(*has_subject)], FnPtr::curry);
+            if let Some((.., repeat)) =
+                run.repeats.iter_mut().find(|known| known.0 == own && Some(&*known.1) == name)
+                && let Some(outcome) = repeat(
+                    engine,
+                    &first.iter().chain(&*operands).collect::<SmallVec<[_; 8]>>(),
+                    depth,
+                    site.at,
+                )
+            {
+                return outcome;
+            }
+            let name = name.filter(|_| run.repeats.len() < MAX_REPEATS).map(ImmutableString::from);
+            drop(closure);
+            let wanted = if name.is_some() { Wanted::IfCompiled } else { Wanted::Never };
+            let ask = || run.interpreter.evaluate(expression, subject, operands, depth);
+            let (state, outcome) = compiler.watch(wanted, || compiler.as_manner(Manner::Asked, ask));
+            let repeat = state
+                .zip(name)
+                .and_then(|(state, name)| Some(((compiler.repeat)(engine, state, &name)?, name)));
+            run.repeats.extend(repeat.map(|(repeat, name)| (own, name, repeat)));
+            outcome
+        }
         Work::Own(work) => work(operands).map_err(|mut error| {
             error.set_position(site.at);
             error

@@ -25,6 +25,10 @@ pub(crate) enum Primitive {
     SignInt,
     /// Adds one, and wraps round.
     Increment,
+    /// Adds a step to a number, or gives the third operand if that overflows.
+    Advance,
+    /// Fails if the third operand is 0.
+    HasStep,
     IsOdd(bool),
     ToInt,
     Floor,
@@ -341,6 +345,8 @@ pub(crate) fn builtin_of_range(name: &str, arguments: usize, is_inclusive: bool)
 pub(crate) const CONDITION: Builtin<'_> = builtin!(BOOL; Bool => Same, BOOL);
 pub(crate) const WHOLE: Builtin<'_> = builtin!(INT; Int => Same, INT);
 pub(crate) const INCREMENT: Builtin<'_> = builtin!(INT; Int => Increment, INT);
+pub(crate) const ADVANCE: Builtin<'_> = builtin!(INT; Int, Int, Int => Advance, INT);
+pub(crate) const HAS_STEP: Builtin<'_> = builtin!(NONE; Int, Int, Int => HasStep, UNIT);
 pub(crate) const IS_UNIT: Builtin<'_> = builtin!(BOOL; Anything => IsUnit(0, true), BOOL);
 pub(crate) const INT_CASE: Builtin<'_> = builtin!(BOOL; Int, Int => CompareInts(Equal), BOOL);
 pub(crate) const BOOL_CASE: Builtin<'_> = builtin!(BOOL; Bool, Bool => CompareBools(Equal), BOOL);

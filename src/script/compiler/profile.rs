@@ -19,10 +19,12 @@ const MAX_SHOWN: usize = 12;
 /// A line with a smaller share of the time is not shown.
 const LEAST_SHARE: f64 = 0.01;
 
+const PARTLY: &str = "partly compiled; the rest is in built-in functions, or ran before it was hot";
+
 type Samples = HashMap<usize, Duration>;
 
-/// Why a loop or a function is not compiled, if it has been tried.
-pub(crate) type Verdict = Rc<RefCell<Option<Refusal>>>;
+/// What came of the last try to compile a loop or a function.
+pub(crate) type Verdict = Rc<RefCell<Option<Result<(), Refusal>>>>;
 
 pub(crate) struct Profile {
     /// The mark of the line that is running, or 0.
@@ -112,13 +114,14 @@ impl Profile {
                 "compiled; most of it goes to built-in functions, or to what is left to Rhai".into()
             }
             _ if compiled + asked >= interpreted => "compiled".into(),
-            None | Some(None) if compiled + asked > 0.0 => {
-                "partly compiled; the rest is in what it calls, or ran before it was hot".into()
-            }
+            Some(Some(Ok(()))) => PARTLY.into(),
+            None | Some(None) if compiled + asked > 0.0 => PARTLY.into(),
             None => "interpreted, because it is in no loop or function; the time is in what it calls".into(),
             Some(None) => "interpreted, because it has not run often enough to repay compiling".into(),
-            Some(Some(Refusal { reason, at })) if at.is_none() => format!("interpreted, because {reason}"),
-            Some(Some(Refusal { reason, at })) => {
+            Some(Some(Err(Refusal { reason, at }))) if at.is_none() => {
+                format!("interpreted, because {reason}")
+            }
+            Some(Some(Err(Refusal { reason, at }))) => {
                 format!("interpreted, because {reason} (line {})", unit.source.first_line + number(at))
             }
         };

@@ -4,11 +4,11 @@ use std::any::Any;
 use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use rhai::{Dynamic, EvalAltResult, Position};
+use rhai::{Dynamic, EvalAltResult, ImmutableString, Position};
 
 use super::cell::operation::Grid;
 use super::program::MAX_OPERANDS;
-use super::state::Compiler;
+use super::state::{Compiler, Repeat};
 use crate::budget;
 use crate::script::internals::compiling::interpreter::Interpreter;
 use crate::script::internals::compiling::operation::Evaluated;
@@ -43,6 +43,9 @@ pub(super) struct Run<'a> {
     /// The addresses of the last map and key that were looked up, and of the entry, since `key in map` is mostly
     /// followed by `map[key]`. Whatever might change or free either of them forgets it.
     pub last_entry: Option<((usize, usize), usize)>,
+    /// For the address of a site, the function that it last called and a quick way to call that. They end with the
+    /// run, since they hold the code that holds the site.
+    pub repeats: Vec<(usize, ImmutableString, Repeat)>,
     pub error: Option<Box<EvalAltResult>>,
     /// The errors of the `catch` blocks that are running.
     pub caught: Vec<Box<EvalAltResult>>,
@@ -67,6 +70,7 @@ impl<'a> Run<'a> {
             result: UNIT,
             unit: Dynamic::UNIT,
             last_entry: None,
+            repeats: Vec::new(),
             error: None,
             caught: Vec::new(),
             compiler,

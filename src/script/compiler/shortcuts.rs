@@ -59,7 +59,11 @@ pub(crate) fn of_property(name: &str) -> Option<Shortcut> {
 /// `text[index]`.
 pub(crate) fn letter(subject: &mut Dynamic, operands: &[Dynamic]) -> Option<Dynamic> {
     let index = usize::try_from(operands[0].as_int().ok()?).ok()?;
-    subject.read_lock::<ImmutableString>()?.chars().nth(index).map(Dynamic::from)
+    let text = subject.read_lock::<ImmutableString>()?;
+    match text.as_bytes().get(..=index) {
+        Some(start) if start.is_ascii() => Some(char::from(start[index]).into()),
+        _ => text.chars().nth(index).map(Dynamic::from),
+    }
 }
 
 /// `text += piece`.

@@ -26,6 +26,13 @@ pub(crate) enum Work {
     Rhai(Expression),
     /// A call of a built-in method that changes nothing. A map's closure of this name must not be called instead.
     Method(Expression, ImmutableString),
+    /// `f.call(...)`, or the call of a module's function with this name. Its subject, if it has one, is `f` or the
+    /// first argument.
+    Indirect {
+        expression: Expression,
+        name: Option<ImmutableString>,
+        has_subject: bool,
+    },
     Own(Box<dyn Fn(&[Dynamic]) -> Evaluated>),
     /// A call of a compiled function, with its name and the module that it is in.
     Call(ImmutableString, String),

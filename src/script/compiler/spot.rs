@@ -37,7 +37,7 @@ pub(crate) struct Spot {
     compiled: RefCell<Option<Rc<Compiled>>>,
     /// As it was last compiled for cells, if that can be used again.
     for_cells: RefCell<Option<Rc<Compiled>>>,
-    pub refusal: Verdict,
+    pub verdict: Verdict,
 }
 
 pub(super) struct Compiled {
@@ -76,12 +76,12 @@ impl Spot {
             due: Cell::new(2 * FIXED_COST * compiler.patience),
             compiled: RefCell::default(),
             for_cells: RefCell::default(),
-            refusal: Verdict::default(),
+            verdict: Verdict::default(),
         }
     }
 
     pub fn refuse_for_good(&self, reason: &str) {
-        self.refusal.replace(Some(Refusal::new(reason)));
+        self.verdict.replace(Some(Err(Refusal::new(reason))));
         self.due.set(u64::MAX);
     }
 
@@ -125,7 +125,7 @@ impl Spot {
         if let Some(compiled) = self.for_cells.borrow().clone().filter(|compiled| fits(compiled, caller)) {
             return Ok(compiled);
         }
-        if let Some(refusal) = self.refusal.borrow().clone().filter(|_| self.due.get() == u64::MAX) {
+        if let Some(Err(refusal)) = self.verdict.borrow().clone().filter(|_| self.due.get() == u64::MAX) {
             return Err(refusal);
         }
         let entry = Entry { code: &self.code, resumed: None };
@@ -141,6 +141,7 @@ impl Spot {
             Ok(Some(compiled)) => {
                 compiler.tally.set(Tally { compiled: tally.compiled + 1, ..tally });
                 self.heat.set(0);
+                self.verdict.replace(Some(Ok(())));
                 self.compiled.replace(Some(compiled.clone()));
                 self.due.set(self.due.get().max(1).saturating_mul(2));
                 Some(compiled)
@@ -152,7 +153,7 @@ impl Spot {
             // What stood in the way may pass, as a lock or a missing variable does.
             Err(refusal) => {
                 compiler.tally.set(Tally { refused: tally.refused + 1, ..tally });
-                self.refusal.replace(Some(refusal));
+                self.verdict.replace(Some(Err(refusal)));
                 self.due.set(self.heat.get().saturating_add(1000).saturating_mul(16));
                 None
             }

@@ -28,12 +28,17 @@ pub(crate) struct Compiler {
     /// Set by a caller that would like to know how the next function is entered.
     pub wants_state: Cell<Wanted>,
     pub state: Cell<Option<SavedState>>,
+    /// Makes a way to call the function that was so entered again, if it has this name.
+    pub repeat: fn(&Engine, SavedState, &str) -> Option<Repeat>,
     pub tally: Cell<Tally>,
     pub profile: OnceCell<Rc<Profile>>,
     /// Gives the modules with which lifebox has made more types fit for `for`.
     loops: fn(&Rc<Host>) -> Vec<Module>,
     iterators: OnceCell<Iterators>,
 }
+
+/// Takes the arguments, the depth and the place of a call. With no outcome nothing has happened.
+pub(crate) type Repeat = Box<dyn FnMut(&Engine, &[&Dynamic], usize, Position) -> Option<Evaluated>>;
 
 /// When a caller is to be told how a function is entered.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -61,7 +66,13 @@ impl Compiler {
     pub const PATIENCE: u64 = 600;
 
     /// From now on, the engine's scripts are compiled where they prove hot.
-    pub fn install(engine: &mut Engine, host: &Rc<Host>, loops: fn(&Rc<Host>) -> Vec<Module>, patience: u64) {
+    pub fn install(
+        engine: &mut Engine,
+        host: &Rc<Host>,
+        loops: fn(&Rc<Host>) -> Vec<Module>,
+        repeat: fn(&Engine, SavedState, &str) -> Option<Repeat>,
+        patience: u64,
+    ) {
         let compiler = Self {
             host: host.clone(),
             version: Cell::new(0),
@@ -71,6 +82,7 @@ impl Compiler {
             patience,
             wants_state: Cell::default(),
             state: Cell::new(None),
+            repeat,
             tally: Cell::default(),
             profile: OnceCell::new(),
             loops,
@@ -88,6 +100,14 @@ impl Compiler {
 
     pub fn of(engine: &Engine) -> Option<Rc<Self>> {
         engine.default_tag().read_lock::<Rc<Self>>().map(|compiler| compiler.clone())
+    }
+
+    /// Does `call`, and tells how the first function of the script's was entered by it.
+    pub fn watch(&self, wanted: Wanted, call: impl FnOnce() -> Evaluated) -> (Option<SavedState>, Evaluated) {
+        self.wants_state.set(wanted);
+        let outcome = call();
+        self.wants_state.set(Wanted::Never);
+        (self.state.take(), outcome)
     }
 
     /// Puts the time of `work` down to the running line, in this manner, if that is being profiled.

@@ -46,11 +46,17 @@ impl<'a> Callback<'a> {
         })
     }
 
-    /// About an item of an array. The function may take it as `this`, or with its index.
-    pub fn on_item(&mut self, index: usize, item: &mut Dynamic) -> Evaluated {
+    /// About an item of an array, after what `reduce` has made so far. The function may take the item as `this`, or
+    /// with its index.
+    pub fn on_item<const N: usize>(
+        &mut self,
+        so_far: [Dynamic; N],
+        index: usize,
+        item: &mut Dynamic,
+    ) -> Evaluated {
         let index = Dynamic::from_int(index as i64);
-        if (self.function.is_anonymous() || self.item_type == Some(item.type_id()))
-            && let Some(outcome) = self.directly(&[item, &index])
+        if (self.function.is_anonymous() || N == 0 && self.item_type == Some(item.type_id()))
+            && let Some(outcome) = self.directly(&[so_far.first().unwrap_or(item), item, &index][1 - N..])
         {
             let module = || self.context.call_source().unwrap_or_default().into();
             return outcome.map_err(|error| {
@@ -64,7 +70,7 @@ impl<'a> Callback<'a> {
             });
         }
         self.item_type = Some(item.type_id());
-        self.through_rhai(|function, context| call_on_item(function, context, [], item, [index]))
+        self.through_rhai(|function, context| call_on_item(function, context, so_far, item, [index]))
     }
 
     /// It is given as many of the arguments as it took from Rhai.

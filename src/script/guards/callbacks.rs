@@ -38,7 +38,7 @@ fn is_yes(name: &str, answer: &Dynamic) -> Result<bool> {
 }
 
 fn test(name: &str, function: &mut Callback<'_>, index: usize, item: &mut Dynamic) -> Outcome<bool> {
-    Ok(is_yes(name, &function.on_item(index, item)?)?)
+    Ok(is_yes(name, &function.on_item([], index, item)?)?)
 }
 
 fn mapping(replacer: &mut Replacer<'_>) {
@@ -47,10 +47,21 @@ fn mapping(replacer: &mut Replacer<'_>) {
         let Some(mut items) = arguments[0].write_lock::<Array>() else { return Ok(Dynamic::UNIT) };
         let mut results = Array::with_capacity(items.len());
         for (at, item) in items.iter_mut().enumerate() {
-            results.push(function.on_item(at, item)?);
+            results.push(function.on_item([], at, item)?);
         }
         Ok(results.into())
     });
+    for types in [&[ARRAY, FUNCTION][..], &[ARRAY, FUNCTION, ANY]] {
+        replacer.replace_calling("reduce", types, |context, arguments| {
+            let (mut function, first) = (Callback::new(arguments[1], context)?, arguments.get(2));
+            let first = first.map_or(Dynamic::UNIT, |first| first.flatten_clone());
+            let Some(mut items) = arguments[0].write_lock::<Array>() else { return Ok(Dynamic::UNIT) };
+            Ok(items
+                .iter_mut()
+                .enumerate()
+                .try_fold(first, |so_far, (at, item)| function.on_item([so_far], at, item))?)
+        });
+    }
 }
 
 fn sorting(replacer: &mut Replacer<'_>) {

@@ -74,6 +74,7 @@ pub(in crate::script) fn compiling<const PATIENCE: u64>(host: &Rc<Host>) -> Engi
         &mut engine,
         host,
         |host| vec![guards::strings::loops(), api::patterns::loops(host)],
+        crate::script::compiler::Direct::repeat,
         PATIENCE,
     );
     engine

@@ -86,6 +86,12 @@ fn on_this_thread(job: &Job, local: &mut Local, runtime: Runtime<'_>, items: &It
 
 /// Gives nothing if threads would not help, or cannot do the job.
 fn on_workers(job: &Job, local: &Local, runtime: Runtime<'_>, items: &Items) -> Option<Outcome<Array>> {
+    // A profile follows only the script's own thread.
+    #[cfg(feature = "compiler")]
+    if super::compiler::Compiler::of(runtime.engine).is_some_and(|compiler| compiler.profile.get().is_some())
+    {
+        return None;
+    }
     let (host, workers) = (runtime.host, stack::most_threads(budget::threads().min(job.items.len())));
     if workers < 2 || host.world.is_copy.get() || !local.foreign.is_empty() {
         return None;

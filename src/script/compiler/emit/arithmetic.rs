@@ -90,6 +90,14 @@ impl Emitter<'_> {
                 self.ins().smin(at_least, high)
             }
             Primitive::Increment => self.ins().iadd_imm_s(x, 1),
+            Primitive::Advance => {
+                let (sum, overflows) = self.ins().sadd_overflow(x, y);
+                self.ins().select(overflows, z, sum)
+            }
+            Primitive::HasStep => {
+                self.require(z);
+                return None;
+            }
             Primitive::IsOdd(holds_if_odd) => {
                 let bit = self.ins().band_imm_s(x, 1);
                 self.ins().icmp_imm_s(IntCC::Equal, bit, i64::from(holds_if_odd))

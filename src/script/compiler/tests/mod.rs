@@ -169,3 +169,18 @@ fn an_entry_is_found_again_after_its_map_or_its_key_has_changed() {
     let (lines, is_compiled) = agreed(&[code]);
     assert!(is_compiled && lines.len() == 2, "{lines:?}");
 }
+
+#[test]
+fn closures_are_called_again_with_their_own_values_depth_and_errors() {
+    let (lines, _) = agreed(&[
+        "fn maker(k) { |x| { x += k; 60 / x } } let all = [maker(1), maker(5), |x| [x], Fn(\"abs\")];",
+        "for i in range(20, -9, -1) { let f = all[abs(i) % 4]; print(f.call(i)); }",
+        "let deep = |f, n| if n % 3000 == 2999 { 0 } else { for i in 0..1 { n = f.call(f, n + 1); } n };",
+        "for i in 0..9 { print(deep.call(deep, 2990 - 400 * i)); }",
+        "print(sequence(1, 50).reduce(|sum, x, i| (sum ?? 0) + x * i)); print([3, 2, 1, 0].reduce(|a, x| a + 6 / x, 0));",
+    ]);
+    assert!(
+        lines.iter().any(|line| line.contains("zero")) && lines.iter().any(|line| line.contains("deep")),
+        "{lines:?}"
+    );
+}

@@ -136,6 +136,10 @@ impl Translator<'_> {
         }
         let mut builtin = primitives::builtin(name, 1 + operands.len()).unwrap_or(Builtin::UNKNOWN);
         let site = match meaning {
+            Meaning::Builtin if is_method && name == "call" => Site::new(
+                Work::Indirect { expression: Expression::new(template), name: None, has_subject: true },
+                call.at,
+            ),
             Meaning::Builtin if is_method && !changes => {
                 Site::new(Work::Method(Expression::new(template), call.name.clone()), call.at)
             }
@@ -206,7 +210,13 @@ impl Translator<'_> {
                 );
             }
         }
-        let node = self.apply(Builtin::UNKNOWN, subject, operands, Site::rhai(template));
+        let site = if call.module.is_empty() {
+            Site::rhai(template)
+        } else {
+            let (expression, name) = (Expression::new(template), Some(call.name.clone()));
+            Site::new(Work::Indirect { expression, name, has_subject: first.is_some() }, call.at)
+        };
+        let node = self.apply(Builtin::UNKNOWN, subject, operands, site);
         self.change_shared();
         node
     }

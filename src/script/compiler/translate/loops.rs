@@ -5,7 +5,7 @@ use rhai::{Dynamic, Position};
 use super::operations::Operands;
 use super::translator::{Translated, Translator, refuse};
 use crate::script::compiler::cell::operation::CellOp;
-use crate::script::compiler::primitives::{self, Builtin, INCREMENT, RANGE_ENDS, WHOLE};
+use crate::script::compiler::primitives::{self, ADVANCE, Builtin, HAS_STEP, INCREMENT, RANGE_ENDS, WHOLE};
 use crate::script::compiler::program::{Node, Op, Subject, VariableId};
 use crate::script::compiler::site::{Site, Work};
 use crate::script::compiler::surroundings::{FOR_STATE, Meaning};
@@ -23,6 +23,8 @@ struct Walk {
     cursor: VariableId,
     /// The cell's neighbours, if the numbers are their indexes.
     neighbors: Option<VariableId>,
+    /// Of a `range` that has one.
+    step: Option<VariableId>,
 }
 
 impl Translator<'_> {
@@ -30,6 +32,14 @@ impl Translator<'_> {
         let Kind::For { source, counter, .. } = &node.kind else { return self.resumed_loop(node) };
         self.scope(|this, statements| {
             let (mut neighbors, cells) = (None, this.program.cells.clone());
+            if let Some([source, cursor, step]) = this.stepped_range(source, statements)? {
+                let count = this.bind(Node::int(0), statements);
+                return this.for_rounds(
+                    node,
+                    Walk { count, source, cursor, neighbors, step: Some(step) },
+                    statements,
+                );
+            }
             let [first, second] = match source.range() {
                 Some((call, _)) => this.range_ends(call, statements)?,
                 None => match (this.value(source)?, cells) {
@@ -46,7 +56,7 @@ impl Translator<'_> {
             };
             let [source, cursor, count] =
                 [first, second, Node::int(0)].map(|value| this.bind(value, statements));
-            this.for_rounds(node, Walk { count, source, cursor, neighbors }, statements)
+            this.for_rounds(node, Walk { count, source, cursor, neighbors, step: None }, statements)
         })
     }
 
@@ -64,7 +74,8 @@ impl Translator<'_> {
             }),
             _ => self.scope(|this, statements| {
                 let [count, source, cursor] = FOR_STATE.map(|name| this.named(&name.into(), node.at));
-                let walk = Walk { count: count?, source: source?, cursor: cursor?, neighbors: None };
+                let walk =
+                    Walk { count: count?, source: source?, cursor: cursor?, neighbors: None, step: None };
                 this.for_rounds(node, walk, statements)
             }),
         }
@@ -107,6 +118,32 @@ impl Translator<'_> {
         })
     }
 
+    /// The arguments of `range(start, end, step)`, if they are whole numbers.
+    fn stepped_range(
+        &mut self,
+        source: &tree::Node,
+        statements: &mut Vec<Node>,
+    ) -> Translated<Option<[VariableId; 3]>> {
+        let Kind::Call(call) = &source.kind else { return Ok(None) };
+        if (call.name.as_str(), call.arguments.len()) != ("range", 3)
+            || !call.module.is_empty()
+            || self.meaning(call, false) != Meaning::Builtin
+        {
+            return Ok(None);
+        }
+        let values =
+            call.arguments.iter().map(|argument| self.value(argument)).collect::<Translated<Vec<_>>>()?;
+        if values.iter().any(|value| value.types != Types::INT) {
+            return Ok(None);
+        }
+        let (mut operands, ids): (_, Vec<_>) =
+            (Operands::default(), values.into_iter().map(|value| self.bind(value, statements)).collect());
+        let templates = ids.iter().map(|&id| self.add_operand(&mut operands, self.read(id), call.at));
+        let site = Site::rhai(Template::call(&call.original, templates.collect::<Translated<Vec<_>>>()?));
+        statements.push(self.apply(HAS_STEP, Subject::None, operands, site));
+        Ok(ids.try_into().ok())
+    }
+
     /// Both ends of `a..b`, as whole numbers.
     fn range_ends(&mut self, range: &tree::Call, statements: &mut Vec<Node>) -> Translated<[Node; 2]> {
         let (mut operands, mut ends) = (Operands::default(), Vec::new());
@@ -126,7 +163,10 @@ impl Translator<'_> {
 
     fn for_rounds(&mut self, node: &tree::Node, walk: Walk, statements: &mut Vec<Node>) -> Translated {
         let Kind::For { item, counter, source, body } = &node.kind else { return Ok(Node::unit()) };
-        let range = source.range().map(|(_, is_inclusive)| is_inclusive).or(walk.neighbors.map(|_| false));
+        let range = source
+            .range()
+            .map(|(_, is_inclusive)| is_inclusive)
+            .or(walk.neighbors.or(walk.step).map(|_| false));
         let at = node.at;
         // The number after the last may not exist, so it is this that ends an inclusive range.
         let has_more = (range == Some(true)).then(|| {
@@ -162,7 +202,13 @@ impl Translator<'_> {
             }
             let counts = [(walk.source, range.is_some()), (walk.count, range.is_none() || counter.is_some())];
             for (id, _) in counts.into_iter().filter(|(_, is_needed)| *is_needed) {
-                let next = this.apply_to(INCREMENT, [this.read(id)], Site::new(Work::None, at));
+                let site = Site::new(Work::None, at);
+                let next = match walk.step.filter(|_| id == walk.source) {
+                    Some(step) => {
+                        this.apply_to(ADVANCE, [id, step, walk.cursor].map(|id| this.read(id)), site)
+                    }
+                    None => this.apply_to(INCREMENT, [this.read(id)], site),
+                };
                 statements.push(this.set(id, next));
             }
             if let Some(cell) = neighbor
@@ -175,9 +221,14 @@ impl Translator<'_> {
         })
     }
 
+    /// Whether a range's next number comes before its end.
     fn compare(&mut self, operator: &str, walk: Walk, at: Position) -> Node {
         let builtin = primitives::builtin(operator, 2).unwrap_or(Builtin::UNKNOWN);
-        self.apply_to(builtin, [self.read(walk.source), self.read(walk.cursor)], Site::new(Work::None, at))
+        let test = |this: &mut Self, both| this.apply_to(builtin, both, Site::new(Work::None, at));
+        let upwards = test(self, [self.read(walk.source), self.read(walk.cursor)]);
+        let Some(step) = walk.step else { return upwards };
+        let downwards = test(self, [self.read(walk.cursor), self.read(walk.source)]);
+        Node::choice(test(self, [Node::int(0), self.read(step)]), upwards, downwards)
     }
 
     fn next_item(&mut self, source: &tree::Node, walk: Walk) -> Node {

@@ -91,6 +91,8 @@ impl Lowering<'_> {
                     Some(self.formula.binary(Binary::Or, so_far, is_same))
                 })?)
             }
+            (Primitive::Advance, &[Int(own), Int(step), _]) => self.ints(Arithmetic::Add, own, step)?,
+            (Primitive::HasStep, &[_, _, Int(step)]) if step.least > 0.0 || step.most < 0.0 => Value::Unit,
             (Primitive::Length, [array]) => Int(Whole::known(&mut self.formula, length(array)? as f64)),
             (Primitive::IsEmpty, [array]) => Bool(self.formula.mask(length(array)? == 0)),
             (primitive, &[Int(own)]) => self.of_int(primitive, own)?,

@@ -53,6 +53,10 @@ impl SavedState {
         Interpreter::new(engine, &mut self.global, kept, version)
     }
 
+    pub fn set_depth(&mut self, depth: usize) {
+        self.global.level = depth;
+    }
+
     /// The module that the function is in, or nothing.
     pub fn module(&self) -> &str {
         self.global.lib.last().and_then(|library| library.id()).or(self.global.source()).unwrap_or_default()

@@ -56,7 +56,7 @@ impl<'a> Spots<'a> {
         if let Some((lines, profile)) = &self.lines {
             let first = loop_at.map(|at| lines.mark(at, Manner::Interpreted));
             for mark in self.loose_marks.extract_if(.., |mark| Some(*mark) >= first).chain(first) {
-                profile.verdicts.borrow_mut().entry(mark).or_insert_with(|| spot.refusal.clone());
+                profile.verdicts.borrow_mut().entry(mark).or_insert_with(|| spot.verdict.clone());
             }
         }
         spot.into()
