@@ -25,7 +25,7 @@ mod universe;
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use self::kernel::{Kernel, Simd};
+pub(crate) use self::kernel::{Kernel, Simd, prefetch};
 use self::progress::Progress;
 pub(crate) use self::tiles::Tiles;
 pub(crate) use self::universe::Universe;

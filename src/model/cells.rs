@@ -63,32 +63,40 @@ impl Area {
         Ok(())
     }
 
+    #[inline(always)]
     pub fn holds(self, place: Place) -> bool {
         (place.x as usize) < self.width && (place.y as usize) < self.height
     }
 
     /// Where a cell is in each layer. Beyond a dead edge, that is the cleared cell after the last.
-    #[inline]
+    #[inline(always)]
     pub fn index(self, place: Place) -> usize {
         if self.holds(place) { place.y as usize * self.width + place.x as usize } else { self.len() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn place(self, index: u32) -> Place {
         let width = self.width as u32;
         Place { x: (index % width) as i32, y: (index / width) as i32 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn moved(self, from: Place, dx: i64, dy: i64) -> Place {
         Place { x: self.along(from.x, dx, self.width), y: self.along(from.y, dy, self.height) }
     }
 
     /// One coordinate, on a side of this length.
-    #[inline]
+    #[inline(always)]
     pub(super) fn along(self, from: i32, distance: i64, side: usize) -> i32 {
         match distance.wrapping_add(from.into()) {
             to if (to as u64) < side as u64 => to as i32,
+            _ => self.past_edge(from, distance, side),
+        }
+    }
+
+    #[cold]
+    fn past_edge(self, from: i32, distance: i64, side: usize) -> i32 {
+        match () {
             _ if self.wraps => (distance % side as i64 + i64::from(from)).rem_euclid(side as i64) as i32,
             _ => distance.saturating_add(from.into()).clamp(-2 * MAX_SIDE, 2 * MAX_SIDE) as i32,
         }
@@ -136,6 +144,7 @@ impl Cells {
     }
 
     /// Row by row.
+    #[inline(always)]
     pub fn states(&self) -> &[u8] {
         &bytemuck::cast_slice(&self.layers[STATE])[..self.area.len()]
     }
@@ -188,14 +197,14 @@ impl Cells {
     }
 
     /// `index` is one that [`Area::index`] gives.
-    #[inline]
+    #[inline(always)]
     pub fn bits(&self, layer: Layer, index: usize) -> u64 {
         let words = &self.layers[layer];
         if layer == STATE { bytemuck::cast_slice::<u64, u8>(words)[index].into() } else { words[index] }
     }
 
     /// The cell must lie on the grid, and the bits be those that [`checked_bits`] gives.
-    #[inline]
+    #[inline(always)]
     pub fn set_bits(&mut self, layer: Layer, index: usize, bits: u64) {
         set_bits(&mut self.layers[layer], layer, index, bits);
     }
@@ -211,7 +220,7 @@ pub(super) fn words_in_run(layer: Layer) -> usize {
     if layer == STATE { RUN / 8 } else { RUN }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn set_bits(words: &mut [u64], layer: Layer, index: usize, bits: u64) {
     if layer == STATE {
         bytemuck::cast_slice_mut(words)[index] = bits as u8;
@@ -221,7 +230,7 @@ pub(super) fn set_bits(words: &mut [u64], layer: Layer, index: usize, bits: u64)
 }
 
 /// How a layer stores a value, if it can hold it.
-#[inline]
+#[inline(always)]
 pub(crate) fn checked_bits(shape: &Shape, layer: Layer, value: Number) -> Result<u64> {
     match (shape.start(layer), value) {
         (_, Number::Whole(state)) if layer == STATE && state as u64 >= shape.states as u64 => {

@@ -78,6 +78,7 @@ impl Number {
         matches!(self, Self::Whole(_))
     }
 
+    #[inline]
     pub fn to_f64(self) -> f64 {
         match self {
             Self::Whole(number) => number as f64,
@@ -86,6 +87,7 @@ impl Number {
     }
 
     /// How a field stores it.
+    #[inline]
     pub fn to_bits(self) -> u64 {
         match self {
             Self::Whole(number) => number as u64,
@@ -94,6 +96,7 @@ impl Number {
     }
 
     /// A number of the same kind as this one.
+    #[inline]
     pub fn with_bits(self, bits: u64) -> Self {
         if self.is_whole() { Self::Whole(bits as i64) } else { Self::Real(f64::from_bits(bits)) }
     }
@@ -182,6 +185,7 @@ impl Shape {
         self.params.iter().try_for_each(Param::check)
     }
 
+    #[inline]
     pub fn layers(&self) -> usize {
         1 + self.fields.len()
     }
@@ -200,6 +204,7 @@ impl Shape {
     }
 
     /// What a cleared cell has in a layer.
+    #[inline]
     pub fn start(&self, layer: Layer) -> Number {
         if layer == STATE { Number::Whole(0) } else { self.fields[layer - 1].start }
     }

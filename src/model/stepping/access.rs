@@ -8,6 +8,9 @@ use crate::model::shape::{Layer, Number, STATE, Shape};
 use crate::model::weights::Weights;
 use crate::rule::chance;
 
+/// So many neighbours are picked among without a branch.
+const FEW: usize = 31;
+
 /// What can follow `c.` without brackets.
 #[derive(Clone, Copy)]
 pub(crate) enum Property {
@@ -48,18 +51,18 @@ impl Property {
 }
 
 impl OpenCells {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, layer: Layer, cell: Place) -> Number {
         self.shape.start(layer).with_bits(self.cells.bits(layer, self.cells.area().index(cell)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn moved(&self, cell: Place, (dx, dy): (i32, i32)) -> Place {
         self.cells.area().moved(cell, dx.into(), dy.into())
     }
 
     /// Also those beyond a dead edge.
-    #[inline]
+    #[inline(always)]
     fn around(&self, cell: Place) -> impl Iterator<Item = Place> + Clone {
         self.offsets.iter().map(move |&offset| self.moved(cell, offset))
     }
@@ -68,37 +71,46 @@ impl OpenCells {
         self.around(cell).filter(|&other| self.cells.area().holds(other))
     }
 
-    /// The states of those, each with whether it is on the grid.
-    #[inline]
-    fn states_around(&self, cell: Place) -> impl Iterator<Item = (u8, bool)> + Clone {
+    /// Hands `see` the state of each of those, and whether it is on the grid.
+    #[inline(always)]
+    fn each_state_around(&self, cell: Place, mut see: impl FnMut(u8, bool)) {
         let (area, range) = (self.cells.area(), self.shape.range);
         let is_inner =
             |at: i32, side: usize| (at as usize).wrapping_sub(range) < side.saturating_sub(2 * range);
-        let (own, is_inner) =
-            (area.index(cell), is_inner(cell.x, area.width) & is_inner(cell.y, area.height));
-        self.offsets.iter().map(move |&(dx, dy)| {
-            let index = if is_inner {
-                own.wrapping_add_signed(dy as isize * area.width as isize + dx as isize)
-            } else {
-                area.index(self.moved(cell, (dx, dy)))
-            };
-            (self.cells.bits(STATE, index) as u8, index < area.len())
-        })
+        if is_inner(cell.x, area.width) & is_inner(cell.y, area.height) {
+            let (own, states) = (cell.y as usize * area.width + cell.x as usize, self.cells.states());
+            for &step in &self.steps {
+                see(states[own.wrapping_add_signed(step)], true);
+            }
+        } else {
+            for &offset in &self.offsets {
+                let index = self.index_at_edge(cell, offset);
+                see(self.cells.bits(STATE, index) as u8, index < area.len());
+            }
+        }
     }
 
-    #[inline]
+    #[cold]
+    fn index_at_edge(&self, cell: Place, offset: (i32, i32)) -> usize {
+        self.cells.area().index(self.moved(cell, offset))
+    }
+
+    #[inline(always)]
     fn checked_state(&self, state: i64) -> Result<u8> {
         checked_bits(&self.shape, STATE, Number::Whole(state)).map(|state| state as u8)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count(&self, cell: Place, state: i64) -> Result<i64> {
-        let state = self.checked_state(state)?;
-        Ok(self.states_around(cell).map(|(own, _)| i64::from(own == state)).sum())
+        let (state, mut count) = (self.checked_state(state)?, 0);
+        self.each_state_around(cell, |own, _| count += i64::from(own == state));
+        Ok(count)
     }
 
     pub fn count_alive(&self, cell: Place) -> i64 {
-        self.states_around(cell).map(|(own, _)| i64::from(own != 0)).sum()
+        let mut count = 0;
+        self.each_state_around(cell, |own, _| count += i64::from(own != 0));
+        count
     }
 
     pub fn sum(&self, layer: Layer, cell: Place) -> Result<Number> {
@@ -114,7 +126,7 @@ impl OpenCells {
     }
 
     /// It is whole if the layer and the weights are.
-    #[inline]
+    #[inline(always)]
     fn total(&self, layer: Layer, mut terms: impl Iterator<Item = (Place, Number)>) -> Result<Number> {
         let add = |sum, (cell, weight): (Place, Number)| match (sum, self.get(layer, cell), weight) {
             (Number::Whole(sum), Number::Whole(value), Number::Whole(weight)) => {
@@ -128,12 +140,12 @@ impl OpenCells {
     }
 
     /// At least 0 and less than 1.
-    #[inline]
+    #[inline(always)]
     pub fn fraction(&mut self) -> f64 {
         chance::fraction(self.draw())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn below(&mut self, count: u64) -> u64 {
         // Vectors have only floats, and must come to the same.
         match count {
@@ -142,7 +154,7 @@ impl OpenCells {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn chance(&mut self, probability: f64) -> Result<bool> {
         if probability.is_nan() || probability < 0.0 {
             bail!("a chance is from 0 to 1, not {probability}");
@@ -156,20 +168,22 @@ impl OpenCells {
     }
 
     /// A random neighbour in a state.
-    #[inline]
+    #[inline(always)]
     pub fn pick(&mut self, cell: Place, state: i64) -> Result<Option<Place>> {
         let (state, fraction) = (self.checked_state(state)?, self.fraction());
-        let fits = self.states_around(cell).map(|(own, is_inside)| is_inside & (own == state)).enumerate();
-        let chosen = if self.offsets.len() > 64 {
-            let mut fitting = fits.filter(|&(_, fits)| fits);
-            fitting.nth((fraction * fitting.clone().count() as f64) as usize).map_or(usize::MAX, |(at, _)| at)
-        } else {
-            // A bit for each, since which of them fit cannot be predicted.
-            let mut fitting = fits.fold(0, |bits, (at, fits)| bits | u64::from(fits) << at);
-            (0..(fraction * f64::from(fitting.count_ones())) as u32).for_each(|_| fitting &= fitting - 1);
-            fitting.trailing_zeros() as usize
-        };
-        Ok(self.offsets.get(chosen).map(|&offset| self.moved(cell, offset)))
+        if self.offsets.len() > FEW {
+            let mut fitting =
+                self.neighbors(cell).filter(|&other| self.get(STATE, other) == Number::Whole(state.into()));
+            return Ok(fitting.nth((fraction * fitting.clone().count() as f64) as usize));
+        }
+        // Each is written down, and kept if it fits, since which of them do cannot be predicted.
+        let (mut fitting, mut count, mut at) = ([u8::MAX; FEW + 1], 0u8, 0);
+        self.each_state_around(cell, |own, is_inside| {
+            fitting[usize::from(count)] = at;
+            (count, at) = (count + u8::from(is_inside & (own == state)), at + 1);
+        });
+        let chosen = fitting[(fraction * f64::from(count)) as u8 as usize];
+        Ok((count > 0).then(|| self.moved(cell, self.offsets[usize::from(chosen)])))
     }
 
     /// A random cell of the whole grid in a state.
@@ -185,26 +199,29 @@ impl OpenCells {
     }
 
     /// The index of a cell that is about to be written to, unless it is beyond a dead edge.
-    #[inline]
+    #[inline(always)]
     fn writable(&mut self, cell: Place) -> Result<Option<usize>> {
         if self.mode != Mode::Writing {
             bail!("only `act` and each_cell can change a cell; `next` gives what changes, as in #{{u: 0.5}}");
         }
-        let index = self.cells.area().holds(cell).then(|| self.cells.area().index(cell));
-        index.inspect(|&index| self.journal.before_write(&self.cells, index));
-        Ok(index)
+        if !self.cells.area().holds(cell) {
+            return Ok(None);
+        }
+        let index = self.cells.area().index(cell);
+        self.journal.before_write(&self.cells, index);
+        Ok(Some(index))
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, layer: Layer, index: usize, bits: u64) {
-        if layer == STATE {
+        if layer == STATE && !self.finders.is_empty() {
             let old = self.cells.bits(STATE, index) as u8;
             self.finders.iter_mut().for_each(|finder| finder.note_change(index, old, bits as u8));
         }
         self.cells.set_bits(layer, index, bits);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, layer: Layer, cell: Place, value: Number) -> Result<()> {
         let (index, bits) = (self.writable(cell)?, checked_bits(&self.shape, layer, value)?);
         let Some(index) = index else { return Ok(()) };
@@ -219,21 +236,22 @@ impl OpenCells {
 
     pub fn clear(&mut self, cell: Place) -> Result<()> {
         let Some(index) = self.writable(cell)? else { return Ok(()) };
-        (0..self.shape.layers())
-            .for_each(|layer| self.write(layer, index, self.shape.start(layer).to_bits()));
+        for layer in 0..self.shape.layers() {
+            self.write(layer, index, self.shape.start(layer).to_bits());
+        }
         let (turns, cells) = self.turns_and_cells();
         turns.lose(cells, index);
         Ok(())
     }
 
     /// What moves beyond a dead edge is lost.
-    #[inline]
+    #[inline(always)]
     pub fn swap(&mut self, first: Place, second: Place) -> Result<()> {
         let (Some(a), Some(b)) = (self.writable(first)?, self.writable(second)?) else {
             return self.clear(first).and(self.clear(second));
         };
         for layer in 0..self.shape.layers() {
-            let [for_b, for_a] = [a, b].map(|index| self.cells.bits(layer, index));
+            let (for_b, for_a) = (self.cells.bits(layer, a), self.cells.bits(layer, b));
             self.write(layer, a, for_a);
             self.write(layer, b, for_b);
         }

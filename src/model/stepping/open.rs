@@ -47,14 +47,16 @@ pub(crate) struct OpenCells {
     pub cells: Cells,
     pub shape: Arc<Shape>,
     pub offsets: Vec<(i32, i32)>,
+    /// The same as differences of index, which hold away from the edges.
+    pub(super) steps: Vec<isize>,
     pub params: Vec<Number>,
     pub generation: i64,
     pub mode: Mode,
     seed: u64,
     /// What all the draws of a phase share.
     pub key: u64,
-    /// The draws are those of this cell, of which so many have been made.
-    drawer: Place,
+    /// The draws are those of one cell, of which so many have been made.
+    drawer: u64,
     pub draws: u64,
     /// The layers that a phase is filling for the next generation.
     next: Vec<Option<Vec<u64>>>,
@@ -72,12 +74,13 @@ impl OpenCells {
             offsets: shape.offsets(),
             next: vec![None; shape.layers()],
             shape,
+            steps: Vec::new(),
             params: Vec::new(),
             generation: 0,
             mode: Mode::Closed,
             seed: 0,
             key: 0,
-            drawer: Place::default(),
+            drawer: 0,
             draws: 0,
             journal: Journal::default(),
             finders: Vec::new(),
@@ -92,6 +95,9 @@ impl OpenCells {
             *self = Self::new(self.shape.clone());
         }
         std::mem::swap(&mut self.cells, cells);
+        let width = self.cells.area().width as isize;
+        self.steps.clear();
+        self.steps.extend(self.offsets.iter().map(|&(dx, dy)| dy as isize * width + dx as isize));
         conditions.params.clone_into(&mut self.params);
         (self.generation, self.seed) = (conditions.generation, conditions.seed);
         self.journal.begin(&self.cells);
@@ -133,13 +139,13 @@ impl OpenCells {
 
     /// From now on the draws are this cell's, so that the order of the cells does not matter.
     pub fn draw_for(&mut self, cell: Place) {
-        (self.drawer, self.draws) = (cell, 0);
+        (self.drawer, self.draws) = (chance::start(self.key, (cell.x.into(), cell.y.into())), 0);
     }
 
     #[inline]
     pub(super) fn draw(&mut self) -> u64 {
         self.draws += 1;
-        chance::draw(self.key, (self.drawer.x.into(), self.drawer.y.into()), self.draws - 1)
+        chance::draw_from(self.drawer, self.draws - 1)
     }
 
     pub fn begin_turns(&mut self, order: Order, actors: Option<&[u8]>) {
@@ -160,13 +166,16 @@ impl OpenCells {
     }
 
     /// The cell that is to act next.
-    #[inline]
+    #[inline(always)]
     pub fn next_turn(&mut self) -> Option<Place> {
         let (count, order) = (self.turns().len(), self.turns().order);
         while self.turns().taken < count {
             let turn =
                 if order == Order::Random { self.below(count as u64) as usize } else { self.turns().taken };
             self.turns().taken += 1;
+            if order == Order::Shuffled {
+                self.turns[self.phase].prefetch(&self.cells);
+            }
             if let Some(index) = self.turns().cell(turn) {
                 return Some(self.cells.area().place(index));
             }

@@ -1,7 +1,8 @@
 //! [`Turns`]: which cells are to act in a phase. A turn follows its cell through a swap.
 
+use crate::engine::prefetch;
 use crate::model::cells::{Cells, RUN};
-use crate::model::shape::Order;
+use crate::model::shape::{Order, STATE};
 
 const LOST: u32 = u32::MAX;
 
@@ -53,11 +54,24 @@ impl Turns {
     }
 
     /// The index of a turn's cell, unless the turn is lost.
+    #[inline(always)]
     pub fn cell(&self, turn: usize) -> Option<u32> {
+        if self.order != Order::Shuffled && self.acts.is_none() && !self.has_holders {
+            return Some(turn as u32);
+        }
         Some(self.cells[turn]).filter(|&cell| cell != LOST)
     }
 
-    #[inline]
+    /// Shuffled turns jump all over the grid, so the cell of a later one is fetched early.
+    #[inline(always)]
+    pub fn prefetch(&self, cells: &Cells) {
+        let Some(&index) = self.cells.get(self.taken + 6) else { return };
+        prefetch(&self.holders, index as usize);
+        prefetch(&cells.layers[STATE], index as usize / 8);
+        cells.layers[1..].iter().for_each(|field| prefetch(field, index as usize));
+    }
+
+    #[inline(always)]
     fn turn_of(&mut self, cells: &Cells, index: usize) -> Option<usize> {
         if !self.has_holders {
             self.find_holders(cells);
@@ -80,11 +94,17 @@ impl Turns {
         self.turn_of(cells, index).into_iter().for_each(|turn| self.cells[turn] = LOST);
     }
 
+    #[inline(always)]
     pub fn swap(&mut self, cells: &Cells, a: usize, b: usize) {
-        for (turn, to) in [(self.turn_of(cells, a), b), (self.turn_of(cells, b), a)] {
-            if let Some(turn) = turn {
-                (self.cells[turn], self.holders[to]) = (to as u32, turn as u32);
-            }
+        let (first, second) = (self.turn_of(cells, a), self.turn_of(cells, b));
+        self.give(first, b);
+        self.give(second, a);
+    }
+
+    #[inline(always)]
+    fn give(&mut self, turn: Option<usize>, to: usize) {
+        if let Some(turn) = turn {
+            (self.cells[turn], self.holders[to]) = (to as u32, turn as u32);
         }
     }
 }

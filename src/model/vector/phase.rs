@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::exponential::ROUNDER;
 use super::formula::{Formula, Id};
 use super::fourier::Convolution;
-use super::machine::Row;
+use super::machine::{Row, cells_at_once};
 use super::rows::{Sources, Workspace};
 use super::tape::Tape;
 use crate::budget;
 use crate::engine::{Simd, pool};
 use crate::error::Result;
-use crate::model::cells::Area;
 use crate::model::shape::{Layer, STATE};
 use crate::model::stepping::{Mode, OpenCells};
 
@@ -46,14 +47,17 @@ struct Band<'a> {
 }
 
 impl VectorPhase {
-    pub fn new(formula: Formula, Outputs { values, unusual }: Outputs, area: Area) -> Result<Self> {
+    pub fn new(formula: Formula, Outputs { values, unusual }: Outputs, open: &OpenCells) -> Result<Self> {
+        let area = open.cells.area();
         let may_be_unusual = formula.known_mask(unusual) != Some(false);
         let (mut layers, mut terms): (Vec<_>, Vec<_>) = values.into_iter().unzip();
         layers.dedup();
         terms.extend(may_be_unusual.then_some(unusual));
         let convolutions =
             formula.sums.iter().map(|sum| Convolution::new(sum, area)).collect::<Result<_>>()?;
-        let (tape, simd) = (Tape::of(&formula, &terms), Simd::best());
+        let is_real =
+            |output: usize| layers.get(output).is_some_and(|&layer| !open.shape.start(layer).is_whole());
+        let (tape, simd) = (Tape::of(&formula, &terms, is_real), Simd::best());
         Ok(Self { formula, tape, layers, may_be_unusual, convolutions, spaces: Vec::new(), simd })
     }
 
@@ -68,7 +72,9 @@ impl VectorPhase {
             let wanted =
                 (area.len() * self.tape.instructions.len() / WORK_FOR_THREAD).clamp(1, budget::threads());
             let (height, mut spaces) = (area.height.div_ceil(wanted), std::mem::take(&mut self.spaces));
-            spaces.resize_with(area.height.div_ceil(height), || Workspace::new(&self.tape, area.width + 2));
+            spaces.resize_with(area.height.div_ceil(height), || {
+                Workspace::new(&self.tape, area.width, cells_at_once(self.simd))
+            });
             let band = |(space, top)| Band {
                 rows: top..area.height.min(top + height),
                 space,
@@ -112,6 +118,7 @@ impl VectorPhase {
     ) -> Result<Vec<usize>> {
         let (area, mut unusual) = (sources.cells.area(), Vec::new());
         let cells = area.width + shift.map_or(0, |shift| shift as usize);
+        let fields: Vec<_> = self.tape.sources.iter().map(|&source| sources.field(source)).collect();
         band.space.reset(&self.tape);
         for (index, y) in band.rows.clone().enumerate() {
             budget::check()?;
@@ -119,39 +126,49 @@ impl VectorPhase {
             let (first_x, top) =
                 shift.map_or((0, y as i64), |shift| (-shift, y as i64 - ((y as i64 + shift) & 1)));
             let mut is_usual = band.space.move_to(&self.tape, sources, (first_x, top));
-            let (space, instructions) = band.space.parts();
-            Row {
-                formula: &self.formula,
+            let mut rows = SmallVec::<[_; 8]>::new();
+            for (&layer, rows_of_layer) in self.layers.iter().zip(&mut band.layers) {
+                let bytes = area.width * cell_bytes(layer);
+                rows.push(&mut rows_of_layer[index * bytes..][..bytes]);
+            }
+            let (inner, (space, [instructions, inner_instructions])) =
+                (band.space.inner.clone(), band.space.parts());
+            let (formula, outputs, top_y) =
+                (&self.formula, &mut rows[..], area.along(0, top, area.height).into());
+            let row = Row {
+                formula,
                 instructions,
+                inner_instructions,
+                inner,
                 space,
+                fields: &fields,
+                outputs,
                 cells,
                 key,
-                y: area.along(0, top, area.height).into(),
-            }
-            .run(self.simd);
+                y: top_y,
+            };
+            is_usual &= row.run(self.simd);
             if self.may_be_unusual {
                 let masks = band.space.outputs().nth(self.tape.outputs - 1).unwrap_or_default();
                 is_usual &= masks[..cells].iter().fold(0, |any, mask| any | mask.to_bits()) == 0;
             }
             let mut outputs = band.space.outputs().skip(2 * (y as i64 - top) as usize);
-            for (&layer, rows) in self.layers.iter().zip(&mut band.layers) {
-                let (bytes, values) = (area.width * cell_bytes(layer), outputs.next().unwrap_or_default());
-                let row = &mut rows[index * bytes..][..bytes];
+            for (&layer, row) in self.layers.iter().zip(&mut rows) {
+                let values = outputs.next().unwrap_or_default();
                 if shift.is_some() {
                     let both = [values, outputs.next().unwrap_or_default()];
                     row.iter_mut()
                         .zip(-first_x as usize..)
                         .for_each(|(state, at)| *state = both[at & 1][at & !1] as u8);
-                } else {
-                    is_usual &= store(values, row, layer, sources.shape.start(layer).is_whole());
+                } else if sources.shape.start(layer).is_whole() {
+                    store(values, row, layer);
                 }
             }
             if !is_usual {
                 unusual.push(y);
-                for (&layer, rows) in self.layers.iter().zip(&mut band.layers) {
-                    let (bytes, old) =
-                        (area.width * cell_bytes(layer), bytemuck::cast_slice(&sources.cells.layers[layer]));
-                    rows[index * bytes..][..bytes].copy_from_slice(&old[y * bytes..][..bytes]);
+                for (&layer, row) in self.layers.iter().zip(rows) {
+                    let old = bytemuck::cast_slice(&sources.cells.layers[layer]);
+                    row.copy_from_slice(&old[y * row.len()..][..row.len()]);
                 }
             }
         }
@@ -163,24 +180,16 @@ fn cell_bytes(layer: Layer) -> usize {
     if layer == STATE { 1 } else { 8 }
 }
 
-/// Returns false if a float is not finite.
+/// For a layer of whole numbers.
 #[inline(always)]
-fn store(values: &[f64], row: &mut [u8], layer: Layer, is_whole: bool) -> bool {
+fn store(values: &[f64], row: &mut [u8], layer: Layer) {
     let whole = |value: f64| (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits());
     if layer == STATE {
         row.iter_mut().zip(values).for_each(|(state, &value)| *state = whole(value) as u8);
-        return true;
+    } else {
+        bytemuck::cast_slice_mut::<u8, u64>(row)
+            .iter_mut()
+            .zip(values)
+            .for_each(|(bits, &value)| *bits = whole(value));
     }
-    let cells = bytemuck::cast_slice_mut::<u8, u64>(row).iter_mut().zip(values);
-    if is_whole {
-        cells.for_each(|(bits, &value)| *bits = whole(value));
-        return true;
-    }
-    // Only an exponent of all ones carries into the sign.
-    let mut carries = 0;
-    for (bits, value) in cells {
-        *bits = value.to_bits();
-        carries |= (*bits & f64::INFINITY.to_bits()) + (1 << 52);
-    }
-    carries >> 63 == 0
 }

@@ -1,5 +1,7 @@
 //! The rows that a tape reads and writes. They are floats, with a border of the cells beyond the edges.
 
+use std::ops::Range;
+
 use super::exponential::ROUNDER;
 use super::formula::{LARGEST_LOADED, Source};
 use super::machine::{Address, Instruction, WIDEST};
@@ -16,7 +18,7 @@ pub(super) struct Sources<'a> {
     pub sums: &'a [&'a [f64]],
 }
 
-impl Sources<'_> {
+impl<'a> Sources<'a> {
     /// Fills `row` with the cells from `first_x` on. Returns false if a whole number among them is too large.
     #[inline(always)]
     pub fn fill(&self, source: Source, (first_x, y): (i64, i64), row: &mut [f64]) -> bool {
@@ -52,6 +54,17 @@ impl Sources<'_> {
             }
         }
         self.outside(source).abs() < self.largest(source)
+    }
+
+    /// All the cells of a source that is stored as floats.
+    pub fn field(&self, source: Source) -> &'a [f64] {
+        match source {
+            Source::Layer(layer) if !self.shape.start(layer).is_whole() => {
+                bytemuck::cast_slice(self.cells.field(layer))
+            }
+            Source::Sum(sum) => self.sums[sum],
+            _ => &[],
+        }
     }
 
     fn largest(&self, source: Source) -> f64 {
@@ -112,14 +125,20 @@ struct Ring {
 pub(super) struct Workspace {
     memory: Vec<f64>,
     rings: Vec<Ring>,
-    pub instructions: Vec<Instruction>,
+    instructions: Vec<Instruction>,
+    inner_instructions: Vec<Instruction>,
+    /// The cells of a row that are far enough from its ends to read real fields where they are.
+    pub inner: Range<usize>,
     /// A row's cells, rounded up.
     length: usize,
     outputs: usize,
 }
 
 impl Workspace {
-    pub fn new(tape: &Tape, cells: usize) -> Self {
+    /// The inner cells come in whole runs of `at_once`.
+    pub fn new(tape: &Tape, width: usize, at_once: usize) -> Self {
+        // A row of blocks may start a cell early.
+        let cells = width + 2;
         let (length, outputs) = (cells.next_multiple_of(WIDEST), tape.slots.len() * WIDEST);
         let mut rings = vec![
             Ring { start: 0, margin: 0, reach: (i32::MAX, i32::MIN), rows: Vec::new() };
@@ -139,21 +158,26 @@ impl Workspace {
             end += ring.rows.len() * (length + 2 * ring.margin);
         }
         let fixed = |operand| match operand {
-            Operand::Slot(slot) => Address { start: slot * WIDEST, moves: 0 },
-            Operand::Output(output) => Address { start: outputs + output * length, moves: usize::MAX },
-            _ => Address { start: 0, moves: usize::MAX },
+            Operand::Slot(slot) => Address { start: slot * WIDEST, moves: 0, field: 0 },
+            Operand::Output(output) => {
+                Address { start: outputs + output * length, moves: usize::MAX, field: 0 }
+            }
+            _ => Address { start: 0, moves: usize::MAX, field: 0 },
         };
         let instructions = tape
             .instructions
             .iter()
             .map(|&(code, operands)| Instruction { code, operands: operands.map(fixed) });
-        Self { memory: vec![0.0; end + 8], rings, instructions: instructions.collect(), length, outputs }
+        let margin = rings.iter().map(|ring| ring.margin).max().unwrap_or_default();
+        let inner = margin.next_multiple_of(at_once)..width.saturating_sub(margin) / at_once * at_once;
+        let (instructions, memory): (Vec<_>, _) = (instructions.collect(), vec![0.0; end + 8]);
+        Self { memory, rings, inner_instructions: instructions.clone(), instructions, inner, length, outputs }
     }
 
-    /// Its memory from the first cache line on, and the instructions.
-    pub fn parts(&mut self) -> (&mut [f64], &[Instruction]) {
+    /// Its memory from the first cache line on, and the instructions for the ends and for the inner cells.
+    pub fn parts(&mut self) -> (&mut [f64], [&[Instruction]; 2]) {
         let skipped = self.memory.as_ptr().addr().wrapping_neg() % 64 / 8;
-        (&mut self.memory[skipped..], &self.instructions)
+        (&mut self.memory[skipped..], [&self.instructions, &self.inner_instructions])
     }
 
     /// Gets ready for another generation.
@@ -166,24 +190,41 @@ impl Workspace {
     #[inline(always)]
     pub fn move_to(&mut self, tape: &Tape, sources: &Sources<'_>, (x, y): (i64, i64)) -> bool {
         let (mut rings, length, mut are_small) = (std::mem::take(&mut self.rings), self.length, true);
+        let (inner, area) = (self.inner.clone(), sources.cells.area());
+        // Where a row starts in its field, if the inner cells are to read it there.
+        let row_in_field = |source, y| {
+            let row = area.along(0, y, area.height) as usize;
+            (x == 0 && !inner.is_empty() && row < area.height && !sources.field(source).is_empty())
+                .then(|| row * area.width)
+        };
         for (ring, &source) in rings.iter_mut().zip(&tape.sources) {
             let (count, stride) = (ring.rows.len() as i64, length + 2 * ring.margin);
             for y in y + i64::from(ring.reach.0)..=y + i64::from(ring.reach.1) {
                 let index = y.rem_euclid(count) as usize;
                 if ring.rows[index].is_none_or(|(held, _)| held != y) {
                     let row = &mut self.parts().0[ring.start + index * stride..][..stride];
-                    ring.rows[index] = Some((y, sources.fill(source, (x - ring.margin as i64, y), row)));
+                    let (first, mut ends) = (x - ring.margin as i64, stride);
+                    if row_in_field(source, y).is_some() {
+                        sources.fill(source, (first + inner.end as i64, y), &mut row[inner.end..]);
+                        ends = inner.start + 2 * ring.margin;
+                    }
+                    ring.rows[index] = Some((y, sources.fill(source, (first, y), &mut row[..ends])));
                 }
                 are_small &= ring.rows[index] == Some((y, true));
             }
         }
-        let addresses = self.instructions.iter_mut().flat_map(|instruction| &mut instruction.operands);
-        for (address, operand) in addresses.zip(tape.instructions.iter().flat_map(|(_, operands)| operands)) {
-            if let Operand::Source(source, dx, dy) = *operand {
-                let Ring { start, margin, ref rows, .. } = rings[source];
-                let index = (y as i32 + dy).rem_euclid(rows.len() as i32) as usize;
-                address.start =
-                    (start + index * (length + 2 * margin) + margin).wrapping_add_signed(dx as isize);
+        let both = self.instructions.iter_mut().zip(&mut self.inner_instructions);
+        for ((at_ends, inner), (_, operands)) in both.zip(&tape.instructions) {
+            for (which, operand) in operands.iter().enumerate() {
+                let Operand::Source(source, dx, dy) = *operand else { continue };
+                let (Ring { start, margin, rows, .. }, y) = (&rings[source], y + i64::from(dy));
+                let index = (y as i32).rem_euclid(rows.len() as i32) as usize;
+                let in_ring = (start + index * (length + 2 * margin) + margin, 0);
+                let in_field = row_in_field(tape.sources[source], y).map_or(in_ring, |row| (row, source + 1));
+                for (instruction, (start, field)) in [(&mut *at_ends, in_ring), (&mut *inner, in_field)] {
+                    let start = start.wrapping_add_signed(dx as isize);
+                    instruction.operands[which] = Address { start, moves: usize::MAX, field };
+                }
             }
         }
         self.rings = rings;

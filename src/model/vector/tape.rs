@@ -17,6 +17,12 @@ pub(super) enum Operand {
 pub(super) enum Code {
     Load,
     Store,
+    /// Stores straight into the row of the real field with this number among the outputs.
+    Give(usize),
+    /// These three take both operands, and the first two set the accumulator.
+    Sum,
+    Product,
+    AddTwo,
     Add,
     Subtract,
     SubtractFrom,
@@ -62,7 +68,7 @@ impl Term {
 }
 
 impl Tape {
-    pub fn of(formula: &Formula, outputs: &[Id]) -> Self {
+    pub fn of(formula: &Formula, outputs: &[Id], is_real: impl Fn(usize) -> bool) -> Self {
         let mut uses = vec![0; formula.terms.len()];
         outputs.iter().for_each(|&output| uses[output] += 1);
         for (id, term) in formula.terms.iter().enumerate().rev() {
@@ -74,7 +80,7 @@ impl Tape {
             Writer { formula, tape, homes: vec![None; uses.len()], uses, free_slots: Vec::new() };
         for (index, &output) in outputs.iter().enumerate() {
             writer.accumulate(output);
-            writer.push(Code::Store, Operand::Output(index));
+            writer.push(if is_real(index) { Code::Give(index) } else { Code::Store }, Operand::Output(index));
         }
         writer.tape
     }
@@ -82,7 +88,14 @@ impl Tape {
 
 impl Writer<'_> {
     fn push(&mut self, code: Code, operand: Operand) {
-        self.tape.instructions.push((code, [operand, Operand::None]));
+        let last = self.tape.instructions.last_mut();
+        let (last, both) = match (last, code) {
+            (Some(last @ (Code::Load, _)), Code::Add) => (last, Code::Sum),
+            (Some(last @ (Code::Load, _)), Code::Multiply) => (last, Code::Product),
+            (Some(last @ (Code::Add, _)), Code::Add) => (last, Code::AddTwo),
+            _ => return self.tape.instructions.push((code, [operand, Operand::None])),
+        };
+        *last = (both, [last.1[0], operand]);
     }
 
     fn is_in_memory(&self, id: Id) -> bool {

@@ -67,12 +67,20 @@ pub(crate) fn key(seed: u64, generation: &Int) -> u64 {
 
 /// A cell's first, second or later draw of a generation.
 #[inline(always)]
-pub(crate) fn draw(key: u64, (x, y): Cell, number: u64) -> u64 {
+pub(crate) fn draw(key: u64, cell: Cell, number: u64) -> u64 {
+    draw_from(start(key, cell), number)
+}
+
+/// What all of a cell's draws share.
+#[inline(always)]
+pub(crate) fn start(key: u64, (x, y): Cell) -> u64 {
     let row = scramble(key ^ (y as u64).wrapping_mul(0xd1b5_4a32_d192_ed03));
-    let place = (x as u64)
-        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        .wrapping_add(number.wrapping_mul(0x8cb9_2ba7_2f3d_8dd7));
-    scramble(row.wrapping_add(place))
+    row.wrapping_add((x as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+}
+
+#[inline(always)]
+pub(crate) fn draw_from(start: u64, number: u64) -> u64 {
+    scramble(start.wrapping_add(number.wrapping_mul(0x8cb9_2ba7_2f3d_8dd7)))
 }
 
 /// A draw as a number that is at least 0 and less than 1.

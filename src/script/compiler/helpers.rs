@@ -113,7 +113,7 @@ pub(super) extern "C" fn ask_site(
 ) -> i64 {
     run.attempt(|run| {
         check_budget(site.at)?;
-        let grid = run.grid.filter(|_| site.places != 0);
+        let grid = run.grid.as_ref().filter(|_| site.places != 0).cloned();
         grid.iter().for_each(|grid| places(run, site).for_each(|value| grid.wrap(value)));
         let result = answer(run, site, place, depth);
         grid.iter().for_each(|_| places(run, site).for_each(|value| drop(value.take())));
@@ -247,13 +247,31 @@ pub(super) extern "C" fn wrap_cell(run: &mut Run<'_>) {
     run.give(value);
 }
 
-/// As [`board`].
-pub(super) extern "C" fn cell(run: &mut Run<'_>, op: &CellOp, cell: i64, a: i64, b: i64) -> i64 {
-    run.attempt(|run| {
-        let answer = run.grid.and_then(|grid| grid.answer(*op, Place::from_bits(cell), a, b));
-        run.answer = answer.unwrap_or_default();
-        Ok(if answer.is_some() { DONE } else { FAILED })
-    })
+/// The helper for an operation on a cell, which is as [`board`]. The commonest have their own, with the rest left out.
+pub(super) fn for_cell(op: &CellOp) -> *const () {
+    macro_rules! helpers {
+        ($($pattern:pat),*) => {
+            match op {
+                $($pattern => {
+                    #[allow(irrefutable_let_patterns)]
+                    extern "C" fn helper(run: &mut Run<'_>, op: &CellOp, cell: i64, a: i64, b: i64) -> i64 {
+                        let op @ $pattern = *op else { return FAILED };
+                        run.attempt(#[inline(always)] |run| {
+                            let grid = run.grid.as_ref();
+                            let Some(answer) = grid.and_then(#[inline(always)] |grid| grid.answer(op, Place::from_bits(cell), a, b)) else {
+                                return Ok(FAILED);
+                            };
+                            run.answer = answer;
+                            Ok(DONE)
+                        })
+                    }
+                    helper as _
+                })*
+            }
+        };
+    }
+    use CellOp::*;
+    helpers!(Get(..), At, Around, Count, Chance, Fraction, Pick, Swap, SetWhole(_), SetReal(_), _)
 }
 
 /// Leaves its answer in the run. One that fails has changed nothing, so its site can fail in the same way.

@@ -123,13 +123,14 @@ impl MachineCode {
     }
 
     /// Gives the status. The run's inputs must be what the program was translated for.
-    pub fn enter(&self, run: &mut Run<'_>, depth: usize) -> i64 {
+    #[inline]
+    pub fn enter(&self, run: &mut Run<'_>, depth: usize, cell: i64) -> i64 {
         // SAFETY: `emit::signature` gives the entry this signature. The code checks each type and index before it
-        // relies on one, and `Compiled::entering`, the only caller, has checked the inputs and keeps the program alive.
+        // relies on one, and `Compiled::entering`, which alone lends this out, has checked the inputs and keeps the program alive.
         let entry = unsafe {
-            std::mem::transmute::<*const u8, extern "C" fn(&mut Run<'_>, usize) -> i64>(self.entry)
+            std::mem::transmute::<*const u8, extern "C" fn(&mut Run<'_>, usize, i64) -> i64>(self.entry)
         };
-        entry(run, depth)
+        entry(run, depth, cell)
     }
 }
 

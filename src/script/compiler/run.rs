@@ -31,7 +31,7 @@ pub(super) struct Run<'a> {
     pub line: usize,
     /// The address of the words that [`CellKind::table`](super::cell::operation::CellKind::table) gives.
     pub table: usize,
-    pub grid: Option<Grid<'a>>,
+    pub grid: Option<Grid>,
     /// The bits of a number that a helper gives.
     pub answer: i64,
     pub subject: ManuallyDrop<Dynamic>,
@@ -80,6 +80,7 @@ impl<'a> Run<'a> {
     }
 
     /// Does a helper's work, and gives the status.
+    #[inline(always)]
     pub fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<i64, Box<EvalAltResult>>) -> i64 {
         self.last_entry = None;
         let outcome = catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
@@ -104,7 +105,9 @@ impl<'a> Run<'a> {
     /// The outcome, once machine code has given this status.
     pub fn finish(&mut self, status: i64) -> Evaluated {
         self.last_entry = None;
-        self.panic.take().into_iter().for_each(|panic| resume_unwind(panic));
+        if let Some(panic) = self.panic.take() {
+            resume_unwind(panic);
+        }
         if status == FAILED { Err(self.take_error()) } else { Ok(self.result.take()) }
     }
 }

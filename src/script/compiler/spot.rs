@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rhai::{Dynamic, EvalAltResult, Position};
 use smallvec::SmallVec;
 
-use super::cell::operation::{CellKind, Grid};
+use super::cell::operation::CellKind;
 use super::machine::MachineCode;
 use super::profile::Verdict;
 use super::run::{RETURNED, Run};
@@ -120,7 +120,7 @@ impl Spot {
     ) -> Result<Rc<Compiled>, Refusal> {
         let fits = |compiled: &Rc<Compiled>, caller: &mut dyn Caller| {
             compiled.program.cells.as_ref().is_some_and(|own| own.is_like(kind))
-                && compiled.entering(compiler, caller, None, |_| ()).is_some()
+                && compiled.entering(compiler, caller, |_, _, _| ()).is_some()
         };
         if let Some(compiled) = self.for_cells.borrow().clone().filter(|compiled| fits(compiled, caller)) {
             return Ok(compiled);
@@ -205,17 +205,19 @@ impl Compiled {
 
     /// Gives the status and the outcome, unless the code was made for other surroundings.
     fn run(&self, compiler: &Compiler, caller: &mut dyn Caller) -> Option<(i64, Evaluated)> {
-        self.entering(compiler, caller, None, |enter| enter())
+        self.entering(compiler, caller, |machine, mut run, depth| {
+            let status = machine.enter(&mut run, depth, 0);
+            (status, run.finish(status))
+        })
     }
 
     /// Lets `work` run it, any number of times, unless it was made for other surroundings. Code for cells must
-    /// not be run without a grid that suits it, and that one's table.
+    /// not be run until its run has a grid that suits it, and that one's table.
     pub fn entering<T>(
         &self,
         compiler: &Compiler,
         caller: &mut dyn Caller,
-        cells: Option<(Grid<'_>, &[u64])>,
-        work: impl FnOnce(&mut dyn FnMut() -> (i64, Evaluated)) -> T,
+        work: impl FnOnce(&MachineCode, Run<'_>, usize) -> T,
     ) -> Option<T> {
         let setting = caller.interpreter(compiler).setting();
         if self.checked_in.get() != setting {
@@ -250,15 +252,8 @@ impl Compiled {
             addresses.push(address);
         }
         let interpreter = caller.interpreter(compiler);
-        let (depth, mut run) = (interpreter.depth(), Run::new(compiler, interpreter, &addresses));
-        if let Some((grid, table)) = cells {
-            (run.grid, run.table) = (Some(grid), table.as_ptr().expose_provenance());
-        }
-        let mut enter = || {
-            let status = self.machine.enter(&mut run, depth);
-            (status, run.finish(status))
-        };
-        Some(compiler.as_manner(Manner::Compiled, || work(&mut enter)))
+        let (depth, run) = (interpreter.depth(), Run::new(compiler, interpreter, &addresses));
+        Some(compiler.as_manner(Manner::Compiled, || work(&self.machine, run, depth)))
     }
 }
 

@@ -1,13 +1,13 @@
 //! [`CellClosure`]: a script's function that is called for cell after cell, compiled if it can be.
 
-use rhai::{Dynamic, FnPtr, NativeCallContext, Position};
+use rhai::{Dynamic, EvalAltResult, FnPtr, NativeCallContext, Position};
 
+use super::calls::Calls;
 use crate::error::Result;
 use crate::model::Place;
 use crate::model::stepping::{CellRef, Shared};
 #[cfg(feature = "compiler")]
 use crate::script::compiler::CellCode;
-use crate::script::failure::Outcome;
 
 pub(super) struct CellClosure {
     function: FnPtr,
@@ -43,20 +43,14 @@ impl CellClosure {
         &mut self,
         context: &NativeCallContext<'_>,
         open: &Shared,
-        mut work: impl FnMut(&mut dyn FnMut(Place) -> Outcome) -> T,
+        mut work: impl FnMut(&mut dyn Calls) -> T,
     ) -> T {
         #[cfg(feature = "compiler")]
         if let Some(result) = self.code(context, open).and_then(|code| code.calling(context, open, &mut work))
         {
             return result;
         }
-        work(&mut |place| {
-            Ok(self.function.call_raw(
-                context,
-                None,
-                [Dynamic::from(CellRef { open: open.clone(), place })],
-            )?)
-        })
+        work(&mut Interpreted { function: &self.function, context, open, result: Dynamic::UNIT })
     }
 
     /// Does as much of `next` or `block` as vectors can, and returns the rows that are left.
@@ -67,5 +61,23 @@ impl CellClosure {
             return rows;
         }
         Ok((0..open.borrow().cells.area().height).collect())
+    }
+}
+
+struct Interpreted<'a> {
+    function: &'a FnPtr,
+    context: &'a NativeCallContext<'a>,
+    open: &'a Shared,
+    result: Dynamic,
+}
+
+impl Calls for Interpreted<'_> {
+    fn call(&mut self, place: Place) -> Result<(), Box<EvalAltResult>> {
+        let cell = Dynamic::from(CellRef { open: self.open.clone(), place });
+        self.function.call_raw(self.context, None, [cell]).map(|result| self.result = result)
+    }
+
+    fn take_result(&mut self) -> Dynamic {
+        self.result.take()
     }
 }

@@ -1,5 +1,6 @@
 //! A model's closures: the cell that they are given, and running them on every cell.
 
+pub(super) mod calls;
 mod cell;
 mod closure;
 mod excerpts;

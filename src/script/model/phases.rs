@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext, Position};
 
+use super::calls::Calls;
 use super::cell::{layer_named, number_for};
 use super::closure::CellClosure;
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::model::stepping::{Mode, OpenCells, Shared};
 use crate::model::{Cells, Conditions, Order, Phase, Place, STATE, Shape};
-use crate::script::failure::{Failure, Outcome};
+use crate::script::failure::Failure;
 use crate::script::values;
 use crate::text::excerpt;
 
@@ -66,7 +67,7 @@ impl Phases {
                 let outcome = match phase {
                     Phase::Act { order, actors } => {
                         open.borrow_mut().begin_turns(*order, actors.as_deref());
-                        take_turns(closure, context, open, &mut |_| Ok(()))
+                        take_turns(closure, context, open, None)
                     }
                     _ => all_at_once(closure, context, open),
                 };
@@ -129,7 +130,7 @@ pub(in crate::script) fn each_cell(
         open.borrow_mut().give_up_taking_back();
         open.borrow_mut().begin_phase(0, if may_write { Mode::Writing } else { Mode::Reading });
         open.borrow_mut().begin_turns(Order::Rows, None);
-        let outcome = take_turns(&mut closure, context, &open, take);
+        let outcome = take_turns(&mut closure, context, &open, Some(take));
         outcome.map_err(|(failure, cell)| CellFailure { failure, phase: 0, cell })
     })?;
     Ok((open.borrow().draws > 0, closure.warning))
@@ -139,15 +140,18 @@ fn take_turns(
     closure: &mut CellClosure,
     context: &NativeCallContext<'_>,
     open: &Shared,
-    take: &mut dyn FnMut(Dynamic) -> Result<()>,
+    mut take: Option<&mut dyn FnMut(Dynamic) -> Result<()>>,
 ) -> Result<(), Failed> {
-    closure.calling(context, open, |call| {
+    closure.calling(context, open, |calls| {
         for count in 0.. {
             if count % CELLS_PER_CHECK == 0 {
                 budget::check().map_err(|stop| (stop.into(), None))?;
             }
             let Some(cell) = open.borrow_mut().next_turn() else { break };
-            call(cell).and_then(|result| Ok(take(result)?)).map_err(|failure| (failure, Some(cell)))?;
+            calls.call(cell).map_err(|error| (error.into(), Some(cell)))?;
+            if let Some(take) = &mut take {
+                take(calls.take_result()).map_err(|error| (error.into(), Some(cell)))?;
+            }
         }
         Ok(())
     })
@@ -164,7 +168,7 @@ fn all_at_once(
     };
     let rows = if is_block { area.check_blocks() } else { Ok(()) };
     let rows = rows.and_then(|()| closure.fill_rows(context, open)).map_err(|error| (error.into(), None))?;
-    let each_row = |call: &mut dyn FnMut(Place) -> Outcome| {
+    let each_row = |calls: &mut dyn Calls| {
         for y in rows.iter().map(|&y| y as i32) {
             let (first, gap) = if is_block {
                 (Place { x: -shift, y: y - ((y + shift) & 1) }, 2)
@@ -178,8 +182,9 @@ fn all_at_once(
                 let cell = area.moved(Place::default(), x.into(), first.y.into());
                 open.borrow_mut().draw_for(cell);
                 let keep = if is_block { keep_block } else { keep_cell };
-                let outcome = call(cell).and_then(|result| Ok(keep(&mut open.borrow_mut(), cell, &result)?));
-                outcome.map_err(|failure| (failure, Some(cell)))?;
+                calls.call(cell).map_err(|error| (error.into(), Some(cell)))?;
+                let result = calls.take_result();
+                keep(&mut open.borrow_mut(), cell, &result).map_err(|error| (error.into(), Some(cell)))?;
             }
         }
         Ok(())

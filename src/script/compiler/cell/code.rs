@@ -1,29 +1,29 @@
 //! [`CellCode`]: a closure for cells, as vectors if it only reads, and as machine code for whatever those leave.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use rhai::{Dynamic, Engine, FnPtr, ImmutableString, NativeCallContext, Position};
+use rhai::{Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, NativeCallContext, Position};
 
-use super::operation::{CellKind, Grid, tagged};
+use super::operation::{CellKind, Grid};
 use crate::error::Result;
 use crate::model::stepping::{CellRef, OpenCells, Shared};
 use crate::model::vector::VectorPhase;
-use crate::model::{Number, Place};
+use crate::model::{Number, Place, Weights};
 use crate::script::compiler::callback::Direct;
-use crate::script::compiler::run::out_of_call;
+use crate::script::compiler::machine::MachineCode;
+use crate::script::compiler::run::{FAILED, Run, out_of_call};
 use crate::script::compiler::spot::{Caller, Compiled, describe};
 use crate::script::compiler::state::Compiler;
 use crate::script::compiler::surroundings::{Given, Refusal};
 use crate::script::compiler::types::Types;
 use crate::script::compiler::vectors;
-use crate::script::failure::Outcome;
 use crate::script::internals::compiling::interpreter::{Interpreter, SavedState};
+use crate::script::model::calls::Calls;
 
 #[cfg(test)]
 thread_local! {
     /// Whether each closure could be done as vectors, which no result shows.
-    pub(crate) static LOWERED: RefCell<Vec<bool>> = RefCell::default();
+    pub(crate) static LOWERED: std::cell::RefCell<Vec<bool>> = Default::default();
 }
 
 pub(in crate::script) struct CellCode {
@@ -31,6 +31,7 @@ pub(in crate::script) struct CellCode {
     /// What the closure has captured. A constant is a copy, so that its type is known.
     captured: Vec<Dynamic>,
     compiled: Rc<Compiled>,
+    weights: Rc<[Weights]>,
     /// With the parameters that it was made for.
     vectors: Option<(Vec<Number>, Option<VectorPhase>)>,
 }
@@ -49,12 +50,15 @@ impl CellCode {
         };
         let (captured, kind) =
             (function.curry().iter().map(own).collect::<Vec<_>>(), CellKind::of(&open.borrow()));
-        let (compiler, spot, cell) = (direct.compiler.clone(), direct.spot.clone(), RefCell::default());
+        let (compiler, spot) = (direct.compiler.clone(), direct.spot.clone());
         let names = &spot.code.tree.parameters;
         let (state, engine) = (&mut direct.state, context.engine());
-        let caller = &mut Arguments { names, captured: &captured, cell: &cell, state, engine };
+        let caller = &mut Arguments { names, captured: &captured, state, engine };
         match spot.for_cells(&compiler, caller, &kind) {
-            Ok(compiled) => (Some(Self { direct, captured, compiled, vectors: None }), None),
+            Ok(compiled) => {
+                let weights = compiled.program.weights.as_slice().into();
+                (Some(Self { direct, captured, compiled, weights, vectors: None }), None)
+            }
             Err(Refusal { reason, at }) => (None, Some((reason, at))),
         }
     }
@@ -68,31 +72,24 @@ impl CellCode {
         &mut self,
         context: &NativeCallContext<'_>,
         open: &Shared,
-        work: &mut impl FnMut(&mut dyn FnMut(Place) -> Outcome) -> T,
+        work: &mut impl FnMut(&mut dyn Calls) -> T,
     ) -> Option<T> {
-        let Self { direct: Direct { compiler, spot, state }, captured, compiled, .. } = self;
-        let (code, module, cell) = (&*spot.code.tree, state.module().to_owned(), RefCell::default());
-        let grid = Grid { open, weights: &compiled.program.weights };
-        let is_wrapped =
-            compiled.program.inputs.iter().any(|input| {
-                Some(&input.name) == code.parameters.last() && input.given.types.has(Types::OTHER)
-            });
-        let table = CellKind::table(&open.borrow());
-        let caller = &mut Arguments {
-            names: &code.parameters,
-            captured,
-            cell: &cell,
-            state,
-            engine: context.engine(),
-        };
-        compiled.entering(compiler, caller, Some((grid, &table)), |enter| {
-            work(&mut |place| {
-                *cell.borrow_mut() = tagged(place);
-                if is_wrapped {
-                    grid.wrap(&mut cell.borrow_mut());
-                }
-                Ok(enter().1.map_err(|error| out_of_call(error, &code.name, &module, Position::NONE))?)
-            })
+        let Self { direct: Direct { compiler, spot, state }, captured, compiled, weights, .. } = self;
+        let (code, module) = (&*spot.code.tree, state.module().to_owned());
+        let (program, table) = (&compiled.program, CellKind::table(&open.borrow()));
+        let caller = &mut Arguments { names: &code.parameters, captured, state, engine: context.engine() };
+        compiled.entering(compiler, caller, |machine, mut run, depth| {
+            (run.grid, run.table) = (
+                Some(Grid { open: open.clone(), weights: weights.clone() }),
+                table.as_ptr().expose_provenance(),
+            );
+            let may_own = program.functions[0].result.has(Types::OTHER)
+                || program.functions[0].result.has(Types::PLACES);
+            let calls =
+                &mut Entered { machine, run: &mut run, depth, may_own, name: &code.name, module: &module };
+            let outcome = work(calls);
+            drop(calls.take_result());
+            outcome
         })
     }
 
@@ -112,14 +109,11 @@ impl CellCode {
                 Some(name) => interpreter.look_up(name),
                 None => self.captured.get(names.iter().position(|name| *name == input.name)?).cloned(),
             });
-            let (inputs, open) = (inputs.collect(), open.borrow());
-            let lowered = vectors::lower(program, inputs, &open);
+            let (inputs, open) = (inputs.collect::<Option<Vec<_>>>()?, open.borrow());
+            let lowered = vectors::lower(program, &inputs, &open);
             #[cfg(test)]
             LOWERED.with_borrow_mut(|all| all.push(lowered.is_some()));
-            match lowered
-                .map(|(formula, outputs)| VectorPhase::new(formula, outputs, open.cells.area()))
-                .transpose()
-            {
+            match lowered.map(|(formula, outputs)| VectorPhase::new(formula, outputs, &open)).transpose() {
                 Ok(phase) => self.vectors = Some((open.params.clone(), phase)),
                 Err(error) => return Some(Err(error)),
             }
@@ -128,11 +122,44 @@ impl CellCode {
     }
 }
 
+struct Entered<'a, 'r> {
+    machine: &'a MachineCode,
+    run: &'a mut Run<'r>,
+    depth: usize,
+    /// Whether a result may need freeing.
+    may_own: bool,
+    name: &'a str,
+    module: &'a str,
+}
+
+impl Calls for Entered<'_, '_> {
+    fn call(&mut self, cell: Place) -> Result<(), Box<EvalAltResult>> {
+        if self.may_own {
+            drop(self.take_result());
+        }
+        self.run.last_entry = None;
+        match self.machine.enter(self.run, self.depth, cell.to_bits()) {
+            FAILED => {
+                // What is there is only the words of a value that has been freed.
+                self.run.give(Dynamic::UNIT);
+                self.run
+                    .finish(FAILED)
+                    .map(drop)
+                    .map_err(|error| out_of_call(error, self.name, self.module, Position::NONE))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn take_result(&mut self) -> Dynamic {
+        self.run.result.take()
+    }
+}
+
 struct Arguments<'a> {
-    /// Those of what is captured, and then the cell's.
+    /// Those of what is captured come first.
     names: &'a [ImmutableString],
     captured: &'a [Dynamic],
-    cell: &'a RefCell<Dynamic>,
     state: &'a mut SavedState,
     engine: &'a Engine,
 }
@@ -145,15 +172,8 @@ impl Arguments<'_> {
 
 impl Caller for Arguments<'_> {
     fn variable(&mut self, name: &str, is_changed: bool) -> Option<(Given, usize)> {
-        match self.captured.get(self.position(name)?) {
-            // A curried value is a new copy in each call.
-            Some(value) if is_changed && !value.is_shared() => None,
-            Some(value) => describe(value),
-            None => {
-                let given = Given { types: Types::CELL, is_shared: false, is_constant: false };
-                Some((given, self.cell.as_ptr().expose_provenance()))
-            }
-        }
+        // A curried value is a new copy in each call.
+        describe(self.captured.get(self.position(name)?).filter(|value| !is_changed || value.is_shared())?)
     }
 
     fn constant(&self, name: &str) -> Option<Dynamic> {

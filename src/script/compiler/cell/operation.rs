@@ -1,5 +1,6 @@
 //! [`CellOp`]: what machine code asks of a cell, and [`Grid`], which answers.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rhai::{Array, Dynamic};
@@ -85,16 +86,16 @@ impl CellKind {
 }
 
 /// The cells that a run works on.
-#[derive(Clone, Copy)]
-pub(crate) struct Grid<'a> {
-    pub open: &'a Shared,
-    pub weights: &'a [Weights],
+#[derive(Clone)]
+pub(crate) struct Grid {
+    pub open: Shared,
+    pub weights: Rc<[Weights]>,
 }
 
-impl Grid<'_> {
+impl Grid {
     /// The bits of the result. With none it has changed nothing, and its site is to be asked.
-    #[inline]
-    pub fn answer(self, op: CellOp, cell: Place, a: i64, b: i64) -> Option<i64> {
+    #[inline(always)]
+    pub fn answer(&self, op: CellOp, cell: Place, a: i64, b: i64) -> Option<i64> {
         let open = &mut *self.open.try_borrow_mut().ok()?;
         let bits = |number: Number| number.to_bits() as i64;
         let maybe = |cell: Option<Place>| cell.map_or(NO_CELL, Place::to_bits);
@@ -125,7 +126,7 @@ impl Grid<'_> {
     }
 
     /// Makes a tagged place one of Rhai's values. Other values stay as they are.
-    pub fn wrap(self, value: &mut Dynamic) {
+    pub fn wrap(&self, value: &mut Dynamic) {
         let wrapped = |place| Dynamic::from(CellRef { open: self.open.clone(), place });
         *value = match (value.as_int().map(Place::from_bits), value.tag()) {
             (Ok(cell), CELL_TAG) => wrapped(cell),

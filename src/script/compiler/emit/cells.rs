@@ -82,7 +82,7 @@ impl<'a> Emitter<'a> {
                 None => taken[0],
             });
         }
-        let status = self.call_for(I64, helpers::cell as _, &arguments);
+        let status = self.call_for(I64, helpers::for_cell(op), &arguments);
         self.refuse(status);
         self.load(self.run, offset_of!(Run<'_>, answer))
     }

@@ -125,7 +125,7 @@ pub(super) fn registers(types: Types) -> &'static [Type] {
 }
 
 /// A function takes the run, its depth, any receiver and its arguments. It gives a status, and its result
-/// unless it is the entry, which leaves that in the run.
+/// unless it is the entry, which leaves that in the run. The entry always takes a cell, which only some use.
 pub(crate) fn signature(function: &Function, is_entry: bool, module: &JITModule) -> Signature {
     let mut signature = if is_entry { module.make_signature() } else { Signature::new(CallConv::Tail) };
     let arguments = function.parameters.iter().flat_map(|&(_, types)| registers(types));
@@ -133,6 +133,9 @@ pub(crate) fn signature(function: &Function, is_entry: bool, module: &JITModule)
     signature
         .params
         .extend([I64, I64].iter().chain(receiver).chain(arguments).map(|&kind| AbiParam::new(kind)));
+    if is_entry {
+        signature.params.resize(3, AbiParam::new(I64));
+    }
     let result = if is_entry { &[] } else { registers(function.result) };
     signature.returns.extend([I64].iter().chain(result).map(|&kind| AbiParam::new(kind)));
     signature

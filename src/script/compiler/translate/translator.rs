@@ -180,7 +180,9 @@ impl Translator<'_> {
             &mut self.frame,
             Frame { version: version.clone(), lines: code.lines, ..Frame::default() },
         );
-        let parameters = code.tree.parameters.iter().zip(&version.arguments);
+        let cell = code.tree.parameters.last().filter(|_| id == 0 && self.program.cells.is_some());
+        let parameters =
+            code.tree.parameters.iter().zip(&version.arguments).chain(cell.zip(Some(&Types::CELL)));
         let parameters = parameters.map(|(name, &types)| (self.declare(name, types, false), types)).collect();
         let body = match resumed {
             Some(node) => self.resumed_loop(node),

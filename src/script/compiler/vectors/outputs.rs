@@ -9,18 +9,16 @@ use crate::model::vector::{Binary, Formula, Outputs};
 use crate::model::{Layer, STATE};
 use crate::script::compiler::translate::Program;
 
-/// `inputs` are the values of the program's, and nothing for the cell.
+/// `inputs` are the values of the program's.
 pub(in crate::script::compiler) fn lower(
     program: &Program,
-    inputs: Vec<Option<Dynamic>>,
+    inputs: &[Dynamic],
     open: &OpenCells,
 ) -> Option<(Formula, Outputs)> {
     let mut lowering = Lowering::new(program, open);
-    for input in inputs {
-        let value = input.map_or(Some(Value::Cell((0, 0))), |value| Value::of(&mut lowering.formula, &value));
-        lowering.inputs.push(value?);
-    }
-    let result = lowering.function(0, Vec::new())?;
+    lowering.inputs =
+        inputs.iter().map(|value| Value::of(&mut lowering.formula, value)).collect::<Option<_>>()?;
+    let result = lowering.function(0, vec![Value::Cell((0, 0))])?;
     let places: Vec<(Layer, Offset)> = match open.mode {
         Mode::Block => [(0, 0), (1, 0), (0, 1), (1, 1)].map(|corner| (STATE, corner)).into(),
         _ => (0..open.shape.layers()).map(|layer| (layer, (0, 0))).collect(),

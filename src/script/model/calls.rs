@@ -1,0 +1,11 @@
+//! [`Calls`]: a closure that is ready to be called for cell after cell.
+
+use rhai::{Dynamic, EvalAltResult};
+
+use crate::model::Place;
+
+pub(in crate::script) trait Calls {
+    /// The result is asked for apart, since `act` has no use for it, and handing it over costs as much as a turn.
+    fn call(&mut self, cell: Place) -> Result<(), Box<EvalAltResult>>;
+    fn take_result(&mut self) -> Dynamic;
+}
