@@ -162,7 +162,8 @@ impl Shape {
         let names: Vec<_> =
             fields.chain(self.params.iter().map(|param| ("parameter", param.name.as_str()))).collect();
         for (index, &(kind, name)) in names.iter().enumerate() {
-            if name.len() > 64 || !rhai::is_valid_identifier(name) {
+            let is_word = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+            if name.len() > 64 || !is_word || !name.trim_start_matches('_').starts_with(char::is_alphabetic) {
                 bail!(
                     "a {kind} cannot be called `{}`; a name has up to 64 letters, digits and underscores, \
                      and starts with a letter",

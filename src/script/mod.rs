@@ -11,7 +11,7 @@ mod guards;
 mod help;
 mod host;
 mod internals;
-pub(crate) mod model;
+mod model;
 mod parallel;
 mod sources;
 pub(crate) mod syntax;
@@ -26,6 +26,7 @@ use values::numbers;
 pub(crate) use {
     failure::Outcome,
     host::files::Files,
+    host::sandbox::model_start,
     host::stack::{on_large_stack, on_largest_stack},
     host::{Drawing, GivenParams, Host, Paused, Runtime, User, Viewer},
     sources::{Source, read_script},

@@ -16,7 +16,7 @@ use crate::program::console::{self, Setup};
 use crate::program::tui::Theme;
 use crate::program::tui::terminal::Graphics;
 use crate::rule::Rule;
-use crate::script::model::{start, start_interpreting};
+use crate::script::model_start;
 use crate::script::{Files, GivenParams};
 use crate::session::{Opened, Session, World, WorldSnapshot};
 use crate::setting::Setting;
@@ -269,8 +269,7 @@ impl Options {
         {
             catalog::parse(&text, &options)?.into()
         } else if argument.exists() || text.contains(['.', '/']) {
-            let start = if self.interpret { start_interpreting } else { start };
-            Opened::read(argument, &options, start, open, |_| true)?
+            Opened::read(argument, &options, model_start(!self.interpret), open, |_| true)?
         } else {
             bail!("there is no file or pattern named \"{}\"{}", excerpt(&text), catalog::suggestion(&text));
         };

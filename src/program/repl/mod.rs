@@ -23,7 +23,6 @@ use crate::format::{atomic, stream_error};
 use crate::pattern::Pattern;
 use crate::program::console::{self, ScriptRunner, input};
 use crate::program::state_folder;
-use crate::script::model::start_like;
 use crate::script::{Source, read_script, values};
 use crate::session::Opened;
 use crate::text::one_line;
@@ -167,8 +166,7 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
         Entry::Load(path) => {
             let options = host.world.read_options.borrow().clone();
             let opened = runner.budget.run(|| {
-                let opened =
-                    Opened::read(&path, &options, start_like(runner.runtime().engine), open, |_| true)?;
+                let opened = Opened::read(&path, &options, host.model_start(), open, |_| true)?;
                 host.world.open_snapshot(&opened.snapshot).map(|()| opened)
             })?;
             host.warn_about_file(&opened, &path);

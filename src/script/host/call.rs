@@ -16,7 +16,6 @@ use crate::pattern::Pattern;
 use crate::save::extension;
 use crate::script::failure::{HINT, Outcome};
 use crate::script::internals::ReadLock;
-use crate::script::model::start_like;
 use crate::script::numbers;
 use crate::script::values::{self, to_cell_with_state};
 use crate::session::{Opened, WorldSnapshot};
@@ -237,7 +236,7 @@ impl Call<'_> {
         let opened = Opened::read(
             &path,
             &options,
-            start_like(self.context.engine()),
+            self.host.model_start(),
             |path| files.borrow_mut().open(path),
             |folder| files.borrow().may_read_below(folder),
         )?;

@@ -15,6 +15,7 @@ use super::world::ScriptWorld;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Bounds, Cell};
 use crate::int::Int;
+use crate::model::Start;
 use crate::pattern::Pattern;
 use crate::script::failure::{Failure, Outcome};
 use crate::script::sources::Source;
@@ -117,9 +118,15 @@ pub(crate) struct Host {
     pub(in crate::script) script_thread: RefCell<Option<Arc<dyn ScriptThread>>>,
     /// Absent if the engine may have more than lifebox gave it.
     pub(in crate::script) new_engine: Flag<Option<NewEngine>>,
+    pub(super) model_start: Flag<Option<Start>>,
 }
 
 impl Host {
+    /// How its models are made ready to run. They have engines of their own, to which nobody has added.
+    pub fn model_start(&self) -> Start {
+        self.model_start.get().expect("it is set when the host gets its engine")
+    }
+
     #[cfg(feature = "cli")]
     pub fn board(&self) -> std::cell::Ref<'_, crate::session::World> {
         self.world.board()

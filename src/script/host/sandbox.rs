@@ -16,7 +16,7 @@ use crate::board::Board;
 use crate::budget::{self, Budget};
 use crate::error::{Result, bail};
 use crate::int::Int;
-use crate::model::Number;
+use crate::model::{Number, Start};
 #[cfg(feature = "compiler")]
 use crate::script::compiler::Compiler;
 use crate::script::reference;
@@ -49,6 +49,7 @@ fn install(engine: &mut Engine, host: &Rc<Host>) {
     api::register(engine, host, Manual { usage: reference::usage, page });
     guards::install(engine, host);
     model::register_cell(engine);
+    host.model_start.set(Some(model_start(false)));
     internals::register_hooks(engine);
     breakpoint::register(engine, host);
 }
@@ -77,7 +78,17 @@ pub(in crate::script) fn compiling<const PATIENCE: u64>(host: &Rc<Host>) -> Engi
         crate::script::compiler::Direct::repeat,
         PATIENCE,
     );
+    host.model_start.set(Some(model_start(true)));
     engine
+}
+
+/// How a model's code is made ready to run.
+pub(crate) fn model_start(may_compile: bool) -> Start {
+    match may_compile {
+        #[cfg(feature = "compiler")]
+        true => |definition| model::start(definition, compiling::<{ Compiler::PATIENCE }>),
+        _ => |definition| model::start(definition, interpreting),
+    }
 }
 
 fn define_args(engine: &mut Engine, host: &Host) {

@@ -12,4 +12,4 @@ mod stepper;
 pub(super) use self::cell::register_cell;
 pub(super) use self::keeping::code_of;
 pub(super) use self::phases::{CellFailure, each_cell};
-pub(crate) use self::stepper::{start, start_interpreting, start_like};
+pub(super) use self::stepper::start;

@@ -14,13 +14,11 @@ use super::reviving::{Revived, revive};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::code::Value;
-use crate::model::{Cells, Conditions, Definition, Start, Stepper};
-#[cfg(feature = "compiler")]
-use crate::script::compiler::Compiler;
+use crate::model::{Cells, Conditions, Definition, Stepper};
 use crate::script::errors::{self, Mistake};
 use crate::script::failure::{Failure, HINT, internal_error};
 use crate::script::host::stack::on_large_stack;
-use crate::script::host::{Host, NewEngine, Runtime, sandbox};
+use crate::script::host::{Host, NewEngine, Runtime};
 use crate::script::internals::Environment;
 use crate::script::sources::Place;
 use crate::text::one_line;
@@ -28,26 +26,12 @@ use crate::text::one_line;
 const CAPTURED_IS_CONSTANT: &str =
     "a model cannot change the variables that it captures; count in a field, and add that up with sum_cells";
 
-/// Makes a model's code ready to run, compiled if this build can do that.
-pub(crate) fn start(definition: &Arc<Definition>) -> Result<Box<dyn Stepper>> {
-    #[cfg(feature = "compiler")]
-    return Running::start(definition, sandbox::compiling::<{ Compiler::PATIENCE }>);
-    #[cfg(not(feature = "compiler"))]
-    start_interpreting(definition)
-}
-
-pub(crate) fn start_interpreting(definition: &Arc<Definition>) -> Result<Box<dyn Stepper>> {
-    Running::start(definition, sandbox::interpreting)
-}
-
-/// For a model that is compiled only if this engine's scripts are.
-#[cfg_attr(not(feature = "compiler"), expect(unused_variables))]
-pub(crate) fn start_like(engine: &Engine) -> Start {
-    #[cfg(feature = "compiler")]
-    if Compiler::of(engine).is_some() {
-        return start;
-    }
-    start_interpreting
+/// Makes a model's code ready to run, on an engine of this kind.
+pub(in crate::script) fn start(
+    definition: &Arc<Definition>,
+    new_engine: NewEngine,
+) -> Result<Box<dyn Stepper>> {
+    Ok(Box::new(Running::start(definition, new_engine)?))
 }
 
 struct Running {
@@ -61,7 +45,7 @@ struct Running {
 }
 
 impl Running {
-    fn start(definition: &Arc<Definition>, new_engine: NewEngine) -> Result<Box<dyn Stepper>> {
+    fn start(definition: &Arc<Definition>, new_engine: NewEngine) -> Result<Self> {
         let (host, warnings) = (Rc::<Host>::default(), Rc::<RefCell<Vec<String>>>::default());
         let (for_print, for_warning) = (warnings.clone(), warnings.clone());
         let mut has_printed = false;
@@ -84,7 +68,7 @@ impl Running {
         })?;
         let phases = definition.phases.iter().cloned().zip(functions.iter().cloned()).collect();
         let (phases, definition) = (Phases::new(definition.shape.clone(), phases), definition.clone());
-        Ok(Box::new(Self { definition, phases, functions, environments, engine, host, warnings }))
+        Ok(Self { definition, phases, functions, environments, engine, host, warnings })
     }
 
     /// The file, the line and the column of a phase's closure.

@@ -46,7 +46,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
         }
     }
     line.push_span(format!(" {:<END$} ", exact(scale.high)));
-    if let Some(value) = pen.value(snapshot).filter(|_| is_painting) {
+    if let Some(value) = pen.value(snapshot.field.as_ref()).filter(|_| is_painting) {
         let ink = palette.shade(scale.share(value.to_f64()));
         let swatch = if look.spells_states(palette) {
             String::from_iter(palette.letters(ink))

@@ -38,7 +38,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     }
     let palette = &screen.scene.snapshot.palette;
     let (look, chosen) = (screen.look, screen.scene.pen.state(palette.states()));
-    let draws_states = screen.scene.pen.value(&screen.scene.snapshot).is_none();
+    let draws_states = screen.scene.pen.value(screen.scene.snapshot.field.as_ref()).is_none();
     let (mut page, mut x, mut has_more) = (Vec::new(), END, false);
     for state in (0..palette.states()).map(|state| state as u8) {
         let line = entry(look, palette, state, draws_states && state == chosen);

@@ -65,7 +65,8 @@ impl View {
         // A handler may have changed the model since it was last shown.
         self.publish(host);
         let scene = &self.link.lock().scene;
-        let (field, value) = scene.snapshot.field.clone().zip(scene.pen.value(&scene.snapshot))?;
+        let (field, value) =
+            scene.snapshot.field.clone().zip(scene.pen.value(scene.snapshot.field.as_ref()))?;
         self.painted_scale.replace(Some((host.world.board().generation(), field.scale.clone())));
         Some((field, value))
     }

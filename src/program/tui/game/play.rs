@@ -13,7 +13,6 @@ use crate::geometry::Cell;
 use crate::program::tui::link::pace::Pacer;
 use crate::program::tui::link::{Activity, Command, Cue, Handling};
 use crate::render::glyphs::Paper;
-use crate::script::model::start_like;
 use crate::script::{Outcome, Runtime, Source, Viewer, shorthand, values};
 use crate::session::Opened;
 use crate::text::{one_line, visible};
@@ -173,7 +172,7 @@ impl Game<'_> {
             bail!("this is not an ordinary file");
         }
         let options = self.runtime.host.world.read_options.borrow().clone();
-        Opened::read(path, &options, start_like(self.runtime.engine), open, |_| true)
+        Opened::read(path, &options, self.runtime.host.model_start(), open, |_| true)
     }
 
     fn preview(&self, path: PathBuf) {

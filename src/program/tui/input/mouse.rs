@@ -81,7 +81,7 @@ impl Screen {
             }
             _ if self.camera.cursor == place
                 && let Some((model, field)) = snapshot.model.as_ref().zip(snapshot.field.as_ref())
-                && let Some(value) = self.scene.pen.value(snapshot) =>
+                && let Some(value) = self.scene.pen.value(snapshot.field.as_ref()) =>
             {
                 let cell = self.cursor_cell()?;
                 self.paint(cell, model.value(field.layer, cell) != value)?;
@@ -116,7 +116,7 @@ impl Screen {
             (to.0.saturating_sub(from.0).clamp(-4096, 4096), to.1.saturating_sub(from.1).clamp(-4096, 4096));
         let steps = dx.abs().max(dy.abs()).max(1);
         let line = (0..=steps).map(|step| (to.0 - dx * step / steps, to.1 - dy * step / steps));
-        let cells = if alive || self.scene.pen.value(&self.scene.snapshot).is_some() {
+        let cells = if alive || self.scene.pen.value(self.scene.snapshot.field.as_ref()).is_some() {
             line.collect()
         } else {
             line.flat_map(|cell| self.cells_of_glyph(cell)).collect()

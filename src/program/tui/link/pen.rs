@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use super::Snapshot;
 use super::field::{ShownField, TOP_LEVEL};
 use crate::error::Result;
 use crate::model::{Number, STATE};
@@ -38,8 +37,8 @@ impl Pen {
     }
 
     /// What it paints the shown field with, unless it draws states.
-    pub fn value(self, snapshot: &Snapshot) -> Option<Number> {
-        let field = snapshot.field.as_ref()?;
+    pub fn value(self, field: Option<&ShownField>) -> Option<Number> {
+        let field = field?;
         self.level(field).map(|level| field.value(level))
     }
 

@@ -168,7 +168,8 @@ impl Screen {
     /// Over a field, even two states have one if they have names or are drawn with.
     fn has_strip(&self) -> bool {
         let snapshot = &self.scene.snapshot;
-        let are_wanted = snapshot.palette.name(1).is_some() || self.scene.pen.value(snapshot).is_none();
+        let are_wanted =
+            snapshot.palette.name(1).is_some() || self.scene.pen.value(snapshot.field.as_ref()).is_none();
         snapshot.palette.states() > 2 || snapshot.field.is_some() && are_wanted
     }
 

@@ -84,7 +84,7 @@ fn make(
     {
         return Ok(AnyRule::Table(rule));
     }
-    let (code, start) = (model::code_of(&functions, context, host)?, model::start_like(context.engine()));
+    let (code, start) = (model::code_of(&functions, context, host)?, host.model_start());
     Ok(AnyRule::Model(Definition { shape, phases, show, code, start }.checked()?))
 }
 
