@@ -78,7 +78,6 @@ fn keep_drawing() {
                     count as u64,
                     "{wide_bar} {human_pos}/{human_len} items  {elapsed}  Ctrl-C stops",
                 ),
-                #[cfg(feature = "solver")]
                 Progress::DeadEnds(count) => {
                     (count, u64::MAX, "solving  {human_pos} dead ends  {elapsed}  Ctrl-C stops")
                 }
