@@ -1,6 +1,7 @@
 //! [`Mistake`], and the advice that several kinds of error share.
 
 use crate::script::failure::HINT;
+use crate::script::syntax;
 use crate::text::{excerpt, one_line, shorten, visible};
 
 pub(in crate::script) const CONDITION: &str =
@@ -51,12 +52,14 @@ pub(in crate::script) fn did_you_mean(name: &str) -> String {
 
 /// A warning for `step(10^9)`, which steps three generations.
 pub(in crate::script) fn mistaken_power(code: &str) -> Option<String> {
-    let is_number = |text: &str| text.trim().parse::<u32>().is_ok();
-    let calls = ["step(", "evolve(", "jump("].into_iter().flat_map(|call| code.split(call).skip(1));
-    let mut arguments = calls.filter_map(|rest| rest.split_once(')').map(|(argument, _)| argument));
-    let found = arguments
-        .find(|argument| argument.split_once('^').is_some_and(|(a, b)| is_number(a) && is_number(b)))?;
-    Some(not_a_power(found))
+    code.contains('^').then_some(())?;
+    let texts: Vec<_> = syntax::pieces(code).map(|piece| piece.text).collect();
+    texts.windows(6).find_map(|call| match call {
+        ["step" | "evolve" | "jump", "(", a, "^", b, ")"] => {
+            Some(not_a_power(&format!("{}^{}", a.parse::<u32>().ok()?, b.parse::<u32>().ok()?)))
+        }
+        _ => None,
+    })
 }
 
 pub(in crate::script) fn not_a_power(code: &str) -> String {

@@ -136,7 +136,8 @@ fn searching(replacer: &mut Replacer<'_>) {
     }
     let with_start = ["index_of", "find"].map(|name| (name, &[ARRAY, FUNCTION, INT][..]));
     let without = ["index_of", "find", "some", "all"].map(|name| (name, &[ARRAY, FUNCTION][..]));
-    for (name, types) in without.into_iter().chain(with_start) {
+    let by_name = ["some", "all"].map(|name| (name, &[ARRAY, STRING][..]));
+    for (name, types) in without.into_iter().chain(with_start).chain(by_name) {
         replacer.replace_calling(name, types, move |context, arguments| {
             let ([items, rest @ ..], mut found) = (arguments, None) else { return Ok(Dynamic::UNIT) };
             let Some(mut items) = items.write_lock::<Array>() else { return Ok(Dynamic::UNIT) };
@@ -158,9 +159,11 @@ fn searching(replacer: &mut Replacer<'_>) {
 
 /// All three give the items that they pick. `drain` and `retain` also take those out.
 fn choosing(replacer: &mut Replacer<'_>) {
-    for name in ["filter", "drain", "retain"] {
+    for (name, kind) in
+        ["filter", "drain", "retain"].into_iter().flat_map(|name| [(name, FUNCTION), (name, STRING)])
+    {
         let picks_if = name != "retain";
-        replacer.replace_calling(name, &[ARRAY, FUNCTION], move |context, arguments| {
+        replacer.replace_calling(name, &[ARRAY, kind], move |context, arguments| {
             let function = function(arguments[1])?;
             let Some(mut items) = arguments[0].write_lock::<Array>() else { return Ok(Dynamic::UNIT) };
             let answers =
@@ -172,7 +175,7 @@ fn choosing(replacer: &mut Replacer<'_>) {
                 _ => Dynamic::from_array(items.extract_if(.., |_| is_picked()).collect()),
             })
         });
-        replacer.replace_calling(name, &[MAP, FUNCTION], move |context, arguments| {
+        replacer.replace_calling(name, &[MAP, kind], move |context, arguments| {
             let (function, mut keys, mut picked) = (function(arguments[1])?, Vec::new(), Map::new());
             let Some(mut map) = arguments[0].write_lock::<Map>() else { return Ok(Dynamic::UNIT) };
             for (key, value) in map.iter_mut() {

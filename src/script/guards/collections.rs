@@ -6,7 +6,7 @@ use rhai::{Array, Blob, Dynamic, Map};
 
 use super::replacer::{ARRAY, BLOB, INT, MAP, Replacer, length, reserve};
 use crate::budget;
-use crate::error::bail;
+use crate::error::{Result, bail};
 use crate::script::values;
 
 pub(super) fn install(replacer: &mut Replacer<'_>) {
@@ -33,13 +33,22 @@ fn setting(replacer: &mut Replacer<'_>) {
     replacer.replace("set", &[ARRAY, INT, TypeId::of::<Dynamic>()], |_, arguments| {
         let (index, new) = (arguments[1].as_int().unwrap_or(0), arguments[2].take());
         let Some(mut items) = arguments[0].write_lock::<Array>() else { return Ok(Dynamic::UNIT) };
-        let at = usize::try_from(if index < 0 { index + items.len() as i64 } else { index });
-        let Some(item) = at.ok().and_then(|at| items.get_mut(at)) else {
-            bail!("the array has no item {index}")
-        };
-        *item = new;
-        Ok(Dynamic::UNIT)
+        set_item(&mut items, index, new, "array")
     });
+    replacer.replace("set", &[BLOB, INT, INT], |_, arguments| {
+        let [index, new] = [1, 2].map(|at| arguments[at].as_int().unwrap_or(0));
+        let Some(mut bytes) = arguments[0].write_lock::<Blob>() else { return Ok(Dynamic::UNIT) };
+        set_item(&mut bytes, index, new as u8, "blob")
+    });
+}
+
+fn set_item<T>(items: &mut [T], index: i64, new: T, kind: &str) -> Result<Dynamic> {
+    let at = usize::try_from(if index < 0 { index + items.len() as i64 } else { index });
+    let Some(item) = at.ok().and_then(|at| items.get_mut(at)) else {
+        bail!("the {kind} has no item {index}")
+    };
+    *item = new;
+    Ok(Dynamic::UNIT)
 }
 
 fn padding(replacer: &mut Replacer<'_>) {

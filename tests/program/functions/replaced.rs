@@ -95,6 +95,38 @@ fn a_constant_is_never_changed() {
     }
 }
 
+#[test]
+fn a_function_given_by_name_must_answer_true_or_false() {
+    for name in ["filter", "drain", "retain", "some", "all"] {
+        let call =
+            |answer| format!("fn f(n) {{ {answer} }} let x = [1, 2]; [x.{name}(\"f\"), x].to_string()");
+        let [own, replaced] = engines().map(|engine| engine.eval::<String>(&call("n > 1")).unwrap());
+        assert_eq!(own, replaced);
+        let error = Sandbox::new().run(&call("n")).unwrap_err();
+        assert!(error.to_string().contains("must give true or false"), "{error}");
+    }
+}
+
+#[test]
+fn nothing_is_set_beyond_the_end() {
+    for (value, item) in [("[1, 2]", "7"), ("blob(2)", "7"), ("\"ab\"", "'c'")] {
+        assert_same(&engines(), value, &format!("x.set(-1, {item})"));
+        let error = Sandbox::new().run(&format!("let x = {value}; x.set(2, {item})")).unwrap_err();
+        assert!(error.to_string().contains("has no"), "{error}");
+    }
+}
+
+#[test]
+fn only_code_is_warned_of_a_mistaken_power() {
+    for (code, count) in [("step(2 ^ 3)", 1), ("// step(2^3)", 0), ("let s = \"step(2^3)\";", 0)] {
+        let (mut sandbox, warnings) = (Sandbox::new(), Rc::new(Cell::new(0)));
+        let seen = warnings.clone();
+        sandbox.on_warning(move |_| seen.set(seen.get() + 1));
+        sandbox.run(code).unwrap();
+        assert_eq!(warnings.get(), count, "{code}");
+    }
+}
+
 /// Every attempt to compare two items copies them, even one that a stop then refuses.
 #[test]
 fn comparing_ends_at_a_stop() {
