@@ -43,7 +43,6 @@ impl<'a> Natives<'a> {
         self.counts().contains_key(name)
     }
 
-    #[cfg(feature = "cli")]
     pub fn takes(&self, name: &str, count: usize) -> bool {
         // These two pass any number of arguments on.
         (["call", "curry"].contains(&name) && count > 0)

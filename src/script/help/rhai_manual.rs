@@ -39,7 +39,6 @@ pub(in crate::script) fn functions() -> impl Iterator<Item = &'static Page> {
     pages().iter().filter(|page| !page.is_statement())
 }
 
-#[cfg(feature = "cli")]
 pub(in crate::script) fn has_method(name: &str) -> bool {
     let call = format!(".{name}(");
     functions().flat_map(|page| &page.forms).any(|form| form.contains(&call))

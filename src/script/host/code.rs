@@ -31,7 +31,6 @@ impl Code {
     }
 
     /// Looks at the variables that a line which is typed now would have.
-    #[cfg(feature = "cli")]
     pub fn with_variables<T: Default>(&self, look: impl FnOnce(&Variables) -> T) -> T {
         let (paused, free) =
             (self.paused_variables.borrow(), self.scopes.iter().find_map(|scope| scope.try_borrow().ok()));

@@ -14,7 +14,6 @@ use crate::render::chart::Chart;
 use crate::render::glyphs::Paper;
 
 /// What can be printed in pixels.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has pixels"))]
 pub(crate) enum Drawing<'a> {
     Cells(&'a dyn Drawable),
     Chart(&'a Chart),

@@ -31,7 +31,6 @@ pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
 
 /// Like [`on_large_stack`], for the whole program. On Windows it moves to a new thread, whose stack
 /// is only reserved, and so can be as large as elsewhere.
-#[cfg(feature = "cli")]
 pub(crate) fn on_largest_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let mut work = Some(work);
     for size in sizes(16 << 30).filter(|_| cfg!(windows)) {

@@ -179,7 +179,6 @@ pub(crate) fn text_at<'a>(pieces: &[Piece<'a>], index: usize) -> &'a str {
 }
 
 /// The token at an offset, or the whole of a path such as `shapes::row`.
-#[cfg(feature = "cli")]
 pub(crate) fn span_at(code: &str, at: usize) -> Range<usize> {
     let end_of = |start: usize| start + tokens(&code[start..]).next().map_or(0, |(range, _)| range.end);
     let start = code.floor_char_boundary(at);
@@ -191,7 +190,6 @@ pub(crate) fn span_at(code: &str, at: usize) -> Range<usize> {
 }
 
 /// Splits at the spaces and commas that are outside brackets and strings.
-#[cfg(feature = "cli")]
 pub(crate) fn words(code: &str) -> Vec<&str> {
     let (mut words, mut start, mut depth) = (Vec::new(), 0, 0);
     for (range, token) in tokens(code) {
@@ -206,7 +204,6 @@ pub(crate) fn words(code: &str) -> Vec<&str> {
 }
 
 /// The name of the innermost call that is still open at the end of the code.
-#[cfg(feature = "cli")]
 pub(crate) fn open_call(code: &str) -> Option<&str> {
     let (mut calls, mut name) = (Vec::new(), None);
     for (range, token) in tokens(code) {

@@ -39,7 +39,6 @@ pub(in crate::script) fn parse(engine: &Engine, code: &str) -> Result<AST, Box<E
 }
 
 /// Whether the only thing wrong with the code may be that more is to come.
-#[cfg(feature = "cli")]
 pub(crate) fn is_cut_short(engine: &Engine, code: String) -> bool {
     // The error is then on a line after the last one.
     let code = join_lines(code).0 + "\n ";

@@ -11,10 +11,8 @@ use rhai::{Array, Dynamic, Map};
 pub(super) use self::comparing::{check_comparable, check_searchable, check_switchable, equal, order, sort};
 pub(super) use self::json::parse_json;
 use self::numbers::from_int;
-pub(crate) use self::writing::text;
 pub(super) use self::writing::{Notation, brief, short_type_name, whole_text, write};
-#[cfg(feature = "cli")]
-pub(crate) use self::writing::{echo, size, summary, to_json};
+pub(crate) use self::writing::{echo, size, summary, text, to_json};
 use super::internals::Key;
 use crate::budget;
 use crate::error::Result;
@@ -122,5 +120,4 @@ pub(super) fn to_sides(value: &Dynamic) -> Option<[i64; 4]> {
 }
 
 /// The tag of a `()` from the solver, of which the REPL would otherwise show nothing.
-#[cfg(any(feature = "solver", feature = "cli"))]
 pub(crate) const PROVED_NONE: i32 = 1;

@@ -182,13 +182,11 @@ pub(crate) fn whole_text(value: &Dynamic, context: &NativeCallContext<'_>) -> Re
     })
 }
 
-#[cfg(feature = "cli")]
 pub(crate) fn to_json(value: &Dynamic) -> Result<String> {
     write(value, Notation::Json, None)
 }
 
 /// What the REPL and `eval` show of a value: nothing for `()`, and a picture of a pattern.
-#[cfg(feature = "cli")]
 pub(crate) fn echo(value: Dynamic, paper: crate::render::glyphs::Paper) -> Result<Option<String>> {
     // Even dropping a value can need a deep stack.
     crate::script::host::stack::on_large_stack(move || {

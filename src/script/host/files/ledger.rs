@@ -25,7 +25,6 @@ pub(super) struct Ledger {
 
 impl Ledger {
     /// `script` tells this script from every other.
-    #[cfg(feature = "cli")]
     pub fn new(folder: &Path, script: &Path) -> Self {
         let hash = Sha256::digest(script.as_os_str().as_encoded_bytes());
         let name: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
