@@ -88,10 +88,7 @@ pub(crate) fn near_miss<'a>(typed: &str, candidates: impl IntoIterator<Item = &'
 
 /// A whole number with commas between the thousands.
 pub(crate) fn grouped(number: impl ToString) -> String {
-    with_commas(&number.to_string())
-}
-
-fn with_commas(text: &str) -> String {
+    let text = number.to_string();
     let digits = text.trim_start_matches('-');
     let mut out = text[..text.len() - digits.len()].to_owned();
     for (i, digit) in digits.chars().enumerate() {

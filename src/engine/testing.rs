@@ -157,9 +157,9 @@ pub(crate) fn planes_of(cells: impl IntoIterator<Item = (Cell, u8)>) -> Planes {
 
 /// Random cells with random states, 0 among them. An endless side has them within `reach` of the origin.
 pub(crate) fn scatter(seed: u64, states: usize, grid: Grid, reach: i64) -> impl Iterator<Item = (Cell, u8)> {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut dice = Dice::new(seed);
     std::iter::repeat_with(move || {
-        let mut below = |count: i64| (random.next_u64() % count as u64) as i64;
+        let mut below = |count| dice.below(count);
         let [x, y] = [grid.width(), grid.height()].map(|side| match side {
             Some(side) => below(side),
             None => below(2 * reach) - reach,

@@ -52,11 +52,7 @@ impl Canvas {
         }
     }
 
-    pub(super) fn is_blank(&self) -> bool {
-        self.leaves.is_empty()
-    }
-
-    pub(super) fn add_canvas(&mut self, other: &Self) {
+    fn add_canvas(&mut self, other: &Self) {
         for (&key, rows) in &other.leaves {
             self.leaf(key).iter_mut().zip(rows.iter()).for_each(|(own, added)| *own |= added);
         }
@@ -137,7 +133,7 @@ impl StateCanvas {
 
     /// Like `finish`, for reading cells that already exist, which no limit may refuse.
     pub fn into_planes(self) -> Planes {
-        if self.bits[1..].iter().all(Canvas::is_blank) {
+        if self.bits[1..].iter().all(|plane| plane.leaves.is_empty()) {
             let [lowest, ..] = self.bits;
             return lowest.into_tree().into();
         }

@@ -137,16 +137,10 @@ impl Tree {
         self.shift(&dx.into(), &dy.into())
     }
 
-    /// Moved so that the top-left of its bounds is at (`x`, `y`).
-    pub fn at(&self, x: &Int, y: &Int) -> Result<Self> {
-        match self.bounds() {
-            Some(bounds) => self.shift(&(x - &bounds.x), &(y - &bounds.y)),
-            None => Ok(Self::default()),
-        }
-    }
-
+    /// Moved so that the top-left of its bounds is at (0, 0).
     pub fn at_origin(&self) -> Result<Self> {
-        self.at(&0.into(), &0.into())
+        let Some(bounds) = self.bounds() else { return Ok(Self::default()) };
+        self.shift(&Int(-bounds.x.0), &Int(-bounds.y.0))
     }
 
     /// Turned about the corner of the cell (0, 0).

@@ -175,9 +175,7 @@ impl Parts {
                 cells.extend(moved(&group.cells_at((laps - lap) * period, finder)?, after(lap)));
             }
         }
-        for group in &self.debris {
-            cells.extend(group.cells_at(laps * period, finder)?);
-        }
+        cells.extend(objects::cells_at(&self.debris, laps * period, finder)?);
         budget::sort(&mut cells).map(|()| cells)
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::error::{Error, Result, bail};
-use crate::format::stream_error;
+use crate::format::{read, stream_error};
 use crate::rule::Rule;
 use crate::text::excerpt;
 
@@ -23,7 +23,7 @@ const OWN_PART_FIELDS: &[&str] = &["seed", "from", "soups"];
 /// The soups named for each object.
 pub(super) const SAMPLES: usize = 5;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     format: String,
     version: u32,
@@ -77,25 +77,11 @@ impl Part {
 
 impl Tally {
     pub fn new(rule: String, symmetry: String) -> Self {
-        let (census, samples) = Default::default();
-        Self {
-            format: FORMAT.into(),
-            version: VERSION,
-            rule,
-            symmetry,
-            soups: 0,
-            parts: Vec::new(),
-            census,
-            samples,
-            unsettled: Vec::new(),
-            user_fields: Fields::default(),
-            user_part_fields: BTreeMap::new(),
-        }
+        Self { format: FORMAT.into(), version: VERSION, rule, symmetry, ..Self::default() }
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let file = std::fs::File::open(path).map_err(|error| Error::io("read", path, &error))?;
-        Self::from_reader(file, path)
+        Self::from_reader(read::open(path)?, path)
     }
 
     pub fn from_reader(file: impl Read, path: &Path) -> Result<Self> {

@@ -47,7 +47,7 @@ impl Universe {
 
     /// Refuses a grid that could not be stepped within the memory limit.
     pub fn reserve(grid: Grid) -> Result<()> {
-        TwoState::reserve(grid)
+        super::dense::Dense::reserve(grid, (grid.width().unwrap_or(1), grid.height().unwrap_or(1)))
     }
 
     pub fn rule(&self) -> &Rule {
@@ -91,7 +91,7 @@ impl Universe {
     /// Whether the planes can be had without converting.
     pub fn is_ready(&self) -> bool {
         match &self.cells {
-            Cells::Two(cells) => cells.ready_tree().is_some(),
+            Cells::Two(cells) => cells.tree.get().is_some(),
             Cells::Many(cells) => cells.is_ready(),
         }
     }

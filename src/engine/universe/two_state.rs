@@ -50,11 +50,6 @@ impl TwoState {
         }
     }
 
-    /// Refuses a grid that could not be stepped within the memory limit.
-    pub fn reserve(grid: Grid) -> Result<()> {
-        Dense::reserve(grid, (grid.width().unwrap_or(1), grid.height().unwrap_or(1)))
-    }
-
     pub fn tree(&self) -> &Tree {
         self.tree.get_or_init(|| match &self.live {
             Live::Dense(dense) => dense.to_tree(),
@@ -66,11 +61,6 @@ impl TwoState {
     /// Replaces the cells, and keeps what HashLife has learnt.
     pub fn set_tree(&mut self, tree: Tree) {
         (self.live, self.tree) = (Live::None, tree.into());
-    }
-
-    /// The tree, if it can be had without converting.
-    pub fn ready_tree(&self) -> Option<&Tree> {
-        self.tree.get()
     }
 
     pub fn get(&self, cell: Cell) -> bool {

@@ -1,5 +1,6 @@
 //! Everything in a file but its cells: rule, position, generation, name and comments.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::lines::{Line, MAX_COMMENT_BYTES};
@@ -19,8 +20,9 @@ const MAX_RULES_NAMED: usize = 100;
 /// Under History and Super, the state that kills its neighbours.
 const BOUNDARY: u8 = 6;
 
+#[derive(Default)]
 pub(super) struct Notes<'a> {
-    source: &'a Source,
+    source: Cow<'a, Source>,
     pub about: About,
     rule: Option<NamedRule>,
     /// Where the text's top-left cell is, in Golly's coordinates.
@@ -49,22 +51,7 @@ struct NamedRule {
 
 impl<'a> Notes<'a> {
     pub fn new(source: &'a Source) -> Self {
-        let (about, size, first_lines) = Default::default();
-        let (has_title_with_rule, ignores_letter_case) = (false, false);
-        Self {
-            source,
-            about,
-            rule: None,
-            position: None,
-            size,
-            has_rule_in_header: false,
-            has_title_with_rule,
-            ignores_letter_case,
-            line: 0,
-            first_lines,
-            comment_bytes: 0,
-            rules_named: 0,
-        }
+        Self { source: Cow::Borrowed(source), ..Self::default() }
     }
 
     pub fn set_rule(&mut self, text: &str) -> Result<()> {

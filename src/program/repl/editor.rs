@@ -44,11 +44,8 @@ pub(super) fn failed(error: ReadlineError) -> Error {
 }
 
 pub(super) fn prompt(host: &Host) -> String {
-    format!(
-        "gen {}, pop {}> ",
-        host.world.board().generation().abridged(),
-        host.world.board().population().abridged()
-    )
+    let board = host.world.board();
+    format!("gen {}, pop {}> ", board.generation().abridged(), board.population().abridged())
 }
 
 /// The inner error is a limit that reading the entry has passed.

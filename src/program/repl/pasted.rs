@@ -6,7 +6,7 @@ use super::pending::Pending;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::script::Runtime;
-use crate::script::syntax::{self, Completeness, Token};
+use crate::script::syntax::{self, Completeness};
 
 /// A statement that starts so needs no `;` after its block.
 const BLOCK_STARTS: [&str; 12] =
@@ -77,8 +77,7 @@ fn split(text: &str, runtime: Runtime<'_>, budget: &Budget) -> Result<Vec<(usize
 
 /// Comments and spaces do not count.
 fn first_and_last_token(code: &str) -> Option<(&str, &str)> {
-    let tokens = syntax::tokens(code).filter(|(_, token)| *token != Token::Comment);
-    let mut tokens = tokens.map(|(range, _)| &code[range]).filter(|token| !token.trim().is_empty());
+    let mut tokens = syntax::pieces(code).map(|piece| piece.text);
     let first = tokens.next()?;
     Some((first, tokens.last().unwrap_or(first)))
 }
