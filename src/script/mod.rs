@@ -19,7 +19,6 @@ pub(crate) mod values;
 pub(crate) use help::reference;
 pub use host::{BoardHandle, Sandbox, register};
 use values::numbers;
-#[cfg(feature = "cli")]
 pub(crate) use {
     failure::Outcome,
     host::files::Files,

@@ -116,13 +116,13 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
 }
 
 fn for_property(name: &str, message: &str) -> Option<String> {
-    let forms = reference::all_forms(name);
     match name {
         _ if message.contains("'neighborhood'") => Some(mistake::NEIGHBORHOOD.into()),
         "state" if message.contains("'array'") => Some(mistake::RULE_WITH_STATES.into()),
         "length" | "size" | "count" => Some("use `len()`, or a pattern's `population`".into()),
-        _ if !forms.is_empty() => Some(format!("call it as {}", forms.join(" or "))),
-        _ => near_miss(name, reference::names()).map(did_you_mean),
+        _ => {
+            super::names::usage_of_any(name).or_else(|| near_miss(name, reference::names()).map(did_you_mean))
+        }
     }
 }
 

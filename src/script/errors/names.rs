@@ -225,7 +225,7 @@ impl Surroundings<'_> {
 }
 
 /// How to call a function of the table's or of Rhai's.
-fn usage_of_any(name: &str) -> Option<String> {
+pub(super) fn usage_of_any(name: &str) -> Option<String> {
     let forms = reference::all_forms(name);
     (!forms.is_empty()).then(|| format!("call it as {}", forms.join(" or ")))
 }

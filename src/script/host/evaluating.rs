@@ -67,7 +67,6 @@ impl Runtime<'_> {
     }
 
     /// Does what the user has typed while a script is under way. What that saves is not the script's.
-    #[cfg(feature = "cli")]
     pub fn as_user<T>(self, work: impl FnOnce() -> T) -> T {
         let resume = self.host.files.borrow_mut().suspend_ledger();
         let result = work();
@@ -149,7 +148,6 @@ impl Runtime<'_> {
     }
 
     /// Does something that may call handlers, from outside any script.
-    #[cfg(feature = "cli")]
     pub fn enter(self, work: impl FnOnce() -> Outcome<()>) -> Result<()> {
         on_large_stack(|| {
             self.guarded(work).map_err(|failure| errors::explain(failure, self, None, &Default::default()))

@@ -47,14 +47,12 @@ pub(crate) trait Viewer {
 /// Whoever writes standard input. A script without one finds it empty.
 pub(crate) trait User {
     /// Closes the view, if it is open, for as long as `converse` takes.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has a prompt"))]
     fn with_terminal(&self, host: &Host, converse: &mut dyn FnMut() -> Result<()>) -> Result<()>;
     fn read_line(&self, host: &Host, prompt: &str) -> Result<Option<String>>;
     fn read_all(&self, host: &Host) -> Result<Arc<Vec<u8>>>;
 }
 
 /// A script at a breakpoint.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has a prompt"))]
 pub(crate) trait Paused {
     /// Their names, and their values in brief, the oldest first.
     fn variables(&self) -> Vec<(String, String)>;
@@ -118,11 +116,6 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    #[cfg(feature = "cli")]
-    pub fn board(&self) -> std::cell::Ref<'_, crate::board::Board> {
-        self.world.board()
-    }
-
     pub fn viewer(&self) -> Option<Rc<dyn Viewer>> {
         self.viewer.borrow().clone().filter(|_| !self.world.is_copy.get())
     }

@@ -55,8 +55,7 @@ fn starts_with_operator(rest: &str, is_spaced: bool) -> bool {
 /// `place glider 5 5` as `place("glider", 5, 5)`.
 pub(crate) fn as_call(line: &str, runtime: Runtime<'_>) -> Option<String> {
     let line = line.trim_end_matches(';');
-    let (first, after) =
-        line.split_at(line.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(line.len()));
+    let (first, after) = line.split_at(line.find(|c| !lexer::is_in_name(c)).unwrap_or(line.len()));
     let takes_text = TAKE_TEXT.contains(&first);
     if !takes_text && starts_with_operator(after.trim_start(), after.starts_with(' ')) {
         return QUERIES.contains(&first).then(|| with_queries_called(line, runtime));
@@ -80,7 +79,7 @@ pub(crate) fn as_call(line: &str, runtime: Runtime<'_>) -> Option<String> {
         _ => name.into(),
     };
     let is_expression = |word: &str| {
-        let start = word.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        let start = word.split(|c| !lexer::is_in_name(c)).next().unwrap_or_default();
         word.starts_with(['"', '`', '[', '|'])
             || (name != "help" && (word.contains('(') || is_variable(start, runtime)))
     };

@@ -73,7 +73,7 @@ impl View {
     /// Wipes the last script's traces, for a new board.
     pub fn start_afresh(&self, host: &Host) {
         self.link.forget_commands();
-        let (snapshot, activity) = (host.board().snapshot().into(), Activity::Script { paused: false });
+        let (snapshot, activity) = (host.world.board().snapshot().into(), Activity::Script { paused: false });
         self.link.show(|scene| *scene = Scene { snapshot, activity, ..Scene::default() });
         self.link.cue(Cue::Home);
         self.published.take();
@@ -166,7 +166,7 @@ impl View {
             return;
         }
         let started = Instant::now();
-        let snapshot = host.board().snapshot();
+        let snapshot = host.world.board().snapshot();
         if self.untouched.get().is_some_and(|untouched| untouched != revision) {
             autosave::note_game(snapshot.clone());
         }

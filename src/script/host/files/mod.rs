@@ -69,7 +69,6 @@ impl Files {
     }
 
     /// Opens a folder that the user has not named, such as the current one. One that is gone has nothing to read.
-    #[cfg(feature = "cli")]
     pub fn allow_read_unless_hidden(&mut self, folder: &Path) {
         self.nearby.extend(fs::canonicalize(folder.join(".")));
     }
@@ -100,18 +99,15 @@ impl Files {
     }
 
     /// Until the ledger is closed, what is written is this script's, which may replace it on later runs.
-    #[cfg(feature = "cli")]
     pub fn open_ledger(&mut self, folder: &Path, script: &Path) {
         self.ledger = Some(Arc::new(Ledger::new(folder, script).into()));
     }
 
-    #[cfg(feature = "cli")]
     pub fn close_ledger(&mut self) {
         self.ledger = None;
     }
 
     /// Takes the ledger away, and gives the way to put it back.
-    #[cfg(feature = "cli")]
     pub fn suspend_ledger(&mut self) -> impl FnOnce(&mut Self) + use<> {
         let ledger = self.ledger.take();
         |files| files.ledger = ledger
@@ -122,13 +118,11 @@ impl Files {
     }
 
     /// Lets scripts replace a file that the user has saved from this process.
-    #[cfg(feature = "cli")]
     pub fn note_written(&mut self, path: &Path) {
         self.written().paths.extend(resolve(path));
     }
 
     /// Whether a save would replace a file that this process did not write, without leave to do so.
-    #[cfg(feature = "cli")]
     pub fn is_protected(&self, path: &Path) -> bool {
         let is_own = resolve(path).is_ok_and(|real| self.written().paths.contains(&real));
         path.is_file() && !is_own && !self.may_overwrite
