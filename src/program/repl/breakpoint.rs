@@ -5,7 +5,7 @@ use rustyline::error::ReadlineError;
 use super::entry::{self, Entry};
 use super::{echo, editor, pasted};
 use crate::budget;
-use crate::error::{Error, Result, bail};
+use crate::error::{Result, bail};
 use crate::program::console::{self, input, progress};
 use crate::program::tui::terminal;
 use crate::script::{Host, Paused, Runtime, Source};
@@ -60,14 +60,10 @@ fn converse(runtime: Runtime<'_>, place: &str, paused: &mut dyn Paused) -> Resul
             _ => {
                 pasted::each_entry(&text, runtime, &budget, |text, line| perform(text, line, runtime, paused))
                     .map(drop)
-                    .or_else(report_unless_stop)?
+                    .or_else(|error| budget::check().map(|()| console::report(&error)))?
             }
         }
     }
-}
-
-fn report_unless_stop(error: Error) -> Result<()> {
-    budget::check().map(|()| console::report(&error))
 }
 
 fn perform(text: &str, first_line: usize, runtime: Runtime<'_>, paused: &mut dyn Paused) -> Result<bool> {
