@@ -69,7 +69,6 @@ impl Runtime<'_> {
     }
 
     /// Does what the user has typed while a script is under way. What that saves is not the script's.
-    #[cfg(feature = "cli")]
     pub fn as_user<T>(self, work: impl FnOnce() -> T) -> T {
         let resume = self.host.files.borrow_mut().suspend_ledger();
         let result = work();

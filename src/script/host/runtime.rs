@@ -50,14 +50,12 @@ pub(crate) trait Viewer {
 /// Whoever writes standard input. A script without one finds it empty.
 pub(crate) trait User {
     /// Closes the view, if it is open, for as long as `converse` takes.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has a prompt"))]
     fn with_terminal(&self, host: &Host, converse: &mut dyn FnMut() -> Result<()>) -> Result<()>;
     fn read_line(&self, host: &Host, prompt: &str) -> Result<Option<String>>;
     fn read_all(&self, host: &Host) -> Result<Arc<Vec<u8>>>;
 }
 
 /// A script at a breakpoint.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program has a prompt"))]
 pub(crate) trait Paused {
     /// Their names, and their values in brief, the oldest first.
     fn variables(&self) -> Vec<(String, String)>;
@@ -125,11 +123,6 @@ impl Host {
     /// How its models are made ready to run. They have engines of their own, to which nobody has added.
     pub fn model_start(&self) -> Start {
         self.model_start.get().expect("it is set when the host gets its engine")
-    }
-
-    #[cfg(feature = "cli")]
-    pub fn board(&self) -> std::cell::Ref<'_, crate::session::World> {
-        self.world.board()
     }
 
     pub fn viewer(&self) -> Option<Rc<dyn Viewer>> {

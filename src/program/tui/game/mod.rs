@@ -77,7 +77,8 @@ impl View {
     /// Wipes the last script's traces, for a new board.
     pub fn start_afresh(&self, host: &Host) {
         self.link.forget_commands();
-        let (snapshot, activity) = (host.board().whole_snapshot().into(), Activity::Script { paused: false });
+        let (snapshot, activity) =
+            (host.world.board().whole_snapshot().into(), Activity::Script { paused: false });
         self.link.show(|scene| *scene = Scene { snapshot, activity, ..Scene::default() });
         self.link.cue(Cue::Home);
         self.published.take();
@@ -171,12 +172,12 @@ impl View {
             return;
         }
         let started = Instant::now();
-        let snapshot = host.board().whole_snapshot();
+        let snapshot = host.world.board().whole_snapshot();
         if self.untouched.get().is_some_and(|untouched| untouched != revision) {
             autosave::note_game(snapshot.clone());
         }
         let mut painted = self.painted_scale.borrow_mut();
-        painted.take_if(|(generation, _)| *generation != host.board().generation());
+        painted.take_if(|(generation, _)| *generation != host.world.board().generation());
         let snapshot = Snapshot::new(snapshot, painted.as_ref().map(|(_, scale)| scale));
         self.link.show(|scene| {
             scene.populations.note(snapshot.about.generation.clone(), snapshot.population.clone());
