@@ -127,7 +127,7 @@ fn a_model_comes_back_by_its_name() {
 
 #[test]
 fn a_slow_pass_over_many_cells_gets_a_warning() {
-    let run = eval("torus(250, 200); sum_cells(|c| { let f = || c.x; f.call() == 0 })");
+    let run = eval(r#"torus(250, 200); sum_cells(|c| is_def_var("c") && c.x == 0)"#);
     assert!(run.err.starts_with("warning: eval:1:"), "{run:?}");
     assert_eq!(run.ok(), "200");
 }
