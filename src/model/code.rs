@@ -95,19 +95,6 @@ impl Code {
     /// How deep values may nest. The reader of JSON stops at 128 levels, and a value takes up to three.
     pub const MAX_DEPTH: usize = 36;
 
-    /// One closure that uses nothing else.
-    pub fn of_closure(name: &str, text: String) -> Self {
-        let (line, column) = (1, 1);
-        let file = File { name: name.into(), excerpts: vec![Excerpt { line, column, text }] };
-        let closure =
-            Closure { module: 0, file: 0, line, column, captured: Named::new(), curried: Vec::new() };
-        Self {
-            phases: vec![Value::Closure(closure.into())],
-            modules: vec![Module { files: vec![file], ..Module::default() }],
-            ..Self::default()
-        }
-    }
-
     /// Whether every index leads somewhere. The text is judged when it is parsed.
     pub(super) fn check(&self) -> Result<()> {
         let in_modules =

@@ -28,7 +28,10 @@ impl Cells {
 }
 
 /// New states for some cells, read out beforehand so that writing them cannot fail.
-pub(crate) struct Painting(Vec<(Cell, [u64; 64], Box<[[u8; 64]; 64]>)>);
+pub(crate) struct Painting(Vec<Square>);
+
+/// Its corner, a mask of the cells that change, and their states.
+type Square = (Cell, [u64; 64], Box<[[u8; 64]; 64]>);
 
 impl Painting {
     /// The cells in `mask` get their states in `states`, which has no others. All must lie on the grid.

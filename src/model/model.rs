@@ -196,10 +196,6 @@ impl Model {
         Ok(())
     }
 
-    pub fn conditions(&self) -> Conditions<'_> {
-        Conditions { generation: self.generation, seed: self.seed, params: &self.params }
-    }
-
     pub fn step(&mut self, generations: &Int, kept: &KeptStepper) -> Result<()> {
         if generations.is_negative() {
             bail!("cannot step {generations} generations: a model does not run backwards");

@@ -246,17 +246,17 @@ impl Formula {
 /// Something that is called for each cell.
 #[derive(Clone, Copy)]
 pub(crate) enum Function {
-    OfOne(extern "C" fn(f64) -> f64),
-    OfTwo(extern "C" fn(f64, f64) -> f64),
-    OfWholes(fn(i64, i64) -> i64),
+    OneFloat(extern "C" fn(f64) -> f64),
+    TwoFloats(extern "C" fn(f64, f64) -> f64),
+    TwoWholes(fn(i64, i64) -> i64),
 }
 
 impl Function {
     pub(super) fn apply(self, a: f64, b: f64) -> f64 {
         match self {
-            Self::OfOne(function) => function(a),
-            Self::OfTwo(function) => function(a, b),
-            Self::OfWholes(function) => function(a as i64, b as i64) as f64,
+            Self::OneFloat(function) => function(a),
+            Self::TwoFloats(function) => function(a, b),
+            Self::TwoWholes(function) => function(a as i64, b as i64) as f64,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The machine that runs a tape along a row.
 
 // Indexed loops over fixed arrays unroll into registers, where iterator adapters may not inline.
-#![allow(clippy::needless_range_loop)]
+#![allow(clippy::needless_range_loop, clippy::manual_memcpy)]
 
 use std::ops::Range;
 

@@ -9,7 +9,7 @@ use super::run::{check_budget, out_of_call};
 use super::spot::{Caller, Spot, describe};
 use super::state::{Compiler, Repeat, Wanted};
 use super::surroundings::Given;
-use crate::script::guards::MAX_CALL_DEPTH;
+use crate::script::host::stack::MAX_CALL_DEPTH;
 use crate::script::internals::compiling::interpreter::{Interpreter, SavedState};
 use crate::script::internals::compiling::operation::Evaluated;
 

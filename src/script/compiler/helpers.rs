@@ -253,7 +253,7 @@ pub(super) fn for_cell(op: &CellOp) -> *const () {
         ($($pattern:pat),*) => {
             match op {
                 $($pattern => {
-                    #[allow(irrefutable_let_patterns)]
+                    #[allow(irrefutable_let_patterns, clippy::redundant_pattern)]
                     extern "C" fn helper(run: &mut Run<'_>, op: &CellOp, cell: i64, a: i64, b: i64) -> i64 {
                         let op @ $pattern = *op else { return FAILED };
                         run.attempt(#[inline(always)] |run| {

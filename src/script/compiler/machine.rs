@@ -28,6 +28,9 @@ pub(super) struct MachineCode {
     pub largest_frame: usize,
 }
 
+/// Fills in the function with this index.
+type Define<'a> = &'a mut dyn FnMut(usize, &[FuncId], &mut JITModule, &mut ir::Function);
+
 /// Why there can be no machine code at all. It goes on from "because".
 type Lack = &'static str;
 
@@ -95,7 +98,7 @@ impl MachineCode {
     /// Makes a function for each signature. The first is the entry.
     fn build(
         signatures: impl FnOnce(&JITModule) -> Vec<Signature>,
-        define: &mut dyn FnMut(usize, &[FuncId], &mut JITModule, &mut ir::Function),
+        define: Define<'_>,
     ) -> Result<Self, Lack> {
         let builder = JITBuilder::with_isa(processor()?, cranelift_module::default_libcall_names());
         let mut made = Self { module: None, entry: std::ptr::null(), bytes: 0, largest_frame: 0 };

@@ -48,6 +48,7 @@ pub(super) struct Run<'a> {
     pub repeats: Vec<(usize, ImmutableString, Repeat)>,
     pub error: Option<Box<EvalAltResult>>,
     /// The errors of the `catch` blocks that are running.
+    #[expect(clippy::vec_box)]
     pub caught: Vec<Box<EvalAltResult>>,
     pub compiler: &'a Compiler,
     pub interpreter: Interpreter<'a>,

@@ -35,7 +35,7 @@ pub(crate) fn of_function(name: &str, operands: usize) -> Option<Shortcut> {
             Some(Dynamic::from_int(map.map(|map| map.len()).or_else(letters)? as i64))
         },
         ("contains", 1) => |subject, operands| {
-            has_int(&*subject.read_lock::<Array>()?, operands[0].as_int().ok()?).map(Dynamic::from)
+            has_int(&subject.read_lock::<Array>()?, operands[0].as_int().ok()?).map(Dynamic::from)
         },
         ("to_string", 0) => |subject, _| text(&mut Dynamic::UNIT.clone(), std::slice::from_ref(subject)),
         _ => return None,

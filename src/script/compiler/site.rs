@@ -20,6 +20,8 @@ pub(crate) struct Site {
     pub gives: Types,
 }
 
+type OwnWork = Box<dyn Fn(&[Dynamic]) -> Evaluated>;
+
 pub(crate) enum Work {
     /// There is nothing but its place.
     None,
@@ -33,7 +35,7 @@ pub(crate) enum Work {
         name: Option<ImmutableString>,
         has_subject: bool,
     },
-    Own(Box<dyn Fn(&[Dynamic]) -> Evaluated>),
+    Own(OwnWork),
     /// A call of a compiled function, with its name and the module that it is in.
     Call(ImmutableString, String),
 }

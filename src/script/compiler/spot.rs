@@ -14,7 +14,7 @@ use super::run::{RETURNED, Run};
 use super::state::{Compiler, Tally};
 use super::surroundings::{Callee, Code, Given, Manner, Meaning, Refusal, Signature, Surroundings};
 use super::translate::{Entry, MAX_SIZE, Program, translate};
-use crate::script::guards::MAX_CALL_DEPTH;
+use crate::script::host::stack::MAX_CALL_DEPTH;
 use crate::script::internals::compiling::interpreter::{Interpreter, ScriptFunction};
 use crate::script::internals::compiling::operation::{Evaluated, Expression};
 use crate::script::syntax::tree::Kind;

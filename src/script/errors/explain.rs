@@ -14,12 +14,13 @@ use crate::error::{Error, ErrorKind};
 use crate::script::failure::{Failure, cell_of};
 use crate::script::help::natives::Natives;
 use crate::script::host::Runtime;
+use crate::script::host::stack::MAX_CALL_DEPTH;
 use crate::script::host::variables::Variables;
 use crate::script::sources::{Place, Unit};
 use crate::script::syntax::is_in_name;
 use crate::script::syntax::outline::Outline;
 use crate::script::values::short_type_name;
-use crate::script::{guards, reference, values};
+use crate::script::{reference, values};
 use crate::text::near_miss;
 
 /// Longer code is not searched for what a wrong name may have meant.
@@ -111,7 +112,7 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
             Mistake::new(format!("this value has no property `{name}`"), for_property(name, message))
         }
         Rhai::ErrorStackOverflow(_) => {
-            Mistake::new(format!("calls nest more than {} deep", guards::MAX_CALL_DEPTH), None)
+            Mistake::new(format!("calls nest more than {MAX_CALL_DEPTH} deep"), None)
         }
         Rhai::ErrorArithmetic(message, _) if message.contains("overflow") => {
             with_hint("integers have 64 bits; a larger step count can be text, as in step(\"2^100\")")

@@ -20,8 +20,7 @@ use super::host::Host;
 use super::internals;
 use super::sources::resolver;
 use crate::budget;
-
-pub(super) const MAX_CALL_DEPTH: usize = 1200;
+use crate::script::host::stack::MAX_CALL_DEPTH;
 
 /// Rhai's count of nested expressions, for an engine that compiles on its host's own stack. A `Sandbox`
 /// brings a larger stack, and so raises this to `parse::MAX_PARSER_DEPTH`.

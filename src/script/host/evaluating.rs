@@ -16,6 +16,7 @@ use crate::script::errors::mistake;
 use crate::script::failure::{Outcome, internal_error};
 use crate::script::internals;
 use crate::script::internals::{Breakpoints, Constants, convert};
+use crate::script::sources::preparing;
 use crate::script::sources::{Place, Source, Unit};
 use crate::script::syntax::parse;
 use crate::script::syntax::tree::Kind;
@@ -85,7 +86,7 @@ impl Runtime<'_> {
             .iter()
             .filter_map(|compiler| compiler.profile.get())
             .for_each(|profile| profile.expect(unit));
-        let ast = parse::prepare(self.engine, parsed, &breakpoints);
+        let ast = preparing::prepare(self.engine, parsed, &breakpoints);
         // Other threads are not told of functions that may pause, so `parallel_map` stays on this one, which can.
         if breakpoints.is_empty() {
             self.host.code.definitions.borrow_mut().note_functions(code, &ast);

@@ -8,6 +8,8 @@ use crate::budget;
 use crate::memory::{self, stack, system};
 use crate::script::internals;
 
+pub(in crate::script) const MAX_CALL_DEPTH: usize = 1200;
+
 /// On Windows a stack that is made for this thread is charged in full at once, used or not.
 const MOST_BYTES: u64 = if cfg!(windows) { 256 << 20 } else { 16 << 30 };
 

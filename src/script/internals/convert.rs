@@ -93,10 +93,7 @@ pub(super) fn statement(statement: &Stmt) -> Node {
             Kind::Throw(value.as_deref().map(boxed))
         }
         Stmt::Return(value, ..) => Kind::Return(value.as_deref().map(boxed)),
-        Stmt::Import(parts, _) => Kind::Import {
-            path: boxed(&parts.0),
-            alias: Some(name(&parts.1)).filter(|alias| !alias.text.is_empty()),
-        },
+        Stmt::Import(parts, _) => Kind::Import { path: boxed(&parts.0) },
         Stmt::Export(names, _) => Kind::Export(name(&names.0)),
         _ => Kind::Custom,
     };

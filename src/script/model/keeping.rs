@@ -269,14 +269,15 @@ impl Scope {
         let file = |File { unit, spans, .. }| {
             let (ends, mut done): (BTreeMap<_, _>, _) =
                 (spans.iter().map(|span| (span.start, span.end)).collect(), 0);
-            let outermost = ends.into_iter().filter_map(|(start, end)| {
-                (start >= done).then(|| {
-                    done = end;
+            let mut excerpts = Vec::new();
+            for (start, end) in ends {
+                if start >= done {
                     let (line, column) = line_and_column(&unit.source, start);
-                    Excerpt { line, column, text: unit.source.text[start..end].into() }
-                })
-            });
-            code::File { name: unit.source.name.clone(), excerpts: outermost.collect() }
+                    excerpts.push(Excerpt { line, column, text: unit.source.text[start..end].into() });
+                    done = end;
+                }
+            }
+            code::File { name: unit.source.name.clone(), excerpts }
         };
         code::Module { files: self.files.into_iter().map(file).collect(), ..self.kept }
     }

@@ -15,8 +15,8 @@ use crate::script::failure::Outcome;
 use crate::script::host::{Host, Runtime};
 use crate::script::internals::{Constants, Environment, Importer, ScriptFunction, Signature, library_of};
 use crate::script::sources::definitions::ModuleScope;
+use crate::script::sources::preparing;
 use crate::script::sources::resolver;
-use crate::script::syntax::parse;
 use crate::script::values::packed::{Packed, Packer, Unpacker};
 
 type Named<T> = Vec<(String, T)>;
@@ -201,7 +201,7 @@ pub(super) fn compile_libraries(texts: &[LibraryText], runtime: Runtime<'_>) -> 
         library.set_id(id.as_deref().unwrap_or_default());
         for (wanted, code) in functions {
             if let Entry::Vacant(entry) = compiled.entry(Arc::as_ptr(code)) {
-                let ast = parse::compile(runtime.engine, code)?;
+                let ast = preparing::compile(runtime.engine, code)?;
                 let all =
                     ScriptFunction::all_in(library_of(&ast)).map(|function| (function.signature(), function));
                 entry.insert(all.collect());

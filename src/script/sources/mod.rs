@@ -3,6 +3,7 @@
 pub(super) mod definitions;
 pub(super) mod imports;
 pub(super) mod origins;
+pub(super) mod preparing;
 pub(super) mod resolver;
 mod text;
 

@@ -9,6 +9,7 @@ use rhai::{AST, Dynamic, Engine, EvalAltResult, ImmutableString, Module, Positio
 
 use super::definitions::ModuleScope;
 use super::imports::{Fetched, KEPT};
+use super::preparing;
 use super::{Unit, read_script};
 use crate::error::{ErrorKind, Result, bail};
 use crate::script::failure::Outcome;
@@ -16,7 +17,6 @@ use crate::script::host::files;
 use crate::script::host::{Host, Runtime, When};
 use crate::script::internals;
 use crate::script::internals::{Constants, Importer, NamedModules};
-use crate::script::syntax::parse;
 
 pub(in crate::script) const MAX_DEPTH: usize = 64;
 
@@ -66,7 +66,7 @@ fn import(
     // Errors and functions name their file by this.
     let id = real.to_string_lossy();
     let compiled = match fetched {
-        Some(Fetched { code, .. }) => parse::compile(runtime.engine, &code?),
+        Some(Fetched { code, .. }) => preparing::compile(runtime.engine, &code?),
         None => read(host, &path, &id).map(|(unit, code)| runtime.compile(&unit, &code))?,
     };
     host.code.imports.borrow_mut().loading.push(real.clone());
@@ -119,7 +119,7 @@ fn fetch(runtime: Runtime<'_>, name: &str, position: Position) -> Result<Fetched
     let fetched = runtime.on_script_thread(When::AtOnce, move |runtime| {
         let (path, real) = locate(runtime.host, &name, position)?;
         let code = read(runtime.host, &path, &real.to_string_lossy()).map(|(unit, code)| {
-            if let Ok(ast) = parse::compile(runtime.engine, &code) {
+            if let Ok(ast) = preparing::compile(runtime.engine, &code) {
                 runtime.host.code.origins.borrow_mut().note_functions(&unit, &ast);
             }
             Arc::from(code)

@@ -5,7 +5,7 @@ use rhai::{AST, Engine, EvalAltResult, LexError, ParseError, ParseErrorType, Pos
 use super::lexer::{self, Inside, Lexer, Token};
 use super::refusals;
 use crate::budget;
-use crate::script::internals::{self, Breakpoints, convert};
+use crate::script::internals::convert;
 
 /// How deep brackets of all kinds may nest.
 pub(in crate::script) const MAX_DEPTH: usize = 1000;
@@ -18,21 +18,6 @@ pub(in crate::script) const MAX_LINE: usize = u16::MAX as usize;
 const JOINED_BYTES: usize = 4096;
 /// Rhai's parser searches all earlier variables for each new one, so it is given this many at a time.
 const VARIABLES_IN_PART: usize = 1000;
-
-/// The script as it is to be run.
-pub(in crate::script) fn compile(engine: &Engine, code: &str) -> Result<AST, Box<EvalAltResult>> {
-    parse(engine, code).map(|parsed| prepare(engine, parsed, &Breakpoints::new()))
-}
-
-/// Makes a parsed script ready to run.
-#[cfg_attr(not(feature = "compiler"), expect(unused_variables))]
-pub(in crate::script) fn prepare(engine: &Engine, parsed: AST, breakpoints: &Breakpoints) -> AST {
-    #[cfg(feature = "compiler")]
-    if let Some(compiler) = crate::script::compiler::Compiler::of(engine) {
-        return internals::compiling::spots::rewrite(&compiler, parsed.into(), breakpoints);
-    }
-    internals::rewrite(&parsed, breakpoints, &mut ())
-}
 
 /// The script as it was written.
 pub(in crate::script) fn parse(engine: &Engine, code: &str) -> Result<AST, Box<EvalAltResult>> {

@@ -109,7 +109,6 @@ pub(crate) enum Kind {
     Throw(Option<Box<Node>>),
     Import {
         path: Box<Node>,
-        alias: Option<Name>,
     },
     Export(Name),
     /// Syntax that is not Rhai's own, such as a breakpoint.
@@ -242,7 +241,7 @@ impl Node {
                 [&**first].into_iter().chain(body).collect()
             }
             Kind::Do { body, condition, .. } => body.iter().chain([&**condition]).collect(),
-            Kind::Let { value, .. } | Kind::Import { path: value, .. } => vec![value],
+            Kind::Let { value, .. } | Kind::Import { path: value } => vec![value],
             Kind::Assign { target, value, .. } => vec![target, value],
             Kind::Try { body, handler, .. } => body.iter().chain(handler).collect(),
             Kind::Break(value) | Kind::Return(value) | Kind::Throw(value) => {

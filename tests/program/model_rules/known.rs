@@ -42,7 +42,7 @@ fn the_prisoners_dilemma_settles_at_its_share() {
             #{next: |c| { let best = c; for o in c.neighbors { if o.score > best.score { best = o; } } best.state }},
         ]});
         fill(0.9); step(60); sequence(1, 60).map(|i| { step(); population() / 4096.0 }).mean()";
-    assert_near(code, 0.318, 0.025);
+    assert_near(code, 0.32, 0.025);
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::script::compiler::program::{Call, FunctionId, Home, Node, Op, SiteId,
 use crate::script::compiler::run::{DONE, FAILED, RETURNED, Run};
 use crate::script::compiler::translate::Program;
 use crate::script::compiler::types::Types;
-use crate::script::guards::MAX_CALL_DEPTH;
+use crate::script::host::stack::MAX_CALL_DEPTH;
 use crate::script::internals::compiling::layout::Layout;
 
 /// Fills `code`, which has its signature, with one function of the program.

@@ -72,7 +72,7 @@ impl Lowering<'_> {
             (Primitive::Not, &[Bool(mask)]) => Bool(self.formula.not(mask)),
             (Primitive::Constant(number), _) => Float(self.formula.number(number)),
             (Primitive::OfFloats(function), _) => {
-                Float(self.formula.call(Function::OfTwo(function), number(0)?, number(1)?))
+                Float(self.formula.call(Function::TwoFloats(function), number(0)?, number(1)?))
             }
             (Primitive::ClampInt | Primitive::ClampFloat | Primitive::ClampNumbers, _) => {
                 self.clamp(values)?
@@ -131,7 +131,7 @@ impl Lowering<'_> {
             Primitive::Truncate => self.formula.unary(Unary::Truncate, own),
             Primitive::Sqrt => self.formula.unary(Unary::Sqrt, own),
             Primitive::Exp => self.formula.unary(Unary::Exp, own),
-            Primitive::OfFloat(function) => self.formula.call(Function::OfOne(function), own, own),
+            Primitive::OfFloat(function) => self.formula.call(Function::OneFloat(function), own, own),
             _ => return None,
         }))
     }
@@ -199,7 +199,7 @@ impl Lowering<'_> {
                 return Some(self.int(floor, a.least.min(0.0), a.most.max(0.0)));
             }
             Arithmetic::And | Arithmetic::Or | Arithmetic::Xor => {
-                let id = self.formula.call(Function::OfWholes(bitwise(operator).1), a.id, b.id);
+                let id = self.formula.call(Function::TwoWholes(bitwise(operator).1), a.id, b.id);
                 let bound = (a.size().max(b.size()) as u64 + 1).next_power_of_two() as f64;
                 return Some(
                     match [a, b]
@@ -249,8 +249,8 @@ impl Lowering<'_> {
             Arithmetic::Power if self.formula.known(b) == Some(2.0) => {
                 return self.floats(Arithmetic::Multiply, a, a);
             }
-            Arithmetic::Power => return self.formula.call(Function::OfTwo(float_power), a, b),
-            _ => return self.formula.call(Function::OfTwo(remainder), a, b),
+            Arithmetic::Power => return self.formula.call(Function::TwoFloats(float_power), a, b),
+            _ => return self.formula.call(Function::TwoFloats(remainder), a, b),
         };
         self.formula.binary(term, a, b)
     }
