@@ -8,8 +8,7 @@ use super::diagram::Diagram;
 use super::diagram::chance::Outcome;
 use super::label::{Label, Source};
 use super::{Kind, Rule};
-use crate::error::{Result, bail};
-use crate::grid::Grid;
+use crate::error::Result;
 
 /// What each block becomes. From the lowest, a block's bits are nw, ne, sw and se.
 type Blocks = [u8; 16];
@@ -44,16 +43,4 @@ pub(super) fn rule(blocks: Blocks) -> Result<Rule> {
     let name = format!("M{}", blocks.map(|block| block.to_string()).join(","));
     let label = Label { name: Some(name.clone()), source: Source::Known(name), ..Label::default() };
     Ok(Rule::new(Kind::Diagram(Diagram { is_margolus: true, ..diagram }), label))
-}
-
-/// Fails unless the blocks meet across the grid's edges.
-pub(super) fn check_edges(grid: Grid) -> Result<()> {
-    let is_even = [grid.width(), grid.height()].iter().flatten().all(|side| side % 2 == 0);
-    if !(grid.is_plane() || grid.has_dead_edges() || grid.is_plain_torus() && is_even) {
-        bail!(
-            "Margolus's blocks of 2x2 do not fit the {}; they need the plane, dead edges, or a torus whose sides are even",
-            grid.describe()
-        );
-    }
-    Ok(())
 }

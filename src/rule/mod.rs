@@ -163,7 +163,7 @@ impl Rule {
     pub(crate) fn check_edges(&self, grid: crate::grid::Grid) -> Result<()> {
         match self.kind() {
             Kind::Ranged(ranged) => ranged.check_edges(grid),
-            Kind::Diagram(diagram) if diagram.is_margolus => margolus::check_edges(grid),
+            Kind::Diagram(diagram) if diagram.is_margolus => check_block_edges(grid),
             _ => Ok(()),
         }
     }
@@ -252,6 +252,18 @@ impl Rule {
             Kind::Diagram(diagram) => diagram.neighbours().collect(),
         }
     }
+}
+
+/// Fails unless Margolus's blocks meet across the grid's edges.
+fn check_block_edges(grid: crate::grid::Grid) -> Result<()> {
+    let is_even = [grid.width(), grid.height()].iter().flatten().all(|side| side % 2 == 0);
+    if !(grid.is_plane() || grid.has_dead_edges() || grid.is_plain_torus() && is_even) {
+        bail!(
+            "Margolus's blocks of 2x2 do not fit the {}; they need the plane, dead edges, or a torus whose sides are even",
+            grid.describe()
+        );
+    }
+    Ok(())
 }
 
 impl Default for Rule {
