@@ -1,10 +1,9 @@
 //! [`Formula`]: what a phase does to a cell, as terms that have no branches. A term that is made twice is one.
 
-use pulp::Simd;
 use rustc_hash::FxHashMap;
 
-use super::exponential::exp;
 use crate::model::shape::Layer;
+use crate::rule::chance;
 
 /// Numbers the terms. A term's operands come before it.
 pub(crate) type Id = usize;
@@ -37,7 +36,8 @@ pub(crate) enum Unary {
     Floor,
     Ceiling,
     Truncate,
-    Exp,
+    /// Moves the lowest bits to where a float has its exponent.
+    AsExponent,
     /// An item of one of the formula's tables.
     Item(usize),
 }
@@ -69,7 +69,7 @@ pub(crate) enum Binary {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Term {
+pub(crate) enum Term {
     Constant(u64),
     Load(Source, i32, i32),
     Unary(Unary, Id),
@@ -88,7 +88,7 @@ pub(super) struct WideSum {
 
 #[derive(Default)]
 pub(crate) struct Formula {
-    pub(super) terms: Vec<Term>,
+    pub terms: Vec<Term>,
     known: FxHashMap<Term, Id>,
     pub(super) functions: Vec<Function>,
     pub(super) tables: Vec<Vec<f64>>,
@@ -133,7 +133,7 @@ impl Formula {
 
     pub fn unary(&mut self, operator: Unary, operand: Id) -> Id {
         match self.known(operand) {
-            Some(known) => self.number(self.apply(operator, known)),
+            Some(known) => self.number(self.of_one(operator, known)),
             None => self.add(Term::Unary(operator, operand)),
         }
     }
@@ -141,11 +141,8 @@ impl Formula {
     pub fn binary(&mut self, operator: Binary, a: Id, b: Id) -> Id {
         let [first, second] = [a, b].map(|id| self.known(id).map(f64::to_bits));
         match (operator, first, second) {
-            (Binary::Call(function), Some(a), Some(b)) => {
-                self.number(self.functions[function].apply(f64::from_bits(a), f64::from_bits(b)))
-            }
             (_, Some(a), Some(b)) if operator != Binary::Draw => {
-                self.number(operator.apply(pulp::Scalar::new(), f64::from_bits(a), f64::from_bits(b)))
+                self.number(self.of_two(operator, f64::from_bits(a), f64::from_bits(b), (0, 0)))
             }
             (Binary::And, Some(0), _) | (Binary::And, _, Some(TRUE_BITS)) => a,
             (Binary::And, _, Some(0)) | (Binary::And, Some(TRUE_BITS), _) => b,
@@ -230,15 +227,53 @@ impl Formula {
         total
     }
 
-    #[inline(always)]
-    pub(super) fn apply(&self, operator: Unary, x: f64) -> f64 {
+    pub fn of_one(&self, operator: Unary, x: f64) -> f64 {
         match operator {
             Unary::Sqrt => x.sqrt(),
             Unary::Floor => x.floor(),
             Unary::Ceiling => x.ceil(),
             Unary::Truncate => x.trunc(),
-            Unary::Exp => exp(x),
+            Unary::AsExponent => f64::from_bits(x.to_bits() << 52),
             Unary::Item(table) => self.tables[table].get(x as usize).copied().unwrap_or_default(),
+        }
+    }
+
+    /// Only a draw needs the key and the row.
+    pub fn of_two(&self, operator: Binary, a: f64, b: f64, (key, y): (u64, i64)) -> f64 {
+        let mask = |holds: bool| f64::from_bits(if holds { TRUE_BITS } else { 0 });
+        // What their difference is measured against, and that difference in units of the last bit.
+        let size = || if a == 0.0 || b == 0.0 { 1.0 } else { a.abs().max(b.abs()).min(f64::MAX) };
+        let lead = (b - a) / f64::EPSILON;
+        match operator {
+            Binary::Add => a + b,
+            Binary::Subtract => a - b,
+            Binary::Multiply => a * b,
+            Binary::Divide => a / b,
+            Binary::Min => {
+                if a <= b {
+                    a
+                } else {
+                    b
+                }
+            }
+            Binary::Max => {
+                if b <= a {
+                    a
+                } else {
+                    b
+                }
+            }
+            Binary::Less => mask(a < b),
+            Binary::AtMost => mask(a <= b),
+            Binary::Equal => mask(a == b),
+            Binary::ClearlyLess => mask(size() < lead),
+            Binary::NearlyAtMost => mask(-size() < lead || a == b),
+            Binary::NearlyEqual => mask(lead.abs() <= size() || a == b),
+            Binary::And => f64::from_bits(a.to_bits() & b.to_bits()),
+            Binary::Or => f64::from_bits(a.to_bits() | b.to_bits()),
+            Binary::Xor => f64::from_bits(a.to_bits() ^ b.to_bits()),
+            Binary::Call(function) => self.functions[function].apply(a, b),
+            Binary::Draw => chance::fraction(chance::draw(key, ((b as i32).into(), y), (a as u32).into())),
         }
     }
 }
@@ -257,58 +292,6 @@ impl Function {
             Self::OneFloat(function) => function(a),
             Self::TwoFloats(function) => function(a, b),
             Self::TwoWholes(function) => function(a as i64, b as i64) as f64,
-        }
-    }
-}
-
-impl Binary {
-    /// For all but `Call` and `Draw`.
-    #[inline(always)]
-    pub(super) fn apply<S: Simd>(self, simd: S, a: S::f64s, b: S::f64s) -> S::f64s {
-        // Closures would not be compiled for the instruction set, hence the macros.
-        macro_rules! mask {
-            ($test:ident, $a:expr, $b:expr) => {
-                simd.select_f64s(
-                    simd.$test($a, $b),
-                    simd.splat_f64s(f64::from_bits(TRUE_BITS)),
-                    simd.splat_f64s(0.0),
-                )
-            };
-        }
-        // What a difference is measured against. For 0 it is 1.
-        macro_rules! size {
-            ($x:expr) => {
-                simd.select_f64s(
-                    simd.equal_f64s($x, simd.splat_f64s(0.0)),
-                    simd.splat_f64s(1.0),
-                    simd.abs_f64s($x),
-                )
-            };
-        }
-        match self {
-            Self::Add => simd.add_f64s(a, b),
-            Self::Subtract => simd.sub_f64s(a, b),
-            Self::Multiply => simd.mul_f64s(a, b),
-            Self::Divide => simd.div_f64s(a, b),
-            Self::Min => simd.select_f64s(simd.less_than_or_equal_f64s(a, b), a, b),
-            Self::Max => simd.select_f64s(simd.less_than_or_equal_f64s(b, a), a, b),
-            Self::Less => mask!(less_than_f64s, a, b),
-            Self::AtMost => mask!(less_than_or_equal_f64s, a, b),
-            Self::Equal => mask!(equal_f64s, a, b),
-            Self::ClearlyLess | Self::NearlyAtMost | Self::NearlyEqual => {
-                let size = simd.min_f64s(simd.max_f64s(size!(a), size!(b)), simd.splat_f64s(f64::MAX));
-                let lead = simd.mul_f64s(simd.sub_f64s(b, a), simd.splat_f64s(1.0 / f64::EPSILON));
-                let is_near = match self {
-                    Self::ClearlyLess => return mask!(less_than_f64s, size, lead),
-                    Self::NearlyAtMost => mask!(less_than_f64s, simd.neg_f64s(size), lead),
-                    _ => mask!(less_than_or_equal_f64s, simd.abs_f64s(lead), size),
-                };
-                simd.or_f64s(is_near, mask!(equal_f64s, a, b))
-            }
-            Self::And => simd.and_f64s(a, b),
-            Self::Or => simd.or_f64s(a, b),
-            Self::Xor => simd.xor_f64s(a, b),
-            Self::Call(_) | Self::Draw => a,
         }
     }
 }

@@ -1,22 +1,22 @@
 //! [`VectorPhase`]: running a formula over all the cells, in a band of rows for each thread.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::exponential::ROUNDER;
 use super::formula::{Formula, Id};
 use super::fourier::Convolution;
-use super::machine::{Row, cells_at_once};
-use super::rows::{Sources, Workspace};
-use super::tape::Tape;
+use super::plan::{Kernel, Plan, Stretch};
+use super::rows::{Lines, Rows, Sources};
 use crate::budget;
 use crate::engine::{Simd, pool};
 use crate::error::Result;
 use crate::model::shape::{Layer, STATE};
 use crate::model::stepping::{Mode, OpenCells};
 
-/// Cells times instructions. Less is not worth waking a thread for.
+/// Cells times terms. Less is not worth waking a thread for.
 const WORK_FOR_THREAD: usize = 200_000;
 
 /// What a formula is for.
@@ -28,14 +28,18 @@ pub(crate) struct Outputs {
 }
 
 pub(crate) struct VectorPhase {
-    formula: Formula,
-    tape: Tape,
+    pub plan: Arc<Plan>,
     layers: Vec<Layer>,
-    may_be_unusual: bool,
     convolutions: Vec<Convolution>,
     /// One for each band so far.
     spaces: Vec<Workspace>,
-    pub simd: Simd,
+    simd: Simd,
+}
+
+struct Workspace {
+    rows: Rows,
+    /// A row for each output. Only whole numbers pass through theirs.
+    outputs: Vec<Vec<f64>>,
 }
 
 struct Band<'a> {
@@ -48,32 +52,29 @@ struct Band<'a> {
 
 impl VectorPhase {
     pub fn new(formula: Formula, Outputs { values, unusual }: Outputs, open: &OpenCells) -> Result<Self> {
-        let area = open.cells.area();
-        let may_be_unusual = formula.known_mask(unusual) != Some(false);
-        let (mut layers, mut terms): (Vec<_>, Vec<_>) = values.into_iter().unzip();
+        let convolutions = formula.sums.iter().map(|sum| Convolution::new(sum, open.cells.area()));
+        let convolutions = convolutions.collect::<Result<_>>()?;
+        let outputs = values.iter().map(|&(layer, id)| (id, !open.shape.start(layer).is_whole())).collect();
+        let (plan, mut layers): (_, Vec<_>) =
+            (Plan::of(formula, outputs, unusual), values.iter().map(|value| value.0).collect());
         layers.dedup();
-        terms.extend(may_be_unusual.then_some(unusual));
-        let convolutions =
-            formula.sums.iter().map(|sum| Convolution::new(sum, area)).collect::<Result<_>>()?;
-        let is_real =
-            |output: usize| layers.get(output).is_some_and(|&layer| !open.shape.start(layer).is_whole());
-        let (tape, simd) = (Tape::of(&formula, &terms, is_real), Simd::best());
-        Ok(Self { formula, tape, layers, may_be_unusual, convolutions, spaces: Vec::new(), simd })
+        Ok(Self { plan: plan.into(), layers, convolutions, spaces: Vec::new(), simd: Simd::best() })
     }
 
     /// Fills in the next values. Returns the rows that were unusual, which are left as they were.
-    pub fn run(&mut self, open: &mut OpenCells) -> Result<Vec<usize>> {
+    pub fn run(&mut self, open: &mut OpenCells, kernel: Kernel<'_>) -> Result<Vec<usize>> {
         let (mut next, area) = (open.take_next(self.layers.iter().copied()), open.cells.area());
         let sources =
             Sources { cells: &open.cells, shape: &open.shape, generation: open.generation, sums: &[] };
         let mut convolutions = std::mem::take(&mut self.convolutions);
         let sums = convolutions.iter_mut().map(|convolution| convolution.run(&sources, self.simd));
         let outcome = sums.collect::<Result<Vec<_>>>().and_then(|sums| {
-            let wanted =
-                (area.len() * self.tape.instructions.len() / WORK_FOR_THREAD).clamp(1, budget::threads());
+            let wanted = (area.len() * self.plan.terms.len() / WORK_FOR_THREAD).clamp(1, budget::threads());
             let (height, mut spaces) = (area.height.div_ceil(wanted), std::mem::take(&mut self.spaces));
             spaces.resize_with(area.height.div_ceil(height), || {
-                Workspace::new(&self.tape, area.width, cells_at_once(self.simd))
+                // A row of blocks may start a cell early.
+                let outputs = vec![vec![0.0; area.width + 1]; self.plan.outputs.len()];
+                Workspace { rows: Rows::new(&self.plan, area.width + 1), outputs }
             });
             let band = |(space, top)| Band {
                 rows: top..area.height.min(top + height),
@@ -95,7 +96,7 @@ impl VectorPhase {
             pool::for_each(&mut bands, |band| {
                 band.unusual = this.simd.vectorise(
                     #[inline(always)]
-                    || this.band(band, &sources, shift, key),
+                    || this.band(band, &sources, shift, key, kernel),
                 )
             });
             let unusual = bands.into_iter().map(|band| band.unusual).collect::<Result<Vec<_>>>();
@@ -115,44 +116,40 @@ impl VectorPhase {
         sources: &Sources<'_>,
         shift: Option<i64>,
         key: u64,
+        kernel: Kernel<'_>,
     ) -> Result<Vec<usize>> {
         let (area, mut unusual) = (sources.cells.area(), Vec::new());
-        let cells = area.width + shift.map_or(0, |shift| shift as usize);
-        let fields: Vec<_> = self.tape.sources.iter().map(|&source| sources.field(source)).collect();
-        band.space.reset(&self.tape);
+        let (cells, Workspace { rows: around, outputs }) =
+            (area.width + shift.unwrap_or(0) as usize, &mut *band.space);
+        let stretches = stretches(cells, self.plan.margin, shift.is_none());
+        around.reset();
         for (index, y) in band.rows.clone().enumerate() {
-            budget::check()?;
+            if index % (1 + WORK_FOR_THREAD / (cells * self.plan.terms.len())) == 0 {
+                budget::check()?;
+            }
             // Each row of a block works out all of it, at every cell, and keeps its own part.
             let (first_x, top) =
                 shift.map_or((0, y as i64), |shift| (-shift, y as i64 - ((y as i64 + shift) & 1)));
-            let mut is_usual = band.space.move_to(&self.tape, sources, (first_x, top));
-            let mut rows = SmallVec::<[_; 8]>::new();
+            let mut is_usual = around.move_to(sources, (first_x, top), &stretches[1]) && cells > 1;
+            let (mut rows, mut lines) = (SmallVec::<[_; 8]>::new(), Lines::new());
             for (&layer, rows_of_layer) in self.layers.iter().zip(&mut band.layers) {
                 let bytes = area.width * cell_bytes(layer);
                 rows.push(&mut rows_of_layer[index * bytes..][..bytes]);
             }
-            let (inner, (space, [instructions, inner_instructions])) =
-                (band.space.inner.clone(), band.space.parts());
-            let (formula, outputs, top_y) =
-                (&self.formula, &mut rows[..], area.along(0, top, area.height).into());
-            let row = Row {
-                formula,
-                instructions,
-                inner_instructions,
-                inner,
-                space,
-                fields: &fields,
-                outputs,
-                cells,
-                key,
-                y: top_y,
-            };
-            is_usual &= row.run(self.simd);
-            if self.may_be_unusual {
-                let masks = band.space.outputs().nth(self.tape.outputs - 1).unwrap_or_default();
-                is_usual &= masks[..cells].iter().fold(0, |any, mask| any | mask.to_bits()) == 0;
+            for (which, stretch) in stretches.iter().enumerate().filter(|(_, stretch)| !stretch.is_empty()) {
+                around.lines(sources, top, stretch, which == 1, &mut lines);
+                let (mut places, mut rows) = (SmallVec::<[_; 8]>::new(), rows.iter_mut());
+                for (&(_, is_real), own) in self.plan.outputs.iter().zip(&mut *outputs) {
+                    let row = rows
+                        .next()
+                        .filter(|_| is_real)
+                        .map_or(&mut own[..], |row| bytemuck::cast_slice_mut(row));
+                    places.push(&mut row[stretch.clone()]);
+                }
+                let (cells, y) = (stretch.len(), area.along(0, top, area.height).into());
+                is_usual &= kernel(Stretch { cells, lines: &lines, outputs: &mut places, key, y });
             }
-            let mut outputs = band.space.outputs().skip(2 * (y as i64 - top) as usize);
+            let mut outputs = outputs.iter().map(Vec::as_slice).skip(2 * (y as i64 - top) as usize);
             for (&layer, row) in self.layers.iter().zip(&mut rows) {
                 let values = outputs.next().unwrap_or_default();
                 if shift.is_some() {
@@ -174,6 +171,18 @@ impl VectorPhase {
         }
         Ok(unusual)
     }
+}
+
+/// Covers a row with stretches of even length, which may overlap. The middle one is empty, or else far enough from
+/// the ends to read fields in place. A row of one cell has none.
+fn stretches(cells: usize, margin: usize, may_have_inner: bool) -> [Range<usize>; 3] {
+    let head = margin.next_multiple_of(2);
+    if !may_have_inner || cells < 4 * head + 2 {
+        let has_odd_cell = cells > 1 && cells % 2 == 1;
+        return [0..cells & !1, 0..0, if has_odd_cell { cells - 2..cells } else { 0..0 }];
+    }
+    let end = (cells - margin) & !1;
+    [0..head, head..end, end - cells % 2..cells]
 }
 
 fn cell_bytes(layer: Layer) -> usize {

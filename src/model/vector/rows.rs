@@ -1,11 +1,10 @@
-//! The rows that a tape reads and writes. They are floats, with a border of the cells beyond the edges.
+//! The rows that a kernel reads. They are floats, with a border of the cells beyond the edges.
 
 use std::ops::Range;
 
 use super::exponential::ROUNDER;
 use super::formula::{LARGEST_LOADED, Source};
-use super::machine::{Address, Instruction, WIDEST};
-use super::tape::{Operand, Tape};
+use super::plan::Plan;
 use crate::model::cells::{Area, Cells};
 use crate::model::shape::{STATE, Shape};
 
@@ -57,6 +56,7 @@ impl<'a> Sources<'a> {
     }
 
     /// All the cells of a source that is stored as floats.
+    #[inline(always)]
     pub fn field(&self, source: Source) -> &'a [f64] {
         match source {
             Source::Layer(layer) if !self.shape.start(layer).is_whole() => {
@@ -109,130 +109,108 @@ impl<'a> Sources<'a> {
 }
 
 /// The last few rows of a source.
-#[derive(Clone)]
 struct Ring {
-    start: usize,
-    /// How far the tape reads to the sides, rounded up so that the cells themselves are aligned.
-    margin: usize,
-    /// How far it reads up and down.
+    source: Source,
+    /// The least and the most that it is read below the cells.
     reach: (i32, i32),
-    /// Each row's y, and whether its numbers are small enough.
-    rows: Vec<Option<(i64, bool)>>,
+    /// As many as a power of two.
+    rows: Vec<HeldRow>,
 }
 
-/// One thread's memory for a tape: its slots, its outputs, and then a ring for each source.
 #[derive(Clone)]
-pub(super) struct Workspace {
-    memory: Vec<f64>,
-    rings: Vec<Ring>,
-    instructions: Vec<Instruction>,
-    inner_instructions: Vec<Instruction>,
-    /// The cells of a row that are far enough from its ends to read real fields where they are.
-    pub inner: Range<usize>,
-    /// A row's cells, rounded up.
-    length: usize,
-    outputs: usize,
+struct HeldRow {
+    y: Option<i64>,
+    cells: Vec<f64>,
+    are_small: bool,
+    /// Where it starts in its field, if that is to be read in place. Then only the ends of `cells` are filled.
+    in_field: Option<usize>,
 }
 
-impl Workspace {
-    /// The inner cells come in whole runs of `at_once`.
-    pub fn new(tape: &Tape, width: usize, at_once: usize) -> Self {
-        // A row of blocks may start a cell early.
-        let cells = width + 2;
-        let (length, outputs) = (cells.next_multiple_of(WIDEST), tape.slots.len() * WIDEST);
-        let mut rings = vec![
-            Ring { start: 0, margin: 0, reach: (i32::MAX, i32::MIN), rows: Vec::new() };
-            tape.sources.len()
-        ];
-        for operand in tape.instructions.iter().flat_map(|(_, operands)| operands) {
-            if let Operand::Source(source, dx, dy) = *operand {
-                let Ring { margin, reach, .. } = &mut rings[source];
-                *margin = (*margin).max(dx.unsigned_abs().next_multiple_of(8) as usize);
-                *reach = (reach.0.min(dy), reach.1.max(dy));
-            }
-        }
-        let mut end = outputs + tape.outputs * length;
-        for ring in &mut rings {
-            ring.rows = vec![None; (ring.reach.1 - ring.reach.0) as usize + 1];
-            ring.start = end;
-            end += ring.rows.len() * (length + 2 * ring.margin);
-        }
-        let fixed = |operand| match operand {
-            Operand::Slot(slot) => Address { start: slot * WIDEST, moves: 0, field: 0 },
-            Operand::Output(output) => {
-                Address { start: outputs + output * length, moves: usize::MAX, field: 0 }
-            }
-            _ => Address { start: 0, moves: usize::MAX, field: 0 },
-        };
-        let instructions = tape
-            .instructions
-            .iter()
-            .map(|&(code, operands)| Instruction { code, operands: operands.map(fixed) });
-        let margin = rings.iter().map(|ring| ring.margin).max().unwrap_or_default();
-        let inner = margin.next_multiple_of(at_once)..width.saturating_sub(margin) / at_once * at_once;
-        let (instructions, memory): (Vec<_>, _) = (instructions.collect(), vec![0.0; end + 8]);
-        Self { memory, rings, inner_instructions: instructions.clone(), instructions, inner, length, outputs }
+impl Ring {
+    fn index(&self, y: i64) -> usize {
+        y as usize & (self.rows.len() - 1)
     }
+}
 
-    /// Its memory from the first cache line on, and the instructions for the ends and for the inner cells.
-    pub fn parts(&mut self) -> (&mut [f64], [&[Instruction]; 2]) {
-        let skipped = self.memory.as_ptr().addr().wrapping_neg() % 64 / 8;
-        (&mut self.memory[skipped..], [&self.instructions, &self.inner_instructions])
+/// The rows around the one that a thread is working on.
+pub(super) struct Rows {
+    rings: Vec<Ring>,
+    /// The ring of each of the plan's lines.
+    lines: Vec<(usize, i32)>,
+    margin: usize,
+}
+
+impl Rows {
+    /// For rows of at most this many cells.
+    pub fn new(plan: &Plan, cells: usize) -> Self {
+        let (mut rings, mut lines) = (Vec::<Ring>::new(), Vec::new());
+        for &(source, dy) in &plan.lines {
+            let index = rings.iter().position(|ring| ring.source == source).unwrap_or(rings.len());
+            rings.extend((index == rings.len()).then(|| Ring { source, reach: (dy, dy), rows: Vec::new() }));
+            rings[index].reach = (rings[index].reach.0.min(dy), rings[index].reach.1.max(dy));
+            lines.push((index, dy));
+        }
+        let row =
+            HeldRow { y: None, cells: vec![0.0; cells + 2 * plan.margin], are_small: true, in_field: None };
+        for ring in &mut rings {
+            ring.rows = vec![row.clone(); ((ring.reach.1 - ring.reach.0) as usize + 1).next_power_of_two()];
+        }
+        Self { rings, lines, margin: plan.margin }
     }
 
     /// Gets ready for another generation.
-    pub fn reset(&mut self, tape: &Tape) {
-        self.rings.iter_mut().for_each(|ring| ring.rows.fill(None));
-        self.parts().0.chunks_mut(WIDEST).zip(&tape.slots).for_each(|(slot, &start)| slot.fill(start));
+    pub fn reset(&mut self) {
+        self.rings.iter_mut().flat_map(|ring| &mut ring.rows).for_each(|row| row.y = None);
     }
 
-    /// Gets ready for the row that starts at this cell. Returns false if a whole number near it is too large.
+    /// Gets ready for the row that starts at this cell. Its `inner` cells, if there are any, are to read real fields in
+    /// place. Returns false if a whole number near it is too large.
     #[inline(always)]
-    pub fn move_to(&mut self, tape: &Tape, sources: &Sources<'_>, (x, y): (i64, i64)) -> bool {
-        let (mut rings, length, mut are_small) = (std::mem::take(&mut self.rings), self.length, true);
-        let (inner, area) = (self.inner.clone(), sources.cells.area());
-        // Where a row starts in its field, if the inner cells are to read it there.
-        let row_in_field = |source, y| {
-            let row = area.along(0, y, area.height) as usize;
-            (x == 0 && !inner.is_empty() && row < area.height && !sources.field(source).is_empty())
-                .then(|| row * area.width)
-        };
-        for (ring, &source) in rings.iter_mut().zip(&tape.sources) {
-            let (count, stride) = (ring.rows.len() as i64, length + 2 * ring.margin);
+    pub fn move_to(&mut self, sources: &Sources<'_>, (x, y): (i64, i64), inner: &Range<usize>) -> bool {
+        let (area, first, mut are_small) = (sources.cells.area(), x - self.margin as i64, true);
+        for ring in &mut self.rings {
             for y in y + i64::from(ring.reach.0)..=y + i64::from(ring.reach.1) {
-                let index = y.rem_euclid(count) as usize;
-                if ring.rows[index].is_none_or(|(held, _)| held != y) {
-                    let row = &mut self.parts().0[ring.start + index * stride..][..stride];
-                    let (first, mut ends) = (x - ring.margin as i64, stride);
-                    if row_in_field(source, y).is_some() {
-                        sources.fill(source, (first + inner.end as i64, y), &mut row[inner.end..]);
-                        ends = inner.start + 2 * ring.margin;
+                let index = ring.index(y);
+                let row = &mut ring.rows[index];
+                if row.y.replace(y) != Some(y) {
+                    let (own, mut head) = (area.along(0, y, area.height) as usize, row.cells.len());
+                    let is_in_place =
+                        !inner.is_empty() && own < area.height && !sources.field(ring.source).is_empty();
+                    row.in_field = is_in_place.then_some(own * area.width);
+                    if is_in_place {
+                        // The last stretch may overlap the inner cells by one.
+                        let tail = inner.end - 1;
+                        sources.fill(ring.source, (first + tail as i64, y), &mut row.cells[tail..]);
+                        head = inner.start + 2 * self.margin;
                     }
-                    ring.rows[index] = Some((y, sources.fill(source, (first, y), &mut row[..ends])));
+                    row.are_small = sources.fill(ring.source, (first, y), &mut row.cells[..head]);
                 }
-                are_small &= ring.rows[index] == Some((y, true));
+                are_small &= row.are_small;
             }
         }
-        let both = self.instructions.iter_mut().zip(&mut self.inner_instructions);
-        for ((at_ends, inner), (_, operands)) in both.zip(&tape.instructions) {
-            for (which, operand) in operands.iter().enumerate() {
-                let Operand::Source(source, dx, dy) = *operand else { continue };
-                let (Ring { start, margin, rows, .. }, y) = (&rings[source], y + i64::from(dy));
-                let index = (y as i32).rem_euclid(rows.len() as i32) as usize;
-                let in_ring = (start + index * (length + 2 * margin) + margin, 0);
-                let in_field = row_in_field(tape.sources[source], y).map_or(in_ring, |row| (row, source + 1));
-                for (instruction, (start, field)) in [(&mut *at_ends, in_ring), (&mut *inner, in_field)] {
-                    let start = start.wrapping_add_signed(dx as isize);
-                    instruction.operands[which] = Address { start, moves: usize::MAX, field };
-                }
-            }
-        }
-        self.rings = rings;
         are_small
     }
 
-    pub fn outputs(&mut self) -> std::slice::Chunks<'_, f64> {
-        let (start, length) = (self.outputs, self.length);
-        self.parts().0[start..].chunks(length)
+    /// The plan's lines for some cells of row `y`.
+    #[inline(always)]
+    pub fn lines<'a>(
+        &'a self,
+        sources: &Sources<'a>,
+        y: i64,
+        cells: &Range<usize>,
+        are_inner: bool,
+        lines: &mut Lines<'a>,
+    ) {
+        lines.clear();
+        for &(ring, dy) in &self.lines {
+            let (ring, length) = (&self.rings[ring], cells.len() + 2 * self.margin);
+            let row = &ring.rows[ring.index(y + i64::from(dy))];
+            lines.push(match row.in_field.filter(|_| are_inner) {
+                Some(start) => &sources.field(ring.source)[start + cells.start - self.margin..][..length],
+                None => &row.cells[cells.start..][..length],
+            });
+        }
     }
 }
+
+pub(super) type Lines<'a> = smallvec::SmallVec<[&'a [f64]; 16]>;

@@ -64,6 +64,14 @@ pub(super) extern "C" fn grow(run: &mut Run<'_>, array: &mut Array) -> i64 {
     run.attempt(|_| check_budget(Position::NONE).map(|()| array.reserve(1)).map(|()| DONE))
 }
 
+pub(super) extern "C" fn exp(run: &mut Run<'_>, x: f64) -> f64 {
+    let known = &mut run.exponentials[(x.to_bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 61) as usize];
+    if known.0 != x.to_bits() {
+        *known = (x.to_bits(), x.exp());
+    }
+    known.1
+}
+
 /// 1 or 0, or else -1.
 pub(super) extern "C" fn has_int(items: &Array, wanted: i64) -> i64 {
     (items.len() <= MAX_SEARCHED).then(|| shortcuts::has_int(items, wanted)).flatten().map_or(-1, i64::from)

@@ -1,6 +1,6 @@
 //! [`MachineCode`]: a program's functions in executable memory. This is the only file that enters or frees any.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlagsData, Signature};
@@ -9,10 +9,13 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module};
+use smallvec::SmallVec;
 
 use super::emit;
 use super::run::Run;
 use super::translate::Program;
+use super::vectors::kernel;
+use crate::model::vector::{Plan, Stretch};
 use crate::script::internals::compiling::layout::Layout;
 use crate::{budget, memory};
 
@@ -134,6 +137,52 @@ impl MachineCode {
             std::mem::transmute::<*const u8, extern "C" fn(&mut Run<'_>, usize, i64) -> i64>(self.entry)
         };
         entry(run, depth, cell)
+    }
+}
+
+/// The machine code of a plan for vectors.
+pub(super) struct VectorCode {
+    code: MachineCode,
+    /// The code has the addresses of its parts.
+    plan: Arc<Plan>,
+}
+
+impl VectorCode {
+    pub fn of(plan: Arc<Plan>) -> Result<Self, Lack> {
+        let signature = |module: &JITModule| {
+            let (params, returns) = (vec![AbiParam::new(I64); 4], vec![AbiParam::new(I64)]);
+            vec![Signature { params, returns, ..module.make_signature() }]
+        };
+        let code =
+            MachineCode::build(signature, &mut |_, _, module, code| kernel::define(&plan, module, code))?;
+        Ok(Self { code, plan })
+    }
+
+    /// Any thread may run it.
+    pub fn kernel(&self) -> impl Fn(Stretch<'_, '_>) -> bool + Sync {
+        // SAFETY: the function was made with this signature, and the closure borrows it. It reads each line up to the
+        // cells and two margins, and writes each output up to the cells, two at a time, which is checked below.
+        let entry = unsafe {
+            std::mem::transmute::<*const u8, extern "C" fn(*const usize, usize, u64, i64) -> i64>(
+                self.code.entry,
+            )
+        };
+        let plan = &*self.plan;
+        move |Stretch { cells, lines, outputs, key, y }| {
+            assert!(
+                cells > 0
+                    && cells % 2 == 0
+                    && (lines.len(), outputs.len()) == (plan.lines.len(), plan.outputs.len())
+            );
+            let mut addresses = SmallVec::<[usize; 24]>::new();
+            for line in lines {
+                addresses.push(line[..cells + 2 * plan.margin].as_ptr().expose_provenance());
+            }
+            for output in outputs {
+                addresses.push(output[..cells].as_mut_ptr().expose_provenance());
+            }
+            entry(addresses.as_ptr(), cells, key, y) == 0
+        }
     }
 }
 

@@ -46,6 +46,8 @@ pub(super) struct Run<'a> {
     /// For the address of a site, the function that it last called and a quick way to call that. They end with the
     /// run, since they hold the code that holds the site.
     pub repeats: Vec<(usize, ImmutableString, Repeat)>,
+    /// Some arguments of `exp`, as bits, with its results. A model mostly asks for the same few, as chances.
+    pub exponentials: [(u64, f64); 8],
     pub error: Option<Box<EvalAltResult>>,
     /// The errors of the `catch` blocks that are running.
     #[expect(clippy::vec_box)]
@@ -72,6 +74,7 @@ impl<'a> Run<'a> {
             unit: Dynamic::UNIT,
             last_entry: None,
             repeats: Vec::new(),
+            exponentials: [(0, 1.0); 8],
             error: None,
             caught: Vec::new(),
             compiler,

@@ -10,7 +10,7 @@ use crate::model::stepping::{CellRef, OpenCells, Shared};
 use crate::model::vector::VectorPhase;
 use crate::model::{Number, Place, Weights};
 use crate::script::compiler::callback::Direct;
-use crate::script::compiler::machine::MachineCode;
+use crate::script::compiler::machine::{MachineCode, VectorCode};
 use crate::script::compiler::run::{FAILED, Run, out_of_call};
 use crate::script::compiler::spot::{Caller, Compiled, describe};
 use crate::script::compiler::state::Compiler;
@@ -33,7 +33,7 @@ pub(in crate::script) struct CellCode {
     compiled: Rc<Compiled>,
     weights: Rc<[Weights]>,
     /// With the parameters that it was made for.
-    vectors: Option<(Vec<Number>, Option<VectorPhase>)>,
+    vectors: Option<(Vec<Number>, Option<(VectorPhase, VectorCode)>)>,
 }
 
 impl CellCode {
@@ -114,11 +114,16 @@ impl CellCode {
             #[cfg(test)]
             LOWERED.with_borrow_mut(|all| all.push(lowered.is_some()));
             match lowered.map(|(formula, outputs)| VectorPhase::new(formula, outputs, &open)).transpose() {
-                Ok(phase) => self.vectors = Some((open.params.clone(), phase)),
+                Ok(phase) => {
+                    let both = phase
+                        .and_then(|phase| VectorCode::of(phase.plan.clone()).ok().map(|code| (phase, code)));
+                    self.vectors = Some((open.params.clone(), both));
+                }
                 Err(error) => return Some(Err(error)),
             }
         }
-        Some(self.vectors.as_mut()?.1.as_mut()?.run(&mut open.borrow_mut()))
+        let (phase, code) = self.vectors.as_mut()?.1.as_mut()?;
+        Some(phase.run(&mut open.borrow_mut(), &code.kernel()))
     }
 }
 

@@ -116,7 +116,7 @@ impl Emitter<'_> {
             Primitive::Ceiling => self.ins().ceil(x),
             Primitive::Truncate => self.ins().trunc(x),
             Primitive::Sqrt => self.ins().sqrt(x),
-            Primitive::Exp => self.call_for(F64, exp as _, &[x]),
+            Primitive::Exp => self.call_for(F64, helpers::exp as _, &[self.run, x]),
             Primitive::Constant(number) => self.ins().f64const(number),
             Primitive::OfFloat(function) => self.call_for(F64, function as _, &[x]),
             Primitive::OfFloats(function) => self.call_for(F64, function as _, &[x, y]),
@@ -288,8 +288,4 @@ extern "C" fn shift_left(x: i64, y: i64) -> i64 {
 
 extern "C" fn shift_right(x: i64, y: i64) -> i64 {
     shift_left(x, y.saturating_neg())
-}
-
-extern "C" fn exp(x: f64) -> f64 {
-    x.exp()
 }

@@ -203,8 +203,14 @@ impl Writer {
 
 fn model(seed: i64) -> String {
     let mut writer = Writer { random: Random::seeded(seed), may_write: false };
-    let grid =
-        writer.pick(&["torus(7, 5)", "torus(2, 3)", "grid(\"P6,4\")", "torus(107, 2)", r#"grid("P105,2")"#]);
+    let grid = writer.pick(&[
+        "torus(7, 5)",
+        "torus(2, 3)",
+        "grid(\"P6,4\")",
+        "torus(21, 2)",
+        r#"grid("P20,3")"#,
+        "torus(1, 2)",
+    ]);
     let near = writer.pick(&[
         "range: 1",
         "neighborhood: \"von neumann\"",

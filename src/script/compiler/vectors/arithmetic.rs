@@ -130,7 +130,7 @@ impl Lowering<'_> {
             Primitive::Ceiling => self.formula.unary(Unary::Ceiling, own),
             Primitive::Truncate => self.formula.unary(Unary::Truncate, own),
             Primitive::Sqrt => self.formula.unary(Unary::Sqrt, own),
-            Primitive::Exp => self.formula.unary(Unary::Exp, own),
+            Primitive::Exp => self.formula.exp(own),
             Primitive::OfFloat(function) => self.formula.call(Function::OneFloat(function), own, own),
             _ => return None,
         }))

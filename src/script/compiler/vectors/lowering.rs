@@ -6,7 +6,7 @@ use crate::model::vector::{Binary, Formula, Id, LARGEST_LOADED};
 use crate::script::compiler::translate::Program;
 
 /// With more terms, machine code that takes only its own way is quicker.
-const MAX_TERMS: usize = 6000;
+const MAX_TERMS: usize = 4000;
 /// This ends a loop that only running it could end. It takes a few hundredths of a second.
 const MAX_WORK: usize = 400_000;
 /// A whole number is tried with at most this many values.

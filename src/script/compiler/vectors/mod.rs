@@ -7,6 +7,7 @@
 mod arithmetic;
 mod cells;
 mod control;
+pub(super) mod kernel;
 mod lowering;
 mod outputs;
 mod paths;
