@@ -9,7 +9,7 @@ use crate::model::weights::Weights;
 use crate::rule::chance;
 
 /// So many neighbours are picked among without a branch.
-const FEW: usize = 31;
+const FEW: usize = 15;
 
 /// What can follow `c.` without brackets.
 #[derive(Clone, Copy)]
@@ -176,14 +176,15 @@ impl OpenCells {
                 self.neighbors(cell).filter(|&other| self.get(STATE, other) == Number::Whole(state.into()));
             return Ok(fitting.nth((fraction * fitting.clone().count() as f64) as usize));
         }
-        // Each is written down, and kept if it fits, since which of them do cannot be predicted.
-        let (mut fitting, mut count, mut at) = ([u8::MAX; FEW + 1], 0u8, 0);
+        // The numbers of those that fit, four bits each, since which of them do cannot be predicted.
+        let (mut fitting, mut count, mut at) = (0u64, 0u32, 0);
         self.each_state_around(cell, |own, is_inside| {
-            fitting[usize::from(count)] = at;
-            (count, at) = (count + u8::from(is_inside & (own == state)), at + 1);
+            let fits = is_inside & (own == state);
+            fitting |= (at * u64::from(fits)) << (4 * count);
+            (count, at) = (count + u32::from(fits), at + 1);
         });
-        let chosen = fitting[(fraction * f64::from(count)) as u8 as usize];
-        Ok((count > 0).then(|| self.moved(cell, self.offsets[usize::from(chosen)])))
+        let chosen = fitting >> (4 * (fraction * f64::from(count)) as i32) & 15;
+        Ok((count > 0).then(|| self.moved(cell, self.offsets[chosen as usize])))
     }
 
     /// A random cell of the whole grid in a state.
@@ -250,13 +251,13 @@ impl OpenCells {
         let (Some(a), Some(b)) = (self.writable(first)?, self.writable(second)?) else {
             return self.clear(first).and(self.clear(second));
         };
+        let (turns, cells) = self.turns_and_cells();
+        turns.swap(cells, a, b);
         for layer in 0..self.shape.layers() {
             let (for_b, for_a) = (self.cells.bits(layer, a), self.cells.bits(layer, b));
             self.write(layer, a, for_a);
             self.write(layer, b, for_b);
         }
-        let (turns, cells) = self.turns_and_cells();
-        turns.swap(cells, a, b);
         Ok(())
     }
 }

@@ -66,13 +66,18 @@ impl Turns {
     #[inline(always)]
     pub fn prefetch(&self, cells: &Cells) {
         let Some(&index) = self.cells.get(self.taken + 6) else { return };
-        prefetch(&self.holders, index as usize);
         prefetch(&cells.layers[STATE], index as usize / 8);
         cells.layers[1..].iter().for_each(|field| prefetch(field, index as usize));
     }
 
+    /// The turn that a cell has, unless that is sure not to come again.
     #[inline(always)]
     fn turn_of(&mut self, cells: &Cells, index: usize) -> Option<usize> {
+        if self.order != Order::Random && self.cells.get(self.taken.wrapping_sub(1)) == Some(&(index as u32))
+        {
+            self.cells[self.taken - 1] = LOST;
+            return None;
+        }
         if !self.has_holders {
             self.find_holders(cells);
         }
@@ -86,7 +91,8 @@ impl Turns {
             // Zeroed pages take no memory until they are written to.
             self.holders = vec![0; cells.area().len()];
         }
-        self.cells.iter().zip(0..).for_each(|(&cell, turn)| self.holders[cell as usize] = turn);
+        let turns = self.cells.iter().zip(0..).filter(|(cell, _)| **cell != LOST);
+        turns.for_each(|(&cell, turn)| self.holders[cell as usize] = turn);
         self.has_holders = true;
     }
 
@@ -94,9 +100,11 @@ impl Turns {
         self.turn_of(cells, index).into_iter().for_each(|turn| self.cells[turn] = LOST);
     }
 
+    /// For two cells that are about to change places.
     #[inline(always)]
     pub fn swap(&mut self, cells: &Cells, a: usize, b: usize) {
-        let (first, second) = (self.turn_of(cells, a), self.turn_of(cells, b));
+        let may_act = self.acts.as_ref().is_none_or(|acts| acts[cells.bits(STATE, b) as usize]);
+        let (first, second) = (self.turn_of(cells, a), if may_act { self.turn_of(cells, b) } else { None });
         self.give(first, b);
         self.give(second, a);
     }

@@ -180,9 +180,8 @@ fn property(cell: &CellRef, open: &OpenCells, name: &str) -> Result<Dynamic> {
 fn assign(cell: &CellRef, open: &mut OpenCells, name: &str, value: &Dynamic) -> Result<()> {
     // After a method such as `c.u.abs()`, Rhai writes the property back.
     let old = property(cell, open, name)?;
-    if (old.is_array() && value.is_array())
-        || values::number(&old).is_some_and(|old| Some(old) == values::number(value))
-    {
+    let bits = |value| values::number(value).map(|number| (number.is_whole(), number.to_bits()));
+    if (old.is_array() && value.is_array()) || bits(&old).is_some_and(|old| Some(old) == bits(value)) {
         return Ok(());
     }
     let Some(layer) = open.shape.layer_named(name) else {
