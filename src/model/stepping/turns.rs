@@ -66,8 +66,11 @@ impl Turns {
     #[inline(always)]
     pub fn prefetch(&self, cells: &Cells) {
         let Some(&index) = self.cells.get(self.taken + 6) else { return };
-        prefetch(&cells.layers[STATE], index as usize / 8);
-        cells.layers[1..].iter().for_each(|field| prefetch(field, index as usize));
+        let (own, width) = (index as usize, cells.area().width);
+        for row in [own.wrapping_sub(width), own, own + width] {
+            prefetch(&cells.layers[STATE], row / 8);
+        }
+        cells.layers[1..].iter().for_each(|field| prefetch(field, own));
     }
 
     /// The turn that a cell has, unless that is sure not to come again.

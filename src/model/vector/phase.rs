@@ -55,8 +55,10 @@ impl VectorPhase {
         let convolutions = formula.sums.iter().map(|sum| Convolution::new(sum, open.cells.area()));
         let convolutions = convolutions.collect::<Result<_>>()?;
         let outputs = values.iter().map(|&(layer, id)| (id, !open.shape.start(layer).is_whole())).collect();
-        let (plan, mut layers): (_, Vec<_>) =
-            (Plan::of(formula, outputs, unusual), values.iter().map(|value| value.0).collect());
+        let (plan, mut layers): (_, Vec<_>) = (
+            Plan::of(formula, outputs, unusual, open.cells.area().width),
+            values.iter().map(|value| value.0).collect(),
+        );
         layers.dedup();
         Ok(Self { plan: plan.into(), layers, convolutions, spaces: Vec::new(), simd: Simd::best() })
     }
@@ -121,7 +123,7 @@ impl VectorPhase {
         let (area, mut unusual) = (sources.cells.area(), Vec::new());
         let (cells, Workspace { rows: around, outputs }) =
             (area.width + shift.unwrap_or(0) as usize, &mut *band.space);
-        let stretches = stretches(cells, self.plan.margin, shift.is_none());
+        let stretches = stretches(cells, &self.plan, shift.is_none());
         around.reset();
         for (index, y) in band.rows.clone().enumerate() {
             if index % (1 + WORK_FOR_THREAD / (cells * self.plan.terms.len())) == 0 {
@@ -173,16 +175,14 @@ impl VectorPhase {
     }
 }
 
-/// Covers a row with stretches of even length, which may overlap. The middle one is empty, or else far enough from
-/// the ends to read fields in place. A row of one cell has none.
-fn stretches(cells: usize, margin: usize, may_have_inner: bool) -> [Range<usize>; 3] {
-    let head = margin.next_multiple_of(2);
-    if !may_have_inner || cells < 4 * head + 2 {
-        let has_odd_cell = cells > 1 && cells % 2 == 1;
-        return [0..cells & !1, 0..0, if has_odd_cell { cells - 2..cells } else { 0..0 }];
+/// Cuts a row into three. The middle is empty, or else far enough from the ends to read fields in place. A row of one
+/// cell is left out.
+fn stretches(cells: usize, plan: &Plan, may_have_inner: bool) -> [Range<usize>; 3] {
+    let end = plan.margin.max(plan.at_once);
+    if may_have_inner && cells >= 4 * end {
+        return [0..end, end..cells - end, cells - end..cells];
     }
-    let end = (cells - margin) & !1;
-    [0..head, head..end, end - cells % 2..cells]
+    [0..if cells > 1 { cells } else { 0 }, 0..0, 0..0]
 }
 
 fn cell_bytes(layer: Layer) -> usize {

@@ -14,9 +14,11 @@ pub(crate) struct Plan {
     pub outputs: Vec<(Id, bool)>,
     /// A mask of the cells for which those may be wrong.
     pub unusual: Id,
+    /// How many cells a round of the kernel does. It is even.
+    pub at_once: usize,
 }
 
-/// An even number of cells in one row.
+/// Some cells of one row, at least as many as are done at once.
 pub(crate) struct Stretch<'a, 'o> {
     pub cells: usize,
     /// For each of the plan's lines, those cells and a margin on each side.
@@ -31,7 +33,7 @@ pub(crate) struct Stretch<'a, 'o> {
 pub(crate) type Kernel<'k> = &'k (dyn Fn(Stretch<'_, '_>) -> bool + Sync);
 
 impl Plan {
-    pub(super) fn of(formula: Formula, outputs: Vec<(Id, bool)>, unusual: Id) -> Self {
+    pub(super) fn of(formula: Formula, outputs: Vec<(Id, bool)>, unusual: Id, width: usize) -> Self {
         let (mut is_needed, mut lines, mut margin) = (vec![false; formula.len()], Vec::new(), 0);
         outputs.iter().map(|output| output.0).chain([unusual]).for_each(|id| is_needed[id] = true);
         for (id, &term) in formula.terms.iter().enumerate().rev() {
@@ -47,7 +49,9 @@ impl Plan {
                 Term::Select(mask, a, b) => [mask, a, b].into_iter().for_each(|id| is_needed[id] = true),
             }
         }
-        let terms = (0..formula.len()).filter(|&id| is_needed[id]).collect();
-        Self { formula, terms, lines, margin, outputs, unusual }
+        let terms: Vec<_> = (0..formula.len()).filter(|&id| is_needed[id]).collect();
+        // Each step of a cell waits for the last, so several are worked out side by side, if the code stays small.
+        let at_once = if width < 8 || terms.len() > 1000 { 2 } else { 8 };
+        Self { formula, terms, lines, margin, outputs, unusual, at_once }
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::exponential::ROUNDER;
 use super::formula::{LARGEST_LOADED, Source};
 use super::plan::Plan;
+use crate::engine::prefetch;
 use crate::model::cells::{Area, Cells};
 use crate::model::shape::{STATE, Shape};
 
@@ -178,8 +179,11 @@ impl Rows {
                         !inner.is_empty() && own < area.height && !sources.field(ring.source).is_empty();
                     row.in_field = is_in_place.then_some(own * area.width);
                     if is_in_place {
-                        // The last stretch may overlap the inner cells by one.
-                        let tail = inner.end - 1;
+                        // The next row's ends are wanted before the processor has been led to them.
+                        for ahead in [area.width, 2 * area.width - 8, 2 * area.width - 1] {
+                            prefetch(sources.field(ring.source), own * area.width + ahead);
+                        }
+                        let tail = inner.end;
                         sources.fill(ring.source, (first + tail as i64, y), &mut row.cells[tail..]);
                         head = inner.start + 2 * self.margin;
                     }

@@ -37,13 +37,14 @@ type Define<'a> = &'a mut dyn FnMut(usize, &[FuncId], &mut JITModule, &mut ir::F
 /// Why there can be no machine code at all. It goes on from "because".
 type Lack = &'static str;
 
-fn processor() -> Result<OwnedTargetIsa, Lack> {
-    static PROCESSOR: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
+/// Unless it may optimise, Cranelift keeps instructions in the order that they are given in.
+fn processor(may_optimise: bool) -> Result<OwnedTargetIsa, Lack> {
+    static PROCESSORS: [OnceLock<Option<OwnedTargetIsa>>; 2] = [const { OnceLock::new() }; 2];
     let describe = || {
         let mut flags = settings::builder();
         let checks = if cfg!(test) { "true" } else { "false" };
         let wanted = [
-            ("opt_level", "speed"),
+            ("opt_level", if may_optimise { "speed" } else { "none" }),
             ("enable_verifier", checks),
             ("enable_probestack", "true"),
             ("probestack_strategy", "inline"),
@@ -53,7 +54,10 @@ fn processor() -> Result<OwnedTargetIsa, Lack> {
         wanted.into_iter().try_for_each(|(name, value)| flags.set(name, value)).ok()?;
         cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()
     };
-    PROCESSOR.get_or_init(describe).clone().ok_or("there is no compiler for this processor")
+    PROCESSORS[usize::from(may_optimise)]
+        .get_or_init(describe)
+        .clone()
+        .ok_or("there is no compiler for this processor")
 }
 
 /// Where the parts of Rhai's values are. Machine code looks, since Rust may not read their padding.
@@ -64,7 +68,7 @@ fn layout() -> Result<&'static Layout, Lack> {
             let word = vec![AbiParam::new(I64)];
             vec![Signature { params: word.clone(), returns: word, ..module.make_signature() }]
         };
-        let code = MachineCode::build(signature, &mut |_, _, module, code| {
+        let code = MachineCode::build(false, signature, &mut |_, _, module, code| {
             let mut context = FunctionBuilderContext::new();
             let mut builder = FunctionBuilder::new(code, &mut context);
             let block = builder.create_block();
@@ -93,17 +97,19 @@ impl MachineCode {
             let functions = program.functions.iter().enumerate();
             functions.map(|(id, function)| emit::signature(function, id == 0, module)).collect()
         };
-        Self::build(signatures, &mut |id, ids, module, code| {
+        Self::build(true, signatures, &mut |id, ids, module, code| {
             emit::define((program, id), ids, layout, module, code)
         })
     }
 
     /// Makes a function for each signature. The first is the entry.
     fn build(
+        may_optimise: bool,
         signatures: impl FnOnce(&JITModule) -> Vec<Signature>,
         define: Define<'_>,
     ) -> Result<Self, Lack> {
-        let builder = JITBuilder::with_isa(processor()?, cranelift_module::default_libcall_names());
+        let builder =
+            JITBuilder::with_isa(processor(may_optimise)?, cranelift_module::default_libcall_names());
         let mut made = Self { module: None, entry: std::ptr::null(), bytes: 0, largest_frame: 0 };
         let module = made.module.insert(JITModule::new(builder));
         let (signatures, mut context, mut bytes) = (signatures(module), module.make_context(), 0);
@@ -153,15 +159,17 @@ impl VectorCode {
             let (params, returns) = (vec![AbiParam::new(I64); 4], vec![AbiParam::new(I64)]);
             vec![Signature { params, returns, ..module.make_signature() }]
         };
-        let code =
-            MachineCode::build(signature, &mut |_, _, module, code| kernel::define(&plan, module, code))?;
+        let code = MachineCode::build(false, signature, &mut |_, _, module, code| {
+            kernel::define(&plan, module, code)
+        })?;
         Ok(Self { code, plan })
     }
 
     /// Any thread may run it.
     pub fn kernel(&self) -> impl Fn(Stretch<'_, '_>) -> bool + Sync {
         // SAFETY: the function was made with this signature, and the closure borrows it. It reads each line up to the
-        // cells and two margins, and writes each output up to the cells, two at a time, which is checked below.
+        // cells and two margins, and writes each output up to the cells, if those are at least
+        // as many as it does at once. All that is checked below.
         let entry = unsafe {
             std::mem::transmute::<*const u8, extern "C" fn(*const usize, usize, u64, i64) -> i64>(
                 self.code.entry,
@@ -170,8 +178,7 @@ impl VectorCode {
         let plan = &*self.plan;
         move |Stretch { cells, lines, outputs, key, y }| {
             assert!(
-                cells > 0
-                    && cells % 2 == 0
+                cells >= plan.at_once
                     && (lines.len(), outputs.len()) == (plan.lines.len(), plan.outputs.len())
             );
             let mut addresses = SmallVec::<[usize; 24]>::new();

@@ -1,4 +1,5 @@
-//! From a [`Plan`] to one loop in Cranelift's form. Its vectors have two floats, since it has no wider ones.
+//! From a [`Plan`] to one loop in Cranelift's form. Its vectors have two floats, since it has no wider ones,
+//! and each term is done for several of them in a row, so that the processor always has something to go on with.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, F64X2, I64, I64X2};
@@ -16,6 +17,11 @@ struct Writer<'a> {
     signature: ir::SigRef,
     key: Value,
     y: Value,
+    /// The addresses of the plan's lines and outputs, and the distance along them of this round's first cell.
+    rows: Vec<Value>,
+    offset: Value,
+    /// For each term that has been worked out, its vectors.
+    values: Vec<Vec<Value>>,
 }
 
 /// The function takes the addresses of the lines and the outputs, the count of cells, the key and the row. It gives 0
@@ -29,7 +35,16 @@ pub(crate) fn define(plan: &Plan, module: &mut JITModule, code: &mut ir::Functio
     builder.append_block_params_for_function_params(start);
     builder.switch_to_block(start);
     let [table, cells, key, y] = builder.block_params(start).try_into().expect("the signature has four");
-    let mut writer = Writer { builder, plan, signature, key, y };
+    let mut writer = Writer {
+        builder,
+        plan,
+        signature,
+        key,
+        y,
+        rows: Vec::new(),
+        offset: cells,
+        values: vec![Vec::new(); plan.formula.len()],
+    };
     writer.whole_loop(table, cells);
     writer.builder.seal_all_blocks();
     writer.builder.finalize(module.target_config());
@@ -51,53 +66,101 @@ impl<'a> Writer<'a> {
 
     fn whole_loop(&mut self, table: Value, cells: Value) {
         let (plan, [again, done]) = (self.plan, [(); 2].map(|()| self.builder.create_block()));
-        // The rows are not aligned, and nothing that is read is written.
-        let anywhere = MemFlagsData::new().with_notrap();
-        let unchanging = anywhere.with_readonly().with_can_move();
-        let rows = (0..plan.lines.len() + plan.outputs.len())
-            .map(|index| self.ins().load(I64, anywhere, table, 8 * index as i32));
-        let rows: Vec<_> = rows.collect();
-        let (first, end, none) =
-            (self.ins().iconst(I64, 0), self.ins().ishl_imm_s(cells, 3), self.number(0.0));
+        for index in 0..plan.lines.len() + plan.outputs.len() {
+            let row = self.ins().load(I64, MemFlagsData::trusted(), table, 8 * index as i32);
+            self.rows.push(row);
+        }
+        let (first, none, step) = (self.ins().iconst(I64, 0), self.number(0.0), 8 * plan.at_once as i64);
+        let end = self.ins().ishl_imm_s(cells, 3);
+        let last = self.ins().iadd_imm_s(end, -step);
         self.ins().jump(again, &[first.into(), none.into()]);
-        let [offset, unusual] = [I64, F64X2].map(|kind| self.builder.append_block_param(again, kind));
+        let [offset, so_far] = [I64, F64X2].map(|kind| self.builder.append_block_param(again, kind));
         self.builder.switch_to_block(again);
-        let mut values = vec![none; plan.formula.len()];
-        for &id in &plan.terms {
-            values[id] = match plan.formula.terms[id] {
-                Term::Constant(bits) => self.number(f64::from_bits(bits)),
-                Term::Load(source, dx, dy) => {
-                    let line =
-                        plan.lines.iter().position(|&line| line == (source, dy)).expect("the plan has it");
-                    let address = self.ins().iadd(rows[line], offset);
-                    self.ins().load(F64X2, unchanging, address, 8 * (plan.margin as i32 + dx))
-                }
-                Term::Unary(operator, a) => self.unary(id, operator, values[a]),
-                Term::Binary(operator, a, b) => self.binary(id, operator, values[a], values[b]),
-                Term::Select(mask, a, b) => self.ins().bitselect(values[mask], values[a], values[b]),
-            };
-        }
-        let mut total = None;
-        for (&(id, is_real), &row) in plan.outputs.iter().zip(&rows[plan.lines.len()..]) {
-            let address = self.ins().iadd(row, offset);
-            self.ins().store(anywhere, values[id], address, 0);
-            if is_real {
-                total = Some(total.map_or(values[id], |total| self.ins().fadd(total, values[id])));
-            }
-        }
-        // A finite number less itself has no bits.
-        let not_finite = total.map(|total| self.ins().fsub(total, total));
-        let mask = plan.formula.known_mask(plan.unusual).unwrap_or(true).then_some(values[plan.unusual]);
-        let unusual =
-            not_finite.into_iter().chain(mask).fold(unusual, |so_far, more| self.ins().bor(so_far, more));
-        let next = self.ins().iadd_imm_s(offset, 16);
-        let goes_on = self.ins().icmp(IntCC::UnsignedLessThan, next, end);
+        self.offset = offset;
+        let unusual = self.round(so_far);
+        // The last round may do some cells again.
+        let (next, goes_on) =
+            (self.ins().iadd_imm_s(offset, step), self.ins().icmp(IntCC::UnsignedLessThan, offset, last));
+        let next = self.ins().umin(next, last);
         self.ins().brif(goes_on, again, &[next.into(), unusual.into()], done, &[]);
         self.builder.switch_to_block(done);
         let bits = self.bits_as(I64X2, unusual);
         let [a, b] = [0, 1].map(|lane| self.ins().extractlane(bits, lane));
         let either = self.ins().bor(a, b);
-        self.ins().return_(&[either]);
+        let but_signs = self.ins().ishl_imm_s(either, 1);
+        self.ins().return_(&[but_signs]);
+    }
+
+    /// Gives `unusual` with more bits than its signs, if a cell is that.
+    fn round(&mut self, mut unusual: Value) -> Value {
+        let plan = self.plan;
+        let outputs = plan.outputs.iter().zip(self.rows[plan.lines.len()..].to_vec());
+        for (&(id, is_real), row) in outputs {
+            self.work_out(id);
+            for pair in 0..plan.at_once / 2 {
+                let (value, offset) = (self.value(id, pair), self.offset);
+                let address = self.ins().iadd(row, offset);
+                self.ins().store(MemFlagsData::new().with_notrap(), value, address, 16 * pair as i32);
+                if is_real {
+                    let zero = self.number(0.0);
+                    let zero_if_finite = self.ins().fmul(value, zero);
+                    unusual = self.ins().bor(unusual, zero_if_finite);
+                }
+            }
+        }
+        if plan.formula.known_mask(plan.unusual) != Some(false) {
+            self.work_out(plan.unusual);
+            for pair in 0..plan.at_once / 2 {
+                let mask = self.value(plan.unusual, pair);
+                unusual = self.ins().bor(unusual, mask);
+            }
+        }
+        unusual
+    }
+
+    /// Works out the plan's terms up to this one.
+    fn work_out(&mut self, last: Id) {
+        let plan = self.plan;
+        for &id in plan.terms.iter().take_while(|&&id| id <= last) {
+            let term = plan.formula.terms[id];
+            if !self.values[id].is_empty() || matches!(term, Term::Constant(_) | Term::Load(..)) {
+                continue;
+            }
+            for pair in 0..plan.at_once / 2 {
+                let value = match term {
+                    Term::Unary(operator, a) => {
+                        let a = self.value(a, pair);
+                        self.unary(id, operator, a)
+                    }
+                    Term::Binary(operator, a, b) => {
+                        let [a, b] = [a, b].map(|id| self.value(id, pair));
+                        self.binary(id, operator, a, b)
+                    }
+                    Term::Select(mask, a, b) => {
+                        let [mask, a, b] = [mask, a, b].map(|id| self.value(id, pair));
+                        self.ins().bitselect(mask, a, b)
+                    }
+                    Term::Constant(_) | Term::Load(..) => break,
+                };
+                self.values[id].push(value);
+            }
+        }
+    }
+
+    /// What is in memory is read at each use, and so takes up no register.
+    fn value(&mut self, id: Id, pair: usize) -> Value {
+        match self.plan.formula.terms[id] {
+            Term::Constant(bits) => self.number(f64::from_bits(bits)),
+            Term::Load(source, dx, dy) => {
+                let line =
+                    self.plan.lines.iter().position(|&line| line == (source, dy)).expect("the plan has it");
+                let (row, offset, cell) =
+                    (self.rows[line], self.offset, (self.plan.margin + 2 * pair) as i32 + dx);
+                let address = self.ins().iadd(row, offset);
+                self.ins().load(F64X2, MemFlagsData::new().with_notrap(), address, 8 * cell)
+            }
+            _ => self.values[id][pair],
+        }
     }
 
     fn number(&mut self, number: f64) -> Value {
