@@ -68,7 +68,9 @@ pub(crate) fn letter(subject: &mut Dynamic, operands: &[Dynamic]) -> Option<Dyna
 
 /// `text += piece`.
 pub(crate) fn append(subject: &mut Dynamic, operands: &[Dynamic]) -> Option<Dynamic> {
-    with_text(&operands[0], |piece| {
+    // It may be borrowed from the subject, which a copy keeps from being changed in place.
+    let piece = operands[0].is_string().then(|| operands[0].clone());
+    with_text(piece.as_ref().unwrap_or(&operands[0]), |piece| {
         subject.write_lock::<ImmutableString>()?.make_mut().push_str(piece);
         Some(Dynamic::UNIT)
     })?

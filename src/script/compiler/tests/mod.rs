@@ -184,3 +184,13 @@ fn closures_are_called_again_with_their_own_values_depth_and_errors() {
         "{lines:?}"
     );
 }
+
+#[test]
+fn an_operand_outlasts_a_change_to_what_it_was_borrowed_from() {
+    let (lines, is_compiled) = agreed(&[
+        "for i in 0..30 { let s = `abcdefghijklmnopqrstuvwxyz${i}`; for k in 0..6 { s += s; } print(s); }",
+        "let a = [[0, 0]]; let f = |x| { a = [[x[0] + 1, 5]]; let other = [7, 7]; x[0] }; let t = 0;",
+        "for i in 0..300 { t += f.call(a[0]); } print(t);",
+    ]);
+    assert!(is_compiled && lines[30] == "44850", "{lines:?}");
+}

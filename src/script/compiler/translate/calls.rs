@@ -136,10 +136,14 @@ impl Translator<'_> {
         }
         let mut builtin = primitives::builtin(name, 1 + operands.len()).unwrap_or(Builtin::UNKNOWN);
         let site = match meaning {
-            Meaning::Builtin if is_method && name == "call" => Site::new(
-                Work::Indirect { expression: Expression::new(template), name: None, has_subject: true },
-                call.at,
-            ),
+            Meaning::Builtin if is_method && name == "call" => {
+                // The closure borrows its arguments, so they must last through all that it does.
+                self.change_shared();
+                Site::new(
+                    Work::Indirect { expression: Expression::new(template), name: None, has_subject: true },
+                    call.at,
+                )
+            }
             Meaning::Builtin if is_method && !changes => {
                 Site::new(Work::Method(Expression::new(template), call.name.clone()), call.at)
             }
@@ -210,9 +214,11 @@ impl Translator<'_> {
                 );
             }
         }
-        let site = if call.module.is_empty() {
+        let lends_shared = matches!(subject, Subject::Value(id) if self.frame.variables[id].is_shared);
+        let site = if call.module.is_empty() || lends_shared {
             Site::rhai(template)
         } else {
+            self.change_shared();
             let (expression, name) = (Expression::new(template), Some(call.name.clone()));
             Site::new(Work::Indirect { expression, name, has_subject: first.is_some() }, call.at)
         };
