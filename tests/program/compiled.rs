@@ -78,3 +78,30 @@ fn a_library_called_from_a_hot_loop_keeps_its_own_constants_and_places() {
     assert_eq!((&compiled.out, &compiled.err), (&interpreted.out, &interpreted.err));
     assert!(compiled.out == "60251\n" && compiled.err.contains("parts.rhai:2"), "{compiled:?}");
 }
+
+#[test]
+fn a_wide_neighbourhood_does_not_hold_up_a_timeout() {
+    let code = "set_rule(#{range: 500, act: |c| { loop { c.count(1); } }}); step()";
+    Home::new().run(&["eval", code, "--timeout", "0.5"]).fails(3, "--timeout");
+}
+
+#[test]
+fn a_choice_between_values_with_shared_parts_is_compiled() {
+    let code = "set_rule(#{fields: #{k: 0}, next: |c| {
+        let a = [0]; let b = [1]; for i in 0..40 { a = [a, a]; b = [b, b]; }
+        (if c.x > 0 { a } else { b }).len() - 1
+    }}); step(); population()";
+    assert_eq!(Home::new().run(&["eval", code, "--max-memory", "200M"]).ok(), "3920");
+}
+
+#[test]
+fn a_result_that_would_change_nothing_is_an_error() {
+    for (code, advice) in [
+        ("set_rule(#{fields: #{u: 0.0}, act: |c| #{u: 1.0}}); step()", "assign to the cell"),
+        ("each_cell(|c| #{state: 1})", "assign to the cell"),
+        ("set_rule(#{fields: #{u: 0.0}, next: |c| c.u + 0.5}); step()", "#{u: 0.5}"),
+    ] {
+        Home::new().run(&["eval", code]).fails(1, advice);
+        Home::new().run(&["eval", code, "--interpret"]).fails(1, advice);
+    }
+}

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::finder::Finder;
 use super::journal::Journal;
 use super::turns::{Turns, add_runs};
+use crate::budget;
 use crate::error::Result;
 use crate::model::cells::{self, Cells, Place};
 use crate::model::shape::{Layer, Number, Order, STATE, Shape};
@@ -148,12 +149,16 @@ impl OpenCells {
         chance::draw_from(self.drawer, self.draws - 1)
     }
 
-    pub fn begin_turns(&mut self, order: Order, actors: Option<&[u8]>) {
+    pub fn begin_turns(&mut self, order: Order, actors: Option<&[u8]>) -> Result<()> {
         self.turns[self.phase].begin(&self.cells, order, actors, &self.journal.runs);
         for last in (1..self.turns().len()).rev().filter(|_| order == Order::Shuffled) {
             let other = self.below(last as u64 + 1) as usize;
             self.turns().exchange(last, other);
+            if last % (1 << 16) == 0 {
+                budget::check()?;
+            }
         }
+        Ok(())
     }
 
     #[inline]

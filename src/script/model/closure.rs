@@ -72,9 +72,10 @@ struct Interpreted<'a> {
 }
 
 impl Calls for Interpreted<'_> {
-    fn call(&mut self, place: Place) -> Result<(), Box<EvalAltResult>> {
+    fn call(&mut self, place: Place) -> Result<bool, Box<EvalAltResult>> {
         let cell = Dynamic::from(CellRef { open: self.open.clone(), place });
-        self.function.call_raw(self.context, None, [cell]).map(|result| self.result = result)
+        self.result = self.function.call_raw(self.context, None, [cell])?;
+        Ok(self.result.is_map())
     }
 
     fn take_result(&mut self) -> Dynamic {

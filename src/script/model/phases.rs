@@ -10,7 +10,7 @@ use super::calls::Calls;
 use super::cell::{layer_named, number_for};
 use super::closure::CellClosure;
 use crate::budget;
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::model::stepping::{Mode, OpenCells, Shared};
 use crate::model::{Cells, Conditions, Order, Phase, Place, STATE, Shape};
 use crate::script::failure::Failure;
@@ -19,6 +19,8 @@ use crate::text::excerpt;
 
 /// The budget is looked at after this many cells, since a compiled closure without a loop does not.
 const CELLS_PER_CHECK: usize = 256;
+
+const MAP_CHANGES_NOTHING: &str = "the map that this closure gives would change nothing; in `act` and each_cell, assign to the cell: `c.u = 0.5;`";
 
 pub(in crate::script) struct CellFailure {
     /// One of lifebox's own has no position, and is about what the closure gave.
@@ -66,8 +68,10 @@ impl Phases {
                 open.borrow_mut().begin_phase(index, mode);
                 let outcome = match phase {
                     Phase::Act { order, actors } => {
-                        open.borrow_mut().begin_turns(*order, actors.as_deref());
-                        take_turns(closure, context, open, None)
+                        let begun = open.borrow_mut().begin_turns(*order, actors.as_deref());
+                        begun
+                            .map_err(|stop| (stop.into(), None))
+                            .and_then(|()| take_turns(closure, context, open, None))
                     }
                     _ => all_at_once(closure, context, open),
                 };
@@ -129,8 +133,8 @@ pub(in crate::script) fn each_cell(
     generation(&open, cells, false, conditions, || {
         open.borrow_mut().give_up_taking_back();
         open.borrow_mut().begin_phase(0, if may_write { Mode::Writing } else { Mode::Reading });
-        open.borrow_mut().begin_turns(Order::Rows, None);
-        let outcome = take_turns(&mut closure, context, &open, Some(take));
+        let begun = open.borrow_mut().begin_turns(Order::Rows, None).map_err(|stop| (stop.into(), None));
+        let outcome = begun.and_then(|()| take_turns(&mut closure, context, &open, Some(take)));
         outcome.map_err(|(failure, cell)| CellFailure { failure, phase: 0, cell })
     })?;
     Ok((open.borrow().draws > 0, closure.warning))
@@ -148,7 +152,10 @@ fn take_turns(
                 budget::check().map_err(|stop| (stop.into(), None))?;
             }
             let Some(cell) = open.borrow_mut().next_turn() else { break };
-            calls.call(cell).map_err(|error| (error.into(), Some(cell)))?;
+            let gave_map = calls.call(cell).map_err(|error| (error.into(), Some(cell)))?;
+            if gave_map && open.borrow().mode == Mode::Writing {
+                return Err((Error::invalid(MAP_CHANGES_NOTHING).into(), Some(cell)));
+            }
             if let Some(take) = &mut take {
                 take(calls.take_result()).map_err(|error| (error.into(), Some(cell)))?;
             }
@@ -197,6 +204,14 @@ fn all_at_once(
 }
 
 fn keep_cell(open: &mut OpenCells, cell: Place, result: &Dynamic) -> Result<()> {
+    if let Some((number, field)) =
+        result.as_float().ok().zip(open.shape.fields.first()).filter(|both| both.0.fract() != 0.0)
+    {
+        bail!(
+            "a state is a whole number, not {number:?}; to change a field, give a map, as in #{{{}: 0.5}}",
+            field.name
+        );
+    }
     let Some(changes) = result.read_lock::<Map>() else {
         return if result.is_unit() {
             Ok(())

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rhai::{Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, NativeCallContext, Position};
 
 use super::operation::{CellKind, Grid};
+use crate::budget;
 use crate::error::Result;
 use crate::model::stepping::{CellRef, OpenCells, Shared};
 use crate::model::vector::VectorPhase;
@@ -111,6 +112,10 @@ impl CellCode {
             });
             let (inputs, open) = (inputs.collect::<Option<Vec<_>>>()?, open.borrow());
             let lowered = vectors::lower(program, &inputs, &open);
+            // A stop cuts that short, and says nothing about the closure.
+            if let Err(stop) = budget::check() {
+                return Some(Err(stop));
+            }
             #[cfg(test)]
             LOWERED.with_borrow_mut(|all| all.push(lowered.is_some()));
             match lowered.map(|(formula, outputs)| VectorPhase::new(formula, outputs, &open)).transpose() {
@@ -138,7 +143,7 @@ struct Entered<'a, 'r> {
 }
 
 impl Calls for Entered<'_, '_> {
-    fn call(&mut self, cell: Place) -> Result<(), Box<EvalAltResult>> {
+    fn call(&mut self, cell: Place) -> Result<bool, Box<EvalAltResult>> {
         if self.may_own {
             drop(self.take_result());
         }
@@ -149,10 +154,10 @@ impl Calls for Entered<'_, '_> {
                 self.run.give(Dynamic::UNIT);
                 self.run
                     .finish(FAILED)
-                    .map(drop)
+                    .map(|_| false)
                     .map_err(|error| out_of_call(error, self.name, self.module, Position::NONE))
             }
-            _ => Ok(()),
+            _ => Ok(self.may_own && self.run.result.is_map()),
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rhai::{Array, Dynamic};
 
+use crate::budget;
 use crate::model::stepping::{CellRef, Mode, OpenCells, Shared};
 use crate::model::{Area, Layer, Number, Place, Shape, Weights};
 
@@ -13,6 +14,9 @@ pub(crate) const CELL_TAG: i32 = 1;
 pub(crate) const NEIGHBORS_TAG: i32 = 2;
 /// The answer for `()`. No cell has this place.
 pub(crate) const NO_CELL: i64 = i64::MIN;
+
+/// An operation that may visit more looks at the budget itself.
+const MANY_CELLS: usize = 500;
 
 /// The first operand is a cell, or the neighbours of one.
 #[derive(Clone, Copy)]
@@ -97,6 +101,10 @@ impl Grid {
     #[inline(always)]
     pub fn answer(&self, op: CellOp, cell: Place, a: i64, b: i64) -> Option<i64> {
         let open = &mut *self.open.try_borrow_mut().ok()?;
+        let weights = if let CellOp::Weighted(_, index) = op { self.weights[index].0.len() } else { 0 };
+        if open.offsets.len().max(weights) > MANY_CELLS {
+            budget::check().ok()?;
+        }
         let bits = |number: Number| number.to_bits() as i64;
         let maybe = |cell: Option<Place>| cell.map_or(NO_CELL, Place::to_bits);
         Some(match op {

@@ -206,9 +206,9 @@ fn model(seed: i64) -> String {
     let grid = writer.pick(&[
         "torus(7, 5)",
         "torus(2, 3)",
-        "grid(\"P6,4\")",
-        "torus(21, 2)",
-        r#"grid("P20,3")"#,
+        "set_grid(\"P6,4\")",
+        "torus(37, 2)",
+        r#"set_grid("P34,2")"#,
         "torus(1, 2)",
     ]);
     let near = writer.pick(&[

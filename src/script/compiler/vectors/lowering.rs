@@ -1,6 +1,7 @@
 //! [`Lowering`]: the state of a closure's run on terms, and parting and joining the cells where their ways differ.
 
 use super::values::{Value, Whole};
+use crate::budget;
 use crate::model::stepping::OpenCells;
 use crate::model::vector::{Binary, Formula, Id, LARGEST_LOADED};
 use crate::script::compiler::translate::Program;
@@ -60,6 +61,7 @@ impl<'a> Lowering<'a> {
         }
         (self.work, self.depth) = (self.work + cost, self.depth + 1);
         (self.work < MAX_WORK && self.depth < MAX_DEPTH && self.formula.len() < MAX_TERMS).then_some(())?;
+        budget::check().ok()?;
         let value = work(self)?;
         self.depth -= 1;
         Some(if self.is_idle() { Value::Never } else { value })

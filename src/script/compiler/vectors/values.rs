@@ -90,6 +90,11 @@ impl Value {
         }
     }
 
+    /// Only what holds nothing but these is merged item by item, since shared parts could make that take for ever.
+    fn is_flat(&self) -> bool {
+        !matches!(self, Self::Array(_) | Self::Map(_))
+    }
+
     /// One value where a mask holds, and the other elsewhere.
     pub fn chosen(formula: &mut Formula, mask: Id, then: &Self, otherwise: &Self) -> Self {
         match (then, otherwise) {
@@ -108,11 +113,14 @@ impl Value {
             (Self::Known(a), Self::Known(b)) if Rc::ptr_eq(a, b) => then.clone(),
             (Self::Array(a), Self::Array(b)) if Rc::ptr_eq(a, b) => then.clone(),
             (Self::Either(m, a), Self::Either(n, b)) if m == n && Rc::ptr_eq(a, b) => then.clone(),
-            (Self::Array(a), Self::Array(b)) if a.len() == b.len() => Self::Array(Rc::new(
-                a.iter().zip(&**b).map(|(a, b)| Self::chosen(formula, mask, a, b)).collect(),
-            )),
+            (Self::Array(a), Self::Array(b)) if a.len() == b.len() && a.iter().all(Self::is_flat) => {
+                Self::Array(Rc::new(
+                    a.iter().zip(&**b).map(|(a, b)| Self::chosen(formula, mask, a, b)).collect(),
+                ))
+            }
             (Self::Map(a), Self::Map(b))
-                if a.iter().map(|entry| &entry.0).eq(b.iter().map(|entry| &entry.0)) =>
+                if a.iter().map(|entry| &entry.0).eq(b.iter().map(|entry| &entry.0))
+                    && a.iter().all(|entry| entry.1.is_flat()) =>
             {
                 let both = a.iter().zip(&**b);
                 Self::Map(Rc::new(
