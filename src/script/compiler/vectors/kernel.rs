@@ -22,6 +22,8 @@ struct Writer<'a> {
     offset: Value,
     /// For each term that has been worked out, its vectors.
     values: Vec<Vec<Value>>,
+    /// The constants that the present term has loaded, with their bits.
+    numbers: Vec<(u64, Value)>,
 }
 
 /// The function takes the addresses of the lines and the outputs, the count of cells, the key and the row. It gives 0
@@ -42,6 +44,7 @@ pub(crate) fn define(plan: &Plan, module: &mut JITModule, code: &mut ir::Functio
         key,
         y,
         rows: Vec::new(),
+        numbers: Vec::new(),
         offset: cells,
         values: vec![Vec::new(); plan.formula.len()],
     };
@@ -126,6 +129,7 @@ impl<'a> Writer<'a> {
             if !self.values[id].is_empty() || matches!(term, Term::Constant(_) | Term::Load(..)) {
                 continue;
             }
+            self.numbers.clear();
             for pair in 0..plan.at_once / 2 {
                 let value = match term {
                     Term::Unary(operator, a) => {
@@ -164,9 +168,14 @@ impl<'a> Writer<'a> {
     }
 
     fn number(&mut self, number: f64) -> Value {
+        if let Some(&(_, value)) = self.numbers.iter().find(|known| known.0 == number.to_bits()) {
+            return value;
+        }
         let bytes = [number.to_le_bytes(); 2].concat();
         let constant = self.builder.func.dfg.constants.insert(bytes.into());
-        self.ins().vconst(F64X2, constant)
+        let value = self.ins().vconst(F64X2, constant);
+        self.numbers.push((number.to_bits(), value));
+        value
     }
 
     fn bits_as(&mut self, kind: Type, value: Value) -> Value {
