@@ -60,13 +60,14 @@ fn comments_scroll() {
 }
 
 #[test]
-fn text_after_the_cells_is_shown_but_not_saved() {
+fn text_after_the_cells_is_shown_and_saved() {
     let home = Home::new();
     home.write("a.rle", &format!("x = 3, y = 1\n3o! It blinks.\nFound early.\n#C The next one\n{GLIDER}"));
     let mut game = Terminal::start(&home, &["play", "a.rle/1"]);
     game.status(0, 3).press("d").shows("It blinks.").shows("Found early.").hides("The next one");
     game.press("\x1b").hides("Comments").press("sb.rle\r").shows("Saved").leave();
-    assert!(!home.read("b.rle").contains("#C "));
+    let saved = home.read("b.rle");
+    assert!(saved.contains("It blinks.") && saved.contains("Found early.") && !saved.contains("next one"));
 }
 
 #[test]
@@ -95,7 +96,8 @@ fn pasted_rle_means_the_plane_unless_a_grid_was_chosen() {
     chosen.status(0, 0).paste(GLIDER).shows("Pasted").press("\r").status(0, 5).shows("80x49 torus").leave();
 
     Terminal::start(&home, &[]).ready().paste(GLIDER).press("\r").shows("on the plane");
-    assert_eq!(home.pipe(&[], &format!("{GLIDER}width()\n")).ok().lines().last(), Some("80"));
+    let grid_after = |flags| home.pipe(flags, &format!("{GLIDER}print(grid())\n")).ok();
+    assert!(grid_after(&[]).ends_with("plane") && grid_after(&["--grid", "80x49"]).ends_with("T80,49"));
 }
 
 #[test]

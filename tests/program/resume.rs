@@ -103,10 +103,10 @@ fn the_player_is_told_when_the_game_cannot_be_kept() {
 #[test]
 fn warnings_about_a_file_are_shown_in_the_view() {
     let home = Home::new();
-    let text = "x = 3, y = 4\n2o$";
+    let text = "x = 2, y = 1\n2o!\nx = 1, y = 1\no!";
     home.write("a.rle", text);
     home.write("../state/lifebox/last-game.mc", text);
     for args in [["play", "a.rle"], ["play", "--resume"], ["eval", "load(\"a.rle\"); play()"]] {
-        Terminal::start(&home, &args).status(0, 2).shows("seem to be missing").leave();
+        Terminal::start(&home, &args).status(0, 2).shows("more than one pattern").leave();
     }
 }

@@ -11,7 +11,8 @@ fn a_function_is_run_only_for_the_cases_that_it_tells_apart() {
         if cell.count(next) > 0 { next } else { cell.state() }
     };
     Rule::from_states("Cyclic", 256, Neighborhood::Moore, cyclic).unwrap();
-    assert_eq!(runs, 256 * 9);
+    // A thousand trials tell whether a function with many cases has too many.
+    assert_eq!(runs, 256 * 9 + 1000);
 }
 
 #[test]

@@ -177,7 +177,7 @@ impl Rows {
                     let (own, mut head) = (area.along(0, y, area.height) as usize, row.cells.len());
                     let is_in_place =
                         !inner.is_empty() && own < area.height && !sources.field(ring.source).is_empty();
-                    row.in_field = is_in_place.then_some(own * area.width);
+                    row.in_field = is_in_place.then(|| own * area.width);
                     if is_in_place {
                         // The next row's ends are wanted before the processor has been led to them.
                         for ahead in [area.width, 2 * area.width - 8, 2 * area.width - 1] {

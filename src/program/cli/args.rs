@@ -164,7 +164,7 @@ pub(super) struct Script {
     #[arg(long)]
     pub watch: bool,
     /// End with the lines where the time went, and why any of them was not compiled
-    #[arg(long, conflicts_with_all = ["watch", "interpret"], hide = !cfg!(feature = "compiler"))]
+    #[arg(long, conflicts_with = "watch", hide = !cfg!(feature = "compiler"))]
     pub profile: bool,
 }
 

@@ -76,9 +76,11 @@ pub(super) fn script(script: &Script, options: &Options, setup: &Setup) -> Resul
     if script.profile {
         #[cfg(feature = "compiler")]
         {
-            let profile = runner.runtime().start_profile();
+            let Some(profile) = runner.runtime().start_profile() else {
+                bail!("--profile needs the compiler, which --interpret turns off");
+            };
             let result = start(runner, to_open, source, false);
-            profile.iter().for_each(|profile| console::note(&profile.report()));
+            console::note(&profile.report());
             return result;
         }
         #[cfg(not(feature = "compiler"))]

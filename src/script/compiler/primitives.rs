@@ -386,5 +386,5 @@ pub(crate) fn is_pure(name: &str, operands: usize) -> bool {
 
 /// Whether a built-in function can change a number or a boolean that it is called on.
 pub(crate) fn changes_numbers(name: &str) -> bool {
-    ["set_bit", "set_bits", "set_tag", "take", "call"].contains(&name)
+    ["set_bit", "set_bits", "set_tag", "call"].contains(&name)
 }

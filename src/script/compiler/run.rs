@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use rhai::{Dynamic, EvalAltResult, ImmutableString, Position};
 
-use super::cell::operation::Grid;
+use super::cell::operation::OpenGrid;
 use super::program::MAX_OPERANDS;
 use super::state::{Compiler, Repeat};
 use crate::budget;
@@ -31,7 +31,7 @@ pub(super) struct Run<'a> {
     pub line: usize,
     /// The address of the words that [`CellKind::table`](super::cell::operation::CellKind::table) gives.
     pub table: usize,
-    pub grid: Option<Grid>,
+    pub grid: Option<OpenGrid>,
     /// The bits of a number that a helper gives.
     pub answer: i64,
     pub subject: ManuallyDrop<Dynamic>,

@@ -86,12 +86,13 @@ impl Runtime<'_> {
             .iter()
             .filter_map(|compiler| compiler.profile.get())
             .for_each(|profile| profile.expect(unit));
+        // Positions are looked for in the code as it was parsed, since hooks hide what is inside them.
+        self.host.code.origins.borrow_mut().note_functions(unit, &parsed);
         let ast = preparing::prepare(self.engine, parsed, &breakpoints);
         // Other threads are not told of functions that may pause, so `parallel_map` stays on this one, which can.
         if breakpoints.is_empty() {
             self.host.code.definitions.borrow_mut().note_functions(code, &ast);
         }
-        self.host.code.origins.borrow_mut().note_functions(unit, &ast);
         Ok(ast)
     }
 

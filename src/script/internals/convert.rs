@@ -172,6 +172,7 @@ fn call(call: &FnCallExpr, at: Position) -> Call {
         name: call.name.clone(),
         arguments: call.args.iter().map(expression).collect(),
         at: if call.is_qualified() { call.namespace.position() } else { at },
+        name_at: at,
         is_operator: call.is_operator_call(),
         shares_scope: call.capture_parent_scope,
         original: Original(without_arguments(call).into_fn_call_expr(at).into()),

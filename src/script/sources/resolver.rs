@@ -17,6 +17,7 @@ use crate::script::host::files;
 use crate::script::host::{Host, Runtime, When};
 use crate::script::internals;
 use crate::script::internals::{Constants, Importer, NamedModules};
+use crate::script::syntax::parse::parse;
 
 pub(in crate::script) const MAX_DEPTH: usize = 64;
 
@@ -119,7 +120,7 @@ fn fetch(runtime: Runtime<'_>, name: &str, position: Position) -> Result<Fetched
     let fetched = runtime.on_script_thread(When::AtOnce, move |runtime| {
         let (path, real) = locate(runtime.host, &name, position)?;
         let code = read(runtime.host, &path, &real.to_string_lossy()).map(|(unit, code)| {
-            if let Ok(ast) = preparing::compile(runtime.engine, &code) {
+            if let Ok(ast) = parse(runtime.engine, &code) {
                 runtime.host.code.origins.borrow_mut().note_functions(&unit, &ast);
             }
             Arc::from(code)

@@ -123,6 +123,7 @@ pub(crate) struct Call {
     pub arguments: Vec<Node>,
     /// Where its name is, or its module's.
     pub at: Position,
+    pub name_at: Position,
     pub is_operator: bool,
     /// It is written `f!()`.
     pub shares_scope: bool,

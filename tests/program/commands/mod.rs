@@ -33,7 +33,7 @@ fn step_summarises_and_converts() {
             home.shell(&format!("step acorn -n 99 --rule HighLife --grid 81x48 --json -o {name}")).json();
         assert_eq!(home.shell(&format!("step {name} -n 0 --json")).json(), saved);
     }
-    home.shell("step glider --rule Seeds -o a.cells").fails(0, "cannot hold the rule B2/S");
+    home.shell("step glider --rule Seeds -o a.cells").fails(0, "Golly skips the comment that holds");
     home.shell("step glider -n 1e10 -o far.rle.gz").fails(0, "Golly");
     home.shell("step glider --rule B013/S2 -o b0.mc").fails(0, "Golly");
     home.run(&["eval", r#"pattern("glider").at(1 << 40, 0).save("b.rle")"#]).fails(0, "Golly");

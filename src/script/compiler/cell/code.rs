@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, NativeCallContext, Position};
 
-use super::operation::{CellKind, Grid};
+use super::operation::{CellKind, OpenGrid};
 use crate::budget;
 use crate::error::Result;
 use crate::model::stepping::{CellRef, OpenCells, Shared};
@@ -27,6 +27,8 @@ thread_local! {
     pub(crate) static LOWERED: std::cell::RefCell<Vec<bool>> = Default::default();
 }
 
+type Vectors = (VectorPhase, VectorCode);
+
 pub(in crate::script) struct CellCode {
     direct: Direct,
     /// What the closure has captured. A constant is a copy, so that its type is known.
@@ -34,7 +36,7 @@ pub(in crate::script) struct CellCode {
     compiled: Rc<Compiled>,
     weights: Rc<[Weights]>,
     /// With the parameters that it was made for.
-    vectors: Option<(Vec<Number>, Option<(VectorPhase, VectorCode)>)>,
+    vectors: Option<(Vec<Number>, Option<Vectors>)>,
 }
 
 impl CellCode {
@@ -81,7 +83,7 @@ impl CellCode {
         let caller = &mut Arguments { names: &code.parameters, captured, state, engine: context.engine() };
         compiled.entering(compiler, caller, |machine, mut run, depth| {
             (run.grid, run.table) = (
-                Some(Grid { open: open.clone(), weights: weights.clone() }),
+                Some(OpenGrid { open: open.clone(), weights: weights.clone() }),
                 table.as_ptr().expose_provenance(),
             );
             let may_own = program.functions[0].result.has(Types::OTHER)

@@ -1,4 +1,4 @@
-//! [`CellOp`]: what machine code asks of a cell, and [`Grid`], which answers.
+//! [`CellOp`]: what machine code asks of a cell, and [`OpenGrid`], which answers.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -91,12 +91,12 @@ impl CellKind {
 
 /// The cells that a run works on.
 #[derive(Clone)]
-pub(crate) struct Grid {
+pub(crate) struct OpenGrid {
     pub open: Shared,
     pub weights: Rc<[Weights]>,
 }
 
-impl Grid {
+impl OpenGrid {
     /// The bits of the result. With none it has changed nothing, and its site is to be asked.
     #[inline(always)]
     pub fn answer(&self, op: CellOp, cell: Place, a: i64, b: i64) -> Option<i64> {

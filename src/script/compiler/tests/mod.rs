@@ -59,7 +59,7 @@ fn random_programs_mean_what_rhai_means() {
         is_compiled && lines.len() > 12
     };
     let whole = (first..end).filter(is_whole).count() as i64;
-    assert!(2 * whole > end - first, "only {whole} were compiled and ran to their end");
+    assert!(3 * whole > end - first, "only {whole} were compiled and ran to their end");
 }
 
 /// Each is run in a loop, so that it is compiled, and gives these lines.

@@ -239,7 +239,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
             "if <bool> { <jump> }",
             "try { <statement> } catch { b += 1; }",
             "try { <statement> } catch (e) { print(e); <statement> }",
-            "for local in <0..3|1..=<i> % 4|range(6, 0, -2)|range(<i> % 3, 4, <i>)|range(b % 4, -2, <int>)|<i> % 3..2> { <statement> }",
+            "for local in <0..3|1..=<i> % 4|range(6, 0, -2)|range(<i> % 3, 4, 11 - round)|range(b % 4, -2, -1 - round % 2)|<i> % 3..2> { <statement> }",
             "for (item, local) in <<l>|[<list>][0]|<text>|snapshot().crop(0, 0, 4, 4)> { any = item; <statement> }",
             "{ let local = 0; while local « 3 { local += 1; <statement> } }",
             "{ let local = 0; do { local += 1; if local » 4 { break; } <statement> } <while|until> <bool>; }",

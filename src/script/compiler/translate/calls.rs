@@ -90,6 +90,9 @@ impl Translator<'_> {
         if call.shares_scope || ["is_def_var", "is_shared"].contains(&name) {
             return refuse(format!("`{name}` looks at its caller's variables"), call.at);
         }
+        if name == "take" {
+            return refuse("it has `take`, and compiled code would copy what that moves", call.at);
+        }
         for argument in call.arguments.iter().skip(1).filter(|_| ["call", "curry"].contains(&name)) {
             if self.variable(argument)?.is_some_and(|id| self.frame.variables[id].is_shared) {
                 return refuse(format!("`{name}` is given a variable that a closure has captured"), call.at);
@@ -220,7 +223,7 @@ impl Translator<'_> {
         } else {
             self.change_shared();
             let (expression, name) = (Expression::new(template), Some(call.name.clone()));
-            Site::new(Work::Indirect { expression, name, has_subject: first.is_some() }, call.at)
+            Site::new(Work::Indirect { expression, name, has_subject: first.is_some() }, call.name_at)
         };
         let node = self.apply(Builtin::UNKNOWN, subject, operands, site);
         self.change_shared();
