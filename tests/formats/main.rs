@@ -121,7 +121,7 @@ fn losses_are_warned_of() {
     let flat = ReadOptions::new().with_marks(false).read_from(&b"x = 2, y = 1, rule = LifeHistory\nAF!"[..]);
     assert_eq!(flat.unwrap().warnings().len(), 1);
     assert_eq!(read(GLIDER.repeat(2)).unwrap().warnings().len(), 1);
-    for doubtful in ["bo$o!\nbo$o!", "Rule: Seeds\nbo$o!"] {
+    for doubtful in ["bo$o!\nbo$o!", "Rule: Seeds\nbo$o!", "x = 2, y = 4\nbo$\no$\n"] {
         assert_eq!(read(doubtful).unwrap().warnings().len(), 1, "{doubtful}");
     }
     let seeds = glider().with_rule("Seeds".parse().unwrap());

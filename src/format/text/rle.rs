@@ -90,7 +90,10 @@ pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Notes<'_>) -> Result<Plane
     if !runs.ended && (runs.has_odd_letters || (width > 0 && runs.y + 1 == height && runs.x > width)) {
         bail!("without a `!` at its end, the pattern cannot be told from the words after it");
     }
-    if !runs.ended && runs.y + 1 < height {
+    // Some files in Golly's collection end so: with a row's `$`, and one row fewer than their header says.
+    if !runs.ended && runs.x == 0 && runs.y + 2 == height {
+        notes.warn("it has no `!` at its end, and one row fewer than its header says");
+    } else if !runs.ended && runs.y + 1 < height {
         bail!(
             "the text ends after {} of its {height} rows; if it has not been cut short, end it with `!`",
             runs.y + 1
