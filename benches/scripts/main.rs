@@ -15,10 +15,10 @@ const SCRIPTS: [&str; 7] = ["digits", "mandelbrot", "calls", "sieve", "rows", "a
 
 /// Each with the side of its torus, and the cells times generations of a run.
 const MODELS: [(&str, u64, u64); 4] = [
-    ("gray_scott", 512, 500_000_000),
-    ("lenia", 256, 60_000_000),
-    ("majority", 512, 300_000_000),
-    ("ising", 256, 40_000_000),
+    ("gray_scott", 512, 250_000_000),
+    ("lenia", 256, 30_000_000),
+    ("majority", 512, 100_000_000),
+    ("ising", 256, 12_000_000),
 ];
 
 fn peer(variable: &str, usual: &str, file: &str) -> Command {
