@@ -6,6 +6,7 @@ pub(crate) mod animation;
 pub(crate) mod chart;
 mod drawable;
 pub(crate) mod glyphs;
+pub(crate) mod histogram;
 pub(crate) mod image;
 mod options;
 pub(crate) mod picture;
