@@ -19,6 +19,34 @@ fn sequences_may_arrive_in_pieces() {
 }
 
 #[test]
+fn letters_of_other_alphabets_work_or_say_why_not() {
+    let home = Home::new();
+    let mut game = Terminal::start(&home, &["eval", "on_key(\"g\", || set(0, 0)); play()"]);
+    game.status(0, 0).press("и").status(0, 100).press("Ψ").status(0, 0).press("п").status(0, 1);
+    game.press("ש").shows("switch the keyboard to Latin").leave();
+}
+
+#[test]
+fn help_starts_with_the_classic_keys_and_has_pages() {
+    let home = Home::new();
+    let mut game = Terminal::start(&home, &["play"]);
+    game.status(0, 0)
+        .shows("Space toggle  Enter step  A run  B random  C clear  P patterns  ? help  Esc quit");
+    let text = game.press("?").shows("? shows more").shows("find what").screen().contents();
+    let first_words = text.lines().skip_while(|line| !line.contains("The game")).skip(1).take(7);
+    let keys = first_words.filter_map(|line| line.split(['│', ' ']).find(|word| !word.is_empty()));
+    assert_eq!(Vec::from_iter(keys), ["Arrows", "Space", "Enter", "A", "B", "C", "Esc"]);
+    game.press("?").shows("Keys, 2 of").shows("Ctrl-drag").press("\x1b").hides("Keys,");
+    game.press("m?").shows("With a selection").hides("toggle the cell").press(CTRL_C).ends(130);
+}
+
+#[test]
+fn a_long_caption_is_wrapped() {
+    let home = Home::new();
+    Terminal::start(&home, &["run", "ant"]).shows("It turns right").shows("leaves").leave();
+}
+
+#[test]
 fn a_long_burst_is_read_to_its_end() {
     let home = Home::new();
     Terminal::start(&home, &["play"])

@@ -72,7 +72,7 @@ pub(super) enum Question {
 
 pub(super) struct Binding {
     pub mode: Mode,
-    /// As it is shown. In lower case it is also the name that `name_of` gives the key.
+    /// As it is shown. In lower case it is also one of the key's [`names`].
     pub key: &'static str,
     pub action: Action,
     pub help: &'static str,
@@ -90,35 +90,36 @@ const fn bind(
     Binding { mode, key, action, help, hint }
 }
 
+/// Keys that are listed together.
+pub(super) struct Group {
+    pub title: &'static str,
+    pub bindings: &'static [Binding],
+}
+
 #[rustfmt::skip]
-pub(super) const BINDINGS: &[Binding] = {
+pub(super) const GROUPS: &[Group] = {
     use {Action::*, Mode::*, Question::*};
-    &[
+    &[Group { title: "The game", bindings: &[
         bind(Board, "Arrows", Move, "move the cursor", ""),
         bind(Board, "Space", Toggle, "toggle the cell", "toggle"),
         bind(Board, "Enter", Step, "one generation", "step"),
         bind(Board, "A", Run, "run until another key", "run"),
         bind(Board, "B", Scatter, "100 random cells", "random"),
         bind(Board, "C", Clear, "clear the board", "clear"),
+        bind(Board, "Esc", Leave, "close a panel, or leave", "quit"),
+    ]}, Group { title: "Time", bindings: &[
         bind(Board, "Backspace", Back, "one generation back", ""),
-        #[cfg(feature = "solver")]
-        bind(Board, "W", Predecessor, "find what came before", ""),
         bind(Board, "U", Undo, "undo", ""),
         bind(Board, "Y", Redo, "redo", ""),
-        bind(Board, "0-9 [ ]", Choose, "state or value to draw", ""),
         bind(Board, "J", Ask(Jump), "jump to a generation", ""),
+        #[cfg(feature = "solver")]
+        bind(Board, "W", Predecessor, "find what came before", ""),
+    ]}, Group { title: "Patterns", bindings: &[
         bind(Board, "P", Pick, "pick a pattern", "patterns"),
         bind(Board, "I", Identify, "identify the object here", ""),
         bind(Board, "M", Select, "mark a selection", ""),
         bind(Board, "V", Paste, "paste what was copied", ""),
-        bind(Board, "O", Browse, "open a file", ""),
-        bind(Board, "D", Comments, "the file's comments", ""),
-        bind(Board, "S", Ask(Save), "save to a file", ""),
-        bind(Board, "R", Ask(Rule), "change the rule", ""),
-        bind(Board, "G", Ask(Grid), "change the grid", ""),
-        bind(Board, ":", Ask(Line), "run a line of Rhai", ""),
-        bind(Board, "?", Help, "this help", "help"),
-        bind(Board, "Esc", Leave, "close a panel, or leave", "quit"),
+    ]}, Group { title: "The view, also during a run", bindings: &[
         bind(View, "+", Faster, "faster", ""),
         bind(View, "-", Slower, "slower", ""),
         bind(View, "Z", ZoomIn, "zoom in", ""),
@@ -130,6 +131,17 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(View, "L", Pane, "resize printed text", ""),
         bind(View, "PgUp/PgDn", Scroll, "scroll printed text", ""),
         bind(View, "K", NextTheme, "next colour theme", ""),
+    ]}, Group { title: "Files and rules", bindings: &[
+        bind(Board, "O", Browse, "open a file", ""),
+        bind(Board, "S", Ask(Save), "save to a file", ""),
+        bind(Board, "D", Comments, "the file's comments", ""),
+        bind(Board, "R", Ask(Rule), "change the rule", ""),
+        bind(Board, "G", Ask(Grid), "change the grid", ""),
+        bind(Board, "0-9 [ ]", Choose, "state or value to draw", ""),
+    ]}, Group { title: "At any time", bindings: &[
+        bind(Board, ":", Ask(Line), "run a line of Rhai", ""),
+        bind(View, "?", Help, "this help", "help"),
+    ]}, Group { title: "With a selection", bindings: &[
         bind(Selecting, "Arrows", Move, "stretch the selection", "stretch"),
         bind(Selecting, "C", Copy, "copy, also to the clipboard as RLE", "copy"),
         bind(Selecting, "X", Cut, "cut", "cut"),
@@ -140,6 +152,7 @@ pub(super) const BINDINGS: &[Binding] = {
         #[cfg(feature = "solver")]
         bind(Selecting, "W", Predecessor, "find what came before it", ""),
         bind(Selecting, "Esc", Cancel, "drop the selection", "cancel"),
+    ]}, Group { title: "With a pattern in hand", bindings: &[
         bind(Placing, "Arrows", Move, "move the pattern", "move"),
         bind(Placing, "Enter", Place, "place it", "place"),
         bind(Placing, "Space", Stamp, "place it and keep a copy", "stamp"),
@@ -147,15 +160,19 @@ pub(super) const BINDINGS: &[Binding] = {
         bind(Placing, "F", Turn(tree::Turn::FLIP_X), "swap left and right", "flip"),
         bind(Placing, "V", Turn(tree::Turn::FLIP_Y), "swap top and bottom", "upend"),
         bind(Placing, "Esc", Cancel, "put it away, or back where it was lifted", "cancel"),
+    ]}, Group { title: "While a script plays", bindings: &[
         bind(Script, "Arrows", Move, "move the cursor", ""),
         bind(Script, "Space", Run, "pause, or go on", "pause"),
         bind(Script, "Enter", Step, "one generation", "step"),
         bind(Script, "+", Faster, "faster", "faster"),
         bind(Script, "-", Slower, "slower", "slower"),
-        bind(Script, "?", Help, "this help", "help"),
         bind(Script, "Esc", Leave, "stop the script and leave", "stop"),
-    ]
+    ]}]
 };
+
+pub(super) fn bindings() -> impl Iterator<Item = &'static Binding> {
+    GROUPS.iter().flat_map(|group| group.bindings)
+}
 
 pub(super) const MOUSE: [(&str, &str); 4] = [
     ("Left drag", "draw, or erase"),
@@ -164,14 +181,39 @@ pub(super) const MOUSE: [(&str, &str); 4] = [
     ("Ctrl-drag", "select; so does Alt"),
 ];
 
-/// The name that scripts know a key by.
-pub(super) fn name_of(key: KeyEvent) -> Option<String> {
-    match key.code {
-        _ if key.modifiers.contains(KeyModifiers::CONTROL) && matches!(key.code, KeyCode::Char(_)) => None,
-        KeyCode::Char(' ') => Some("space".into()),
-        KeyCode::Char(letter) => Some(letter.into()),
-        code => Some(format!("{code:?}").to_lowercase()),
+/// Letters of the Russian, Ukrainian, Belarusian and Greek layouts, and what their keys are in the American one.
+const LAYOUTS: [(&str, &str); 2] = [
+    ("йцукенгшщзхъфывапролдячсмитьбюіїў", "qwertyuiop[]asdfghjklzxcvbnm,.s]o"),
+    ("ςερτυθιοπασδφγηξκλζχψωβνμ", "wertyuiopasdfghjklzxcvbnm"),
+];
+
+/// The key that a letter of another alphabet is on, or else the letter.
+pub(super) fn in_latin(letter: char) -> char {
+    let small = letter.to_lowercase().next().unwrap_or(letter);
+    let mut pairs = LAYOUTS.iter().flat_map(|(own, latin)| own.chars().zip(latin.chars()));
+    match pairs.find(|&(own, _)| own == small) {
+        Some((_, latin)) if small == letter => latin,
+        Some((_, latin)) => latin.to_ascii_uppercase(),
+        None => letter,
     }
+}
+
+/// The names that a key goes by, as `on_key` spells them, from the most exact to the least.
+pub(super) fn names(key: KeyEvent) -> Vec<String> {
+    let held = |modifier, prefix| if key.modifiers.contains(modifier) { prefix } else { "" };
+    let (ctrl, alt) = (held(KeyModifiers::CONTROL, "ctrl-"), held(KeyModifiers::ALT, "alt-"));
+    let (shift, bare) = match key.code {
+        KeyCode::Char('@') if !ctrl.is_empty() => ("", vec!["space".into()]),
+        KeyCode::Char(' ') => ("", vec!["space".into()]),
+        KeyCode::Char(letter) => ("", vec![letter.into(), in_latin(letter).into()]),
+        KeyCode::BackTab => ("shift-", vec!["tab".into()]),
+        KeyCode::F(number) => (held(KeyModifiers::SHIFT, "shift-"), vec![format!("f{number}")]),
+        code => (held(KeyModifiers::SHIFT, "shift-"), vec![format!("{code:?}").to_lowercase()]),
+    };
+    let exact = bare.iter().map(|name| format!("{ctrl}{alt}{shift}{name}"));
+    // Alt with a letter may be Esc and then that letter, but a control character is a key of its own.
+    let is_own_key = !ctrl.is_empty() && matches!(key.code, KeyCode::Char(_));
+    exact.chain(bare.iter().filter(|_| !is_own_key).cloned()).collect()
 }
 
 pub(super) fn direction(key: KeyEvent) -> Option<[i64; 2]> {
@@ -185,7 +227,7 @@ pub(super) fn direction(key: KeyEvent) -> Option<[i64; 2]> {
 }
 
 pub(super) fn choice(key: KeyEvent) -> Option<Choice> {
-    match key.code.as_char()? {
+    match in_latin(key.code.as_char()?) {
         '[' => Some(Choice::Previous),
         ']' => Some(Choice::Next),
         digit => Some(Choice::Digit(digit.to_digit(10)? as u8, Instant::now())),
@@ -193,21 +235,25 @@ pub(super) fn choice(key: KeyEvent) -> Option<Choice> {
 }
 
 pub(super) fn find(mode: Mode, key: KeyEvent) -> Option<&'static Binding> {
-    let name = match name_of(key)?.as_str() {
+    let listed = |name: String| match name.as_str() {
         "pageup" | "pagedown" => "pgup/pgdn".into(),
-        _ if direction(key).is_some() => {
+        "left" | "right" | "up" | "down" => {
             if key.modifiers.is_empty() { "arrows" } else { "shift-arrows" }.into()
         }
-        _ if choice(key).is_some() => "0-9 [ ]".into(),
+        "0" | "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" | "9" | "[" | "]" => "0-9 [ ]".into(),
         // The same keys, with and without Shift.
         "=" => "+".into(),
         "_" => "-".into(),
         "backspace" if mode == Mode::Selecting => "delete".into(),
-        name => name.to_owned(),
+        _ => name,
     };
-    let in_mode = |mode| {
-        BINDINGS.iter().find(|binding| binding.mode == mode && binding.key.eq_ignore_ascii_case(&name))
-    };
+    names(key).into_iter().map(listed).find_map(|name| binding_in(mode, &name))
+}
+
+/// What a key that is listed so does in a mode.
+pub(super) fn binding_in(mode: Mode, key: &str) -> Option<&'static Binding> {
+    let in_mode =
+        |mode| bindings().find(|binding| binding.mode == mode && binding.key.eq_ignore_ascii_case(key));
     in_mode(mode).or_else(|| in_mode(Mode::View))
 }
 
@@ -216,28 +262,20 @@ mod tests {
     use super::*;
 
     #[test]
+    fn each_letter_of_a_layout_has_its_key() {
+        assert!(LAYOUTS.iter().all(|(own, latin)| own.chars().count() == latin.len()));
+        assert_eq!(String::from_iter("ФисщЮβΨΣé".chars().map(in_latin)), "Abco.bCSé");
+    }
+
+    #[test]
     fn the_keys_page_is_fresh() {
         let mut page = String::from(include_str!("keys_intro.md"));
-        let titles = [
-            (Mode::Board, "The game"),
-            (Mode::View, "The view\n\nThese leave a run going, and also work while a script plays."),
-            (Mode::Selecting, "With a selection"),
-            (Mode::Placing, "With a pattern in hand"),
-            (Mode::Script, "While a script plays"),
-        ];
         let table = |title: &str, rows: Vec<(&str, &str)>| {
             let rows: String = rows.iter().map(|(key, help)| format!("| `{key}` | {help} |\n")).collect();
             format!("\n## {title}\n\n| Key | Does |\n|---|---|\n{rows}")
         };
-        for (mode, title) in titles {
-            page += &table(
-                title,
-                BINDINGS
-                    .iter()
-                    .filter(|binding| binding.mode == mode)
-                    .map(|binding| (binding.key, binding.help))
-                    .collect(),
-            );
+        for Group { title, bindings } in GROUPS {
+            page += &table(title, bindings.iter().map(|binding| (binding.key, binding.help)).collect());
         }
         crate::assert_fresh("docs/keys.md", &(page + table("The mouse", MOUSE.into()).as_str()));
     }

@@ -3,6 +3,7 @@
 mod board;
 mod colour_bar;
 mod guides;
+mod help;
 mod panels;
 mod picture;
 mod strip;
@@ -10,10 +11,10 @@ mod strip;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Style, Stylize};
-use ratatui::text::{Line, Span};
+use ratatui::text::{Line, Span, Text};
 use unicode_width::UnicodeWidthStr;
 
-use super::keymap::{BINDINGS, Mode};
+use super::keymap::{self, Action, Mode};
 use super::link::Activity;
 use super::screen::{Areas, Panel, Screen};
 use crate::model::STATE;
@@ -41,10 +42,8 @@ fn words(screen: &Screen, areas: &Areas, frame: &mut Frame<'_>) {
     guides::draw(screen, areas.board, frame.buffer_mut());
     panels::pane(screen, frame);
     panels::graph(screen, areas.graph, frame);
-    frame.render_widget(
-        Line::from(screen.scene.caption.as_deref().unwrap_or_default()).bold().centered(),
-        areas.caption,
-    );
+    frame
+        .render_widget(Text::from_iter(screen.caption(areas.caption.width)).bold().centered(), areas.caption);
     frame.render_widget(status(screen, areas.status.width.into()), areas.status);
 
     let above_status = Rect { height: areas.status.y.min(areas.hints.y), ..areas.board };
@@ -65,8 +64,8 @@ fn words(screen: &Screen, areas: &Areas, frame: &mut Frame<'_>) {
             panels::comments(comments, look, above_status, frame);
             Some(&[("Up/Down", "scroll"), ("Esc", "close")])
         }
-        Some(Panel::Help) => {
-            panels::help(screen, above_status, frame);
+        Some(Panel::Help(panel)) => {
+            help::draw(panel, screen, above_status, frame);
             None
         }
         None => None,
@@ -149,10 +148,13 @@ fn usual_hints(screen: &Screen) -> Vec<(&'static str, &'static str)> {
         matches!(mode, Mode::Board | Mode::Script)
             && screen.scene.script_keys.iter().any(|own| own.eq_ignore_ascii_case(key))
     };
-    let hinted = BINDINGS
-        .iter()
-        .filter(|binding| binding.mode == mode && !binding.hint.is_empty() && !is_taken(binding.key));
-    hinted.map(|binding| (binding.key, binding.hint)).collect()
+    let mut hinted = Vec::from_iter(keymap::bindings().filter(|binding| {
+        (binding.mode == mode || binding.action == Action::Help)
+            && !binding.hint.is_empty()
+            && !is_taken(binding.key)
+    }));
+    hinted.sort_by_key(|binding| (binding.key == "Esc", binding.action == Action::Help));
+    hinted.into_iter().map(|binding| (binding.key, binding.hint)).collect()
 }
 
 /// The last two, which lead to help and out, stay when the line is short.

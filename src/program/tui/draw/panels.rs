@@ -10,7 +10,6 @@ use tui_input::Input;
 use unicode_width::UnicodeWidthStr;
 
 use crate::pattern::Pattern;
-use crate::program::tui::keymap::{BINDINGS, MOUSE, Mode};
 use crate::program::tui::link::printed::{Pane, is_drawing, rows_of};
 use crate::program::tui::screen::{Browser, Comments, Kind, Picker, Screen, notes_of};
 use crate::program::tui::theme::Look;
@@ -30,7 +29,7 @@ const ASCII_BORDER: border::Set = border::Set {
 };
 
 /// Clears and frames an area, and returns its inside.
-fn open(title: &str, look: Look, area: Rect, frame: &mut Frame<'_>) -> Rect {
+pub(super) fn open(title: &str, look: Look, area: Rect, frame: &mut Frame<'_>) -> Rect {
     let block =
         Block::bordered().border_set(look.either(border::ROUNDED, ASCII_BORDER)).border_style(look.faint());
     let block = block.title(Span::styled(title, look.accent())).padding(Padding::horizontal(1));
@@ -39,39 +38,8 @@ fn open(title: &str, look: Look, area: Rect, frame: &mut Frame<'_>) -> Rect {
     block.inner(area)
 }
 
-fn centred(area: Rect, width: u16, height: u16) -> Rect {
+pub(super) fn centred(area: Rect, width: u16, height: u16) -> Rect {
     area.centered(Constraint::Max(width), Constraint::Max(height))
-}
-
-pub(super) fn help(screen: &Screen, area: Rect, frame: &mut Frame<'_>) {
-    let own = if screen.mode() == Mode::Script { Mode::Script } else { Mode::Board };
-    let taken = screen.scene.script_keys.join(" ");
-    let listed = format!("keys: {}", screen.scene.script_keys.join(", "));
-    let mut keys: Vec<(&str, &str)> =
-        Vec::from_iter((!taken.is_empty()).then_some(("Script's", listed.as_str())));
-    for binding in [own, Mode::View]
-        .into_iter()
-        .flat_map(|mode| BINDINGS.iter().filter(move |binding| binding.mode == mode))
-    {
-        if !keys
-            .iter()
-            .map(|(key, _)| *key)
-            .chain(taken.split(' '))
-            .any(|key| key.eq_ignore_ascii_case(binding.key))
-        {
-            keys.push((binding.key, binding.help));
-        }
-    }
-    keys.extend(MOUSE.into_iter().filter(|_| own == Mode::Board));
-    let rows = keys.len().div_ceil(2);
-    let inside = open(" Keys ", screen.look, centred(area, 78, rows as u16 + 2), frame);
-    let columns: [Rect; 2] = Layout::horizontal([Constraint::Fill(1); 2]).areas(inside);
-    for (keys, column) in keys.chunks(rows).zip(columns) {
-        let width = keys.iter().map(|(key, _)| key.len()).max().unwrap_or(0);
-        let lines =
-            keys.iter().map(|(key, help)| Line::from(vec![format!("{key:>width$} ").bold(), (*help).into()]));
-        frame.render_widget(Text::from_iter(lines), column);
-    }
 }
 
 pub(super) fn picker(picker: &Picker, look: Look, area: Rect, frame: &mut Frame<'_>) {

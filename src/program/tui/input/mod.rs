@@ -9,8 +9,8 @@ use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 use super::keymap::{self, Action, Mode};
 use super::link::{Activity, Command, Handling, PickUp};
-use super::screen::{Awaited, Browser, Comments, Hand, Panel, Picker, Prompt, Screen};
-use crate::error::{Error, Result};
+use super::screen::{Awaited, Browser, Comments, Hand, Help, Panel, Picker, Prompt, Screen};
+use crate::error::{Error, Result, bail};
 use crate::geometry::{BEYOND_64_BITS, Cell, Rect};
 
 impl Screen {
@@ -42,8 +42,8 @@ impl Screen {
         let covered_board = self.has_box_to_close();
         (self.scene.notice, self.last_key_went_to_panel) = (None, self.panel.is_some());
         self.link.show(|scene| scene.notice = None);
-        let closes_help = matches!(key.code, KeyCode::Esc | KeyCode::Char('?'));
-        match self.panel.take().filter(|panel| closes_help || !matches!(panel, Panel::Help)) {
+        let is_for_help = matches!(key.code, KeyCode::Esc | KeyCode::Char('?'));
+        match self.panel.take().filter(|panel| is_for_help || !matches!(panel, Panel::Help(_))) {
             Some(mut panel) => match panel.press(key, &self.link)? {
                 ControlFlow::Continue(()) => self.panel = Some(panel),
                 ControlFlow::Break(command) => command.into_iter().for_each(|command| self.send(command)),
@@ -56,13 +56,7 @@ impl Screen {
 
     fn dispatch(&mut self, key: KeyEvent) -> Result<()> {
         let mode = self.mode();
-        let name =
-            keymap::name_of(key).filter(|_| matches!(mode, Mode::Board | Mode::Script)).unwrap_or_default();
-        let taken =
-            |same: &dyn Fn(&String) -> bool| self.scene.script_keys.iter().find(|own| same(own)).cloned();
-        if let Some(name) =
-            taken(&|own| *own == name).or_else(|| taken(&|own| own.to_lowercase() == name.to_lowercase()))
-        {
+        if let Some(name) = self.taken_name(key).filter(|_| matches!(mode, Mode::Board | Mode::Script)) {
             self.link.send(Command::Key(name));
             return Ok(());
         }
@@ -73,7 +67,22 @@ impl Screen {
         if !binding.is_some_and(|binding| binding.mode == Mode::View || binding.action == Action::Run) {
             self.link.send(Command::Stop);
         }
-        binding.map_or(Ok(()), |binding| self.act(binding.action, key))
+        match (binding, key.code.as_char().map(keymap::in_latin)) {
+            (Some(binding), _) => self.act(binding.action, key),
+            (None, Some(letter)) if letter.is_alphabetic() && !letter.is_ascii() => {
+                bail!("{letter} is not a key here; switch the keyboard to Latin letters")
+            }
+            (None, _) => Ok(()),
+        }
+    }
+
+    /// The name under which a script has taken a key. One in the other case will do.
+    fn taken_name(&self, key: KeyEvent) -> Option<String> {
+        let taken = &self.scene.script_keys;
+        keymap::names(key).into_iter().find_map(|name| {
+            let in_any_case = || taken.iter().find(|own| own.to_lowercase() == name.to_lowercase());
+            taken.iter().find(|own| **own == name).or_else(in_any_case).cloned()
+        })
     }
 
     fn cursor_cell(&self) -> Result<Cell> {
@@ -137,7 +146,7 @@ impl Screen {
                 .pane
                 .scroll(&self.scene.printed, direction[1] as isize * self.pane.page_length() as isize),
             Action::NextTheme => link.tell(format!("Theme: {}", self.look.next_theme()), false),
-            Action::Help => self.panel = Some(Panel::Help),
+            Action::Help => self.panel = Some(Panel::Help(Help::default())),
             Action::Leave if matches!(self.scene.activity, Activity::Script { .. }) => {
                 link.lock().is_dismissed = true;
                 link.interrupt();

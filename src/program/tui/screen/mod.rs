@@ -12,7 +12,7 @@ use ratatui::layout::{Rect, Size};
 use unicode_width::UnicodeWidthStr;
 
 pub(super) use self::listing::Kind;
-pub(super) use self::panels::{Browser, Comments, Panel, Picker, Prompt, notes_of};
+pub(super) use self::panels::{Browser, Comments, Help, Panel, Picker, Prompt, notes_of};
 use super::camera::{Camera, Place, middle};
 use super::keymap::Mode;
 use super::link::pen::Choice;
@@ -24,10 +24,13 @@ use super::theme::{Ages, Look, Theme};
 use crate::error::Result;
 use crate::geometry::{Bounds, Cell};
 use crate::grid::Grid;
+use crate::text::{shorten, wrap};
 
 /// A command that takes longer is shown as working, and can be cancelled.
 const PATIENCE: Duration = Duration::from_millis(200);
 
+/// It is wrapped anew for each frame.
+const MAX_CAPTION_LENGTH: usize = 1000;
 const MOST_FIRST_CUES: usize = 16;
 const GRAPH_ROWS: u16 = 6;
 
@@ -148,6 +151,7 @@ impl Screen {
     pub fn layout(&self, mut board: Rect) -> Areas {
         let (printed, bar) =
             (self.pane.height(&self.scene.printed, board), (!self.scene.is_fullscreen).into());
+        let caption_rows = (self.caption(board.width).len() as u16).min((board.height / 4).max(1));
         let mut take = |wanted: u16| {
             let height = if wanted < board.height { wanted } else { 0 };
             board.height -= height;
@@ -160,9 +164,16 @@ impl Screen {
         let colour_bar = take(bar * u16::from(self.scene.snapshot.palette.has_shades()));
         let strip = take(bar * u16::from(self.has_strip()));
         let printed = take(printed * bar);
-        let (caption, graph) =
-            (take(self.scene.caption.is_some().into()), take(if self.shows_graph { GRAPH_ROWS } else { 0 }));
+        let (caption, graph) = (take(caption_rows), take(if self.shows_graph { GRAPH_ROWS } else { 0 }));
         Areas { board, strip, colour_bar, graph, printed, caption, status, hints }
+    }
+
+    pub fn caption(&self, width: u16) -> Vec<String> {
+        let Some(caption) = &self.scene.caption else { return Vec::new() };
+        wrap(&shorten(caption, MAX_CAPTION_LENGTH), "", width.max(1).into())
+            .split('\n')
+            .map(String::from)
+            .collect()
     }
 
     /// Over a field, even two states have one if they have names or are drawn with.

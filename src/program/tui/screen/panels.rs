@@ -18,7 +18,7 @@ use crate::text::{one_line, shorten, typed_path, visible};
 
 /// What takes the keys while it is open.
 pub(crate) enum Panel {
-    Help,
+    Help(Help),
     Picker(Picker),
     Prompt(Prompt),
     Browser(Browser),
@@ -31,7 +31,7 @@ type Reply = ControlFlow<Option<Command>>;
 impl Panel {
     pub fn press(&mut self, key: KeyEvent, link: &Link) -> Result<Reply> {
         Ok(match self {
-            Self::Help => Break(None),
+            Self::Help(help) => help.press(key),
             Self::Picker(picker) => picker.press(key)?,
             Self::Prompt(prompt) => prompt.press(key, link),
             Self::Browser(browser) => browser.press(key, link),
@@ -42,7 +42,7 @@ impl Panel {
     /// Returns false if it has no line to type in.
     pub fn paste(&mut self, text: &str, link: &Link) -> bool {
         match self {
-            Self::Help | Self::Comments(_) => return false,
+            Self::Help(_) | Self::Comments(_) => return false,
             Self::Prompt(prompt) => insert(&mut prompt.input, text),
             Self::Picker(picker) => {
                 insert(&mut picker.search, text);
@@ -55,6 +55,21 @@ impl Panel {
             }
         }
         true
+    }
+}
+
+/// The list of keys.
+#[derive(Default)]
+pub(crate) struct Help {
+    pub page: usize,
+    /// Only drawing knows how many there are.
+    pub pages: Cell<usize>,
+}
+
+impl Help {
+    fn press(&mut self, key: KeyEvent) -> Reply {
+        self.page += 1;
+        if key.code != KeyCode::Esc && self.page < self.pages.get() { Continue(()) } else { Break(None) }
     }
 }
 

@@ -177,7 +177,8 @@ mod tests {
                 b"\x1b[A\x1bOB\x1b[1;2C\x1b[d\x1b[3~\x1b[6;5~",
                 "Up Down SHIFT-Right SHIFT-Left Delete CONTROL-PageDown",
             ),
-            (b"\x1b\x1b[A\x1b\x1bOB\x1bf\x1b\x1b[15~", "ALT-Up ALT-Down ALT-f"),
+            (b"\x1b\x1b[A\x1b\x1bOB\x1bf\x1b\x1b[15~", "ALT-Up ALT-Down ALT-f ALT-F(5)"),
+            (b"\x1bOP\x1b[12~\x1b[[C\x1b[17;5~\x1b[24~", "F(1) F(2) F(3) CONTROL-F(6) F(12)"),
             (b"\x1b", "Esc"),
             (b"\x1b\x1b\x1b", "Esc Esc Esc"),
             (
@@ -187,7 +188,7 @@ mod tests {
             (b"\x1b[M`!\"\x1b[97;1;2M\x1b[<35;5;5M", "ScrollUp@0,1 ScrollDown@0,1"),
             (b"\x1b[<32;0;-7M\x1b[<0;70000;1M\x1b[<0;-3;900m", "Drag(Left)@0,0 Up(Left)@0,899"),
             (b"\x1b\x1b[?62;4c\x1b\x1b[6;20;10t\x1b\x1b_Gi=1;OK\x1b\\z", "Esc Esc Esc z"),
-            (b"\x1b[?62;4c\x1b[?2026;2$y\x1b[4;600;800t\x1b[12;1R\x1b[[A\x1b[3$z", "z"),
+            (b"\x1b[?62;4c\x1b[?2026;2$y\x1b[4;600;800t\x1b[12;1R\x1b[[Z\x1b[3$z", "z"),
             (b"\x1b]11;rgb:0/0/0\x07\x1b_Gi=1;OK\x1b\\\x1bP>|xterm\x1b\\\x1b]cut\x1b[Az", "Up z"),
             (b"\x1b[200~3o!\x1b[A\x1b[201~z", "Paste(\"3o!\\u{1b}[A\") z"),
             (b"\x1b[200~3o!", "Paste(\"3o!\") error"),

@@ -31,6 +31,7 @@ pub(super) fn parse(bytes: &[u8]) -> Option<(Meaning, usize)> {
         }),
         [ESC, ESC, ..] => Some((plain(KeyCode::Esc), 1)),
         // The Linux console's function keys.
+        [ESC, b'[', b'[', letter @ b'A'..=b'E', ..] => Some((plain(KeyCode::F(letter - b'A' + 1)), 4)),
         [ESC, b'[', b'[', rest @ ..] => Some((Meaning::Nothing, 3 + usize::from(*rest.first()? >= b' '))),
         [ESC, b'[', b'M', rest @ ..] => old_mouse(rest).map(|(meaning, length)| (meaning, length + 3)),
         [ESC, b'[' | b'O', rest @ ..] => {
@@ -138,6 +139,10 @@ fn interpret(parameters: &str, last: u8) -> Option<Meaning> {
         (b'~', 5) => KeyCode::PageUp,
         (b'~', 6) => KeyCode::PageDown,
         (b'P'..=b'S', 1) => KeyCode::F(last - b'P' + 1),
+        // The numbers of the function keys skip 16 and 22.
+        (b'~', 11..=15) => KeyCode::F(number as u8 - 10),
+        (b'~', 17..=21) => KeyCode::F(number as u8 - 11),
+        (b'~', 23 | 24) => KeyCode::F(number as u8 - 12),
         // Some terminals spell any key that has a modifier by its code.
         (b'u', 9) => KeyCode::Tab,
         (b'u', 13) => KeyCode::Enter,
