@@ -8,7 +8,7 @@ fn every_bundled_script_runs_headless() {
     let listing = home.shell("scripts").ok();
     for path in paths {
         let name = std::path::Path::new(&path).file_stem().unwrap().to_str().unwrap();
-        assert!(listing.lines().any(|line| line.split(' ').next() == Some(name)), "{name} is not bundled");
+        assert!(listing.lines().any(|line| line.starts_with(&format!("  {name} "))), "{name} is not bundled");
         let output = home.run(&["run", name, "--seed", "1"]).ok();
         let expected = match name {
             "gun" => "30 gliders",

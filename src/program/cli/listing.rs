@@ -15,45 +15,39 @@ macro_rules! bundle {
     };
 }
 
-/// Each one's first line says what it does.
-const SCRIPTS: &[(&str, &str)] = bundle![
-    "tour",
-    "gun",
-    "glider-lap",
-    "oscillators",
-    "r-pentomino",
-    "soup",
-    "sweeper",
-    "collisions",
-    "methuselah",
-    "queen-bees",
-    "eater",
-    "three-gliders",
-    "catalyst",
-    "ship-survey",
-    #[cfg(feature = "solver")]
-    "name",
-    #[cfg(feature = "solver")]
-    "new-ship",
-    "acorn",
-    "density",
-    "rules",
-    "brain",
-    "wireworld",
-    "ant",
-    "forest-fire",
-    "epidemic",
-    "cyclic",
-    "sand",
-    "rule-30",
-    "screensaver",
+/// A name and its source, whose first line says what it does.
+type Script = (&'static str, &'static str);
+
+const TOPICS: &[(&str, &[Script])] = &[
+    (
+        "The Game of Life",
+        bundle!["tour", "gun", "glider-lap", "oscillators", "r-pentomino", "soup", "sweeper", "screensaver"],
+    ),
+    ("Charts and comparisons", bundle!["acorn", "density", "rules"]),
+    (
+        "Searches",
+        bundle![
+            "collisions",
+            "methuselah",
+            "queen-bees",
+            "eater",
+            "three-gliders",
+            "catalyst",
+            "ship-survey",
+            #[cfg(feature = "solver")]
+            "name",
+            #[cfg(feature = "solver")]
+            "new-ship",
+        ],
+    ),
+    ("Other automata", bundle!["brain", "wireworld", "ant", "cyclic", "rule-30"]),
+    ("Models of matter", bundle!["sand"]),
+    ("Models of life and society", bundle!["forest-fire", "epidemic"]),
 ];
 
 pub(super) fn bundled(name: &str) -> Result<&'static str> {
-    match (
-        SCRIPTS.iter().find(|(known, _)| *known == name),
-        near_miss(name, SCRIPTS.iter().map(|(known, _)| *known)),
-    ) {
+    let scripts = || TOPICS.iter().flat_map(|(_, scripts)| *scripts);
+    match (scripts().find(|(known, _)| *known == name), near_miss(name, scripts().map(|(known, _)| *known))) {
         (Some((_, text)), _) => Ok(text),
         (None, Some(meant)) => bail!("there is no script named `{}`; did you mean `{meant}`?", excerpt(name)),
         (None, None) => {
@@ -62,24 +56,35 @@ pub(super) fn bundled(name: &str) -> Result<&'static str> {
     }
 }
 
+/// The width to wrap a list to, if it goes to a terminal.
+fn terminal_columns() -> Option<usize> {
+    std::io::stdout().is_terminal().then(|| tui::terminal::paper().columns.max(60))
+}
+
 pub(super) fn scripts(name: Option<&str>) -> Result<()> {
+    const NAME_WIDTH: usize = 15;
     if let Some(name) = name {
         console::print(bundled(name.trim_end_matches(".rhai"))?.trim_end());
         return Ok(());
     }
-    for (name, text) in SCRIPTS {
-        console::print(&format!(
-            "{name:<15}{}",
-            text.lines().next().unwrap_or_default().trim_start_matches("// ")
-        ));
+    let (columns, indent) = (terminal_columns(), " ".repeat(NAME_WIDTH + 2));
+    for (topic, scripts) in TOPICS {
+        console::print(topic);
+        for (name, text) in *scripts {
+            let about = text.lines().next().unwrap_or_default().trim_start_matches("// ");
+            let about = columns.map_or(about.into(), |columns| wrap(about, &indent, columns));
+            console::print(&format!("  {name:<NAME_WIDTH$}{}", about.trim_start()));
+        }
+        console::print("");
     }
-    console::print("\n`lifebox run NAME` runs one, and `lifebox scripts NAME` prints it.");
+    console::print("`lifebox run NAME` runs one, and `lifebox scripts NAME` prints it.");
+    console::print("If you are new, start with `lifebox run tour`.");
     Ok(())
 }
 
 /// A line for each, unless that would flood a terminal.
 pub(super) fn patterns(word: Option<&str>) -> Result<()> {
-    let columns = std::io::stdout().is_terminal().then(|| tui::terminal::paper().columns.max(60));
+    let columns = terminal_columns();
     if let (None, Some(columns)) = (word, columns) {
         console::print(&patterns_overview(columns));
         return Ok(());
