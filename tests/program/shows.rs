@@ -57,3 +57,10 @@ fn the_screensaver_fills_the_screen_until_any_key() {
     show.until("a change", |show| show.screen().contents() != first).press("x").ends(0);
     home.shell("screensaver").fails(1, "needs a terminal");
 }
+
+#[test]
+fn a_script_can_leave_the_game_running() {
+    let home = Home::new();
+    let code = "live(); place(\"glider\"); speed(100); on_step(|| say(generation() > 3)); autostart()";
+    Terminal::start(&home, &["eval", code]).shows("true").press("a").shows("paused").leave();
+}

@@ -25,6 +25,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| give(call.host.viewer().map_or(Ok(()), |viewer| viewer.open(call.host))),
     },
     Function {
+        forms: &["autostart()"],
+        about: "Has the game run, instead of waiting for `A`, when it takes over the board.",
+        example: "live(); fill(0.35); autostart()",
+        run: |call| tell(call, |viewer| viewer.autostart()),
+    },
+    Function {
         forms: &["fullscreen()"],
         about: "Opens the view with nothing but the board and its caption, as `lifebox screensaver` does. Any key that `on_key` has not taken stops the script.",
         example: "fullscreen(); fill(0.35); step(20)",

@@ -26,6 +26,8 @@ use crate::text::{one_line, visible};
 pub(crate) trait Viewer {
     fn open(&self, host: &Host) -> Result<()>;
     fn play(&self, runtime: Runtime<'_>) -> Result<()>;
+    /// Has the game run, as soon as it has the board.
+    fn autostart(&self);
     /// Whether steps are to be shown as they happen.
     fn is_pacing(&self) -> bool;
     fn step(&self, runtime: Runtime<'_>, generations: &Int) -> Outcome<()>;

@@ -52,6 +52,8 @@ pub(crate) struct View {
     /// Printed lines answer a line that the player typed.
     is_answering: Flag<bool>,
     is_paused: Flag<bool>,
+    /// A script has asked for the game to run.
+    starts_running: Flag<bool>,
 }
 
 impl View {

@@ -53,6 +53,9 @@ fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
         link.follow_settings(&host.world.board().snapshot());
     }
     let exit = loop {
+        if view.starts_running.take() {
+            link.send_first(Command::Start);
+        }
         let next = game.pacer.as_ref().map(|pacer| pacer.borrow().next(link.lock().scene.speed, None));
         let deadline = next.as_ref().map(|(due, _)| *due.max(&Instant::now()));
         view.publish_until(host, deadline);

@@ -82,6 +82,10 @@ impl Viewer for View {
         exit
     }
 
+    fn autostart(&self) {
+        self.starts_running.set(true);
+    }
+
     fn is_pacing(&self) -> bool {
         self.is_open() && !self.is_reacting.get()
     }
