@@ -6,8 +6,10 @@
 //! | `logic` | a block rule in the form that the kernel runs |
 //! | `parse` | finding the rule that a spelling or a name stands for |
 //! | `built_in`, `file`, `function`, `margolus` | making diagrams: from their definitions, from Golly's files, from closures, from blocks |
+//! | `between` | a rule from a range |
 //! | `label`, `saving` | a rule's name and colours; what a saved file says of it |
 
+mod between;
 mod block;
 mod built_in;
 mod diagram;

@@ -2,6 +2,7 @@
 
 mod machines;
 mod measures;
+mod ranges;
 
 use lifebox::{Board, Identity, Pattern};
 

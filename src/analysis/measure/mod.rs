@@ -2,13 +2,14 @@
 
 mod motion;
 mod parts;
+mod range;
 pub(super) mod report;
 pub(super) mod ships;
 
 use self::motion::{Motion, changes};
+use self::range::note_blocks;
 use super::identity::Field;
 use crate::error::Result;
-use crate::geometry::set_bits;
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::rule::{Rule, RuleRange};
@@ -129,26 +130,4 @@ impl Motion {
             direction: self.direction(),
         })
     }
-}
-
-/// Notes the block around each cell in state 1 or next to one. Under Generations an older cell asks nothing.
-fn note_blocks(phase: &Pattern, range: &mut RuleRange) -> Result<()> {
-    let (live, is_odd) = (phase.planes.layer(1)?, phase.about.generation.is_odd());
-    let asking = Pattern::new(live.clone(), Default::default()).halo(1)?.tree;
-    let asking = asking.combine(Combine::Difference, &phase.tree)?.union(&live)?;
-    asking.for_each_leaf(|(left, top), cells| {
-        let leaves = [-64, 0, 64].map(|dy| [-64, 0, 64].map(|dx| live.leaf_at((left + dx, top + dy))));
-        // From the row above the leaf to the one below, each with a cell more on both sides.
-        let rows: [u128; 66] = std::array::from_fn(|y| {
-            let [west, own, east] = leaves[y.div_ceil(64)].map(|leaf| u128::from(leaf[(y + 63) % 64]));
-            west >> 63 | own << 1 | east << 65
-        });
-        for (y, &row) in cells.iter().enumerate() {
-            for x in set_bits(row) {
-                let three = |row: &u128| usize::from(((row >> x) as u8).reverse_bits() >> 5);
-                range.meet(rows[y..y + 3].iter().fold(0, |block, row| block << 3 | three(row)), is_odd);
-            }
-        }
-        Ok(())
-    })
 }

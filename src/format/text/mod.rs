@@ -4,6 +4,7 @@ pub(crate) mod apgcode;
 mod lines;
 mod macrocell;
 mod mcell;
+mod naming;
 mod notes;
 mod output;
 mod picture;

@@ -8,7 +8,8 @@ use crate::analysis::search::{DEFAULT_SEED, Search};
 use crate::analysis::tally::Part;
 use crate::analysis::{Ship, block_rule};
 use crate::budget;
-use crate::error::Result;
+use crate::error::{Result, bail};
+use crate::rule::Rule;
 use crate::script::host::Call;
 use crate::script::numbers::{self, from_int};
 use crate::script::values;
@@ -21,6 +22,26 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "The figures of a still life, oscillator or spaceship, as a map: `min_population`, `max_population`, `heat`, `mod`, `symmetry`, and the range of rules that it works in, as `min_rule`, `max_rule`, `min_isotropic` and `max_isotropic`. One that stays put has `rotor_cells`, `stator_cells` and `volatility`, and one that moves has a `direction`.",
         example: r#"assert_eq(pattern("blinker").measure().heat, 4.0)"#,
         run: |call| Ok(map_of(call.ruled()?.measure()?.fields())),
+    },
+    Function {
+        forms: &["p.rule_range(n)"],
+        about: "`#{min, max}`: the isotropic rules between which its first n generations, as `evolve` gives them, are the same.",
+        example: r#"assert_eq(pattern("glider").rule_range(4).min, "B3aijn/S2ae3jnr")"#,
+        run: |call| {
+            let ends =
+                call.ruled()?.rule_range(call.generations("n")?)?.map(|rule| Dynamic::from(rule.to_string()));
+            Ok(values::record(["min", "max"].into_iter().zip(ends)).into())
+        },
+    },
+    Function {
+        forms: &["random_rule(min, max)"],
+        about: "A rule with every birth and survival of `min`, and each other one of `max` with a chance of a half. It is isotropic if they are.",
+        example: r#"let r = pattern("glider").rule_range(4); set_rule(random_rule(r.min, r.max))"#,
+        run: |call| {
+            let (least, most) = (end_of_range(call, "min")?, end_of_range(call, "max")?);
+            let rule = Rule::between(&least, &most, || call.world.session().random.below(2) == 1)?;
+            Ok(rule.to_string().into())
+        },
     },
     Function {
         forms: &["p.rotor()"],
@@ -99,6 +120,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| Ok(search(call)?),
     },
 ];
+
+fn end_of_range(call: &Call<'_>, name: &str) -> Result<Rule> {
+    let (text, options) = (call.short_text(name)?, call.world.options_for_files());
+    match call.world.rule_named(&text, &options, |path| call.host.files.borrow_mut().open(path))? {
+        (rule, None) => Ok(rule.without_marks()),
+        _ => bail!("`{name}` is the end of a range of rules, so it cannot name a grid"),
+    }
+}
 
 fn ship_map(call: &Call<'_>, ship: Ship) -> Result<Map> {
     let fields = [

@@ -3,11 +3,11 @@
 use std::any::TypeId;
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, Module, NativeCallContext, Position};
+use rhai::{Array, Dynamic, Engine, ImmutableString, Module, NativeCallContext, Position};
 
 use super::rules::rule_argument;
 use super::{Function, give};
-use crate::catalog;
+use crate::error::Result;
 use crate::geometry::{AROUND, Bounds};
 use crate::int::Int;
 use crate::pattern::Pattern;
@@ -17,6 +17,7 @@ use crate::script::host::Host;
 use crate::script::numbers::from_int;
 use crate::script::values::{self, Point};
 use crate::tree::Combine;
+use crate::{budget, catalog};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -72,6 +73,33 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "The name that its file or the catalogue gave it, or `()`. It is also a property. To name any shape, use `p.identify().name`.",
         example: r#"assert_eq(pattern("fishhook").name, "eater")"#,
         run: |call| Ok(name(&call.pattern("p")?)),
+    },
+    Function {
+        forms: &["p.comments()"],
+        about: "The lines of its comments, with any text that followed its cells. It is also a property.",
+        example: r#"print(pattern("glider").comments)"#,
+        run: |call| give(comments(&call.pattern("p")?)),
+    },
+    Function {
+        forms: &["p.with_name(text)"],
+        about: "The same pattern with another name, or none for `\"\"`. Its name and comments are saved and copied with it. Turns and flips keep them; moving it or changing its cells does not.",
+        example: r#"assert_eq(pattern("3o!").with_name("Mine").name, "Mine")"#,
+        run: |call| give(call.pattern("p")?.with_name(&call.text("text")?)),
+    },
+    Function {
+        forms: &["p.with_comments(lines)"],
+        about: "The same pattern with these comments in place of its own: an array of strings, or one string.",
+        example: r#"let g = pattern("glider"); print(g.with_comments(g.comments + ["[[ ZOOM 8 ]]"]).rle())"#,
+        run: |call| {
+            let lines = call.convert("lines", "an array of strings, or a string", |value| {
+                let text = |line: &Dynamic| line.read_lock::<ImmutableString>().map(|text| text.clone());
+                match value.read_lock::<Array>() {
+                    Some(lines) => lines.iter().map(text).collect(),
+                    None => text(value).map(|text| vec![text]),
+                }
+            })?;
+            give(call.pattern("p")?.with_comments(lines))
+        },
     },
     Function {
         forms: &["p.rule()"],
@@ -225,6 +253,13 @@ fn name(pattern: &Pattern) -> Dynamic {
     pattern.name().map_or(Dynamic::UNIT, |name| name.to_owned().into())
 }
 
+fn comments(pattern: &Pattern) -> Result<Array> {
+    budget::reserve(pattern.about.remarks().map(|line| line.len() as u128 + 80).sum(), || {
+        "its comments".into()
+    })?;
+    Ok(pattern.about.remarks().map(|line| line.into()).collect())
+}
+
 fn rule(pattern: &Pattern, host: &Host) -> Dynamic {
     pattern.rule().map_or_else(|| host.world.board().rule().to_string(), ToString::to_string).into()
 }
@@ -242,6 +277,10 @@ pub(super) fn register_types(engine: &mut Engine, host: &Rc<Host>) {
     engine.register_get("width", |p: &mut Pattern| side(p, |bounds| bounds.width));
     engine.register_get("height", |p: &mut Pattern| side(p, |bounds| bounds.height));
     engine.register_get("name", |p: &mut Pattern| name(p));
+    let own_host = host.clone();
+    engine.register_get("comments", move |p: &mut Pattern| {
+        comments(p).map_err(|error| Failure::Own(error).into_rhai(&own_host, Position::NONE))
+    });
     let board_host = host.clone();
     engine.register_get("rule", move |p: &mut Pattern| rule(p, &board_host));
     engine.register_fn("==", |a: Pattern, b: Pattern| a == b);
