@@ -7,9 +7,11 @@
 //! | `growth` | guns and puffers |
 //! | `identity`, `identify`, `names`, `census` | the answers |
 //! | `soup`, `search` | Catagolue's soups, and the census of many |
+//! | `clusters` | cells that touch |
 //! | `measure` | the figures of what repeats |
 
 mod census;
+mod clusters;
 mod growth;
 mod identify;
 mod identity;

@@ -61,6 +61,13 @@ impl Pattern {
         )
     }
 
+    /// Some of its cells, which still lie on its grid.
+    pub(crate) fn with_tree_on_grid(&self, cells: impl Into<Planes>) -> Self {
+        let mut part = self.with_tree(cells);
+        Arc::make_mut(&mut part.about).grid = self.about.grid;
+        part
+    }
+
     /// Its cells as they are to be under another rule: a rule without marks gets none.
     pub(crate) fn planes_under(&self, rule: &Rule) -> Planes {
         let loses_marks = self.rule().is_some_and(Rule::has_marks) && !rule.has_marks();
@@ -99,7 +106,7 @@ impl Pattern {
         if state == 0 {
             bail!("the cells in state 0 are endless; ask for a state from 1 on");
         }
-        Ok(self.with_tree(self.planes.layer(state)?))
+        Ok(self.with_tree_on_grid(self.planes.layer(state)?))
     }
 
     /// Every live cell put in one state, which its rule, if it has one, must have.

@@ -1,15 +1,13 @@
 //! Taking a pattern apart, under any rule, into pieces that repeat when alone.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::motion::Motion;
 use crate::board::Board;
-use crate::budget;
 use crate::error::Result;
 use crate::geometry::{AROUND, Cell};
 use crate::int::Int;
 use crate::pattern::Pattern;
-use crate::tree::Tree;
 
 /// The longest period that is looked for in a part.
 const PERIODS: u64 = 256;
@@ -29,7 +27,7 @@ impl Parts {
     pub fn of(pattern: &Pattern) -> Result<Self> {
         let (pattern, mut parts) = (pattern.without_marks(), Self::default());
         let has_objects = pattern.rule().is_none_or(|rule| rule.block().is_some());
-        for piece in if has_objects { pattern.objects()? } else { pattern.clusters()? } {
+        for piece in if has_objects { pattern.objects()? } else { pattern.groups_in_reach()? } {
             if !parts.add_all(std::slice::from_ref(&piece))? && !parts.add_islands(&piece)? {
                 parts.unsettled.get_or_insert(piece.corner());
             }
@@ -46,7 +44,7 @@ impl Parts {
     /// Ships that are about to collide are one cluster, but they do not touch yet.
     fn add_islands(&mut self, cluster: &Pattern) -> Result<bool> {
         let (mut pieces, mut rest) = (Vec::new(), cluster.clone());
-        for island in cluster.linked_by(&AROUND)? {
+        for island in cluster.linked_by(&AROUND, None)? {
             if self.number_of(&island)?.is_some() {
                 rest = rest.difference(&island)?;
                 pieces.push(island);
@@ -82,32 +80,11 @@ impl Parts {
 
 impl Pattern {
     /// The sets of cells that are near enough to share a neighbour, in reading order.
-    pub(crate) fn clusters(&self) -> Result<Vec<Self>> {
+    fn groups_in_reach(&self) -> Result<Vec<Self>> {
         let neighbours = self.rule().cloned().unwrap_or_default().neighbours();
         let reach = 2 * neighbours.iter().map(|(dx, dy)| dx.abs().max(dy.abs())).max().unwrap_or(1);
         let offsets = (-reach..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| (dx, dy)));
-        self.linked_by(&offsets.collect::<Vec<_>>())
-    }
-
-    /// The sets of cells that steps of these offsets connect.
-    fn linked_by(&self, offsets: &[Cell]) -> Result<Vec<Self>> {
-        let ((left, top), at_origin) = (self.corner(), self.planes.at_origin()?);
-        at_origin.occupied().reserve_per_cell(96)?;
-        let cells = at_origin.occupied().cells()?;
-        let (mut waiting, mut sets) = (cells.iter().copied().collect::<FxHashSet<_>>(), Vec::new());
-        for first in cells {
-            let (mut set, mut next) = (Vec::from_iter(waiting.take(&first)), 0);
-            while let Some(&(x, y)) = set.get(next) {
-                budget::check()?;
-                let near = offsets.iter().map(|&(dx, dy)| (x.wrapping_add(dx), y.wrapping_add(dy)));
-                set.extend(near.filter(|cell| waiting.remove(cell)));
-                next += 1;
-            }
-            if !set.is_empty() {
-                sets.push(self.with_tree(at_origin.within(&Tree::from_cells(set)?)?.shift(&left, &top)?));
-            }
-        }
-        Ok(sets)
+        self.linked_by(&offsets.collect::<Vec<_>>(), None)
     }
 }
 
@@ -126,7 +103,7 @@ impl Board {
         let around = |cells: &Pattern, reach: i64| {
             cells.crop(x.saturating_sub(reach), y.saturating_sub(reach), 2 * reach + 1, 2 * reach + 1)
         };
-        let clusters = around(&snapshot, SEEN)?.clusters()?;
+        let clusters = around(&snapshot, SEEN)?.groups_in_reach()?;
         for (reach, cluster) in
             (0..=NEAR).flat_map(|reach| clusters.iter().map(move |cluster| (reach, cluster)))
         {

@@ -45,6 +45,15 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| Ok(each_as_ruled_as(call, call.ruled()?.objects()?)?),
     },
     Function {
+        forms: &["p.clusters(neighbors)"],
+        about: "The groups of live cells that touch, as patterns where they stand, the largest first. Cells touch by their 4 sides, by their corners too for 8, or as hexagons for 6, and across the joined edges of the pattern's grid. `p.layer(state).clusters(4)` gives those of one state.",
+        example: r#"assert_eq(pattern("glider").clusters(4).map(|p| p.population), [4, 1])"#,
+        run: |call| {
+            let clusters = call.pattern("p")?.clusters(call.count("neighbors")? as usize)?;
+            Ok(values::array(clusters, Dynamic::from)?)
+        },
+    },
+    Function {
         forms: &["p.apgcode()"],
         about: "Catagolue's code for a still life, oscillator or spaceship.",
         example: r#"assert_eq(pattern("glider").apgcode(), "xq4_153")"#,
