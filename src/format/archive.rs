@@ -1,6 +1,7 @@
 //! Zip files: patterns, and the rule tables that they need. Nothing is unpacked to the disk.
 
 use std::io::{Cursor, Read};
+use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 use zip::result::ZipError;
@@ -22,6 +23,16 @@ const MAX_LISTED: usize = 40;
 const PATTERNS: [&str; 7] = ["rle", "mc", "cells", "lif", "life", "mcl", "l"];
 const TABLES: [&str; 3] = ["rule", "table", "tree"];
 
+pub(crate) fn is_pattern_name(path: &Path) -> bool {
+    ends_in(&path.to_string_lossy(), &PATTERNS)
+}
+
+/// The file may be packed with gzip.
+fn ends_in(name: &str, extensions: &[&str]) -> bool {
+    let name = name.to_lowercase();
+    name.trim_end_matches(".gz").rsplit_once('.').is_some_and(|(_, last)| extensions.contains(&last))
+}
+
 type Zip = ZipArchive<Cursor<Vec<u8>>>;
 
 struct Member {
@@ -35,11 +46,6 @@ struct Member {
 impl Member {
     fn file_name(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or_default()
-    }
-
-    fn is_among(&self, extensions: &[&str]) -> bool {
-        let name = self.name.to_lowercase();
-        name.trim_end_matches(".gz").rsplit_once('.').is_some_and(|(_, last)| extensions.contains(&last))
     }
 
     /// It is not read beyond the size that it claims, and its checksum is tested at its end.
@@ -103,7 +109,7 @@ pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Re
     let mut zip = ZipArchive::new(Cursor::new(read_whole(reader, "zip")?)).map_err(damaged)?;
     let members = members(&zip)?;
     let chosen = choose(&members, source, wanted)?;
-    let tables: Vec<_> = members.iter().filter(|member| member.is_among(&TABLES)).collect();
+    let tables: Vec<_> = members.iter().filter(|member| ends_in(&member.name, &TABLES)).collect();
     check_size(&chosen, "patterns", MAX_TEXT_BYTES)?;
     check_size(&tables, "rule tables", MAX_TABLE_BYTES as u64)?;
 
@@ -116,7 +122,7 @@ pub(super) fn read(reader: impl Read, source: &Source, wanted: Wanted<'_>) -> Re
     let mut patterns = Vec::new();
     for member in chosen {
         let file = member.open(&mut zip).map_err(|error| member.locate(error))?;
-        let found = match member.is_among(&["png"]) {
+        let found = match ends_in(&member.name, &["png"]) {
             true => png::read(file, &source),
             false => text::read(file, &source, if wanted == Wanted::All { wanted } else { Wanted::Only }),
         };
@@ -133,8 +139,9 @@ fn check_size(members: &[&Member], what: &str, limit: u64) -> Result<()> {
 }
 
 fn choose<'a>(members: &'a [Member], source: &Source, wanted: Wanted<'_>) -> Result<Vec<&'a Member>> {
-    let among =
-        |extensions: &[&str]| members.iter().filter(|member| member.is_among(extensions)).collect::<Vec<_>>();
+    let among = |extensions: &[&str]| {
+        members.iter().filter(|member| ends_in(&member.name, extensions)).collect::<Vec<_>>()
+    };
     // Pictures and text files are mostly documentation, so they count only where there is nothing else.
     let patterns =
         Some(among(&PATTERNS)).filter(|found| !found.is_empty()).unwrap_or_else(|| among(&["png", "txt"]));

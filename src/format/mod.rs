@@ -1,6 +1,6 @@
 //! Pattern files. A format is told by content when reading, and by extension when writing.
 
-mod archive;
+pub(crate) mod archive;
 pub(crate) mod atomic;
 mod png;
 pub(crate) mod read;

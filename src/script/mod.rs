@@ -24,7 +24,7 @@ pub use host::{BoardHandle, Sandbox, register};
 use values::numbers;
 pub(crate) use {
     failure::Outcome,
-    host::files::Files,
+    host::files::{Files, Shard},
     host::sandbox::model_start,
     host::stack::{on_large_stack, on_largest_stack},
     host::{Drawing, GivenParams, Host, Paused, Runtime, User, Viewer},

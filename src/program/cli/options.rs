@@ -17,7 +17,7 @@ use crate::program::tui::Theme;
 use crate::program::tui::terminal::Graphics;
 use crate::rule::Rule;
 use crate::script::model_start;
-use crate::script::{Files, GivenParams};
+use crate::script::{Files, GivenParams, Shard};
 use crate::session::{Opened, Session, World, WorldSnapshot};
 use crate::setting::Setting;
 use crate::text::excerpt;
@@ -60,6 +60,9 @@ pub(super) struct Options {
     /// The most threads to use [default: every core]
     #[arg(long, global = true, value_name = "N", help_heading = "Limits", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Do one share of a script's sweeps, from 1/8 to 8/8; the seed is 0 unless it is given
+    #[arg(long, global = true, value_name = "K/N", help_heading = "Limits")]
+    shard: Option<Shard>,
     /// The most memory, such as 256M or 4G [default: half the machine's, at most 4G]
     #[arg(long, global = true, value_name = "SIZE", help_heading = "Limits", value_parser = memory_size)]
     max_memory: Option<u64>,
@@ -106,12 +109,13 @@ pub(super) fn flag_of(setting: Setting) -> &'static str {
 pub(super) fn matters(option: &str, command: &str) -> bool {
     let is_limit = ["threads", "max_memory", "timeout"].contains(&option);
     match command {
-        "play" | "run" | "eval" => true,
+        "run" | "eval" => true,
+        "play" => option != "shard",
         "step" | "info" => {
             is_limit
                 || ["rule", "rules", "keep_marks", "grid", "engine", "param", "interpret"].contains(&option)
         }
-        "test" => !["theme", "graphics"].contains(&option),
+        "test" => !["theme", "graphics", "shard"].contains(&option),
         "check" | "lsp" => option == "allow_read",
         "search" => is_limit || ["rule", "rules", "seed"].contains(&option),
         _ => false,
@@ -168,6 +172,7 @@ impl Options {
         let mut files = Files::default();
         (files.may_overwrite, files.max_bytes, files.max_files) =
             (self.overwrite, self.max_write, self.max_files);
+        files.shard = self.shard.clone();
         files.allow_read_unless_hidden(".".as_ref());
         // The current folder may have been deleted, which only matters to a script that uses it.
         files.allow_write(".".as_ref()).ok();
@@ -185,7 +190,8 @@ impl Options {
             budget: budget.clone(),
             timeout: self.timeout,
             only_interprets: self.interpret,
-            seed: self.seed.as_ref().map(number).transpose()?,
+            // Shards are parts of one run only if they have one seed.
+            seed: self.seed.as_ref().map(number).transpose()?.or(self.shard.as_ref().map(|_| 0)),
             params: self.given_params(),
             files,
             read_options: self.read_options(),

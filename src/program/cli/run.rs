@@ -119,7 +119,12 @@ pub(super) fn warn_of(source: &Source, runner: &ScriptRunner) {
 fn start(runner: ScriptRunner, to_open: Option<Rc<View>>, source: Source, echoes: bool) -> Result<()> {
     to_open.map_or(Ok(()), |view| view.open(runner.host()))?;
     warn_of(&source, &runner);
-    let all_used = || runner.host().world.given_params.borrow().check_all_used();
+    let all_used = || {
+        if runner.host().files.borrow().shard.as_ref().is_some_and(|shard| !shard.is_used()) {
+            bail!("--shard was given, but the script made no sweep, so all of its work was done");
+        }
+        runner.host().world.given_params.borrow().check_all_used()
+    };
     let result = runner.run(source, echoes).and_then(|()| all_used());
     // The process is about to end, and freeing a script's values one by one can take seconds.
     std::mem::forget(runner);

@@ -9,6 +9,7 @@ use crate::budget;
 use crate::error::{Error, Result, bail};
 use crate::int::Int;
 use crate::pattern::Pattern;
+use crate::render::histogram::Histogram;
 use crate::script::failure::{HINT, Outcome};
 use crate::script::host::Call;
 use crate::script::internals::ReadLock;
@@ -39,12 +40,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["a.stdev()"],
         about: "The standard deviation of a sample of two or more, as a spreadsheet's STDEV gives it.",
         example: "assert_eq([2, 4, 6].stdev(), 2)",
-        run: |call| {
-            let numbers = floats(&at_least(2, call)?)?;
-            let mean = mean(&numbers);
-            let squares = total(numbers.iter().map(|number| (number - mean).powi(2)));
-            Ok((squares / (numbers.len() - 1) as f64).sqrt().into())
-        },
+        run: |call| give(floats(&at_least(2, call)?).map(|numbers| stdev(&numbers))),
     },
     Function {
         forms: &["a.min()"],
@@ -84,6 +80,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
             }
             Ok(counts.into())
         },
+    },
+    Function {
+        forms: &["a.histogram()", "a.histogram(options)"],
+        about: "Sorts numbers into bins, and gives a map of the bins' centres, `x`, and their `counts`, which `plot` draws. The option `bins` makes so many from the least number to the most; each holds its lower edge, and the last its upper too. With `log: true` each bin is the same multiple of the one before.",
+        example: "assert_eq([0, 0.5, 1.5, 4].histogram(#{bins: 2}), #{x: [1, 3], counts: [3, 1]})",
+        run: histogram,
     },
     Function {
         forms: &["a.join()", "a.join(text)"],
@@ -177,12 +179,43 @@ fn total(numbers: impl Iterator<Item = f64>) -> f64 {
     if sum.is_finite() { sum + lost } else { sum }
 }
 
-fn mean(numbers: &[f64]) -> f64 {
+pub(super) fn mean(numbers: &[f64]) -> f64 {
     let count = numbers.len() as f64;
     let rough = total(numbers.iter().map(|number| number / count));
     // A second pass takes out the divisions' rounding, so that the mean of equal numbers is that number.
     let rest = total(numbers.iter().flat_map(|&number| [number, -rough])) / count;
     if rest.is_finite() { rough + rest } else { rough }
+}
+
+pub(super) fn stdev(numbers: &[f64]) -> f64 {
+    let mean = mean(numbers);
+    (total(numbers.iter().map(|number| (number - mean).powi(2))) / (numbers.len() - 1) as f64).sqrt()
+}
+
+fn histogram(call: &Call<'_>) -> Outcome {
+    let (mut bins, mut is_log) = (None, false);
+    call.each_option("options", &["bins", "log"], &mut |name, value| {
+        match name {
+            "bins" => {
+                let count = numbers::to_i64(value).filter(|count| (1..=100_000).contains(count));
+                bins = Some(count.ok_or("a whole number from 1 to 100,000")? as usize);
+            }
+            _ => is_log = value.as_bool().or(Err("true or false"))?,
+        }
+        Ok(())
+    })?;
+    let items = at_least(1, call)?;
+    let finite = each(&items, "a finite number", |item| numbers::to_f64(item).filter(|x| x.is_finite()));
+    let numbers = finite.collect::<Result<Vec<_>>>()?;
+    if let Some(index) = numbers.iter().position(|&number| is_log && number <= 0.0) {
+        bail!(
+            "item {index} is {}, and logarithmic bins hold only numbers above 0{HINT}filter(|x| x > 0) leaves out the rest",
+            values::brief(&items[index])
+        );
+    }
+    let Histogram { centres, counts, .. } = Histogram::of(&numbers, bins, is_log);
+    let counts = values::array(counts, |count| (count as i64).into())?;
+    Ok(values::record([("x", values::array(centres, Dynamic::from)?), ("counts", counts)]).into())
 }
 
 fn median(mut numbers: Vec<f64>) -> f64 {

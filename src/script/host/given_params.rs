@@ -18,6 +18,13 @@ impl GivenParams {
         self.0.push((name.into(), value, Arc::default()));
     }
 
+    /// Likewise, but a model need not have it.
+    pub fn offer(&mut self, name: &str, value: Number) {
+        self.0.iter().filter(|(own, ..)| own == name).for_each(|(.., is_used)| is_used.store(true, Relaxed));
+        self.0.retain(|(own, ..)| own != name);
+        self.0.push((name.into(), value, Arc::new(true.into())));
+    }
+
     /// Those for a model. A name that it lacks is an error, unless an earlier model had it.
     pub fn of(&self, shape: &Shape) -> Result<Vec<(String, Number)>> {
         let mut taken = Vec::new();

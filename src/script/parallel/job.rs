@@ -5,20 +5,29 @@ use std::mem::swap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use rhai::{Dynamic, FnPtr, Module, NativeCallContext};
+use rhai::{Dynamic, FnPtr, Map, Module, NativeCallContext};
 
 use super::changes;
 use super::surroundings::{Surroundings, Unpacked};
 use crate::engine::Algorithm;
 use crate::error::Result;
 use crate::format::ReadOptions;
-use crate::model::{AnyRule, KeptStepper};
+use crate::model::{AnyRule, KeptStepper, Number};
 use crate::script::failure::Outcome;
 use crate::script::host::written_rules::{WrittenRule, fingerprint};
 use crate::script::host::{GivenParams, Host, Runtime, ScriptWorld};
 use crate::script::internals::Environment;
+use crate::script::values;
 use crate::script::values::packed::{Captured, Packed, Packer, Unpacker};
 use crate::session::{Random, Replayable, Session, World, WorldSnapshot};
+
+/// What the items are.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::script) enum Item {
+    Value,
+    /// A sweep's map, with the run's `seed` and `repeat`. Its other numbers may be a model's parameters.
+    Run,
+}
 
 /// Threads share it.
 pub(super) struct Job {
@@ -26,6 +35,7 @@ pub(super) struct Job {
     /// The id and the source of the board's rule, if it follows variables.
     rule: Option<(u64, Packed)>,
     pub items: Vec<Packed>,
+    pub kind: Item,
     captured: Vec<Captured>,
     /// The indices of those that an item may change.
     changing: Vec<usize>,
@@ -61,6 +71,7 @@ impl Job {
     /// Takes one number from the script's generator.
     pub fn new(
         items: &[Dynamic],
+        kind: Item,
         function: FnPtr,
         context: &NativeCallContext<'_>,
         host: &Host,
@@ -83,6 +94,7 @@ impl Job {
             function,
             rule,
             items,
+            kind,
             changing: changes::changing_variables(&packer.captured, copies, &libraries, runtime),
             captured: packer.captured,
             surroundings,
@@ -109,9 +121,10 @@ impl Job {
         let function = unpacker.unpack(&self.function)?.cast::<FnPtr>();
         let item = unpacker.unpack(&self.items[index])?;
 
-        let world = ScriptWorld::new(self.session_for(index, &local.stepper), self.read_options.clone());
+        let (seed, params) = self.start_of(index, &item);
+        let world =
+            ScriptWorld::new(self.session_for(seed, &params, &local.stepper)?, self.read_options.clone());
         world.named_rules.replace(self.named_rules.clone());
-        runtime.host.world.given_params.replace(self.given_params.clone());
         if let Some((id, source)) = &self.rule {
             let (source, environment) = (unpacker.unpack(source)?, surroundings.environment.clone());
             world.written_rules.borrow_mut().add(WrittenRule {
@@ -131,18 +144,40 @@ impl Job {
         let call = || {
             surroundings.environment.enter(runtime.engine, |context| function.call_raw(context, None, [item]))
         };
-        let result = runtime.host.world.with_copy(world, call)?;
+        // They hold for a model that the item sets, too.
+        let mut given_params = self.given_params.clone();
+        params.iter().for_each(|(name, value)| given_params.offer(name, *value));
+        runtime.host.world.given_params.replace(given_params);
+        let result = runtime.host.world.with_copy(world, call);
+        runtime.host.world.given_params.replace(self.given_params.clone());
         local.surroundings = Some(surroundings);
-        Ok(result.flatten())
+        Ok(result?.flatten())
     }
 
-    /// What a seed gives is promised for every release, so this must not change.
-    fn session_for(&self, index: usize, stepper: &KeptStepper) -> Session {
-        let seed = Random::seeded(self.seed.wrapping_add(index as u64) as i64).below(1 << 64) as i64;
+    /// An item's seed and parameters. What a seed gives is promised for every release, so this must not change.
+    fn start_of(&self, index: usize, item: &Dynamic) -> (i64, Vec<(String, Number)>) {
+        let Some(run) = item.read_lock::<Map>().filter(|_| self.kind == Item::Run) else {
+            return (
+                Random::seeded(self.seed.wrapping_add(index as u64) as i64).below(1 << 64) as i64,
+                Vec::new(),
+            );
+        };
+        let swept = run.iter().filter(|(name, _)| !["seed", "repeat"].contains(&name.as_str()));
+        let params = swept.filter_map(|(name, value)| Some((name.to_string(), values::number(value)?)));
+        (run.get("seed").and_then(|seed| seed.as_int().ok()).unwrap_or_default(), params.collect())
+    }
+
+    fn session_for(&self, seed: i64, params: &[(String, Number)], stepper: &KeptStepper) -> Result<Session> {
         let mut board = World::resume(&(self.board.clone(), stepper.clone()));
         board.set_algorithm(self.algorithm);
         board.set_seed(seed);
-        Session::with_random(board, Random::seeded(seed))
+        let mut session = Session::with_random(board, Random::seeded(seed));
+        for (name, value) in params {
+            if session.board().model().is_some_and(|model| model.shape().param_named(name).is_some()) {
+                session.set_param(name, *value)?;
+            }
+        }
+        Ok(session)
     }
 }
 

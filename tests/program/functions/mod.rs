@@ -7,6 +7,7 @@ mod notes_and_ranges;
 mod parallel;
 mod replaced;
 mod solving;
+mod sweeps;
 mod tables;
 
 use crate::support::{assert_errors, assert_values};

@@ -1,14 +1,17 @@
-//! Tables on the screen, and data in CSV and JSON files.
+//! Rows of data: from a sweep, summed up, on the screen, and in CSV and JSON files.
 
 mod apostrophes;
+mod appending;
 mod columns;
+pub(super) mod groups;
 mod numerals;
 mod reading;
 mod records;
 mod rows;
+mod sweep;
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rhai::Dynamic;
 
@@ -18,12 +21,24 @@ use super::Function;
 use crate::budget;
 use crate::encoding::decode;
 use crate::error::{Error, ErrorKind, Result, bail};
-use crate::save::extension;
+use crate::format::archive::is_pattern_name;
 use crate::script::failure::Outcome;
 use crate::script::host::Call;
 use crate::script::{numbers, values};
 
 pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        forms: &["sweep(values, repeats, function)", "sweep(values, repeats, function, path)"],
+        about: "Runs a function `repeats` times for every combination of a map's arrays or ranges, as `parallel_map` would, and gives a row for each run. Values that are a model's parameters are set. The function gets a map of the values, `repeat` (from 0) and `seed`, and the row is that with the map that it returns; any other result is named `value`. Repeats are adjacent, and the last key by name varies fastest. `--seed` with a row's seed repeats its draws. A `.csv` file at `path` gets each row as its run ends, so Ctrl-C loses none. `--shard 2/8` does the second of eight shares of the runs, and turns `rows.csv` into `rows.2-of-8.csv`.",
+        example: "let rows = sweep(#{density: [0.2, 0.4]}, 3, |p| { fill(p.density); step(50); #{left: population()} })",
+        run: sweep::sweep,
+    },
+    Function {
+        forms: &["a.summarize(keys)"],
+        about: "Of rows that are maps, one row for each value of a key, or each combination of an array of keys. It has the number of `runs` and, for each other column of numbers but `repeat` and `seed`, the mean, with its standard error as `NAME_error`. `true` counts as 1 and `false` as 0, and `()` is left out.",
+        example: r#"assert_eq([#{t: 1, m: 2}, #{t: 1, m: 4}].summarize("t"), [#{t: 1, runs: 2, m: 3, m_error: 1}])"#,
+        run: groups::summarize,
+    },
     Function {
         forms: &["table(rows)", "table(rows, columns)"],
         about: "Prints rows in aligned columns, with floats cut to six digits after the point. Rows are arrays, of which a first one of strings is the header, or maps, whose keys come in alphabetical order. An array of names chooses and orders the keys, or heads the arrays. One map, such as a census, makes a row of each key.",
@@ -40,11 +55,17 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: r#"write_csv("sizes.csv", [["name", "cells"], ["glider", 5]])"#,
         run: |call| {
             let table = Table::of(call)?;
-            call.write(|file| match extension(file.path()).as_str() {
-                "csv" => file.write(|out| table.write_csv(out, call.context)),
-                _ => bail!("cannot save {}: a table's name ends in .csv", file.path().display()),
+            call.write(|file| {
+                rows::check_is_csv(file.path())
+                    .and_then(|()| file.write(|out| table.write_csv(out, call.context)))
             })
         },
+    },
+    Function {
+        forms: &["append_csv(path, rows)", "append_csv(path, rows, columns)"],
+        about: "Adds rows to the end of a `.csv` file, under the columns that its first line names, or starts one as `write_csv` does. One map is one row. The file must be one that the script could replace. Runs of one script can add to it side by side.",
+        example: r#"append_csv("found.csv", #{name: "glider", period: 4})"#,
+        run: appending::append_csv,
     },
     Function {
         forms: &["read_csv(path)", "read_csv(path, options)"],
@@ -60,6 +81,22 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "The value in a JSON file, with objects as maps and `null` as `()`.",
         example: r#"let settings = #{size: 64}; try { settings += read_json("settings.json") } catch { print("no settings") }"#,
         run: |call| read(call, |text, _| values::parse_json(text)),
+    },
+    Function {
+        forms: &["files(folder)"],
+        about: "The paths of the pattern files in a folder that scripts may read, sorted. They are known by their endings, such as `.rle` and `.mc.gz`. Hidden files and folders within it are left out.",
+        example: r#"for path in files(".") { print(`${path}: ${read(path).population}`) }"#,
+        run: |call| {
+            let folder = call.short_text("folder")?;
+            let mut paths = call.host.files.borrow_mut().list(folder.as_str().as_ref())?;
+            paths.retain(|path| is_pattern_name(path));
+            let text = |path: &PathBuf| {
+                let warn =
+                    || call.host.warn(&format!("{} is left out, as its name is not UTF-8", path.display()));
+                path.to_str().map(String::from).ok_or_else(warn).ok()
+            };
+            Ok(values::array(paths.iter().filter_map(text), Dynamic::from)?)
+        },
     },
 ];
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use rhai::{Array, Dynamic, Map, NativeCallContext};
 
@@ -9,6 +10,7 @@ use super::apostrophes;
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::format::stream_error;
+use crate::save::extension;
 use crate::script::host::Call;
 use crate::script::numbers;
 use crate::script::values::{self, Point};
@@ -23,7 +25,7 @@ pub(in crate::script::api) struct Table {
 impl Table {
     /// From the arguments `rows` and `columns`.
     pub(super) fn of(call: &Call<'_>) -> Result<Self> {
-        let header = call.optional("columns", |call, name| values::copy(&call.array(name)?))?;
+        let header = Self::columns(call)?;
         if let Some(map) = call.value("rows")?.read_lock::<Map>() {
             let rows = map.iter().map(|(key, value)| values::copy(&[key.into(), value.clone()]));
             return Ok(Self { header, rows: rows.collect::<Result<_>>()? });
@@ -46,7 +48,11 @@ impl Table {
         Ok(Self { header: header.or_else(|| is_headed.then(|| rows.remove(0))), rows })
     }
 
-    fn of_maps(items: &[Dynamic], header: Option<Array>) -> Result<Self> {
+    pub(super) fn columns(call: &Call<'_>) -> Result<Option<Array>> {
+        call.optional("columns", |call, name| values::copy(&call.array(name)?))
+    }
+
+    pub(super) fn of_maps(items: &[Dynamic], header: Option<Array>) -> Result<Self> {
         let (mut maps, mut keys) = (Vec::new(), BTreeSet::new());
         for item in items {
             budget::check()?;
@@ -97,6 +103,19 @@ impl Table {
         }
         Ok(())
     }
+}
+
+pub(super) fn check_is_csv(path: &Path) -> Result<()> {
+    if extension(path) != "csv" {
+        bail!("cannot save {}: a table's name ends in .csv", path.display());
+    }
+    Ok(())
+}
+
+/// The argument `path`, for a CSV file.
+pub(super) fn csv_path(call: &Call<'_>) -> Result<PathBuf> {
+    let path = PathBuf::from(call.short_text("path")?.as_str());
+    check_is_csv(&path).map(|()| path)
 }
 
 fn has_keys(row: &Dynamic) -> bool {

@@ -21,9 +21,21 @@ pub(super) fn open_folder(real: &Path) -> io::Result<Dir> {
 
 /// Opens an ordinary file for reading.
 pub(super) fn open_file(real: &Path) -> io::Result<File> {
+    open(real, OpenOptions::new())
+}
+
+/// Opens an ordinary file for reading and for adding to, and makes it if there is none.
+pub(super) fn open_to_append(real: &Path) -> io::Result<File> {
+    let opening = |is_new| open(real, OpenOptions::new().append(true).create_new(is_new).clone());
+    // Only `create_new` is sure not to make a file at the far end of a link.
+    opening(true).or_else(|error| {
+        if error.kind() == io::ErrorKind::AlreadyExists { opening(false) } else { Err(error) }
+    })
+}
+
+fn open(real: &Path, mut options: OpenOptions) -> io::Result<File> {
     let (folder, name) = real.parent().zip(real.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
     let folder = open_folder(folder)?;
-    let mut options = OpenOptions::new();
     // Opening a pipe would wait for its writer. Ordinary files ignore the flag.
     #[cfg(unix)]
     cap_std::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOCTTY);

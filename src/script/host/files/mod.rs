@@ -3,16 +3,20 @@
 
 mod exact;
 mod ledger;
+mod shard;
 #[cfg(all(test, unix))]
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use self::ledger::Ledger;
+use self::ledger::{Change, Ledger};
+pub(crate) use self::shard::Shard;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::Format;
 use crate::format::atomic::{self, Destination, Folder};
@@ -45,6 +49,7 @@ pub(crate) struct Files {
     pub may_overwrite: bool,
     pub max_bytes: Option<u64>,
     pub max_files: Option<u64>,
+    pub shard: Option<Shard>,
     written: Arc<Mutex<Written>>,
     /// It is below 0 once a save has passed the limit.
     bytes_left: Arc<AtomicI64>,
@@ -100,7 +105,7 @@ impl Files {
 
     /// Until the ledger is closed, what is written is this script's, which may replace it on later runs.
     pub fn open_ledger(&mut self, folder: &Path, script: &Path) {
-        self.ledger = Some(Arc::new(Ledger::new(folder, script).into()));
+        self.ledger = Some(Arc::new(Ledger::new(folder, script, self.shard.clone()).into()));
     }
 
     pub fn close_ledger(&mut self) {
@@ -136,16 +141,51 @@ impl Files {
         self.count_file(&real)?;
         save(&self.destination(path, &real)?).map_err(|error| match self.bytes_left.load(Relaxed) {
             0.. => error,
-            _ => budget::wrote_too_much(
-                &memory::describe(self.max_bytes.unwrap_or(MAX_BYTES).into()),
-                Setting::MaxWrite,
-            ),
+            _ => self.too_many_bytes(),
         })?;
+        self.note(real, Change::Replace);
+        Ok(())
+    }
+
+    /// Adds all that `more` gives, or nothing, to a file that scripts could replace. `more` can read the file, if
+    /// there is anything in it.
+    pub fn append(&mut self, path: &Path, more: impl Fn(Option<&File>) -> Result<Vec<u8>>) -> Result<()> {
+        self.await_turn()?;
+        let (real, failed) = (resolve(path)?, |error| Error::io("write", path, &error));
+        self.count_file(&real)?;
+        self.check_place(path, &real)?;
+        // What is going to fail must not leave an empty file.
+        if !real.exists() && more(None)?.len() as i64 > self.bytes_left.load(Relaxed) {
+            return Err(self.too_many_bytes());
+        }
+        let mut file = atomic::locate(path).and_then(|_| exact::open_to_append(&real)).map_err(failed)?;
+        lock(&file)?;
+        let length = file.metadata().map_err(failed)?.len();
+        if length > 0 {
+            self.check_change(path, &real, Change::Add)?;
+        }
+        let bytes = more((length > 0).then_some(&file))?;
+        if self.bytes_left.fetch_sub(bytes.len() as i64, Relaxed) < bytes.len() as i64 {
+            return Err(self.too_many_bytes());
+        }
+        let undo = |file: &File, error: io::Error| file.set_len(length).and(Err(error));
+        file.write_all(&bytes).or_else(|error| undo(&file, error)).map_err(failed)?;
+        self.note(real, Change::Add);
+        Ok(())
+    }
+
+    fn too_many_bytes(&self) -> Error {
+        budget::wrote_too_much(
+            &memory::describe(self.max_bytes.unwrap_or(MAX_BYTES).into()),
+            Setting::MaxWrite,
+        )
+    }
+
+    fn note(&self, real: PathBuf, change: Change) {
         if let Some(mut ledger) = self.ledger() {
-            ledger.note(&real);
+            ledger.note(&real, change);
         }
         self.written().paths.insert(real);
-        Ok(())
     }
 
     /// A file that is saved again counts once.
@@ -169,11 +209,11 @@ impl Files {
     }
 
     /// Opens a file, if scripts may read it.
-    pub fn open(&mut self, path: &Path) -> Result<fs::File> {
+    pub fn open(&mut self, path: &Path) -> Result<File> {
         let real = resolve(path)?;
         let failed = |error| Error::io("read", path, &error);
         if let Some(allowed) = self.special.get(&real) {
-            let file = fs::File::open(&real).map_err(failed)?;
+            let file = File::open(&real).map_err(failed)?;
             let is_same = atomic::is_same_file(allowed, &file.metadata().map_err(failed)?);
             return if is_same { Ok(file) } else { Err(failed(exact::changed())) };
         }
@@ -182,8 +222,34 @@ impl Files {
         fs::metadata(path).and_then(|_| exact::open_file(&real)).map_err(failed)
     }
 
+    /// The sorted paths of the files in plain sight in a folder, if scripts may read it.
+    pub fn list(&mut self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let (real, failed) = (resolve(folder)?, |error| Error::io("list", folder, &error));
+        if let Some(why) = self.why_unreadable(&real) {
+            self.confirm("list", folder, &real, why, Setting::AllowRead)?;
+        }
+        // Opening a pipe could wait for ever.
+        if !fs::metadata(folder).map_err(failed)?.is_dir() {
+            bail!("cannot list {}: it is not a folder", folder.display());
+        }
+        let mut paths = Vec::new();
+        for entry in exact::open_folder(&real).and_then(|folder| folder.entries()).map_err(failed)? {
+            budget::check()?;
+            let entry = entry.map_err(failed)?;
+            let (name, path) = (entry.file_name(), folder.join(entry.file_name()));
+            let leads_to_file =
+                || resolve(&path).is_ok_and(|to| self.why_unreadable(&to).is_none() && to.is_file());
+            if !is_hidden(name.as_ref()) && (entry.file_type().map_err(failed)?.is_file() || leads_to_file())
+            {
+                paths.push(path);
+            }
+        }
+        budget::sort(&mut paths).map(|()| paths)
+    }
+
     fn destination(&self, path: &Path, real: &Path) -> Result<Destination> {
-        let may_replace = self.check_write(path, real)?;
+        self.check_place(path, real)?;
+        let may_replace = self.check_change(path, real, Change::Replace)?;
         let (parent, name) = (real.parent().unwrap_or(real), real.file_name().unwrap_or_default());
         // A path that no save would take, such as `a.rle/`, fails here too.
         let dir = atomic::locate(path).and_then(|_| exact::open_folder(parent));
@@ -203,8 +269,8 @@ impl Files {
         Ok(())
     }
 
-    /// Says whether a file that is there may be replaced.
-    fn check_write(&self, path: &Path, real: &Path) -> Result<bool> {
+    /// Fails unless scripts may write such a file there.
+    fn check_place(&self, path: &Path, real: &Path) -> Result<()> {
         if !is_harmless(path) || !is_harmless(real) {
             let allowed = ".rle, .mc, .cells and .lif (with or without .gz), .npz, .png, .svg, .gif and .csv";
             let advice = if path.extension().is_none() { "its name needs an ending, as " } else { "" };
@@ -217,21 +283,32 @@ impl Files {
                 &format!("it is a broken link or a special file, which {} cannot cover", Setting::AllowWrite),
             ));
         }
+        let is_own = self.written().paths.contains(real);
+        match why_closed(&self.writable, real, "it is outside the folders that scripts may write") {
+            Some(why) if !is_own => self.confirm("write", path, real, why, Setting::AllowWrite),
+            _ => Ok(()),
+        }
+    }
+
+    /// Says whether a file that is there may be changed.
+    fn check_change(&self, path: &Path, real: &Path, change: Change) -> Result<bool> {
         if self.written().paths.contains(real) {
             return Ok(true);
         }
-        if let Some(why) =
-            why_closed(&self.writable, real, "it is outside the folders that scripts may write")
-        {
-            self.confirm("write", path, real, why, Setting::AllowWrite)?;
-        }
         if real.exists() && !self.may_overwrite {
-            let why = match self.ledger().and_then(|mut ledger| ledger.is_unchanged(real)) {
+            let why = match self.ledger().and_then(|mut ledger| ledger.is_unchanged(real, change)) {
                 Some(true) => return Ok(true),
                 Some(false) => "it has changed since the script wrote it",
+                None if self.shard.is_some() => "it already exists, and may be another shard's",
                 None => "it already exists",
             };
-            self.confirm("replace", path, real, why, Setting::Overwrite)?;
+            self.confirm(
+                if change == Change::Add { "add to" } else { "replace" },
+                path,
+                real,
+                why,
+                Setting::Overwrite,
+            )?;
             return Ok(true);
         }
         Ok(self.may_overwrite)
@@ -248,6 +325,15 @@ impl Files {
         }
         Err(refusal(verb, path, &format!("{why}; {setting} allows that")))
     }
+}
+
+/// The lock ends when the file is closed. On a file system that has none, the work goes on without.
+fn lock(file: &File) -> Result<()> {
+    while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        budget::check()?;
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    Ok(())
 }
 
 /// Nothing if a place is in plain sight below one of the folders.

@@ -1,0 +1,170 @@
+//! Sweeps, their shards and their rows.
+
+use crate::support::{Home, assert_errors, assert_values};
+use crate::terminal::{CTRL_C, Terminal};
+
+const DECAY: &str = "torus(4, 3); set_rule(#{fields: #{u: 1.0}, params: #{keep: [0.5, 0.0, 1.0]}, next: |c| #{u: c.u * c.keep}});";
+
+#[test]
+fn every_combination_runs_with_its_parameters() {
+    let sweep = "sweep(#{n: 1..=2, keep: [0.5, 0.25]}, 1, |p| { SET step(p.n); field(\"u\", 0, 0) }).map(|r| r.value)";
+    assert_values(&[
+        (&format!("{DECAY} {}", sweep.replace("SET", "")), "[0.5, 0.25, 0.25, 0.0625]"),
+        (&sweep.replace("SET", DECAY), "[0.5, 0.25, 0.25, 0.0625]"),
+        (&format!("sweep(#{{keep: 0.1}}, 1, |p| 0); {DECAY} param(\"keep\")"), "0.5"),
+        (
+            "sweep(#{a: \"xy\", b: [1, 2]}, 2, |p| p).map(|r| `${r.a}${r.b}${r.repeat}`).join(' ')",
+            "xy10 xy11 xy20 xy21",
+        ),
+    ]);
+    assert_errors(&[
+        (
+            &format!("{DECAY} sweep(#{{keep: [0.5, 2]}}, 1, |p| {{ throw 1 }})"),
+            "`keep` is from 0.0 to 1.0, not 2.0",
+        ),
+        ("sweep(#{a: []}, 1, |p| 0)", "`a` has no values"),
+        ("sweep(#{seed: [1]}, 1, |p| 0)", "need another name"),
+        ("sweep(#{a: [1]}, 0, |p| 0)", "`repeats` must be 1 or more"),
+        ("sweep(#{a: [1]}, 1, |p| #{a: 2})", "a run gives `a`"),
+    ]);
+}
+
+#[test]
+fn a_rows_seed_repeats_its_draws() {
+    let home = Home::new();
+    let rows = home.run(&["eval", "--json", "sweep(#{}, 3, |p| #{draw: random()})"]).json();
+    let again = home.run(&["eval", "--json", "random()", "--seed", &rows[2]["seed"].to_string()]).json();
+    assert_eq!(again, rows[2]["draw"]);
+    assert_ne!(again, rows[1]["draw"]);
+}
+
+#[test]
+fn the_shards_rows_are_those_of_one_run() {
+    let home = Home::new();
+    home.write("s.rhai", "sweep(#{n: [random(), 7]}, 2, |p| #{draw: random()}, \"rows.csv\");");
+    home.shell("run s.rhai --seed 0").ok();
+    let mut lines = vec!["n,repeat,seed,draw".to_owned()];
+    for shard in 1..=5 {
+        home.shell(&format!("run s.rhai --shard {shard}/5")).ok();
+        lines.extend(home.read(&format!("rows.{shard}-of-5.csv")).lines().skip(1).map(String::from));
+    }
+    assert_eq!(lines, Vec::from_iter(home.read("rows.csv").lines()));
+    home.shell("run s.rhai --shard 0/5").fails(2, "counted from 1");
+    home.shell("eval 1; --shard 1/2").fails(1, "made no sweep");
+}
+
+#[test]
+fn a_shard_adds_to_anothers_file_but_does_not_replace_it() {
+    let home = Home::new();
+    home.write(
+        "s.rhai",
+        "let rows = sweep(#{}, 2, |p| 0); append_csv(\"all.csv\", rows); write_csv(\"own.csv\", rows);",
+    );
+    home.shell("run s.rhai --shard 1/2").ok();
+    home.shell("run s.rhai --shard 2/2").fails(1, "own.csv: it already exists, and may be another shard's");
+    home.shell("run s.rhai --shard 1/2").ok();
+    assert_eq!(home.read("all.csv").lines().count(), 4);
+}
+
+#[test]
+fn finished_runs_outlast_ctrl_c_though_an_earlier_one_never_ends() {
+    let home = Home::new();
+    home.write(
+        "s.rhai",
+        "sweep(#{n: 0..4}, 1, |p| { while p.n == 0 { sleep(0.01) } #{twice: 2 * p.n} }, \"rows.csv\");",
+    );
+    let mut run = Terminal::shell(&home, "exec \"$0\" run s.rhai --threads 2");
+    run.shows("3/4").press(CTRL_C).shows("3 of 4 runs finished; see rows.csv").ends(130);
+    assert_eq!(home.run(&["eval", "read_csv(\"rows.csv\").map(|r| r.twice)"]).ok().trim(), "[2, 4, 6]");
+}
+
+#[test]
+fn a_sweeps_file_is_judged_first_and_replaced_only_by_rows() {
+    let home = Home::new();
+    home.write("rows.csv", "old");
+    let failing = "sweep(#{}, 1, |p| { throw \"ran\" }, \"rows.csv\")";
+    home.run(&["eval", failing]).fails(1, "already exists");
+    home.run(&["eval", failing, "--overwrite"]).fails(1, "ran");
+    assert_eq!(home.read("rows.csv"), "old");
+    let growing = "sweep(#{}, 4, |p| [#{b: 1}, #{a: 2}, #{b: 3}][p.repeat], \"rows.csv\")";
+    home.run(&["eval", growing, "--overwrite", "--threads", "1"]).fails(1, "3 of 4 runs finished");
+    let kept = home.run(&["eval", "read_csv(\"rows.csv\").map(|r| [r.a, r.b])"]).ok();
+    assert_eq!(kept.trim(), "[[(), 1], [2, ()], [(), 3]]");
+}
+
+#[test]
+fn a_summary_has_means_and_their_errors() {
+    let rows =
+        "[#{t: 10, m: 1, up: true, note: \"a\"}, #{t: 9, m: 5}, #{t: 10.0, m: 3, up: false}, #{t: 9, m: ()}]";
+    assert_values(&[
+        (
+            &format!("{rows}.summarize(\"t\").map(|r| [r.t, r.runs, r.m, r.m_error, r.up, r.len()])"),
+            "[[9, 2, 5.0, (), (), 6], [10, 2, 2.0, 1.0, 0.5, 6]]",
+        ),
+        ("sweep(#{a: [\"y\", \"x\"], b: [1]}, 2, |p| 0).summarize([\"a\", \"b\"]).map(|r| r.a).join()", "yx"),
+    ]);
+    assert_errors(&[
+        ("[#{size: 1}].summarize(\"sise\")", "did you mean `size`?"),
+        ("[#{t: 1, m: 1}, #{t: 1, m: \"n/a\"}].summarize(\"t\")", "`m` is \"n/a\" in row 1"),
+        ("[#{t: 1}, #{m: 1}].summarize(\"t\")", "row 1 has no value for `t`"),
+        ("[1].summarize(\"t\")", "row 0 is 1, not a map"),
+        ("[].histogram()", "the array is empty"),
+        ("[3, 0].histogram(#{log: true})", "item 1 is 0, and logarithmic bins"),
+    ]);
+}
+
+#[test]
+fn rows_are_added_under_their_columns() {
+    let home = Home::new();
+    let add = |rows: &str| home.run(&["eval", &format!("append_csv(\"a.csv\", {rows})"), "--overwrite"]);
+    home.write("a.csv", "\u{feff}name, n\r\nold,1");
+    home.run(&["eval", "append_csv(\"a.csv\", [[1]])"]).fails(1, "refuses to add to a.csv");
+    for rows in
+        ["#{n: 2, name: \"=x\"}", "[#{n: 3}]", "[[\"n\", \"name\"], [4, \"d\"]]", "[[\"e\"], [\"f\"]]", "[]"]
+    {
+        add(rows).ok();
+    }
+    add("[#{n: 5, size: 1}]").fails(1, "has no column `size`");
+    add("[[1, 2, 3]]").fails(1, "it has 2 columns, and a row has 3");
+    assert_eq!(home.read("a.csv"), "\u{feff}name, n\r\nold,1\n'=x,2\n,3\nd,4\ne,\nf,\n");
+    home.write("a.csv", "name;n\n");
+    add("#{n: 1}").fails(1, "not separated by commas");
+}
+
+#[test]
+fn adding_is_limited_as_writing_is() {
+    let home = Home::new();
+    home.run(&["eval", "loop { append_csv(\"a.csv\", [[123]]) }", "--max-write", "10"])
+        .fails(3, "--max-write");
+    assert_eq!(home.read("a.csv"), "123\n123\n");
+    home.run(&["eval", "append_csv(\"b.csv\", [[123]])", "--max-write", "1"]).fails(3, "--max-write");
+    home.run(&["eval", "append_csv(\"b.csv\", [[123]])", "--max-files", "0"]).fails(3, "--max-files");
+    assert!(!home.path("b.csv").exists());
+    home.run(&["eval", "append_csv(\".b.csv\", [[1]])"]).fails(1, "hidden");
+    home.run(&["eval", "append_csv(\"b.rle\", [[1]])"]).fails(1, "ends in .csv");
+}
+
+#[test]
+fn runs_of_one_script_add_side_by_side() {
+    let home = Home::new();
+    home.write("s.rhai", "for n in 0..50 { append_csv(\"a.csv\", #{n: n}) }");
+    let runs = [(); 4].map(|()| home.command(&["run", "s.rhai"]).spawn().unwrap());
+    assert!(runs.into_iter().all(|mut run| run.wait().unwrap().success()));
+    home.shell("run s.rhai").ok();
+    assert_eq!(home.run(&["eval", "read_csv(\"a.csv\").map(|r| r.n).sum()"]).ok().trim(), "6125");
+}
+
+#[test]
+fn a_folders_patterns_are_listed() {
+    let home = Home::new();
+    ["shelf/inner.rle", ".hidden"].iter().for_each(|name| std::fs::create_dir_all(home.path(name)).unwrap());
+    ["b.RLE", "a.mc.gz", "notes.txt", ".c.rle"]
+        .iter()
+        .for_each(|name| home.write(&format!("shelf/{name}"), "o!"));
+    assert_eq!(home.run(&["eval", "files(\"shelf/\").join(' ')"]).ok().trim(), "shelf/a.mc.gz shelf/b.RLE");
+    for (folder, cause) in
+        [("..", "outside"), (".hidden", "hidden"), ("shelf/b.RLE", "not a folder"), ("gone", "No such")]
+    {
+        home.run(&["eval", &format!("files({folder:?})")]).fails(1, cause);
+    }
+}
