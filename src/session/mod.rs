@@ -5,15 +5,18 @@ mod cells;
 mod files;
 mod model;
 mod random;
+mod readings;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod world;
 
 use std::collections::VecDeque;
+use std::mem::replace;
 
 pub(crate) use self::files::Opened;
 pub(crate) use self::random::Random;
+pub(crate) use self::readings::{Reading, Readings, Row, Values};
 use self::timeline::Moment;
 pub(crate) use self::timeline::Replayable;
 pub(crate) use self::world::{World, WorldSnapshot};
@@ -26,6 +29,8 @@ const MAX_UNDO: usize = 1000;
 
 /// Beyond its newest entry, the undo list takes at most one part in this many of the memory limit.
 const MEMORY_SHARE: u64 = 8;
+/// Likewise for the readings, and again for those that only the undo list still has.
+const READINGS_SHARE: u64 = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Grouping {
@@ -36,13 +41,22 @@ enum Grouping {
     Joining,
 }
 
+/// What `undo` or `redo` comes back to.
+struct Left<W: Replayable> {
+    moment: Moment<W>,
+    readings: Readings,
+}
+
 pub(crate) struct Session<W: Replayable = World> {
     world: W,
     now: Moment<W>,
+    readings: Readings,
+    /// Of the rows that have been dropped from those, and that the undo list may have.
+    dropped_bytes: u64,
     /// Earlier moments, each with the bytes that it keeps alive.
-    undo: VecDeque<(Moment<W>, u64)>,
+    undo: VecDeque<(Left<W>, u64)>,
     undo_bytes: u64,
-    redo: Vec<Moment<W>>,
+    redo: Vec<Left<W>>,
     grouping: Grouping,
     revision: u64,
     pub random: Random,
@@ -53,13 +67,45 @@ pub(crate) struct Session<W: Replayable = World> {
 impl<W: Replayable> Session<W> {
     pub fn starting_with(world: W, random: Random) -> Self {
         let (now, grouping) = (Moment::start(&world), Grouping::Off);
-        let (undo, undo_bytes, redo, revision) = Default::default();
-        Self { world, now, undo, undo_bytes, redo, grouping, revision, random, has_used_chances: false }
+        let (readings, dropped_bytes, undo, undo_bytes, redo, revision) = Default::default();
+        Self {
+            world,
+            now,
+            readings,
+            dropped_bytes,
+            undo,
+            undo_bytes,
+            redo,
+            grouping,
+            revision,
+            random,
+            has_used_chances: false,
+        }
     }
 
     /// Rises with every change to the world.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// After going back or an edit, the newest rows are out of date until the next is noted.
+    pub fn readings(&self) -> &Readings {
+        &self.readings
+    }
+
+    /// Makes these the present generation's row. Returns whether the rows had to be thinned for the first time.
+    pub fn note_readings(&mut self, values: Values) -> bool {
+        let (room, was_thinned) = (budget::max_memory() / READINGS_SHARE, self.readings.is_thinned());
+        self.dropped_bytes += self.readings.note(self.now.generation.clone(), values);
+        if self.readings.bytes() > room {
+            self.dropped_bytes += self.readings.bytes();
+            self.readings.halve();
+        }
+        if self.dropped_bytes > room {
+            self.dropped_bytes = 0;
+            self.undo.iter_mut().rev().skip(1).for_each(|(left, _)| left.readings = Readings::default());
+        }
+        !was_thinned && self.readings.is_thinned()
     }
 
     /// Makes the changes until `end_group` one action. Returns false if a group is open already.
@@ -131,7 +177,7 @@ impl<W: Replayable> Session<W> {
     /// Goes back one generation, past any edits made in this one. Returns false if none is known.
     pub fn step_back(&mut self) -> Result<bool> {
         let generation = &self.now.generation;
-        let earlier = self.undo.iter().rev().map(|(moment, _)| moment);
+        let earlier = self.undo.iter().rev().map(|(left, _)| &left.moment);
         let mut moments = std::iter::once(&self.now).chain(earlier);
         let found =
             moments.find(|moment| moment.generation == *generation && moment.last_edit() < generation);
@@ -140,8 +186,8 @@ impl<W: Replayable> Session<W> {
     }
 
     pub fn undo(&mut self) -> Result<bool> {
-        let Some((moment, bytes)) = self.undo.back().cloned() else { return Ok(false) };
-        let left = self.travel(moment)?;
+        let Some(&(ref earlier, bytes)) = self.undo.back() else { return Ok(false) };
+        let left = self.travel(earlier.moment.clone(), earlier.readings.clone())?;
         self.undo.pop_back();
         self.undo_bytes -= bytes;
         self.redo.push(left);
@@ -152,32 +198,31 @@ impl<W: Replayable> Session<W> {
     }
 
     pub fn redo(&mut self) -> Result<bool> {
-        let Some(moment) = self.redo.last().cloned() else { return Ok(false) };
-        let left = self.travel(moment)?;
+        let Some(later) = self.redo.last() else { return Ok(false) };
+        let left = self.travel(later.moment.clone(), later.readings.clone())?;
         self.redo.pop();
         self.push_undo(left, 0);
         Ok(true)
     }
 
-    /// Returns the moment that it left.
-    fn travel(&mut self, to: Moment<W>) -> Result<Moment<W>> {
+    fn travel(&mut self, to: Moment<W>, readings: Readings) -> Result<Left<W>> {
         self.world.restore(&to.visit()?);
         self.revision += 1;
-        Ok(std::mem::replace(&mut self.now, to))
+        Ok(Left { moment: replace(&mut self.now, to), readings: replace(&mut self.readings, readings) })
     }
 
     fn go_back_to(&mut self, moment: Moment<W>) -> Result<()> {
-        self.travel(moment).map(|before| self.remember(before, 0))
+        self.travel(moment, self.readings.clone()).map(|before| self.remember(before, 0))
     }
 
     /// The world has come to this moment already.
     fn move_on(&mut self, next: Moment<W>) {
-        let before = std::mem::replace(&mut self.now, next);
-        let bytes = before.leave_for(&self.now);
-        self.remember(before, bytes);
+        let moment = replace(&mut self.now, next);
+        let bytes = moment.leave_for(&self.now);
+        self.remember(Left { moment, readings: self.readings.clone() }, bytes);
     }
 
-    fn remember(&mut self, before: Moment<W>, bytes: u64) {
+    fn remember(&mut self, before: Left<W>, bytes: u64) {
         self.revision += 1;
         self.redo.clear();
         if self.grouping != Grouping::Joining {
@@ -188,8 +233,8 @@ impl<W: Replayable> Session<W> {
         }
     }
 
-    fn push_undo(&mut self, moment: Moment<W>, bytes: u64) {
-        self.undo.push_back((moment, bytes));
+    fn push_undo(&mut self, left: Left<W>, bytes: u64) {
+        self.undo.push_back((left, bytes));
         self.undo_bytes += bytes;
         while (self.undo.len() > MAX_UNDO
             || (bytes > 0 && self.undo_bytes > budget::max_memory() / MEMORY_SHARE))

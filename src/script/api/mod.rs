@@ -52,6 +52,7 @@ pub(super) const TOPICS: &[Topic] = &[
     Topic { title: "Tables and data files", functions: tables::FUNCTIONS },
     Topic { title: "Charts", functions: plot::FUNCTIONS },
     Topic { title: "Files, pictures and checks", functions: output::FUNCTIONS },
+    Topic { title: "Monitors", functions: view::monitors::FUNCTIONS },
     Topic { title: "The live view", functions: view::FUNCTIONS },
 ];
 

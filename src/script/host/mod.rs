@@ -6,6 +6,7 @@ mod code;
 mod evaluating;
 pub(super) mod files;
 mod given_params;
+mod monitors;
 mod output;
 mod runtime;
 pub(super) mod sandbox;

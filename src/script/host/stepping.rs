@@ -1,4 +1,4 @@
-//! Stepping with a script's handlers, and what one `undo` takes back.
+//! Stepping with a script's handlers and monitors, and what one `undo` takes back.
 
 use super::runtime::Runtime;
 use super::written_rules::{MAKE_RULE, fingerprint};
@@ -12,7 +12,23 @@ impl Runtime<'_> {
         Ok(handler.call(self.engine).map(drop)?)
     }
 
-    /// Steps at once, with the step handler after each generation. Its own steps do not call it.
+    /// Brings the monitors' readings up to date with the board.
+    pub fn measure(self) -> Outcome<()> {
+        if self.host.world.measure(self.engine)? {
+            self.host.warn("the monitors' rows have outgrown their share of memory, so monitored() skips generations evenly");
+        }
+        Ok(())
+    }
+
+    /// Whether a script's code runs after each generation.
+    pub fn is_watched(self) -> bool {
+        let world = &self.host.world;
+        world.step_handler.borrow().is_some() && !world.in_step_handler.get()
+            || world.monitors.borrow().are_watching()
+    }
+
+    /// Steps at once, with the step handler and then the monitors after each generation. The handler's own steps do
+    /// not call it.
     pub fn step(self, generations: &Int) -> Outcome<()> {
         let host = self.host;
         let handler =
@@ -38,16 +54,19 @@ impl Runtime<'_> {
             })
         };
         self.as_one_action(|| {
-            if handler().is_none() || *generations <= 0 {
+            if !self.is_watched() || *generations <= 0 {
                 return step(generations);
             }
             (0..generations.clamped()).try_for_each(|_| {
+                self.measure()?;
                 step(&1.into())?;
-                let Some(handler) = handler() else { return Ok(()) };
-                host.world.in_step_handler.set(true);
-                let outcome = self.call(&handler);
-                host.world.in_step_handler.set(false);
-                outcome
+                if let Some(handler) = handler() {
+                    host.world.in_step_handler.set(true);
+                    let outcome = self.call(&handler);
+                    host.world.in_step_handler.set(false);
+                    outcome?;
+                }
+                self.measure()
             })
         })
     }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::given_params::GivenParams;
+use super::monitors::{self, Monitors};
 use super::written_rules::WrittenRules;
 use crate::board::Board;
 use crate::error::{Result, bail};
@@ -16,6 +17,7 @@ use crate::grid::Grid;
 use crate::model::{AnyRule, Definition, Model};
 use crate::pattern::Pattern;
 use crate::rule::{Label, Rule};
+use crate::script::failure::Outcome;
 use crate::script::internals::Handler;
 use crate::session::{Session, World, WorldSnapshot};
 
@@ -30,6 +32,7 @@ pub(crate) struct ScriptWorld {
     pub key_handlers: RefCell<BTreeMap<String, Rc<Handler>>>,
     pub step_handler: RefCell<Option<Rc<Handler>>>,
     pub in_step_handler: Cell<bool>,
+    pub monitors: RefCell<Monitors>,
     /// The label of the rule whose closure is being asked.
     pub asked_rule: RefCell<Option<Rc<Label>>>,
     /// Whether it stands in for the real one, and so is not for the view.
@@ -53,6 +56,7 @@ impl ScriptWorld {
             key_handlers: RefCell::default(),
             step_handler: RefCell::default(),
             in_step_handler: Cell::new(false),
+            monitors: RefCell::default(),
             asked_rule: RefCell::default(),
             is_copy: Cell::new(false),
         }
@@ -66,6 +70,11 @@ impl ScriptWorld {
     /// For changing, stepping and chance.
     pub fn session(&self) -> RefMut<'_, Session> {
         self.session.borrow_mut()
+    }
+
+    /// See [`monitors::measure`].
+    pub(super) fn measure(&self, engine: &rhai::Engine) -> Outcome<bool> {
+        monitors::measure(&self.monitors, &self.session, engine)
     }
 
     /// Lets `copy` stand in for this one during `work`, also if that panics.
@@ -90,11 +99,13 @@ impl ScriptWorld {
         self.key_handlers.swap(&other.key_handlers);
         self.step_handler.swap(&other.step_handler);
         self.in_step_handler.swap(&other.in_step_handler);
+        self.monitors.swap(&other.monitors);
         self.is_copy.swap(&other.is_copy);
     }
 
     pub fn forget_handlers(&self) {
         drop((self.key_handlers.take(), self.step_handler.take(), self.written_rules.take()));
+        self.monitors.take();
     }
 
     /// How to read files and rules.

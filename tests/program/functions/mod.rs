@@ -3,6 +3,7 @@
 mod arrays;
 mod language;
 mod models;
+mod monitors;
 mod notes_and_ranges;
 mod parallel;
 mod replaced;

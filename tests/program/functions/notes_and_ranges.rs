@@ -78,6 +78,9 @@ fn a_random_rule_keeps_the_kind_of_its_ends() {
         (r#"random_rule("WireWorld", "WireWorld")"#, "of another kind"),
         (r#"random_rule("B3/S:T9,9", "B3/S23")"#, "cannot name a grid"),
         (r#"pattern("glider").with_rule("WireWorld").rule_range(1)"#, "of another kind"),
-        (r#"pattern("x = 3, y = 2, rule = LifeHistory\n2AF$2A!").rule_range(3)"#, "its marks change generation"),
+        (
+            r#"pattern("x = 3, y = 2, rule = LifeHistory\n2AF$2A!").rule_range(3)"#,
+            "its marks change generation",
+        ),
     ]);
 }

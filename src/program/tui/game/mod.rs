@@ -205,7 +205,7 @@ impl View {
     ) -> Outcome<()> {
         let started = Instant::now();
         runtime.follow_variables()?;
-        let outcome = if runtime.host.world.step_handler.borrow().is_some() {
+        let outcome = if runtime.is_watched() {
             self.react(|| runtime.step(&count))
         } else {
             match self.link.until_command(|| runtime.host.world.session().step(&count)) {

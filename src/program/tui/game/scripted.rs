@@ -97,10 +97,7 @@ impl Viewer for View {
             if self.wait(runtime, due)? {
                 let (due, count) =
                     if self.is_paused.get() { (Instant::now(), 1.into()) } else { (due, count) };
-                let (before, has_handler) = (
-                    runtime.host.world.board().generation(),
-                    runtime.host.world.step_handler.borrow().is_some(),
-                );
+                let (before, has_handler) = (runtime.host.world.board().generation(), runtime.is_watched());
                 self.paced_step(runtime, &self.pacer, (due, count.clone()))?;
                 // A handler may have changed the generation, but its steps are never cut short.
                 remaining = remaining

@@ -1,5 +1,7 @@
 //! The live view, the game and the keyboard. Without a terminal, only `on_step` and `input` do anything.
 
+pub(super) mod monitors;
+
 use std::rc::Rc;
 use std::time::Duration;
 

@@ -1,0 +1,127 @@
+//! A board's monitors, and calling them for a row of its readings.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rhai::{Array, Dynamic, Engine};
+
+use crate::budget;
+use crate::error::{Error, Result, bail};
+use crate::model::Number;
+use crate::script::failure::{HINT, Outcome};
+use crate::script::internals::Handler;
+use crate::script::values::{self, numbers};
+use crate::session::{Reading, Session};
+use crate::text::excerpt;
+
+const MAX_MONITORS: usize = 64;
+
+struct Monitor {
+    name: Arc<str>,
+    function: Handler,
+    /// Its error has been reported. Were that repeated, the board could never be stepped past the cause.
+    is_failing: Cell<bool>,
+}
+
+#[derive(Default)]
+pub(crate) struct Monitors {
+    /// In the order in which they were first set.
+    all: Vec<Rc<Monitor>>,
+    /// The session's revision that the newest row is of.
+    measured: Option<u64>,
+    is_measuring: bool,
+}
+
+impl Monitors {
+    /// Adds one, or replaces or removes the one of this name.
+    pub(in crate::script) fn set(&mut self, name: &str, function: Option<Handler>) -> Result<()> {
+        let found = self.all.iter().position(|monitor| *monitor.name == *name);
+        if found.is_none() && function.is_some() && self.all.len() == MAX_MONITORS {
+            bail!("a board has at most {MAX_MONITORS} monitors");
+        }
+        let new = function.map(|function| Monitor { name: name.into(), function, is_failing: false.into() });
+        let place = found.map_or(self.all.len()..self.all.len(), |index| index..index + 1);
+        self.all.splice(place, new.map(Rc::new));
+        self.measured = None;
+        Ok(())
+    }
+
+    pub fn names(&self) -> Vec<Arc<str>> {
+        self.all.iter().map(|monitor| monitor.name.clone()).collect()
+    }
+
+    /// Whether steps must go a generation at a time. Those of a monitor itself need not.
+    pub fn are_watching(&self) -> bool {
+        !self.all.is_empty() && !self.is_measuring
+    }
+}
+
+/// Calls the monitors, unless the session's newest row is that of the board as it is. Returns whether the rows had to
+/// be thinned for the first time.
+pub(super) fn measure(
+    monitors: &RefCell<Monitors>,
+    session: &RefCell<Session>,
+    engine: &Engine,
+) -> Outcome<bool> {
+    struct Measuring<'a>(&'a RefCell<Monitors>);
+    impl Drop for Measuring<'_> {
+        fn drop(&mut self) {
+            self.0.borrow_mut().is_measuring = false;
+        }
+    }
+    let revision = session.borrow().revision();
+    if !monitors.borrow().are_watching() || monitors.borrow().measured == Some(revision) {
+        return Ok(false);
+    }
+    monitors.borrow_mut().is_measuring = true;
+    let (_measuring, all) = (Measuring(monitors), monitors.borrow().all.clone());
+    let (mut row, mut outcome) = (Vec::with_capacity(all.len()), Ok(()));
+    for monitor in all {
+        let reading = monitor.read(session, engine);
+        let was_failing = monitor.is_failing.get();
+        // One that was stopped has not failed, and is called again.
+        if reading.is_err() && budget::check().is_err() {
+            return reading.map(|_| false);
+        }
+        monitor.is_failing.set(reading.is_err() && (was_failing || outcome.is_ok()));
+        let reading = reading.unwrap_or_else(|failure| {
+            if outcome.is_ok() && !was_failing {
+                outcome = Err(failure);
+            }
+            Reading::Missing
+        });
+        row.push((monitor.name.clone(), reading));
+    }
+    monitors.borrow_mut().measured = Some(revision);
+    let is_thinned = session.borrow_mut().note_readings(row);
+    outcome.map(|()| is_thinned)
+}
+
+impl Monitor {
+    fn read(&self, session: &RefCell<Session>, engine: &Engine) -> Outcome<Reading> {
+        let revision = || session.borrow().revision();
+        let (before, value) = (revision(), self.function.call(engine)?);
+        let wrong = |what: String| Error::invalid(format!("the monitor \"{}\" {what}", excerpt(&self.name)));
+        if revision() != before {
+            return Err(
+                wrong(format!("changed the board{HINT}a monitor only looks; on_step may edit")).into()
+            );
+        }
+        let gave = |value: &Dynamic, place: &str| {
+            let value = excerpt(&values::brief(value)).to_string();
+            wrong(format!("must give a number or an array of numbers, not {place}{value}"))
+        };
+        if let Some(items) = value.read_lock::<Array>() {
+            budget::reserve(size_of_val(&**items) as u128, || "a monitor's array".into())?;
+            let number = |item| {
+                let number = values::number(item).or_else(|| numbers::to_f64(item).map(Number::Real));
+                number.ok_or_else(|| gave(item, "an array with "))
+            };
+            return Ok(Reading::Numbers(items.iter().map(number).collect::<Result<_>>()?));
+        }
+        let number = values::number(&value).map(Reading::Number);
+        let reading = number.or_else(|| numbers::to_int(&value).map(Reading::from));
+        Ok(reading.or(value.is_unit().then_some(Reading::Missing)).ok_or_else(|| gave(&value, ""))?)
+    }
+}
