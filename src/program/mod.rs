@@ -1,5 +1,6 @@
 //! The `lifebox` program: the command line, the REPL and the game.
 
+mod bundled;
 pub(crate) mod cli;
 pub(crate) mod console;
 mod lsp;

@@ -6,55 +6,10 @@ use super::args;
 use crate::catalog;
 use crate::error::{Result, bail};
 use crate::format::stream_error;
+use crate::program::bundled::TOPICS;
+pub(super) use crate::program::bundled::script as bundled;
 use crate::program::{console, tui};
-use crate::text::{excerpt, near_miss, wrap};
-
-macro_rules! bundle {
-    ($($(#[$condition:meta])* $name:literal),* $(,)?) => {
-        &[$($(#[$condition])* ($name, include_str!(concat!("../../../scripts/", $name, ".rhai")))),*]
-    };
-}
-
-/// A name and its source, whose first line says what it does.
-type Script = (&'static str, &'static str);
-
-const TOPICS: &[(&str, &[Script])] = &[
-    (
-        "The Game of Life",
-        bundle!["tour", "gun", "glider-lap", "oscillators", "r-pentomino", "soup", "sweeper", "screensaver"],
-    ),
-    ("Charts and comparisons", bundle!["acorn", "density", "rules"]),
-    (
-        "Searches",
-        bundle![
-            "collisions",
-            "methuselah",
-            "queen-bees",
-            "eater",
-            "three-gliders",
-            "catalyst",
-            "ship-survey",
-            #[cfg(feature = "solver")]
-            "name",
-            #[cfg(feature = "solver")]
-            "new-ship",
-        ],
-    ),
-    ("Other automata", bundle!["brain", "wireworld", "ant", "cyclic", "rule-30"]),
-    ("Models of matter", bundle!["sand"]),
-    ("Models of life and society", bundle!["forest-fire", "epidemic"]),
-];
-
-pub(super) fn bundled(name: &str) -> Result<&'static str> {
-    let scripts = || TOPICS.iter().flat_map(|(_, scripts)| *scripts);
-    match (scripts().find(|(known, _)| *known == name), near_miss(name, scripts().map(|(known, _)| *known))) {
-        (Some((_, text)), _) => Ok(text),
-        (None, Some(meant)) => bail!("there is no script named `{}`; did you mean `{meant}`?", excerpt(name)),
-        (None, None) => {
-            bail!("there is no script named `{}`; `lifebox scripts` lists the bundled ones", excerpt(name))
-        }
-    }
-}
+use crate::text::{excerpt, wrap};
 
 /// The width to wrap a list to, if it goes to a terminal.
 fn terminal_columns() -> Option<usize> {
