@@ -36,12 +36,22 @@ impl Bounds {
         Self { x: 0.into(), y: 0.into(), width: width.into(), height: height.into() }
     }
 
+    pub(crate) fn middle(&self) -> [Int; 2] {
+        [Int(&self.x.0 + (&self.width.0 >> 1)), Int(&self.y.0 + (&self.height.0 >> 1))]
+    }
+
     /// The same rectangle, if each cell in it has 64-bit coordinates.
     pub(crate) fn to_rect(&self) -> Result<Rect> {
         match [&self.x, &self.y, &self.width, &self.height].map(Int::to_i64) {
             [Some(x), Some(y), Some(width), Some(height)] => Rect::new(x, y, width, height),
             _ => bail!("{BEYOND_64_BITS}"),
         }
+    }
+}
+
+impl From<Rect> for Bounds {
+    fn from(Rect { x, y, width, height }: Rect) -> Self {
+        Self { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) const TOPICS: &[(&str, &[Script])] = &[
         "The Game of Life",
         bundle!["tour", "gun", "glider-lap", "oscillators", "r-pentomino", "soup", "sweeper", "screensaver"],
     ),
+    ("Tools for the editor", bundle!["tile", "flood", "move", "ship-rule"]),
     ("Charts and comparisons", bundle!["acorn", "density", "rules"]),
     (
         "Searches",

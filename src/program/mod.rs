@@ -5,5 +5,6 @@ pub(crate) mod cli;
 pub(crate) mod console;
 mod lsp;
 pub(crate) mod repl;
+mod scripts;
 pub(crate) mod state_folder;
 pub(crate) mod tui;

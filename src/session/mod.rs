@@ -2,10 +2,12 @@
 
 mod board;
 mod cells;
+mod editor;
 mod files;
 mod model;
 mod random;
 mod readings;
+mod savepoint;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -14,6 +16,7 @@ mod world;
 use std::collections::VecDeque;
 use std::mem::replace;
 
+pub(crate) use self::editor::{Editor, Held, PasteMode, Side};
 pub(crate) use self::files::Opened;
 pub(crate) use self::random::Random;
 pub(crate) use self::readings::{Reading, Readings, Row, Values};
@@ -42,6 +45,7 @@ enum Grouping {
 }
 
 /// What `undo` or `redo` comes back to.
+#[derive(Clone)]
 struct Left<W: Replayable> {
     moment: Moment<W>,
     readings: Readings,

@@ -274,12 +274,17 @@ impl<W: Replayable> Moment<W> {
         world.step(generation - &world.generation())
     }
 
+    /// The world has come back to it, so its timeline may have a future that is no longer true.
+    pub fn note_revisited(&self) {
+        self.timeline.is_revisited.set(true);
+    }
+
     /// The world as it was.
     pub fn visit(&self) -> Result<W::Snapshot> {
         let (mut moment, mut edits) = (self, Vec::new());
         let (mut world, mut past) = loop {
             let timeline = &moment.timeline;
-            timeline.is_revisited.set(true);
+            moment.note_revisited();
             let checkpoints = timeline.checkpoints.borrow();
             match (checkpoints.until(&moment.generation, moment.settings).last(), &*timeline.origin) {
                 (Some(checkpoint), _) => break (W::resume(&checkpoint.snapshot), checkpoint.settings),

@@ -44,3 +44,5 @@ mod signals;
 mod solving;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod tools;

@@ -38,8 +38,9 @@ fn every_bundled_script_runs_headless() {
             "cyclic" => "turn once in 12 generations",
             "sand" => "Of 252 grains, 252 have run through",
             "rule-30" => "Down the middle: 1101110011000101100100111",
-            // It is a game, so without a terminal it only sets up its keys.
-            "sweeper" => {
+            "ship-rule" => "makes it a spaceship of period",
+            // Without a terminal these only set up their handlers.
+            "sweeper" | "tile" | "flood" | "move" => {
                 assert_eq!(output, "");
                 continue;
             }

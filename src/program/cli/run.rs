@@ -10,6 +10,7 @@ use super::options::Options;
 use crate::error::{Error, Result, bail};
 use crate::program::console::{self, ScriptRunner, Setup, input};
 use crate::program::repl;
+use crate::program::scripts::{ScriptFile, is_script};
 use crate::program::tui::{View, saved, terminal};
 use crate::script::{Source, Viewer, check, read_script, to_json};
 use crate::session::World;
@@ -132,7 +133,9 @@ fn start(runner: ScriptRunner, to_open: Option<Rc<View>>, source: Source, echoes
 }
 
 pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setup: &Setup) -> Result<()> {
+    let script = pattern.filter(|path| is_script(path)).map(ScriptFile::find).transpose()?;
     let (path, others) = match pattern {
+        _ if script.is_some() => (None, None),
         None if resume && terminal::is_available() => {
             saved::latest_game().map(|(path, others)| (Some(path), others))?
         }
@@ -149,6 +152,11 @@ pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setu
     let view = setup.view().ok_or_else(|| {
         Error::invalid("the game needs a terminal; `lifebox step` and `lifebox info` work without one")
     })?;
+    match ScriptFile::init().transpose() {
+        Ok(init) => init.into_iter().for_each(|init| view.run_first(init)),
+        Err(error) => view.greet_with(&error.to_string()),
+    }
+    script.into_iter().for_each(|script| view.run_first(script));
     if resume {
         view.note_resumed();
     }

@@ -83,6 +83,9 @@ impl User for Console {
         if !io::stdin().is_terminal() {
             return read_line();
         }
+        if let Some(view) = self.view.as_ref().filter(|view| view.is_open() && !view.is_pacing()) {
+            return view.ask(host, prompt);
+        }
         let mut line = None;
         let gap = if prompt.ends_with(char::is_whitespace) || prompt.is_empty() { "" } else { " " };
         self.with_terminal(host, &mut || ask(&format!("{prompt}{gap}")).map(|typed| line = typed))?;

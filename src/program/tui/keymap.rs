@@ -5,6 +5,7 @@ use std::time::Instant;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::link::pen::Choice;
+use crate::session::Side;
 use crate::tree;
 
 /// What the player is doing, which decides what a key means.
@@ -53,8 +54,15 @@ pub(super) enum Action {
     Select,
     Copy,
     Cut,
-    Delete,
+    SelectAll,
+    Shrink,
+    Erase(Side),
+    Advance(Side),
+    Fill,
     Paste,
+    Lift,
+    Phase(i64),
+    NextPasteMode,
     Turn(tree::Turn),
     Place,
     Stamp,
@@ -64,7 +72,10 @@ pub(super) enum Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Question {
     Line,
+    /// A script's own.
+    Input,
     Save,
+    SaveSelection,
     Rule,
     Grid,
     Jump,
@@ -118,6 +129,7 @@ pub(super) const GROUPS: &[Group] = {
         bind(Board, "P", Pick, "pick a pattern", "patterns"),
         bind(Board, "I", Identify, "identify the object here", ""),
         bind(Board, "M", Select, "mark a selection", ""),
+        bind(Board, "Ctrl-Y", Copy, "copy the board as RLE", ""),
         bind(Board, "V", Paste, "paste what was copied", ""),
     ]}, Group { title: "The view, also during a run", bindings: &[
         bind(View, "+", Faster, "faster", ""),
@@ -132,22 +144,31 @@ pub(super) const GROUPS: &[Group] = {
         bind(View, "PgUp/PgDn", Scroll, "scroll printed text", ""),
         bind(View, "K", NextTheme, "next colour theme", ""),
     ]}, Group { title: "Files and rules", bindings: &[
-        bind(Board, "O", Browse, "open a file", ""),
+        bind(Board, "O", Browse, "open a file, or run a script", ""),
         bind(Board, "S", Ask(Save), "save to a file", ""),
         bind(Board, "D", Comments, "the file's comments", ""),
         bind(Board, "R", Ask(Rule), "change the rule", ""),
         bind(Board, "G", Ask(Grid), "change the grid", ""),
         bind(Board, "0-9 [ ]", Choose, "state or value to draw", ""),
     ]}, Group { title: "At any time", bindings: &[
-        bind(Board, ":", Ask(Line), "run a line of Rhai", ""),
+        bind(View, ":", Ask(Line), "a line of Rhai, or run FILE", ""),
         bind(View, "?", Help, "this help", "help"),
     ]}, Group { title: "With a selection", bindings: &[
         bind(Selecting, "Arrows", Move, "stretch the selection", "stretch"),
-        bind(Selecting, "C", Copy, "copy, also to the clipboard as RLE", "copy"),
+        bind(Selecting, "A", SelectAll, "select all; again, the cells", ""),
+        bind(Selecting, "Q", Shrink, "shrink it to its cells", ""),
+        bind(Selecting, "C", Copy, "copy, also as RLE", "copy"),
         bind(Selecting, "X", Cut, "cut", "cut"),
-        bind(Selecting, "Delete", Delete, "erase", "erase"),
-        bind(Selecting, "R", Turn(tree::Turn::CLOCKWISE), "lift it and turn it clockwise", "turn"),
-        bind(Selecting, "F", Turn(tree::Turn::FLIP_X), "lift it and swap left and right", "flip"),
+        bind(Selecting, "Delete", Erase(Side::Inside), "erase", "erase"),
+        bind(Selecting, "D", Erase(Side::Outside), "erase all but it", ""),
+        bind(Selecting, "Enter", Advance(Side::Inside), "advance only it", ""),
+        bind(Selecting, "G", Advance(Side::Outside), "advance all but it", ""),
+        bind(Selecting, "B", Fill, "fill it at random", ""),
+        bind(Selecting, "S", Ask(SaveSelection), "save it", ""),
+        bind(Selecting, "M", Lift, "lift it, to move it", ""),
+        bind(Selecting, "R", Turn(tree::Turn::CLOCKWISE), "lift it; turn it clockwise", "turn"),
+        bind(Selecting, "F", Turn(tree::Turn::FLIP_X), "lift it; swap left and right", "flip"),
+        bind(Selecting, "V", Turn(tree::Turn::FLIP_Y), "lift it; swap top and bottom", ""),
         bind(Selecting, "I", Identify, "identify and measure it", "identify"),
         #[cfg(feature = "solver")]
         bind(Selecting, "W", Predecessor, "find what came before it", ""),
@@ -159,14 +180,17 @@ pub(super) const GROUPS: &[Group] = {
         bind(Placing, "R", Turn(tree::Turn::CLOCKWISE), "turn it clockwise", "turn"),
         bind(Placing, "F", Turn(tree::Turn::FLIP_X), "swap left and right", "flip"),
         bind(Placing, "V", Turn(tree::Turn::FLIP_Y), "swap top and bottom", "upend"),
-        bind(Placing, "Esc", Cancel, "put it away, or back where it was lifted", "cancel"),
+        bind(Placing, ".", Phase(1), "its next phase", ""),
+        bind(Placing, ",", Phase(-1), "its last phase", ""),
+        bind(Placing, "M", NextPasteMode, "paste mode: or, xor, copy", ""),
+        bind(Placing, "Esc", Cancel, "put it away, or put it back", "cancel"),
     ]}, Group { title: "While a script plays", bindings: &[
         bind(Script, "Arrows", Move, "move the cursor", ""),
         bind(Script, "Space", Run, "pause, or go on", "pause"),
         bind(Script, "Enter", Step, "one generation", "step"),
         bind(Script, "+", Faster, "faster", "faster"),
         bind(Script, "-", Slower, "slower", "slower"),
-        bind(Script, "Esc", Leave, "stop the script and leave", "stop"),
+        bind(Script, "Esc", Leave, "stop the script", "stop"),
     ]}]
 };
 
@@ -254,7 +278,12 @@ pub(super) fn find(mode: Mode, key: KeyEvent) -> Option<&'static Binding> {
 pub(super) fn binding_in(mode: Mode, key: &str) -> Option<&'static Binding> {
     let in_mode =
         |mode| bindings().find(|binding| binding.mode == mode && binding.key.eq_ignore_ascii_case(key));
-    in_mode(mode).or_else(|| in_mode(Mode::View))
+    let also_while_editing = |binding: &&Binding| {
+        matches!(mode, Mode::Selecting | Mode::Placing)
+            && (matches!(binding.action, Action::Undo | Action::Redo | Action::Browse)
+                || (mode, binding.action) == (Mode::Selecting, Action::Copy))
+    };
+    in_mode(mode).or_else(|| in_mode(Mode::View)).or_else(|| in_mode(Mode::Board).filter(also_while_editing))
 }
 
 #[cfg(test)]

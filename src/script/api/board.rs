@@ -12,6 +12,7 @@ use crate::script::failure::Outcome;
 use crate::script::host::Call;
 use crate::script::numbers::from_int;
 use crate::script::values;
+use crate::session::PasteMode;
 
 pub(super) const CELLS: &[Function] = &[
     Function {
@@ -28,10 +29,18 @@ pub(super) const CELLS: &[Function] = &[
         },
     },
     Function {
-        forms: &["paste(p)"],
-        about: "Adds a pattern's cells at their own position.",
+        forms: &["paste(p)", "paste(p, mode)"],
+        about: "Adds a pattern's cells at their own position. The mode is `\"or\"` (the default), `\"xor\"` (where both are alive, the cell dies) or `\"copy\"` (it replaces all within its bounds).",
         example: r#"paste(pattern("block").at(10, 20))"#,
-        run: |call| give(for_board(call).and_then(|pattern| call.world.session().paste(&pattern))),
+        run: |call| {
+            let (pattern, mode) = (for_board(call)?, call.optional("mode", Call::short_text)?);
+            give(match mode {
+                Some(mode) => {
+                    call.world.session().paste_as(PasteMode::named(&mode)?, &Pattern::default(), &pattern)
+                }
+                None => call.world.session().paste(&pattern),
+            })
+        },
     },
     Function {
         forms: &["erase(p)"],

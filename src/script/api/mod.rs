@@ -54,6 +54,7 @@ pub(super) const TOPICS: &[Topic] = &[
     Topic { title: "Files, pictures and checks", functions: output::FUNCTIONS },
     Topic { title: "Monitors", functions: view::monitors::FUNCTIONS },
     Topic { title: "The live view", functions: view::FUNCTIONS },
+    Topic { title: "The editor", functions: view::editor::FUNCTIONS },
 ];
 
 /// Besides methods, a rule's closure may call these, which have nothing to do with the board.

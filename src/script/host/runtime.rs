@@ -47,6 +47,17 @@ pub(crate) trait Viewer {
     /// The terminal's columns and rows, while the view is open.
     fn size(&self) -> Option<(u16, u16)>;
     fn cursor(&self) -> Option<Cell>;
+    /// Whether the code that is running answers the user's own key, click or typed line.
+    fn may_copy(&self) -> bool;
+    fn copy(&self, host: &Host, copied: Copied) -> Result<()>;
+}
+
+/// What goes to the clipboard.
+pub(crate) enum Copied {
+    /// The selection, or else the whole board.
+    Selected,
+    Pattern(Pattern),
+    Text(String),
 }
 
 /// Whoever writes standard input. A script without one finds it empty.

@@ -1,7 +1,10 @@
 //! Stepping with a script's handlers and monitors, and what one `undo` takes back.
 
+use rhai::Dynamic;
+
 use super::runtime::Runtime;
 use super::written_rules::{MAKE_RULE, fingerprint};
+use crate::error::Result;
 use crate::int::Int;
 use crate::model::AnyRule;
 use crate::script::failure::Outcome;
@@ -10,6 +13,12 @@ use crate::script::internals::Handler;
 impl Runtime<'_> {
     pub fn call(self, handler: &Handler) -> Outcome<()> {
         Ok(handler.call(self.engine).map(drop)?)
+    }
+
+    /// Calls the handler for a key or a click, if there is one.
+    pub fn handle(self, name: &str, arguments: Vec<Dynamic>) -> Result<()> {
+        let Some(handler) = self.host.world.key_handlers.borrow().get(name).cloned() else { return Ok(()) };
+        self.all_or_nothing(|| self.enter(|| Ok(handler.call_with(self.engine, arguments).map(drop)?)))
     }
 
     /// Brings the monitors' readings up to date with the board.
@@ -122,6 +131,16 @@ impl Runtime<'_> {
             return Ok(self.host.world.session().rewind(generation)?);
         }
         self.step(&(generation - now))
+    }
+
+    /// Like `as_one_action`, but after an error the board, its history, the selection and the hand are as they were.
+    pub fn all_or_nothing<T>(self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let world = &self.host.world;
+        let (savepoint, editor) = (world.session().savepoint(), world.editor.borrow().clone());
+        self.as_one_action(work).inspect_err(|_| {
+            world.session().roll_back(savepoint);
+            world.editor.replace(editor);
+        })
     }
 
     /// One `undo` takes back all that `work` does.

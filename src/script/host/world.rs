@@ -19,7 +19,10 @@ use crate::pattern::Pattern;
 use crate::rule::{Label, Rule};
 use crate::script::failure::Outcome;
 use crate::script::internals::Handler;
-use crate::session::{Session, World, WorldSnapshot};
+use crate::session::{Editor, Session, World, WorldSnapshot};
+
+/// No key has this name.
+pub(crate) const CLICK: &str = "click";
 
 pub(crate) struct ScriptWorld {
     session: RefCell<Session>,
@@ -29,7 +32,9 @@ pub(crate) struct ScriptWorld {
     pub written_rules: RefCell<WrittenRules>,
     /// A copy that stands in for this one shares them.
     pub given_params: RefCell<GivenParams>,
+    /// By the names of their keys, or [`CLICK`].
     pub key_handlers: RefCell<BTreeMap<String, Rc<Handler>>>,
+    pub editor: RefCell<Editor>,
     pub step_handler: RefCell<Option<Rc<Handler>>>,
     pub in_step_handler: Cell<bool>,
     pub monitors: RefCell<Monitors>,
@@ -54,6 +59,7 @@ impl ScriptWorld {
             written_rules: RefCell::default(),
             given_params: RefCell::default(),
             key_handlers: RefCell::default(),
+            editor: RefCell::default(),
             step_handler: RefCell::default(),
             in_step_handler: Cell::new(false),
             monitors: RefCell::default(),
@@ -97,6 +103,7 @@ impl ScriptWorld {
         self.named_rules.swap(&other.named_rules);
         self.written_rules.swap(&other.written_rules);
         self.key_handlers.swap(&other.key_handlers);
+        self.editor.swap(&other.editor);
         self.step_handler.swap(&other.step_handler);
         self.in_step_handler.swap(&other.in_step_handler);
         self.monitors.swap(&other.monitors);

@@ -73,7 +73,11 @@ impl Handler {
     }
 
     pub(in crate::script) fn call(&self, engine: &Engine) -> Evaluated {
-        self.1.enter(engine, |context| self.0.call_within_context(context, ()))
+        self.call_with(engine, Vec::new())
+    }
+
+    pub(in crate::script) fn call_with(&self, engine: &Engine, arguments: Vec<Dynamic>) -> Evaluated {
+        self.1.enter(engine, |context| self.0.call_within_context(context, arguments))
     }
 }
 

@@ -196,10 +196,6 @@ impl Camera {
     }
 }
 
-pub(super) fn middle(bounds: &Bounds) -> Place {
-    [Int(&bounds.x.0 + (&bounds.width.0 >> 1)), Int(&bounds.y.0 + (&bounds.height.0 >> 1))]
-}
-
 /// The dots kept between the cursor and the edge of a view that scrolls.
 const MARGIN: i64 = 3;
 
@@ -358,7 +354,7 @@ impl Camera {
         let is_whole =
             self.grid.size().is_some_and(|(width, height)| *bounds == Bounds::at_origin(width, height));
         self.zoom.level = if is_whole { self.level_with_margin(bounds, 0) } else { self.level_for(bounds) };
-        self.centre_on(middle(bounds));
+        self.centre_on(bounds.middle());
         self.recall_cursor();
     }
 
@@ -369,7 +365,7 @@ impl Camera {
             self.zoom.level = self.zoom.next(true);
         }
         let bounds = self.slanted(bounds);
-        let target = middle(&bounds);
+        let target = bounds.middle();
         for (axis, length) in [&bounds.width, &bounds.height].into_iter().enumerate() {
             let spare = Int((self.cells(self.span()[axis] - 2 * self.glyph()[axis]) - length.clone()).0 / 2);
             let slack = spare.clamp(0.into(), self.cells(self.span()[axis] / 8));

@@ -10,7 +10,8 @@ use crate::geometry::{Bitmap, Bounds};
 use crate::int::Int;
 use crate::program::tui::camera::Place;
 use crate::program::tui::keymap::Mode;
-use crate::program::tui::screen::{Hand, Screen};
+use crate::program::tui::link::ShownHand;
+use crate::program::tui::screen::Screen;
 use crate::program::tui::theme::{CURSOR_ON_DEAD, CURSOR_ON_LIVE, PREVIEW, Theme};
 use crate::render::Palette;
 use crate::render::glyphs::{Density, lit};
@@ -100,9 +101,8 @@ pub(super) fn cursor(screen: &Screen) -> Option<[i64; 2]> {
 
 /// The pattern in hand, where it would land.
 pub(super) fn preview(screen: &Screen, window: &Window) -> Bitmap {
-    let (Hand::Pattern, Some(held)) = (&screen.hand, &screen.held) else { return Bitmap::default() };
-    let [x, y] = held.corner(&screen.camera.cursor);
-    let [x, y] = [&x - &held.bounds.x, &y - &held.bounds.y].map(|shift| Int(shift.0 >> window.zoom));
+    let Some(ShownHand { held, .. }) = &screen.scene.hand else { return Bitmap::default() };
+    let [x, y] = held.shift_to(&screen.camera.cursor).map(|shift| Int(shift.0 >> window.zoom));
     held.pattern.planes.occupied().sample(&Window {
         left: &window.left - &x,
         top: &window.top - &y,

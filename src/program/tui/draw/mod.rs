@@ -14,10 +14,13 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span, Text};
 use unicode_width::UnicodeWidthStr;
 
-use super::keymap::{self, Action, Mode};
+use super::camera::Place;
+use super::keymap::{self, Action};
 use super::link::Activity;
 use super::screen::{Areas, Panel, Screen};
+use crate::geometry::Bounds;
 use crate::model::STATE;
+use crate::session::PasteMode;
 use crate::text::{one_line, shorten};
 
 pub(super) fn screen(screen: &mut Screen, frame: &mut Frame<'_>) {
@@ -107,11 +110,7 @@ fn status(screen: &Screen, width: usize) -> Line<'static> {
         Activity::Running | Activity::Script { paused: false } => format!("running {}", scene.speed),
         _ => format!("paused {}", scene.speed),
     };
-    let size = screen
-        .selection()
-        .map(|area| format!("{}x{} at ", area.width.abridged(), area.height.abridged()))
-        .unwrap_or_default();
-    let cursor = format!("{size}({}, {})", camera.cursor[0].abridged(), camera.cursor[1].abridged());
+    let cursor = cursor_place(screen);
     let rule = scene.snapshot.rule.as_ref().map(|rule| shorten(rule, 20).into_owned());
     let tracking = camera.is_following.then(|| "tracking".into());
     let faint = |fact: Option<String>| fact.map(|fact| (fact, look.faint()));
@@ -129,6 +128,20 @@ fn status(screen: &Screen, width: usize) -> Line<'static> {
     line
 }
 
+/// With an unusual paste mode, or with the selection's size. One that the cursor is not stretching gives its top-left.
+fn cursor_place(screen: &Screen) -> String {
+    let at = |[x, y]: &Place| format!("({}, {})", x.abridged(), y.abridged());
+    let cursor = &screen.camera.cursor;
+    match (&screen.scene.hand, screen.selection()) {
+        (Some(hand), _) if hand.mode != PasteMode::Or => format!("{} at {}", hand.mode.name(), at(cursor)),
+        (None, Some(Bounds { x, y, width, height })) => {
+            let place = if screen.moving_corner() == Some(cursor) { at(cursor) } else { at(&[x, y]) };
+            format!("{}x{} at {place}", width.abridged(), height.abridged())
+        }
+        _ => at(cursor),
+    }
+}
+
 /// Of a model's fields, starting with the one that is shown.
 fn values_at_cursor(screen: &Screen) -> Vec<String> {
     let snapshot = &screen.scene.snapshot;
@@ -144,10 +157,7 @@ fn values_at_cursor(screen: &Screen) -> Vec<String> {
 
 fn usual_hints(screen: &Screen) -> Vec<(&'static str, &'static str)> {
     let mode = screen.mode();
-    let is_taken = |key: &str| {
-        matches!(mode, Mode::Board | Mode::Script)
-            && screen.scene.script_keys.iter().any(|own| own.eq_ignore_ascii_case(key))
-    };
+    let is_taken = |key: &str| screen.scene.script_keys.iter().any(|own| own.eq_ignore_ascii_case(key));
     let mut hinted = Vec::from_iter(keymap::bindings().filter(|binding| {
         (binding.mode == mode || binding.action == Action::Help)
             && !binding.hint.is_empty()

@@ -10,6 +10,7 @@ use tui_input::Input;
 use unicode_width::UnicodeWidthStr;
 
 use crate::pattern::Pattern;
+use crate::program::tui::link::Preview;
 use crate::program::tui::link::printed::{Pane, is_drawing, rows_of};
 use crate::program::tui::screen::{Browser, Comments, Kind, Picker, Screen, notes_of};
 use crate::program::tui::theme::Look;
@@ -110,7 +111,7 @@ pub(super) fn input_line(
     area: Rect,
     frame: &mut Frame<'_>,
 ) {
-    let room = usize::from(area.width).saturating_sub(label.len() + 1);
+    let room = usize::from(area.width).saturating_sub(label.width() + 1);
     let before: String = input.value().chars().take(input.cursor()).collect();
     // A long line scrolls, so that the caret stays in view.
     let hidden: usize = before.chars().take(before.width().saturating_sub(room)).map(char::len_utf8).sum();
@@ -122,7 +123,7 @@ pub(super) fn input_line(
     frame.render_widget(Line::from(vec![label.bold(), typed]), area);
     if !area.is_empty() {
         frame.set_cursor_position((
-            area.x + ((label.len() + before[hidden..].width()) as u16).min(area.width - 1),
+            area.x + ((label.width() + before[hidden..].width()) as u16).min(area.width - 1),
             area.y,
         ));
     }
@@ -137,7 +138,7 @@ pub(super) fn browser(browser: &Browser, screen: &Screen, area: Rect, frame: &mu
     let [path, below] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(inside);
     let [names, right] =
         Layout::horizontal([Constraint::Fill(2), Constraint::Fill(3)]).spacing(2).areas(below);
-    input_line(("Open: ", "a pattern file"), &browser.path, look, path, frame);
+    input_line(("Open: ", "a pattern or a script"), &browser.path, look, path, frame);
     let lines = browser.matches().into_iter().map(|entry| match entry.kind {
         Kind::Shortcut => Span::styled(&entry.name, look.accent()),
         Kind::Folder | Kind::Parent => entry.name.as_str().bold(),
@@ -154,7 +155,11 @@ pub(super) fn browser(browser: &Browser, screen: &Screen, area: Rect, frame: &mu
         }
         (Some(entry), Some((path, read))) if *path == entry.path => match read {
             Err(error) => prose(&visible(&error.to_string()), look.error()),
-            Ok(pattern) => {
+            Ok(Preview::Script(code)) => {
+                let lines = code.lines().map(|line| Line::from(one_line(line)));
+                Text::from_iter([Line::from("A script, which Enter runs").bold()].into_iter().chain(lines))
+            }
+            Ok(Preview::Pattern(pattern)) => {
                 let rule = pattern.rule().cloned().unwrap_or_default();
                 let facts = format!(
                     "{}, {rule}, {}",

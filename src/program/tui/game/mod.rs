@@ -1,19 +1,22 @@
 //! The view as the board's thread sees it: opening it, publishing the board, and closing it.
 
 pub(crate) mod autosave;
-mod hand;
+mod clipboard;
+mod editing;
 mod identify;
 mod life_viewer;
 mod paint;
 mod play;
 pub(crate) mod saved;
 mod scripted;
+mod user_code;
 
 use std::cell::{Cell as Flag, RefCell};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
+use self::user_code::FileRun;
 use super::link::pace::{FRAME, Pacer};
 use super::link::{Activity, Cue, Link, Scene, Snapshot};
 use super::theme::Theme;
@@ -21,8 +24,9 @@ use super::{display, terminal};
 use crate::budget::{self, Budget};
 use crate::error::{Error, Result};
 use crate::format::stream_error;
-use crate::geometry::Cell;
+use crate::geometry::{Bounds, Cell};
 use crate::int::Int;
+use crate::program::scripts::ScriptFile;
 use crate::render::scale::Scale;
 use crate::script::{Host, Outcome, Runtime};
 use crate::text::{one_line, shorten, visible};
@@ -52,6 +56,13 @@ pub(crate) struct View {
     /// Printed lines answer a line that the player typed.
     is_answering: Flag<bool>,
     is_paused: Flag<bool>,
+    /// The selection as the screen has it.
+    shown_selection: RefCell<Option<Bounds>>,
+    may_copy: Flag<bool>,
+    first_scripts: RefCell<Vec<ScriptFile>>,
+    file_run: Flag<Option<FileRun>>,
+    /// A script has said where to look.
+    has_aimed: Flag<bool>,
     /// A script has asked for the game to run.
     starts_running: Flag<bool>,
 }
@@ -84,6 +95,8 @@ impl View {
         self.link.show(|scene| *scene = Scene { snapshot, activity, ..Scene::default() });
         self.link.cue(Cue::Home);
         self.published.take();
+        self.shown_selection.take();
+        self.link.show_selection(None);
         self.pacer.take();
         self.painted_scale.take();
         self.is_paused.set(false);
@@ -132,6 +145,7 @@ impl View {
             self.show_note(&greeting.join("\n"));
         }
         self.link.lock().is_closing = false;
+        self.may_copy.set(false);
         terminal::take().map_err(stream_error).inspect_err(|_| terminal::give_back())?;
         let (link, theme) = (self.link.clone(), self.theme);
         // Pasted text is copied once or twice, and must leave room for its pattern.
@@ -150,8 +164,6 @@ impl View {
         self.link.lock().is_closing = true;
         screen.join().ok();
         self.link.show(|scene| *scene = Scene::default());
-        self.link.hold(None);
-        self.link.lock().picked_up = None;
         terminal::discard_input();
         terminal::give_back();
         // Printing may wait for ever.
@@ -164,8 +176,13 @@ impl View {
         }
     }
 
-    /// Shows the board as it is now.
+    /// Shows the board and the editor as they are now. In this order, lifted cells never show in their old place.
     fn publish(&self, host: &Host) {
+        self.publish_board(host);
+        self.publish_editor(host);
+    }
+
+    fn publish_board(&self, host: &Host) {
         let script_keys: Vec<String> = host.world.key_handlers.borrow().keys().cloned().collect();
         let revision = host.world.session().revision();
         if self.published.get().is_some_and(|(shown, _)| shown == revision)
@@ -223,10 +240,4 @@ impl View {
         self.is_reacting.set(before);
         result
     }
-}
-
-/// Calls a script's handler for a key.
-fn press(runtime: Runtime<'_>, key: &str) -> Result<()> {
-    let handler = runtime.host.world.key_handlers.borrow().get(key).cloned();
-    handler.map_or(Ok(()), |handler| runtime.as_one_action(|| runtime.enter(|| runtime.call(&handler))))
 }

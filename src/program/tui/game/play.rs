@@ -5,17 +5,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{View, autosave, hand, identify, press};
+use super::{View, autosave, identify};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::read::open;
 use crate::geometry::Cell;
+use crate::program::scripts::{ScriptFile, is_script};
+use crate::program::tui::link::editing::Code;
 use crate::program::tui::link::pace::Pacer;
-use crate::program::tui::link::{Activity, Command, Cue, Handling};
-use crate::render::glyphs::Paper;
-use crate::script::{Outcome, Runtime, Source, Viewer, shorthand, values};
-use crate::session::Opened;
-use crate::text::{one_line, visible};
+use crate::program::tui::link::{Activity, Command, Cue, Preview};
+use crate::script::{Outcome, Runtime, values};
+use crate::session::{Held, Opened};
+use crate::text::{one_line, shorten, visible};
+
+/// More would not fit in the browser.
+const MAX_SCRIPT_PREVIEW: usize = 4000;
 
 struct Game<'a> {
     view: &'a View,
@@ -34,7 +38,7 @@ impl View {
         }
         self.open_as(runtime.host, Activity::Paused)?;
         self.is_reacting.set(true);
-        let exit = play(self, runtime);
+        let exit = self.allowing_copy(false, || play(self, runtime));
         self.is_reacting.set(false);
         exit
     }
@@ -43,6 +47,9 @@ impl View {
 fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     let (host, link) = (runtime.host, &view.link);
     let mut game = Game { view, runtime, pacer: None, open_action: None };
+    for script in view.first_scripts.take() {
+        game.work(None, || view.run_file(runtime, script)).unwrap_or_else(|error| view.show_error(&error));
+    }
     view.untouched.set(Some(host.world.session().revision()));
     // A script that has been playing has made its own choices.
     let follows_script = link.lock().scene.activity != Activity::Paused;
@@ -68,6 +75,11 @@ fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
             (Some((Command::Interrupt, _)), _) => {
                 break Err(Error::new(ErrorKind::Interrupted, "interrupted"));
             }
+            // The player's code leaves a run going, even if it fails.
+            (Some((Command::Run(code), cursor)), _) => {
+                game.run_code(code, cursor).unwrap_or_else(|error| view.show_error(&error));
+                Ok(())
+            }
             (Some((command, cursor)), _) => game.obey(command, cursor),
             (None, Some(next)) if Instant::now() >= next.0 => game.run_on(next),
             // Ctrl-C, or the time limit of the script that opened the game.
@@ -85,6 +97,7 @@ fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
         }
     };
     game.stop();
+    host.world.editor.borrow_mut().held = None;
     view.publish(host);
     view.untouched.set(None);
     autosave::note_running(false);
@@ -110,6 +123,21 @@ impl Game<'_> {
         self.view.link.budget.run(|| self.runtime.enter(|| self.view.paced_step(self.runtime, pacer, next)))
     }
 
+    /// What it does is an action of its own, between two parts of any run.
+    fn run_code(&mut self, code: Code, cursor: Option<Cell>) -> Result<()> {
+        let world = &self.runtime.host.world;
+        world.session().end_group();
+        self.open_action = None;
+        let result = self.work(cursor, || self.view.run_code(self.runtime, code));
+        // Lifted cells could not be taken from a board that has moved on.
+        if world.editor.borrow().hand().is_ok_and(Held::replaces_cells) {
+            self.stop();
+        } else if self.pacer.is_some() {
+            world.session().start_group();
+        }
+        result
+    }
+
     fn obey(&mut self, command: Command, cursor: Option<Cell>) -> Result<()> {
         let (link, is_running) = (&self.view.link, self.pacer.is_some());
         let kind = Some(std::mem::discriminant(&command));
@@ -129,8 +157,7 @@ impl Game<'_> {
                 link.show(|scene| scene.activity = Activity::Running);
             }
             Command::Start => {}
-            // A pattern that starts a run as it is placed has yet to leave the hand.
-            Command::Handle(Handling::PutAway) if is_running => link.hold(None),
+            Command::Select(area) => self.view.take_selection(self.runtime.host, area),
             Command::EndStroke if is_running => {}
             Command::ToggleRun | Command::Stop | Command::EndStroke => drop(self.stop()),
             _ => {
@@ -145,26 +172,26 @@ impl Game<'_> {
                     }
                     _ => drop(self.stop()),
                 }
-                self.work(command, cursor)?
+                self.work(cursor, || self.runtime.enter(|| self.carry_out(command)))?
             }
         }
         Ok(())
     }
 
     /// Does what may take long, and so can be cancelled.
-    fn work(&self, command: Command, cursor: Option<Cell>) -> Result<()> {
+    fn work(&self, cursor: Option<Cell>, work: impl FnOnce() -> Result<()>) -> Result<()> {
         let link = &self.view.link;
         let resting = if self.pacer.is_some() { Activity::Running } else { Activity::Paused };
         // The screen is not told of a change, since most commands are over before it could draw one.
         link.lock().scene.activity = if self.pacer.is_some() { resting } else { Activity::Working };
         self.view.key_cursor.set(cursor);
         self.runtime.host.output.forget_warnings();
-        let result = link.budget.run(|| match command {
-            Command::Line(code) => self.answer(&code),
-            Command::Key(key) => press(self.runtime, &key),
-            command => self.runtime.enter(|| self.carry_out(command)),
-        });
+        let result = link.budget.run(work);
         self.view.key_cursor.set(None);
+        // The keys that are waiting for this must find it done.
+        if link.lock().is_editing {
+            self.view.publish(self.runtime.host);
+        }
         link.show(|scene| scene.activity = resting);
         result
     }
@@ -181,10 +208,12 @@ impl Game<'_> {
     fn preview(&self, path: PathBuf) {
         let link = &self.view.link;
         link.lock().scene.preview = None;
-        match link
-            .budget
-            .run(|| link.until_command(|| self.read(&path).map(|opened| opened.snapshot.pattern())))
-        {
+        let read = || match is_script(&path) && path.is_file() {
+            true => ScriptFile::find(&path)
+                .map(|script| Preview::Script(shorten(&script.source.text, MAX_SCRIPT_PREVIEW).into())),
+            false => self.read(&path).map(|opened| Preview::Pattern(opened.snapshot.pattern())),
+        };
+        match link.budget.run(|| link.until_command(read)) {
             (Err(error), true) if error.kind() == ErrorKind::Interrupted => {}
             (result, _) => link.show(|scene| scene.preview = Some(Arc::new((path, result)))),
         }
@@ -195,6 +224,8 @@ impl Game<'_> {
         link.show(|scene| scene.preview = None);
         let opened = self.read(path)?;
         host.world.open_snapshot(&opened.snapshot)?;
+        host.world.editor.borrow_mut().deselect();
+        host.world.editor.borrow_mut().held = None;
         let pattern = opened.snapshot.pattern();
         link.show(|scene| scene.populations = Default::default());
         self.view.publish(host);
@@ -206,21 +237,6 @@ impl Game<'_> {
         link.tell(one_line(&format!("Opened {}{more}", values::size(&pattern))), false);
         host.warn_about_file(&opened, path);
         Ok(())
-    }
-
-    fn answer(&self, code: &str) -> Result<()> {
-        let code = &shorthand::as_call(code, self.runtime).unwrap_or_else(|| code.into());
-        self.view.is_answering.set(true);
-        let value = self
-            .runtime
-            .as_user(|| self.runtime.as_one_action(|| self.runtime.eval(Source::typed("input", code))));
-        let paper = Paper { rows: 12, ..self.runtime.host.output.paper.get()() };
-        let echo = value.and_then(|value| values::echo(value, paper));
-        if let Ok(Some(text)) = &echo {
-            self.view.print(&visible(text));
-        }
-        self.view.is_answering.set(false);
-        echo.map(drop)
     }
 
     fn carry_out(&self, command: Command) -> Outcome<()> {
@@ -247,14 +263,13 @@ impl Game<'_> {
                 }
             }
             Command::Redo => say_unless(session().redo()?, "Nothing to redo"),
-            Command::PickUp(source) => hand::pick_up(source, host, link)?,
-            Command::Handle(request) => hand::handle(request, host, link)?,
+            Command::Edit(edit) => self.view.edit(self.runtime, edit)?,
             Command::Identify(cell) => {
                 link.tell(identify::at_cursor(host.world.board().ordinary()?, cell)?, false)
             }
             Command::Open(path) => self.open(&path)?,
             Command::Save(path) => {
-                let loss = host.world.board().whole_snapshot().save(&path)?;
+                let loss = host.world.editor.borrow().to_save(&host.world.board())?.save(&path)?;
                 host.files.borrow_mut().note_written(&path);
                 link.tell(
                     format!(

@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::{View, press};
+use super::View;
 use crate::budget;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Bounds, Cell};
 use crate::int::Int;
 use crate::program::tui::link::pace::{FRAME, Speed};
 use crate::program::tui::link::{Activity, Command, Cue, Notice};
-use crate::script::{Host, Outcome, Runtime, Viewer};
+use crate::script::{Copied, Host, Outcome, Runtime, Viewer};
 use crate::text::{one_line, shorten};
 
 impl View {
@@ -27,9 +27,10 @@ impl View {
             Command::ToggleRun => self.is_paused.set(!was_paused),
             Command::Step if was_paused => return Ok(true),
             Command::Step => self.is_paused.set(true),
-            Command::Key(key) => {
+            Command::Select(area) => self.take_selection(runtime.host, area),
+            Command::Run(code) => {
                 self.key_cursor.set(cursor);
-                if let Err(error) = self.react(|| press(runtime, &key)) {
+                if let Err(error) = self.react(|| self.run_code(runtime, code)) {
                     budget::check()?;
                     self.show_error(&error);
                 }
@@ -65,10 +66,14 @@ impl View {
 
 impl Viewer for View {
     fn open(&self, host: &Host) -> Result<()> {
+        self.go_live(host);
         self.open_as(host, Activity::Script { paused: false })
     }
 
     fn play(&self, runtime: Runtime<'_>) -> Result<()> {
+        if self.file_run.get().is_some() {
+            return Ok(());
+        }
         let was_open = self.is_open();
         let exit = self.game(runtime);
         if !was_open {
@@ -145,6 +150,7 @@ impl Viewer for View {
     }
 
     fn look(&self, x: Int, y: Int) {
+        self.has_aimed.set(true);
         self.link.cue(Cue::Look(x, y));
     }
 
@@ -153,6 +159,7 @@ impl Viewer for View {
         if self.is_open() {
             self.publish(host);
         }
+        self.has_aimed.set(true);
         self.link.cue(place.map_or(Cue::Fit, Cue::Frame));
     }
 
@@ -162,6 +169,14 @@ impl Viewer for View {
 
     fn size(&self) -> Option<(u16, u16)> {
         crossterm::terminal::size().ok().filter(|_| self.is_open())
+    }
+
+    fn may_copy(&self) -> bool {
+        self.may_copy.get()
+    }
+
+    fn copy(&self, host: &Host, copied: Copied) -> Result<()> {
+        self.copy_to_clipboard(host, copied)
     }
 
     fn cursor(&self) -> Option<Cell> {

@@ -1,15 +1,15 @@
 //! Which events are handled at once, and which wait their turn.
 //!
-//! What a key means depends on whether a pattern is in hand, so while one is being picked up, keys
-//! typed ahead wait. Those that stop something never do.
+//! What a key means depends on the selection, the hand and a script's handlers, so while a command may be changing
+//! those, keys typed ahead wait. Those that stop something never do.
 
 use std::time::{Duration, Instant};
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyModifiers, MouseEventKind};
 
 use crate::error::Result;
-use crate::program::tui::keymap::{self, Action, Mode};
-use crate::program::tui::screen::{Awaited, Screen};
+use crate::program::tui::keymap::{self, Action};
+use crate::program::tui::screen::Screen;
 use crate::program::tui::terminal;
 
 /// Work that has ignored a Ctrl-C for this long is ended by the next.
@@ -24,33 +24,41 @@ impl Screen {
             Some((KeyCode::Char('c'), KeyModifiers::CONTROL)) => self.interrupt(),
             Some((KeyCode::Char('z'), KeyModifiers::CONTROL)) => terminal::suspend(),
             Some((KeyCode::Esc, _)) if self.is_kept_waiting() && !has_panel => self.cancel(),
-            _ if self.backlog.is_empty() && self.can_handle(key) => self.handle(event),
+            _ if self.backlog.is_empty() && (self.can_handle() || self.is_looking_around(&event)) => {
+                self.handle(event)
+            }
             _ => self.backlog.push_back(event),
         }
     }
 
     /// Handles the oldest event that has waited, if its turn has come. Returns whether it has.
     pub(crate) fn handle_backlog(&mut self) -> bool {
-        let key = self.backlog.front().and_then(|event| event.as_ref().ok()?.as_key_event());
-        let event = if self.can_handle(key) { self.backlog.pop_front() } else { None };
+        let event = if self.can_handle() { self.backlog.pop_front() } else { None };
         event.map(|event| self.handle(event)).is_some()
     }
 
-    fn can_handle(&self, key: Option<KeyEvent>) -> bool {
-        let action = |mode| Some(keymap::find(mode, key?)?.action);
-        let is_same_either_way =
-            action(Mode::Board) == action(Mode::Placing) && self.scene.script_keys.is_empty();
-        match (self.awaited, action(Mode::Board)) {
-            // A script may carry on in the view after its game has been left, and the keys are then its.
-            _ if self.has_left => false,
-            (None, _) => true,
-            (_, None) => false,
-            // Lifting a selection moves the cursor.
-            (Some(Awaited::Selection), Some(action)) => {
-                is_same_either_way && matches!(action, Action::Graph | Action::Faster | Action::Slower)
+    fn can_handle(&self) -> bool {
+        // A script may carry on in the view after its game has been left, and the keys are then its.
+        !self.has_left && self.awaited.is_none()
+    }
+
+    /// Someone who can see that they are waiting means what the screen shows, and may move the view meanwhile.
+    fn is_looking_around(&self, event: &Result<Event>) -> bool {
+        use Action::*;
+        let moves_view = match event {
+            Ok(Event::Key(key)) if self.taken_name(*key).is_none() => keymap::find(self.mode(), *key)
+                .is_some_and(|binding| {
+                    matches!(
+                        binding.action,
+                        Faster | Slower | ZoomIn | ZoomOut | Fit | Follow | Pan | Graph | Pane | Scroll
+                    )
+                }),
+            Ok(Event::Mouse(mouse)) => {
+                matches!(mouse.kind, MouseEventKind::ScrollUp | MouseEventKind::ScrollDown)
             }
-            (Some(Awaited::Pattern), _) => is_same_either_way,
-        }
+            _ => false,
+        };
+        moves_view && self.is_kept_waiting() && !self.has_left
     }
 
     fn interrupt(&mut self) {

@@ -8,10 +8,11 @@ use std::ops::ControlFlow;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
 use super::keymap::{self, Action, Mode};
-use super::link::{Activity, Command, Handling, PickUp};
-use super::screen::{Awaited, Browser, Comments, Hand, Help, Panel, Picker, Prompt, Screen};
+use super::link::editing::{Code, Edit};
+use super::link::{Activity, Command};
+use super::screen::{Browser, Comments, Help, Panel, Picker, Prompt, Screen};
 use crate::error::{Error, Result, bail};
-use crate::geometry::{BEYOND_64_BITS, Cell, Rect};
+use crate::geometry::{BEYOND_64_BITS, Cell};
 
 impl Screen {
     fn handle(&mut self, event: Result<Event>) {
@@ -46,7 +47,9 @@ impl Screen {
         match self.panel.take().filter(|panel| is_for_help || !matches!(panel, Panel::Help(_))) {
             Some(mut panel) => match panel.press(key, &self.link)? {
                 ControlFlow::Continue(()) => self.panel = Some(panel),
-                ControlFlow::Break(command) => command.into_iter().for_each(|command| self.send(command)),
+                ControlFlow::Break(command) => {
+                    command.into_iter().for_each(|command| self.link.send(command))
+                }
             },
             None if key.code == KeyCode::Esc && covered_board => {}
             None => self.dispatch(key)?,
@@ -56,8 +59,8 @@ impl Screen {
 
     fn dispatch(&mut self, key: KeyEvent) -> Result<()> {
         let mode = self.mode();
-        if let Some(name) = self.taken_name(key).filter(|_| matches!(mode, Mode::Board | Mode::Script)) {
-            self.link.send(Command::Key(name));
+        if let Some(name) = self.taken_name(key) {
+            self.link.send(Command::Run(Code::Key(name)));
             return Ok(());
         }
         if self.scene.is_fullscreen {
@@ -95,9 +98,20 @@ impl Screen {
             !matches!(action, Action::Pan | Action::ZoomIn | Action::ZoomOut | Action::Fit | Action::Follow);
         // Framing a script's place again would fetch the cursor back to it.
         self.is_framed_for_player &= action != Action::Move || self.framed_place.is_none();
+        let edit = |edit| link.send(Command::Edit(edit));
         match action {
-            Action::Move => self.camera.move_cursor(direction),
-            Action::Pan => self.camera.page(direction),
+            Action::Move => {
+                self.moving_corner().cloned().into_iter().for_each(|corner| self.camera.put_cursor(corner));
+                self.camera.move_cursor(direction);
+                self.stretch_to_cursor();
+            }
+            Action::Pan => {
+                let holds_corner = self.moving_corner() == Some(&self.camera.cursor);
+                self.camera.page(direction);
+                if holds_corner {
+                    self.stretch_to_cursor();
+                }
+            }
             Action::Toggle => {
                 let side = self.camera.dot_side();
                 link.send(Command::Toggle(self.cursor_cell()?, (side, side)))
@@ -161,75 +175,45 @@ impl Screen {
                 Some(comments) => self.panel = Some(Panel::Comments(comments)),
                 None => link.tell("This board came with no comments", false),
             },
-            Action::Identify if self.mode() == Mode::Selecting => {
-                self.use_selection(|area| Command::Handle(Handling::Identify(area)))?
-            }
+            Action::Identify if self.mode() == Mode::Selecting => edit(Edit::Identify),
             Action::Identify => link.send(Command::Identify(self.cursor_cell()?)),
             #[cfg(feature = "solver")]
-            Action::Predecessor => {
-                self.take_selection().map(|area| self.send(Command::PickUp(PickUp::Predecessor(area))))?
-            }
+            Action::Predecessor => edit(Edit::HoldPredecessor),
             Action::Ask(question) => self.panel = Some(Panel::Prompt(Prompt::new(question))),
-            Action::Select => self.hand = Hand::Selection(self.camera.cursor.clone()),
-            Action::Cancel => self.put_away(),
-            Action::Copy => self.use_selection(|area| Command::Handle(Handling::Copy(area)))?,
-            Action::Cut => self.use_selection(|area| Command::Handle(Handling::Cut(area)))?,
-            Action::Delete => self.use_selection(|area| Command::Handle(Handling::Erase(area)))?,
-            Action::Paste => self.send(Command::PickUp(PickUp::Clipboard)),
-            Action::Turn(turn) => {
-                if self.mode() == Mode::Selecting {
-                    self.use_selection(|area| Command::PickUp(PickUp::Selection(area)))?;
-                }
-                link.send(Command::Handle(Handling::Turn(turn)));
-            }
+            Action::Select => self.select_cursor(),
+            Action::Cancel if self.mode() == Mode::Selecting => self.select(None),
+            Action::Cancel => edit(Edit::PutAway),
+            Action::SelectAll => edit(Edit::SelectAll),
+            Action::Shrink => edit(Edit::Shrink),
+            Action::Copy => edit(Edit::Copy),
+            Action::Cut => edit(Edit::Cut),
+            Action::Erase(side) => edit(Edit::Clear(side)),
+            Action::Advance(side) => edit(Edit::Step(side)),
+            Action::Fill => edit(Edit::Fill),
+            Action::Paste => edit(Edit::HoldCopied),
+            Action::Lift => edit(Edit::Lift(None)),
+            Action::Turn(turn) if self.mode() == Mode::Selecting => edit(Edit::Lift(Some(turn))),
+            Action::Turn(turn) => edit(Edit::Turn(turn)),
+            Action::Phase(by) => edit(Edit::StepHand(by)),
+            Action::NextPasteMode => edit(Edit::NextPasteMode),
             Action::Place | Action::Stamp => self.put_down(action == Action::Stamp),
         }
         Ok(())
     }
 
-    fn take_selection(&mut self) -> Result<Option<Rect>> {
-        let area = self.selection().map(|bounds| bounds.to_rect()).transpose()?;
-        self.hand = Hand::Empty;
-        Ok(area)
+    fn select_cursor(&mut self) {
+        self.select(Some([self.camera.cursor.clone(), self.camera.cursor.clone()]));
     }
 
-    /// Keys that depend on the hand wait until a pattern is in it.
-    fn send(&mut self, command: Command) {
-        if let Command::PickUp(source) = &command {
-            self.awaited = Some(match source {
-                PickUp::Pattern(_) | PickUp::Clipboard | PickUp::Text(_) => Awaited::Pattern,
-                _ => Awaited::Selection,
-            });
-        }
-        self.link.send(command);
-    }
-
-    fn use_selection(&mut self, command: impl FnOnce(Rect) -> Command) -> Result<()> {
-        if let Some(area) = self.take_selection()? {
-            self.send(command(area));
-        }
-        Ok(())
-    }
-
-    fn put_down(&mut self, keeps_copy: bool) {
-        if let Hand::Pattern = self.hand {
-            self.send(Command::Handle(Handling::Place(self.camera.cursor.clone())));
-            if !keeps_copy {
-                self.put_away();
-            }
-        }
-    }
-
-    fn put_away(&mut self) {
-        self.hand = Hand::Empty;
-        self.send(Command::Handle(Handling::PutAway));
+    fn put_down(&self, keeps_copy: bool) {
+        self.link.send(Command::Edit(Edit::PutDown { at: self.camera.cursor.clone(), keeps_copy }));
     }
 
     fn receive_paste(&mut self, text: String) {
         let is_typed = self.panel.as_mut().is_some_and(|panel| panel.paste(&text, &self.link));
         if !is_typed && self.mode() != Mode::Script {
             self.panel = None;
-            self.send(Command::PickUp(PickUp::Text(text)));
+            self.link.send(Command::Edit(Edit::HoldText(text)));
         }
     }
 }

@@ -7,7 +7,9 @@ use crate::geometry::Cell;
 use crate::program::tui::camera::Place;
 use crate::program::tui::keymap::Mode;
 use crate::program::tui::link::Command;
-use crate::program::tui::screen::{Drag, Hand, Screen};
+use crate::program::tui::link::editing::Code;
+use crate::program::tui::screen::{Drag, Screen};
+use crate::script::CLICK;
 
 const ROWS_PER_NOTCH: isize = 3;
 
@@ -60,10 +62,13 @@ impl Screen {
             }
             (MouseEventKind::Drag(_), Some(Drag::Carry)) => {
                 self.camera.put_cursor(place);
+                self.stretch_to_cursor();
                 self.drag = Some(Drag::Carry);
             }
             (MouseEventKind::Up(_), Some(Drag::Paint { .. })) => self.link.send(Command::EndStroke),
-            (MouseEventKind::Up(_), Some(Drag::Carry)) => self.put_down(false),
+            (MouseEventKind::Up(_), Some(Drag::Carry)) if self.mode() == Mode::Placing => {
+                self.put_down(false)
+            }
             (MouseEventKind::Up(_), _) => {}
             (_, drag) => self.drag = drag,
         }
@@ -75,10 +80,14 @@ impl Screen {
         self.drag = Some(Drag::Carry);
         let snapshot = &self.scene.snapshot;
         match self.mode() {
-            Mode::Script | Mode::Placing => {}
-            mode if mode == Mode::Selecting || !modifiers.is_empty() => {
-                self.hand = Hand::Selection(self.camera.cursor.clone())
+            _ if modifiers.is_empty() && self.scene.script_keys.iter().any(|name| name == CLICK) => {
+                self.drag = None;
+                if self.camera.cursor == place {
+                    self.link.send(Command::Run(Code::Click(self.cursor_cell()?)));
+                }
             }
+            Mode::Script | Mode::Placing => {}
+            mode if mode == Mode::Selecting || !modifiers.is_empty() => self.select_cursor(),
             _ if self.camera.cursor == place
                 && let Some((model, field)) = snapshot.model.as_ref().zip(snapshot.field.as_ref())
                 && let Some(value) = self.scene.pen.value(snapshot.field.as_ref()) =>

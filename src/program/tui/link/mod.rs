@@ -1,5 +1,6 @@
 //! What the board's thread and the terminal's thread share: commands one way, the scene the other.
 
+pub(super) mod editing;
 pub(super) mod field;
 pub(super) mod pace;
 pub(super) mod pen;
@@ -11,23 +12,22 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use self::editing::{Code, Edit};
 use self::field::ShownField;
 use self::pace::Speed;
 use self::pen::{Choice, Pen};
 use self::populations::Populations;
 use self::printed::Printed;
 use super::camera::Place;
-use crate::board::Board;
 use crate::budget::Budget;
-use crate::error::{Result, bail};
+use crate::error::Result;
 use crate::geometry::{Bounds, Cell, Rect};
 use crate::int::Int;
 use crate::model::Model;
 use crate::pattern::{About, Pattern};
 use crate::render::scale::Scale;
 use crate::render::{Drawable, Palette};
-use crate::session::WorldSnapshot;
-use crate::tree::Turn;
+use crate::session::{Held, PasteMode, WorldSnapshot};
 
 pub(super) enum Command {
     Step,
@@ -55,8 +55,10 @@ pub(super) enum Command {
     Back,
     Undo,
     Redo,
-    PickUp(PickUp),
-    Handle(Handling),
+    /// The player has changed the selection.
+    Select(Option<Bounds>),
+    Edit(Edit),
+    Run(Code),
     Identify(Cell),
     Open(PathBuf),
     /// Reads a file for the browser to show. The next command cuts that short.
@@ -65,69 +67,30 @@ pub(super) enum Command {
     SetRule(String),
     SetGrid(String),
     Jump(String),
-    Line(String),
-    /// A key that a script has taken.
-    Key(String),
     Leave,
     /// Ends the game as an interrupt does, even if a command has used the interrupt up.
     Interrupt,
 }
 
-/// Where a pattern for the player's hand comes from.
-pub(super) enum PickUp {
-    Pattern(Pattern),
-    Clipboard,
-    Text(String),
-    /// These cells are lifted off the board.
-    Selection(Rect),
-    /// What leads to these cells, or to the whole board.
-    #[cfg(feature = "solver")]
-    Predecessor(Option<Rect>),
+impl Command {
+    /// Whether it may change the selection, the hand or the keys that scripts have taken, and so what a key means.
+    fn is_editing(&self) -> bool {
+        matches!(self, Self::Edit(_) | Self::Run(_) | Self::Open(_))
+    }
 }
 
-/// What is done with a selection, or with the pattern in hand.
-pub(super) enum Handling {
-    Copy(Rect),
-    Cut(Rect),
-    Erase(Rect),
-    Identify(Rect),
-    Turn(Turn),
-    /// With its middle here.
-    Place(Place),
-    PutAway,
-}
-
-/// The pattern in hand. Its own position means nothing.
 #[derive(Clone)]
-pub(super) struct Held {
-    pub pattern: Pattern,
-    pub bounds: Bounds,
-    /// The cells that placing it removes. Until then the board keeps them, so emptying the hand loses nothing.
-    pub replaces: Option<Pattern>,
-    /// The board without those cells, which is what is shown if they were lifted.
+pub(super) struct ShownHand {
+    pub held: Arc<Held>,
+    pub mode: PasteMode,
+    /// The board without the cells that are lifted, which is shown in its place.
     pub left_behind: Option<Snapshot>,
-    /// It was pasted as text.
-    pub is_pasted: bool,
 }
 
-impl Held {
-    pub fn new(pattern: Pattern) -> Result<Self> {
-        let Some(bounds) = pattern.planes.bounds() else { bail!("the pattern has no live cells") };
-        Ok(Self { pattern, bounds, replaces: None, left_behind: None, is_pasted: false })
-    }
-
-    /// A board with a pattern in place of some cells.
-    pub fn replace(board: &Board, cells: &Pattern, pattern: &Pattern) -> Result<Board> {
-        let mut board = board.clone();
-        board.erase(cells)?;
-        board.paste(pattern)?;
-        Ok(board)
-    }
-
-    /// Where its top-left is, with its middle under the cursor.
-    pub fn corner(&self, [x, y]: &Place) -> Place {
-        [Int(&x.0 - (&self.bounds.width.0 >> 1)), Int(&y.0 - (&self.bounds.height.0 >> 1))]
-    }
+/// What the browser shows of a file.
+pub(super) enum Preview {
+    Pattern(Pattern),
+    Script(String),
 }
 
 /// A request to the camera.
@@ -139,6 +102,8 @@ pub(super) enum Cue {
     Frame(Bounds),
     /// Shows the middle of the cells, at about this many of the screen's pixels to a cell.
     Zoom(f64),
+    /// Moves the cursor, and keeps it in view.
+    Cursor(Place),
     /// There is a new board to frame.
     Home,
 }
@@ -239,10 +204,13 @@ pub(super) struct Scene {
     pub printed: Printed,
     pub populations: Populations,
     /// The file that was last read for the browser.
-    pub preview: Option<Arc<(PathBuf, Result<Pattern>)>>,
+    pub preview: Option<Arc<(PathBuf, Result<Preview>)>>,
     /// A script wants nothing shown but its board and caption.
     pub is_fullscreen: bool,
     pub script_keys: Vec<String>,
+    pub hand: Option<ShownHand>,
+    /// What a script is asking the player, until that has been answered.
+    pub question: Option<String>,
 }
 
 #[derive(Default)]
@@ -266,14 +234,13 @@ pub(super) struct State {
     /// The folder of the last file that was opened.
     pub last_folder: Option<PathBuf>,
     pub line_history: Vec<String>,
-    pub clipboard: Option<Pattern>,
     /// Text for the terminal's clipboard.
     pub to_copy: Option<Vec<u8>>,
-    pub held: Option<Held>,
-    /// A [`Command::PickUp`] is waiting or under way.
-    pub is_picking_up: bool,
-    /// One has succeeded, perhaps with a new place for the cursor.
-    pub picked_up: Option<Option<Place>>,
+    /// A command that may change what keys mean is waiting or under way.
+    pub is_editing: bool,
+    /// The selection as the board's thread has changed it, until the screen has taken that.
+    pub new_selection: Option<Option<Bounds>>,
+    pub answer: Option<String>,
 }
 
 #[derive(Default)]
@@ -298,21 +265,14 @@ impl Link {
         state.version += 1;
     }
 
-    pub fn show_board(&self, snapshot: impl Into<Snapshot>) {
-        let snapshot = snapshot.into();
-        self.show(|scene| scene.snapshot = snapshot);
-    }
-
     pub fn tell(&self, text: impl Into<String>, is_error: bool) {
         self.show(|scene| scene.notice = Some(Notice { text: text.into(), is_error }));
     }
 
-    pub fn hold(&self, held: Option<Held>) {
+    pub fn show_selection(&self, selection: Option<Bounds>) {
         let mut state = self.lock();
-        let earlier = std::mem::replace(&mut state.held, held);
+        state.new_selection = Some(selection);
         state.version += 1;
-        // Freeing a huge pattern must not keep the screen waiting.
-        drop((state, earlier));
     }
 
     pub fn cue(&self, cue: Cue) {
@@ -326,9 +286,12 @@ impl Link {
     }
 
     pub fn send(&self, command: Command) {
-        let mut state = self.lock();
+        self.enqueue(&mut self.lock(), command);
+    }
+
+    fn enqueue(&self, state: &mut State, command: Command) {
         let cursor = state.cursor;
-        state.is_picking_up |= matches!(command, Command::PickUp(_));
+        state.is_editing |= command.is_editing();
         match command {
             // It must not wait behind keys that were typed ahead.
             Command::Interrupt => state.commands.push_front((command, cursor)),
@@ -340,16 +303,17 @@ impl Link {
     }
 
     pub fn interrupt(&self) {
+        // Whoever has been interrupted then finds the command there too.
+        let mut state = self.lock();
         self.budget.interrupt();
-        self.send(Command::Interrupt);
+        self.enqueue(&mut state, Command::Interrupt);
     }
 
     /// The next command, unless the deadline or a look at the budget comes first.
     pub fn receive(&self, deadline: Option<Instant>) -> Option<(Command, Option<Cell>)> {
         let mut state = self.lock();
         // The last command is over by now.
-        state.is_picking_up = state.is_picking_up
-            && state.commands.iter().any(|(command, _)| matches!(command, Command::PickUp(_)));
+        state.is_editing = state.is_editing && state.commands.iter().any(|(command, _)| command.is_editing());
         let longest = std::time::Duration::from_millis(if deadline.is_some() { 40 } else { 90 });
         let wait = deadline
             .map_or(longest, |deadline| deadline.saturating_duration_since(Instant::now()).min(longest));
@@ -365,8 +329,9 @@ impl Link {
         self.lock().commands.push_front((command, None));
     }
 
+    /// A selection that the screen already shows must still reach the board's thread.
     pub fn forget_commands(&self) {
-        self.lock().commands.clear();
+        self.lock().commands.retain(|(command, _)| matches!(command, Command::Select(_)));
     }
 
     /// Runs a step that ends early, with an interrupt's error, when a command arrives.

@@ -13,11 +13,11 @@ use unicode_width::UnicodeWidthStr;
 
 pub(super) use self::listing::Kind;
 pub(super) use self::panels::{Browser, Comments, Help, Panel, Picker, Prompt, notes_of};
-use super::camera::{Camera, Place, middle};
+use super::camera::{Camera, Place};
 use super::keymap::Mode;
 use super::link::pen::Choice;
 use super::link::printed::Pane;
-use super::link::{Activity, Cue, Held, Link, Scene, Snapshot};
+use super::link::{Activity, Command, Cue, Link, Scene, ShownHand, Snapshot};
 use super::pixels::Pictures;
 use super::terminal::{Device, Protocol};
 use super::theme::{Ages, Look, Theme};
@@ -59,22 +59,6 @@ pub(crate) enum Drag {
 }
 
 #[derive(Default)]
-pub(super) enum Hand {
-    #[default]
-    Empty,
-    /// From this corner to the cursor.
-    Selection(Place),
-    Pattern,
-}
-
-/// What the board's thread has been asked to put in the hand.
-#[derive(Clone, Copy)]
-pub(super) enum Awaited {
-    Selection,
-    Pattern,
-}
-
-#[derive(Default)]
 pub(super) struct Screen {
     pub link: Arc<Link>,
     pub scene: Scene,
@@ -84,9 +68,10 @@ pub(super) struct Screen {
     pub panel: Option<Panel>,
     /// A notice is then the answer to that key.
     pub last_key_went_to_panel: bool,
-    pub hand: Hand,
-    pub held: Option<Held>,
-    pub awaited: Option<Awaited>,
+    /// The selection's corners: where it began, and the one that the arrows move.
+    pub corners: Option<[Place; 2]>,
+    /// Since when a command that may change what keys mean has been under way.
+    pub awaited: Option<Instant>,
     /// Events that are waiting their turn.
     pub backlog: VecDeque<Result<Event>>,
     pub drag: Option<Drag>,
@@ -130,18 +115,34 @@ impl Screen {
     }
 
     pub fn mode(&self) -> Mode {
-        match (self.scene.activity, &self.hand) {
-            (Activity::Script { .. }, _) => Mode::Script,
-            (_, Hand::Empty) => Mode::Board,
-            (_, Hand::Selection(_)) => Mode::Selecting,
-            (_, Hand::Pattern) => Mode::Placing,
+        match self.scene.activity {
+            Activity::Script { .. } => Mode::Script,
+            _ if self.scene.hand.is_some() => Mode::Placing,
+            _ if self.corners.is_some() => Mode::Selecting,
+            _ => Mode::Board,
+        }
+    }
+
+    pub fn select(&mut self, corners: Option<[Place; 2]>) {
+        self.corners = corners;
+        self.link.send(Command::Select(self.selection()));
+    }
+
+    /// The corner that the arrows move, while they do.
+    pub fn moving_corner(&self) -> Option<&Place> {
+        self.corners.as_ref().map(|[_, end]| end).filter(|_| self.mode() == Mode::Selecting)
+    }
+
+    pub fn stretch_to_cursor(&mut self) {
+        if let Some([start, _]) = self.corners.clone().filter(|_| self.mode() == Mode::Selecting) {
+            self.select(Some([start, self.camera.cursor.clone()]));
         }
     }
 
     pub fn selection(&self) -> Option<Bounds> {
-        let Hand::Selection(corner) = &self.hand else { return None };
+        let [start, end] = self.corners.as_ref()?;
         let [(x, width), (y, height)] = [0, 1].map(|axis| {
-            let (a, b) = (&corner[axis], &self.camera.cursor[axis]);
+            let (a, b) = (&start[axis], &end[axis]);
             (a.min(b).clone(), a.max(b) - a.min(b) + 1.into())
         });
         Some(Bounds { x, y, width, height })
@@ -185,34 +186,37 @@ impl Screen {
     }
 
     pub fn is_kept_waiting(&self) -> bool {
-        self.working_since.is_some_and(|since| since.elapsed() > PATIENCE)
+        self.working_since.iter().chain(&self.awaited).any(|since| since.elapsed() > PATIENCE)
     }
 
     /// Takes in the newest scene, and aims the camera. Returns whether there is anything new to draw.
     pub fn catch_up(&mut self, size: Size) -> bool {
         self.columns = size.width;
         let mut state = self.link.lock();
-        let is_working = state.scene.activity == Activity::Working;
+        let has_keys =
+            state.scene.question.is_some() || matches!(state.scene.activity, Activity::Script { .. });
+        let is_working = state.scene.activity == Activity::Working && !has_keys;
         let is_new = self.version.replace(state.version) != Some(state.version);
         self.working_since =
             is_working.then(|| self.working_since.filter(|_| !is_new).unwrap_or_else(Instant::now));
         let cues = std::mem::take(&mut state.cues);
         if is_new {
-            (self.scene, self.held) = (state.scene.clone(), state.held.clone());
-            if let Some(Held { left_behind: Some(rest), .. }) = &self.held {
+            self.scene = state.scene.clone();
+            if let Some(ShownHand { left_behind: Some(rest), .. }) = &self.scene.hand {
                 self.scene.snapshot = rest.clone();
             }
         }
-        self.awaited = self.awaited.filter(|_| state.is_picking_up);
-        let picked_up = if self.awaited.is_none() { state.picked_up.take() } else { None };
+        self.awaited = (state.is_editing && !has_keys).then(|| self.awaited.unwrap_or_else(Instant::now));
+        if let Some(selection) = state.new_selection.take() {
+            self.corners = selection.map(|Bounds { x, y, width, height }| {
+                let end = [&x + &width - 1.into(), &y + &height - 1.into()];
+                [[x, y], end]
+            });
+        }
         drop(state);
+        self.follow_question();
         // A script may carry on in the view after its game has been left.
         self.has_left &= self.mode() != Mode::Script;
-        let is_new = is_new || picked_up.is_some();
-        if let Some(cursor) = picked_up {
-            self.hand = Hand::Pattern;
-            cursor.into_iter().for_each(|place| self.camera.put_cursor(place));
-        }
 
         let Snapshot { cells, palette, .. } = self.scene.snapshot.clone();
         let device = self.device.filter(|_| self.look.theme != Theme::Classic);
@@ -245,6 +249,16 @@ impl Screen {
         true
     }
 
+    /// Has a prompt open for as long as a script is asking.
+    fn follow_question(&mut self) {
+        let is_open = matches!(&self.panel, Some(Panel::Prompt(prompt)) if prompt.is_for_script());
+        match &self.scene.question {
+            Some(question) if !is_open => self.panel = Some(Panel::Prompt(Prompt::for_script(question))),
+            None if is_open => self.panel = None,
+            _ => {}
+        }
+    }
+
     /// A field is shown whole, since it can be painted from afar.
     fn frame_board(&mut self) {
         let Snapshot { cells, palette, .. } = &self.scene.snapshot;
@@ -256,8 +270,14 @@ impl Screen {
 
     fn take_cue(&mut self, cue: Cue) {
         let (bounds, is_script) = (self.scene.snapshot.cells.extent(), self.mode() == Mode::Script);
-        (self.is_framed_for_player, self.framed_place) = (matches!(cue, Cue::Home | Cue::Frame(_)), None);
+        if !matches!(cue, Cue::Cursor(_)) {
+            (self.is_framed_for_player, self.framed_place) = (matches!(cue, Cue::Home | Cue::Frame(_)), None);
+        }
         match cue {
+            Cue::Cursor(place) => {
+                self.camera.put_cursor(place);
+                self.camera.reveal_cursor();
+            }
             Cue::Home => {
                 self.frame_board();
                 self.camera.reset_cursor();
@@ -269,7 +289,9 @@ impl Screen {
                 self.camera.fit(&bounds);
                 (self.camera.is_following, self.framed_place) = (false, Some(bounds));
             }
-            Cue::Zoom(pixels) => bounds.iter().for_each(|bounds| self.camera.magnify(pixels, middle(bounds))),
+            Cue::Zoom(pixels) => {
+                bounds.iter().for_each(|bounds| self.camera.magnify(pixels, bounds.middle()))
+            }
             Cue::Fit => bounds.iter().for_each(|bounds| self.camera.fit(bounds)),
         }
     }

@@ -12,8 +12,10 @@ use super::listing::{Entry, Listing, split};
 use crate::catalog;
 use crate::error::Result;
 use crate::pattern::About;
+use crate::program::scripts::is_script;
 use crate::program::tui::keymap::Question;
-use crate::program::tui::link::{Command, Link, PickUp};
+use crate::program::tui::link::editing::{Code, Edit};
+use crate::program::tui::link::{Command, Link};
 use crate::text::{one_line, shorten, typed_path, visible};
 
 /// What takes the keys while it is open.
@@ -76,6 +78,8 @@ impl Help {
 /// The bottom line, when it asks for a path, a rule, a number or some Rhai.
 pub(crate) struct Prompt {
     question: Question,
+    /// What a script asks.
+    label: String,
     pub input: Input,
     /// How many lines back in the history the input came from.
     recalled: usize,
@@ -85,14 +89,24 @@ pub(crate) struct Prompt {
 
 impl Prompt {
     pub fn new(question: Question) -> Self {
-        Self { question, input: Input::default(), recalled: 0, is_confirming: false }
+        Self { question, label: String::new(), input: Input::default(), recalled: 0, is_confirming: false }
+    }
+
+    pub fn for_script(label: &str) -> Self {
+        Self { label: label.into(), ..Self::new(Question::Input) }
+    }
+
+    pub fn is_for_script(&self) -> bool {
+        self.question == Question::Input
     }
 
     /// The label, and an example to show while nothing is typed.
-    pub fn wording(&self) -> (&'static str, &'static str) {
+    pub fn wording(&self) -> (&str, &str) {
         match self.question {
             _ if self.is_confirming => ("Enter again replaces ", ""),
-            Question::Line => (":", " a line of Rhai, such as step(1000)"),
+            Question::Line => (":", " a line of Rhai, such as step(1000), or run FILE"),
+            Question::Input => (&self.label, ""),
+            Question::SaveSelection => ("Save the selection as: ", "name.rle, .mc, .cells, .png or .svg"),
             Question::Save => ("Save as: ", "name.rle, .mc, .cells, .npz, .png or .svg"),
             Question::Rule => ("Rule: ", "B36/S23, HighLife, Seeds, ..."),
             Question::Grid => ("Grid: ", "plane, 80x49, P30,20, K40*,20, ..."),
@@ -104,14 +118,17 @@ impl Prompt {
         let text = self.input.value().trim().to_owned();
         let was_confirming = std::mem::take(&mut self.is_confirming);
         match key.code {
+            KeyCode::Esc | KeyCode::Enter if self.is_for_script() => {
+                link.lock().answer = (key.code == KeyCode::Enter).then(|| self.input.value().into());
+                link.show(|scene| scene.question = None);
+                return Break(None);
+            }
             KeyCode::Esc => return Break(None),
             KeyCode::Enter if text.is_empty() => return Break(None),
-            KeyCode::Enter
-                if self.question == Question::Save && !was_confirming && save_path(&text, link).exists() =>
-            {
-                self.is_confirming = true
-            }
-            KeyCode::Enter => return Break(Some(self.command(text, link))),
+            KeyCode::Enter => match self.command(text, link) {
+                Some(Command::Save(path)) if !was_confirming && path.exists() => self.is_confirming = true,
+                command => return Break(command),
+            },
             KeyCode::Up | KeyCode::Down if self.question == Question::Line => {
                 let (history, back) =
                     (&link.lock().line_history, if key.code == KeyCode::Up { 1 } else { -1 });
@@ -124,19 +141,24 @@ impl Prompt {
         Continue(())
     }
 
-    fn command(&self, text: String, link: &Link) -> Command {
-        match self.question {
+    fn command(&self, text: String, link: &Link) -> Option<Command> {
+        Some(match self.question {
+            Question::Input => return None,
             Question::Line => {
                 let history = &mut link.lock().line_history;
                 history.retain(|earlier| *earlier != text);
                 history.push(text.clone());
-                Command::Line(text)
+                Command::Run(Code::Line(text))
             }
-            Question::Save => Command::Save(save_path(&text, link)),
+            Question::Save => {
+                let is_model = link.lock().scene.snapshot.model.is_some();
+                Command::Save(save_path(&text, if is_model { "npz" } else { "rle" }))
+            }
+            Question::SaveSelection => Command::Save(save_path(&text, "rle")),
             Question::Rule => Command::SetRule(text),
             Question::Grid => Command::SetGrid(text),
             Question::Jump => Command::Jump(text),
-        }
+        })
     }
 }
 
@@ -148,11 +170,10 @@ fn insert(input: &mut Input, text: &str) {
     *input = Input::new(format!("{before}{line}{after}")).with_cursor(input.cursor() + line.chars().count());
 }
 
-/// A bare name is saved as RLE, or under a model as `.npz`.
-fn save_path(text: &str, link: &Link) -> PathBuf {
+/// A bare name gets the usual extension.
+fn save_path(text: &str, usual: &str) -> PathBuf {
     let path = typed_path(text);
-    let is_model = link.lock().scene.snapshot.model.is_some();
-    if path.extension().is_none() { path.with_extension(if is_model { "npz" } else { "rle" }) } else { path }
+    if path.extension().is_none() { path.with_extension(usual) } else { path }
 }
 
 /// Chooses a built-in pattern.
@@ -172,7 +193,7 @@ impl Picker {
         self.chosen = match key.code {
             KeyCode::Esc => return Ok(Break(None)),
             KeyCode::Enter if let Some(entry) = matches.get(self.chosen) => {
-                return Ok(Break(Some(Command::PickUp(PickUp::Pattern(entry.pattern()?)))));
+                return Ok(Break(Some(Command::Edit(Edit::Hold(entry.pattern()?)))));
             }
             _ if let Some(chosen) = moved(self.chosen, matches.len(), key) => chosen,
             _ => {
@@ -246,7 +267,9 @@ impl Browser {
     fn press(&mut self, key: KeyEvent, link: &Link) -> Reply {
         let typed = self.path.value().to_owned();
         let spelt = self.entry().map(|entry| self.listing.spell(entry));
-        let open = |path| Break(Some(Command::Open(path)));
+        let open = |path: PathBuf| {
+            Break(Some(if is_script(&path) { Command::Run(Code::File(path)) } else { Command::Open(path) }))
+        };
         match (key.code, self.entry()) {
             (KeyCode::Esc, _) => return Break(Some(Command::Wake)),
             // A very large folder is not listed whole, so another name may have matched.

@@ -2,22 +2,21 @@
 
 pub(super) mod monitors;
 
+pub(super) mod editor;
+mod keys;
+
 use std::rc::Rc;
 use std::time::Duration;
 
-use rhai::{Dynamic, ImmutableString};
+use rhai::Dynamic;
 
 use super::{Function, give};
 use crate::error::{Result, bail};
 use crate::script::failure::Outcome;
 use crate::script::host::Call;
-use crate::script::host::{Runtime, Viewer, When};
+use crate::script::host::{CLICK, Runtime, Viewer, When};
 use crate::script::internals::Handler;
 use crate::script::values;
-use crate::text::excerpt;
-
-const NAMED_KEYS: &str =
-    "left, right, up, down, space, enter, tab, backspace, delete, home, end, pageup, pagedown";
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -100,7 +99,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["play()"],
-        about: "Opens the game on this board, and returns at Esc with the board as the player left it. Without a terminal it is an error.",
+        about: "Opens the game on this board, and returns at Esc with the board as the player left it. Without a terminal it is an error, and in a script that the game runs it does nothing.",
         example: r#"place("acorn"); try { play() } catch { show() }"#,
         run: |call| match call.host.viewer() {
             Some(viewer) => give(viewer.play(call.runtime())),
@@ -109,17 +108,15 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["on_key(key, handler)"],
-        about: "Calls a function when a key is pressed in the game, instead of what the key would do. The key is a character, or `\"left\"`, `\"right\"`, `\"up\"`, `\"down\"`, `\"space\"`, `\"enter\"`, `\"tab\"`, `\"backspace\"`, `\"delete\"`, `\"home\"`, `\"end\"`, `\"pageup\"` or `\"pagedown\"`. A handler of `()` frees the key.",
+        about: "Calls a function when a key is pressed in the game, in any mode, instead of what the key would do. The key is a character, `\"f1\"` to `\"f12\"`, `\"left\"`, `\"right\"`, `\"up\"`, `\"down\"`, `\"space\"`, `\"enter\"`, `\"tab\"`, `\"backspace\"`, `\"delete\"`, `\"insert\"`, `\"home\"`, `\"end\"`, `\"pageup\"` or `\"pagedown\"`, perhaps after `ctrl-`, `alt-` or `shift-`. A handler's work is one step of undo, and an error takes it back. A handler of `()` frees the key.",
         example: r#"on_key("g", || place("glider", cursor().x, cursor().y))"#,
-        run: |call| {
-            let key = key_name(call.short_text("key")?)?;
-            let mut handlers = call.world.key_handlers.borrow_mut();
-            match handler(call)? {
-                Some(handler) => handlers.insert(key, handler),
-                None => handlers.remove(&key),
-            };
-            Ok(Dynamic::UNIT)
-        },
+        run: |call| take_input(call, keys::key_name(&call.short_text("key")?)?),
+    },
+    Function {
+        forms: &["on_click(handler)"],
+        about: "Like `on_key`, for the left button on a cell, whose x and y the handler gets. Ctrl-drag still selects.",
+        example: r#"on_click(|x, y| place("block", x, y))"#,
+        run: |call| take_input(call, CLICK.into()),
     },
     Function {
         forms: &["on_step(handler)"],
@@ -132,14 +129,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "The cell under the game's cursor, with `.x` and `.y`. Without a view it is where the cursor would start.",
         example: "toggle(cursor().x, cursor().y)",
         run: |call| {
-            let shown = call.host.viewer().and_then(|viewer| viewer.cursor());
-            let (x, y) = shown.unwrap_or_else(|| call.world.board().grid().cursor_start());
+            let (x, y) = editor::cursor(call);
             Ok(Dynamic::from(values::Point { x, y, state: 1 }))
         },
     },
     Function {
         forms: &["input()", "input(prompt)"],
-        about: "A line from the user, without its end, or `()` if standard input has no more. The prompt is shown only at a terminal. `read(\"-\")` takes all of standard input as a pattern.",
+        about: "A line from the user, without its end, or `()` if standard input has no more. The prompt is shown only at a terminal. In the game it is on the bottom line, and Esc gives `()`. `read(\"-\")` takes all of standard input as a pattern.",
         example: r#"let name = input("Which pattern?") ?? "glider"; place(name)"#,
         run: |call| {
             let prompt = call.optional("prompt", Call::short_text)?.unwrap_or_default().to_string();
@@ -171,21 +167,18 @@ fn at_least_zero(call: &Call<'_>, name: &str) -> Result<f64> {
     call.convert(name, "0 or more", |_| (number >= 0.0).then_some(number))
 }
 
+fn take_input(call: &Call<'_>, name: String) -> Outcome {
+    let (handler, mut handlers) = (handler(call)?, call.world.key_handlers.borrow_mut());
+    match handler {
+        Some(handler) => handlers.insert(name, handler),
+        None => handlers.remove(&name),
+    };
+    Ok(Dynamic::UNIT)
+}
+
 fn handler(call: &Call<'_>) -> Result<Option<Rc<Handler>>> {
     if call.value("handler")?.is_unit() {
         return Ok(None);
     }
     Ok(Some(Rc::new(Handler::new(call.function("handler")?, call.context))))
-}
-
-fn key_name(key: ImmutableString) -> Result<String> {
-    match key.as_str() {
-        " " => Ok("space".into()),
-        _ if key.chars().count() == 1 && !key.contains(char::is_control) => Ok(key.into()),
-        _ if NAMED_KEYS.split(", ").any(|name| key.eq_ignore_ascii_case(name)) => Ok(key.to_lowercase()),
-        _ => bail!(
-            "\"{}\" is not a key that a script can take: give one character, or {NAMED_KEYS}",
-            excerpt(&key)
-        ),
-    }
 }
