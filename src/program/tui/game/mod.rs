@@ -16,7 +16,6 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use self::user_code::FileRun;
 use super::link::pace::{FRAME, Pacer};
 use super::link::{Activity, Cue, Link, Scene, Snapshot};
 use super::theme::Theme;
@@ -25,6 +24,7 @@ use crate::budget::{self, Budget};
 use crate::error::{Error, Result};
 use crate::format::stream_error;
 use crate::geometry::{Bounds, Cell};
+use crate::grid::Grid;
 use crate::int::Int;
 use crate::program::scripts::ScriptFile;
 use crate::render::scale::Scale;
@@ -65,6 +65,15 @@ pub(crate) struct View {
     has_aimed: Flag<bool>,
     /// A script has asked for the game to run.
     starts_running: Flag<bool>,
+}
+
+/// A script's file that the game is running.
+#[derive(Clone, Copy)]
+struct FileRun {
+    grid_before: Grid,
+    was_empty: bool,
+    /// It has called `live`, and so has the view and the keys until it ends.
+    is_live: bool,
 }
 
 impl View {

@@ -3,10 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::View;
+use super::{FileRun, View};
 use crate::budget;
 use crate::error::{ErrorKind, Result, bail};
-use crate::grid::Grid;
 use crate::program::scripts::{self, ScriptFile};
 use crate::program::tui::link::editing::Code;
 use crate::program::tui::link::{Activity, Cue};
@@ -16,15 +15,6 @@ use crate::text::{one_line, shorten, typed_path, visible};
 
 const ANSWER_POLL: Duration = Duration::from_millis(20);
 const MAX_QUESTION_LENGTH: usize = 60;
-
-/// A script's file that the game is running.
-#[derive(Clone, Copy)]
-pub(super) struct FileRun {
-    grid_before: Grid,
-    was_empty: bool,
-    /// It has called `live`, and so has the view and the keys until it ends.
-    is_live: bool,
-}
 
 impl View {
     /// Has the game run a script as soon as it opens, before it takes any key.
