@@ -105,20 +105,7 @@ impl Show {
                 "the `range` of `show` must rise from one finite number to another, unlike [{low:?}, {high:?}]"
             );
         }
-        match &self.colors {
-            Colors::Listed(colors) if !(2..=256).contains(&colors.len()) => {
-                bail!("`show` takes from 2 to 256 colors, not {}", colors.len())
-            }
-            Colors::Named(name) if Colors::map_named(name).is_none() => {
-                let names = Colors::MAPS.map(|(name, _)| name);
-                let hint = near_miss(name, names)
-                    .map_or(format!("there are {}", names.join(", ")), |meant| {
-                        format!("did you mean `{meant}`?")
-                    });
-                bail!("there is no colour map `{}`; {hint}", excerpt(name))
-            }
-            _ => Ok(()),
-        }
+        self.colors.check("`show`")
     }
 }
 
@@ -146,6 +133,24 @@ impl Colors {
         ("oranges", colorous::ORANGES),
         ("reds", colorous::REDS),
     ];
+
+    /// `user` is what they are given to.
+    pub fn check(&self, user: &str) -> Result<()> {
+        match self {
+            Self::Listed(colors) if !(2..=256).contains(&colors.len()) => {
+                bail!("{user} takes from 2 to 256 colors, not {}", colors.len())
+            }
+            Self::Named(name) if Self::map_named(name).is_none() => {
+                let names = Self::MAPS.map(|(name, _)| name);
+                let hint = near_miss(name, names)
+                    .map_or(format!("there are {}", names.join(", ")), |meant| {
+                        format!("did you mean `{meant}`?")
+                    });
+                bail!("there is no colour map `{}`; {hint}", excerpt(name))
+            }
+            _ => Ok(()),
+        }
+    }
 
     pub fn map_named(name: &str) -> Option<colorous::Gradient> {
         Self::MAPS.iter().find(|(own, _)| *own == name).map(|&(_, gradient)| gradient)

@@ -62,21 +62,25 @@ impl Model {
     }
 }
 
-/// So many colours, evenly spaced from one end to the other.
-fn shades(colors: &Colors, count: usize) -> Vec<Rgb> {
-    let shares = (0..count).map(|shade| shade as f64 / (count - 1) as f64);
-    match colors {
-        Colors::Named(name) => {
-            let map = Colors::map_named(name).unwrap_or(colorous::VIRIDIS);
-            shares.map(|share| map.eval_continuous(share).into_array()).collect()
-        }
-        Colors::Listed(stops) => {
-            let between = |share: f64| {
-                let place = share * (stops.len() - 1) as f64;
-                let (from, to, part) = (stops[place as usize], stops[place.ceil() as usize], place.fract());
-                [0, 1, 2].map(|i| (f64::from(from[i]) * (1.0 - part) + f64::from(to[i]) * part).round() as u8)
-            };
-            shares.map(between).collect()
+impl Colors {
+    /// So many colours, evenly spaced from one end to the other.
+    pub fn shades(&self, count: usize) -> Vec<Rgb> {
+        let shares = (0..count).map(|shade| shade as f64 / (count - 1) as f64);
+        match self {
+            Self::Named(name) => {
+                let map = Self::map_named(name).unwrap_or(colorous::VIRIDIS);
+                shares.map(|share| map.eval_continuous(share).into_array()).collect()
+            }
+            Self::Listed(stops) => {
+                let between = |share: f64| {
+                    let place = share * (stops.len() - 1) as f64;
+                    let (from, to, part) =
+                        (stops[place as usize], stops[place.ceil() as usize], place.fract());
+                    [0, 1, 2]
+                        .map(|i| (f64::from(from[i]) * (1.0 - part) + f64::from(to[i]) * part).round() as u8)
+                };
+                shares.map(between).collect()
+            }
         }
     }
 }
@@ -119,7 +123,7 @@ impl Drawable for FieldPicture {
 
     fn palette(&self) -> Palette {
         let (rule, states) = (self.model.rule(), self.states());
-        let shades = shades(&self.show.colors, 256 - states);
+        let shades = self.show.colors.shades(256 - states);
         let mut spare = STATE_COLOURS;
         spare
             .sort_by_cached_key(|&colour| Reverse(shades.iter().map(|&shade| distance(shade, colour)).min()));

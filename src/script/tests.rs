@@ -157,6 +157,7 @@ const FITTING: &[(&[&str], &[&str])] = &[
     (
         &["rows"],
         &[
+            "[[1, 2], [3, ()]]",
             "[#{a: 1}, #{b: \"=x\"}]",
             "[[], [()]]",
             "[[long], [big, nan, inf, 1e-300]]",
@@ -181,6 +182,9 @@ const FITTING: &[(&[&str], &[&str])] = &[
             "#{x: [1e308, -1e308], series: #{\"\\x1b\": [5e-324, 0]}, lines: false}",
             "#{x: 9223372036854775806..=9223372036854775807, series: [inf, 1]}",
             "#{series: #{a: [], b: [1]}}",
+            "#{x: [1, big], counts: [0, 1e308], errors: [nan, 1e308], log_y: true}",
+            "#{rows: [#{a: nan, b: big}, #{a: 1, b: true}], x: \"a\", y: [\"a\", \"b\"], kind: \"bars\"}",
+            "#{\"1\": inf, \"1e308\": -1}",
         ],
     ),
     (
@@ -239,7 +243,12 @@ fn no_function_of_data_panics_on_fitting_arguments() {
         let choices: Vec<_> = parameters(form).iter().map(choices).collect();
         // This is both CSV and JSON.
         std::fs::write(folder.path().join("a.csv"), "[1, 2]\n").unwrap();
-        let ordinary: Vec<_> = choices.iter().map(|choices| choices[0]).collect();
+        let mut ordinary: Vec<_> = choices.iter().map(|choices| choices[0]).collect();
+        if form.starts_with("heatmap(rows, path") {
+            ordinary[1] = choices[1][1];
+        } else if name == "summarize" {
+            ordinary[0] = "[#{a: 1}]";
+        }
         sandbox.set_budget(Budget::new());
         sandbox
             .run(&format!("{name}({})", ordinary.join(", ")))

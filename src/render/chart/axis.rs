@@ -1,42 +1,74 @@
 //! An axis: its range, and round numbers to mark on it.
 
-use super::{Chart, Series};
-use crate::budget;
-use crate::error::Result;
 use crate::text::grouped;
 
 /// A place on a chart or in a picture.
 pub(super) type Point = (f64, f64);
 
 pub(super) struct Axis {
+    /// On a logarithmic axis, these are logarithms.
     low: f64,
     high: f64,
-    /// Evenly spaced, each with its label.
+    is_log: bool,
+    /// In order, each with its label.
     pub ticks: Vec<(f64, String)>,
+    /// Those between the powers of ten, which show that an axis is logarithmic.
+    pub small_ticks: Vec<f64>,
+}
+
+/// What an axis has to hold.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub low: f64,
+    pub high: f64,
+    /// Ticks between whole numbers would mean nothing.
+    pub is_whole: bool,
+    pub is_log: bool,
+}
+
+impl Span {
+    /// Of the values that an axis has a place for. There must be one.
+    pub fn of(values: impl Iterator<Item = f64>, is_log: bool) -> Self {
+        let (mut low, mut high, mut is_whole) = (f64::MAX, f64::MIN, true);
+        for value in values.filter(|&value| value.is_finite() && (!is_log || value > 0.0)) {
+            (low, high, is_whole) = (low.min(value), high.max(value), is_whole && value.fract() == 0.0);
+        }
+        Self { low, high, is_whole, is_log }
+    }
+
+    /// With so much more at each end, which on a logarithmic axis is in powers of ten.
+    pub fn widened(self, room: f64) -> Self {
+        let (low, high) = match self.is_log {
+            true => (
+                (self.low / 10f64.powf(room)).max(self.low.min(f64::MIN_POSITIVE)),
+                self.high * 10f64.powf(room),
+            ),
+            false => (self.low - room, self.high + room),
+        };
+        Self { low: low.max(f64::MIN), high: high.min(f64::MAX), ..self }
+    }
 }
 
 impl Axis {
-    /// For the x values, with about so many gaps between ticks at most. It ends at a tick only if one is near.
-    pub fn across(chart: &Chart, gaps: usize) -> Self {
-        if chart.x_names.is_empty() {
-            return Self::over(chart.x.iter().copied(), gaps, 0.5);
+    /// With about so many `gaps` between ticks at most. An end moves out to the next tick if that is within `reach`
+    /// of a gap.
+    pub fn over(span: Span, gaps: usize, reach: f64) -> Self {
+        if !span.is_log {
+            return Self::plain(span, gaps, reach);
         }
-        let named = chart.x_names.iter().enumerate().step_by(chart.x_names.len().div_ceil(gaps + 1));
-        let ticks = named.map(|(index, name)| (index as f64, name.clone())).collect();
-        Self { low: -0.5, high: chart.x_names.len() as f64 - 0.5, ticks }
+        let is_point = span.high.log10() - span.low.log10() < 1e-9;
+        let span = if is_point { span.widened(0.5) } else { span };
+        if span.high / span.low >= 4.0 {
+            return Self::logarithmic(span, gaps, reach);
+        }
+        // So short a stretch may hold no power of ten.
+        let Self { low, high, mut ticks, .. } = Self::plain(span, gaps.max(3), reach);
+        ticks.retain(|(value, _)| *value > 0.0);
+        let low = if low > 0.0 { low } else { span.low };
+        Self { low: low.log10(), high: high.log10(), is_log: true, ticks, small_ticks: Vec::new() }
     }
 
-    /// For the values of all series. It ends at ticks.
-    pub fn upward(chart: &Chart, gaps: usize) -> Self {
-        Self::over(chart.series.iter().flat_map(|series| &series.values).copied(), gaps, 1.0)
-    }
-
-    /// An end moves out to the next tick if that is within `reach` of a gap.
-    pub fn over(values: impl Iterator<Item = f64>, gaps: usize, reach: f64) -> Self {
-        let (mut low, mut high, mut is_whole) = (f64::MAX, f64::MIN, true);
-        for value in values.filter(|value| value.is_finite()) {
-            (low, high, is_whole) = (low.min(value), high.max(value), is_whole && value.fract() == 0.0);
-        }
+    fn plain(Span { mut low, mut high, is_whole, .. }: Span, gaps: usize, reach: f64) -> Self {
         let size = low.abs().max(high.abs());
         if high - low <= (size * 1e-12).max(1e-300) {
             let room = if size < 1e-280 { 1.0 } else { size / 10.0 };
@@ -60,30 +92,111 @@ impl Axis {
         let (low, high) = (extend(low, tick(first)), extend(high, tick(last)));
         let size = low.abs().max(high.abs());
         let ticks = (first..=last).map(tick).filter(|value| (low..=high).contains(value));
-        Self { low, high, ticks: ticks.map(|value| (value, label(value, power, size))).collect() }
+        let ticks = ticks.map(|value| (value, label(value, power, size))).collect();
+        Self { low, high, is_log: false, ticks, small_ticks: Vec::new() }
+    }
+
+    fn logarithmic(span: Span, gaps: usize, reach: f64) -> Self {
+        let (low, high, gaps) = (span.low.log10(), span.high.log10(), gaps.max(2) as f64);
+        let has_digits = 3.0 * (high - low) <= gaps || high - low < 1.3;
+        let step = round_steps().find(|&step| step as f64 * gaps >= high - low).unwrap_or(1) as i32;
+        let (first, last) =
+            ((low.floor() as i32).div_euclid(step), (high.floor() as i32).div_euclid(step) + 1);
+        let multiples = |digits: &'static [i64]| {
+            let of_power = move |power| digits.iter().map(move |&digit| (decimal(digit, power), power));
+            (first..=last).map(move |n| n * step).flat_map(of_power).filter(|(value, _)| value.is_normal())
+        };
+        let round: Vec<_> = multiples(if has_digits { &[1, 2, 5] } else { &[1] }).collect();
+        let inside = round.iter().filter(|(value, _)| (span.low..=span.high).contains(value)).count();
+        // A whole power of ten is much room to leave empty.
+        let reach =
+            if inside < 2 { 1.0 } else { reach.min(0.5) } * if has_digits { 0.4 } else { f64::from(step) };
+        let margin = if reach > 0.0 { (high - low) * 0.03 } else { 0.0 };
+        let places = || round.iter().map(|(value, _)| value.log10());
+        let below = places().rfind(|&place| (low - reach..=low).contains(&place)).unwrap_or(low - margin);
+        let above = places().find(|&place| (high..=high + reach).contains(&place)).unwrap_or(high + margin);
+
+        let is_shown = |(value, _): &(f64, i32)| (below..=above).contains(&value.log10());
+        let is_short = below > -4.5 && above < 6.5;
+        let labelled =
+            |(value, power)| (value, if is_short { label(value, power, 1.0) } else { format!("{value:e}") });
+        let small = multiples(&[2, 3, 4, 5, 6, 7, 8, 9]).filter(|tick| step == 1 && is_shown(tick));
+        Self {
+            low: below,
+            high: above,
+            is_log: true,
+            small_ticks: small.map(|(value, _)| value).collect(),
+            ticks: round.iter().copied().filter(is_shown).map(labelled).collect(),
+        }
+    }
+
+    /// For places 0, 1, 2, ... that have these names.
+    pub fn named(names: &[String], gaps: usize) -> Self {
+        let named = names.iter().enumerate().step_by(names.len().div_ceil(gaps + 1));
+        let ticks = named.map(|(index, name)| (index as f64, name.clone())).collect();
+        Self { low: -0.5, high: names.len() as f64 - 0.5, is_log: false, ticks, small_ticks: Vec::new() }
+    }
+
+    /// Likewise for names that are numbers. Of evenly spaced places, it marks those whose numbers are roundest.
+    pub fn numbered(names: &[String], gaps: usize) -> Self {
+        let step = round_steps().find(|&step| names.len().div_ceil(step) <= gaps + 1).unwrap_or(1);
+        let from = |first: usize| names.iter().enumerate().skip(first).step_by(step);
+        let figures = |first: &usize| {
+            let count =
+                |name: &str| 2 * name.trim_matches(['-', '0', '.']).len() - usize::from(name.ends_with('5'));
+            1000 * from(*first).map(|(_, name)| count(name)).sum::<usize>() / from(*first).len()
+        };
+        let first = (0..step.min(names.len())).min_by_key(figures).unwrap_or(0);
+        let decimals = |name: &str| name.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        let places = from(first).map(|(_, name)| decimals(name)).max().unwrap_or(0);
+        let is_padded = places > 0 && !from(first).any(|(_, name)| name.contains(char::is_alphabetic));
+        let padded = |name: &String| match name.parse::<f64>() {
+            Ok(number) if is_padded => format!("{number:.places$}"),
+            _ => name.clone(),
+        };
+        Self {
+            ticks: from(first).map(|(index, name)| (index as f64, padded(name))).collect(),
+            ..Self::named(names, 0)
+        }
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { low: self.high, high: self.low, ..self }
     }
 
     /// How far along a value is, from 0 to 1. Halving first keeps the differences finite.
     pub fn fraction(&self, value: f64) -> f64 {
-        (value / 2.0 - self.low / 2.0) / (self.high / 2.0 - self.low / 2.0)
+        let place = if self.is_log { value.max(0.0).log10() } else { value };
+        ((place / 2.0 - self.low / 2.0) / (self.high / 2.0 - self.low / 2.0)).clamp(0.0, 1.0)
     }
 
-    /// The most ticks across whose labels keep apart on an axis of this length. `width` measures a label with
-    /// its spacing.
-    pub fn fitting(chart: &Chart, length: f64, width: impl Fn(&str) -> f64) -> Self {
+    /// The share of the axis that a distance takes, which on a logarithmic one is in powers of ten.
+    pub fn share(&self, distance: f64) -> f64 {
+        distance / 2.0 / (self.high / 2.0 - self.low / 2.0)
+    }
+
+    /// Of the axes that `with_gaps` makes, the one with most ticks whose labels keep apart over this length. `width`
+    /// measures a label with its spacing.
+    pub fn fitting(
+        with_gaps: impl Fn(usize) -> Self,
+        has_names: bool,
+        length: f64,
+        width: impl Fn(&str) -> f64,
+    ) -> Self {
         let is_legible = |axis: &Self| {
             axis.ticks.windows(2).all(|pair| {
                 let room = length * (axis.fraction(pair[1].0) - axis.fraction(pair[0].0));
                 (width(&pair[0].1) + width(&pair[1].1)) / 2.0 <= room
             })
         };
-        let most = if chart.x_names.is_empty() { 10 } else { 24 };
-        let mut tries = [24, 16, 10, 7, 5, 3]
-            .into_iter()
-            .filter(|&gaps| gaps <= most)
-            .map(|gaps| Self::across(chart, gaps));
-        tries.find(is_legible).unwrap_or_else(|| Self::across(chart, 2))
+        let tries = [24, 16, 10, 7, 5, 3].into_iter().filter(|&gaps| has_names || gaps <= 10);
+        tries.map(&with_gaps).find(is_legible).unwrap_or_else(|| with_gaps(2))
     }
+}
+
+/// 1, 2, 5, 10, 20, ...
+fn round_steps() -> impl Iterator<Item = usize> {
+    (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10usize.pow(power)))
 }
 
 /// The float nearest to `units` times ten to a power, which multiplying would miss.
@@ -99,66 +212,6 @@ fn label(value: f64, power: i32, size: f64) -> String {
     let text = format!("{value:.places$}", places = (-power).max(0) as usize);
     let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
     grouped(whole) + fraction
-}
-
-/// The unbroken stretches of a series, with `place` applied to each point. Of those that follow each other
-/// within one `column`'s width, only the ends and the extremes are kept.
-pub(super) fn stretches(
-    chart: &Chart,
-    series: &Series,
-    column: f64,
-    place: impl Fn(Point) -> Point,
-) -> Result<Vec<Vec<Point>>> {
-    budget::reserve(64 * series.values.len() as u128, || "the chart".into())?;
-    let points = chart
-        .x
-        .iter()
-        .zip(&series.values)
-        .map(|(&x, &y)| budget::check().map(|()| y.is_finite().then(|| place((x, y)))));
-    let points: Vec<Option<Point>> = points.collect::<Result<_>>()?;
-    let thinned = |stretch: &[Option<Point>]| {
-        let stretch: Vec<Point> = stretch.iter().flatten().copied().collect();
-        let is_together =
-            |a: &Point, b: &Point| !chart.is_scattered && (a.0 / column).floor() == (b.0 / column).floor();
-        stretch.chunk_by(is_together).flat_map(ends_and_extremes).collect()
-    };
-    Ok(points.split(Option::is_none).filter(|stretch| !stretch.is_empty()).map(thinned).collect())
-}
-
-fn ends_and_extremes(points: &[Point]) -> Vec<Point> {
-    let by_height = |&a: &usize, &b: &usize| points[a].1.total_cmp(&points[b].1);
-    let all = 0..points.len();
-    let mut kept: Vec<_> = [all.clone().min_by(by_height), all.max_by(by_height)]
-        .into_iter()
-        .flatten()
-        .chain([0, points.len() - 1])
-        .collect();
-    kept.sort_unstable();
-    kept.dedup();
-    kept.into_iter().map(|index| points[index]).collect()
-}
-
-/// The points of a series that get its mark: all if there are few, or else those that stand alone and, if asked
-/// for, one in each `spacing` across. Each series starts at another place, so that marks do not hide each other.
-pub(super) fn marked(
-    chart: &Chart,
-    index: usize,
-    stretches: &[Vec<Point>],
-    few: usize,
-    spacing: Option<f64>,
-) -> Vec<Point> {
-    if chart.is_scattered || chart.series.iter().all(|series| series.values.len() <= few) {
-        return stretches.concat();
-    }
-    let alone = stretches.iter().filter(|stretch| stretch.len() == 1).map(|stretch| stretch[0]);
-    let part = |point: &Point| {
-        spacing.map(|spacing| (point.0 / spacing - index as f64 / chart.series.len() as f64).floor())
-    };
-    let spaced = stretches
-        .iter()
-        .flat_map(|stretch| stretch.windows(2))
-        .filter(|pair| part(&pair[0]) != part(&pair[1]));
-    alone.chain(spaced.map(|pair| pair[1])).collect()
 }
 
 /// The points from one place to another, both included, at most `step` apart.

@@ -3,9 +3,6 @@
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, OutlinedGlyph, PxScale, ScaleFont, point};
-use rustc_hash::FxHashSet;
-
-use super::Chart;
 
 static FONT: LazyLock<FontRef<'static>> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("the built-in font is whole"));
@@ -50,11 +47,6 @@ pub(super) fn outlines(text: &str, size: f64, left: f64) -> impl Iterator<Item =
     })
 }
 
-/// A letter of the chart's that the font would draw as a box.
-pub(crate) fn missing_letter(chart: &Chart) -> Option<char> {
-    let names = chart.series.iter().map(|series| &series.name).chain(&chart.x_names);
-    let texts = [&chart.title, &chart.x_label, &chart.y_label].into_iter().chain(names);
-    // There may be very many names, and the font is slow to search.
-    let mut seen = FxHashSet::default();
-    texts.flat_map(|text| text.chars()).find(|&letter| seen.insert(letter) && FONT.glyph_id(letter).0 == 0)
+pub(super) fn has(letter: char) -> bool {
+    FONT.glyph_id(letter).0 != 0
 }

@@ -1,34 +1,26 @@
-//! A chart as anti-aliased pixels, in memory or as PNG.
+//! A figure as anti-aliased pixels, in memory or as PNG.
 
 use std::io::Write;
+use std::ops::Range;
 
 use super::axis::{Point, between};
-use super::figure::{Anchor, Figure, INK, Shape, Words};
-use super::{Chart, font};
+use super::figure::{Anchor, Figure, Frame, Pixels, Shape, Words};
+use super::font;
 use crate::budget;
 use crate::error::Result;
 use crate::format::stream_error;
 use crate::render::Rgb;
 
 /// Sharp on a dense screen, and on paper.
-const PNG_SCALE: f64 = 2.0;
+pub(super) const PNG_SCALE: f64 = 2.0;
 
-/// Rows from the top.
-pub(crate) struct Pixels {
-    pub width: usize,
-    pub height: usize,
-    pub colours: Vec<Rgb>,
-}
-
-impl Chart {
-    /// At scale 1 it is 800 pixels wide.
+impl Figure {
     pub fn pixels(&self, scale: f64) -> Result<Pixels> {
-        let figure = Figure::of(self)?;
-        let [width, height] = [figure.width, figure.height].map(|side| (side * scale).ceil() as usize);
+        let [width, height] = [self.width, self.height].map(|side| (side * scale).ceil() as usize);
         budget::reserve(8 * width as u128 * height as u128, || "the chart".into())?;
         let mut pixels = Pixels { width, height, colours: vec![[255; 3]; width * height] };
         let mut mask = Mask { width, height, coverage: vec![0; width * height], covered: Vec::new() };
-        for shape in &figure.shapes {
+        for shape in &self.shapes {
             match shape {
                 Shape::Lines { paths, colour, thickness, .. } => {
                     for pair in paths.iter().flat_map(|path| path.windows(2)) {
@@ -38,9 +30,27 @@ impl Chart {
                     }
                     mask.paint(&mut pixels, *colour);
                 }
+                Shape::Areas { outlines, colour, opacity } => {
+                    for outline in outlines {
+                        budget::check()?;
+                        mask.add_area(
+                            &Vec::from_iter(outline.iter().map(|(x, y)| (x * scale, y * scale))),
+                            *opacity,
+                        );
+                    }
+                    mask.paint(&mut pixels, *colour);
+                }
+                Shape::Image(image, Frame { left, top, right, bottom }) => {
+                    let [left, top, right, bottom] =
+                        [left, top, right, bottom].map(|at| (at * scale).round() as usize);
+                    let image = image.resized((right - left).max(1), (bottom - top).max(1))?;
+                    for (y, row) in (top..).zip(image.colours.chunks(image.width)) {
+                        pixels.colours[y * width + left..][..row.len()].copy_from_slice(row);
+                    }
+                }
                 Shape::Words(words) => {
                     mask.add_words(words, scale);
-                    mask.paint(&mut pixels, INK);
+                    mask.paint(&mut pixels, words.colour);
                 }
             }
         }
@@ -48,8 +58,30 @@ impl Chart {
     }
 
     pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
-        let pixels = self.pixels(PNG_SCALE)?;
-        let mut encoder = png::Encoder::new(out, pixels.width as u32, pixels.height as u32);
+        self.pixels(PNG_SCALE)?.write_png(out)
+    }
+}
+
+impl Pixels {
+    /// Larger, its pixels stay sharp. Smaller, each is the mean of those that it covers.
+    pub(super) fn resized(&self, width: usize, height: usize) -> Result<Self> {
+        let mut colours = Vec::with_capacity(width * height);
+        for y in 0..height {
+            budget::check()?;
+            for x in 0..width {
+                let (columns, rows) = (covered(x, width, self.width), covered(y, height, self.height));
+                let (count, mut sums) = (columns.len() * rows.len(), [0; 3]);
+                for colour in rows.flat_map(|row| &self.colours[row * self.width..][columns.clone()]) {
+                    sums = [0, 1, 2].map(|tint| sums[tint] + usize::from(colour[tint]));
+                }
+                colours.push(sums.map(|sum| (sum / count) as u8));
+            }
+        }
+        Ok(Self { width, height, colours })
+    }
+
+    pub(super) fn write_png(&self, out: &mut dyn Write) -> Result<()> {
+        let mut encoder = png::Encoder::new(out, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Rgb);
         // A word processor then makes it as large as the SVG, which has 96 units to an inch.
         let density = (96.0 * PNG_SCALE / 0.0254).round() as u32;
@@ -59,11 +91,17 @@ impl Chart {
             unit: png::Unit::Meter,
         }));
         let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(pixels.colours.as_flattened())?;
+            writer.write_image_data(self.colours.as_flattened())?;
             writer.finish()
         });
         written.map_err(|error| stream_error(error.into()))
     }
+}
+
+/// Which of `cells` in a row lie under one of `dots` that stand for them. There is always one.
+pub(super) fn covered(dot: usize, dots: usize, cells: usize) -> Range<usize> {
+    let start = dot * cells / dots;
+    start..((dot + 1) * cells / dots).max(start + 1)
 }
 
 /// How much of each pixel one shape covers. Painting it at once keeps the joints of a line from darkening.
@@ -96,6 +134,24 @@ impl Mask {
                 let along = ((right * dx + down * dy) / length_squared).clamp(0.0, 1.0);
                 let distance = ((right - along * dx).powi(2) + (down - along * dy).powi(2)).sqrt();
                 self.cover(x, y, radius + 0.5 - distance);
+            }
+        }
+    }
+
+    /// Fills an outline column by column, so that its upright sides are sharp and the others smooth.
+    fn add_area(&mut self, outline: &[Point], opacity: f64) {
+        let mut crossings = Vec::new();
+        for (a, b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+            let columns = a.0.min(b.0).round() as i64..a.0.max(b.0).round() as i64;
+            crossings
+                .extend(columns.map(|x| {
+                    (x, a.1 + (b.1 - a.1) * ((x as f64 + 0.5 - a.0) / (b.0 - a.0)).clamp(0.0, 1.0))
+                }));
+        }
+        crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        for &[(x, top), (_, bottom)] in crossings.as_chunks().0 {
+            for y in top.floor() as i64..bottom.ceil() as i64 {
+                self.cover(x, y, opacity * (bottom.min(y as f64 + 1.0) - top.max(y as f64)));
             }
         }
     }

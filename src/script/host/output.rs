@@ -10,13 +10,13 @@ use crate::analysis::Identity;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::render::Drawable;
-use crate::render::chart::Chart;
+use crate::render::chart::Plot;
 use crate::render::glyphs::Paper;
 
 /// What can be printed in pixels.
 pub(crate) enum Drawing<'a> {
     Cells(&'a dyn Drawable),
-    Chart(&'a Chart),
+    Chart(&'a dyn Plot),
 }
 
 /// Returns false if the drawing is left to be printed as text.

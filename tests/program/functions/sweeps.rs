@@ -1,4 +1,4 @@
-//! Sweeps, their shards and their rows.
+//! Sweeps and their shards, and their rows in files and charts.
 
 use crate::support::{Home, assert_errors, assert_values};
 use crate::terminal::{CTRL_C, Terminal};
@@ -110,6 +110,68 @@ fn a_summary_has_means_and_their_errors() {
         ("[1].summarize(\"t\")", "row 0 is 1, not a map"),
         ("[].histogram()", "the array is empty"),
         ("[3, 0].histogram(#{log: true})", "item 1 is 0, and logarithmic bins"),
+    ]);
+}
+
+#[test]
+fn rows_histograms_and_counts_are_plotted_as_they_are() {
+    let home = Home::new();
+    let table = |chart: &str| {
+        home.run(&["eval", &format!("plot({chart}, \"a.csv\")"), "--overwrite"]).ok();
+        home.read("a.csv")
+    };
+    let rows = "sweep(#{t: [2, 1], n: [8, 16]}, 2, |p| #{m: p.t * p.n + 2 * p.repeat})";
+    let means = "t,n 8,n 8_error,n 16,n 16_error\n1,9.0,1.0,17.0,1.0\n2,17.0,1.0,33.0,1.0\n";
+    for rows in [rows.into(), format!("{rows}.summarize([\"t\", \"n\"])")] {
+        assert_eq!(table(&format!("#{{rows: {rows}, x: \"t\", y: \"m\", by: \"n\"}}")), means);
+    }
+    assert_eq!(table("[10, 2, 2].counts()"), "x,count\n2,2\n10,1\n");
+    assert_eq!(
+        table("[\"title\", \"x\", \"x\"].counts() + #{x_label: \"word\"}"),
+        "word,count\nx,2\ntitle,1\n"
+    );
+    assert_eq!(table("[1, 3].histogram() + #{log_y: true}"), "x,count\n1.0,1\n2.0,0\n3.0,1\n");
+    let text = home.run(&["eval", "plot(sequence(1, 999).histogram(#{log: true}))"]).ok();
+    assert!(text.split_whitespace().collect::<Vec<_>>().ends_with(&["1", "10", "100", "1,000"]), "{text}");
+}
+
+#[test]
+fn a_heatmaps_numbers_rise_upwards_and_to_the_right() {
+    let drawn = |arguments: &str| Home::new().run(&["eval", &format!("heatmap({arguments})")]).ok();
+    let text = drawn("[[11, 12], [21, 22]], #{x: [1, 2], y: [10, 20]}");
+    assert!(text.find(" 21 ") < text.find(" 22 ") && text.find(" 22 ") < text.find(" 11 "), "{text}");
+    assert_eq!(drawn("[[22, 21], [12, 11]], #{x: [2, 1], y: [20, 10]}"), text);
+    let rows = "sweep(#{a: [2, 1], b: [10, 20]}, 2, |p| p.a + p.b + p.repeat - 0.5)";
+    assert_eq!(
+        drawn(&format!(
+            "{rows}, #{{x: \"a\", y: \"b\", value: \"value\", x_label: (), y_label: (), label: ()}}"
+        )),
+        text
+    );
+}
+
+#[test]
+fn what_cannot_be_drawn_is_named() {
+    assert_errors(&[
+        (
+            "plot(#{x: [5, 6], series: #{a: [1, 0]}, log_y: true})",
+            "at x = 6, the series `a` is 0, but with `log_y`",
+        ),
+        ("plot(#{x: [-1, 6], series: [1, 2], log_x: true})", "item 0 of `x` is -1, but with `log_x`"),
+        ("plot(#{series: [1, 2], log_x: true})", "counted from 0"),
+        ("plot(#{series: #{a: [1]}, errors: #{b: [1]}})", "`b` in `errors` belongs to no series"),
+        ("plot(#{series: [1, 2], errors: [1]})", "has 2 values, but `errors` has 1"),
+        ("plot(#{series: [1], errors: [-1]})", "is -1, not a finite number, 0 or more"),
+        ("plot(#{series: [1], kind: \"pie\"})", "\"points\" or \"bars\""),
+        ("plot(#{rows: [], x: \"a\", y: \"b\"})", "there are no rows"),
+        ("plot([].counts())", "nothing to plot"),
+        ("heatmap([])", "nothing to draw"),
+        ("heatmap([[], []])", "nothing to draw"),
+        ("heatmap([[1, 2], [3]])", "row 1 has 1 value, but row 0 has 2"),
+        ("heatmap([[1, 0]], #{log: true})", "item 1 of row 0 is 0"),
+        ("heatmap([[1, 2]], #{x: 0..3})", "has 2 columns, but `x` has 3 values"),
+        ("heatmap([[1]], #{colors: \"magna\"})", "did you mean `magma`?"),
+        ("heatmap([#{a: 1}])", "needs the options `x`, `y` and `value`"),
     ]);
 }
 

@@ -67,7 +67,7 @@ impl Populations {
             values.extend([(1.0 - fraction(population, range)) * (rows - 1) as f64; 2]);
             before = (generation, column);
         }
-        let chart = Chart { x, series: vec![Series { name: String::new(), values }], ..Chart::default() };
+        let chart = Chart { x, series: vec![Series { values, ..Series::default() }], ..Chart::default() };
         let plot = chart.plot((columns, rows), paper.unicode, &[(0, &high), (rows - 1, &low)], |place| place);
 
         let (corner, level) = if paper.unicode { ("└", "─") } else { ("+", "-") };

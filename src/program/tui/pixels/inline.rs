@@ -11,14 +11,13 @@ use crate::program::tui::camera::dot_layout::{self, DotLayout};
 use crate::program::tui::terminal::{self, Device, Protocol};
 use crate::program::tui::theme::{Look, Theme};
 use crate::render::Drawable;
-use crate::render::chart::{self, Chart};
+use crate::render::chart::Figure;
 use crate::render::glyphs::scale_note;
 use crate::render::picture::{LONGEST_SIXEL_SIDE, Picture, write_kitty, write_sixel};
 use crate::script::Drawing;
 use crate::tree::Window;
 
-/// A chart's size at scale 1 is about this, with letters that suit a line of 18 pixels.
-const CHART: [f64; 2] = [800.0, 500.0];
+/// At scale 1, a chart's letters suit a line of so many pixels.
 const CHART_LINE: f64 = 18.0;
 /// A smaller chart could not be read.
 const LEAST_CHART_SCALE: f64 = 0.55;
@@ -32,7 +31,7 @@ pub(crate) fn in_pixels(drawing: Drawing<'_>) -> Result<Option<Vec<u8>>> {
     let room = [0, 1].map(|axis| ([paper.columns, paper.rows][axis] * device.character[axis]).min(longest));
     let drawn = match drawing {
         Drawing::Cells(subject) => subject.extent().map(|bounds| cells(subject, &bounds, room, device)),
-        Drawing::Chart(chart) => plot(chart, room, device)?.map(|picture| (picture, None)),
+        Drawing::Chart(chart) => plot(&chart.figure()?, room, device)?.map(|picture| (picture, None)),
     };
     let Some((picture, note)) = drawn else { return Ok(None) };
     let mut bytes = Vec::new();
@@ -68,13 +67,13 @@ fn cells(
     (Dots::new(cells, source, &states).picture(dot_layout, size, palette), note)
 }
 
-fn plot(chart: &Chart, room: [usize; 2], device: Device) -> Result<Option<Picture>> {
-    let fitting = (room[0] as f64 / CHART[0]).min(room[1] as f64 / CHART[1]);
+fn plot(figure: &Figure, room: [usize; 2], device: Device) -> Result<Option<Picture>> {
+    let fitting = (room[0] as f64 / figure.width).min(room[1] as f64 / figure.height);
     let scale = fitting.min((device.character[1] as f64 / CHART_LINE).max(1.0));
     // The terminal has letters that the chart's font lacks.
-    if scale < LEAST_CHART_SCALE || chart::missing_letter(chart).is_some() {
+    if scale < LEAST_CHART_SCALE || figure.missing_letter().is_some() {
         return Ok(None);
     }
-    let pixels = chart.pixels(scale)?;
+    let pixels = figure.pixels(scale)?;
     Ok(Some(Picture::from_colours(pixels.width, &pixels.colours)))
 }
