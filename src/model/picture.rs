@@ -15,8 +15,10 @@ use crate::tree::{Planes, Window};
 
 /// The other inks are kept for shades. Higher states are drawn as the last of these.
 const MOST_STATES: usize = 224;
-/// A dot of many cells is the mean of at most this many each way, so its cost does not grow with the grid.
-const SAMPLES: usize = 3;
+/// A dot of many cells is judged by some of them, so that its cost does not grow with the grid: by so many each way,
+/// and by more than the least while all the window's stay within `WINDOW_SAMPLES`.
+const SAMPLES: [usize; 2] = [3, 16];
+const WINDOW_SAMPLES: usize = 1 << 18;
 /// For states without colours of their own. Those least like the shades are taken first.
 const STATE_COLOURS: [Rgb; 7] =
     [[255; 3], [255, 48, 48], [0, 230, 255], [255, 150, 0], [255, 64, 255], [0, 230, 0], [64, 96, 255]];
@@ -86,14 +88,24 @@ impl Colors {
 }
 
 /// For each dot along a side, the cells that stand for it. Off the grid there are none.
-fn samples(first: i64, dots: usize, zoom: u32, side: usize) -> Vec<Vec<usize>> {
+fn samples(first: i64, dots: usize, zoom: u32, side: usize, most: usize) -> Vec<Vec<usize>> {
     let edge = |dot: i128| (dot << zoom.min(32)).clamp(0, side as i128) as usize;
     let of_dot = |dot: i128| {
         let (start, length) = (edge(dot), edge(dot + 1) - edge(dot));
-        let count = length.min(SAMPLES);
+        let count = length.min(most);
         (0..count).map(|index| start + (2 * index + 1) * length / (2 * count)).collect()
     };
     (i128::from(first)..).take(dots).map(of_dot).collect()
+}
+
+/// The live state that more than half have, by Boyer and Moore's vote.
+fn live_majority(states: impl Iterator<Item = u8> + Clone) -> Option<u8> {
+    let (leader, _) = states.clone().fold((0, 0), |(leader, lead), state| match lead {
+        0 => (state, 1),
+        _ => (leader, if state == leader { lead + 1 } else { lead - 1 }),
+    });
+    (leader != 0 && states.map(|state| if state == leader { 1 } else { -1 }).sum::<i32>() > 0)
+        .then_some(leader)
 }
 
 impl FieldPicture {
@@ -143,13 +155,24 @@ impl Drawable for FieldPicture {
     fn inks(&self, window: &Window) -> Vec<u8> {
         let (cells, layer, first_shade) = (self.model.cells(), self.show.layer, self.states());
         let (area, kind) = (cells.area(), self.model.shape().start(layer));
+        let most =
+            (WINDOW_SAMPLES / (window.width * window.height).max(1)).isqrt().clamp(SAMPLES[0], SAMPLES[1]);
         let columns =
-            samples(window.left.to_i64().unwrap_or(i64::MAX), window.width, window.zoom, area.width);
-        let rows = samples(window.top.to_i64().unwrap_or(i64::MAX), window.height, window.zoom, area.height);
+            samples(window.left.to_i64().unwrap_or(i64::MAX), window.width, window.zoom, area.width, most);
+        let rows =
+            samples(window.top.to_i64().unwrap_or(i64::MAX), window.height, window.zoom, area.height, most);
         let (states, lone) = (cells.states(), self.lone_states(window));
+        let has_states = layer != STATE && cells.count(0) < area.len() as u64;
         let ink = |dot: usize, xs: &[usize], ys: &[usize]| {
             let (Some(x), Some(y)) = (xs.get(xs.len() / 2), ys.get(ys.len() / 2)) else { return 0 };
-            let state = lone.as_ref().map_or(states[y * area.width + x], |lone| lone[dot]);
+            let all = ys.iter().flat_map(|y| xs.iter().map(move |x| states[y * area.width + x]));
+            let state = match &lone {
+                Some(lone) => lone[dot],
+                None if has_states && window.zoom > 0 => {
+                    live_majority(all).unwrap_or(states[y * area.width + x])
+                }
+                None => states[y * area.width + x],
+            };
             if state != 0 && layer != STATE {
                 return state.min(first_shade as u8 - 1);
             }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::drawable::{Drawable, Palette, SIGNS};
+use super::majority;
 use crate::geometry::Bitmap;
 use crate::text::{grouped, one_line};
 use crate::tree::Window;
@@ -113,6 +114,11 @@ impl Paper {
             () => whole(&[Density::Wide, Density::Half]).unwrap_or_else(|| view(Density::Braille)),
         };
         let inks = cells.inks(&window);
+        let dense = (window.zoom > 0 && majority::is_dense(cells, &window, &inks, false)).then(|| {
+            let (density, window) = view(if density == Density::Braille { Density::Half } else { density });
+            Some((density, majority::if_visible(cells, &window)?, window))
+        });
+        let (density, inks, window) = dense.flatten().unwrap_or((density, inks, window));
         let mut lines = match has_states {
             true => lettered(&inks, &cells.palette(), window.width, density),
             false => density.lines(&lit(&window, &inks), self.unicode),

@@ -8,6 +8,7 @@ mod drawable;
 pub(crate) mod glyphs;
 pub(crate) mod histogram;
 pub(crate) mod image;
+pub(crate) mod majority;
 mod options;
 pub(crate) mod picture;
 pub(crate) mod scale;

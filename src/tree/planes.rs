@@ -214,6 +214,11 @@ impl Planes {
         self.occupied.sample_states(self.bits(), window)
     }
 
+    /// The state that most of each pixel's cells have; see [`Tree::sample_commonest`].
+    pub fn sample_commonest(&self, window: &Window) -> Vec<u8> {
+        self.occupied.sample_commonest(self.bits(), window)
+    }
+
     /// Calls `visit` with the top-left cell and the states of each leaf that has cells, in reading order.
     pub fn for_each_leaf(&self, mut visit: impl FnMut(Cell, &LeafStates) -> Result<()>) -> Result<()> {
         self.occupied.for_each_leaf(|corner, _| {

@@ -95,6 +95,52 @@ impl Tree {
         });
         states
     }
+
+    /// Like `sample_states`, with the commonest state, which may be 0. A pixel of many leaves is judged by one of usual
+    /// fullness, and a high one by some of its rows.
+    pub(super) fn sample_commonest(&self, bits: &[Self], window: &Window) -> Vec<u8> {
+        let mut states = vec![0; window.width * window.height];
+        let roots: Vec<Node> =
+            [self].into_iter().chain(bits).map(|plane| plane.root_at(self.level)).collect();
+        let side = 1usize << window.zoom.min(LEAF_LEVEL);
+        let stride = side.div_ceil(COUNTED_ROWS);
+        for_each_lit(Stack::from_iter(&roots), self.level, window, |pixel| {
+            let mut nodes = pixel.square.clone();
+            for _ in LEAF_LEVEL..pixel.level {
+                let from_mean =
+                    |q: &usize| nodes[0].children()[*q].population().abs_diff(nodes[0].population() / 4);
+                nodes = nodes.quarter((0..4).min_by_key(from_mean).unwrap_or(0));
+            }
+            let [left, top] = pixel.corner;
+            // An uneven stride does not miss stripes.
+            let rows = (0..side / stride).map(|row| top + row * stride + row % stride);
+            let planes: SmallVec<[Counted; 8]> = nodes[1..]
+                .iter()
+                .map(|leaf| rows.clone().map(|y| leaf.rows()[y] >> left).collect())
+                .collect();
+            let mut best = (0, 0);
+            find_commonest(&rows.map(|_| low_bits(side)).collect(), &planes, 0, &mut best);
+            states[pixel.index] = best.1;
+        });
+        states
+    }
+}
+
+const COUNTED_ROWS: usize = 16;
+type Counted = SmallVec<[u64; COUNTED_ROWS]>;
+
+/// Splits cells by each bit of their states, for as long as a part could beat the `best` weight and state so far.
+fn find_commonest(cells: &Counted, planes: &[Counted], state: u8, best: &mut (u32, u8)) {
+    // The first cell breaks a tie, so that no state is favoured.
+    let weight = 2 * cells.iter().map(|row| row.count_ones()).sum::<u32>() + (cells[0] & 1) as u32;
+    if weight <= best.0 {
+        return;
+    }
+    let Some((highest, lower)) = planes.split_last() else { return *best = (weight, state) };
+    for (bit, flip) in [(0, u64::MAX), (1, 0)] {
+        let part = cells.iter().zip(highest).map(|(cells, plane)| cells & (plane ^ flip)).collect();
+        find_commonest(&part, lower, state << 1 | bit, best);
+    }
 }
 
 /// A node, or the nodes at one place in several trees.
@@ -217,6 +263,27 @@ impl<F> Walker<F> {
 mod tests {
     use super::*;
     use crate::pattern::Pattern;
+
+    #[test]
+    fn no_state_is_commoner_than_a_pixels() {
+        let state =
+            |x: i64, y: i64| ((x * x * 7 + y * y * y + x * y).rem_euclid(101) % 9).min(x.rem_euclid(7)) as u8;
+        let cells = (0..200 * 200).map(|n| (n % 200 - 100, n / 200 - 100)).map(|(x, y)| (x, y, state(x, y)));
+        let planes = Pattern::from_states(cells).unwrap().planes.clone();
+        for zoom in 0..5 {
+            let window = Window { left: (-5).into(), top: (-3).into(), width: 9, height: 7, zoom };
+            let side = 1i64 << zoom;
+            for (at, found) in (0..).zip(planes.sample_commonest(&window)) {
+                let ([left, top], mut counts) = ([at % 9 - 5, at / 9 - 3].map(|pixel| pixel * side), [0; 9]);
+                (0..side * side)
+                    .for_each(|n| counts[usize::from(state(left + n % side, top + n / side))] += 1);
+                assert_eq!(counts.iter().max(), counts.get(usize::from(found)), "pixel {at} at {zoom}");
+            }
+        }
+        let far = Window { width: 1, height: 1, zoom: 7, ..Window::default() };
+        let mostly = (0..128 * 128).map(|n| (n % 128, n / 128, if n % 5 == 0 { 1 } else { 2 }));
+        assert_eq!(Pattern::from_states(mostly).unwrap().planes.sample_commonest(&far), [2]);
+    }
 
     #[test]
     fn shares_count_the_cells_of_each_pixel() {

@@ -13,8 +13,8 @@ use crate::program::tui::keymap::Mode;
 use crate::program::tui::link::ShownHand;
 use crate::program::tui::screen::Screen;
 use crate::program::tui::theme::{CURSOR_ON_DEAD, CURSOR_ON_LIVE, PREVIEW, Theme};
-use crate::render::Palette;
 use crate::render::glyphs::{Density, lit};
+use crate::render::{Palette, majority};
 use crate::tree::Window;
 
 /// The columns and rows of glyphs that a rectangle of cells touches.
@@ -28,6 +28,8 @@ struct Painter<'a> {
     preview: Bitmap,
     /// The state of each of the board's pixels.
     states: Vec<u8>,
+    /// For a dense field in place of braille, the commonest state in each half of a character.
+    halves: Option<Vec<u8>>,
     palette: &'a Palette,
     cursor: [i64; 2],
 }
@@ -36,6 +38,15 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     let window = screen.camera.window();
     let (mut states, palette) = (sample(screen, &window), &*screen.scene.snapshot.palette);
     let density = screen.camera.density();
+    // Braille is exact while a dot is one cell, unless there are colours to lose.
+    let may_mislead = density == Density::Braille && (window.zoom > 0 || palette.colour(1).is_some());
+    let drawable = &*screen.scene.snapshot.cells;
+    screen.is_dense = may_mislead && majority::is_dense(drawable, &window, &states, screen.is_dense);
+    let halves = screen.is_dense.then(|| {
+        let [left, top] = [&window.left, &window.top].map(|edge| Int(&edge.0 >> 1));
+        let (width, height, zoom) = (window.width / 2, window.height / 2, window.zoom + 1);
+        majority::commonest(drawable, &Window { left, top, width, height, zoom })
+    });
     let has_one_colour = density != Density::Half || !screen.look.unicode;
     if palette.has_marks && has_one_colour {
         hide_marks_beside_cells(&mut states, window.width, density.pixels());
@@ -44,7 +55,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     let preview = preview(screen, &window);
     cells.pixels.iter_mut().zip(&preview.pixels).for_each(|(cell, held)| *cell |= held);
     let cursor = cursor(screen).unwrap_or([i64::MIN; 2]);
-    let painter = Painter { density, cells, preview, states, palette, cursor, screen };
+    let painter = Painter { density, cells, preview, states, halves, palette, cursor, screen };
 
     let grid = painter.grid();
     let selection = screen.selection().map(|area| painter.glyphs(&area));
@@ -110,6 +121,16 @@ pub(super) fn preview(screen: &Screen, window: &Window) -> Bitmap {
     })
 }
 
+fn half_blocks(upper: Option<Color>, lower: Option<Color>) -> ([char; 2], Style) {
+    match (upper, lower) {
+        (None, None) => ([' '; 2], Style::new()),
+        (Some(upper), None) => (['▀'; 2], Style::new().fg(upper)),
+        (None, Some(lower)) => (['▄'; 2], Style::new().fg(lower)),
+        (Some(upper), Some(lower)) if upper == lower => (['█'; 2], Style::new().fg(upper)),
+        (Some(upper), Some(lower)) => (['▀'; 2], Style::new().fg(upper).bg(lower)),
+    }
+}
+
 impl Painter<'_> {
     fn glyph_of(&self, pixel: [i64; 2]) -> [i64; 2] {
         let (across, down) = self.density.pixels();
@@ -169,19 +190,39 @@ impl Painter<'_> {
         }
     }
 
+    /// A character of a dense field. The pattern in hand keeps its finer dots.
+    fn majority(&self, column: usize, row: usize, has_cells: bool) -> Option<([char; 2], Style)> {
+        let (look, width, halves) = (self.screen.look, self.cells.width / 2, self.halves.as_ref()?);
+        if (0..8).any(|dot| self.preview.get(2 * column + dot % 2, 4 * row + dot / 2)) {
+            return None;
+        }
+        let [upper, lower] =
+            [0, 1].map(|half| halves.get((2 * row + half) * width + column).copied().unwrap_or(0));
+        let colour = |state: u8, half: usize| {
+            let age = self.screen.ages.get(2 * column, 4 * row + 2 * half);
+            (state != 0).then(|| look.cell(self.palette, state, age))
+        };
+        let state = if upper == 0 { lower } else { upper };
+        let symbol = match () {
+            // A few cells on the ground leave a trace, so that none is lost from sight.
+            () if state == 0 => return has_cells.then(|| ([look.either('·', '.'); 2], look.faint())),
+            () if look.colour && look.unicode => {
+                return Some(half_blocks(colour(upper, 0), colour(lower, 1)));
+            }
+            () if look.spells_states(self.palette) => self.palette.letter(state),
+            () if upper != 0 && lower != 0 => look.either('█', '#'),
+            () => look.either(['▀', '▄'], ['"', 'o'])[usize::from(upper == 0)],
+        };
+        Some(([symbol; 2], look.ink(colour(state, 0)?)))
+    }
+
     fn glyph(&self, column: usize, row: usize) -> ([char; 2], Style) {
         let (look, (across, down)) = (self.screen.look, self.density.pixels());
         let (x, y) = (column * across, row * down);
         let symbol = self.density.glyph(&self.cells, column, row, look.unicode);
         // Each half of a block can have its own colour, so the cursor's cell is exact.
         if self.density == Density::Half && look.colour && look.unicode {
-            return match (self.colour(x, y), self.colour(x, y + 1)) {
-                (None, None) => ([' '; 2], Style::new()),
-                (Some(upper), None) => (['▀'; 2], Style::new().fg(upper)),
-                (None, Some(lower)) => (['▄'; 2], Style::new().fg(lower)),
-                (Some(upper), Some(lower)) if upper == lower => (['█'; 2], Style::new().fg(upper)),
-                (Some(upper), Some(lower)) => (['▀'; 2], Style::new().fg(upper).bg(lower)),
-            };
+            return half_blocks(self.colour(x, y), self.colour(x, y + 1));
         }
         if self.glyph_of(self.cursor) == [column as i64, row as i64] {
             let is_alive = self.is_alive(self.cursor[0] as usize, self.cursor[1] as usize);
@@ -205,6 +246,9 @@ impl Painter<'_> {
                 _ => [symbol.unwrap_or(' '); 2],
             };
             return (symbols, look.cursor(is_alive));
+        }
+        if let Some(glyph) = self.majority(column, row, symbol.is_some()) {
+            return glyph;
         }
         // The lowest state stands for the rest, since it is the active one under most rules.
         let leader = || {

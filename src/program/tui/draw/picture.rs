@@ -13,6 +13,7 @@ use crate::program::tui::pixels::{CURSOR, Dots, OUTSIDE, PREVIEW, SELECTED};
 use crate::program::tui::screen::Screen;
 use crate::program::tui::terminal::Device;
 use crate::program::tui::theme::Theme;
+use crate::render::majority;
 use crate::render::picture::Picture;
 use crate::tree::Window;
 
@@ -31,7 +32,9 @@ pub(super) fn draw(
 ) {
     let size = [0, 1].map(|axis| usize::from([area.width, area.height][axis]) * device.character[axis]);
     let source = dot_layout.source(&screen.camera.window(), size);
-    let (mut states, palette) = (board::sample(screen, &source), &screen.scene.snapshot.palette);
+    let (states, snapshot) = (board::sample(screen, &source), &screen.scene.snapshot);
+    let (mut states, palette) =
+        (majority::pixel_inks(&*snapshot.cells, &source, states, &mut screen.is_dense), &snapshot.palette);
     if screen.look.theme == Theme::Age && palette.colour(1).is_none() && !palette.has_shades() {
         for (at, state) in states.iter_mut().enumerate().filter(|(_, state)| **state != 0) {
             // Ages that share a colour share an ink, or old cells would be sent again and again.

@@ -13,6 +13,7 @@ use crate::program::tui::theme::{Look, Theme};
 use crate::render::Drawable;
 use crate::render::chart::Figure;
 use crate::render::glyphs::scale_note;
+use crate::render::majority;
 use crate::render::picture::{LONGEST_SIXEL_SIDE, Picture, write_kitty, write_sixel};
 use crate::script::Drawing;
 use crate::tree::Window;
@@ -60,7 +61,7 @@ fn cells(
     let dot_layout = DotLayout::new(side as i64, is_hexagonal).starting_at(&view.top);
     let size = [0, 1].map(|axis| dots[axis] * dot_layout.pitch[axis] as usize);
     let source = dot_layout.source(&view, size);
-    let states = cells.inks(&source);
+    let states = majority::pixel_inks(cells, &source, cells.inks(&source), &mut false);
     let palette = Dots::palette(Look::new(Theme::Default), &cells.palette(), device.background);
     let notes = cells.palette().scale.map(|scale| format!("({})", scale.describe())).into_iter();
     let note = notes.chain(scale_note(view.zoom)).reduce(|first, second| format!("{first}\n{second}"));

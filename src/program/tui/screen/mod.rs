@@ -76,6 +76,8 @@ pub(super) struct Screen {
     pub backlog: VecDeque<Result<Event>>,
     pub drag: Option<Drag>,
     pub ages: Ages,
+    /// The last frame showed what most cells of each dot are.
+    pub is_dense: bool,
     pub shows_graph: bool,
     pub pane: Pane,
     /// Where the strip and the colour bar show each thing to draw with.
