@@ -70,6 +70,10 @@ impl Readings {
         self.newest.as_ref().map_or(0, |row| row.bytes)
     }
 
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.newest.as_ref().map(Arc::as_ptr) == other.newest.as_ref().map(Arc::as_ptr)
+    }
+
     pub fn is_thinned(&self) -> bool {
         self.halvings > 0
     }

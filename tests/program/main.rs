@@ -15,6 +15,8 @@ mod support;
 #[cfg(unix)]
 mod colours;
 #[cfg(unix)]
+mod dashboard;
+#[cfg(unix)]
 mod editor;
 #[cfg(unix)]
 mod game;

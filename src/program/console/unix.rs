@@ -9,7 +9,7 @@ use rustix::process::{self, Signal};
 use rustix::stdio::{stderr, stdin};
 use rustix::termios::{self, OptionalActions, Termios};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP};
-use signal_hook::consts::{SIGTTIN, SIGTTOU, SIGXFSZ};
+use signal_hook::consts::{SIGTTIN, SIGTTOU, SIGWINCH, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level;
 
@@ -35,6 +35,7 @@ pub(super) fn listen(mut hear: impl FnMut(i32) + Send + 'static) {
     };
     // A write past `ulimit -f` then fails as one to a full disk does.
     handle(&[SIGXFSZ], || {});
+    handle(&[SIGWINCH], terminal::note_resized);
     handle(&[SIGTTIN, SIGTTOU], stop_in_background);
     handle(&[SIGTSTP], || {
         if terminal::is_taken() { WANTS_STOP.store(true, SeqCst) } else { stop_outside_view() }

@@ -56,6 +56,12 @@ fn serve(screen: &mut Screen, mut keys: Keys) -> io::Result<()> {
             (display, is_stale, asked_at) = (open()?, true, None);
             screen.pictures.forget();
         }
+        if terminal::take_resized() {
+            let area = display.size()?.into();
+            display.resize(area)?;
+            screen.pictures.send_again();
+            is_stale = true;
+        }
         let size = display.size()?;
         if asked_at.replace(size) != Some(size) {
             terminal::ask_about_graphics();

@@ -198,6 +198,16 @@ pub(super) fn bindings() -> impl Iterator<Item = &'static Binding> {
     GROUPS.iter().flat_map(|group| group.bindings)
 }
 
+/// Each key, its help and its hint. They are no bindings, since most rules have no sliders.
+pub(super) const SLIDERS: [(&str, &str, &str); 6] = [
+    ("E", "go to the sliders", ""),
+    ("Up/Down", "choose one", "choose"),
+    ("Left/Right", "move it; so does a drag", "move"),
+    ("Shift", "with those, in tenths", "finely"),
+    ("Home", "its starting value", "reset"),
+    ("Esc", "back to the board", "back"),
+];
+
 pub(super) const MOUSE: [(&str, &str); 4] = [
     ("Left drag", "draw, or erase"),
     ("Right drag", "pan"),
@@ -306,6 +316,8 @@ mod tests {
         for Group { title, bindings } in GROUPS {
             page += &table(title, bindings.iter().map(|binding| (binding.key, binding.help)).collect());
         }
+        let title = "On a model's sliders\n\nThese leave a run going. A step is about a hundredth of the range, and the wheel takes one too.";
+        page += &table(title, SLIDERS.map(|(key, help, _)| (key, help)).into());
         crate::assert_fresh("docs/keys.md", &(page + table("The mouse", MOUSE.into()).as_str()));
     }
 }

@@ -40,6 +40,9 @@ pub(super) const CURSOR_ON_DEAD: Color = Color::Indexed(197);
 pub(super) const CURSOR_ON_LIVE: Color = Color::Indexed(214);
 pub(super) const PREVIEW: Color = Color::Indexed(171);
 pub(super) const SELECTION: Color = Color::Indexed(67);
+/// One for each monitor in turn.
+pub(super) const CURVES: [Color; 6] =
+    [GREEN, Color::Indexed(33), Color::Indexed(208), PREVIEW, Color::Indexed(37), Color::Indexed(178)];
 const BY_AGE: [u8; 7] = [208, 178, 106, 35, 37, 32, 62];
 
 const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];

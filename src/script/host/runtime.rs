@@ -31,7 +31,7 @@ pub(crate) trait Viewer {
     /// Whether steps are to be shown as they happen.
     fn is_pacing(&self) -> bool;
     fn step(&self, runtime: Runtime<'_>, generations: &Int) -> Outcome<()>;
-    fn sleep(&self, runtime: Runtime<'_>, time: Duration) -> Result<()>;
+    fn sleep(&self, runtime: Runtime<'_>, time: Duration) -> Outcome<()>;
     /// Called after every function of the API, since the board may have changed.
     fn refresh(&self, host: &Host);
     /// Each returns false if the view is closed.

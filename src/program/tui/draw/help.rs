@@ -6,7 +6,7 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Text};
 
 use super::panels::{centred, open};
-use crate::program::tui::keymap::{self, Binding, GROUPS, MOUSE, Mode};
+use crate::program::tui::keymap::{self, Binding, GROUPS, MOUSE, Mode, SLIDERS};
 use crate::program::tui::screen::{Help, Screen};
 use crate::text::wrap;
 
@@ -51,6 +51,12 @@ fn groups(screen: &Screen) -> Vec<Vec<Line<'static>>> {
         )
     }));
     rows.extend((mode != Mode::Script).then(|| ("The mouse", MOUSE.into())));
+    if screen.may_use_sliders() {
+        rows.insert(
+            usize::from(!screen.sliders_have_keys()),
+            ("The sliders", SLIDERS.map(|(key, help, _)| (key, help)).into()),
+        );
+    }
     let heading = |title: &'static str| Line::styled(title, screen.look.accent());
     let mut groups =
         Vec::from_iter(rows.into_iter().filter(|(_, keys)| !keys.is_empty()).map(|(title, keys)| {

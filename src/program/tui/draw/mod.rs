@@ -2,10 +2,12 @@
 
 mod board;
 mod colour_bar;
+mod dashboard;
 mod guides;
 mod help;
 mod panels;
 mod picture;
+mod plot;
 mod strip;
 
 use ratatui::Frame;
@@ -15,7 +17,7 @@ use ratatui::text::{Line, Span, Text};
 use unicode_width::UnicodeWidthStr;
 
 use super::camera::Place;
-use super::keymap::{self, Action};
+use super::keymap::{self, Action, SLIDERS};
 use super::link::Activity;
 use super::screen::{Areas, Panel, Screen};
 use crate::geometry::Bounds;
@@ -34,6 +36,8 @@ pub(super) fn screen(screen: &mut Screen, frame: &mut Frame<'_>) {
     screen.pen_buttons.clear();
     strip::draw(screen, areas.strip, frame.buffer_mut());
     colour_bar::draw(screen, areas.colour_bar, frame.buffer_mut());
+    dashboard::draw(screen, areas.dashboard, frame.buffer_mut());
+    dashboard::population(screen, areas.graph, frame.buffer_mut());
     screen.pane.area = areas.printed;
     words(screen, &areas, frame);
     screen.pictures.settle(frame.buffer_mut());
@@ -44,12 +48,11 @@ fn words(screen: &Screen, areas: &Areas, frame: &mut Frame<'_>) {
     let look = screen.look;
     guides::draw(screen, areas.board, frame.buffer_mut());
     panels::pane(screen, frame);
-    panels::graph(screen, areas.graph, frame);
     frame
         .render_widget(Text::from_iter(screen.caption(areas.caption.width)).bold().centered(), areas.caption);
     frame.render_widget(status(screen, areas.status.width.into()), areas.status);
 
-    let above_status = Rect { height: areas.status.y.min(areas.hints.y), ..areas.board };
+    let above_status = Rect { height: areas.status.y.min(areas.hints.y), ..frame.area() };
     let own_keys: Option<&[_]> = match &screen.panel {
         Some(Panel::Prompt(prompt)) => {
             panels::input_line(prompt.wording(), &prompt.input, look, areas.hints, frame);
@@ -78,7 +81,7 @@ fn words(screen: &Screen, areas: &Areas, frame: &mut Frame<'_>) {
         notice.map(|notice| (&notice.text, if notice.is_error { look.error() } else { Style::new() }));
     let is_board_free = matches!(screen.panel, None | Some(Panel::Prompt(_)));
     if let Some((text, style)) = notice.filter(|_| screen.has_message_box() && is_board_free) {
-        panels::message(text, style, look, areas.board, frame);
+        panels::message(text, style, look, Rect { width: frame.area().width, ..areas.board }, frame);
     }
     let hints = |keys| hints(screen, keys, areas.hints.width.into());
     let line = match (own_keys, notice) {
@@ -86,6 +89,9 @@ fn words(screen: &Screen, areas: &Areas, frame: &mut Frame<'_>) {
         (_, Some((text, style))) if !screen.has_message_box() => Line::styled(one_line(text), style),
         _ if screen.is_kept_waiting() => hints(vec![("Esc", "cancel")]),
         _ if screen.has_box_to_close() => hints(vec![("Esc", "close")]),
+        _ if screen.sliders_have_keys() => {
+            hints(SLIDERS[1..].iter().map(|&(key, _, hint)| (key, hint)).collect())
+        }
         _ => hints(usual_hints(screen)),
     };
     frame.render_widget(line, areas.hints);

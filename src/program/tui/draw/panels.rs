@@ -1,4 +1,4 @@
-//! What is drawn over the board or under it: the panels, long messages, printed text and the graph.
+//! What is drawn over the board or under it: the panels, long messages and printed text.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -211,13 +211,4 @@ pub(super) fn comments(comments: &Comments, look: Look, area: Rect, frame: &mut 
     let title = format!(" Comments {}", if length < rows.len() { &part } else { "" });
     let inside = open(&title, look, centred(area, width, length as u16 + 2), frame);
     frame.render_widget(Text::from_iter(rows.into_iter().skip(top).take(length)), inside);
-}
-
-pub(super) fn graph(screen: &Screen, area: Rect, frame: &mut Frame<'_>) {
-    let look = screen.look;
-    let paper = Paper { columns: area.width.into(), rows: area.height.into(), unicode: look.unicode };
-    let lines = screen.scene.populations.graph(paper).into_iter().map(|(axis, curve)| {
-        Line::from(vec![Span::styled(axis, look.faint()), Span::styled(curve, look.accent())])
-    });
-    frame.render_widget(Text::from_iter(lines), area);
 }

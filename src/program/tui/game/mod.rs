@@ -9,6 +9,7 @@ mod paint;
 mod play;
 pub(crate) mod saved;
 mod scripted;
+mod sliders;
 mod user_code;
 
 use std::cell::{Cell as Flag, RefCell};
@@ -194,6 +195,7 @@ impl View {
     fn publish_board(&self, host: &Host) {
         let script_keys: Vec<String> = host.world.key_handlers.borrow().keys().cloned().collect();
         let revision = host.world.session().revision();
+        self.publish_readings(host);
         if self.published.get().is_some_and(|(shown, _)| shown == revision)
             && script_keys == self.link.lock().scene.script_keys
         {
@@ -239,7 +241,8 @@ impl View {
                 (result, _) => Ok(result?),
             }
         };
-        pacer.borrow_mut().stepped(due, &count, started.elapsed());
+        let is_linear = runtime.is_watched() || runtime.host.world.board().model().is_some();
+        pacer.borrow_mut().stepped(due, &count, started.elapsed(), is_linear);
         outcome
     }
 

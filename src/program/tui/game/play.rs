@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{View, autosave, identify};
+use super::{View, autosave, identify, sliders};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::read::open;
@@ -58,6 +58,9 @@ fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     link.show(|scene| (scene.activity, scene.is_fullscreen) = (Activity::Paused, false));
     if is_new {
         link.follow_settings(&host.world.board().snapshot());
+    }
+    if let Err(error) = link.budget.run(|| game.measure()) {
+        view.show_error(&error);
     }
     let exit = loop {
         if view.starts_running.take() {
@@ -118,6 +121,11 @@ impl Game<'_> {
         self.runtime.host.world.session().start_group();
     }
 
+    fn measure(&self) -> Result<()> {
+        let has_monitors = self.runtime.host.world.monitors.borrow().are_watching();
+        if has_monitors { self.runtime.enter(|| self.runtime.measure()) } else { Ok(()) }
+    }
+
     fn run_on(&self, next: (Instant, crate::Int)) -> Result<()> {
         let Some(pacer) = &self.pacer else { return Ok(()) };
         self.view.link.budget.run(|| self.runtime.enter(|| self.view.paced_step(self.runtime, pacer, next)))
@@ -163,10 +171,11 @@ impl Game<'_> {
             _ => {
                 match command {
                     // The mouse can draw into a run.
-                    Command::Paint { .. } if is_running => {}
+                    Command::Paint { .. } | Command::Slide(..) if is_running => {}
                     // A stroke is one action, and so is holding Backspace.
-                    Command::Paint { .. } | Command::Back if self.open_action == kind => {}
-                    Command::Paint { .. } | Command::Back => {
+                    Command::Paint { .. } | Command::Slide(..) | Command::Back
+                        if self.open_action == kind => {}
+                    Command::Paint { .. } | Command::Slide(..) | Command::Back => {
                         self.start_action();
                         self.open_action = kind;
                     }
@@ -187,6 +196,9 @@ impl Game<'_> {
         self.view.key_cursor.set(cursor);
         self.runtime.host.output.forget_warnings();
         let result = link.budget.run(work);
+        // In a run, the next step does that.
+        let result = result
+            .and_then(|()| if self.pacer.is_some() { Ok(()) } else { link.budget.run(|| self.measure()) });
         self.view.key_cursor.set(None);
         // The keys that are waiting for this must find it done.
         if link.lock().is_editing {
@@ -252,6 +264,7 @@ impl Game<'_> {
             Command::Toggle(cell, dot) => self.view.toggle(host, cell, dot)?,
             Command::Paint { cells, dot, alive } => self.view.paint(host, &cells, dot, alive)?,
             Command::Scatter(area) => self.runtime.as_one_action(|| self.view.scatter(host, area))?,
+            Command::Slide(name, slide) => sliders::slide(host, &name, slide)?,
             Command::Clear => session().clear()?,
             Command::Back => say_unless(session().step_back()?, "No earlier generation is known"),
             Command::Undo => {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::View;
+use super::{View, sliders};
 use crate::budget;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Bounds, Cell};
@@ -14,7 +14,8 @@ use crate::text::{one_line, shorten};
 
 impl View {
     /// Waits for one command or for the deadline. Returns whether the script may go on.
-    fn wait(&self, runtime: Runtime<'_>, deadline: Instant) -> Result<bool> {
+    fn wait(&self, runtime: Runtime<'_>, deadline: Instant) -> Outcome<bool> {
+        self.react(|| runtime.measure())?;
         let deadline = Some(deadline).filter(|_| !self.is_paused.get());
         self.publish_until(runtime.host, deadline.map(|deadline| deadline.max(Instant::now())));
         let received = self.link.receive(deadline);
@@ -27,6 +28,7 @@ impl View {
             Command::ToggleRun => self.is_paused.set(!was_paused),
             Command::Step if was_paused => return Ok(true),
             Command::Step => self.is_paused.set(true),
+            Command::Slide(name, slide) => sliders::slide(runtime.host, &name, slide)?,
             Command::Select(area) => self.take_selection(runtime.host, area),
             Command::Run(code) => {
                 self.key_cursor.set(cursor);
@@ -112,7 +114,7 @@ impl Viewer for View {
         Ok(())
     }
 
-    fn sleep(&self, runtime: Runtime<'_>, time: Duration) -> Result<()> {
+    fn sleep(&self, runtime: Runtime<'_>, time: Duration) -> Outcome<()> {
         let end = Instant::now() + time;
         while self.is_pacing() && !self.wait(runtime, end)? {}
         // In the game the keys wait their turn.

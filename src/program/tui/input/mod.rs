@@ -2,6 +2,7 @@
 
 mod backlog;
 mod mouse;
+mod sliders;
 
 use std::ops::ControlFlow;
 
@@ -58,6 +59,9 @@ impl Screen {
     }
 
     fn dispatch(&mut self, key: KeyEvent) -> Result<()> {
+        if self.sliders_have_keys() && self.press_on_sliders(key) {
+            return Ok(());
+        }
         let mode = self.mode();
         if let Some(name) = self.taken_name(key) {
             self.link.send(Command::Run(Code::Key(name)));
@@ -65,6 +69,10 @@ impl Screen {
         }
         if self.scene.is_fullscreen {
             return self.act(Action::Leave, key);
+        }
+        if self.may_use_sliders() && sliders::is_their_key(key) {
+            self.dashboard.has_keys = true;
+            return Ok(());
         }
         let binding = keymap::find(mode, key);
         if !binding.is_some_and(|binding| binding.mode == Mode::View || binding.action == Action::Run) {

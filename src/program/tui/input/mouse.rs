@@ -17,6 +17,9 @@ impl Screen {
     pub(super) fn point(&mut self, mouse: MouseEvent) -> Result<()> {
         let (mouse, pixel) = self.pictures.locate(mouse);
         let MouseEvent { kind, column, row, modifiers } = mouse;
+        if self.panel.is_none() && self.point_at_dashboard(mouse) {
+            return Ok(());
+        }
         // A drag that began on the board stays the board's.
         if self.drag.is_none() && self.pane.area.contains((column, row).into()) {
             match kind {

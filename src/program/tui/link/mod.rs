@@ -4,8 +4,9 @@ pub(super) mod editing;
 pub(super) mod field;
 pub(super) mod pace;
 pub(super) mod pen;
-mod populations;
+pub(super) mod populations;
 pub(super) mod printed;
+pub(super) mod slide;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use self::pace::Speed;
 use self::pen::{Choice, Pen};
 use self::populations::Populations;
 use self::printed::Printed;
+use self::slide::Slide;
 use super::camera::Place;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -27,7 +29,7 @@ use crate::model::Model;
 use crate::pattern::{About, Pattern};
 use crate::render::scale::Scale;
 use crate::render::{Drawable, Palette};
-use crate::session::{Held, PasteMode, WorldSnapshot};
+use crate::session::{Held, PasteMode, Readings, WorldSnapshot};
 
 pub(super) enum Command {
     Step,
@@ -49,6 +51,8 @@ pub(super) enum Command {
         alive: bool,
     },
     EndStroke,
+    /// Moves the parameter of this name.
+    Slide(String, Slide),
     /// The area is the part of the grid that is in view.
     Scatter(Rect),
     Clear,
@@ -203,6 +207,9 @@ pub(super) struct Scene {
     pub notice: Option<Notice>,
     pub printed: Printed,
     pub populations: Populations,
+    /// The names of the monitors, and what they have read.
+    pub monitors: Vec<Arc<str>>,
+    pub readings: Readings,
     /// The file that was last read for the browser.
     pub preview: Option<Arc<(PathBuf, Result<Preview>)>>,
     /// A script wants nothing shown but its board and caption.
@@ -292,13 +299,16 @@ impl Link {
     fn enqueue(&self, state: &mut State, command: Command) {
         let cursor = state.cursor;
         state.is_editing |= command.is_editing();
+        // A slider that is dragged would cut every step short, and so stop a slow model.
+        if !matches!(command, Command::Slide(..)) {
+            self.budget.set_cut_short(state.may_cut_short);
+        }
         match command {
             // It must not wait behind keys that were typed ahead.
             Command::Interrupt => state.commands.push_front((command, cursor)),
             _ => state.commands.push_back((command, cursor)),
         }
         state.is_idle = false;
-        self.budget.set_cut_short(state.may_cut_short);
         self.arrival.notify_one();
     }
 

@@ -49,11 +49,13 @@ pub(crate) struct Pacer {
     covered: Instant,
     /// The longest step that still leaves time to draw.
     longest: Int,
+    /// The last step took time for each of its generations, so that doubling would gain nothing.
+    is_linear: bool,
 }
 
 impl Default for Pacer {
     fn default() -> Self {
-        Self { covered: Instant::now(), longest: 1.into() }
+        Self { covered: Instant::now(), longest: 1.into(), is_linear: false }
     }
 }
 
@@ -63,16 +65,24 @@ impl Pacer {
     pub fn next(&self, speed: Speed, remaining: Option<&Int>) -> (Instant, Int) {
         let longest = remaining.map_or(&self.longest, |remaining| remaining.min(&self.longest)).clone();
         if speed == Speed::UNLIMITED {
-            return (self.covered + if remaining.is_some() { Duration::ZERO } else { 6 * FRAME }, longest);
+            return (
+                self.covered + if remaining.is_some() || self.is_linear { Duration::ZERO } else { 6 * FRAME },
+                longest,
+            );
         }
         let count = Int::from((speed.0 * FRAME.as_secs_f64()).max(1.0) as u64).min(longest);
         (self.covered + Duration::from_secs_f64((count.to_f64() / speed.0).min(1e6)), count)
     }
 
-    pub fn stepped(&mut self, due: Instant, count: &Int, took: Duration) {
+    pub fn stepped(&mut self, due: Instant, count: &Int, took: Duration, is_linear: bool) {
         // Time lost to a pause or a slow step is not made up for.
         self.covered = Instant::now().checked_sub(2 * FRAME).map_or(due, |lately| due.max(lately));
-        if took < FRAME && *count == self.longest {
+        self.is_linear = is_linear;
+        if is_linear {
+            // As many as fit into a frame.
+            let fitting = (count.to_f64() * FRAME.div_duration_f64(took)) as u64;
+            self.longest = fitting.min(count.clamped().saturating_mul(2)).max(1).into();
+        } else if took < FRAME && *count == self.longest {
             self.longest.0 <<= 1;
         } else if took > 4 * FRAME {
             self.longest = Int(&count.0 >> 1).max(1.into());

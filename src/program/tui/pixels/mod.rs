@@ -19,9 +19,10 @@ pub(crate) use self::inline::in_pixels;
 use super::camera::dot_layout;
 use super::camera::zoom::Medium;
 use super::terminal::{Device, Protocol};
+use crate::geometry::Bitmap;
 use crate::pattern::Pattern;
-use crate::render::Drawable;
 use crate::render::picture::{LONGEST_SIXEL_SIDE, Part, Picture, kitty_delete, write_kitty, write_sixel};
+use crate::render::{DARK_GROUND, Drawable, Rgb};
 use crate::rule::Rule;
 
 /// A character that is in no text.
@@ -81,15 +82,39 @@ impl Pictures {
     /// Reserves an area at the top left for a picture.
     pub fn place(&mut self, picture: Picture, area: Rect, buffer: &mut Buffer) {
         area.positions().for_each(|at| _ = buffer[at].set_symbol(PLACEHOLDER));
-        self.next = Some((picture, vec![false; area.area() as usize]));
+        self.next = Some((picture, Vec::new()));
     }
 
-    /// Notes what is left of that area once all the text is drawn.
+    /// Adds dots of one colour, on the terminal's background, in an area outside the board. The picture grows to hold it.
+    pub fn add(&mut self, dots: &Bitmap, colour: Rgb, area: Rect, buffer: &mut Buffer) {
+        let Some(((picture, _), device)) = self.next.as_mut().zip(self.device) else { return };
+        area.positions().for_each(|at| _ = buffer[at].set_symbol(PLACEHOLDER));
+        let [left, top] = [0, 1].map(|axis| usize::from([area.x, area.y][axis]) * device.character[axis]);
+        if left + dots.width > picture.width {
+            let width = usize::from(buffer.area.width) * device.character[0];
+            let mut wider = vec![0; width * picture.height];
+            let rows = wider.chunks_mut(width).zip(picture.pixels.chunks(picture.width.max(1)));
+            rows.for_each(|(new, old)| new[..old.len()].copy_from_slice(old));
+            (picture.pixels, picture.width) = (wider, width);
+        }
+        picture.height = picture.height.max(top + dots.height);
+        picture.pixels.resize(picture.width * picture.height, 0);
+        let ground = picture.palette.len() as u16;
+        picture.palette.extend([device.background.unwrap_or(DARK_GROUND), colour]);
+        for (row, dots) in
+            picture.pixels.chunks_mut(picture.width).skip(top).zip(dots.pixels.chunks(dots.width))
+        {
+            row[left..].iter_mut().zip(dots).for_each(|(pixel, &is_lit)| *pixel = ground + u16::from(is_lit));
+        }
+    }
+
+    /// Notes what is left of those areas once all the text is drawn.
     pub fn settle(&mut self, buffer: &mut Buffer) {
-        let Some((_, are_free)) = &mut self.next else { return };
-        for (cell, is_free) in buffer.content.iter_mut().zip(are_free) {
-            *is_free = cell.symbol() == PLACEHOLDER;
-            if *is_free {
+        let Some(((picture, are_free), device)) = self.next.as_mut().zip(self.device) else { return };
+        for at in characters(picture, device).positions() {
+            let cell = &mut buffer[at];
+            are_free.push(cell.symbol() == PLACEHOLDER);
+            if cell.symbol() == PLACEHOLDER {
                 cell.reset();
                 // Unlike any other blank, so that one which takes its place is sent, and erases the pixels.
                 cell.modifier = Modifier::HIDDEN;
@@ -100,6 +125,11 @@ impl Pictures {
     /// The terminal has been cleared and set up anew.
     pub fn forget(&mut self) {
         (self.shown, self.tiles) = Default::default();
+    }
+
+    /// The screen has been cleared.
+    pub fn send_again(&mut self) {
+        self.tiles.picture = None;
     }
 
     /// Writes what has changed, after the text of a frame of this area. Returns whether anything has.
@@ -119,6 +149,11 @@ impl Pictures {
         }
         Ok(!bytes.is_empty())
     }
+}
+
+/// Those that a picture covers.
+fn characters(picture: &Picture, Device { character: [width, height], .. }: Device) -> Rect {
+    Rect::new(0, 0, (picture.width / width) as u16, (picture.height / height) as u16)
 }
 
 /// Columns and rows.
@@ -141,15 +176,17 @@ impl Tiles {
         out: &mut Vec<u8>,
     ) -> io::Result<()> {
         let [width, height] = device.character;
-        let area = Rect::new(0, 0, (picture.width / width) as u16, (picture.height / height) as u16);
+        let area = characters(&picture, device);
         let index = |at: Position| usize::from(at.y) * usize::from(area.width) + usize::from(at.x);
         let part = |tile: Rect| -> Part {
             let [left, right, top, bottom] = [tile.x, tile.right(), tile.y, tile.bottom()].map(usize::from);
             [left * width..right * width, top * height..bottom * height]
         };
         let tiles = rectangles(area, TILE, |at| are_free[index(at)]);
-        let before =
-            self.picture.take().filter(|old| old.width == picture.width && old.palette == picture.palette);
+        let before = self
+            .picture
+            .take()
+            .filter(|old| old.whole() == picture.whole() && old.palette == picture.palette);
         let is_shown = |tile: Rect| {
             let is_same = |old: &Picture| old.rows(&part(tile)).eq(picture.rows(&part(tile)));
             self.tiles.contains(&tile) && before.as_ref().is_some_and(is_same)

@@ -1,5 +1,6 @@
 //! What the player sees and is in the middle of. It belongs to the terminal's thread.
 
+mod dashboard;
 mod listing;
 mod panels;
 
@@ -11,6 +12,7 @@ use crossterm::event::Event;
 use ratatui::layout::{Rect, Size};
 use unicode_width::UnicodeWidthStr;
 
+use self::dashboard::Dashboard;
 pub(super) use self::listing::Kind;
 pub(super) use self::panels::{Browser, Comments, Help, Panel, Picker, Prompt, notes_of};
 use super::camera::{Camera, Place};
@@ -39,6 +41,7 @@ pub(super) struct Areas {
     pub strip: Rect,
     pub colour_bar: Rect,
     pub graph: Rect,
+    pub dashboard: Rect,
     pub printed: Rect,
     pub caption: Rect,
     pub status: Rect,
@@ -79,6 +82,7 @@ pub(super) struct Screen {
     /// The last frame showed what most cells of each dot are.
     pub is_dense: bool,
     pub shows_graph: bool,
+    pub dashboard: Dashboard,
     pub pane: Pane,
     /// Where the strip and the colour bar show each thing to draw with.
     pub pen_buttons: Vec<(Rect, Choice)>,
@@ -168,7 +172,8 @@ impl Screen {
         let strip = take(bar * u16::from(self.has_strip()));
         let printed = take(printed * bar);
         let (caption, graph) = (take(caption_rows), take(if self.shows_graph { GRAPH_ROWS } else { 0 }));
-        Areas { board, strip, colour_bar, graph, printed, caption, status, hints }
+        let dashboard = dashboard::take_room(&self.scene, &mut board);
+        Areas { board, dashboard, strip, colour_bar, graph, printed, caption, status, hints }
     }
 
     pub fn caption(&self, width: u16) -> Vec<String> {
@@ -185,6 +190,17 @@ impl Screen {
         let are_wanted =
             snapshot.palette.name(1).is_some() || self.scene.pen.value(snapshot.field.as_ref()).is_none();
         snapshot.palette.states() > 2 || snapshot.field.is_some() && are_wanted
+    }
+
+    /// The hand's keys come first.
+    pub fn may_use_sliders(&self) -> bool {
+        matches!(self.mode(), Mode::Board | Mode::Script)
+            && !self.scene.is_fullscreen
+            && !self.scene.sliders().is_empty()
+    }
+
+    pub fn sliders_have_keys(&self) -> bool {
+        self.dashboard.has_keys && self.may_use_sliders()
     }
 
     pub fn is_kept_waiting(&self) -> bool {

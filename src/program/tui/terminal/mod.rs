@@ -56,6 +56,7 @@ const END_OF_PICTURE: &[u8] = b"\x1b\\";
 
 static HOLD: Mutex<Hold> = Mutex::new(Hold::Free);
 static WAS_TAKEN: AtomicBool = AtomicBool::new(false);
+static WAS_RESIZED: AtomicBool = AtomicBool::new(false);
 static HAS_CTRL_C: AtomicBool = AtomicBool::new(false);
 
 fn hold() -> MutexGuard<'static, Hold> {
@@ -222,6 +223,18 @@ pub(crate) fn note_continued() {
         Hold::Lent(_) => Hold::Lent(Instant::now()),
         other => other,
     };
+}
+
+/// Safe to call in a signal.
+#[cfg(unix)]
+pub(crate) fn note_resized() {
+    WAS_RESIZED.store(true, SeqCst);
+}
+
+/// Whether the terminal has been resized since this was last asked. It may have lost what it showed, even if it is back
+/// at the same size.
+pub(super) fn take_resized() -> bool {
+    WAS_RESIZED.swap(false, SeqCst)
 }
 
 /// Ctrl-Z, which in raw mode is only a key.

@@ -76,7 +76,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "sleep(0.5)",
         run: |call| {
             let time = Duration::from_secs_f64(at_least_zero(call, "seconds")?.min(1e9));
-            give(call.host.viewer().map_or(Ok(()), |viewer| viewer.sleep(call.runtime(), time)))
+            call.host.viewer().map_or(Ok(()), |viewer| viewer.sleep(call.runtime(), time)).map(Dynamic::from)
         },
     },
     Function {
