@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::options::{self, Options};
+use super::short_help;
 use crate::analysis::Symmetry;
 use crate::int::Int;
-use crate::text::{excerpt, near_miss, visible};
+use crate::text::visible;
 
 const PATTERN: &str = "A file, a built-in name, an apgcode, or - for standard input";
 
@@ -38,6 +39,9 @@ pub(super) struct Cli {
     /// Show the script's steps as they happen
     #[arg(long, requires = "file")]
     pub live: bool,
+    /// Print help on every option
+    #[arg(long, global = true, action = ArgAction::HelpLong)]
+    help_all: Option<bool>,
     #[command(flatten)]
     pub options: Options,
 }
@@ -225,6 +229,8 @@ pub(super) fn command() -> clap::Command {
 
 /// The process's arguments. Ends the process if they are wrong, or ask for help.
 pub(super) fn parse() -> Cli {
+    let wants_all = std::env::args_os().any(|argument| argument == "--help-all");
+    let command = || if wants_all { command() } else { short_help::shorten(command()) };
     let parsed = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
     parsed.unwrap_or_else(|error| {
         let typed: Vec<String> =
@@ -244,32 +250,6 @@ pub(super) fn parse() -> Cli {
 /// Ends the process with status 2.
 pub(super) fn wrong_usage(message: impl std::fmt::Display) -> ! {
     command().error(ErrorKind::InvalidValue, visible(&message.to_string())).exit()
-}
-
-/// What `lifebox FILE` does.
-pub(super) fn implied_command(file: PathBuf, args: Vec<String>, live: bool) -> Command {
-    let name = file.to_string_lossy();
-    if crate::save::extension(&file) == "rhai" {
-        return Command::Run(Script { script: file, args, live, watch: false, profile: false });
-    }
-    let is_word = name.chars().all(|c| c.is_alphabetic());
-    if is_word && !file.exists() && name.parse::<crate::Pattern>().is_err() {
-        let command = command();
-        let names = command
-            .get_subcommands()
-            .map(clap::Command::get_name)
-            .chain(crate::catalog::entries().map(|entry| entry.name));
-        let hint =
-            near_miss(&name, names).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
-        wrong_usage(format!("`{}` is not a command, a file or a pattern{hint}", excerpt(&name)));
-    }
-    if let Some(extra) = args.first() {
-        wrong_usage(format!(
-            "`{}` is one argument too many; put a name with spaces in quotes",
-            excerpt(extra)
-        ));
-    }
-    Command::Play { pattern: Some(file), resume: false }
 }
 
 #[cfg(test)]

@@ -2,11 +2,13 @@
 
 mod args;
 mod check;
+mod implied;
 mod info;
 mod listing;
 mod options;
 mod run;
 mod search;
+mod short_help;
 mod step;
 mod test;
 mod watch;
@@ -46,7 +48,7 @@ pub fn main() -> ! {
     console::exit(status)
 }
 
-fn dispatch(Cli { command, file, args, live, options }: Cli, budget: &crate::Budget) -> Result<i32> {
+fn dispatch(Cli { command, file, args, live, options, .. }: Cli, budget: &crate::Budget) -> Result<i32> {
     let limited = |work: &dyn Fn() -> Result<()>| {
         let _deadline = Deadline::after(options.timeout);
         budget.run(work)
@@ -61,7 +63,7 @@ fn dispatch(Cli { command, file, args, live, options }: Cli, budget: &crate::Bud
     terminal::prefer(options.graphics.unwrap_or(usual));
     let command = match (command, file) {
         (Some(command), _) => command,
-        (None, Some(file)) => args::implied_command(file, args, live),
+        (None, Some(file)) => implied::command(file, args, live),
         (None, None) => {
             let setup = setup()?;
             let is_typed = std::io::stdin().is_terminal();

@@ -109,6 +109,7 @@ pub(super) fn flag_of(setting: Setting) -> &'static str {
 pub(super) fn matters(option: &str, command: &str) -> bool {
     let is_limit = ["threads", "max_memory", "timeout"].contains(&option);
     match command {
+        _ if option == "help_all" => true,
         "run" | "eval" => true,
         "play" => option != "shard",
         "step" | "info" => {
