@@ -99,7 +99,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: "assert_eq(6 * 7, 42)",
         run: |call| {
             let (a, b) = (call.value("a")?, call.value("b")?);
-            if !values::equal(a, b, call.context, 0)? {
+            if !values::equal(a, b, call.context)? {
                 bail!("assertion failed: {} is not {}", values::brief(a), values::brief(b));
             }
             Ok(Dynamic::UNIT)
@@ -107,7 +107,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["help()", "help(name)"],
-        about: "Lists the functions, or explains one.",
+        about: "Shows the basics, or explains a function or a topic. `help(\"functions\")` lists them all.",
         example: r#"help("step")"#,
         run: |call| {
             let page = (call.manual.page)(call.optional("name", Call::short_text)?.as_deref());

@@ -80,7 +80,7 @@ fn sorting(replacer: &mut Replacer<'_>) {
         replacer.replace_calling("dedup", types, |context, arguments| {
             let mut compare = arguments.get(1).map(|value| Callback::new(value, context)).transpose()?;
             let mut is_same = |a: &Dynamic, b: &Dynamic| -> Outcome<bool> {
-                let Some(compare) = &mut compare else { return Ok(values::equal(a, b, context, 0)?) };
+                let Some(compare) = &mut compare else { return Ok(values::equal(a, b, context)?) };
                 Ok(is_yes("dedup", &compare.call([a, b])?)?)
             };
             let Some(mut items) = arguments[0].write_lock::<Array>() else { return Ok(Dynamic::UNIT) };
@@ -138,12 +138,8 @@ fn searching(replacer: &mut Replacer<'_>) {
     {
         replacer.replace(name, types, move |context, arguments| {
             let Some(items) = arguments[0].read_lock::<Array>() else { return Ok(Dynamic::UNIT) };
-            values::check_searchable(&items, arguments[1])?;
-            let mut rest = items.iter().enumerate().skip(start(items.len(), arguments.get(2)));
-            let is_wanted = |(at, item)| {
-                values::equal(item, arguments[1], context, 0).map(|is| is.then_some(at)).transpose()
-            };
-            let found = rest.find_map(is_wanted).transpose()?;
+            let found =
+                values::position(&items, start(items.len(), arguments.get(2)), arguments[1], context)?;
             Ok(if name == "contains" { found.is_some().into() } else { index(found) })
         });
     }

@@ -49,7 +49,7 @@ pub(super) fn install(replacer: &mut Replacer<'_>) {
     ] {
         for (name, same) in [("==", true), ("!=", false)] {
             replacer.replace(name, &kinds, move |context, arguments| {
-                Ok((values::equal(arguments[0], arguments[1], context, 0)? == same).into())
+                Ok((values::equal_in_kind(name, arguments[0], arguments[1], context)? == same).into())
             });
         }
     }

@@ -17,13 +17,66 @@ use crate::script::failure::HINT;
 use crate::script::numbers;
 use crate::text::excerpt;
 
-pub(crate) fn equal(a: &Dynamic, b: &Dynamic, context: &NativeCallContext<'_>, depth: usize) -> Result<bool> {
+/// Values of different kinds are just unequal.
+pub(crate) fn equal(a: &Dynamic, b: &Dynamic, context: &NativeCallContext<'_>) -> Result<bool> {
+    compare(a, b, context, 0, &mut |_, _| Ok(()))
+}
+
+/// For `==` and `!=`, which hold the items of arrays and maps to the same rule as other values.
+pub(crate) fn equal_in_kind(
+    operator: &str,
+    a: &Dynamic,
+    b: &Dynamic,
+    context: &NativeCallContext<'_>,
+) -> Result<bool> {
+    compare(a, b, context, 0, &mut |a, b| check_comparable(operator, a, b))
+}
+
+/// For `in`, `contains` and `index_of`. An array may mix kinds, but some item must be of the wanted one's.
+pub(crate) fn position(
+    items: &[Dynamic],
+    start: usize,
+    wanted: &Dynamic,
+    context: &NativeCallContext<'_>,
+) -> Result<Option<usize>> {
+    let (mut unlike, mut first_unlike) = (0, None);
+    let mut note = |item: &Dynamic, wanted: &Dynamic| {
+        if !may_be_equal(item, wanted) {
+            unlike += 1;
+            first_unlike.get_or_insert_with(|| {
+                let (sought, example) = (describe(wanted), describe(item));
+                format!("{sought} can never be among items such as {example}{}", advice(item, wanted))
+            });
+        }
+        Ok(())
+    };
+    for (at, item) in items.iter().enumerate().skip(start) {
+        if compare(item, wanted, context, 0, &mut note)? {
+            return Ok(Some(at));
+        }
+    }
+    let could_be_skipped = || items.iter().take(start).any(|item| may_be_equal(item, wanted));
+    match first_unlike.filter(|_| unlike + start == items.len() && !could_be_skipped()) {
+        Some(message) => bail!("{message}"),
+        None => Ok(None),
+    }
+}
+
+/// `on_difference` is given the first two values, at any depth, that differ and cannot be taken apart together.
+fn compare(
+    a: &Dynamic,
+    b: &Dynamic,
+    context: &NativeCallContext<'_>,
+    depth: usize,
+    on_difference: &mut dyn FnMut(&Dynamic, &Dynamic) -> Result<()>,
+) -> Result<bool> {
     budget::check()?;
     if depth > MAX_DEPTH {
         bail!("the values are nested more than {MAX_DEPTH} deep");
     }
-    let all_equal = |pairs: &mut dyn Iterator<Item = (&Dynamic, &Dynamic)>| {
-        pairs.map(|(a, b)| equal(a, b, context, depth + 1)).find(|same| *same != Ok(true)).unwrap_or(Ok(true))
+    let mut all_equal = |pairs: &mut dyn Iterator<Item = (&Dynamic, &Dynamic)>| {
+        let mut results = pairs.map(|(a, b)| compare(a, b, context, depth + 1, on_difference));
+        results.find(|same| *same != Ok(true)).unwrap_or(Ok(true))
     };
     if let (Ok(a), Ok(b)) = (a.as_int(), b.as_int()) {
         Ok(a == b)
@@ -33,12 +86,14 @@ pub(crate) fn equal(a: &Dynamic, b: &Dynamic, context: &NativeCallContext<'_>, d
         Ok(a.keys().eq(b.keys()) && all_equal(&mut a.values().zip(b.values()))?)
     } else if let Some((a, b)) = a.read_lock::<Point>().zip(b.read_lock::<Point>()) {
         Ok(*a == *b)
-    } else if a.is::<Point>() || b.is::<Point>() {
-        Ok(to_cell(a) == to_cell(b))
-    } else if [a, b].iter().any(|value| value.is_array() || value.is_map()) {
-        Ok(false)
     } else {
-        Ok(context.call_native_fn("==", (a.flatten_clone(), b.flatten_clone())).unwrap_or(false))
+        let is_same = if a.is::<Point>() || b.is::<Point>() {
+            to_cell(a) == to_cell(b)
+        } else {
+            ![a, b].iter().any(|value| value.is_array() || value.is_map())
+                && context.call_native_fn("==", (a.flatten_clone(), b.flatten_clone())).unwrap_or(false)
+        };
+        if is_same { Ok(true) } else { on_difference(a, b).map(|()| false) }
     }
 }
 
@@ -143,13 +198,20 @@ fn describe(value: &Dynamic) -> String {
     format!("{noun} {}", excerpt(&brief(value)))
 }
 
+fn is_array_of_cells(value: &Dynamic) -> bool {
+    value.read_lock::<Array>().is_some_and(|items| items.first().is_some_and(Dynamic::is::<CellRef>))
+}
+
 fn advice(a: &Dynamic, b: &Dynamic) -> String {
     let has = |wanted| [a, b].into_iter().any(|value| kind(value) == Some(wanted));
     let all = |wanted| [a, b].into_iter().all(|value| kind(value) == Some(wanted));
     let advice = match () {
         _ if has(Kind::Nothing) => "a value is missing, as a misspelt key of a map is; test it with `!= ()`",
         _ if has(Kind::Function) => "a call needs its brackets, as in population()",
-        _ if has(Kind::Neighborhood) => "the cell's own state is c.state",
+        _ if has(Kind::Neighborhood) => "a cell's state is c.state, or c.at(dx, dy).state",
+        _ if has(Kind::Number) && [a, b].into_iter().any(is_array_of_cells) => {
+            "c.neighbors is an array of cells; c.count() counts the live ones"
+        }
         _ if has(Kind::Range) => "write `x in 1..4` to ask whether a number is in a range",
         _ if has(Kind::Boolean) && has(Kind::Number) => {
             "true and false are not numbers: write `alive` or `!alive`, and `a < b && b < c` for a chain"
@@ -171,17 +233,6 @@ pub(crate) fn check_comparable(operator: &str, a: &Dynamic, b: &Dynamic) -> Resu
         bail!("`{operator}` cannot compare {} with {}{}", describe(a), describe(b), advice(a, b));
     }
     Ok(())
-}
-
-/// For `in`, `contains` and `index_of`. An array may mix kinds.
-pub(crate) fn check_searchable(items: &[Dynamic], wanted: &Dynamic) -> Result<()> {
-    match items.first() {
-        Some(item) if !items.iter().any(|item| may_be_equal(item, wanted)) => {
-            let (sought, example) = (describe(wanted), describe(item));
-            bail!("{sought} can never be among items such as {example}{}", advice(item, wanted))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// `cases` has one value of each type that the cases of a `switch` match.

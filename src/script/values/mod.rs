@@ -9,7 +9,9 @@ mod writing;
 
 use rhai::{Array, Dynamic, Map};
 
-pub(super) use self::comparing::{check_comparable, check_searchable, check_switchable, equal, order, sort};
+pub(super) use self::comparing::{
+    check_comparable, check_switchable, equal, equal_in_kind, order, position, sort,
+};
 pub(super) use self::json::parse_json;
 use self::numbers::from_int;
 pub(super) use self::writing::{Notation, brief, short_type_name, whole_text, write};

@@ -155,7 +155,11 @@ pub(crate) fn write(
 /// A word for a type that has only its path in Rust for a name.
 pub(crate) fn short_type_name(path: &str) -> String {
     let name = path.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(path);
-    if name.ends_with("Range") || name.ends_with("Stream") { "range".into() } else { name.to_lowercase() }
+    match name {
+        "CellRef" => "grid cell".into(),
+        _ if name.ends_with("Range") || name.ends_with("Stream") => "range".into(),
+        _ => name.to_lowercase(),
+    }
 }
 
 /// As it would be written in code, cut short if it is long.

@@ -50,6 +50,9 @@ fn values_that_can_never_be_equal_are_not_compared() {
         ("cells() == 0", "the array []"),
         ("set_rule(#{next: |c| c == 1})", "c.state"),
         ("3 == 1..4", "range"),
+        ("[get(0, 0)] == [0]", "cannot compare false with the number 0"),
+        ("#{a: [1, \"2\"]} != #{a: [1, 2]}", "`!=` cannot compare the string"),
+        ("[get(0, 0)] in [[0], [1]]", "can never be among"),
         ("switch get(1, 1) { 1 => 2, _ => 3 }", "false can never match a case such as the number 1"),
         (
             "set_rule(#{states: [\"a\", \"b\"], next: |c| switch c.n { \"b\" => 1, _ => 0 }})",
@@ -68,7 +71,7 @@ fn values_that_can_never_be_equal_are_not_compared() {
             "[false, true, true, true, true, true]",
         ),
         (
-            "[2 in [\"a\", 2.0], 1 in [], () in [1], [1, \"a\"] == [1, 2], 3 in [(), \"a\"]]",
+            "[2 in [\"a\", 2.0], 1 in [], () in [1], [1, ()] == [1, 2], 3 in [(), \"a\"]]",
             "[true, false, false, false, false]",
         ),
         ("[[\"a\", \"b\"].index_of(\"b\"), [1, 2, 1].index_of(1, -2)]", "[1, 2]"),

@@ -134,7 +134,7 @@ fn row(call: &Call<'_>, start: &Dynamic, result: Dynamic) -> Result<Map> {
     let mut row = result.try_cast_result::<Map>().unwrap_or_else(|lone| values::record([("value", lone)]));
     for (name, given) in start.read_lock::<Map>().iter().flat_map(|start| start.iter()) {
         if let Some(own) = row.insert(name.clone(), given.clone())
-            && !values::equal(&own, given, call.context, 0)?
+            && !values::equal(&own, given, call.context)?
         {
             bail!(
                 "a run gives `{}`, which its row already has; the result needs another name",
