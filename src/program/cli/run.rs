@@ -12,7 +12,7 @@ use crate::program::console::{self, ScriptRunner, Setup, input};
 use crate::program::repl;
 use crate::program::scripts::{ScriptFile, is_script};
 use crate::program::tui::{View, saved, terminal};
-use crate::script::{Source, Viewer, check, read_script, to_json};
+use crate::script::{Source, read_script, to_json};
 use crate::session::World;
 
 pub(super) fn source_of(path: &Path) -> Result<Source> {
@@ -72,28 +72,27 @@ pub(super) fn runner_for(
 }
 
 pub(super) fn script(script: &Script, options: &Options, setup: &Setup) -> Result<()> {
-    let (source, view) = (source_of(&script.script)?, setup.view());
-    let (runner, to_open) = (runner_for(script, options, setup, view.clone())?, view.filter(|_| script.live));
+    let (source, runner) = (source_of(&script.script)?, runner_for(script, options, setup, setup.view())?);
     if script.profile {
         #[cfg(feature = "compiler")]
         {
             let Some(profile) = runner.runtime().start_profile() else {
                 bail!("--profile needs the compiler, which --interpret turns off");
             };
-            let result = start(runner, to_open, source, false);
+            let result = start(runner, script.live, source, false);
             console::note(&profile.report());
             return result;
         }
         #[cfg(not(feature = "compiler"))]
         bail!("--profile needs a lifebox that was built with the `compiler` feature");
     }
-    start(runner, to_open, source, false)
+    start(runner, script.live, source, false)
 }
 
 pub(super) fn screensaver(options: &Options, setup: &Setup) -> Result<()> {
     let Some(view) = setup.view() else { bail!("the screensaver needs a terminal") };
     let source = Source::typed("screensaver.rhai", listing::bundled("screensaver")?);
-    start(runner_with(&[], options, setup, Some(view))?, None, source, false)
+    start(runner_with(&[], options, setup, Some(view))?, false, source, false)
 }
 
 pub(super) fn eval(
@@ -104,22 +103,16 @@ pub(super) fn eval(
     options: &Options,
     setup: &Setup,
 ) -> Result<()> {
-    let view = setup.view();
-    let mut runner = runner_with(args, options, setup, view.clone())?;
+    let mut runner = runner_with(args, options, setup, setup.view())?;
     if json {
         runner.echo = |value, _| to_json(&value).map(Some);
     }
-    start(runner, view.filter(|_| live), Source::typed("eval", code), true)
+    start(runner, live, Source::typed("eval", code), true)
 }
 
-/// Shows the warnings that `check` would.
-pub(super) fn warn_of(source: &Source, runner: &ScriptRunner) {
-    runner.budget.enter(|| check::warn_before_run(runner.runtime(), source));
-}
-
-fn start(runner: ScriptRunner, to_open: Option<Rc<View>>, source: Source, echoes: bool) -> Result<()> {
-    to_open.map_or(Ok(()), |view| view.open(runner.host()))?;
-    warn_of(&source, &runner);
+fn start(runner: ScriptRunner, is_live: bool, source: Source, echoes: bool) -> Result<()> {
+    runner.host().viewer().filter(|_| is_live).map_or(Ok(()), |view| view.open(runner.host()))?;
+    runner.warn_of(&source, is_live);
     let all_used = || {
         if runner.host().files.borrow().shard.as_ref().is_some_and(|shard| !shard.is_used()) {
             bail!("--shard was given, but the script made no sweep, so all of its work was done");

@@ -72,7 +72,7 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
             }
         }
         let outcome = run::source_of(&script.script)
-            .inspect(|source| run::warn_of(source, &runner))
+            .inspect(|source| runner.warn_of(source, script.live))
             .and_then(|source| runner.start(source, |_| Ok(())));
         let ending = match (outcome, view.as_ref().filter(|view| view.is_open())) {
             (Err(error), _) if error.kind() == ErrorKind::Interrupted => Err(error),

@@ -14,7 +14,7 @@ use crate::error::{ErrorKind, Result, bail};
 use crate::format::ReadOptions;
 use crate::program::state_folder;
 use crate::program::tui::{Theme, View, terminal};
-use crate::script::{Files, GivenParams, Host, Runtime, Sandbox, Source, on_large_stack, values};
+use crate::script::{Files, GivenParams, Host, Runtime, Sandbox, Source, check, on_large_stack, values};
 use crate::session::{Session, World};
 
 /// What the options ask of every runner.
@@ -95,6 +95,11 @@ impl ScriptRunner {
         }
         self.next_script.set(path.canonicalize().ok());
         self.host().files.borrow_mut().allow_read_unless_hidden(&path.with_file_name(""));
+    }
+
+    /// Shows the warnings that `check` would. It `is_live` if the view has been asked for already.
+    pub fn warn_of(&self, source: &Source, is_live: bool) {
+        self.budget.enter(|| check::warn_before_run(self.runtime(), source, !is_live));
     }
 
     fn begin(&self, source: Source, finish: impl FnOnce(Dynamic) -> Result<()>) -> Result<()> {

@@ -3,10 +3,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::parse::Parsed;
+use rhai::Engine;
+
+use super::parse::{Parsed, parse};
 use crate::script::errors::Mistake;
 use crate::script::errors::report::report_at;
 use crate::script::sources::Source;
+use crate::script::syntax;
 use crate::script::syntax::outline::Outline;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +45,24 @@ pub(crate) struct Import {
 }
 
 impl File {
+    /// With its syntax errors, and without its imports. One of more than `max_bytes` is only outlined.
+    pub(super) fn parsed(source: Source, engine: &Engine, max_bytes: usize) -> Self {
+        let (parsed, errors) =
+            if source.text.len() > max_bytes { Default::default() } else { parse(engine, &source.text) };
+        let finding = |(at, mistake)| Finding {
+            severity: Severity::Error,
+            span: syntax::span_at(&source.text, at),
+            mistake,
+        };
+        let (findings, outline) =
+            (errors.into_iter().map(finding).collect(), Outline::of(&source.text).into());
+        Self { source, outline, findings, imports: Vec::new(), parsed }
+    }
+
+    pub(super) fn warnings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.severity == Severity::Warning)
+    }
+
     pub fn report(&self, finding: &Finding) -> String {
         report_at(&finding.mistake, &self.source, finding.span.clone(), &[])
     }

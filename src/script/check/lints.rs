@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::file::Severity;
 use crate::catalog;
 use crate::format::ReadOptions;
-use crate::script::errors::mistake::{Mistake, VALUE_IN_USE, not_a_power};
+use crate::script::errors::mistake::{Mistake, VALUE_IN_USE};
 use crate::script::reference;
 use crate::script::syntax::is_in_name;
 use crate::script::syntax::tree::{Call, Kind, Link, Node};
+use crate::text::excerpt;
 
 /// A finding before its place is known. Finding the place is slow, so it is done only for these.
 pub(super) type Suspicion<'a> = (Severity, Box<dyn FnOnce(Range<usize>) -> Option<Mistake> + 'a>);
@@ -99,11 +100,22 @@ pub(super) fn operation<'a>(call: &Call) -> Option<Suspicion<'a>> {
             format!("`{a}/{b}` is 0, because whole numbers divide without a fraction"),
             Some(format!("write `{a}.0/{b}`")),
         ),
-        "^" if [2, 10].contains(&a) && b > 1 => {
-            suspicion(Severity::Warning, not_a_power(&format!("{a}^{b}")), None)
-        }
+        "^" if [2, 10].contains(&a) && b > 1 => not_a_power(a, b),
         _ => None,
     }
+}
+
+/// `step(3^9)`. A number of generations is no exclusive or, whatever its operands.
+pub(super) fn power_of_generations<'a>(function: &str, argument: &Call) -> Option<Suspicion<'a>> {
+    let is_count = ["step", "evolve", "jump"].contains(&function) && argument.name == "^";
+    let (a, b) = whole_operands(argument).filter(|_| is_count && operation(argument).is_none())?;
+    not_a_power(a, b)
+}
+
+fn not_a_power<'a>(a: i64, b: i64) -> Option<Suspicion<'a>> {
+    let message =
+        format!("in Rhai `{a}^{b}` is an exclusive or; for a power write `{a}**{b}` or \"{a}^{b}\"");
+    suspicion(Severity::Warning, message, None)
 }
 
 /// `input("How many?") > 3`, where one side is known to be text and the other a number.
@@ -175,15 +187,36 @@ pub(super) fn unfilled_text<'a>(
     is_variable: impl Fn(&str) -> bool,
 ) -> Option<Suspicion<'a>> {
     let (before, inside) = text.split_once('{')?;
-    let name = inside.split(|c| !is_in_name(c)).next().filter(|name| is_variable(name))?;
+    let (inside, _) = inside.split_once('}')?;
     let (quote, mistake) = if before.ends_with('$') {
-        let message = format!("between double quotes `${{{name}}}` stays as it is");
+        // `${HOME}` may be meant for a shell.
+        let is_code = inside.contains(|c: char| !c.is_ascii_uppercase() && c != '_') || is_variable(inside);
+        is_code.then_some(())?;
+        let message = format!("between double quotes `${{{}}}` stays as it is", excerpt(inside));
         ('"', Mistake::new(message, "to put the value in, write the string between backticks".to_owned()))
-    } else if inside[name.len()..].starts_with('}') {
-        let hint = format!("to put the value in, write `${{{name}}}`");
-        ('`', Mistake::new(format!("`{{{name}}}` stays as it is"), hint))
+    } else if is_variable(inside) {
+        let hint = format!("to put the value in, write `${{{inside}}}`");
+        ('`', Mistake::new(format!("`{{{inside}}}` stays as it is"), hint))
     } else {
         return None;
     };
     Some((Severity::Warning, Box::new(move |span| code[span].starts_with(quote).then_some(mistake))))
+}
+
+/// `print("n is {n}")` and `print("n is $n")`. Text that is not shown at once may be a template.
+pub(super) fn unfilled_message<'a>(
+    text: &str,
+    code: &'a str,
+    is_variable: impl Fn(&str) -> bool,
+) -> Option<Suspicion<'a>> {
+    let (before, rest) = text.split_at(text.find(['{', '$'])?);
+    let name = rest[1..].split(|c| !is_in_name(c)).next().filter(|name| is_variable(name))?;
+    let is_braced = rest.starts_with('{');
+    let written =
+        rest.get(..1 + name.len() + usize::from(is_braced)).filter(|own| !is_braced || own.ends_with('}'))?;
+    let hint = format!("to put the value in, write `{}${{{name}}}` between backticks", excerpt(before));
+    let mistake = Mistake::new(format!("`{written}` stays as it is"), hint);
+    // Between backticks, braces are the other lint's.
+    let is_new = move |span: Range<usize>| !is_braced || code[span].starts_with('"');
+    Some((Severity::Warning, Box::new(move |span| is_new(span).then_some(mistake))))
 }

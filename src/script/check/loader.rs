@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use super::file::{File, Finding, Import, Severity};
-use super::parse::parse;
 use crate::error::{Error, ErrorKind, Result};
 use crate::script::errors::Mistake;
 use crate::script::host::Runtime;
+use crate::script::host::files;
 use crate::script::sources::resolver::{MAX_DEPTH, import_path};
 use crate::script::sources::{Source, read_script};
-use crate::script::syntax::outline::{Definition, Outline};
-use crate::script::{host::files, syntax};
+use crate::script::syntax::outline::Definition;
 
 pub(super) struct Loader<'a> {
     runtime: Runtime<'a>,
@@ -37,19 +35,9 @@ impl<'a> Loader<'a> {
     }
 
     fn add(&mut self, source: Source) -> usize {
-        let (index, outline) = (self.files.len(), Rc::new(Outline::of(&source.text)));
-        let (parsed, errors) = if source.text.len() > self.max_bytes {
-            Default::default()
-        } else {
-            parse(self.runtime.engine, &source.text)
-        };
-        let finding = |(at, mistake)| Finding {
-            severity: Severity::Error,
-            span: syntax::span_at(&source.text, at),
-            mistake,
-        };
-        let findings = errors.into_iter().map(finding).collect();
-        self.files.push(File { source, outline: outline.clone(), findings, imports: Vec::new(), parsed });
+        let (index, file) = (self.files.len(), File::parsed(source, self.runtime.engine, self.max_bytes));
+        let outline = file.outline.clone();
+        self.files.push(file);
         for (import, path) in outline.imports() {
             self.chain.push((index, import.is_top));
             let file = path.and_then(|path| {

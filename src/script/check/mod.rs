@@ -15,18 +15,18 @@ mod models;
 mod parse;
 #[cfg(test)]
 mod tests;
+mod view;
 mod walk;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::assist::{Assistant, Signature};
 pub(crate) use self::entry::{Entry, Role};
-use self::file::Finding;
 pub(crate) use self::file::{File, Severity};
 use self::loader::Loader;
-use super::errors::mistake;
+use self::walk::Earlier;
 use super::help::natives::Natives;
-use super::{Runtime, Sandbox, Source, on_large_stack};
+use super::{Runtime, Sandbox, Source, on_large_stack, shorthand};
 use crate::budget;
 use crate::error::Result;
 
@@ -58,16 +58,18 @@ impl Checker {
         on_large_stack(|| {
             let runtime = self.sandbox.runtime();
             let mut files = Loader::new(runtime, unsaved, usize::MAX).load(source);
-            add_findings(&mut files, runtime);
+            let unopened = view::unopened(&files, false);
+            files[0].findings.extend(unopened);
+            add_findings(&mut files, runtime, None);
             budget::check().map(|()| Analysis { files })
         })
     }
 }
 
-fn add_findings(files: &mut [File], runtime: Runtime<'_>) {
+fn add_findings(files: &mut [File], runtime: Runtime<'_>, earlier: Option<Earlier<'_>>) {
     let natives = Natives::of(runtime.engine);
     for index in 0..files.len() {
-        let found = walk::check(files, index, runtime.engine, &natives);
+        let found = walk::check(files, index, runtime.engine, &natives, earlier);
         files[index].findings.extend(found);
         files[index].findings.sort_by_key(|finding| finding.span.start);
         // A tree can be too deep to drop on an ordinary stack.
@@ -76,7 +78,9 @@ fn add_findings(files: &mut [File], runtime: Runtime<'_>) {
 }
 
 /// Warns of what is suspect in a script that is about to run. Its errors are left to the run.
-pub(crate) fn warn_before_run(runtime: Runtime<'_>, source: &Source) {
+///
+/// It `needs_own_view` unless the view has been asked for in some other way.
+pub(crate) fn warn_before_run(runtime: Runtime<'_>, source: &Source, needs_own_view: bool) {
     if source.text.len() > MAX_BYTES_BEFORE_RUN {
         return;
     }
@@ -84,17 +88,27 @@ pub(crate) fn warn_before_run(runtime: Runtime<'_>, source: &Source) {
         let mut files = Loader::new(runtime, &[], MAX_BYTES_BEFORE_RUN).load(source.clone());
         // The run tells of an import that fails.
         files.iter_mut().for_each(|file| file.findings.clear());
-        add_findings(&mut files, runtime);
+        files[0].findings = view::unopened(&files, true).filter(|_| needs_own_view).into_iter().collect();
+        add_findings(&mut files, runtime, None);
         files
     });
-    // The run itself gives this one, at the prompt too.
-    let power = mistake::mistaken_power(&source.text);
     for file in &files {
-        let is_new = |finding: &&Finding| {
-            finding.severity == Severity::Warning && Some(&finding.mistake.message) != power.as_ref()
-        };
-        file.findings.iter().filter(is_new).for_each(|finding| runtime.host.warn(&file.in_one_line(finding)));
+        file.warnings().for_each(|finding| runtime.host.warn(&file.in_one_line(finding)));
     }
+}
+
+/// Likewise for what has been typed at a prompt, which goes on from earlier entries.
+pub(crate) fn warn_before_entry(runtime: Runtime<'_>, source: &Source, needs_own_view: bool) {
+    if source.text.len() > MAX_BYTES_BEFORE_RUN {
+        return;
+    }
+    let [file] = on_large_stack(|| {
+        let mut files = [File::parsed(source.clone(), runtime.engine, usize::MAX)];
+        files[0].findings = view::unopened(&files, false).filter(|_| needs_own_view).into_iter().collect();
+        add_findings(&mut files, runtime, Some(&|name| shorthand::is_variable(name, runtime)));
+        files
+    });
+    file.warnings().for_each(|finding| runtime.host.warn(&finding.mistake.in_one_line()));
 }
 
 impl Analysis {

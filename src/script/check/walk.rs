@@ -17,12 +17,23 @@ use crate::script::syntax::tree::{self, Function, Kind, Link, Node, Step};
 /// More would not be read, and each takes a search of the file.
 const MAX_FINDINGS: usize = 1000;
 
-/// The findings in one of the files, beyond its syntax errors and imports.
-pub(super) fn check(files: &[File], index: usize, engine: &Engine, natives: &Natives<'_>) -> Vec<Finding> {
+/// Knows the variables of a prompt's earlier entries.
+pub(super) type Earlier<'a> = &'a dyn Fn(&str) -> bool;
+
+/// The findings in one of the files, beyond its syntax errors and imports. For an entry at a prompt, which has
+/// `earlier` ones, names are not looked up: its run does that.
+pub(super) fn check(
+    files: &[File],
+    index: usize,
+    engine: &Engine,
+    natives: &Natives<'_>,
+    earlier: Option<Earlier<'_>>,
+) -> Vec<Finding> {
     let Some(parsed) = &files[index].parsed else { return Vec::new() };
     let lookup = Lookup::new(files, index, parsed, engine, natives);
     let mut walk = Walk {
         lookup: &lookup,
+        earlier,
         models: Models::of(
             &parsed.script,
             index == 0 && files[0].imports.is_empty() && parsed.blanked_names.is_empty(),
@@ -70,6 +81,7 @@ impl Variables<'_> {
 
 struct Walk<'a> {
     lookup: &'a Lookup<'a>,
+    earlier: Option<Earlier<'a>>,
     models: Models<'a>,
     parsed: &'a Parsed,
     code: &'a str,
@@ -183,8 +195,7 @@ impl<'a> Walk<'a> {
                 captured.iter().for_each(|name| self.variable("", &name.text, name.at));
             }
             Kind::Literal(value) if let Some(text) = value.read_lock::<ImmutableString>() => {
-                let is_variable = |name: &str| self.variables.get(name).is_some();
-                self.note(node.at, lints::unfilled_text(&text, self.code, is_variable));
+                self.note(node.at, lints::unfilled_text(&text, self.code, |name| self.is_variable(name)));
             }
             _ => node.children().into_iter().for_each(|child| self.node(child)),
         }
@@ -209,8 +220,12 @@ impl<'a> Walk<'a> {
         }
     }
 
+    fn is_variable(&self, name: &str) -> bool {
+        self.variables.get(name).is_some() || self.earlier.is_some_and(|has| has(name))
+    }
+
     fn variable(&mut self, module: &str, name: &str, position: Position) {
-        if !module.is_empty() || self.variables.get(name).is_none() {
+        if self.earlier.is_none() && (!module.is_empty() || self.variables.get(name).is_none()) {
             self.note(position, self.lookup.variable(module, name));
         }
     }
@@ -235,10 +250,16 @@ impl<'a> Walk<'a> {
         // A script may try a call to see it fail.
         let worst = if self.is_in_try { Severity::Warning } else { Severity::Error };
         let (lookup, may_be_foreign) = (self.lookup, is_on_this || self.takes_foreign_values);
-        self.note(
-            call.at,
-            lookup.call(site, may_be_foreign).map(|(severity, describe)| (severity.max(worst), describe)),
-        );
+        if self.earlier.is_none() {
+            let unknown = lookup.call(site, may_be_foreign);
+            self.note(call.at, unknown.map(|(severity, describe)| (severity.max(worst), describe)));
+        }
+        if let ("print" | "say", [Node { kind: Kind::Literal(value), at, .. }]) =
+            (site.name, &call.arguments[..])
+            && let Some(text) = value.read_lock::<ImmutableString>()
+        {
+            self.note(*at, lints::unfilled_message(&text, self.code, |name| self.is_variable(name)));
+        }
         let parameters = lookup.parameters(site);
         let room = MAX_FINDINGS.saturating_sub(self.findings.len());
         for unknown in self.models.unknown_in(call, &parameters).into_iter().take(room) {
@@ -258,6 +279,7 @@ impl<'a> Walk<'a> {
                 {
                     lints::whole_fraction(parameter, division)
                 }
+                (_, Kind::Call(operation)) => lints::power_of_generations(site.name, operation),
                 _ => None,
             };
             self.note(argument.start, suspicion);

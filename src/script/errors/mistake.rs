@@ -1,13 +1,14 @@
 //! [`Mistake`], and the advice that several kinds of error share.
 
 use crate::script::failure::HINT;
-use crate::script::syntax;
-use crate::text::{excerpt, one_line, shorten, visible};
+use crate::text::{one_line, shorten, visible};
 
 pub(in crate::script) const CONDITION: &str =
     "a condition is true or false; compare the value, as in `n != 0`";
 pub(in crate::script) const NEIGHBORHOOD: &str =
     "a rule can ask c.state, c.count(), c.count(state), c.n, c.ne, ... c.nw and c.chance(p)";
+pub(in crate::script) const PROPERTY_OF_NOTHING: &str =
+    "the value is `()`, as from a search or a c.pick(state) that found nothing; test it with `!= ()` first";
 pub(in crate::script) const VALUE_IN_USE: &str =
     "give the closure a copy, made with `let` beforehand, or write `a.map(f)` as `map(a, f)`";
 pub(in crate::script) const RULE_WITH_STATES: &str =
@@ -48,21 +49,4 @@ pub(in crate::script) fn sentence(message: &str) -> String {
 
 pub(in crate::script) fn did_you_mean(name: &str) -> String {
     format!("did you mean `{name}`?")
-}
-
-/// A warning for `step(10^9)`, which steps three generations.
-pub(in crate::script) fn mistaken_power(code: &str) -> Option<String> {
-    code.contains('^').then_some(())?;
-    let texts: Vec<_> = syntax::pieces(code).map(|piece| piece.text).collect();
-    texts.windows(6).find_map(|call| match call {
-        ["step" | "evolve" | "jump", "(", a, "^", b, ")"] => {
-            Some(not_a_power(&format!("{}^{}", a.parse::<u32>().ok()?, b.parse::<u32>().ok()?)))
-        }
-        _ => None,
-    })
-}
-
-pub(in crate::script) fn not_a_power(code: &str) -> String {
-    let (code, power) = (excerpt(code), excerpt(&code.replace('^', "**")));
-    format!("in Rhai `{code}` is an exclusive or; for a power write `{power}` or \"{code}\"")
 }

@@ -12,7 +12,6 @@ use crate::error::{Error, ErrorKind, Result};
 #[cfg(feature = "compiler")]
 use crate::script::compiler::{Compiler, Profile};
 use crate::script::errors;
-use crate::script::errors::mistake;
 use crate::script::failure::{Outcome, internal_error};
 use crate::script::internals;
 use crate::script::internals::{Breakpoints, Constants, convert};
@@ -32,9 +31,6 @@ impl Runtime<'_> {
         };
         host.output.forget_warnings();
         host.files.borrow().start_run();
-        if let Some(hint) = mistake::mistaken_power(&source.text) {
-            host.warn(&hint);
-        }
         let prelude = host.code.imports.borrow().prelude();
         let (unit, code) = host.code.origins.borrow_mut().place(source, &prelude, None)?;
         on_large_stack(|| {

@@ -8,6 +8,8 @@ use lifebox::{Budget, ErrorKind, Sandbox};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use crate::support::{Home, eval};
+
 /// Compares a call's result, and what it leaves in `x`.
 fn assert_same(engines: &[Engine; 2], value: &str, call: &str) {
     let code = format!("fn back(a, b) {{ b - a }} let x = {value}; let result = {call}; [result, x]");
@@ -118,12 +120,12 @@ fn nothing_is_set_beyond_the_end() {
 
 #[test]
 fn only_code_is_warned_of_a_mistaken_power() {
-    for (code, count) in [("step(2 ^ 3)", 1), ("// step(2^3)", 0), ("let s = \"step(2^3)\";", 0)] {
-        let (mut sandbox, warnings) = (Sandbox::new(), Rc::new(Cell::new(0)));
-        let seen = warnings.clone();
-        sandbox.on_warning(move |_| seen.set(seen.get() + 1));
-        sandbox.run(code).unwrap();
-        assert_eq!(warnings.get(), count, "{code}");
+    for (code, count) in
+        [("step(2 ^ 3)", 1), ("jump(3^4)", 1), ("// step(2^3)", 0), ("let s = \"step(2^3)\";", 0)]
+    {
+        for run in [eval(code), Home::new().pipe(&[], code)] {
+            assert_eq!(run.err.matches("exclusive or").count(), count, "{code}");
+        }
     }
 }
 
