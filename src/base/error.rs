@@ -7,7 +7,23 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, in a sentence for the user, with a [kind](Error::kind) for programs.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Error(Box<(ErrorKind, String)>);
+pub struct Error(Box<(ErrorKind, String, Option<Site>)>);
+
+/// The place in a model's code with which a message starts. That code is not the running script's, so its line comes along.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Site {
+    pub file: String,
+    /// Both count from 1.
+    pub line: usize,
+    pub column: usize,
+    pub code: String,
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
 
 /// The class of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +47,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new((kind, message.into())))
+        Self(Box::new((kind, message.into(), None)))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -48,6 +64,17 @@ impl Error {
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.0.0
+    }
+
+    /// Puts a place in a model's code before the message.
+    pub(crate) fn in_model(self, site: Site) -> Self {
+        Self(Box::new((self.kind(), format!("{site}, {self}"), Some(site))))
+    }
+
+    /// That place, and the message without it.
+    pub(crate) fn site(&self) -> Option<(&Site, &str)> {
+        let site = self.0.2.as_ref()?;
+        Some((site, self.0.1.strip_prefix(&format!("{site}, "))?))
     }
 
     /// Whether the budget ended the work, rather than anything wrong with the request.

@@ -23,6 +23,7 @@ pub(crate) use help::reference;
 pub use host::{BoardHandle, Sandbox, register};
 use values::numbers;
 pub(crate) use {
+    errors::typed::check_typed,
     failure::Outcome,
     host::files::{Files, Shard},
     host::sandbox::model_start,

@@ -8,7 +8,7 @@ use crate::budget;
 use crate::error::{Result, bail};
 use crate::program::console::{self, input, progress};
 use crate::program::tui::terminal;
-use crate::script::{Host, Paused, Runtime, Source};
+use crate::script::{Host, Paused, Runtime, Source, check, reference};
 use crate::text::{counted, one_line, shorten};
 
 const COMMANDS: &str = "Type Rhai, or: continue, finish (no more pauses), variables, quit.";
@@ -68,13 +68,15 @@ fn converse(runtime: Runtime<'_>, place: &str, paused: &mut dyn Paused) -> Resul
 
 fn perform(text: &str, first_line: usize, runtime: Runtime<'_>, paused: &mut dyn Paused) -> Result<bool> {
     let mut run = |code: &str| {
-        let value = runtime.as_user(|| paused.eval(Source { first_line, ..Source::typed("input", code) }))?;
+        let source = Source { first_line, ..Source::typed("input", code) };
+        check::warn_before_entry(runtime, &source, false);
+        let value = runtime.as_user(|| paused.eval(source))?;
         echo::with_names(value, runtime.host).map(|text| text.iter().for_each(|text| console::print(text)))
     };
     match entry::understand(text, runtime)? {
         Entry::Nothing => {}
         Entry::Code(code) => run(&code)?,
-        Entry::Help => run("help()").map(|()| console::print(&format!("\n{COMMANDS}")))?,
+        Entry::Help => console::print(&format!("{}\n\n{COMMANDS}", reference::overview(true))),
         Entry::Play => run("play()")?,
         Entry::Quit => {
             budget::current().inspect(|budget| budget.interrupt());

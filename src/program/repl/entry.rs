@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::error::{Result, bail};
 use crate::script::shorthand::{as_call, is_variable};
 use crate::script::syntax::{Completeness, is_cut_short};
-use crate::script::{Runtime, on_large_stack};
+use crate::script::{Runtime, check_typed, on_large_stack, reference};
 use crate::text::{excerpt, typed_path};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -45,17 +45,27 @@ pub(super) fn understand(text: &str, runtime: Runtime<'_>) -> Result<Entry> {
         ("quit" | "exit" | "quit()" | "exit()" | ":quit" | ":q", "") => Entry::Quit,
         // Outside any script, the game's `:` line can see the variables.
         ("play" | "play()" | "play();", "") => Entry::Play,
-        ("help" | "help()" | ":help" | "?", "") => Entry::Help,
+        ("help" | "help()" | ":help" | "?" | "/help" | "--help" | "help?", "") => Entry::Help,
+        // The overview tells of the REPL's own commands.
+        ("help", "me" | "quit" | "exit" | "run" | "repl") => Entry::Help,
+        ("help", _) if rest.starts_with(':') => Entry::Help,
+        (":help" | "?", _) => understand(&format!("help {rest}"), runtime)?,
         ("help", signs) if signs.chars().all(|c| "+-*/%=<>!&|^.?".contains(c)) => {
             Entry::Code(format!("help(\"{signs}\")"))
         }
         ("lifebox", _) => {
             bail!("`lifebox` is typed at the shell, not here; `:run FILE` runs a script, and `quit` leaves")
         }
+        _ if word.strip_prefix(':').is_some_and(|name| !reference::forms(name).is_empty()) => {
+            bail!("`{}` needs no colon here: `{}`", &word[1..], excerpt(&line[1..]))
+        }
         _ if word.starts_with(':') => {
             bail!("there is no command `{}`; there are {}", excerpt(word), COLON_COMMANDS.join(", "))
         }
-        _ => Entry::Code(as_call(line, runtime).unwrap_or_else(|| text.into())),
+        _ => {
+            check_typed(line, runtime)?;
+            Entry::Code(as_call(line, runtime).unwrap_or_else(|| text.into()))
+        }
     })
 }
 

@@ -23,19 +23,19 @@ use crate::format::{atomic, stream_error};
 use crate::pattern::Pattern;
 use crate::program::console::{self, ScriptRunner, input};
 use crate::program::state_folder;
-use crate::script::{Source, read_script, values};
+use crate::script::{Source, check, read_script, reference, values};
 use crate::session::Opened;
 use crate::text::one_line;
 
 const GREETING: &str = "Conway's Life, scripted in Rhai. Three things to try:
   place acorn    then  step 100  and  show
   play           the game, on this board
-  help           every function; Tab completes, and Ctrl-D leaves";
+  help           the basics; Tab completes, and Ctrl-D leaves";
 
 const COMMANDS: &str = "
-Here a call needs no brackets or quotes: step 10, place glider 5 5, help step.
+Anything else is Rhai, such as 6 * 7. Paste RLE to place it on the board.
 :load PATH and :save PATH open and save the board, :run PATH runs a script,
-and quit leaves. Paste RLE to place it on the board.";
+and quit leaves.";
 
 /// Returns the exit status.
 pub(crate) fn run(mut runner: ScriptRunner) -> Result<i32> {
@@ -149,18 +149,21 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
         }
     };
     host.output.forget_warnings();
-    match entry::understand(text, runner.runtime())? {
+    let placed = |error: Error| if first_line > 1 { error.at(format!("input:{first_line}")) } else { error };
+    match entry::understand(text, runner.runtime()).map_err(placed)? {
         Entry::Nothing => {}
         Entry::Quit => return Ok(false),
         Entry::Play => runner.play()?,
-        Entry::Help => {
-            runner.run(Source::typed("input", "help()"), true)?;
-            console::print(COMMANDS);
+        Entry::Help => console::print(&format!("{}\n{COMMANDS}", reference::overview(true))),
+        Entry::Code(code) => {
+            let source = Source { first_line, ..Source::typed("input", &code) };
+            runner.budget.enter(|| check::warn_before_entry(runner.runtime(), &source, true));
+            runner.run(source, true)?
         }
-        Entry::Code(code) => runner.run(Source { first_line, ..Source::typed("input", &code) }, true)?,
         Entry::Run(path) => {
             let source = read_script(&path, File::open(&path))?;
             runner.expect_file(&path);
+            runner.warn_of(&source, false);
             runner.run(source, false)?;
         }
         Entry::Load(path) => {

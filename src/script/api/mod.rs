@@ -25,6 +25,7 @@ use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext};
 
 pub(super) use self::function::{Function, parameters};
 use self::function::{give, receiver};
+use super::errors::cells;
 use super::failure::{Failure, HINT};
 use super::host::{Call, Host, Manual};
 use super::numbers;
@@ -164,7 +165,7 @@ fn is_meant_for_script(context: &NativeCallContext<'_>, host: &Host, name: &str,
 
 fn called_in_rule(name: &str) -> Error {
     Error::invalid(format!(
-        "a rule's closure sees only its cell, so it cannot call {name}(){HINT}\
-         it has c.chance(p), c.random(), c.generation, c.at(dx, dy), and the variables that it captures"
+        "a rule's closure sees only its cell, so it cannot call {name}(){HINT}{}",
+        cells::instead_of(name)
     ))
 }

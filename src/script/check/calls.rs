@@ -91,6 +91,7 @@ impl<'a> Lookup<'a> {
             let surroundings = Surroundings {
                 natives: self.natives,
                 outline: &self.file.outline,
+                code: &self.file.source.text,
                 at: span.start,
                 modules: &self.modules,
                 earlier_functions: Vec::new(),

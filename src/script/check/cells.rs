@@ -3,40 +3,11 @@
 use super::entry::{Entry, Role, code_block};
 use super::file::File;
 use super::models::{BLOCK_PROPERTIES, GIVING_CELLS, SUMS, TAKING_FIELDS, TAKING_PARAMS, VISITING_CELLS};
+use crate::script::help::cell::MEMBERS;
 use crate::script::syntax::{self, Piece, Token, text_at};
 
 /// The most cells, each found from the one before, that are followed back to the first.
 const MAX_DEPTH: usize = 32;
-
-/// What every cell has, each with its forms.
-const OWN: [(&[&str], &str); 14] = [
-    (&["c.state"], "The cell's state, as a number."),
-    (&["c.x", "c.y"], "Where the cell is."),
-    (&["c.generation"], "The generation that is being stepped from."),
-    (
-        &["c.n", "c.ne", "c.e", "c.se", "c.s", "c.sw", "c.w", "c.nw"],
-        "The state of the neighbour in that direction; in a block, of that corner.",
-    ),
-    (&["c.neighbors"], "An array of the neighbouring cells, row by row."),
-    (&["c.count()", "c.count(state)"], "How many neighbours are alive, or in that state."),
-    (&["c.chance(p)"], "True with this probability, from 0 to 1."),
-    (
-        &["c.random()", "c.random(range)"],
-        "A fraction below 1, or a whole number in the range, fixed by the seed.",
-    ),
-    (&["c.at(dx, dy)"], "The cell that lies so far to the right and down."),
-    (
-        &["c.sum(field)", "c.sum(field, weights)"],
-        "The neighbours' total of a field. Weights are rows of numbers with odd sides, centred on the cell.",
-    ),
-    (&["c.laplacian(field)"], "A field on the four sides, less four times the cell's own."),
-    (
-        &["c.pick(state)", "c.anywhere(state)"],
-        "A random neighbour (`pick`) or any cell of the grid (`anywhere`) in that state; `()` if there is none.",
-    ),
-    (&["c.swap(other)"], "In `act`: exchanges state and fields with another cell."),
-    (&["c.clear()"], "In `act`: gives the cell state 0 and the fields' starting values."),
-];
 
 /// A script's tokens.
 pub(super) struct CellNames<'a> {
@@ -59,7 +30,8 @@ impl<'a> CellNames<'a> {
     pub fn members(&self, start: usize) -> Option<Vec<Entry>> {
         let dot = self.index_at(start).checked_sub(1).filter(|&dot| self.text(dot) == ".")?;
         let receiver = self.receiver(dot, 0)?;
-        let mut entries: Vec<_> = OWN.iter().flat_map(|(forms, about)| own_entries(forms, about)).collect();
+        let mut entries: Vec<_> =
+            MEMBERS.iter().flat_map(|(forms, about)| own_entries(forms, about)).collect();
         match receiver {
             Receiver::Cell => entries.extend(self.fields()),
             Receiver::Block => entries.retain(|entry| {
@@ -75,7 +47,7 @@ impl<'a> CellNames<'a> {
         match (self.text(index.wrapping_sub(2)), self.text(index.wrapping_sub(1))) {
             (name, "(") if TAKING_PARAMS.contains(&name) => Some(self.params()),
             (name, "(") if TAKING_FIELDS.contains(&name) || SUMS.contains(&name) => {
-                Some(self.fields().into_iter().chain(own_entries(OWN[0].0, OWN[0].1)).collect())
+                Some(self.fields().into_iter().chain(own_entries(MEMBERS[0].0, MEMBERS[0].1)).collect())
             }
             ("show" | "field", ":") => Some(self.fields()),
             _ => None,

@@ -6,6 +6,7 @@ use rhai::{FnPtr, ImmutableString, Map, Position};
 
 use crate::model::CELL_PROPERTIES;
 use crate::script::api::rules::map::{MODEL_KEYS, PHASE_KEYS, SHOW_KEYS, TABLE_KEYS};
+use crate::script::errors::cells;
 use crate::script::errors::mistake::{Mistake, did_you_mean};
 use crate::script::syntax::tree::{Call, Function, Kind, Link, Node, Script, Step};
 use crate::text::{excerpt, near_miss};
@@ -20,6 +21,8 @@ pub(super) const TAKING_PARAMS: [&str; 2] = ["param", "set_param"];
 pub(super) const VISITING_CELLS: [&str; 2] = ["each_cell", "sum_cells"];
 /// Methods of an array that give each item to a closure.
 const VISITING_ITEMS: [&str; 6] = ["map", "filter", "find", "some", "all", "index_of"];
+
+const CELL_HAS_NO: &str = "a cell has no";
 
 /// A name that does not exist.
 pub(super) struct Unknown {
@@ -255,7 +258,8 @@ impl<'s, 'a> Search<'s, 'a> {
     fn note(&mut self, from: Position, what: &str, name: &str, known: Option<Vec<&str>>) {
         let Some(known) = known.filter(|known| !known.contains(&name)) else { return };
         let listed = (!known.is_empty()).then(|| format!("there are {}", known.join(", ")));
-        let hint = near_miss(name, known).map(did_you_mean).or(listed);
+        let of_cell = cells::for_member(name).filter(|_| what == CELL_HAS_NO);
+        let hint = of_cell.or(near_miss(name, known).map(did_you_mean)).or(listed);
         let mistake = Mistake::new(format!("{what} `{}`", excerpt(name)), hint);
         self.found.push(Unknown { from, name: name.into(), mistake });
     }
@@ -342,8 +346,11 @@ impl<'s, 'a> Search<'s, 'a> {
     fn node(&mut self, node: &'a Node, roles: &Roles<'a>) {
         match &node.kind {
             Kind::Chain(root, links) => {
-                links.iter().fold(role_of(root, roles), |role, link| {
+                links.iter().enumerate().fold(role_of(root, roles), |role, (index, link)| {
                     role.into_iter().for_each(|role| self.link(role, link, roles));
+                    if let (Some(Role::Cell), Some(next)) = (role, links.get(index + 1)) {
+                        self.property_of_member(link, next);
+                    }
                     role_after(role, link)
                 });
             }
@@ -355,6 +362,24 @@ impl<'s, 'a> Search<'s, 'a> {
             }
             Kind::Closure { .. } => self.inner_closure(node, roles, None),
             _ => {}
+        }
+    }
+
+    /// `c.n.u`, where a neighbour's state is taken for a cell.
+    fn property_of_member(&mut self, member: &Link, next: &Link) {
+        if let (Step::Property(member, _), Step::Property(property, _)) = (&member.step, &next.step)
+            && let Some(hint) = cells::for_property_of(&member.text, &property.text)
+            && self
+                .names
+                .fields
+                .iter()
+                .flatten()
+                .map(String::as_str)
+                .chain(CELL_PROPERTIES)
+                .any(|own| property.text == own)
+        {
+            let mistake = Mistake::new(format!("this value has no property `{}`", property.text), hint);
+            self.found.push(Unknown { from: property.at, name: property.text.to_string(), mistake });
         }
     }
 
@@ -375,7 +400,7 @@ impl<'s, 'a> Search<'s, 'a> {
         };
         match (role, &link.step) {
             (Role::Cell, Step::Property(name, _)) => {
-                self.note(name.at, "a cell has no", &name.text, with(&[fields, params], &CELL_PROPERTIES));
+                self.note(name.at, CELL_HAS_NO, &name.text, with(&[fields, params], &CELL_PROPERTIES));
             }
             (Role::Block, Step::Property(name, _)) => {
                 self.note(name.at, "a block has no", &name.text, with(&[params], &BLOCK_PROPERTIES));

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use rhai::{Engine, EvalAltResult as Rhai};
 
+use super::cells;
 use super::mistake::{self, Mistake, did_you_mean, sentence};
 use super::names::Surroundings;
-use super::report::{offset_of, report};
+use super::report::{offset_of, report, report_in_model};
 use super::syntax::syntax_mistake;
 use crate::budget;
 use crate::error::{Error, ErrorKind};
@@ -33,7 +34,14 @@ pub(in crate::script) fn explain(
     running: Option<&Rc<Unit>>,
     scope: &Variables,
 ) -> Error {
+    let noted = runtime.host.code.last_error.borrow().clone();
     match diagnose(failure, runtime, running, scope) {
+        Ok((kind, mistake, places))
+            if let Some(noted) = noted.as_ref().filter(|noted| noted.to_string() == mistake.message)
+                && let Some((site, message)) = noted.site() =>
+        {
+            Error::new(kind, report_in_model(&Mistake::new(message, None), site, &places))
+        }
         Ok((kind, mistake, places)) => Error::new(kind, report(&mistake, &places)),
         Err(own) => own,
     }
@@ -86,6 +94,7 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
         describe(&Surroundings {
             natives: &Natives::of(runtime.engine),
             outline: &outline,
+            code,
             at,
             modules: &modules(&outline, runtime),
             earlier_functions: forms.collect(),
@@ -109,7 +118,15 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
             if let Some(name) =
                 message.strip_prefix("Unknown property '").and_then(|rest| rest.split('\'').next()) =>
         {
-            Mistake::new(format!("this value has no property `{name}`"), for_property(name, message))
+            let of_member =
+                cells::last_member(&code[..at]).and_then(|member| cells::for_property_of(member, name));
+            let hint = of_member.or_else(|| for_property(name, message));
+            Mistake::new(format!("this value has no property `{name}`"), hint)
+        }
+        Rhai::ErrorDotExpr(message, _)
+            if message.contains("setter") && message.contains("'neighborhood'") =>
+        {
+            Mistake::new("`next` cannot change a cell", cells::instead_of("set").to_owned())
         }
         Rhai::ErrorStackOverflow(_) => {
             Mistake::new(format!("calls nest more than {MAX_CALL_DEPTH} deep"), None)
@@ -132,7 +149,10 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
 
 fn for_property(name: &str, message: &str) -> Option<String> {
     match name {
-        _ if message.contains("'neighborhood'") => Some(mistake::NEIGHBORHOOD.into()),
+        _ if message.contains("'neighborhood'") => {
+            cells::for_member(name).or(cells::for_misspelt(name)).or(Some(mistake::NEIGHBORHOOD.into()))
+        }
+        _ if message.contains("'()'") => Some(mistake::PROPERTY_OF_NOTHING.into()),
         "state" if message.contains("'array'") => Some(mistake::RULE_WITH_STATES.into()),
         "length" | "size" | "count" => Some("use `len()`, or a pattern's `population`".into()),
         _ => {

@@ -4,9 +4,11 @@ use std::rc::Rc;
 
 use super::mistake::{Mistake, NEIGHBORHOOD, did_you_mean};
 use super::syntax::NOTHING;
+use super::{cells, guesses};
 use crate::catalog;
 use crate::script::help::natives::Natives;
 use crate::script::reference;
+use crate::script::syntax;
 use crate::script::syntax::outline::{Definition, Kind, Outline};
 use crate::text::near_miss;
 
@@ -43,7 +45,8 @@ const FOREIGN_FUNCTIONS: [(&[&str], &str); 25] = [
 pub(in crate::script) struct Surroundings<'a> {
     pub natives: &'a Natives<'a>,
     pub outline: &'a Outline,
-    /// The place, as an offset in the outline's code.
+    pub code: &'a str,
+    /// The place, as an offset in the code.
     pub at: usize,
     /// By the names that they were imported as.
     pub modules: &'a [(String, Rc<Outline>)],
@@ -71,11 +74,33 @@ impl Surroundings<'_> {
             Mistake::new(format!("`{name}` is not a method that takes {arguments}"), call_own)
         } else if call_own.is_some() {
             mismatch(call_own)
+        } else if let Some(hint) = self.for_cell(name, arguments, is_method) {
+            match self.natives.has(name) {
+                true => mismatch(Some(hint)),
+                false => Mistake::new(format!("there is no function `{name}`"), hint),
+            }
         } else if self.natives.has(name) || !name.contains(char::is_alphabetic) {
             mismatch(for_arguments(name, arguments))
         } else {
-            let hint = self.meant_function(name).unwrap_or_else(|| "help() lists the functions".into());
+            let hint = self.meant_function(name).unwrap_or_else(|| "help(\"functions\") lists them".into());
             Mistake::new(format!("there is no function `{name}`"), hint)
+        }
+    }
+
+    /// Advice for a wrong call of what a rule's cell has.
+    fn for_cell(&self, name: &str, arguments: &str, is_method: bool) -> Option<String> {
+        let is_on_cell = ["(neighborhood", "(grid cell"].iter().any(|start| arguments.starts_with(start));
+        let is_only_for_cells = self.natives.has(name) && reference::all_forms(name).is_empty();
+        // The check knows the number of the arguments, and not their types.
+        let may_be_on_cell = is_on_cell || is_only_for_cells && !arguments.starts_with('(');
+        match is_method {
+            _ if !syntax::is_name(name) => {
+                arguments.contains("grid cell").then(|| cells::NOT_A_NUMBER.into())
+            }
+            true if is_on_cell && !self.natives.has(name) => Some(cells::for_unknown_method(name)),
+            true => cells::for_member(name).filter(|_| may_be_on_cell),
+            false => cells::for_bare_name(name, self.code, self.at, self.outline)
+                .or_else(|| cells::for_member(name).filter(|_| is_only_for_cells)),
         }
     }
 
@@ -110,7 +135,10 @@ impl Surroundings<'_> {
             ));
         }
         let foreign = FOREIGN_FUNCTIONS.iter().find(|(names, _)| names.contains(&name));
-        self.in_module(name).or(foreign.map(|(_, instead)| format!("use {instead}"))).or_else(|| {
+        // A guess at a board's function is no method.
+        let guess = guesses::advice(name).filter(|_| !self.code[..self.at].trim_end().ends_with('.'));
+        let instead = guess.map(String::from).or(foreign.map(|(_, instead)| format!("use {instead}")));
+        self.in_module(name).or(instead).or_else(|| {
             let own: Vec<String> = self.own_forms().collect();
             let names = own.iter().map(|form| reference::name_in(form)).chain(reference::names());
             near_miss(name, names.chain(self.natives.names())).map(did_you_mean)
@@ -138,7 +166,11 @@ impl Surroundings<'_> {
 
     /// `after` is the code that follows the name.
     pub fn missing_variable(&self, name: &str, after: &str) -> Mistake {
-        let hint = self.out_of_reach(name).or_else(|| self.meant_variable(name, after.trim_start()));
+        let of_cell = || cells::for_bare_name(name, self.code, self.at, self.outline);
+        let hint = self
+            .out_of_reach(name)
+            .or_else(of_cell)
+            .or_else(|| self.meant_variable(name, after.trim_start()));
         Mistake::new(format!("there is no variable `{name}`"), hint)
     }
 
@@ -182,7 +214,7 @@ impl Surroundings<'_> {
             }
             _ if self.outline.imports().any(|(import, _)| import.span.start == self.at) => {
                 format!(
-                    "a file's name goes in quotes: `import \"{name}\" as {name};`; help() lists what is built in"
+                    "a file's name goes in quotes: `import \"{name}\" as {name};`; what is built in needs no import"
                 )
             }
             _ if self.outline.functions().any(|function| function.name == name) => {
@@ -209,7 +241,13 @@ impl Surroundings<'_> {
                 let names = self.variables().chain(["ARGS"]).chain(qualified.iter().map(String::as_str));
                 let pattern =
                     || catalog::find(name).map(|_| format!("a pattern's name goes in quotes: \"{name}\""));
-                near_miss(name, names).map(did_you_mean).or_else(pattern).or_else(|| usage_of_any(name))?
+                // A word that is a whole statement was meant as a command.
+                let before = self.code[..self.at].trim_end();
+                let is_command = (before.is_empty() || before.ends_with([';', '{', '}']))
+                    && (after.is_empty() || after.starts_with(';'));
+                let guess = || guesses::advice(name).filter(|_| is_command).map(String::from);
+                let function = || usage_of_any(&name.to_lowercase());
+                near_miss(name, names).map(did_you_mean).or_else(guess).or_else(pattern).or_else(function)?
             }
         })
     }
@@ -235,6 +273,8 @@ fn for_arguments(name: &str, arguments: &str) -> Option<String> {
     let hint = match name {
         "print" => "it takes one value; join several with backticks: print(`a is ${a}`)",
         _ if arguments.starts_with("(neighborhood") => NEIGHBORHOOD,
+        // Rhai has a `start` for ranges.
+        "start" if ["()", "0 arguments"].contains(&arguments) => guesses::advice(name)?,
         "range" => "a range is written 0..10",
         "random" if arguments.contains(',') || arguments.starts_with('2') => {
             "a range is written with two dots: random(1..10)"

@@ -5,6 +5,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::mistake::Mistake;
+use crate::error::Site;
 use crate::script::sources::{Place, Source};
 use crate::script::syntax::is_in_name;
 use crate::text::one_line;
@@ -17,8 +18,31 @@ pub(in crate::script) fn report(mistake: &Mistake, places: &[Place]) -> String {
     let Some((place, callers)) = places.split_last() else { return mistake.in_one_line() };
     let Some(start) = offset_of(place) else { return format!("{place}: {}", mistake.in_one_line()) };
     let source = &place.unit.source;
-    let length = source.text[start..].find(|c| !is_in_name(c)).unwrap_or(source.text.len() - start);
-    report_at(mistake, source, start..start + length, callers)
+    report_at(mistake, source, word_at(&source.text, start), callers)
+}
+
+/// For a mistake in a model's code. The `callers` led to the step.
+pub(super) fn report_in_model(mistake: &Mistake, site: &Site, callers: &[Place]) -> String {
+    // A model keeps only its closures, so a caller's file may have more of the line.
+    let files = callers.iter().map(|caller| &caller.unit.source).filter(|source| source.name == site.file);
+    let mut lines =
+        files.filter_map(|source| source.text.lines().nth(site.line.checked_sub(source.first_line)?));
+    let has_site = |line: &&str| {
+        line.chars().count() >= site.code.chars().count()
+            && site
+                .code
+                .chars()
+                .zip(line.chars())
+                .all(|(kept, own)| kept == own || [' ', ';'].contains(&kept))
+    };
+    let line = lines.find(has_site).unwrap_or(&site.code);
+    let start = line.char_indices().nth(site.column.saturating_sub(1)).map_or(line.len(), |(at, _)| at);
+    let source = Source { first_line: site.line, ..Source::typed(&site.file, line) };
+    report_at(mistake, &source, word_at(line, start), callers)
+}
+
+fn word_at(text: &str, start: usize) -> Range<usize> {
+    start..text[start..].find(|c| !is_in_name(c)).map_or(text.len(), |length| start + length)
 }
 
 /// The byte of its source that a place is at.

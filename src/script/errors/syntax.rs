@@ -2,18 +2,20 @@
 
 use rhai::{LexError, ParseErrorType};
 
+use super::guesses;
 use super::mistake::{CONDITION, Mistake, sentence};
 use crate::script::reference;
 use crate::script::syntax::parse;
 use crate::script::syntax::{self, KEYWORDS, Piece, Token};
-use crate::text::excerpt;
+use crate::text::{excerpt, near_miss};
 
 const BRACES: &str = "a block goes in braces, as in `if n > 3 { ... }`";
 const CLOSURE: &str = "a closure is written `|x| x + 1`";
 const CURLY: &str = "these are curly quotes; a string goes in straight ones, as in \"glider\"";
 const BACKTICKS: &str = "values go into text between backticks: `n is ${n}`";
 const FOR: &str = "a loop is written `for i in 0..10 { ... }` or `for item in items { ... }`";
-const IMPORT: &str = "a file is imported with `import \"name\" as name;`, and help() lists what is built in";
+const IMPORT: &str =
+    "a file is imported with `import \"name\" as name;`, and what is built in needs no import";
 const LET: &str = "a variable starts with `let` alone, as in `let n = 1;`";
 const MAP: &str = "a map starts with `#{`, as in #{x: 1, y: 2}";
 const SWITCH: &str = "a choice is written `switch n { 1 => \"one\", _ => \"many\" }`";
@@ -56,6 +58,10 @@ const SIGNS: [(&[&str], &str); 14] = [
     (&["$"], BACKTICKS),
     (&["#"], "a comment starts with //"),
 ];
+
+pub(super) fn is_foreign_word(word: &str) -> bool {
+    WORDS.iter().any(|(words, _)| words.contains(&word))
+}
 
 /// A syntax error at a byte of the code.
 pub(in crate::script) fn syntax_mistake(error: &ParseErrorType, code: &str, at: usize) -> Mistake {
@@ -226,11 +232,18 @@ impl<'a> Spot<'a> {
                 format!("the line before needs a `{token}`{or_else} at its end")
             }
             _ if self.statement() == [last] && is_function(last) => brackets(last),
+            ParseErrorType::Reserved(word) if let Some(advice) = guesses::advice(word) => advice.into(),
             _ if KEYWORDS.contains(&&*last.to_lowercase()) && !KEYWORDS.contains(&last) => {
                 format!("write `{}`, in small letters", last.to_lowercase())
             }
             ParseErrorType::WrongFnDefinition => {
                 "move it out of the block, or look for a missing `}` above".into()
+            }
+            _ if self.statement() == [last] && is_word(last) => {
+                let meant = near_miss(last, reference::help_names()).filter(|meant| is_function(meant));
+                let misspelt =
+                    meant.map(|meant| format!("did you mean `{meant}`? If so, {}", brackets(meant)));
+                guesses::advice(last).map(String::from).or(misspelt)?
             }
             _ => return None,
         })

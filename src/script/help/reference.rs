@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::cell;
 use super::rhai_manual::{self, Page};
 use crate::catalog;
 use crate::error::{Result, bail};
@@ -13,6 +14,19 @@ const WIDTH: usize = 78;
 
 /// The page on `true` explains these.
 const CONDITION_SIGNS: [&str; 9] = ["==", "!=", "<", "<=", ">", ">=", "&&", "||", "!"];
+
+/// What a newcomer tries first.
+const BASICS: [(&str, &str); 9] = [
+    ("place(\"glider\")", "puts a pattern on the board; patterns() lists the names"),
+    ("step(10)", "advances it by ten generations"),
+    ("show()", "draws the board"),
+    ("play()", "opens the game on this board, until Esc"),
+    ("fill(0.3)", "brings 30% of the cells to life, at random"),
+    ("identify()", "says what is on the board"),
+    ("clear()", "empties the board, and undo() takes any change back"),
+    ("help(\"step\")", "explains a function, or a word of the language such as for"),
+    ("help(\"functions\")", "lists every function"),
+];
 
 fn functions() -> impl Iterator<Item = &'static Function> {
     TOPICS.iter().flat_map(|topic| topic.functions)
@@ -71,60 +85,117 @@ pub(crate) fn help_names() -> Vec<&'static str> {
     names.into_iter().collect()
 }
 
-fn list(title: &str, pages: impl Iterator<Item = Page>) -> String {
+/// `place("glider")` as it is typed at a prompt: `place glider`.
+pub(in crate::script) fn without_brackets(calls: &str) -> String {
+    calls.replace("()", "").replace('(', " ").replace([')', '"'], "")
+}
+
+/// One screen. A prompt shows the calls as they are typed there.
+pub(crate) fn overview(is_for_prompt: bool) -> String {
+    let written = |calls: &str| if is_for_prompt { without_brackets(calls) } else { calls.into() };
+    let basics = BASICS.map(|(call, about)| format!("  {:<19}{}", written(call), written(about)));
+    let mut topics: Vec<_> = titles().into_iter().filter_map(|title| words_of(title).next()).collect();
+    topics.push("models".into());
     let mut seen = BTreeSet::new();
-    let names: Vec<_> =
-        pages.flat_map(|page| page.forms).map(name_in).filter(|name| seen.insert(*name)).collect();
+    topics.retain(|topic| seen.insert(topic.clone()));
+    let more = written("The rest is by topic, as in help(\"shapes\"):");
+    format!("To start with\n{}\n\n{more}\n{}", basics.join("\n"), wrap(&topics.join(", "), "  ", WIDTH))
+}
+
+/// Of the topics, each once.
+fn titles() -> Vec<&'static str> {
+    let mut seen = BTreeSet::new();
+    all_pages().map(|page| page.topic).filter(|title| seen.insert(*title)).collect()
+}
+
+/// Those that ask for a topic. The first is its name in the overview.
+fn words_of(title: &str) -> impl Iterator<Item = String> {
+    let words = title.split([' ', ',']).map(str::to_lowercase);
+    words.filter(|word| !["", "the", "and"].contains(&word.as_str()))
+}
+
+/// A topic's title, and the names in it.
+fn list(title: &str) -> String {
+    let mut seen = BTreeSet::new();
+    let forms = all_pages().filter(|page| page.topic == title).flat_map(|page| page.forms);
+    let names: Vec<_> = forms.map(name_in).filter(|name| seen.insert(*name)).collect();
     format!("{title}\n{}", wrap(&names.join(" "), "  ", WIDTH))
 }
 
-pub(in crate::script) fn overview() -> String {
-    let mut text = String::new();
-    for topic in TOPICS {
-        let names: Vec<_> = topic.functions.iter().map(Function::name).collect();
-        text += &format!("{}\n{}\n", topic.title, wrap(&names.join(" "), "  ", WIDTH));
-    }
-    let mut topics: Vec<_> = rhai_manual::pages().iter().map(|page| page.topic.to_lowercase()).collect();
-    topics.dedup();
-    let more = format!(
-        "help(\"step\") explains one of them. The language is Rhai (https://rhai.rs/book), and help also knows its {}: \
-         try help(\"for\") or help(\"strings\").",
-        topics.join(", ")
-    );
-    format!("{text}\n{}", wrap(&more, "", WIDTH))
+fn text_of(page: &Page) -> String {
+    let about = wrap(&page.about.replace('`', ""), "  ", WIDTH);
+    let example = match page.example.contains('\n') {
+        true => format!("\n{}", textwrap::indent(page.example, "    ")),
+        false => format!(" {}", page.example),
+    };
+    format!(
+        "{}\n{about}\n  Example:{example}",
+        page.forms.join(if page.is_statement() { ", " } else { "\n" })
+    )
 }
 
-pub(in crate::script) fn explain(name: &str) -> Result<String> {
-    let name = match name.trim() {
+/// The help on what a rule's cell has under this name.
+fn cell_member(name: &str) -> Option<String> {
+    let first = *cell::forms(name).first()?;
+    let (forms, about) = cell::MEMBERS.iter().find(|(forms, _)| forms.contains(&first))?;
+    let about = format!("For the cell of a rule's closure. {}", about.replace('`', ""));
+    Some(format!("{}\n{}", forms.join(", "), wrap(&about, "  ", WIDTH)))
+}
+
+/// What is said of words that name no function and no topic's title.
+fn other_subject(word: &str) -> Option<String> {
+    Some(match word {
+        "functions" | "function" | "commands" | "everything" => {
+            let lists: Vec<_> = TOPICS.iter().map(|topic| list(topic.title)).collect();
+            format!(
+                "{}\n\nhelp(\"step\") explains one. The language is Rhai: https://rhai.rs/book",
+                lists.join("\n")
+            )
+        }
+        "models" | "model" | "rules" | "next" | "act" => {
+            let members: Vec<_> = cell::all_forms().collect();
+            let pages: Vec<_> = pages("set_rule").iter().map(text_of).collect();
+            let members = wrap(&members.join(", "), "  ", WIDTH);
+            format!("{}\n\nA rule's cell has its fields, the parameters, and\n{members}", pages.join("\n\n"))
+        }
+        _ => return None,
+    })
+}
+
+/// Where to look for what else a function's name may have meant.
+fn see_also(name: &str) -> Option<String> {
+    match name {
+        "all" => Some("help(\"functions\") lists every function.".into()),
+        "keys" => Some("In the game, ? lists the keys.".into()),
+        _ => None,
+    }
+}
+
+pub(in crate::script) fn explain(asked: &str) -> Result<String> {
+    let name = match asked.trim() {
         sign if CONDITION_SIGNS.contains(&sign) => "true",
         sign if !sign.contains(char::is_alphabetic) => sign,
         form => name_in(form),
     };
-    let text = |page: &Page| {
-        let about = wrap(&page.about.replace('`', ""), "  ", WIDTH);
-        let example = match page.example.contains('\n') {
-            true => format!("\n{}", textwrap::indent(page.example, "    ")),
-            false => format!(" {}", page.example),
-        };
-        format!(
-            "{}\n{about}\n  Example:{example}",
-            page.forms.join(if page.is_statement() { ", " } else { "\n" })
-        )
-    };
-    let pages: Vec<_> = pages(name).iter().map(text).collect();
-    let is_topic =
-        |page: &Page| page.topic.trim_end_matches('s').eq_ignore_ascii_case(name.trim_end_matches('s'));
+    let word = name.to_lowercase();
+    let mut found: Vec<_> = pages(name).iter().map(text_of).collect();
+    if found.is_empty() {
+        found.extend(pages(&word).iter().map(text_of));
+    }
+    found.extend(cell_member(&word).into_iter().chain(other_subject(&word)).chain(see_also(&word)));
+    // A function's name brings in only the topic that is named after it.
+    let words_that_count = if found.is_empty() { usize::MAX } else { 1 };
+    let is_word = |own: String| own == word || words_that_count > 1 && own.strip_suffix('s') == Some(&word);
+    let topics = titles().into_iter().filter(|title| words_of(title).take(words_that_count).any(is_word));
+    found.extend(topics.map(list));
     match (catalog::find(name), near_miss(name, help_names())) {
-        _ if !pages.is_empty() => Ok(pages.join("\n\n")),
-        _ if let Some(page) = all_pages().find(is_topic) => {
-            Ok(list(page.topic, all_pages().filter(is_topic)))
-        }
+        _ if !found.is_empty() => Ok(found.join("\n\n")),
         (Some(entry), _) => Ok(format!(
             "\"{0}\" is a built-in pattern. {1}\n  Example: place(\"{0}\")",
             entry.name, entry.description
         )),
         (None, Some(meant)) => bail!("there is no help on `{}`; did you mean `{meant}`?", excerpt(name)),
-        (None, None) => bail!("there is no help on `{}`; help() lists the functions", excerpt(name)),
+        (None, None) => bail!("there is no help on `{}`; help() lists the topics", excerpt(name)),
     }
 }
 

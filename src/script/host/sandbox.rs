@@ -45,7 +45,7 @@ pub fn register(engine: &mut Engine) -> BoardHandle {
 }
 
 fn install(engine: &mut Engine, host: &Rc<Host>) {
-    let page = |name: Option<&str>| name.map_or_else(|| Ok(reference::overview()), reference::explain);
+    let page = |name: Option<&str>| name.map_or_else(|| Ok(reference::overview(false)), reference::explain);
     api::register(engine, host, Manual { usage: reference::usage, page });
     guards::install(engine, host);
     model::register_cell(engine);

@@ -9,6 +9,7 @@ use crate::budget;
 use crate::error::{Error, Result, bail};
 use crate::model::stepping::{CellRef, Mode, OpenCells, Property};
 use crate::model::{CELL_PROPERTIES, Layer, Number, Place, STATE, Shape};
+use crate::script::errors::cells;
 use crate::script::failure::HINT;
 use crate::script::values::{self, numbers};
 use crate::text::{excerpt, near_miss};
@@ -59,6 +60,10 @@ pub(in crate::script) fn register_cell(engine: &mut Engine) {
     });
     method(engine, "sum", |cell, open, [name]| {
         Ok(open.sum(layer_of(&open.shape, name)?, cell.place)?.into())
+    });
+    // Without this, the `sum` of arrays would be asked.
+    method(engine, "sum", |_, _, []| {
+        bail!("`sum` needs a field{HINT}{}", cells::for_member("sum").unwrap_or_default())
     });
     method(engine, "laplacian", |cell, open, [name]| {
         Ok(open.laplacian(layer_of(&open.shape, name)?, cell.place)?.into())
@@ -172,6 +177,9 @@ fn property(cell: &CellRef, open: &OpenCells, name: &str) -> Result<Dynamic> {
         }
         None => {
             let own = shape.layer_names().skip(1).chain(shape.params.iter().map(|param| param.name.as_str()));
+            if let Some(hint) = cells::for_member(name) {
+                bail!("a cell has no property `{name}`{HINT}{hint}");
+            }
             return unknown("a cell has no", name, own.chain(CELL_PROPERTIES).collect());
         }
     })

@@ -12,7 +12,7 @@ use rhai::{Engine, EvalAltResult, FnPtr, Position};
 use super::phases::{CellFailure, Phases};
 use super::reviving::{Revived, revive};
 use crate::budget;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, Site};
 use crate::model::code::Value;
 use crate::model::{Cells, Conditions, Definition, Stepper};
 use crate::script::errors::{self, Mistake};
@@ -20,7 +20,7 @@ use crate::script::failure::{Failure, HINT, internal_error};
 use crate::script::host::stack::on_large_stack;
 use crate::script::host::{Host, NewEngine, Runtime};
 use crate::script::internals::Environment;
-use crate::script::sources::Place;
+use crate::script::sources::{Place, Source};
 use crate::text::one_line;
 
 const CAPTURED_IS_CONSTANT: &str =
@@ -71,22 +71,24 @@ impl Running {
         Ok(Self { definition, phases, functions, environments, engine, host, warnings })
     }
 
-    /// The file, the line and the column of a phase's closure.
-    fn place_of_phase(&self, phase: usize) -> Option<String> {
+    /// Where a phase's closure starts.
+    fn site_of_phase(&self, phase: usize) -> Option<Site> {
         let code = &self.definition.code;
         let Value::Closure(closure) = &code.phases[phase] else { return None };
-        let name = one_line(&code.modules[closure.module].files[closure.file].name);
-        Some(format!("{name}:{}:{}", closure.line, closure.column))
+        let file = &code.modules[closure.module].files[closure.file];
+        let (first_line, text) = file.text().ok()?;
+        let source = Source { first_line, ..Source::typed(&file.name, &text) };
+        Some(site(&source, (closure.line as usize).checked_sub(first_line)?, closure.column as usize))
     }
 
-    /// Likewise for a position in the closure, or in a function that it calls.
-    fn place_of(&self, phase: usize, position: Position) -> Option<String> {
+    /// Where a position is, in that closure or in a function that it calls.
+    fn site_of(&self, phase: usize, position: Position) -> Option<Site> {
         let name = self.functions[phase].fn_name();
         let unit = self.host.code.origins.borrow().unit_at(name, position).filter(|_| !position.is_none());
-        unit.map(|unit| Place { unit, position }.to_string()).or_else(|| self.place_of_phase(phase))
+        unit.and_then(|unit| site_at(&Place { unit, position })).or_else(|| self.site_of_phase(phase))
     }
 
-    /// The message has one line, since it is shown as the error of whatever asked for the step.
+    /// The message has one line, for `catch` and the game. A script's report shows its site.
     fn explain(&self, CellFailure { failure, phase, cell }: CellFailure, generation: i64) -> Error {
         let changes_constant = matches!(&failure, Failure::Script(error) if matches!(
             error.unwrap_inner(),
@@ -110,15 +112,25 @@ impl Running {
         if kind == ErrorKind::Interrupted {
             return Error::new(kind, message);
         }
-        let place = places.last().map(Place::to_string).or_else(|| self.place_of_phase(phase));
-        let place = place.map(|place| format!("{place}, ")).unwrap_or_default();
+        let site = places.last().and_then(site_at).or_else(|| self.site_of_phase(phase));
         let cell = cell.map(|cell| format!("cell ({}, {}), ", cell.x, cell.y)).unwrap_or_default();
         let hint = hint
             .or(changes_constant.then(|| CAPTURED_IS_CONSTANT.into()))
             .map(|hint| format!("{HINT}{hint}"))
             .unwrap_or_default();
-        Error::new(kind, format!("{place}{cell}generation {generation}: {message}{hint}"))
+        let error = Error::new(kind, format!("{cell}generation {generation}: {message}{hint}"));
+        site.into_iter().fold(error, Error::in_model)
     }
+}
+
+/// `index` counts the source's lines from 0.
+fn site(source: &Source, index: usize, column: usize) -> Site {
+    let code = source.text.lines().nth(index).unwrap_or_default().into();
+    Site { file: one_line(&source.name), line: source.first_line + index, column, code }
+}
+
+fn site_at(place: &Place) -> Option<Site> {
+    place.line_and_column().ok().map(|(index, column)| site(&place.unit.source, index, column))
 }
 
 impl Stepper for Running {
@@ -138,7 +150,7 @@ impl Stepper for Running {
     fn take_warnings(&mut self) -> Vec<String> {
         let mut warnings = self.warnings.take();
         for (phase, reason, position) in self.phases.take_warnings().collect::<Vec<_>>() {
-            let place = self.place_of(phase, position).map(|place| format!("{place}: ")).unwrap_or_default();
+            let place = self.site_of(phase, position).map(|place| format!("{place}: ")).unwrap_or_default();
             warnings.push(format!("{place}the closure is not compiled, and so is slow, because {reason}"));
         }
         warnings

@@ -2,6 +2,7 @@
 
 mod checking;
 mod folder;
+mod helping;
 mod lsp;
 mod models;
 mod pipes;

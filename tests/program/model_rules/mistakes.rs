@@ -89,7 +89,53 @@ fn an_error_in_a_library_names_that_file() {
         "a.rhai",
         "import \"lib\" as lib; set_rule(#{range: 1, next: |c| lib::share(c.x) > 0}); step();",
     );
-    home.run(&["run", "a.rhai"]).fails(1, "lib.rhai:4:5, cell (0, 0), generation 0: division by zero");
+    let report = home.run(&["run", "a.rhai"]).err;
+    let parts =
+        ["cell (0, 0), generation 0: division by zero", "--> lib.rhai:4:5", "4 |   6 / n", "from a.rhai:1:"];
+    assert!(parts.iter().all(|part| report.contains(part)), "{report}");
+}
+
+#[test]
+fn the_caret_is_in_the_closure_also_without_its_script() {
+    let home = Home::new();
+    home.write("a.rhai", "set_rule(#{fields: #{u: 0.0}, next: |c| #{u: c.n.u}});\nsave(\"a.npz\");\nstep();");
+    for (args, line) in [
+        (["run", "a.rhai"], "1 | set_rule(#{fields"),
+        (["eval", "load(\"a.npz\"); step()"], "|c| #{u: c.n.u}"),
+    ] {
+        let report = home.run(&args).err;
+        let parts = ["--> a.rhai:1:50", line, "c.at(0, -1).u"];
+        assert!(parts.iter().all(|part| report.contains(part)), "{report}");
+    }
+}
+
+#[test]
+fn a_slip_with_the_cell_is_told_its_cure() {
+    for (body, cure) in [
+        ("random() < 0.5", "c.random()"),
+        ("generation() > 3", "use c.generation"),
+        ("get(c.x, c.y)", "c.at(dx, dy).state"),
+        ("c.pick()", "c.pick(state)"),
+        ("c.at(1)", "c.at(dx, dy)"),
+        ("c.count == 3", "c.count() or c.count(state)"),
+        ("c.state() == 1", "c.state, with no brackets"),
+        ("c.n.state", "state already"),
+        ("c.u()", "no brackets: c.u"),
+        ("c.sum()", "c.sum(field)"),
+        ("c.neighbours", "`neighbors`"),
+        ("c.at(1, 0) + 1", "c.at(1, 0).state"),
+        ("c.state = 1", "`act`"),
+        ("c.alive", "c.state != 0"),
+        ("c.left", "c.w"),
+        ("count() == 3", "c.count()"),
+        ("state == 1", "c.state"),
+        ("c.pick(1).state", "`!= ()`"),
+        ("c.neighbors == 3", "c.count()"),
+    ] {
+        for keys in ["", "fields: #{u: 0.0},"] {
+            eval(&format!("set_rule(#{{{keys} next: |c| {body}}}); step()")).fails(1, cure);
+        }
+    }
 }
 
 #[test]

@@ -29,8 +29,9 @@ const DIRECTIONS: [(&str, i64, i64); 8] = [
 
 /// What only a model's cell has. The methods come with the numbers of their arguments.
 const MODEL_PROPERTIES: [&str; 4] = ["x", "y", "generation", "neighbors"];
-const MODEL_METHODS: [(&str, usize); 10] = [
+const MODEL_METHODS: [(&str, usize); 11] = [
     ("at", 2),
+    ("sum", 0),
     ("sum", 1),
     ("sum", 2),
     ("laplacian", 1),
