@@ -48,3 +48,5 @@ mod solving;
 mod terminal;
 #[cfg(unix)]
 mod tools;
+#[cfg(unix)]
+mod tutorial;
