@@ -1,5 +1,6 @@
 //! [`Direct`]: calling a compiled closure again and again, as `map` and `sort` do, without going through Rhai.
 
+use std::borrow::Borrow;
 use std::rc::Rc;
 
 use rhai::{Dynamic, Engine, FnPtr, NativeCallContext, Position};
@@ -74,33 +75,50 @@ impl Direct {
 
     fn enter(&mut self, engine: &Engine, values: &[&Dynamic], at: Position) -> Option<Evaluated> {
         let (code, state) = (&*self.spot.code.tree, &mut self.state);
-        let caller = &mut Arguments { names: &code.parameters, values, copies: Vec::new(), state, engine };
+        let caller =
+            &mut Arguments { names: &code.parameters, values, copies: Some(Vec::new()), state, engine };
         let outcome = self.spot.run(&self.compiler, caller)?;
         Some(outcome.map_err(|error| out_of_call(error, &code.name, self.state.module(), at)))
     }
 }
 
-struct Arguments<'a> {
-    names: &'a [rhai::ImmutableString],
-    values: &'a [&'a Dynamic],
-    /// Of those that the function changes. The boxes keep them where they are.
+/// The values of a function's parameters, of which a closure's first are those that it captured.
+pub(super) struct Arguments<'a, V> {
+    pub names: &'a [rhai::ImmutableString],
+    pub values: &'a [V],
+    /// Of those that a single call changes. The boxes keep them where they are.
+    ///
+    /// Code for cells has none, since it is entered once for many calls, each of which would need its own.
     #[expect(clippy::vec_box)]
-    copies: Vec<Box<Dynamic>>,
-    state: &'a mut SavedState,
-    engine: &'a Engine,
+    pub copies: Option<Vec<Box<Dynamic>>>,
+    pub state: &'a mut SavedState,
+    pub engine: &'a Engine,
 }
 
-impl Caller for Arguments<'_> {
+impl<'a, V: Borrow<Dynamic>> Arguments<'a, V> {
+    fn value(&self, name: &str) -> Option<&'a Dynamic> {
+        self.values.get(self.names.iter().position(|own| own == name)?).map(V::borrow)
+    }
+}
+
+impl<V: Borrow<Dynamic>> Caller for Arguments<'_, V> {
     fn variable(&mut self, name: &str, is_changed: bool) -> Option<(Given, usize)> {
-        let mut value = *self.values.get(self.names.iter().position(|own| own == name)?)?;
+        let mut value = self.value(name)?;
+        let Some(copies) = &mut self.copies else {
+            return describe(value).filter(|_| !is_changed || value.is_shared());
+        };
         if is_changed {
-            self.copies.push(value.clone().into());
-            value = self.copies.last()?;
+            copies.push(value.clone().into());
+            value = copies.last()?;
         }
         // The function would have had a copy, and that is never a constant.
         describe(value).map(|(given, address)| {
             (Given { is_constant: given.is_constant && given.is_shared, ..given }, address)
         })
+    }
+
+    fn constant(&self, name: &str) -> Option<Dynamic> {
+        self.value(name).filter(|value| self.copies.is_none() && value.is_read_only()).cloned()
     }
 
     fn interpreter<'a>(&'a mut self, compiler: &'a Compiler) -> Interpreter<'a> {

@@ -11,8 +11,10 @@ use super::cell::operation::CellKind;
 use super::machine::MachineCode;
 use super::profile::Verdict;
 use super::run::{RETURNED, Run};
-use super::state::{Compiler, Tally};
+use super::state::Compiler;
 use super::surroundings::{Callee, Code, Given, Manner, Meaning, Refusal, Signature, Surroundings};
+#[cfg(test)]
+use super::tests::tally;
 use super::translate::{Entry, MAX_SIZE, Program, translate};
 use crate::script::host::stack::MAX_CALL_DEPTH;
 use crate::script::internals::compiling::interpreter::{Interpreter, ScriptFunction};
@@ -136,10 +138,10 @@ impl Spot {
     }
 
     fn compile(&self, compiler: &Compiler, caller: &mut dyn Caller) -> Option<Rc<Compiled>> {
-        let (outcome, tally) = (self.try_compile(compiler, caller), compiler.tally.get());
-        match outcome {
+        match self.try_compile(compiler, caller) {
             Ok(Some(compiled)) => {
-                compiler.tally.set(Tally { compiled: tally.compiled + 1, ..tally });
+                #[cfg(test)]
+                tally::count(|tally| &mut tally.compiled);
                 self.heat.set(0);
                 self.verdict.replace(Some(Ok(())));
                 self.compiled.replace(Some(compiled.clone()));
@@ -152,7 +154,8 @@ impl Spot {
             }
             // What stood in the way may pass, as a lock or a missing variable does.
             Err(refusal) => {
-                compiler.tally.set(Tally { refused: tally.refused + 1, ..tally });
+                #[cfg(test)]
+                tally::count(|tally| &mut tally.refused);
                 self.verdict.replace(Some(Err(refusal)));
                 self.due.set(self.heat.get().saturating_add(1000).saturating_mul(16));
                 None

@@ -30,7 +30,6 @@ pub(crate) struct Compiler {
     pub state: Cell<Option<SavedState>>,
     /// Makes a way to call the function that was so entered again, if it has this name.
     pub repeat: fn(&Engine, SavedState, &str) -> Option<Repeat>,
-    pub tally: Cell<Tally>,
     pub profile: OnceCell<Rc<Profile>>,
     /// Gives the modules with which lifebox has made more types fit for `for`.
     loops: fn(&Rc<Host>) -> Vec<Module>,
@@ -48,13 +47,6 @@ pub(crate) enum Wanted {
     IfCompiled,
     /// And the function is not to run.
     Instead,
-}
-
-/// How often a loop or a function has been compiled, and how often one could not be.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Tally {
-    pub compiled: u64,
-    pub refused: u64,
 }
 
 /// The place of a `for` in something that is no array.
@@ -83,7 +75,6 @@ impl Compiler {
             wants_state: Cell::default(),
             state: Cell::new(None),
             repeat,
-            tally: Cell::default(),
             profile: OnceCell::new(),
             loops,
             iterators: OnceCell::new(),

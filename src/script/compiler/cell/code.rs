@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rhai::{Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, NativeCallContext, Position};
+use rhai::{Dynamic, EvalAltResult, FnPtr, NativeCallContext, Position};
 
 use super::operation::{CellKind, OpenGrid};
 use crate::budget;
@@ -10,22 +10,16 @@ use crate::error::Result;
 use crate::model::stepping::{CellRef, OpenCells, Shared};
 use crate::model::vector::VectorPhase;
 use crate::model::{Number, Place, Weights};
-use crate::script::compiler::callback::Direct;
+use crate::script::compiler::callback::{Arguments, Direct};
 use crate::script::compiler::machine::{MachineCode, VectorCode};
 use crate::script::compiler::run::{FAILED, Run, out_of_call};
-use crate::script::compiler::spot::{Caller, Compiled, describe};
-use crate::script::compiler::state::Compiler;
-use crate::script::compiler::surroundings::{Given, Refusal};
+use crate::script::compiler::spot::Compiled;
+use crate::script::compiler::surroundings::Refusal;
+#[cfg(test)]
+use crate::script::compiler::tests::tally;
 use crate::script::compiler::types::Types;
 use crate::script::compiler::vectors;
-use crate::script::internals::compiling::interpreter::{Interpreter, SavedState};
 use crate::script::model::calls::Calls;
-
-#[cfg(test)]
-thread_local! {
-    /// Whether each closure could be done as vectors, which no result shows.
-    pub(crate) static LOWERED: std::cell::RefCell<Vec<bool>> = Default::default();
-}
 
 type Vectors = (VectorPhase, VectorCode);
 
@@ -56,7 +50,7 @@ impl CellCode {
         let (compiler, spot) = (direct.compiler.clone(), direct.spot.clone());
         let names = &spot.code.tree.parameters;
         let (state, engine) = (&mut direct.state, context.engine());
-        let caller = &mut Arguments { names, captured: &captured, state, engine };
+        let caller = &mut Arguments { names, values: &captured, copies: None, state, engine };
         match spot.for_cells(&compiler, caller, &kind) {
             Ok(compiled) => {
                 let weights = compiled.program.weights.as_slice().into();
@@ -80,7 +74,13 @@ impl CellCode {
         let Self { direct: Direct { compiler, spot, state }, captured, compiled, weights, .. } = self;
         let (code, module) = (&*spot.code.tree, state.module().to_owned());
         let (program, table) = (&compiled.program, CellKind::table(&open.borrow()));
-        let caller = &mut Arguments { names: &code.parameters, captured, state, engine: context.engine() };
+        let caller = &mut Arguments {
+            names: &code.parameters,
+            values: captured,
+            copies: None,
+            state,
+            engine: context.engine(),
+        };
         compiled.entering(compiler, caller, |machine, mut run, depth| {
             (run.grid, run.table) = (
                 Some(OpenGrid { open: open.clone(), weights: weights.clone() }),
@@ -119,7 +119,9 @@ impl CellCode {
                 return Some(Err(stop));
             }
             #[cfg(test)]
-            LOWERED.with_borrow_mut(|all| all.push(lowered.is_some()));
+            tally::count(
+                |tally| if lowered.is_some() { &mut tally.as_vectors } else { &mut tally.cell_by_cell },
+            );
             match lowered.map(|(formula, outputs)| VectorPhase::new(formula, outputs, &open)).transpose() {
                 Ok(phase) => {
                     let both = phase
@@ -165,34 +167,5 @@ impl Calls for Entered<'_, '_> {
 
     fn take_result(&mut self) -> Dynamic {
         self.run.result.take()
-    }
-}
-
-struct Arguments<'a> {
-    /// Those of what is captured come first.
-    names: &'a [ImmutableString],
-    captured: &'a [Dynamic],
-    state: &'a mut SavedState,
-    engine: &'a Engine,
-}
-
-impl Arguments<'_> {
-    fn position(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|own| own == name)
-    }
-}
-
-impl Caller for Arguments<'_> {
-    fn variable(&mut self, name: &str, is_changed: bool) -> Option<(Given, usize)> {
-        // A curried value is a new copy in each call.
-        describe(self.captured.get(self.position(name)?).filter(|value| !is_changed || value.is_shared())?)
-    }
-
-    fn constant(&self, name: &str) -> Option<Dynamic> {
-        self.captured.get(self.position(name)?).filter(|value| value.is_read_only()).cloned()
-    }
-
-    fn interpreter<'a>(&'a mut self, compiler: &'a Compiler) -> Interpreter<'a> {
-        self.state.interpreter(self.engine, &compiler.lookups, compiler.version.get())
     }
 }

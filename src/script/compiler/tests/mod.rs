@@ -2,12 +2,13 @@
 
 mod models;
 mod programs;
+pub(super) mod tally;
 
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Compiler;
+use self::tally::Tally;
 use crate::script::Sandbox;
 use crate::script::host::sandbox::compiling;
 
@@ -26,9 +27,14 @@ fn transcript(mut sandbox: Sandbox, entries: &[&str]) -> (Vec<String>, Sandbox) 
 
 /// Compiles at once, and also part of the way through. Gives what was printed, and whether all could be compiled.
 fn agreed(entries: &[&str]) -> (Vec<String>, bool) {
+    let (lines, tally) = agreed_with_tally(entries);
+    (lines, tally.compiled > 0 && tally.refused == 0)
+}
+
+fn agreed_with_tally(entries: &[&str]) -> (Vec<String>, Tally) {
     let (expected, _) = transcript(Sandbox::interpreting(), entries);
     let [at_once, _] = [compiling::<0>, compiling::<2>].map(|engine| {
-        let (lines, sandbox) = transcript(Sandbox::with_own_engine(engine), entries);
+        let (lines, _) = transcript(Sandbox::with_own_engine(engine), entries);
         let differs =
             (0..lines.len().max(expected.len())).find(|&index| lines.get(index) != expected.get(index));
         if let Some(index) = differs {
@@ -39,9 +45,9 @@ fn agreed(entries: &[&str]) -> (Vec<String>, bool) {
                 expected.get(index)
             );
         }
-        Compiler::of(sandbox.runtime().engine).expect("it has one").tally.get()
+        tally::take()
     });
-    (expected, at_once.compiled > 0 && at_once.refused == 0)
+    (expected, at_once)
 }
 
 /// `PROGRAMS=1000..9000` tries others.

@@ -1,7 +1,6 @@
 //! Seeded random models, as vectors and as machine code, against Rhai's own run of their closures.
 
-use super::{agreed, seeds};
-use crate::script::compiler::cell::code::LOWERED;
+use super::{agreed_with_tally, seeds};
 use crate::session::Random;
 
 /// In a form, `I` is a whole number, `F` a float, `B` a condition, `C` a cell, `T` a state and `S` a statement.
@@ -232,8 +231,12 @@ for round in 0..3 {{ step(); set_param("steps", round); print([field("state"), f
 
 #[test]
 fn random_models_mean_what_rhai_means() {
-    let finished = seeds(0..120).filter(|&seed| agreed(&[&model(seed)]).0.len() == 3).count();
+    let (mut finished, mut vectors, mut others) = (0, 0, 0);
+    for (lines, tally) in seeds(0..120).map(|seed| agreed_with_tally(&[&model(seed)])) {
+        finished += usize::from(lines.len() == 3);
+        vectors += tally.as_vectors;
+        others += tally.cell_by_cell;
+    }
     assert!(2 * finished > seeds(0..120).count(), "only {finished} ran to their end");
-    let (vectors, others): (Vec<bool>, _) = LOWERED.take().into_iter().partition(|&is_lowered| is_lowered);
-    assert!(vectors.len() > others.len(), "{} were done as vectors, and {} not", vectors.len(), others.len());
+    assert!(vectors > others, "{vectors} were done as vectors, and {others} not");
 }

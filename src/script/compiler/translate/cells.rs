@@ -45,19 +45,14 @@ impl Translator<'_> {
         }
     }
 
-    /// Whether some links from a variable are sure to give a cell or `()`, if they give anything.
-    pub fn ends_at_cell(&mut self, root: VariableId, links: &[Link]) -> bool {
+    /// Whether the links before an assigned property are sure to give a cell or `()`. Rhai allows no method among them.
+    pub fn ends_at_cell(&self, root: VariableId, links: &[Link]) -> bool {
         let own = self.frame.variables[root].types;
         let mut is_cell = self.cell_in(root).map(|_| true).or((own == Types::NEIGHBORS).then_some(false));
         for link in links {
             is_cell = match (&link.step, is_cell.filter(|_| !link.skips_unit)) {
                 (Step::Index(_), Some(false)) => Some(true),
                 (Step::Property(name, _), Some(true)) if name.text == "neighbors" => Some(false),
-                (Step::Method(call), Some(true))
-                    if ["at", "pick", "anywhere"].contains(&call.name.as_str()) =>
-                {
-                    (is_method(call) && self.meaning(call, true) == Meaning::Builtin).then_some(true)
-                }
                 _ => None,
             };
         }
