@@ -1,5 +1,5 @@
-//! Converting the apgcodes that release 0.1 gave under hexagonal rules, where it knew only four of the
-//! twelve orientations. A file does not say who wrote it, so each is converted as it is read.
+//! A stored result under a hexagonal rule may have apgcodes that are the least of only four of the twelve
+//! orientations. A file does not say so, and each is converted as it is read.
 
 use std::collections::BTreeMap;
 

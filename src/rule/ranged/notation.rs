@@ -94,8 +94,8 @@ impl Fields<'_> {
     }
 }
 
-/// A stored rule and its grid, respelt without the counts that cannot occur, if it has any. Files of releases 0.1
-/// and 0.2 may, as in `R2,C0,M1,S0..99,B3..5,NM`.
+/// A stored rule and its grid, respelt without the counts that cannot occur, if it has any.
+/// A file may, as in `R2,C0,M1,S0..99,B3..5,NM`.
 pub(crate) fn without_impossible_counts(stored: &str) -> Option<String> {
     let (rule, grid) = stored.split_at(stored.find(':').unwrap_or(stored.len()));
     let rule = rule.trim().to_ascii_lowercase();
