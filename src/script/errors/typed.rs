@@ -116,6 +116,9 @@ fn advice_on_word(word: &str, rest: &str) -> Option<String> {
     let name = small.trim_end_matches(|c: char| c.is_ascii_digit());
     Some(match small.strip_suffix('?') {
         Some(asked) if is_command(asked) => format!("`help {asked}` explains it"),
+        _ if ["quit", "exit"].contains(&word) => {
+            "by itself it leaves the REPL, and Esc leaves the game".into()
+        }
         _ if is_command(&small) => format!("commands are in small letters: {}", did_you_mean(&small, rest)),
         _ if is_command(name) && rest.is_empty() => did_you_mean(name, &small[name.len()..]),
         _ if small == "run" && rest.starts_with(char::is_alphabetic) => {

@@ -10,7 +10,7 @@ use crate::program::scripts::{self, ScriptFile};
 use crate::program::tui::link::editing::Code;
 use crate::program::tui::link::{Activity, Cue};
 use crate::render::glyphs::Paper;
-use crate::script::{CLICK, Host, Runtime, Source, Viewer, check, shorthand, values};
+use crate::script::{CLICK, Host, Runtime, Source, Viewer, check, check_typed, shorthand, values};
 use crate::text::{one_line, shorten, typed_path, visible};
 
 const ANSWER_POLL: Duration = Duration::from_millis(20);
@@ -37,9 +37,12 @@ impl View {
     }
 
     fn answer(&self, runtime: Runtime<'_>, code: &str) -> Result<()> {
-        let code = &shorthand::as_call(code, runtime).unwrap_or_else(|| code.into());
+        check_typed(code, runtime)?;
+        let source =
+            Source::typed("input", &shorthand::as_call(code, runtime).unwrap_or_else(|| code.into()));
         self.is_answering.set(true);
-        let value = runtime.as_user(|| runtime.as_one_action(|| runtime.eval(Source::typed("input", code))));
+        check::warn_before_entry(runtime, &source, false);
+        let value = runtime.as_user(|| runtime.as_one_action(|| runtime.eval(source)));
         let paper = Paper { rows: 12, ..runtime.host.output.paper.get()() };
         let echo = value.and_then(|value| values::echo(value, paper));
         if let Ok(Some(text)) = &echo {
@@ -68,7 +71,7 @@ impl View {
         self.has_aimed.set(false);
         let result = runtime.as_user(|| {
             scripts::admit(&script.path, host);
-            check::warn_before_run(runtime, &script.source);
+            check::warn_before_run(runtime, &script.source, false);
             runtime.all_or_nothing(|| match runtime.eval(script.source) {
                 Err(stop) if stop.kind() == ErrorKind::Interrupted => Ok(Err(stop)),
                 result => result.map(|_| Ok(())),
