@@ -238,3 +238,29 @@ fn a_field_is_drawn_in_its_shades() {
         leave(&mut display);
     }
 }
+
+#[test]
+fn a_monitor_is_drawn_in_pixels_beside_the_board() {
+    for protocol in BOTH {
+        let home = Home::new();
+        let code =
+            r#"torus(20, 20); monitor("time", || generation()); monitor("one", || [1]); step(99); play()"#;
+        let mut display = Display::new(Terminal::start(&home, &["eval", code]), protocol);
+        // The curve rises from one corner of its plot to the other, and the only bar fills its own.
+        let at = |column: usize, row: usize| [column * CHARACTER[0], row * CHARACTER[1]];
+        let ([left, bottom], [right, top]) = (at(56, 9), at(79, 1));
+        let wanted = [
+            ([left, bottom - 1], GREEN),
+            ([right - 1, top], GREEN),
+            ([left, top], BACKGROUND),
+            (at(60, 15), [0, 135, 255]),
+        ];
+        let has_plots = |display: &mut Display| {
+            wanted.iter().all(|&(pixel, colour)| is_like(display.pixel(pixel), colour))
+        };
+        display.shows("99 ┤").until("the plots", has_plots).press("?").shows("Keys");
+        assert!(!has_plots(&mut display));
+        display.press("\x1b").until("the plots again", has_plots);
+        leave(&mut display);
+    }
+}

@@ -26,7 +26,7 @@ const VALUE: usize = 7;
 /// Of the sliders, where they stand beside the plots.
 const SLIDER_COLUMNS: u16 = 36;
 /// With its title and its foot.
-const PLOT_ROWS: [u16; 2] = [5, 14];
+const PLOT_ROWS: [u16; 2] = [5, 18];
 const LEAST_PLOT_COLUMNS: u16 = 20;
 
 pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
@@ -42,6 +42,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     let [left, right] = match () {
         () if count == 0 => [Rect::ZERO, area],
         () if monitors == 0 => [area, Rect::ZERO],
+        // Under the board.
         () if area.x == 0 && area.width >= SLIDER_COLUMNS + LEAST_PLOT_COLUMNS => {
             Layout::horizontal([Constraint::Length(SLIDER_COLUMNS), rest]).spacing(2).areas(area)
         }

@@ -7,7 +7,7 @@ use crate::program::tui::link::Scene;
 
 /// On a narrower screen it goes under the board.
 const LEAST_COLUMNS_BESIDE: u16 = 64;
-const COLUMNS_BESIDE: [u16; 2] = [30, 76];
+const COLUMNS_BESIDE: [u16; 2] = [31, 76];
 const ROWS_UNDER: [u16; 2] = [5, 14];
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ pub(super) fn take_room(scene: &Scene, board: &mut Rect) -> Rect {
         && scale(board.width - width, board.height) >= scale(board.width, board.height - height)
     {
         board.width -= width;
-        return Rect { x: board.right() + 1, width: width - 1, ..*board };
+        return Rect { x: board.right() + 1, width: width - 2, ..*board };
     }
     board.height -= height;
     Rect { y: board.bottom(), height, ..*board }
