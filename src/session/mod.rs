@@ -97,11 +97,12 @@ impl<W: Replayable> Session<W> {
         &self.readings
     }
 
-    /// Makes these the present generation's row. Returns whether the rows had to be thinned for the first time.
-    pub fn note_readings(&mut self, values: Values) -> bool {
-        let (room, was_thinned) = (budget::max_memory() / READINGS_SHARE, self.readings.is_thinned());
+    /// Makes these the present generation's row.
+    pub fn note_readings(&mut self, values: Values) {
+        let room = budget::max_memory() / READINGS_SHARE;
         self.dropped_bytes += self.readings.note(self.now.generation.clone(), values);
-        if self.readings.bytes() > room {
+        // The newest row cannot be thinned, however large.
+        if self.readings.earlier_bytes() > room {
             self.dropped_bytes += self.readings.bytes();
             self.readings.halve();
         }
@@ -109,7 +110,6 @@ impl<W: Replayable> Session<W> {
             self.dropped_bytes = 0;
             self.undo.iter_mut().rev().skip(1).for_each(|(left, _)| left.readings = Readings::default());
         }
-        !was_thinned && self.readings.is_thinned()
     }
 
     /// Makes the changes until `end_group` one action. Returns false if a group is open already.

@@ -11,6 +11,9 @@ use crate::model::Number;
 /// What the allocator adds to a row, roughly, and the digits of its generation.
 const ROW_OVERHEAD: usize = 80;
 
+/// Generation 0 outlasts the others, but even it can be thinned away.
+const ZEROS_OF_ZERO: u64 = 64;
+
 #[derive(Clone)]
 pub(crate) enum Reading {
     Missing,
@@ -56,8 +59,10 @@ impl Drop for Row {
 #[derive(Clone, Default)]
 pub(crate) struct Readings {
     newest: Option<Arc<Row>>,
-    /// Apart from the newest, only the multiples of 2 to this power are kept.
+    /// Apart from the newest, only generations that are multiples of 2 to this power have rows.
     halvings: u64,
+    /// Likewise for arrays, which would otherwise crowd out the numbers beside them.
+    array_halvings: u64,
 }
 
 impl Readings {
@@ -70,12 +75,17 @@ impl Readings {
         self.newest.as_ref().map_or(0, |row| row.bytes)
     }
 
+    /// Of all but the newest row.
+    pub fn earlier_bytes(&self) -> u64 {
+        self.rows().nth(1).map_or(0, |row| row.bytes)
+    }
+
     pub fn is_same(&self, other: &Self) -> bool {
         self.newest.as_ref().map(Arc::as_ptr) == other.newest.as_ref().map(Arc::as_ptr)
     }
 
     pub fn is_thinned(&self) -> bool {
-        self.halvings > 0
+        self.halvings + self.array_halvings > 0
     }
 
     /// Whatever was read from this generation on is not the board's past. Returns the bytes of what is dropped.
@@ -85,41 +95,62 @@ impl Readings {
             self.newest = row.earlier.clone();
         }
         let dropped = before - self.bytes();
-        match &self.newest {
-            None => self.halvings = 0,
-            Some(row) if !self.keeps(row) => self.newest = row.earlier.clone(),
+        match self.newest.clone() {
+            None => *self = Self::default(),
+            Some(row) if self.is_thinned() => {
+                self.newest = row.earlier.clone();
+                self.push_thinned(&row);
+            }
             Some(_) => {}
         }
         self.push(generation, values);
         dropped
     }
 
-    fn keeps(&self, row: &Row) -> bool {
-        row.generation.0.trailing_zeros().is_none_or(|zeros| zeros >= self.halvings)
-    }
-
     fn push(&mut self, generation: Int, values: Values) {
-        let own = |(_, value): &(_, Reading)| match value {
-            Reading::Numbers(numbers) => size_of_val(&**numbers),
-            _ => 0,
-        };
-        let size = size_of::<Row>() + size_of_val(&*values) + values.iter().map(own).sum::<usize>();
-        let bytes = self.bytes() + (size + ROW_OVERHEAD) as u64;
+        let size = size_of::<Row>() + ROW_OVERHEAD + size_of_val(&*values);
+        let bytes = self.bytes() + size as u64 + array_bytes(&values);
         self.newest = Some(Row { generation, values, earlier: self.newest.take(), bytes }.into());
     }
 
-    /// Keeps every other generation of those that were kept, now and from now on. They stay evenly spaced, so that a
-    /// mean over them is fair.
-    pub fn halve(&mut self) {
-        self.halvings += 1;
-        let all = self.clone();
-        self.retain(|age, row| age == 0 || all.keeps(row));
+    /// Adds what is to be kept of a row.
+    fn push_thinned(&mut self, row: &Row) {
+        let zeros = row.generation.0.trailing_zeros().unwrap_or(ZEROS_OF_ZERO);
+        let thinned = |(name, value): &(Arc<str>, Reading)| match value {
+            Reading::Numbers(_) if zeros < self.array_halvings => (name.clone(), Reading::Missing),
+            _ => (name.clone(), value.clone()),
+        };
+        if zeros >= self.halvings {
+            self.push(row.generation.clone(), row.values.iter().map(thinned).collect());
+        }
     }
 
-    /// `is_kept` is also told how many rows are newer.
-    pub fn retain(&mut self, is_kept: impl Fn(usize, &Row) -> bool) {
+    /// Keeps every other array or row of those that were kept, now and from now on. They stay evenly spaced, so that a
+    /// mean over them is fair.
+    pub fn halve(&mut self) {
         let all = Self { newest: self.newest.take(), ..*self };
-        let kept = Vec::from_iter(all.rows().enumerate().filter(|&(age, row)| is_kept(age, row)));
-        kept.iter().rev().for_each(|(_, row)| self.push(row.generation.clone(), row.values.clone()));
+        let rows = Vec::from_iter(all.rows());
+        let Some((newest, earlier)) = rows.split_first() else { return };
+        if 2 * earlier.iter().map(|row| array_bytes(&row.values)).sum::<u64>() > all.earlier_bytes() {
+            self.array_halvings += 1;
+        } else {
+            self.halvings += 1;
+        }
+        earlier.iter().rev().for_each(|row| self.push_thinned(row));
+        self.push(newest.generation.clone(), newest.values.clone());
     }
+
+    pub fn keep_newest(&mut self, count: usize) {
+        let all = Self { newest: self.newest.take(), ..*self };
+        let kept = Vec::from_iter(all.rows().take(count));
+        kept.iter().rev().for_each(|row| self.push(row.generation.clone(), row.values.clone()));
+    }
+}
+
+fn array_bytes(values: &Values) -> u64 {
+    let bytes = |(_, value): &(_, Reading)| match value {
+        Reading::Numbers(numbers) => size_of_val(&**numbers) as u64,
+        _ => 0,
+    };
+    values.iter().map(bytes).sum()
 }

@@ -57,13 +57,12 @@ impl Monitors {
     }
 }
 
-/// Calls the monitors, unless the session's newest row is that of the board as it is. Returns whether the rows had to
-/// be thinned for the first time.
+/// Calls the monitors, unless the session's newest row is that of the board as it is.
 pub(super) fn measure(
     monitors: &RefCell<Monitors>,
     session: &RefCell<Session>,
     engine: &Engine,
-) -> Outcome<bool> {
+) -> Outcome<()> {
     struct Measuring<'a>(&'a RefCell<Monitors>);
     impl Drop for Measuring<'_> {
         fn drop(&mut self) {
@@ -72,7 +71,7 @@ pub(super) fn measure(
     }
     let revision = session.borrow().revision();
     if !monitors.borrow().are_watching() || monitors.borrow().measured == Some(revision) {
-        return Ok(false);
+        return Ok(());
     }
     monitors.borrow_mut().is_measuring = true;
     let (_measuring, all) = (Measuring(monitors), monitors.borrow().all.clone());
@@ -82,7 +81,7 @@ pub(super) fn measure(
         let was_failing = monitor.is_failing.get();
         // One that was stopped has not failed, and is called again.
         if reading.is_err() && budget::check().is_err() {
-            return reading.map(|_| false);
+            return reading.map(drop);
         }
         monitor.is_failing.set(reading.is_err() && (was_failing || outcome.is_ok()));
         let reading = reading.unwrap_or_else(|failure| {
@@ -94,8 +93,8 @@ pub(super) fn measure(
         row.push((monitor.name.clone(), reading));
     }
     monitors.borrow_mut().measured = Some(revision);
-    let is_thinned = session.borrow_mut().note_readings(row);
-    outcome.map(|()| is_thinned)
+    session.borrow_mut().note_readings(row);
+    outcome
 }
 
 impl Monitor {

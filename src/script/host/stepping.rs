@@ -23,10 +23,7 @@ impl Runtime<'_> {
 
     /// Brings the monitors' readings up to date with the board.
     pub fn measure(self) -> Outcome<()> {
-        if self.host.world.measure(self.engine)? {
-            self.host.warn("the monitors' rows have outgrown their share of memory, so monitored() skips generations evenly");
-        }
-        Ok(())
+        self.host.world.measure(self.engine)
     }
 
     /// Whether a script's code runs after each generation.

@@ -79,7 +79,7 @@ impl ScriptWorld {
     }
 
     /// See [`monitors::measure`].
-    pub(super) fn measure(&self, engine: &rhai::Engine) -> Outcome<bool> {
+    pub(super) fn measure(&self, engine: &rhai::Engine) -> Outcome<()> {
         monitors::measure(&self.monitors, &self.session, engine)
     }
 

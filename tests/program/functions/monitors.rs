@@ -75,12 +75,14 @@ fn each_parallel_item_has_its_own() {
 fn long_runs_stay_within_the_memory_limit() {
     let wide = r#"let many = sequence(1, 4000); monitor("wide", || many);"#;
     let run = |code: &str| Home::new().run(&["eval", &format!("{wide} {code}"), "--max-memory", "32M"]);
-    let thinned = run("for i in 0..701 { step() } monitored().map(|r| r.generation)");
-    assert_eq!(
-        thinned.out.trim(),
-        "[0, 64, 128, 192, 256, 320, 384, 448, 512, 576, 640, 701]",
-        "{thinned:?}"
-    );
+    let thinned = run("monitor(`g`, || generation()); for i in 0..701 { step() } let rows = monitored();
+        [rows.map(|r| r.g) == sequence(0, 701), rows.filter(|r| type_of(r.wide) == `array`).map(|r| r.generation)]");
+    let wanted = "[true, [0, 64, 128, 192, 256, 320, 384, 448, 512, 576, 640, 701]]";
+    assert_eq!(thinned.out.trim(), wanted, "{thinned:?}");
     assert!(thinned.err.contains("skips generations evenly"), "{thinned:?}");
+    let long = run(
+        "monitor(`wide`, || 1); step(12001); let all = monitored().map(|r| r.generation); [all[1], all[-2], all[-1]]",
+    );
+    assert_eq!(long.out.trim(), "[4, 12000, 12001]", "{long:?}");
     assert_eq!(run("for i in 0..70 { clear(); step(9) } monitored().len()").ok(), "10");
 }

@@ -25,9 +25,9 @@ impl Populations {
         let between = |newer: usize, older: usize| (&rows[newer].generation - &rows[older].generation).0;
         let landing = SAMPLES_AFTER_JUMP - 1;
         if rows.len() > SAMPLES_AFTER_JUMP && between(landing, landing + 1) > between(0, landing) * 10u8 {
-            self.0.retain(|age, _| age <= landing);
+            self.0.keep_newest(SAMPLES_AFTER_JUMP);
         } else if rows.len() > 2 * MAX_SAMPLES {
-            self.0.retain(|age, _| age < MAX_SAMPLES);
+            self.0.keep_newest(MAX_SAMPLES);
         }
     }
 }

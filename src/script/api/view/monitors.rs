@@ -32,7 +32,7 @@ pub(in crate::script::api) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["monitored()"],
-        about: "A row for each generation that has been monitored, with `generation` and each monitor's name. `undo`, `redo` and `jump` take the rows with them, and `clear` starts afresh. Rows that outgrow 1/32 of the memory limit are thinned evenly, with a warning.",
+        about: "A row for each generation that has been monitored, with `generation` and each monitor's name. `undo`, `redo` and `jump` take the rows with them, and `clear` starts afresh. Rows that outgrow 1/32 of the memory limit are thinned evenly, arrays first, with a warning.",
         example: r#"place("r-pentomino"); monitor("alive", || population()); step(2); assert_eq(monitored().map(|row| row.alive), [5, 6, 7])"#,
         run: monitored,
     },
@@ -45,6 +45,11 @@ fn monitored(call: &Call<'_>) -> Outcome {
     if readings.rows().next().is_none() && call.world.is_copy.get() {
         bail!(
             "this copy of the board has no monitors{HINT}call monitor() in the closure of parallel_map or sweep"
+        );
+    }
+    if readings.is_thinned() {
+        call.host.warn(
+            "the monitors have outgrown their share of memory, so monitored() skips generations evenly",
         );
     }
     budget::reserve(GROWTH_AS_MAP * u128::from(readings.bytes()), || "the monitors' rows".into())?;
