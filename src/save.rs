@@ -34,6 +34,9 @@ impl Target {
             (_, Some(format)) => Self::Text { format, gzip },
             ("png", _) if !gzip => Self::Png,
             ("svg", _) if !gzip => Self::Svg,
+            ("boards", _) if !gzip => {
+                bail!("cannot save {}: only save(path) and the game write .boards", path.display())
+            }
             ("npz", _) if !gzip => {
                 bail!("cannot save {}: only a script's save(path) and the program write .npz", path.display())
             }

@@ -26,6 +26,8 @@ mod soup;
 pub(crate) use identity::Field;
 pub use identity::Identity;
 pub use measure::Measures;
+#[cfg(feature = "cli")]
+pub(crate) use measure::motion::changes;
 pub(crate) use measure::report::Report;
 pub use measure::ships::Ship;
 pub(crate) use names::name_of;

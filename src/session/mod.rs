@@ -1,6 +1,7 @@
 //! A world with a past: undo, redo and going back, for anything that is [`Replayable`].
 
 mod board;
+mod boards;
 mod cells;
 mod editor;
 mod files;
@@ -11,13 +12,15 @@ mod savepoint;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod together;
 mod world;
 
 use std::collections::VecDeque;
 use std::mem::replace;
 
+pub(crate) use self::boards::Boards;
 pub(crate) use self::editor::{Editor, Held, PasteMode, Side};
-pub(crate) use self::files::Opened;
+pub(crate) use self::files::{BOARDS_EXTENSION, Opened};
 pub(crate) use self::random::Random;
 pub(crate) use self::readings::{Reading, Readings, Row, Values};
 use self::timeline::Moment;
@@ -121,6 +124,10 @@ impl<W: Replayable> Session<W> {
         is_new
     }
 
+    fn is_grouping(&self) -> bool {
+        self.grouping != Grouping::Off
+    }
+
     pub fn end_group(&mut self) {
         self.grouping = Grouping::Off;
     }
@@ -161,32 +168,44 @@ impl<W: Replayable> Session<W> {
     pub fn step(&mut self, generations: &Int) -> Result<()> {
         let result = self.now.advance(&mut self.world, generations);
         if result.is_ok() || self.now.generation != self.world.generation() {
-            self.has_used_chances |= self.world.has_chance();
-            self.move_on(self.now.after_step(&self.world));
+            self.note_step();
         }
         result
     }
 
+    fn note_step(&mut self) {
+        self.has_used_chances |= self.world.has_chance();
+        self.move_on(self.now.after_step(&self.world));
+    }
+
     /// Goes back to an earlier generation since the last edit.
     pub fn rewind(&mut self, generation: Int) -> Result<()> {
-        if generation < *self.now.last_edit() {
+        self.check_rewind(&generation)?;
+        self.go_back_to(self.now.at(generation))
+    }
+
+    fn check_rewind(&self, generation: &Int) -> Result<()> {
+        if generation < self.now.last_edit() {
             let (wanted, start) = (grouped(generation), grouped(self.now.last_edit()));
             bail!(
                 "cannot go back to generation {wanted}: the board was last edited at generation {start}; undo() goes further"
             );
         }
-        self.go_back_to(self.now.at(generation))
+        Ok(())
     }
 
     /// Goes back one generation, past any edits made in this one. Returns false if none is known.
     pub fn step_back(&mut self) -> Result<bool> {
+        self.generation_before().map_or(Ok(false), |moment| self.go_back_to(moment).map(|()| true))
+    }
+
+    fn generation_before(&self) -> Option<Moment<W>> {
         let generation = &self.now.generation;
         let earlier = self.undo.iter().rev().map(|(left, _)| &left.moment);
         let mut moments = std::iter::once(&self.now).chain(earlier);
         let found =
             moments.find(|moment| moment.generation == *generation && moment.last_edit() < generation);
-        let Some(moment) = found else { return Ok(false) };
-        self.go_back_to(moment.at(generation - &1.into())).map(|()| true)
+        found.map(|moment| moment.at(generation - &1.into()))
     }
 
     pub fn undo(&mut self) -> Result<bool> {
@@ -240,8 +259,11 @@ impl<W: Replayable> Session<W> {
     fn push_undo(&mut self, left: Left<W>, bytes: u64) {
         self.undo.push_back((left, bytes));
         self.undo_bytes += bytes;
-        while (self.undo.len() > MAX_UNDO
-            || (bytes > 0 && self.undo_bytes > budget::max_memory() / MEMORY_SHARE))
+        self.trim_undo(if bytes > 0 { budget::max_memory() / MEMORY_SHARE } else { u64::MAX });
+    }
+
+    fn trim_undo(&mut self, most_bytes: u64) {
+        while (self.undo.len() > MAX_UNDO || self.undo_bytes > most_bytes)
             && self.undo.len() > 1
             && let Some((_, freed)) = self.undo.pop_front()
         {

@@ -32,6 +32,13 @@ impl Session {
         }
     }
 
+    /// One that `roll_back` can turn into the saved one, whatever it is now.
+    pub(super) fn standing_for(saved: &Savepoint, old: Option<Self>) -> Self {
+        let new = || Self::starting_with(World::resume(&saved.world), saved.random.clone());
+        let old = old.unwrap_or_else(new);
+        Self { revision: old.revision.max(saved.revision) + 1, ..old }
+    }
+
     pub fn roll_back(&mut self, to: Savepoint) {
         (self.random, self.has_used_chances, self.grouping) = (to.random, to.has_used_chances, to.grouping);
         if self.revision == to.revision {

@@ -227,6 +227,15 @@ impl<W: Replayable> Moment<W> {
         Self { generation: self.generation.clone(), settings, ..new }
     }
 
+    /// With the same past, and a future of its own.
+    pub fn for_another_world(&self) -> Self {
+        self.fork(self.settings)
+    }
+
+    pub fn forget_checkpoints(&self) {
+        self.timeline.checkpoints.borrow_mut().kept.clear();
+    }
+
     /// A timeline that the world has left keeps one checkpoint. Returns the bytes that only it holds.
     pub fn leave_for(&self, next: &Self) -> u64 {
         if Rc::ptr_eq(&self.timeline, &next.timeline) {

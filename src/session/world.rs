@@ -110,6 +110,13 @@ impl World {
         self.model().map_or_else(|| self.board.clone(), |model| Board::resume(&model.pattern()))
     }
 
+    /// A copy without what its engine or its model's code has kept from earlier steps.
+    pub(super) fn without_caches(&self) -> Self {
+        let mut copy = Self { stepper: KeptStepper::default(), ..self.clone() };
+        copy.board.has_chosen_grid = self.board.has_chosen_grid;
+        copy
+    }
+
     pub fn whole_snapshot(&self) -> WorldSnapshot {
         self.model.clone().map_or_else(|| WorldSnapshot::Board(self.board.snapshot()), WorldSnapshot::Model)
     }

@@ -13,6 +13,8 @@ mod states;
 mod support;
 // These use links, signals and terminals as Unix has them.
 #[cfg(unix)]
+mod boards;
+#[cfg(unix)]
 mod colours;
 #[cfg(unix)]
 mod dashboard;

@@ -1,6 +1,6 @@
 //! The figures that are quoted for a still life, oscillator or spaceship.
 
-mod motion;
+pub(super) mod motion;
 mod parts;
 mod range;
 pub(super) mod report;

@@ -265,6 +265,11 @@ impl Options {
 
     /// What a PATTERN argument names. Its warnings are printed.
     pub fn read(&self, argument: &Path) -> Result<Opened> {
+        self.read_keeping(argument, Opened::only_current)
+    }
+
+    /// Likewise, with as many of its boards as `keep` leaves.
+    pub fn read_keeping(&self, argument: &Path, keep: fn(Opened) -> Opened) -> Result<Opened> {
         let options = self.world()?.0.into_iter().fold(self.read_options(), ReadOptions::with_rule);
         let text = argument.to_string_lossy();
         let opened: Opened = if text == "-" {
@@ -276,7 +281,7 @@ impl Options {
         {
             catalog::parse(&text, &options)?.into()
         } else if argument.exists() || text.contains(['.', '/']) {
-            Opened::read(argument, &options, model_start(!self.interpret), open, |_| true)?
+            keep(Opened::read(argument, &options, model_start(!self.interpret), open, |_| true)?)
         } else {
             bail!("there is no file or pattern named \"{}\"{}", excerpt(&text), catalog::suggestion(&text));
         };

@@ -136,11 +136,15 @@ pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setu
     };
     others.iter().for_each(|others| console::note(others));
     let mut greeting = Vec::new();
-    let board = setup.budget.run(|| {
-        let Some(path) = &path else { return options.empty_board().map(World::from) };
-        let opened = options.read(path)?;
+    let boards = setup.budget.run(|| {
+        let Some(path) = &path else { return options.empty_board().map(|board| World::from(board).into()) };
+        let opened = options.read_keeping(path, |all| all)?;
         greeting.extend(opened.warnings.iter().map(|warning| format!("warning: {warning}")));
-        options.world_of(&opened.snapshot, &setup.params)
+        let mut boards =
+            opened.boards.unwrap_or(opened.snapshot.clone().into()).map(|snapshot| World::from(snapshot));
+        // The flags are for the current board.
+        *boards.current_mut() = options.world_of(&opened.snapshot, &setup.params)?;
+        Ok(boards)
     })?;
     let view = setup.view().ok_or_else(|| {
         Error::invalid("the game needs a terminal; `lifebox step` and `lifebox info` work without one")
@@ -154,5 +158,5 @@ pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setu
         view.note_resumed();
     }
     greeting.iter().chain(&others).for_each(|line| view.greet_with(line));
-    ScriptRunner::new(setup, board, Some(view)).play()
+    ScriptRunner::with_boards(setup, boards, Some(view)).play()
 }

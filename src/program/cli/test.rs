@@ -10,7 +10,7 @@ use crate::error::{ErrorKind, Result, bail};
 use crate::program::console::{self, ScriptRunner, Setup};
 use crate::script::Source;
 use crate::script::check::{Analysis, Severity};
-use crate::session::Session;
+use crate::session::World;
 use crate::text::one_line;
 
 #[derive(Default)]
@@ -54,7 +54,7 @@ pub(super) fn test(scripts: &[PathBuf], options: &Options, setup: &Setup) -> Res
 /// Gives it a new board, with no past and no handlers. What the script has defined stays.
 fn start_afresh(runner: &ScriptRunner, options: &Options, setup: &Setup) -> Result<()> {
     let host = runner.host();
-    *host.world.session() = Session::new(options.empty_board()?);
+    host.world.start_with(World::from(options.empty_board()?).into());
     host.world.read_options.replace(setup.read_options.clone());
     host.world.forget_handlers();
     setup.seed.iter().for_each(|&seed| runner.sandbox.board().seed(seed));

@@ -15,7 +15,7 @@ use crate::format::ReadOptions;
 use crate::program::state_folder;
 use crate::program::tui::{Theme, View, terminal};
 use crate::script::{Files, GivenParams, Host, Runtime, Sandbox, Source, check, on_large_stack, values};
-use crate::session::{Session, World};
+use crate::session::{Boards, World};
 
 /// What the options ask of every runner.
 #[derive(Clone)]
@@ -54,13 +54,17 @@ pub(crate) struct ScriptRunner {
 
 impl ScriptRunner {
     pub fn new(setup: &Setup, board: impl Into<World>, view: Option<Rc<View>>) -> Self {
+        Self::with_boards(setup, Boards::from(board.into()), view)
+    }
+
+    pub fn with_boards(setup: &Setup, boards: Boards<World>, view: Option<Rc<View>>) -> Self {
         let mut sandbox = if setup.only_interprets { Sandbox::interpreting() } else { Sandbox::new() };
         sandbox.set_budget(setup.budget.clone());
         sandbox.on_print(super::print);
         sandbox.on_warning(super::warn);
         let host = sandbox.runtime().host;
         host.files.replace(setup.files.clone());
-        *host.world.session() = Session::new(board);
+        host.world.start_with(boards);
         host.world.read_options.replace(setup.read_options.clone());
         host.world.given_params.replace(setup.params.clone());
         host.output.paper.set(terminal::paper_for_scripts);
@@ -149,6 +153,9 @@ impl ScriptRunner {
         let _deadline =
             view.is_open().then(|| Deadline::for_final_output(result.as_ref().err(), self.timeout));
         view.close(self.host());
+        if view.take_was_kept() {
+            super::note("The game was kept; `lifebox play --resume` brings it back");
+        }
         let is_dismissed = view.take_dismissal();
         result.or_else(|error| {
             if is_dismissed && error.kind() == ErrorKind::Interrupted { Ok(()) } else { Err(error) }

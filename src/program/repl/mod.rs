@@ -170,7 +170,7 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             let options = host.world.read_options.borrow().clone();
             let opened = runner.budget.run(|| {
                 let opened = Opened::read(&path, &options, host.model_start(), open, |_| true)?;
-                host.world.open_snapshot(&opened.snapshot).map(|()| opened)
+                host.world.open_file(&opened).map(|()| opened)
             })?;
             host.warn_about_file(&opened, &path);
             confirm("Loaded", &opened.snapshot.pattern());
@@ -181,7 +181,7 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
                 bail!("nothing was saved, and {} is as it was", path.display());
             }
             let snapshot = host.world.board().whole_snapshot();
-            runner.budget.run(|| snapshot.save(&path))?.iter().for_each(|loss| host.warn(loss));
+            runner.budget.run(|| host.world.save(&snapshot, &path))?.iter().for_each(|loss| host.warn(loss));
             host.files.borrow_mut().note_written(&path);
             confirm("Saved", &snapshot.pattern());
         }

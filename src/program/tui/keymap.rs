@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use super::link::boards::BoardRequest;
 use super::link::pen::Choice;
 use crate::session::Side;
 use crate::tree;
@@ -47,6 +48,7 @@ pub(super) enum Action {
     Pick,
     Browse,
     Comments,
+    Boards(BoardRequest),
     Identify,
     #[cfg(feature = "solver")]
     Predecessor,
@@ -150,6 +152,10 @@ pub(super) const GROUPS: &[Group] = {
         bind(Board, "R", Ask(Rule), "change the rule", ""),
         bind(Board, "G", Ask(Grid), "change the grid", ""),
         bind(Board, "0-9 [ ]", Choose, "state or value to draw", ""),
+    ]}, Group { title: "Boards", bindings: &[
+        bind(Board, "N", Boards(BoardRequest::Copy), "copy to a new board", ""),
+        bind(Board, "Tab", Boards(BoardRequest::Next), "the next board", ""),
+        bind(Board, "|", Boards(BoardRequest::Compare), "two side by side, or one", ""),
     ]}, Group { title: "At any time", bindings: &[
         bind(View, ":", Ask(Line), "a line of Rhai, or run FILE", ""),
         bind(View, "?", Help, "this help", "help"),
@@ -310,7 +316,10 @@ mod tests {
     fn the_keys_page_is_fresh() {
         let mut page = String::from(include_str!("keys_intro.md"));
         let table = |title: &str, rows: Vec<(&str, &str)>| {
-            let rows: String = rows.iter().map(|(key, help)| format!("| `{key}` | {help} |\n")).collect();
+            let rows: String = rows
+                .iter()
+                .map(|(key, help)| format!("| `{}` | {help} |\n", key.replace('|', "\\|")))
+                .collect();
             format!("\n## {title}\n\n| Key | Does |\n|---|---|\n{rows}")
         };
         for Group { title, bindings } in GROUPS {

@@ -7,7 +7,7 @@ use super::terminal;
 use crate::geometry::Bitmap;
 use crate::int::Int;
 use crate::render::glyphs::Density;
-use crate::render::picture::distance;
+use crate::render::picture::{blend, distance};
 use crate::render::{DARK_GROUND, Palette, Rgb};
 use crate::tree::Window;
 
@@ -43,6 +43,9 @@ pub(super) const SELECTION: Color = Color::Indexed(67);
 /// One for each monitor in turn.
 pub(super) const CURVES: [Color; 6] =
     [GREEN, Color::Indexed(33), Color::Indexed(208), PREVIEW, Color::Indexed(37), Color::Indexed(178)];
+/// Cells that differ from those of the board beside: live ones, and dead ones.
+pub(super) const DIFFERENT: Color = Color::Indexed(202);
+const MISSING: Color = Color::Indexed(95);
 const BY_AGE: [u8; 7] = [208, 178, 106, 35, 37, 32, 62];
 
 const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
@@ -146,6 +149,17 @@ impl Look {
             Theme::Default => GREEN,
             Theme::Age => Color::Indexed(BY_AGE[(age.max(1).ilog2() as usize).min(BY_AGE.len() - 1)]),
             Theme::Classic => Color::White,
+        }
+    }
+
+    /// The colour of a cell that differs from the board beside. Where there are many inks, it still shows which.
+    pub fn differing(self, palette: &Palette, ink: u8) -> Color {
+        match palette.colour(ink) {
+            _ if ink == 0 => MISSING,
+            Some(own) if palette.colours.len() > 2 && !(palette.has_marks && ink % 2 == 1) => {
+                self.shown(blend(own, rgb(DIFFERENT), 60))
+            }
+            _ => DIFFERENT,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Reading and editing the board's cells, and choosing its grid and rule.
+//! Reading and editing the board's cells, choosing its grid and rule, and going to other boards.
 
 use rhai::Dynamic;
 
@@ -197,6 +197,53 @@ pub(super) const WORLD: &[Function] = &[
         },
     },
 ];
+
+pub(super) const BOARDS: &[Function] = &[
+    Function {
+        forms: &["board()", "board(name)"],
+        about: "Goes to the board of that name, which all other functions then work on. A new one is empty, with the rule and grid that a run starts with. Each has its own cells, rule, grid, history and monitors; they share the handlers and the random numbers. Without a name it gives the current one's.",
+        example: r#"board("scratch"); place("acorn"); board("main"); assert_eq(population(), 0)"#,
+        run: |call| match call.optional("name", board_name)? {
+            Some(name) => give(call.world.go_to(&name)),
+            None => Ok(call.world.boards().name().into()),
+        },
+    },
+    Function {
+        forms: &["boards()"],
+        about: "The boards' names, in the order in which they were made. The first is `\"main\"`, and there are at most 1,000.",
+        example: r#"board("b"); assert_eq(boards(), ["main", "b"])"#,
+        run: |call| Ok(call.world.boards().iter().map(|(name, _)| name.to_owned()).collect()),
+    },
+    Function {
+        forms: &["copy_board(name)"],
+        about: "Goes to a new board that copies this one, with its monitors and the way its chances will fall.",
+        example: r#"place("acorn"); copy_board("b"); assert_eq(population(), 7)"#,
+        run: |call| give(call.world.copy_board(&board_name(call, "name")?)),
+    },
+    Function {
+        forms: &["remove_board(name)"],
+        about: "Removes any board but `\"main\"`, with its history.",
+        example: r#"board("b"); remove_board("b"); assert_eq(board(), "main")"#,
+        run: |call| give(call.world.remove_board(&board_name(call, "name")?)),
+    },
+    Function {
+        forms: &["side_by_side(name)"],
+        about: "Pairs this board with another, or ends the pair if given `()`. While either is the current one, both step and go back, `on_step` runs for each, and the view shows both and marks the cells that differ.",
+        example: r#"copy_board("b"); side_by_side("main"); step(3); board("main"); assert_eq(generation(), 3)"#,
+        run: |call| {
+            let name = (!call.value("name")?.is_unit()).then(|| board_name(call, "name")).transpose()?;
+            give(call.world.boards().set_beside(name.as_deref()))
+        },
+    },
+];
+
+/// A whole number stands for its digits, since the game numbers its boards.
+fn board_name(call: &Call<'_>, name: &str) -> Result<String> {
+    match call.value(name)?.as_int() {
+        Ok(number) => Ok(number.to_string()),
+        Err(_) => call.short_text(name).map(|text| text.to_string()),
+    }
+}
 
 fn set_grid(call: &Call<'_>, grid: Result<Grid>) -> Outcome {
     give(grid.and_then(|grid| call.world.session().set_grid(grid)))

@@ -156,7 +156,7 @@ fn visit(call: &Call<'_>, may_write: bool, take: &mut dyn FnMut(Dynamic) -> Resu
 
 fn change_cells(call: &Call<'_>) -> Outcome {
     let before = call.world.board().whole_snapshot();
-    let revision = call.world.session().revision();
+    let revision = call.world.boards().revision();
     let cells = call.runtime().as_one_action(|| visit(call, true, &mut |_| Ok(())))?;
     let is_unchanged = match &before {
         WorldSnapshot::Board(pattern) => pattern.planes == cells.planes(),
@@ -165,7 +165,7 @@ fn change_cells(call: &Call<'_>) -> Outcome {
     if is_unchanged {
         return Ok(Dynamic::UNIT);
     }
-    if call.world.session().revision() != revision {
+    if call.world.boards().revision() != revision {
         bail!(
             "the function changed both its cells and the board{HINT}assign to `c` or `c.at(dx, dy)`, and call the board's functions afterwards"
         );

@@ -40,6 +40,7 @@ pub(super) struct Topic {
 pub(super) const TOPICS: &[Topic] = &[
     Topic { title: "Cells", functions: board::CELLS },
     Topic { title: "Grid and rule", functions: board::WORLD },
+    Topic { title: "Boards", functions: board::BOARDS },
     Topic { title: "Fields and parameters", functions: fields::FUNCTIONS },
     Topic { title: "Time and chance", functions: time::FUNCTIONS },
     Topic { title: "Patterns", functions: patterns::FUNCTIONS },

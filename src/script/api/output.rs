@@ -8,12 +8,12 @@ use super::{Function, give};
 use crate::error::{Result, bail};
 use crate::render::ImageOptions;
 use crate::render::animation::{frame_steps, frames_of};
-use crate::save::write_gif;
+use crate::save::{extension, write_gif};
 use crate::script::failure::Outcome;
 use crate::script::host::Call;
 use crate::script::host::{Drawing, ScriptWorld};
 use crate::script::{numbers, values};
-use crate::session::{Session, WorldSnapshot};
+use crate::session::{BOARDS_EXTENSION, WorldSnapshot};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -30,9 +30,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["load(path)"],
-        about: "Replaces the whole board by a file's, with its rule, grid and generation; from `.npz`, also a model's fields, parameters and code. A file without a grid lies on the plane.",
+        about: "Replaces the whole board by a file's, with its rule, grid and generation; from `.npz`, also a model's fields, parameters and code. A file without a grid lies on the plane. Each board of a `.boards` file replaces the one of its name.",
         example: r#"save("a.rle"); load("a.rle")"#,
-        run: |call| give(call.world.open_snapshot(&call.read()?)),
+        run: |call| give(call.world.open_file(&call.read_file(|all| all)?)),
     },
     Function {
         forms: &["read(path)"],
@@ -48,11 +48,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["save(path)", "save(path, options)", "p.save(path)", "p.save(path, options)"],
-        about: "Writes the board or a pattern as `.rle`, `.mc`, `.cells` or `.lif`, each also with `.gz`, or as a picture: `.png` or `.svg`. `.npz`, which NumPy reads, holds a board on a finite grid, and is the only format for a model. A picture's options are `scale` (pixels to a cell), `alive` and `dead` (colours such as `\"#f80\"` or `\"white\"`) and `region` (`[x, y, width, height]`, or bounds).",
+        about: "Writes the board or a pattern as `.rle`, `.mc`, `.cells` or `.lif`, each also with `.gz`, or as a picture: `.png` or `.svg`. `.npz`, which NumPy reads, holds a board on a finite grid, and is the only format for a model. `.boards` holds all the boards. A picture's options are `scale` (pixels to a cell), `alive` and `dead` (colours such as `\"#f80\"` or `\"white\"`) and `region` (`[x, y, width, height]`, or bounds).",
         example: r#"pattern("pulsar").save("pulsar.png", #{scale: 8, alive: "black", dead: "white"})"#,
         run: |call| {
             let (subject, options) = (subject(call)?, options(call)?);
             call.write(|file| {
+                if !call.has("p") && extension(file.path()) == BOARDS_EXTENSION {
+                    return call.world.boards().snapshot().write(file, false);
+                }
                 let loss = subject.write(file, &options)?;
                 loss.iter().for_each(|loss| call.host.warn(loss));
                 Ok(())
@@ -121,12 +124,12 @@ fn subject(call: &Call<'_>) -> Result<WorldSnapshot> {
     Ok(if call.has("p") { WorldSnapshot::Board(call.ruled()?) } else { call.world.board().whole_snapshot() })
 }
 
-/// Works on a copy of the board, out of sight, which has its step handler.
+/// Works on copies of the boards, out of sight, which have the step handler.
 fn on_copy<T>(call: &Call<'_>, work: impl FnOnce() -> T) -> T {
     let world = call.world;
-    let board = world.board().clone();
-    let session = Session::with_random(board, world.session().random.clone());
-    let copy = ScriptWorld::new(session, world.read_options.borrow().clone());
+    let boards = world.boards().map(|session| session.board().clone());
+    let boards = boards.start(&world.session().random);
+    let copy = ScriptWorld::new(boards, world.read_options.borrow().clone());
     copy.named_rules.replace(world.named_rules.borrow().clone());
     copy.written_rules.replace(world.written_rules.borrow().clone());
     copy.step_handler.replace(world.step_handler.borrow().clone().filter(|_| !world.in_step_handler.get()));

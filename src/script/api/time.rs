@@ -40,13 +40,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["undo()"],
         about: "Takes back the last edit, `step` or `jump`, and returns false if there is none. The last 1,000 are kept, while they take less than an eighth of the memory limit. A model whose cells take more than a sixth of the limit has no past, for `undo` or for `jump`.",
         example: "set(1, 1); undo(); assert_eq(population(), 0)",
-        run: |call| give(call.world.session().undo()),
+        run: |call| give(call.world.boards().undo()),
     },
     Function {
         forms: &["redo()"],
         about: "Does again what `undo` took back, and returns false if there is nothing.",
         example: "set(1, 1); undo(); redo(); assert_eq(population(), 1)",
-        run: |call| give(call.world.session().redo()),
+        run: |call| give(call.world.boards().redo()),
     },
     Function {
         forms: &["fill(density)", "fill(x, y, width, height, density)"],

@@ -18,7 +18,7 @@ use crate::script::failure::{HINT, Outcome};
 use crate::script::internals::ReadLock;
 use crate::script::numbers;
 use crate::script::values::{self, to_cell_with_state};
-use crate::session::{Opened, WorldSnapshot};
+use crate::session::{BOARDS_EXTENSION, Opened, WorldSnapshot};
 use crate::text::{excerpt, near_miss};
 use crate::{budget, catalog};
 
@@ -227,21 +227,26 @@ impl Call<'_> {
 
     /// Reads what the file at `path` holds, if the sandbox allows it.
     pub fn read(&self) -> Result<WorldSnapshot> {
+        self.read_file(Opened::only_current).map(|opened| opened.snapshot)
+    }
+
+    /// Likewise, with as many of its boards as `keep` leaves.
+    pub fn read_file(&self, keep: fn(Opened) -> Opened) -> Result<Opened> {
         let (path, options) =
             (PathBuf::from(self.short_text("path")?.as_str()), self.world.options_for_files());
         if path.as_os_str() == "-" {
-            return self.read_standard_input(&options, false).and_then(first).map(WorldSnapshot::Board);
+            return self.read_standard_input(&options, false).and_then(first).map(Opened::from);
         }
         let files = &self.host.files;
-        let opened = Opened::read(
+        let opened = keep(Opened::read(
             &path,
             &options,
             self.host.model_start(),
             |path| files.borrow_mut().open(path),
             |folder| files.borrow().may_read_below(folder),
-        )?;
+        )?);
         self.host.warn_about_file(&opened, &path);
-        Ok(opened.snapshot)
+        Ok(opened)
     }
 
     /// Likewise, each of its patterns.
@@ -253,6 +258,10 @@ impl Call<'_> {
         }
         if extension(&path) == "npz" {
             return Ok(vec![self.read()?.pattern()]);
+        }
+        if extension(&path) == BOARDS_EXTENSION {
+            let Opened { snapshot, boards, .. } = self.read_file(|all| all)?;
+            return Ok(boards.unwrap_or(snapshot.into()).iter().map(|(_, board)| board.pattern()).collect());
         }
         let files = &self.host.files;
         let patterns = options.read_via(

@@ -152,7 +152,7 @@ impl Runtime<'_> {
         let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
             self.host.world.in_step_handler.set(false);
             self.host.world.asked_rule.take();
-            self.host.world.session().end_group();
+            self.host.world.boards().end_group();
             Err(internal_error().into())
         });
         outcome.and_then(|value| Ok(budget::check().map(|()| value)?))

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rhai::{Array, Dynamic, Engine};
+use rhai::{Array, Dynamic};
 
 use crate::budget;
 use crate::error::{Error, Result, bail};
@@ -12,7 +12,7 @@ use crate::model::Number;
 use crate::script::failure::{HINT, Outcome};
 use crate::script::internals::Handler;
 use crate::script::values::{self, numbers};
-use crate::session::{Reading, Session};
+use crate::session::{Boards, Reading};
 use crate::text::excerpt;
 
 const MAX_MONITORS: usize = 64;
@@ -47,6 +47,14 @@ impl Monitors {
         Ok(())
     }
 
+    pub(super) fn for_another_board(&self) -> Self {
+        Self { all: self.all.clone(), ..Self::default() }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     pub fn names(&self) -> Vec<Arc<str>> {
         self.all.iter().map(|monitor| monitor.name.clone()).collect()
     }
@@ -60,8 +68,8 @@ impl Monitors {
 /// Calls the monitors, unless the session's newest row is that of the board as it is.
 pub(super) fn measure(
     monitors: &RefCell<Monitors>,
-    session: &RefCell<Session>,
-    engine: &Engine,
+    boards: &RefCell<Boards>,
+    call: &dyn Fn(&Handler) -> Outcome,
 ) -> Outcome<()> {
     struct Measuring<'a>(&'a RefCell<Monitors>);
     impl Drop for Measuring<'_> {
@@ -69,7 +77,7 @@ pub(super) fn measure(
             self.0.borrow_mut().is_measuring = false;
         }
     }
-    let revision = session.borrow().revision();
+    let revision = boards.borrow().current().revision();
     if !monitors.borrow().are_watching() || monitors.borrow().measured == Some(revision) {
         return Ok(());
     }
@@ -77,7 +85,7 @@ pub(super) fn measure(
     let (_measuring, all) = (Measuring(monitors), monitors.borrow().all.clone());
     let (mut row, mut outcome) = (Vec::with_capacity(all.len()), Ok(()));
     for monitor in all {
-        let reading = monitor.read(session, engine);
+        let reading = monitor.read(boards, call);
         let was_failing = monitor.is_failing.get();
         // One that was stopped has not failed, and is called again.
         if reading.is_err() && budget::check().is_err() {
@@ -93,14 +101,14 @@ pub(super) fn measure(
         row.push((monitor.name.clone(), reading));
     }
     monitors.borrow_mut().measured = Some(revision);
-    session.borrow_mut().note_readings(row);
+    boards.borrow_mut().current_mut().note_readings(row);
     outcome
 }
 
 impl Monitor {
-    fn read(&self, session: &RefCell<Session>, engine: &Engine) -> Outcome<Reading> {
-        let revision = || session.borrow().revision();
-        let (before, value) = (revision(), self.function.call(engine)?);
+    fn read(&self, boards: &RefCell<Boards>, call: &dyn Fn(&Handler) -> Outcome) -> Outcome<Reading> {
+        let revision = || boards.borrow().current().revision();
+        let (before, value) = (revision(), call(&self.function)?);
         let wrong = |what: String| Error::invalid(format!("the monitor \"{}\" {what}", excerpt(&self.name)));
         if revision() != before {
             return Err(

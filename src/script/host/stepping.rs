@@ -9,6 +9,7 @@ use crate::int::Int;
 use crate::model::AnyRule;
 use crate::script::failure::Outcome;
 use crate::script::internals::Handler;
+use crate::session::Session;
 
 impl Runtime<'_> {
     pub fn call(self, handler: &Handler) -> Outcome<()> {
@@ -31,10 +32,11 @@ impl Runtime<'_> {
         let world = &self.host.world;
         world.step_handler.borrow().is_some() && !world.in_step_handler.get()
             || world.monitors.borrow().are_watching()
+            || world.has_monitors_beside()
     }
 
     /// Steps at once, with the step handler and then the monitors after each generation. The handler's own steps do
-    /// not call it.
+    /// not call it. Side by side, each board has its turn with them.
     pub fn step(self, generations: &Int) -> Outcome<()> {
         let host = self.host;
         let handler =
@@ -54,7 +56,7 @@ impl Runtime<'_> {
                 vec![generations.clone()]
             };
             parts.iter().try_for_each(|part| {
-                let outcome = host.world.session().step(part);
+                let outcome = host.world.boards().step(part);
                 self.pass_on_warnings();
                 Ok(outcome?)
             })
@@ -64,21 +66,27 @@ impl Runtime<'_> {
                 return step(generations);
             }
             (0..generations.clamped()).try_for_each(|_| {
-                self.measure()?;
+                host.world.on_both(|| self.measure())?;
                 step(&1.into())?;
-                if let Some(handler) = handler() {
-                    host.world.in_step_handler.set(true);
-                    let outcome = self.call(&handler);
-                    host.world.in_step_handler.set(false);
-                    outcome?;
-                }
-                self.measure()
+                host.world.on_both(|| {
+                    if let Some(handler) = handler() {
+                        host.world.in_step_handler.set(true);
+                        let outcome = self.call(&handler);
+                        host.world.in_step_handler.set(false);
+                        outcome?;
+                    }
+                    self.measure()
+                })
             })
         })
     }
 
     /// Brings the rule up to date with the variables that it captured, as a step must first.
     pub fn follow_variables(self) -> Outcome<()> {
+        self.host.world.on_both(|| self.update_rule())
+    }
+
+    fn update_rule(self) -> Outcome<()> {
         self.pass_on_warnings();
         match self.remade_rule()? {
             Some(AnyRule::Table(rule)) => Ok(self.host.world.session().update_rule(rule)?),
@@ -125,27 +133,27 @@ impl Runtime<'_> {
     pub fn jump(self, generation: Int) -> Outcome<()> {
         let now = self.host.world.board().generation();
         if generation < now {
-            return Ok(self.host.world.session().rewind(generation)?);
+            return Ok(self.host.world.boards().rewind(generation)?);
         }
         self.step(&(generation - now))
     }
 
-    /// Like `as_one_action`, but after an error the board, its history, the selection and the hand are as they were.
+    /// Like `as_one_action`, but after an error the boards, their histories, the selection and the hand are as they were.
     pub fn all_or_nothing<T>(self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let world = &self.host.world;
-        let (savepoint, editor) = (world.session().savepoint(), world.editor.borrow().clone());
+        let (savepoint, editor) = (world.boards().map(Session::savepoint), world.editor.borrow().clone());
         self.as_one_action(work).inspect_err(|_| {
-            world.session().roll_back(savepoint);
+            world.rearrange(|boards| boards.roll_back(savepoint));
             world.editor.replace(editor);
         })
     }
 
     /// One `undo` takes back all that `work` does.
     pub fn as_one_action<T>(self, work: impl FnOnce() -> T) -> T {
-        let is_outermost = self.host.world.session().start_group();
+        let is_outermost = self.host.world.boards().start_group();
         let result = work();
         if is_outermost {
-            self.host.world.session().end_group();
+            self.host.world.boards().end_group();
         }
         result
     }

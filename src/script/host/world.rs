@@ -1,4 +1,4 @@
-//! [`ScriptWorld`]: the one way from a script to its board, and all else that an item of `parallel_map` has to itself.
+//! [`ScriptWorld`]: the one way from a script to its boards, and all else that an item of `parallel_map` has to itself.
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::collections::BTreeMap;
@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::given_params::GivenParams;
-use super::monitors::{self, Monitors};
+use super::monitors::Monitors;
 use super::written_rules::WrittenRules;
 use crate::board::Board;
 use crate::error::{Result, bail};
@@ -17,15 +17,16 @@ use crate::grid::Grid;
 use crate::model::{AnyRule, Definition, Model};
 use crate::pattern::Pattern;
 use crate::rule::{Label, Rule};
-use crate::script::failure::Outcome;
 use crate::script::internals::Handler;
-use crate::session::{Editor, Session, World, WorldSnapshot};
+use crate::session::{Boards, Editor, Session, World, WorldSnapshot};
 
 /// No key has this name.
 pub(crate) const CLICK: &str = "click";
 
 pub(crate) struct ScriptWorld {
-    session: RefCell<Session>,
+    pub(super) boards: RefCell<Boards>,
+    /// What a new board starts as. A copy that stands in for this one shares it.
+    pub blank: RefCell<Pattern>,
     pub read_options: RefCell<ReadOptions>,
     /// The rules that were written in a script or came in a file, by the names that `rule()` gives them.
     pub named_rules: RefCell<BTreeMap<String, AnyRule>>,
@@ -37,7 +38,9 @@ pub(crate) struct ScriptWorld {
     pub editor: RefCell<Editor>,
     pub step_handler: RefCell<Option<Rc<Handler>>>,
     pub in_step_handler: Cell<bool>,
+    /// Of the current board, and of the others by their names.
     pub monitors: RefCell<Monitors>,
+    pub(super) other_monitors: RefCell<BTreeMap<String, Monitors>>,
     /// The label of the rule whose closure is being asked.
     pub asked_rule: RefCell<Option<Rc<Label>>>,
     /// Whether it stands in for the real one, and so is not for the view.
@@ -46,14 +49,15 @@ pub(crate) struct ScriptWorld {
 
 impl Default for ScriptWorld {
     fn default() -> Self {
-        Self::new(Session::new(Board::new()), ReadOptions::new().without_installed_tables())
+        Self::new(Session::new(Board::new()).into(), ReadOptions::new().without_installed_tables())
     }
 }
 
 impl ScriptWorld {
-    pub fn new(session: Session, read_options: ReadOptions) -> Self {
+    pub fn new(boards: Boards, read_options: ReadOptions) -> Self {
         Self {
-            session: session.into(),
+            boards: boards.into(),
+            blank: Board::new().snapshot().into(),
             read_options: read_options.into(),
             named_rules: RefCell::default(),
             written_rules: RefCell::default(),
@@ -63,6 +67,7 @@ impl ScriptWorld {
             step_handler: RefCell::default(),
             in_step_handler: Cell::new(false),
             monitors: RefCell::default(),
+            other_monitors: RefCell::default(),
             asked_rule: RefCell::default(),
             is_copy: Cell::new(false),
         }
@@ -70,17 +75,17 @@ impl ScriptWorld {
 
     /// For looking.
     pub fn board(&self) -> Ref<'_, World> {
-        Ref::map(self.session.borrow(), Session::board)
+        Ref::map(self.boards.borrow(), |boards| boards.current().board())
     }
 
-    /// For changing, stepping and chance.
+    /// For changing it, and for chance.
     pub fn session(&self) -> RefMut<'_, Session> {
-        self.session.borrow_mut()
+        RefMut::map(self.boards(), Boards::current_mut)
     }
 
-    /// See [`monitors::measure`].
-    pub(super) fn measure(&self, engine: &rhai::Engine) -> Outcome<()> {
-        monitors::measure(&self.monitors, &self.session, engine)
+    /// For stepping, going back and grouping actions, which may involve more than one board.
+    pub fn boards(&self) -> RefMut<'_, Boards> {
+        self.boards.borrow_mut()
     }
 
     /// Lets `copy` stand in for this one during `work`, also if that panics.
@@ -98,7 +103,7 @@ impl ScriptWorld {
     }
 
     fn swap(&self, other: &Self) {
-        self.session.swap(&other.session);
+        self.boards.swap(&other.boards);
         self.read_options.swap(&other.read_options);
         self.named_rules.swap(&other.named_rules);
         self.written_rules.swap(&other.written_rules);
@@ -107,12 +112,13 @@ impl ScriptWorld {
         self.step_handler.swap(&other.step_handler);
         self.in_step_handler.swap(&other.in_step_handler);
         self.monitors.swap(&other.monitors);
+        self.other_monitors.swap(&other.other_monitors);
         self.is_copy.swap(&other.is_copy);
     }
 
     pub fn forget_handlers(&self) {
         drop((self.key_handlers.take(), self.step_handler.take(), self.written_rules.take()));
-        self.monitors.take();
+        drop((self.monitors.take(), self.other_monitors.take()));
     }
 
     /// How to read files and rules.
@@ -173,7 +179,7 @@ impl ScriptWorld {
             None => options.rule_line_or_file(text, open).map(|line| (line.rule, line.grid))?,
         };
         self.remember_table(&rule);
-        Ok((self.session.borrow().seeded(&rule), grid))
+        Ok((self.boards.borrow().current().seeded(&rule), grid))
     }
 
     /// Replaces the whole board by a pattern's.
@@ -182,7 +188,7 @@ impl ScriptWorld {
         self.session().open(pattern)
     }
 
-    pub fn open_snapshot(&self, snapshot: &WorldSnapshot) -> Result<()> {
+    pub(super) fn open_snapshot(&self, snapshot: &WorldSnapshot) -> Result<()> {
         match snapshot {
             WorldSnapshot::Board(pattern) => self.open(pattern),
             WorldSnapshot::Model(model) => self.open_model(model.clone()),

@@ -13,13 +13,14 @@ use crate::engine::Algorithm;
 use crate::error::Result;
 use crate::format::ReadOptions;
 use crate::model::{AnyRule, KeptStepper, Number};
+use crate::pattern::Pattern;
 use crate::script::failure::Outcome;
 use crate::script::host::written_rules::{WrittenRule, fingerprint};
 use crate::script::host::{GivenParams, Host, Runtime, ScriptWorld};
 use crate::script::internals::Environment;
 use crate::script::values;
 use crate::script::values::packed::{Captured, Packed, Packer, Unpacker};
-use crate::session::{Random, Replayable, Session, World, WorldSnapshot};
+use crate::session::{Boards, Random, Replayable, World, WorldSnapshot};
 
 /// What the items are.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,15 +33,16 @@ pub(in crate::script) enum Item {
 /// Threads share it.
 pub(super) struct Job {
     function: Packed,
-    /// The id and the source of the board's rule, if it follows variables.
-    rule: Option<(u64, Packed)>,
+    /// The id and the source of each board's rule that follows variables.
+    rules: Vec<(u64, Packed)>,
     pub items: Vec<Packed>,
     pub kind: Item,
     captured: Vec<Captured>,
     /// The indices of those that an item may change.
     changing: Vec<usize>,
     surroundings: Surroundings,
-    board: WorldSnapshot,
+    boards: Boards<WorldSnapshot>,
+    blank: Pattern,
     algorithm: Algorithm,
     seed: u64,
     read_options: ReadOptions,
@@ -57,8 +59,8 @@ pub(super) struct Local {
     /// These two are made for the first item, and kept for the rest.
     surroundings: Option<Unpacked>,
     variables: HashMap<usize, Dynamic>,
-    /// So that a thread compiles the model once.
-    stepper: KeptStepper,
+    /// So that a thread compiles each board's model once.
+    steppers: Vec<KeptStepper>,
 }
 
 impl Local {
@@ -80,25 +82,28 @@ impl Job {
         let (surroundings, libraries) = Surroundings::pack(&Environment::of(context), host, &mut packer)?;
         let seed = host.world.session().random.below(1 << 64);
         let function = packer.pack(&function.into())?;
-        let written = host.world.written_rules.borrow().of(host.world.board().rule());
-        let rule = match written {
-            Some(written) if fingerprint(&written.source)?.is_some() => {
-                Some((written.id, packer.pack(&written.source)?))
+        let boards = host.world.boards().snapshot();
+        let mut rules: Vec<(u64, Packed)> = Vec::new();
+        let written =
+            host.world.boards().map(|session| host.world.written_rules.borrow().of(session.board().rule()));
+        for written in written.iter().filter_map(|(_, written)| written.as_ref()) {
+            if rules.iter().all(|(id, _)| *id != written.id) && fingerprint(&written.source)?.is_some() {
+                rules.push((written.id, packer.pack(&written.source)?));
             }
-            _ => None,
-        };
+        }
         let copies = packer.count.saturating_mul(items.len());
         let items = items.iter().map(|item| packer.pack(item)).collect::<Result<_>>()?;
         let runtime = Runtime { engine: context.engine(), host };
         let job = Self {
             function,
-            rule,
+            rules,
             items,
             kind,
             changing: changes::changing_variables(&packer.captured, copies, &libraries, runtime),
             captured: packer.captured,
             surroundings,
-            board: host.world.board().whole_snapshot(),
+            boards,
+            blank: host.world.blank.borrow().clone(),
             algorithm: host.world.board().algorithm(),
             seed,
             read_options: host.world.read_options.borrow().clone(),
@@ -123,9 +128,10 @@ impl Job {
 
         let (seed, params) = self.start_of(index, &item);
         let world =
-            ScriptWorld::new(self.session_for(seed, &params, &local.stepper)?, self.read_options.clone());
+            ScriptWorld::new(self.boards_for(seed, &params, &mut local.steppers)?, self.read_options.clone());
         world.named_rules.replace(self.named_rules.clone());
-        if let Some((id, source)) = &self.rule {
+        runtime.host.world.blank.replace(self.blank.clone());
+        for (id, source) in &self.rules {
             let (source, environment) = (unpacker.unpack(source)?, surroundings.environment.clone());
             world.written_rules.borrow_mut().add(WrittenRule {
                 id: *id,
@@ -167,17 +173,29 @@ impl Job {
         (run.get("seed").and_then(|seed| seed.as_int().ok()).unwrap_or_default(), params.collect())
     }
 
-    fn session_for(&self, seed: i64, params: &[(String, Number)], stepper: &KeptStepper) -> Result<Session> {
-        let mut board = World::resume(&(self.board.clone(), stepper.clone()));
-        board.set_algorithm(self.algorithm);
-        board.set_seed(seed);
-        let mut session = Session::with_random(board, Random::seeded(seed));
-        for (name, value) in params {
-            if session.board().model().is_some_and(|model| model.shape().param_named(name).is_some()) {
-                session.set_param(name, *value)?;
+    fn boards_for(
+        &self,
+        seed: i64,
+        params: &[(String, Number)],
+        steppers: &mut Vec<KeptStepper>,
+    ) -> Result<Boards> {
+        steppers.resize_with(self.boards.iter().len(), KeptStepper::default);
+        let mut steppers = steppers.iter().cloned();
+        let boards = self.boards.map(|snapshot| {
+            let mut board = World::resume(&(snapshot.clone(), steppers.next().unwrap_or_default()));
+            board.set_algorithm(self.algorithm);
+            board.set_seed(seed);
+            board
+        });
+        let mut boards = boards.start(&Random::seeded(seed));
+        for session in boards.iter_mut() {
+            for (name, value) in params {
+                if session.board().model().is_some_and(|model| model.shape().param_named(name).is_some()) {
+                    session.set_param(name, *value)?;
+                }
             }
         }
-        Ok(session)
+        Ok(boards)
     }
 }
 

@@ -8,7 +8,20 @@ use crate::int::Int;
 use crate::script::{Runtime, reference};
 
 /// Their one argument is text, whatever it looks like.
-const TAKE_TEXT: [&str; 8] = ["help", "set_rule", "set_grid", "load", "save", "read", "say", "soup"];
+const TAKE_TEXT: [&str; 12] = [
+    "help",
+    "set_rule",
+    "set_grid",
+    "load",
+    "save",
+    "read",
+    "say",
+    "soup",
+    "board",
+    "copy_board",
+    "remove_board",
+    "side_by_side",
+];
 
 /// They take no argument and change nothing, so their names can stand for their values.
 const QUERIES: [&str; 10] = [

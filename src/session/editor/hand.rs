@@ -79,6 +79,11 @@ impl Held {
         Self { replaced: None, ..self.clone() }
     }
 
+    /// No revision of another session says anything of its cells.
+    pub(super) fn leave_board(&mut self) {
+        self.replaced.iter_mut().for_each(|replaced| replaced.revision = u64::MAX);
+    }
+
     pub(super) fn is_behind(&self, session: &Session) -> bool {
         self.replaced.as_ref().is_some_and(|replaced| replaced.revision != session.revision())
     }

@@ -99,6 +99,14 @@ impl Editor {
         Ok(())
     }
 
+    /// The selection and the hand go along to another board, which `follow` must then look at.
+    pub fn leave_board(&mut self) {
+        self.held
+            .iter_mut()
+            .filter(|held| held.replaces_cells())
+            .for_each(|held| Arc::make_mut(held).leave_board());
+    }
+
     /// Brings lifted cells up to date with a board that has changed under them.
     pub fn follow(&mut self, session: &Session) -> Result<()> {
         match &self.held {

@@ -1,11 +1,15 @@
-//! Opening and saving a board that may be a model. Only `.npz` is handled here; the other formats hold patterns.
+//! Opening and saving a board that may be a model. Only `.npz` and `.boards` are handled here;
+//! the other formats hold patterns.
 
 mod array;
+mod game;
 mod npz;
 
 use std::fs::File;
 use std::path::Path;
 
+pub(crate) use self::game::BOARDS_EXTENSION;
+use super::Boards;
 use super::world::WorldSnapshot;
 use crate::error::{Error, Result};
 use crate::format::ReadOptions;
@@ -19,6 +23,8 @@ use crate::save::{Target, check_not_of_model, extension};
 /// What a file holds, and what was lost or doubtful in reading it.
 pub(crate) struct Opened {
     pub snapshot: WorldSnapshot,
+    /// All that it holds, if that is more than one board. The snapshot is then the current one.
+    pub boards: Option<Boards<WorldSnapshot>>,
     pub warnings: Vec<String>,
 }
 
@@ -32,10 +38,16 @@ impl Opened {
         may_look_in: impl Fn(&Path) -> bool,
     ) -> Result<Self> {
         let file = match open(path) {
+            Ok(file) if game::has_boards(&file, path) => {
+                let (boards, warnings) =
+                    game::read(file, options, start).map_err(|error| error.at(path.display()))?;
+                let (snapshot, is_one) = (boards.current().clone(), boards.iter().len() == 1);
+                return Ok(Self { snapshot, boards: (!is_one).then_some(boards), warnings });
+            }
             Ok(file) if npz::is_npz(&file, path) => {
                 let (snapshot, warnings) =
                     npz::read(file, start).map_err(|error| error.at(path.display()))?;
-                return Ok(Self { snapshot, warnings });
+                return Ok(Self { snapshot, boards: None, warnings });
             }
             other => other,
         };
@@ -44,11 +56,20 @@ impl Opened {
         let open = |path: &Path| file.take().unwrap_or_else(|| open(path));
         options.read_via(path, false, open, may_look_in).and_then(first).map(Self::from)
     }
+
+    /// For a reader that has no use for the other boards.
+    pub fn only_current(mut self) -> Self {
+        if let Some(boards) = self.boards.take() {
+            let (count, name) = (boards.iter().len(), boards.name());
+            self.warnings.push(format!("it holds {count} boards, of which only \"{name}\" is used"));
+        }
+        self
+    }
 }
 
 impl From<Pattern> for Opened {
     fn from(pattern: Pattern) -> Self {
-        Self { warnings: pattern.warnings().into(), snapshot: WorldSnapshot::Board(pattern) }
+        Self { warnings: pattern.warnings().into(), snapshot: WorldSnapshot::Board(pattern), boards: None }
     }
 }
 

@@ -52,8 +52,8 @@ enum Board {
 
 /// All that a later version is sure to have.
 #[derive(Deserialize)]
-struct Versioned {
-    version: u64,
+pub(super) struct Versioned {
+    pub version: u64,
 }
 
 pub(super) fn area_of(pattern: &Pattern) -> Result<Area> {
@@ -275,7 +275,7 @@ fn read_layer(array: Array<'_>, shape: &Shape, layer: Layer, cells: &mut Cells) 
     })
 }
 
-fn zip_error(error: zip::result::ZipError) -> Error {
+pub(super) fn zip_error(error: zip::result::ZipError) -> Error {
     match error {
         zip::result::ZipError::Io(error) => stream_error(error),
         error => Error::invalid(error.to_string()),
@@ -283,7 +283,7 @@ fn zip_error(error: zip::result::ZipError) -> Error {
 }
 
 /// Discards all that follows a failure. A `ZipWriter` that is dropped writes on, and prints what goes wrong.
-struct FailingOnce<'a>(Option<&'a mut dyn Write>);
+pub(super) struct FailingOnce<'a>(pub Option<&'a mut dyn Write>);
 
 impl Write for FailingOnce<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

@@ -1,6 +1,7 @@
 //! The functions, as a script sees them: here those for numbers, shapes and charts.
 
 mod arrays;
+mod boards;
 mod language;
 mod models;
 mod monitors;

@@ -264,3 +264,25 @@ fn a_monitor_is_drawn_in_pixels_beside_the_board() {
         leave(&mut display);
     }
 }
+
+#[test]
+fn side_by_side_the_cells_that_differ_stand_out() {
+    let count = |display: &Display, half: usize, colour: Rgb| {
+        let pixels = (0..SIZE[0] / 2).flat_map(|x| (0..SIZE[1]).map(move |y| [half * SIZE[0] / 2 + x, y]));
+        pixels.filter(|&pixel| is_like(display.pixel(pixel), colour)).count()
+    };
+    let (different, missing) = ([255, 95, 0], [135, 95, 95]);
+    for protocol in BOTH {
+        let home = Home::new();
+        let mut display = play(&home, "x = 2, y = 2, rule = B3/S23:T30,20\n2o$2o!", protocol);
+        display.shows("Population 4").press("|:set(1, 1)\r").shows("1 cell differs");
+        display.until("one cell, on both sides", |display| {
+            let cell = count(display, 1, different);
+            cell > 0 && count(display, 0, missing) == cell && count(display, 0, different) == 0
+        });
+        let is_new = |pixel: &[usize; 2]| is_like(display.pixel(*pixel), different);
+        let cell = (0..SIZE[1]).flat_map(|y| (0..SIZE[0]).map(move |x| [x, y])).find(is_new).unwrap();
+        display.click([cell[0] + 2, cell[1] + 2]);
+        leave(display.shows("no cells differ").shows("(1, 1)"));
+    }
+}

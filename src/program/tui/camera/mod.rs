@@ -226,7 +226,7 @@ impl Camera {
                 // Half blocks that scroll are better to play on than braille that fits.
                 let screens = if self.dot_layout().is_some() { 1 } else { 2 };
                 let is_too_large =
-                    whole.width > self.span()[0] * screens || whole.height > self.span()[1] * screens;
+                    whole.width > (self.span()[0] + 1) * screens || whole.height > self.span()[1] * screens;
                 if is_too_large && bounds.is_some() {
                     self.zoom.level = self.level_for(&whole);
                 }

@@ -4,24 +4,46 @@ use std::ops::RangeInclusive;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::{Color, Style};
+use ratatui::style::{Color, Modifier, Style};
 
 use crate::geometry::{Bitmap, Bounds};
 use crate::int::Int;
 use crate::program::tui::camera::Place;
 use crate::program::tui::keymap::Mode;
-use crate::program::tui::link::ShownHand;
+use crate::program::tui::link::{ShownHand, Snapshot};
 use crate::program::tui::screen::Screen;
-use crate::program::tui::theme::{CURSOR_ON_DEAD, CURSOR_ON_LIVE, PREVIEW, Theme};
+use crate::program::tui::theme::{CURSOR_ON_DEAD, CURSOR_ON_LIVE, DIFFERENT, PREVIEW, Theme};
 use crate::render::glyphs::{Density, lit};
 use crate::render::{Palette, majority};
-use crate::tree::Window;
+use crate::tree::{Tree, Window};
 
 /// The columns and rows of glyphs that a rectangle of cells touches.
 type Glyphs = [RangeInclusive<i64>; 2];
 
+/// A board to draw.
+pub(super) struct Shown {
+    pub snapshot: Snapshot,
+    /// From the board beside it.
+    pub differences: Option<Tree>,
+    /// Only that one has the cursor, the selection and the hand.
+    pub is_current: bool,
+}
+
+impl Shown {
+    /// Its grid's width and height, where it has them.
+    pub fn sides(&self) -> [Option<i64>; 2] {
+        self.snapshot.cells.surface().map_or([None; 2], |grid| [grid.width(), grid.height()])
+    }
+
+    pub fn differences(&self, window: &Window) -> Bitmap {
+        self.differences.as_ref().map_or_else(Bitmap::default, |cells| cells.sample(window))
+    }
+}
+
 struct Painter<'a> {
     screen: &'a Screen,
+    sides: [Option<i64>; 2],
+    differences: Bitmap,
     density: Density,
     /// The board's cells and those in hand together, and those in hand alone.
     cells: Bitmap,
@@ -34,13 +56,13 @@ struct Painter<'a> {
     cursor: [i64; 2],
 }
 
-pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
+pub(super) fn draw(screen: &mut Screen, shown: &Shown, area: Rect, buffer: &mut Buffer) {
     let window = screen.camera.window();
-    let (mut states, palette) = (sample(screen, &window), &*screen.scene.snapshot.palette);
+    let (mut states, palette) = (sample(screen, &shown.snapshot, &window), &*shown.snapshot.palette);
     let density = screen.camera.density();
     // Braille is exact while a dot is one cell, unless there are colours to lose.
     let may_mislead = density == Density::Braille && (window.zoom > 0 || palette.colour(1).is_some());
-    let drawable = &*screen.scene.snapshot.cells;
+    let drawable = &*shown.snapshot.cells;
     screen.is_dense = may_mislead && majority::is_dense(drawable, &window, &states, screen.is_dense);
     let halves = screen.is_dense.then(|| {
         let [left, top] = [&window.left, &window.top].map(|edge| Int(&edge.0 >> 1));
@@ -52,13 +74,15 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
         hide_marks_beside_cells(&mut states, window.width, density.pixels());
     }
     let mut cells = lit(&window, &states);
-    let preview = preview(screen, &window);
+    let preview = if shown.is_current { preview(screen, &window) } else { Bitmap::default() };
     cells.pixels.iter_mut().zip(&preview.pixels).for_each(|(cell, held)| *cell |= held);
-    let cursor = cursor(screen).unwrap_or([i64::MIN; 2]);
-    let painter = Painter { density, cells, preview, states, halves, palette, cursor, screen };
+    let cursor = cursor(screen).filter(|_| shown.is_current).unwrap_or([i64::MIN; 2]);
+    let (sides, differences) = (shown.sides(), shown.differences(&window));
+    let painter =
+        Painter { sides, differences, density, cells, preview, states, halves, palette, cursor, screen };
 
     let grid = painter.grid();
-    let selection = screen.selection().map(|area| painter.glyphs(&area));
+    let selection = screen.selection().filter(|_| shown.is_current).map(|area| painter.glyphs(&area));
     let columns = painter.density.columns() as u16;
     for (row, column) in
         (0..area.height).flat_map(|row| (0..area.width / columns).map(move |column| (row, column)))
@@ -83,8 +107,7 @@ pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
 }
 
 /// The ink of each of a window's dots, whose ages are noted if the theme shows them.
-pub(super) fn sample(screen: &mut Screen, window: &Window) -> Vec<u8> {
-    let snapshot = &screen.scene.snapshot;
+pub(super) fn sample(screen: &mut Screen, snapshot: &Snapshot, window: &Window) -> Vec<u8> {
     let inks = snapshot.cells.inks(window);
     if screen.look.theme == Theme::Age {
         screen.ages.update(window, &lit(window, &inks), &snapshot.about.generation);
@@ -145,7 +168,7 @@ impl Painter<'_> {
     }
 
     fn grid(&self) -> Glyphs {
-        let sides = self.screen.camera.sides();
+        let sides = self.sides;
         let [width, height] = sides.map(|side| side.unwrap_or(1));
         let glyphs = self.glyphs(&Bounds::at_origin(width, height));
         [0, 1].map(|axis| if sides[axis].is_some() { glyphs[axis].clone() } else { -2..=1 << 20 })
@@ -183,6 +206,9 @@ impl Painter<'_> {
         match [x as i64, y as i64] == self.cursor {
             true => Some(if self.is_alive(x, y) { CURSOR_ON_LIVE } else { CURSOR_ON_DEAD }),
             false if self.preview.get(x, y) => Some(PREVIEW),
+            false if self.differences.get(x, y) => {
+                Some(self.screen.look.differing(self.palette, self.state(x, y)))
+            }
             false => self
                 .cells
                 .get(x, y)
@@ -247,17 +273,30 @@ impl Painter<'_> {
             };
             return (symbols, look.cursor(is_alive));
         }
-        if let Some(glyph) = self.majority(column, row, symbol.is_some()) {
+        let dots = (0..across * down).map(|index| (x + index % across, y + index / across));
+        let differs =
+            !self.differences.pixels.is_empty() && dots.clone().any(|(x, y)| self.differences.get(x, y));
+        if let Some(glyph) = self.majority(column, row, symbol.is_some()).filter(|_| !differs) {
             return glyph;
         }
         // The lowest state stands for the rest, since it is the active one under most rules.
         let leader = || {
-            let dots = (0..across * down).map(|index| (x + index % across, y + index / across));
-            dots.filter(|&(x, y)| self.cells.get(x, y))
-                .min_by_key(|&(x, y)| self.state(x, y))
-                .unwrap_or((x, y))
+            let lit = dots.clone().filter(|&(x, y)| self.cells.get(x, y));
+            lit.min_by_key(|&(x, y)| (!self.differences.get(x, y), self.state(x, y))).unwrap_or((x, y))
         };
         match symbol {
+            None if differs => ([look.either('×', 'x'), ' '], look.ink(DIFFERENT)),
+            Some(symbol) if differs && !look.colour => {
+                let (x, y) = leader();
+                let symbols = match self.density {
+                    _ if look.spells_states(self.palette) => {
+                        [self.palette.letter(self.state(x, y).max(1)); 2]
+                    }
+                    Density::Wide | Density::Single => ['@'; 2],
+                    _ => [symbol; 2],
+                };
+                (symbols, Modifier::UNDERLINED.into())
+            }
             Some(_) if !look.colour && self.density == Density::Wide && self.preview.get(x, y) => {
                 ([look.either('▒', '+'); 2], Style::new())
             }
@@ -270,7 +309,12 @@ impl Painter<'_> {
                         look.ink(self.colour(x, y).unwrap_or_default()),
                     );
                 }
-                ([symbol; 2], look.ink(self.colour(x, y).unwrap_or_default()))
+                // A glyph of many dots stands out if any of them differs.
+                let is_hidden = differs && !self.differences.get(x, y);
+                (
+                    [symbol; 2],
+                    look.ink(if is_hidden { DIFFERENT } else { self.colour(x, y).unwrap_or_default() }),
+                )
             }
             None if self.density == Density::Wide => ([look.either('·', '.'), ' '], look.faint()),
             None => ([' '; 2], Style::new()),

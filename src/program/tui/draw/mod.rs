@@ -1,6 +1,7 @@
 //! Drawing the screen: the board, and under it the caption, the status and the hints.
 
 mod board;
+mod boards;
 mod colour_bar;
 mod dashboard;
 mod guides;
@@ -27,12 +28,8 @@ use crate::text::{one_line, shorten};
 
 pub(super) fn screen(screen: &mut Screen, frame: &mut Frame<'_>) {
     let areas = screen.layout(frame.area());
-    match screen.pictures.device().zip(screen.camera.dot_layout()) {
-        Some((device, dot_layout)) => {
-            picture::draw(screen, device, dot_layout, areas.board, frame.buffer_mut())
-        }
-        None => board::draw(screen, areas.board, frame.buffer_mut()),
-    }
+    boards::draw(screen, areas.board, frame.buffer_mut());
+    boards::names(screen, areas.names, frame.buffer_mut());
     screen.pen_buttons.clear();
     strip::draw(screen, areas.strip, frame.buffer_mut());
     colour_bar::draw(screen, areas.colour_bar, frame.buffer_mut());
@@ -46,7 +43,7 @@ pub(super) fn screen(screen: &mut Screen, frame: &mut Frame<'_>) {
 /// Everything under the board and over it.
 fn words(screen: &Screen, areas: &Areas, frame: &mut Frame<'_>) {
     let look = screen.look;
-    guides::draw(screen, areas.board, frame.buffer_mut());
+    guides::draw(screen, screen.halves(areas.board).0, frame.buffer_mut());
     panels::pane(screen, frame);
     frame
         .render_widget(Text::from_iter(screen.caption(areas.caption.width)).bold().centered(), areas.caption);

@@ -2,19 +2,18 @@
 
 use std::ops::Range;
 
-use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::board;
+use super::board::{self, Shown};
 use crate::geometry::Bounds;
 use crate::int::Int;
 use crate::program::tui::camera::dot_layout::DotLayout;
 use crate::program::tui::pixels::{CURSOR, Dots, OUTSIDE, PREVIEW, SELECTED};
 use crate::program::tui::screen::Screen;
 use crate::program::tui::terminal::Device;
-use crate::program::tui::theme::Theme;
-use crate::render::majority;
+use crate::program::tui::theme::{self, Look, Theme};
 use crate::render::picture::Picture;
+use crate::render::{Rgb, majority};
 use crate::tree::Window;
 
 /// The cursor is a ring this thick, and at least this wide inside, so that it shows round the smallest dot.
@@ -25,14 +24,14 @@ const ARM: i64 = 12;
 
 pub(super) fn draw(
     screen: &mut Screen,
+    shown: &Shown,
     device: Device,
     dot_layout: DotLayout,
     area: Rect,
-    buffer: &mut Buffer,
-) {
+) -> Picture {
     let size = [0, 1].map(|axis| usize::from([area.width, area.height][axis]) * device.character[axis]);
     let source = dot_layout.source(&screen.camera.window(), size);
-    let (states, snapshot) = (board::sample(screen, &source), &screen.scene.snapshot);
+    let (states, snapshot) = (board::sample(screen, &shown.snapshot, &source), &shown.snapshot);
     let (mut states, palette) =
         (majority::pixel_inks(&*snapshot.cells, &source, states, &mut screen.is_dense), &snapshot.palette);
     if screen.look.theme == Theme::Age && palette.colour(1).is_none() && !palette.has_shades() {
@@ -41,13 +40,29 @@ pub(super) fn draw(
             *state = 1 << screen.ages.get(at % source.width, at / source.width).max(1).ilog2();
         }
     }
-    let mut dots = Dots::new(&*screen.scene.snapshot.cells, source, &states);
-    overlay(screen, &mut dots);
-    let mut picture = dots.picture(dot_layout, size, Dots::palette(screen.look, palette, device.background));
-    if let Some(dot) = board::cursor(screen) {
+    let mut dots = Dots::new(&*shown.snapshot.cells, source, &states);
+    overlay(screen, shown, &mut dots);
+    let mut colours = Dots::palette(screen.look, palette, device.background);
+    if shown.differences.is_some() {
+        mark_differences(shown, screen.look, &states, &mut dots, &mut colours);
+    }
+    let mut picture = dots.picture(dot_layout, size, colours);
+    if let Some(dot) = board::cursor(screen).filter(|_| shown.is_current) {
         ring(&mut picture, dot_layout, dot);
     }
-    screen.pictures.place(picture, area, buffer);
+    picture
+}
+
+/// The palette gains each state as it looks where it differs. The hand and the selection stay on top.
+fn mark_differences(shown: &Shown, look: Look, states: &[u8], dots: &mut Dots, colours: &mut Vec<Rgb>) {
+    let (first, look) = (colours.len() as u16, Look { true_colour: true, ..look });
+    colours.extend((0..=u8::MAX).map(|state| theme::rgb(look.differing(&shown.snapshot.palette, state))));
+    let differences = shown.differences(&dots.window).pixels;
+    for ((ink, &state), differs) in dots.inks.iter_mut().zip(states).zip(differences) {
+        if differs && *ink < OUTSIDE {
+            *ink = first + u16::from(state);
+        }
+    }
 }
 
 /// The window's columns or rows that some cells touch.
@@ -60,8 +75,8 @@ fn touched(window: &Window, axis: usize, start: &Int, length: &Int) -> Range<usi
     dot(start.clone(), 0)..dot(start + length - 1.into(), 1)
 }
 
-fn overlay(screen: &Screen, Dots { window, inks }: &mut Dots) {
-    let sides = screen.camera.sides();
+fn overlay(screen: &Screen, shown: &Shown, Dots { window, inks }: &mut Dots) {
+    let sides = shown.sides();
     let [columns, rows] = [0, 1].map(|axis| match sides[axis] {
         Some(side) => touched(window, axis, &0.into(), &side.into()),
         None => 0..[window.width, window.height][axis],
@@ -70,6 +85,9 @@ fn overlay(screen: &Screen, Dots { window, inks }: &mut Dots) {
         let inside = if rows.contains(&y) { columns.clone() } else { 0..0 };
         row[..inside.start].fill(OUTSIDE);
         row[inside.end..].fill(OUTSIDE);
+    }
+    if !shown.is_current {
+        return;
     }
     let held = board::preview(screen, window).pixels;
     inks.iter_mut().zip(held).filter(|(_, is_held)| *is_held).for_each(|(ink, _)| *ink = PREVIEW);

@@ -7,7 +7,7 @@ use super::saved::{EXTENSIONS, GameFile};
 use crate::budget::{self, Budget};
 use crate::error::{ErrorKind, Result};
 use crate::memory;
-use crate::session::WorldSnapshot;
+use crate::session::{Boards, WorldSnapshot};
 
 /// Changes are gathered for this long.
 const DELAY: Duration = Duration::from_secs(1);
@@ -16,7 +16,7 @@ const REST_FACTOR: u32 = 9;
 
 struct State {
     /// The game as the player last changed it, until that is on the disk.
-    unsaved: Option<WorldSnapshot>,
+    unsaved: Option<Boards<WorldSnapshot>>,
     /// Rises with every change.
     version: u64,
     is_running: bool,
@@ -36,7 +36,7 @@ fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(crate) fn note_game(snapshot: WorldSnapshot) {
+pub(crate) fn note_game(snapshot: Boards<WorldSnapshot>) {
     static THREAD: Once = Once::new();
     THREAD.call_once(|| {
         let max_memory = budget::max_memory();
@@ -110,14 +110,15 @@ fn save_to(file: &mut Option<GameFile>, extension: &str) -> Result<()> {
 }
 
 /// Saves the game if the player has changed it, and closes its file. No limit or interrupt prevents that.
-pub(crate) fn save_game() -> Result<()> {
+/// Returns whether there was such a game.
+pub(crate) fn save_game() -> Result<bool> {
     // A thread that has met the hard memory cap never finishes its save, so another file may be needed.
     let (mut own, mut spare) = (lock_file(Duration::from_secs(5)), None);
     let file = own.as_deref_mut().unwrap_or(&mut spare);
     let saved = Budget::new().with_max_memory(u64::MAX).enter(|| save_to(file, EXTENSIONS[0]));
-    file.take().into_iter().for_each(GameFile::close);
+    let was_changed = file.take().map(GameFile::close).is_some();
     state().unsaved = None;
-    saved
+    saved.map(|()| was_changed)
 }
 
 /// Cuts an autosave short.

@@ -1,6 +1,7 @@
 //! The view as the board's thread sees it: opening it, publishing the board, and closing it.
 
 pub(crate) mod autosave;
+mod boards;
 mod clipboard;
 mod editing;
 mod identify;
@@ -13,11 +14,13 @@ mod sliders;
 mod user_code;
 
 use std::cell::{Cell as Flag, RefCell};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
 use super::link::pace::{FRAME, Pacer};
+use super::link::populations::Populations;
 use super::link::{Activity, Cue, Link, Scene, Snapshot};
 use super::theme::Theme;
 use super::{display, terminal};
@@ -47,6 +50,11 @@ pub(crate) struct View {
     untouched: Flag<Option<u64>>,
     /// The session's revision that is on show, and when a newer one may be.
     published: Flag<Option<(u64, Instant)>>,
+    /// The name of the board on show, and the graphs of the others.
+    shown_board: RefCell<Option<String>>,
+    other_graphs: RefCell<BTreeMap<String, Populations>>,
+    /// A changed game has been saved on leaving, and the player has yet to be told.
+    was_kept: Flag<bool>,
     pacer: RefCell<Pacer>,
     /// A generation that has been painted in, and its scale, which must not shrink under the pen.
     painted_scale: RefCell<Option<(Int, Scale)>>,
@@ -91,6 +99,10 @@ impl View {
         std::mem::take(&mut self.link.lock().is_dismissed)
     }
 
+    pub fn take_was_kept(&self) -> bool {
+        self.was_kept.take()
+    }
+
     /// Returns a way to end the script or the game from another thread.
     pub fn interrupter(&self) -> impl Fn() + Send + use<> {
         let link = self.link.clone();
@@ -107,6 +119,7 @@ impl View {
         self.published.take();
         self.shown_selection.take();
         self.link.show_selection(None);
+        drop((self.shown_board.take(), self.other_graphs.take()));
         self.pacer.take();
         self.painted_scale.take();
         self.is_paused.set(false);
@@ -181,6 +194,7 @@ impl View {
         for (text, is_warning) in self.transcript.take() {
             (if is_warning { &host.output.on_warning } else { &host.output.on_print }).borrow_mut()(&text);
         }
+        self.was_kept.update(|before| before || kept == Ok(true));
         if let Err(error) = kept {
             host.warn(&format!("the game was not kept for --resume: {error}"));
         }
@@ -194,7 +208,7 @@ impl View {
 
     fn publish_board(&self, host: &Host) {
         let script_keys: Vec<String> = host.world.key_handlers.borrow().keys().cloned().collect();
-        let revision = host.world.session().revision();
+        let revision = host.world.boards().revision();
         self.publish_readings(host);
         if self.published.get().is_some_and(|(shown, _)| shown == revision)
             && script_keys == self.link.lock().scene.script_keys
@@ -202,14 +216,17 @@ impl View {
             return;
         }
         let started = Instant::now();
-        let snapshot = host.world.board().whole_snapshot();
+        let boards = host.world.boards().snapshot();
+        self.follow_board(host);
         if self.untouched.get().is_some_and(|untouched| untouched != revision) {
-            autosave::note_game(snapshot.clone());
+            autosave::note_game(boards.clone());
         }
         let mut painted = self.painted_scale.borrow_mut();
         painted.take_if(|(generation, _)| *generation != host.world.board().generation());
-        let snapshot = Snapshot::new(snapshot, painted.as_ref().map(|(_, scale)| scale));
+        let mut snapshot = Snapshot::new(boards.current().clone(), painted.as_ref().map(|(_, scale)| scale));
+        let boards = boards::shown(&boards, &mut snapshot);
         self.link.show(|scene| {
+            scene.boards = boards;
             scene.populations.note(snapshot.about.generation.clone(), snapshot.population.clone());
             (scene.snapshot, scene.script_keys) = (snapshot, script_keys);
         });
@@ -236,7 +253,7 @@ impl View {
         let outcome = if runtime.is_watched() {
             self.react(|| runtime.step(&count))
         } else {
-            match self.link.until_command(|| runtime.host.world.session().step(&count)) {
+            match self.link.until_command(|| runtime.host.world.boards().step(&count)) {
                 (Err(error), true) if error.is_stop() => Ok(budget::check()?),
                 (result, _) => Ok(result?),
             }

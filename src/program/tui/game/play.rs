@@ -50,7 +50,7 @@ fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     for script in view.first_scripts.take() {
         game.work(None, || view.run_file(runtime, script)).unwrap_or_else(|error| view.show_error(&error));
     }
-    view.untouched.set(Some(host.world.session().revision()));
+    view.untouched.set(Some(host.world.boards().revision()));
     // A script that has been playing has made its own choices.
     let follows_script = link.lock().scene.activity != Activity::Paused;
     let is_resumed = std::mem::replace(&mut link.lock().is_resumed, true);
@@ -110,7 +110,7 @@ fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
 impl Game<'_> {
     /// Returns whether it was running.
     fn stop(&mut self) -> bool {
-        self.runtime.host.world.session().end_group();
+        self.runtime.host.world.boards().end_group();
         self.open_action = None;
         self.view.link.show(|scene| scene.activity = Activity::Paused);
         self.pacer.take().is_some()
@@ -118,7 +118,7 @@ impl Game<'_> {
 
     fn start_action(&mut self) {
         self.stop();
-        self.runtime.host.world.session().start_group();
+        self.runtime.host.world.boards().start_group();
     }
 
     fn measure(&self) -> Result<()> {
@@ -134,14 +134,14 @@ impl Game<'_> {
     /// What it does is an action of its own, between two parts of any run.
     fn run_code(&mut self, code: Code, cursor: Option<Cell>) -> Result<()> {
         let world = &self.runtime.host.world;
-        world.session().end_group();
+        world.boards().end_group();
         self.open_action = None;
         let result = self.work(cursor, || self.view.run_code(self.runtime, code));
         // Lifted cells could not be taken from a board that has moved on.
         if world.editor.borrow().hand().is_ok_and(Held::replaces_cells) {
             self.stop();
         } else if self.pacer.is_some() {
-            world.session().start_group();
+            world.boards().start_group();
         }
         result
     }
@@ -235,10 +235,11 @@ impl Game<'_> {
         let (host, link) = (self.runtime.host, &self.view.link);
         link.show(|scene| scene.preview = None);
         let opened = self.read(path)?;
-        host.world.open_snapshot(&opened.snapshot)?;
+        host.world.open_file(&opened)?;
         host.world.editor.borrow_mut().deselect();
         host.world.editor.borrow_mut().held = None;
         let pattern = opened.snapshot.pattern();
+        self.view.follow_board(host);
         link.show(|scene| scene.populations = Default::default());
         self.view.publish(host);
         link.cue(Cue::Home);
@@ -266,23 +267,25 @@ impl Game<'_> {
             Command::Scatter(area) => self.runtime.as_one_action(|| self.view.scatter(host, area))?,
             Command::Slide(name, slide) => sliders::slide(host, &name, slide)?,
             Command::Clear => session().clear()?,
-            Command::Back => say_unless(session().step_back()?, "No earlier generation is known"),
+            Command::Back => say_unless(host.world.boards().step_back()?, "No earlier generation is known"),
             Command::Undo => {
                 let generation = host.world.board().generation();
-                say_unless(session().undo()?, "Nothing to undo");
+                say_unless(host.world.boards().undo()?, "Nothing to undo");
                 // It is back on a board that was cleared or replaced, whose past the graph has lost.
                 if host.world.board().generation() > generation {
                     link.show(|scene| scene.populations = Default::default());
                 }
             }
-            Command::Redo => say_unless(session().redo()?, "Nothing to redo"),
+            Command::Redo => say_unless(host.world.boards().redo()?, "Nothing to redo"),
             Command::Edit(edit) => self.view.edit(self.runtime, edit)?,
             Command::Identify(cell) => {
                 link.tell(identify::at_cursor(host.world.board().ordinary()?, cell)?, false)
             }
+            Command::Boards(request) => self.view.arrange_boards(request, host)?,
             Command::Open(path) => self.open(&path)?,
             Command::Save(path) => {
-                let loss = host.world.editor.borrow().to_save(&host.world.board())?.save(&path)?;
+                let one = host.world.editor.borrow().to_save(&host.world.board())?;
+                let loss = host.world.save(&one, &path)?;
                 host.files.borrow_mut().note_written(&path);
                 link.tell(
                     format!(

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::error::{Error, Result, bail};
+use crate::format::atomic::Destination;
 use crate::program::state_folder::{folder, place_for};
-use crate::session::WorldSnapshot;
+use crate::session::{BOARDS_EXTENSION, Boards, WorldSnapshot};
 
 /// So many games are kept, and any more that are still open.
 const KEPT_GAMES: usize = 10;
@@ -23,7 +24,9 @@ const MODEL_EXTENSION: &str = "npz";
 fn number_of(path: &Path) -> Option<u32> {
     let (stem, extension) = path.file_name()?.to_str()?.split_once('.')?;
     stem.strip_prefix("game-")
-        .filter(|_| EXTENSIONS.contains(&extension) || extension == MODEL_EXTENSION)?
+        .filter(|_| {
+            EXTENSIONS.contains(&extension) || [MODEL_EXTENSION, BOARDS_EXTENSION].contains(&extension)
+        })?
         .parse()
         .ok()
 }
@@ -82,11 +85,18 @@ impl GameFile {
         Ok(Self { path: claim_number()?, lock: None })
     }
 
-    /// The `extension` is for a game that is no model.
-    pub fn save(&mut self, game: &WorldSnapshot, extension: &str) -> Result<()> {
-        let extension = if matches!(game, WorldSnapshot::Model(_)) { MODEL_EXTENSION } else { extension };
-        let path = self.path.with_extension(extension);
-        game.save(&path)?;
+    /// The `extension` is for a board that is no model.
+    pub fn save(&mut self, game: &Boards<WorldSnapshot>, extension: &str) -> Result<()> {
+        let has_several = game.iter().len() > 1;
+        let path = self.path.with_extension(match game.current() {
+            _ if has_several => BOARDS_EXTENSION,
+            WorldSnapshot::Model(_) => MODEL_EXTENSION,
+            WorldSnapshot::Board(_) => extension,
+        });
+        match has_several {
+            true => game.write(&Destination::of(&path)?, extension == "rle")?,
+            false => drop(game.current().save(&path)?),
+        }
         self.lock = File::open(&path).ok().filter(|file| file.try_lock_shared().is_ok());
         if path != self.path {
             fs::remove_file(std::mem::replace(&mut self.path, path)).ok();

@@ -128,7 +128,8 @@ impl Viewer for View {
 
     fn refresh(&self, host: &Host) {
         // An item of `parallel_map` has no viewer, and its board is not the one to show.
-        if self.is_open() && host.viewer().is_some() {
+        // Nor is one that a handler only visits, which could move the camera.
+        if self.is_open() && host.viewer().is_some() && (self.is_pacing() || self.shows_current_board(host)) {
             self.publish_until(host, Some(Instant::now()));
         }
     }

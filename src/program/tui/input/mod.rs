@@ -137,6 +137,7 @@ impl Screen {
                 self.camera.reset_cursor();
             }
             Action::Back => link.send(Command::Back),
+            Action::Boards(request) => link.send(Command::Boards(request)),
             Action::Undo => link.send(Command::Undo),
             Action::Redo => link.send(Command::Redo),
             Action::Faster | Action::Slower => {

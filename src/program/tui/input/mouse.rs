@@ -7,6 +7,7 @@ use crate::geometry::Cell;
 use crate::program::tui::camera::Place;
 use crate::program::tui::keymap::Mode;
 use crate::program::tui::link::Command;
+use crate::program::tui::link::boards::BoardRequest;
 use crate::program::tui::link::editing::Code;
 use crate::program::tui::screen::{Drag, Screen};
 use crate::script::CLICK;
@@ -32,14 +33,24 @@ impl Screen {
         if self.panel.is_some() {
             return Ok(());
         }
+        let (half, is_beside) = self.half_under(column);
+        let is_click = kind == MouseEventKind::Down(MouseButton::Left) && self.camera.has_row(row);
+        if is_beside && is_click {
+            if self.mode() != Mode::Script {
+                self.link.send(Command::Boards(BoardRequest::Cross));
+            }
+            return Ok(());
+        }
+        let shift = self.pictures.device().map_or(0, |device| i64::from(half.x) * device.character[0] as i64);
+        let (inner_column, pixel) = (column.saturating_sub(half.x), pixel.map(|[x, y]| [x - shift, y]));
         let (place, glyph) = match self.camera.dot_layout().zip(pixel) {
             Some((dot_layout, pixel)) => (
                 self.camera.place_of(dot_layout.dot_at(pixel)),
                 [0, 1].map(|axis| pixel[axis] / dot_layout.pitch[axis]),
             ),
             None => {
-                let glyph = [i64::from(column) / self.camera.density().columns() as i64, row.into()];
-                (self.camera.place_at(column, row), glyph)
+                let glyph = [i64::from(inner_column) / self.camera.density().columns() as i64, row.into()];
+                (self.camera.place_at(inner_column, row), glyph)
             }
         };
         let button = self.pen_buttons.iter().find(|(area, _)| area.contains((column, row).into()));

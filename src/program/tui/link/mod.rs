@@ -1,5 +1,6 @@
 //! What the board's thread and the terminal's thread share: commands one way, the scene the other.
 
+pub(super) mod boards;
 pub(super) mod editing;
 pub(super) mod field;
 pub(super) mod pace;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use self::boards::{BoardRequest, ShownBoards};
 use self::editing::{Code, Edit};
 use self::field::ShownField;
 use self::pace::Speed;
@@ -64,6 +66,7 @@ pub(super) enum Command {
     Edit(Edit),
     Run(Code),
     Identify(Cell),
+    Boards(BoardRequest),
     Open(PathBuf),
     /// Reads a file for the browser to show. The next command cuts that short.
     Preview(PathBuf),
@@ -200,6 +203,7 @@ impl Default for Snapshot {
 #[derive(Clone, Default)]
 pub(super) struct Scene {
     pub snapshot: Snapshot,
+    pub boards: ShownBoards,
     pub activity: Activity,
     pub speed: Speed,
     pub pen: Pen,

@@ -41,6 +41,7 @@ pub(super) fn take_room(scene: &Scene, board: &mut Rect) -> Rect {
     let height =
         if scene.monitors.is_empty() { height.min(sliders + 1) } else { height }.min(board.height / 2);
     let (across, down) = scene.snapshot.cells.surface().and_then(|grid| grid.size()).unwrap_or((1, 1));
+    let across = if scene.boards.beside.is_some() { 2 * across } else { across };
     // A character is twice as high as it is wide.
     let scale = |columns: u16, rows: u16| {
         (f64::from(columns) / across as f64).min(2.0 * f64::from(rows) / down as f64)

@@ -9,8 +9,8 @@ use crate::text::{one_line, typed_path};
 const MAX_LISTED: usize = 20_000;
 
 /// Other files are listed only once their name is begun.
-const EXTENSIONS: [&str; 13] =
-    ["rle", "mc", "cells", "lif", "life", "l", "mcl", "gz", "zip", "npz", "png", "txt", "rhai"];
+const EXTENSIONS: [&str; 14] =
+    ["rle", "mc", "cells", "lif", "life", "l", "mcl", "gz", "zip", "npz", "boards", "png", "txt", "rhai"];
 
 pub(crate) struct Entry {
     /// A folder's ends in a separator.

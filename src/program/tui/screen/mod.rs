@@ -1,6 +1,7 @@
 //! What the player sees and is in the middle of. It belongs to the terminal's thread.
 
 mod dashboard;
+mod halves;
 mod listing;
 mod panels;
 
@@ -38,6 +39,7 @@ const GRAPH_ROWS: u16 = 6;
 
 pub(super) struct Areas {
     pub board: Rect,
+    pub names: Rect,
     pub strip: Rect,
     pub colour_bar: Rect,
     pub graph: Rect,
@@ -81,6 +83,10 @@ pub(super) struct Screen {
     pub ages: Ages,
     /// The last frame showed what most cells of each dot are.
     pub is_dense: bool,
+    /// Those two, for the board beside.
+    pub beside: (Ages, bool),
+    /// Where the board was last laid out, with the one beside it.
+    board_area: Rect,
     pub shows_graph: bool,
     pub dashboard: Dashboard,
     pub pane: Pane,
@@ -173,7 +179,10 @@ impl Screen {
         let printed = take(printed * bar);
         let (caption, graph) = (take(caption_rows), take(if self.shows_graph { GRAPH_ROWS } else { 0 }));
         let dashboard = dashboard::take_room(&self.scene, &mut board);
-        Areas { board, dashboard, strip, colour_bar, graph, printed, caption, status, hints }
+        let height = bar * u16::from(self.scene.boards.names.len() > 1 && board.height > 1);
+        board.height -= height;
+        let names = Rect { y: board.bottom(), height, ..board };
+        Areas { board, names, dashboard, strip, colour_bar, graph, printed, caption, status, hints }
     }
 
     pub fn caption(&self, width: u16) -> Vec<String> {
@@ -239,7 +248,8 @@ impl Screen {
         let Snapshot { cells, palette, .. } = self.scene.snapshot.clone();
         let device = self.device.filter(|_| self.look.theme != Theme::Classic);
         let medium = self.pictures.choose(device, size, &*cells).unwrap_or(self.look.text(&palette));
-        let (area, is_new_medium) = (self.layout(size.into()).board, medium != self.camera.medium());
+        self.board_area = self.layout(size.into()).board;
+        let (area, is_new_medium) = (self.halves(self.board_area).0, medium != self.camera.medium());
         let is_resized = self.camera.resize([area.width.into(), area.height.into()], medium);
         if !is_new && !is_resized {
             return false;

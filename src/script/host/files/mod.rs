@@ -272,7 +272,8 @@ impl Files {
     /// Fails unless scripts may write such a file there.
     fn check_place(&self, path: &Path, real: &Path) -> Result<()> {
         if !is_harmless(path) || !is_harmless(real) {
-            let allowed = ".rle, .mc, .cells and .lif (with or without .gz), .npz, .png, .svg, .gif and .csv";
+            let allowed =
+                ".rle, .mc, .cells and .lif (with or without .gz), .npz, .boards, .png, .svg, .gif and .csv";
             let advice = if path.extension().is_none() { "its name needs an ending, as " } else { "" };
             return Err(refusal("write", path, &format!("{advice}scripts write only {allowed}")));
         }
@@ -350,7 +351,7 @@ fn refusal(verb: &str, path: &Path, why: &str) -> Error {
 fn is_harmless(path: &Path) -> bool {
     match extension(path).as_str() {
         "gz" => Format::from_extension(&extension(&path.with_extension(""))).is_some(),
-        "npz" | "png" | "svg" | "gif" | "csv" => true,
+        "npz" | "boards" | "png" | "svg" | "gif" | "csv" => true,
         other => Format::from_extension(other).is_some(),
     }
 }

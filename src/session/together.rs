@@ -1,0 +1,80 @@
+//! Moving the current board through time, and with it the one beside it, so that they stay in step.
+
+use super::{Boards, Left, Replayable, Session, World};
+use crate::error::{Error, Result};
+use crate::int::Int;
+
+impl Boards {
+    /// A failure leaves both at the last generation that both reached, and a stop where they began.
+    pub fn step(&mut self, generations: &Int) -> Result<()> {
+        let Some((own, name, other)) = self.both_mut() else { return self.current_mut().step(generations) };
+        let before = [&own.world, &other.world].map(<World as Replayable>::snapshot);
+        let (mut count, mut result) = (generations.clone(), Ok(()));
+        while let Some((error, reached)) = advance(own, &count)
+            .or_else(|| advance(other, &count).map(|(error, reached)| (on_board(name, error), reached)))
+        {
+            own.world.restore(&before[0]);
+            other.world.restore(&before[1]);
+            if error.is_stop() || reached <= 0 || reached >= count {
+                return Err(error);
+            }
+            (count, result) = (reached, Err(error));
+        }
+        own.note_step();
+        other.note_step();
+        result
+    }
+
+    /// The board beside goes back by as many generations.
+    pub fn rewind(&mut self, generation: Int) -> Result<()> {
+        if let Some((own, name, other)) = self.both_mut() {
+            own.check_rewind(&generation)?;
+            let wanted = &other.now.generation - &(&own.now.generation - &generation);
+            other.rewind(wanted).map_err(|error| on_board(name, error))?;
+        }
+        self.current_mut().rewind(generation)
+    }
+
+    /// Returns false unless both can.
+    pub fn step_back(&mut self) -> Result<bool> {
+        if let Some((own, _, other)) = self.both_mut()
+            && !(own.generation_before().is_some() && other.step_back()?)
+        {
+            return Ok(false);
+        }
+        self.current_mut().step_back()
+    }
+
+    pub fn undo(&mut self) -> Result<bool> {
+        self.travel(|session| session.undo.back().map(|(left, _)| left), Session::undo)
+    }
+
+    pub fn redo(&mut self) -> Result<bool> {
+        self.travel(|session| session.redo.last(), Session::redo)
+    }
+
+    /// The board beside goes too if that moves both by the same number of generations. An edit is one board's own.
+    fn travel(
+        &mut self,
+        goal: fn(&Session) -> Option<&Left<World>>,
+        go: fn(&mut Session) -> Result<bool>,
+    ) -> Result<bool> {
+        let distance = |session: &Session| Some(&goal(session)?.moment.generation - &session.now.generation);
+        if let Some((own, _, other)) = self.both_mut()
+            && distance(own).is_some_and(|own| !own.is_zero() && Some(own) == distance(other))
+        {
+            go(other)?;
+        }
+        go(self.current_mut())
+    }
+}
+
+/// Steps a world without telling its history. If that fails, returns why and how far it came.
+fn advance(session: &mut Session, generations: &Int) -> Option<(Error, Int)> {
+    let error = session.now.advance(&mut session.world, generations).err()?;
+    Some((error, &session.world.generation() - &session.now.generation))
+}
+
+fn on_board(name: &str, error: Error) -> Error {
+    if error.is_stop() { error } else { error.at(format_args!("the board \"{name}\"")) }
+}
