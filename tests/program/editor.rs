@@ -57,10 +57,7 @@ fn a_selection_is_copied_turned_and_pasted() {
     game.status(0, 3)
         .press(&format!("{UP}{LEFT}{LEFT}m{}{DOWN}{DOWN}c", RIGHT.repeat(4)))
         .shows("Copied 3 cells");
-    // "x = 3, y = 1, rule = B3/S23" and "3o!", in base 64.
-    game.until("the copy", |game| {
-        game.raw().contains("\x1b]52;c;eCA9IDMsIHkgPSAxLCBydWxlID0gQjMvUzIzCjNvIQo=")
-    });
+    game.has_copied("#N blinker\n").has_copied("x = 3, y = 1, rule = B3/S23\n3o!\n");
     game.press(&format!("{}vr", RIGHT.repeat(5))).shows("Enter place").status(0, 3).press("\r").status(0, 6);
     game.press(":print(`size ${bounds().width}x${bounds().height}`)\r").shows("size 9x3");
     game.press(&format!("m{UP}x")).status(0, 4).leave();

@@ -35,7 +35,7 @@ impl Terminal {
     }
 
     #[track_caller]
-    fn has_copied(&mut self, text: &str) -> &mut Self {
+    pub fn has_copied(&mut self, text: &str) -> &mut Self {
         self.until(&format!("a copy of {text}"), |game| {
             game.copies().last().is_some_and(|last| last.contains(text))
         })
@@ -109,6 +109,16 @@ fn a_handler_is_one_step_of_undo_and_an_error_takes_it_back() {
         .status(0, 1)
         .answers("[selection(), hand()]", "[(), ()]");
     game.press("y").status(0, 4).press("uu").status(0, 0).leave();
+}
+
+#[test]
+fn an_error_takes_back_the_work_on_every_board() {
+    let home = Home::new();
+    let code = r#"board("b"); set(1, 1); board("main");
+        on_key("g", || { set(2, 2); board("b"); clear(); throw "oops" });"#;
+    let mut game = play(&home, code);
+    game.shows("Generation").press("g").shows("oops").answers("[board(), population()]", "[\"main\", 0]");
+    game.press("\t").status(0, 1);
 }
 
 #[test]
@@ -267,7 +277,7 @@ fn the_bundled_tools_work() {
         .click((40, 11))
         .status(0, 0);
     game.click((10, 5)).status(0, 6).answers("bounds().x < 12", "true");
-    game.press(":clear()\r:run ship-rule\r")
+    game.press(":clear(); seed(1)\r:run ship-rule\r")
         .shows("makes it a spaceship of")
         .answers("identify().kind", "spaceship");
 }

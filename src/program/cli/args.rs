@@ -51,7 +51,7 @@ pub(super) enum Command {
     /// Play the game with the keyboard and mouse
     #[command(after_help = "Example:\n  lifebox play \"gosper glider gun\" --theme age")]
     Play {
-        #[arg(help = PATTERN)]
+        #[arg(help = format!("{PATTERN}; or a .rhai script to run in the game"))]
         pattern: Option<PathBuf>,
         /// Reopen the last game
         #[arg(long, conflicts_with = "pattern")]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::args::{self, Command, Script, wrong_usage};
-use super::listing;
+use crate::program::bundled;
 use crate::script::reference;
 use crate::text::{excerpt, near_miss};
 
@@ -23,7 +23,7 @@ pub(super) fn command(file: PathBuf, args: Vec<String>, live: bool) -> Command {
     if crate::save::extension(&file) == "rhai" {
         return Command::Run(Script { script: file, args, live, watch: false, profile: false });
     }
-    let is_word = name.chars().all(|c| c.is_alphabetic() || c == '_') || listing::bundled(&name).is_ok();
+    let is_word = name.chars().all(|c| c.is_alphabetic() || c == '_') || bundled::script(&name).is_ok();
     if is_word && !file.exists() && name.parse::<crate::Pattern>().is_err() {
         wrong_usage(format!("`{}` is not a command, a file or a pattern; {}", excerpt(&name), advice(&name)));
     }
@@ -43,7 +43,7 @@ fn advice(word: &str) -> String {
     let guess = GUESSES.iter().find(|(words, _)| words.contains(&&*word));
     match (guess, near_miss(&word, names)) {
         (Some((_, advice)), _) => (*advice).into(),
-        _ if listing::bundled(&word).is_ok() => format!("`lifebox run {word}` runs the script"),
+        _ if bundled::script(&word).is_ok() => format!("`lifebox run {word}` runs the script"),
         (_, meant) if !reference::forms(&word).is_empty() && !is_command(meant, &command) => {
             format!("`{word}` is typed in the REPL, which `lifebox` by itself opens")
         }

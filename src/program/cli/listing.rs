@@ -6,8 +6,7 @@ use super::args;
 use crate::catalog;
 use crate::error::{Result, bail};
 use crate::format::stream_error;
-use crate::program::bundled::TOPICS;
-pub(super) use crate::program::bundled::script as bundled;
+use crate::program::bundled::{self, TOPICS};
 use crate::program::{console, tui};
 use crate::text::{excerpt, wrap};
 
@@ -19,7 +18,7 @@ fn terminal_columns() -> Option<usize> {
 pub(super) fn scripts(name: Option<&str>) -> Result<()> {
     const NAME_WIDTH: usize = 15;
     if let Some(name) = name {
-        console::print(bundled(name.trim_end_matches(".rhai"))?.trim_end());
+        console::print(bundled::script(name.trim_end_matches(".rhai"))?.trim_end());
         return Ok(());
     }
     let (columns, indent) = (terminal_columns(), " ".repeat(NAME_WIDTH + 2));

@@ -1,13 +1,12 @@
 //! `run`, `eval` and `play`.
 
-use std::fs::File;
 use std::path::Path;
 use std::rc::Rc;
 
 use super::args::Script;
-use super::listing;
 use super::options::Options;
 use crate::error::{Error, Result, bail};
+use crate::program::bundled;
 use crate::program::console::{self, ScriptRunner, Setup, input};
 use crate::program::repl;
 use crate::program::scripts::{ScriptFile, is_script};
@@ -16,21 +15,10 @@ use crate::script::{Source, read_script, to_json};
 use crate::session::World;
 
 pub(super) fn source_of(path: &Path) -> Result<Source> {
-    let name = path.to_string_lossy();
-    match listing::bundled(&name) {
-        _ if name == "-" => {
-            console::while_waiting(|| read_script("stdin".as_ref(), Ok(std::io::stdin().lock())))
-        }
-        Ok(text) if !path.is_file() => Ok(Source::typed(&format!("{name}.rhai"), text)),
-        _ if !path.exists() && path.with_extension("rhai").is_file() => {
-            bail!(
-                "there is no script named `{name}`; did you mean `{}`?",
-                path.with_extension("rhai").display()
-            )
-        }
-        Err(error) if !path.exists() && !name.contains(['.', '/']) => Err(error),
-        _ => read_script(path, File::open(path)),
+    if path.as_os_str() == "-" {
+        return console::while_waiting(|| read_script("stdin".as_ref(), Ok(std::io::stdin().lock())));
     }
+    ScriptFile::find(path).map(|script| script.source)
 }
 
 /// A runner that may also read the files among its arguments.
@@ -56,10 +44,6 @@ pub(super) fn runner_for(
     view: Option<Rc<View>>,
 ) -> Result<ScriptRunner> {
     let runner = runner_with(&script.args, options, setup, view)?;
-    if listing::bundled(&script.script.to_string_lossy()).is_ok() {
-        // Files go by their absolute paths, so none has a bundled script's name.
-        runner.next_script.set(Some(script.script.clone()));
-    }
     if script.script.as_os_str() != "-" {
         runner.expect_file(&script.script);
     }
@@ -91,7 +75,7 @@ pub(super) fn script(script: &Script, options: &Options, setup: &Setup) -> Resul
 
 pub(super) fn screensaver(options: &Options, setup: &Setup) -> Result<()> {
     let Some(view) = setup.view() else { bail!("the screensaver needs a terminal") };
-    let source = Source::typed("screensaver.rhai", listing::bundled("screensaver")?);
+    let source = Source::typed("screensaver.rhai", bundled::script("screensaver")?);
     start(runner_with(&[], options, setup, Some(view))?, false, source, false)
 }
 

@@ -1,7 +1,6 @@
 //! [`ScriptRunner`]: a sandbox under the command line's policy, with the view if there is a terminal.
 
-use std::cell::Cell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -12,7 +11,7 @@ use super::input::Console;
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result, bail};
 use crate::format::ReadOptions;
-use crate::program::state_folder;
+use crate::program::scripts;
 use crate::program::tui::{Theme, View, terminal};
 use crate::script::{Files, GivenParams, Host, Runtime, Sandbox, Source, check, on_large_stack, values};
 use crate::session::{Boards, World};
@@ -46,8 +45,6 @@ pub(crate) struct ScriptRunner {
     pub hard_timeout: Option<Duration>,
     /// What is shown of a value, if anything.
     pub echo: fn(Dynamic, &Host) -> Result<Option<String>>,
-    /// What tells the script that is about to run from all others, if it can be run again.
-    pub next_script: Cell<Option<PathBuf>>,
     timeout: Option<Duration>,
     view: Option<Rc<View>>,
 }
@@ -77,7 +74,6 @@ impl ScriptRunner {
             budget: setup.budget.clone(),
             hard_timeout: setup.timeout,
             echo: |value, _| values::echo(value, terminal::paper()),
-            next_script: Cell::new(None),
             timeout: setup.timeout,
             view,
         }
@@ -93,12 +89,7 @@ impl ScriptRunner {
 
     /// Lets a script file, on its next run, read its own folder and replace what it wrote on earlier runs.
     pub fn expect_file(&self, path: &Path) {
-        // A script that comes through /dev/stdin or a pipe has no folder, and is a new one each time.
-        if !path.is_file() || path.starts_with("/dev") || path.starts_with("/proc") {
-            return;
-        }
-        self.next_script.set(path.canonicalize().ok());
-        self.host().files.borrow_mut().allow_read_unless_hidden(&path.with_file_name(""));
+        scripts::admit(path, self.host());
     }
 
     /// Shows the warnings that `check` would. It `is_live` if the view has been asked for already.
@@ -110,9 +101,6 @@ impl ScriptRunner {
         let _deadline =
             Deadline::after(self.hard_timeout).or_else(|| Deadline::if_output_stops(self.timeout));
         self.view.iter().for_each(|view| view.forget_greeting());
-        if let Some((script, folder)) = self.next_script.take().zip(state_folder::folder().ok()) {
-            self.host().files.borrow_mut().open_ledger(&folder.join("written"), &script);
-        }
         self.budget.run(|| on_large_stack(|| finish(self.runtime().eval(source)?)))
     }
 
@@ -146,6 +134,14 @@ impl ScriptRunner {
         let result = self.budget.enter(|| on_large_stack(|| view.game(self.runtime())));
         self.budget.clear_interrupt();
         self.close_view(result)
+    }
+
+    /// The code that `work` runs answers a line that the user has typed, and so may use the clipboard.
+    pub fn answering<T>(&self, work: impl FnOnce() -> T) -> T {
+        match &self.view {
+            Some(view) => view.allowing_copy(true, work),
+            None => work(),
+        }
     }
 
     pub fn close_view(&self, result: Result<()>) -> Result<()> {

@@ -7,7 +7,6 @@ mod entry;
 mod pasted;
 mod pending;
 
-use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
@@ -22,8 +21,9 @@ use crate::format::read::open;
 use crate::format::{atomic, stream_error};
 use crate::pattern::Pattern;
 use crate::program::console::{self, ScriptRunner, input};
+use crate::program::scripts::ScriptFile;
 use crate::program::state_folder;
-use crate::script::{Source, check, read_script, reference, values};
+use crate::script::{Source, check, reference, values};
 use crate::session::Opened;
 use crate::text::one_line;
 
@@ -57,6 +57,7 @@ fn converse(runner: &ScriptRunner) -> Result<()> {
     }
     runner.host().files.borrow_mut().ask = Some(input::confirm);
     console::print(&format!("lifebox {}: {GREETING}", env!("CARGO_PKG_VERSION")));
+    run_init(runner).err().iter().for_each(console::report);
     loop {
         let text = match editor::read_entry(&mut editor, &editor::prompt(runner.host())) {
             Ok(Ok(text)) => text,
@@ -76,13 +77,19 @@ fn converse(runner: &ScriptRunner) -> Result<()> {
         runner.budget.clear_interrupt();
         breakpoint::enable(runner.host());
         match pasted::each_entry(&text, runner.runtime(), &runner.budget, |text, line| {
-            perform(runner, text, line, true)
+            runner.answering(|| perform(runner, text, line, true))
         }) {
             Ok(false) => return Ok(()),
             Ok(true) => {}
             Err(error) => console::report(&error),
         }
     }
+}
+
+fn run_init(runner: &ScriptRunner) -> Result<()> {
+    let Some(init) = ScriptFile::init().transpose()? else { return Ok(()) };
+    runner.expect_file(&init.path);
+    runner.run(init.source, false)
 }
 
 /// The editor neither reads nor adds to a history that is not UTF-8. Each line is decoded alone, to spare the good ones.
@@ -161,7 +168,7 @@ fn perform(runner: &ScriptRunner, text: &str, first_line: usize, is_chatty: bool
             runner.run(source, true)?
         }
         Entry::Run(path) => {
-            let source = read_script(&path, File::open(&path))?;
+            let source = ScriptFile::find(&path)?.source;
             runner.expect_file(&path);
             runner.warn_of(&source, false);
             runner.run(source, false)?;

@@ -131,7 +131,7 @@ pub(super) const GROUPS: &[Group] = {
         bind(Board, "P", Pick, "pick a pattern", "patterns"),
         bind(Board, "I", Identify, "identify the object here", ""),
         bind(Board, "M", Select, "mark a selection", ""),
-        bind(Board, "Ctrl-Y", Copy, "copy the board as RLE", ""),
+        bind(Board, "Ctrl-Y", Copy, "copy the board or selection", ""),
         bind(Board, "V", Paste, "paste what was copied", ""),
     ]}, Group { title: "The view, also during a run", bindings: &[
         bind(View, "+", Faster, "faster", ""),

@@ -26,7 +26,7 @@ pub(super) fn draw(help: &Help, screen: &Screen, area: Rect, frame: &mut Frame<'
         count if index + 1 < count => format!(" Keys, {} of {count}: ? shows more ", index + 1),
         count => format!(" Keys, {count} of {count} "),
     };
-    let (width, rows) = (pages[0].len() as u16, columns.iter().map(Vec::len).max().unwrap_or(0) as u16);
+    let (width, rows) = (pages[0].len() as u16, pages[index].iter().map(Vec::len).max().unwrap_or(0) as u16);
     let inside = open(&title, screen.look, centred(area, width * COLUMN_WIDTH + MARGIN, rows + 2), frame);
     let places = Layout::horizontal(vec![Constraint::Fill(1); width.into()]).split(inside);
     for (lines, &place) in pages[index].iter().zip(places.iter()) {
