@@ -129,15 +129,26 @@ impl Marks {
         match self {
             Self::Curve(points) => {
                 let [right, bottom] = [width, height].map(|side| side.saturating_sub(pen) as f64);
-                let mut last = [0.0; 2];
+                // A column is filled once, however many points of a noisy curve fall into it.
+                let (mut spans, mut last) = (vec![(f64::MAX, f64::MIN); width], [0.0; 2]);
                 for &([x, y], is_joined) in points {
-                    let to = [x * right, (1.0 - y) * bottom];
+                    let to = [(x * right).round(), (1.0 - y) * bottom];
                     let from = Some(std::mem::replace(&mut last, to)).filter(|_| is_joined).unwrap_or(to);
-                    let steps = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).ceil().max(1.0);
-                    for step in 1..=steps as usize {
-                        let at = |axis: usize| from[axis] + (to[axis] - from[axis]) * step as f64 / steps;
-                        fill(at(0).round() as usize, at(1).round() as usize, pen, pen);
+                    let (start, end) = if from[0] <= to[0] { (from, to) } else { (to, from) };
+                    for column in start[0] as usize..=end[0] as usize {
+                        for side in [-0.5, 0.5] {
+                            // Within one column, the division gives an infinity, and so each end.
+                            let part =
+                                ((column as f64 + side - start[0]) / (end[0] - start[0])).clamp(0.0, 1.0);
+                            let (y, (top, low)) =
+                                ((start[1] + (end[1] - start[1]) * part).round(), spans[column]);
+                            spans[column] = (top.min(y), low.max(y));
+                        }
                     }
+                }
+                for (column, (top, low)) in spans.into_iter().enumerate().filter(|(_, (top, low))| top <= low)
+                {
+                    fill(column, top as usize, pen, (low - top) as usize + pen);
                 }
             }
             Self::Bars(heights) => {
