@@ -229,9 +229,17 @@ impl Painter<'_> {
             (state != 0).then(|| look.cell(self.palette, state, age))
         };
         let state = if upper == 0 { lower } else { upper };
+        let is_alone = || {
+            let rows = halves.chunks(width).take(2 * row + 5).skip((2 * row).saturating_sub(3));
+            rows.flat_map(|row| row.iter().take(column + 4).skip(column.saturating_sub(3)))
+                .all(|&state| state == 0)
+        };
         let symbol = match () {
-            // A few cells on the ground leave a trace, so that none is lost from sight.
-            () if state == 0 => return has_cells.then(|| ([look.either('·', '.'); 2], look.faint())),
+            // A few cells far from any crowd leave a trace, so that they are not lost from sight.
+            () if state == 0 && has_cells && is_alone() => {
+                return Some(([look.either('·', '.'); 2], look.faint()));
+            }
+            () if state == 0 => return Some(([' '; 2], Style::new())),
             () if look.colour && look.unicode => {
                 return Some(half_blocks(colour(upper, 0), colour(lower, 1)));
             }
