@@ -26,7 +26,7 @@ pub(crate) fn confirm(question: &str) -> bool {
         return false;
     }
     // A `y` that was typed earlier may have been meant for a question that the script printed.
-    system::discard_typing();
+    terminal::discard_input();
     let answer = ask(&format!("{question} [y/N] ")).ok().flatten().unwrap_or_default();
     ["y", "yes"].contains(&answer.trim().to_lowercase().as_str())
 }

@@ -38,7 +38,7 @@ pub(crate) fn install(budget: &Budget, max_memory: u64) {
     });
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        // Rhai catches this one, when a script sorts by an inconsistent comparison.
+        // A script's `sort` catches this one, when its comparer contradicts itself.
         if !panic.payload_as_str().is_some_and(|message| message.contains("total order")) {
             terminal::give_back();
             usual(panic);

@@ -147,7 +147,3 @@ pub(super) fn has_input_within(time: Duration) -> bool {
     let mut wanted = [filedescriptor::pollfd { fd: 0, events: filedescriptor::POLLIN, revents: 0 }];
     filedescriptor::poll(&mut wanted, Some(time)).is_ok_and(|ready| ready > 0)
 }
-
-pub(super) fn discard_typing() {
-    termios::tcflush(stdin(), termios::QueueSelector::IFlush).ok();
-}

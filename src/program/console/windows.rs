@@ -53,8 +53,3 @@ pub(super) fn exit_at_once(status: i32) -> ! {
 pub(super) fn has_input_within(_: std::time::Duration) -> bool {
     true
 }
-
-pub(super) fn discard_typing() {
-    use crossterm::event;
-    while event::poll(std::time::Duration::ZERO).unwrap_or(false) && event::read().is_ok() {}
-}

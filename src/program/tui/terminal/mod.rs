@@ -153,7 +153,8 @@ fn collect_replies() -> bool {
     has_ctrl_c
 }
 
-pub(super) fn discard_input() {
+/// Keys that were typed ahead would otherwise go to the next view, or answer the next question.
+pub(crate) fn discard_input() {
     collect_replies();
     system::discard_input();
 }

@@ -60,7 +60,6 @@ pub(super) fn leave_raw_mode() {
     }
 }
 
-/// Keys that came with the last one would otherwise replay in the next view.
 pub(super) fn discard_input() {
     if let (true, Ok(keyboard)) = (is_foreground(), keyboard()) {
         termios::tcflush(keyboard, QueueSelector::IFlush).ok();

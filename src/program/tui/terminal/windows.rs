@@ -31,7 +31,6 @@ pub(super) fn leave_raw_mode() {
     terminal::disable_raw_mode().ok();
 }
 
-/// Keys that came with the last one would otherwise replay in the next view.
 pub(super) fn discard_input() {
     while event::poll(Duration::ZERO).unwrap_or(false) && event::read().is_ok() {}
 }
