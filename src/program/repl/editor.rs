@@ -190,7 +190,12 @@ impl Completer for Assistant<'_> {
                 let is_quoted = before[..start].ends_with('"');
                 return Ok((start, paths_from(&before[start..], |path| as_argument(path, is_quoted))));
             }
-            Some("help") => reference::help_names().into_iter().map(String::from).collect(),
+            Some("help") => reference::help_names()
+                .into_iter()
+                .chain(["functions"])
+                .map(String::from)
+                .chain(reference::topics())
+                .collect(),
             Some(_) => catalog::entries().map(|entry| entry.name.into()).collect(),
             None => self.names(before[..start].ends_with('.')),
         };

@@ -24,6 +24,7 @@ pub(crate) use self::assist::{Assistant, Signature};
 pub(crate) use self::entry::{Entry, Role};
 pub(crate) use self::file::{File, Severity};
 use self::loader::Loader;
+use self::view::Occasion;
 use self::walk::Earlier;
 use super::help::natives::Natives;
 use super::{Runtime, Sandbox, Source, on_large_stack, shorthand};
@@ -58,7 +59,7 @@ impl Checker {
         on_large_stack(|| {
             let runtime = self.sandbox.runtime();
             let mut files = Loader::new(runtime, unsaved, usize::MAX).load(source);
-            let unopened = view::unopened(&files, false);
+            let unopened = view::unopened(&files, Occasion::Check);
             files[0].findings.extend(unopened);
             add_findings(&mut files, runtime, None);
             budget::check().map(|()| Analysis { files })
@@ -88,7 +89,8 @@ pub(crate) fn warn_before_run(runtime: Runtime<'_>, source: &Source, needs_own_v
         let mut files = Loader::new(runtime, &[], MAX_BYTES_BEFORE_RUN).load(source.clone());
         // The run tells of an import that fails.
         files.iter_mut().for_each(|file| file.findings.clear());
-        files[0].findings = view::unopened(&files, true).filter(|_| needs_own_view).into_iter().collect();
+        files[0].findings =
+            view::unopened(&files, Occasion::Run).filter(|_| needs_own_view).into_iter().collect();
         add_findings(&mut files, runtime, None);
         files
     });
@@ -104,7 +106,8 @@ pub(crate) fn warn_before_entry(runtime: Runtime<'_>, source: &Source, needs_own
     }
     let [file] = on_large_stack(|| {
         let mut files = [File::parsed(source.clone(), runtime.engine, usize::MAX)];
-        files[0].findings = view::unopened(&files, false).filter(|_| needs_own_view).into_iter().collect();
+        files[0].findings =
+            view::unopened(&files, Occasion::Entry).filter(|_| needs_own_view).into_iter().collect();
         add_findings(&mut files, runtime, Some(&|name| shorthand::is_variable(name, runtime)));
         files
     });

@@ -94,12 +94,15 @@ pub(in crate::script) fn without_brackets(calls: &str) -> String {
 pub(crate) fn overview(is_for_prompt: bool) -> String {
     let written = |calls: &str| if is_for_prompt { without_brackets(calls) } else { calls.into() };
     let basics = BASICS.map(|(call, about)| format!("  {:<19}{}", written(call), written(about)));
-    let mut topics: Vec<_> = titles().into_iter().filter_map(|title| words_of(title).next()).collect();
-    topics.push("models".into());
-    let mut seen = BTreeSet::new();
-    topics.retain(|topic| seen.insert(topic.clone()));
     let more = written("The rest is by topic, as in help(\"shapes\"):");
-    format!("To start with\n{}\n\n{more}\n{}", basics.join("\n"), wrap(&topics.join(", "), "  ", WIDTH))
+    format!("To start with\n{}\n\n{more}\n{}", basics.join("\n"), wrap(&topics().join(", "), "  ", WIDTH))
+}
+
+/// The words that ask for the topics, each once.
+pub(crate) fn topics() -> Vec<String> {
+    let (words, mut seen) =
+        (titles().into_iter().filter_map(|title| words_of(title).next()), BTreeSet::new());
+    words.chain(["models".into()]).filter(|word| seen.insert(word.clone())).collect()
 }
 
 /// Of the topics, each once.
