@@ -86,7 +86,8 @@ fn the_picker_searches_and_the_cursor_identifies() {
         .hides("beehive")
         .press("\r\r")
         .status(0, 9);
-    game.press("i").shows("lwss: spaceship, c/2 orthogonal, period 4").shows("west, lane");
+    game.press("i").shows("lwss, a spaceship of period 4").hides("lane");
+    game.press("i").shows("c/2 orthogonal").shows("west, lane");
     game.press("\x1b").hides("west, lane").leave();
 }
 
@@ -98,7 +99,9 @@ fn a_selection_is_identified_and_measured() {
         .press(&[UP, LEFT].concat().repeat(5))
         .press("m")
         .press(&[DOWN, RIGHT].concat().repeat(10));
-    game.press("i").shows("traffic light: oscillator, period 2").shows("16 cells, stator 4, volatility 0.8");
+    game.press("i")
+        .shows("traffic light, an oscillator of period 2")
+        .shows("16 cells, stator 4, volatility 0.8");
     game.press("\x1b").hides("volatility").leave();
 }
 

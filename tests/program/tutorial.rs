@@ -14,7 +14,7 @@ fn three_cells_in_a_row_are_a_blinker() {
     let home = Home::new();
     let mut game = Terminal::start(&home, &["play"]);
     game.status(0, 0).press(&[" ", RIGHT, " ", RIGHT, " \r\r\r"].concat()).status(3, 3);
-    game.press("i").shows("blinker").press("b").hides("blinker").leave();
+    game.press("i").shows("blinker, an oscillator of period 2").press("b").hides("blinker").leave();
 }
 
 #[test]
