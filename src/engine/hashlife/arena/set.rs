@@ -28,6 +28,12 @@ const NUMBERS_AT_ONCE: usize = 128;
 /// Growing copies this many bytes at a time, which is worth a thread's while.
 const BYTES_AT_ONCE: usize = 2 << 20;
 
+/// From this size, the items get this many times the room that they need, if there is this many times that to spare.
+/// Pages cost nothing until they are used, and then the items need not move again for a while.
+const LARGE_BYTES: usize = 4 << 20;
+const ROOM_AHEAD: usize = 16;
+const SPARE_FOR_ROOM: usize = 8;
+
 /// An array of atomic words.
 pub(crate) trait Words: Zeroable + AsRef<[AtomicU64]> + Send + Sync {}
 
@@ -74,7 +80,8 @@ impl<W: Words> Set<W> {
                 Err(free_slot) => free_slot,
             };
             let id = self.next_number(numbers);
-            for (i, word) in self.items.get(id).ok_or(Halt::Full)?.as_ref().iter().enumerate() {
+            let item = self.items.get(id).filter(|_| id < self.index.capacity()).ok_or(Halt::Full)?;
+            for (i, word) in item.as_ref().iter().enumerate() {
                 word.store(key.get(i).copied().unwrap_or(u64::MAX), Relaxed);
             }
             // If another thread takes the slot, nobody has seen this number, and it serves again.
@@ -101,7 +108,7 @@ impl<W: Words> Set<W> {
 
     /// If every number is taken, makes room for more items, within `spare` more bytes.
     pub fn grow_if_full(&mut self, mut spare: usize) -> Result<(), Halt> {
-        let (length, handed_out) = (self.items.len(), self.handed_out.0.get_mut());
+        let (length, handed_out) = (self.items.len().min(self.index.capacity()), self.handed_out.0.get_mut());
         if *handed_out < length {
             return Ok(());
         }
@@ -115,7 +122,14 @@ impl<W: Words> Set<W> {
             self.index = self.index.doubled()?;
             spare -= added;
         }
-        let more = (self.index.capacity().min(MAX_ITEMS) - length).min(spare / 2 / size_of::<W>());
+        if length < self.items.len() {
+            return Ok(());
+        }
+        let mut wanted = self.index.capacity();
+        if (LARGE_BYTES..spare / SPARE_FOR_ROOM / ROOM_AHEAD).contains(&(wanted * size_of::<W>())) {
+            wanted *= ROOM_AHEAD;
+        }
+        let more = (wanted.min(MAX_ITEMS) - length).min(spare / 2 / size_of::<W>());
         if more <= length / 64 {
             return Err(Halt::Full);
         }
@@ -177,7 +191,7 @@ impl Index {
 
     /// The items that it can hold while searches stay short.
     pub fn capacity(&self) -> usize {
-        self.slots.len() / 2
+        self.slots.len() / 8 * 5
     }
 
     #[inline(always)]
