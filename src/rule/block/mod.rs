@@ -9,7 +9,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use self::spell::Reader;
-use self::table::{Neighborhood, Table};
+use self::table::{LIFE, Neighborhood, Table};
 use super::logic::Logic;
 use crate::geometry::{AROUND, Cell};
 
@@ -18,8 +18,9 @@ pub(crate) struct BlockRule(Arc<Definition>);
 
 struct Definition {
     table: Table,
-    spelling: String,
     neighborhood: Neighborhood,
+    /// A search through rules may never ask.
+    spelling: OnceLock<String>,
     logic: OnceLock<Logic>,
 }
 
@@ -33,8 +34,7 @@ impl BlockRule {
 
     /// The table must ignore the cells outside the neighbourhood.
     pub fn on(neighborhood: Neighborhood, table: Table) -> Self {
-        let spelling = spell::shortest(&table, neighborhood, Reader::Lifebox, false);
-        Self(Arc::new(Definition { table, spelling, neighborhood, logic: OnceLock::new() }))
+        Self(Arc::new(Definition { table, neighborhood, spelling: OnceLock::new(), logic: OnceLock::new() }))
     }
 
     /// `has_suffix` if a number of states or the name of a family is to follow.
@@ -52,7 +52,7 @@ impl BlockRule {
     }
 
     pub fn is_life(&self) -> bool {
-        self.0.spelling == "B3/S23"
+        self.0.table == LIFE
     }
 
     /// Whether the stored cells follow different tables in even and odd generations.
@@ -94,6 +94,6 @@ impl PartialEq for BlockRule {
 
 impl fmt::Display for BlockRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.spelling)
+        f.write_str(self.0.spelling.get_or_init(|| self.spell(Reader::Lifebox, false)))
     }
 }

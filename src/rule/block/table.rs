@@ -7,6 +7,15 @@ pub(crate) type Table = [bool; 512];
 
 pub(crate) const CENTRE: usize = 0b000_010_000;
 
+pub(super) const LIFE: Table = {
+    let (mut table, mut block) = ([false; 512], 0_usize);
+    while block < 512 {
+        table[block] = block.count_ones() == 3 || (block.count_ones() == 4 && block & CENTRE != 0);
+        block += 1;
+    }
+    table
+};
+
 /// The cells of the 3×3 block that count as neighbours, as in [`Rule::from_states`](crate::Rule::from_states).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

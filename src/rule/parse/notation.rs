@@ -111,6 +111,8 @@ fn enable(
     neighborhood: Neighborhood,
 ) -> Result<(), String> {
     let Letters { letter, letters_for } = Letters::of(neighborhood);
+    // For each number of neighbours, a bit for each letter.
+    let (mut named, bit) = ([0; 9], |letter: u8| 1u32 << (letter % 32));
     while let Some(first) = half.chars().next() {
         let count = first.to_digit(10).ok_or_else(|| format!("`{first}` does not belong there"))? as usize;
         if count > neighborhood.size() {
@@ -128,11 +130,12 @@ fn enable(
         {
             return Err(format!("there is no arrangement {count}{wrong}"));
         }
-        for (block, next) in table.iter_mut().enumerate() {
-            let counted = block & CENTRE == centre && neighborhood.count(block) == count;
-            *next |= counted && letters.as_bytes().contains(&letter(block)) != excluded;
-        }
+        let listed = letters.bytes().fold(0, |listed, letter| listed | bit(letter));
+        named[count] |= if excluded { !listed } else { listed };
         half = rest;
+    }
+    for block in (0..512).filter(|block| block & CENTRE == centre) {
+        table[block] = named[neighborhood.count(block)] & bit(letter(block)) != 0;
     }
     Ok(())
 }
