@@ -95,8 +95,8 @@ impl Dense {
             (0..layout.bands).map(|band| Ghosts::new(&layout, edges, band)).collect::<Result<_>>()?;
         let slowness = match kernel.rule.logic() {
             Logic::Life => 1,
-            Logic::Counts(_) => 2,
-            Logic::Circuits(_) => 22,
+            Logic::Counts(..) => 2,
+            Logic::Tables(_) => 8,
         };
         let vectors = layout.strands as u128 * layout.rows as u128;
         let longest_run = (VECTORS_PER_CHECK / slowness / vectors).max(2) as u64;

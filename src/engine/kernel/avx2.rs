@@ -3,8 +3,8 @@
 use std::arch::x86_64::*;
 
 use super::job::{Job, run_with};
-use super::lanes::{Lanes, bitwise_operators, simd};
-use crate::rule::Logic;
+use super::lanes::{Lanes, POWERS_OF_TWO, bitwise_operators, simd};
+use crate::rule::logic::{Logic, PackedTable};
 use crate::tree::Rows;
 
 pub(super) fn is_supported() -> bool {
@@ -116,6 +116,23 @@ impl Lanes for Avx2 {
             let lower = _mm256_shuffle_epi8(counts.0, (self & nibbles).0);
             let upper = _mm256_shuffle_epi8(counts.0, (self.shift_right(4) & nibbles).0);
             Self(_mm256_sad_epu8(_mm256_add_epi8(lower, upper), _mm256_setzero_si256()))
+        })
+    }
+    /// A shuffle reads 16 bytes, and gives 0 for an index whose top bit is set. So each quarter of the table is read
+    /// for the indices in it or before it, and holds only its difference from the next.
+    #[inline(always)]
+    fn shift_in(self, table: &PackedTable, index: Self, bit: Self) -> Self {
+        simd!({
+            let mut bytes = Self::splat(0);
+            for quarter in 0..4 {
+                let differences =
+                    _mm256_broadcastsi128_si256(_mm_loadu_si128(table.differences[quarter].as_ptr().cast()));
+                let index = _mm256_add_epi8(index.0, _mm256_set1_epi8([0x70, 0x60, 0x50, 0][quarter]));
+                bytes = bytes ^ Self(_mm256_shuffle_epi8(differences, index));
+            }
+            let mask = Self(_mm256_shuffle_epi8(Self::splat(POWERS_OF_TWO).0, bit.0));
+            // The mean with 0 or 255, rounded up.
+            Self(_mm256_avg_epu8(self.0, _mm256_cmpeq_epi8((bytes & mask).0, mask.0)))
         })
     }
     #[inline(always)]

@@ -5,8 +5,8 @@ use std::arch::x86_64::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::job::{Job, run_with};
-use super::lanes::{Lanes, bitwise_operators, simd};
-use crate::rule::Logic;
+use super::lanes::{Lanes, POWERS_OF_TWO, bitwise_operators, simd};
+use crate::rule::logic::{Logic, PackedTable};
 use crate::tree::Rows;
 
 /// Skylake and Cascade Lake have all the rest, and a second copy of every kernel is not worth one instruction.
@@ -137,6 +137,21 @@ impl Lanes for Avx512 {
             let lower = _mm512_shuffle_epi8(counts.0, (self & nibbles).0);
             let upper = _mm512_shuffle_epi8(counts.0, (self.shift_right(4) & nibbles).0);
             Self(_mm512_sad_epu8(_mm512_add_epi8(lower, upper), _mm512_setzero_si512()))
+        })
+    }
+    /// As for AVX2.
+    #[inline(always)]
+    fn shift_in(self, table: &PackedTable, index: Self, bit: Self) -> Self {
+        simd!({
+            let mut bytes = Self::splat(0);
+            for quarter in 0..4 {
+                let differences =
+                    _mm512_broadcast_i32x4(_mm_loadu_si128(table.differences[quarter].as_ptr().cast()));
+                let index = _mm512_add_epi8(index.0, _mm512_set1_epi8([0x70, 0x60, 0x50, 0][quarter]));
+                bytes = bytes ^ Self(_mm512_shuffle_epi8(differences, index));
+            }
+            let mask = _mm512_shuffle_epi8(Self::splat(POWERS_OF_TWO).0, bit.0);
+            Self(_mm512_avg_epu8(self.0, _mm512_movm_epi8(_mm512_test_epi8_mask(bytes.0, mask))))
         })
     }
     #[inline(always)]

@@ -4,11 +4,6 @@ use super::{BATCH, Lanes, Row, Stepper};
 use crate::tree::Rows;
 
 #[inline(always)]
-fn row<L: Lanes>(cells: L) -> Row<L> {
-    Row::new(cells.shift_left(1), cells, cells.shift_right(1))
-}
-
-#[inline(always)]
 pub(crate) fn step_block<L: Lanes, S: Stepper<L>>(
     stepper: &mut S,
     block: &mut L::Block,
@@ -17,16 +12,19 @@ pub(crate) fn step_block<L: Lanes, S: Stepper<L>>(
     let before = *block;
     let before = before.as_ref();
     let last = before.len() - 1;
-    let mut rows = [row(before[0]); BATCH + 2];
-    rows[BATCH] = row(before[last]).moved::<true>();
+    let mut rows = [Row::within(before[0]); BATCH + 2];
+    rows[BATCH] = Row::within(before[last]).moved::<true>();
     for batch in 0..before.len() / BATCH {
         let first = batch * BATCH;
         (rows[0], rows[1]) = (rows[BATCH], rows[BATCH + 1]);
         for y in 1..BATCH {
-            rows[y + 1] = row(before[first + y]);
+            rows[y + 1] = Row::within(before[first + y]);
         }
-        rows[BATCH + 1] =
-            if first + BATCH > last { row(before[0]).moved::<false>() } else { row(before[first + BATCH]) };
+        rows[BATCH + 1] = if first + BATCH > last {
+            Row::within(before[0]).moved::<false>()
+        } else {
+            Row::within(before[first + BATCH])
+        };
         let next = stepper.step(&rows, odd_generation);
         for y in 0..BATCH {
             block.as_mut()[first + y] = next[y];
@@ -48,6 +46,12 @@ pub(crate) fn evolve_block<L: Lanes, S: Stepper<L>>(
     L::store_block(block, rows);
 }
 
+/// What `Stepper::step_row` takes for the rows from `y` on.
+#[inline(always)]
+pub(crate) fn rows_around<L: Lanes>(rows: &[u64], y: usize) -> [L; 3] {
+    [L::load(&rows[y - 1..]), L::load(&rows[y..]), L::load(&rows[y + 1..])]
+}
+
 /// How many rows `step_column` takes at a time. A stepper without data is plain code, of which only the
 /// part for the rows that are used is compiled, and two rows' sums fit in sixteen registers.
 #[inline(always)]
@@ -65,14 +69,14 @@ pub(crate) fn step_column<L: Lanes, S: Stepper<L>>(
     odd_generation: bool,
 ) {
     let count = rows_at_once::<S>();
-    let mut rows = [row(L::load(before)); BATCH + 2];
-    rows[count + 1] = row(L::load(&before[L::COUNT..]));
+    let mut rows = [Row::within(L::load(before)); BATCH + 2];
+    rows[count + 1] = Row::within(L::load(&before[L::COUNT..]));
     let before = &before[2 * L::COUNT..][..after.len()];
     for (before, after) in before.chunks_exact(count * L::COUNT).zip(after.chunks_exact_mut(count * L::COUNT))
     {
         (rows[0], rows[1]) = (rows[count], rows[count + 1]);
         for y in 0..count {
-            rows[y + 2] = row(L::load(&before[y * L::COUNT..]));
+            rows[y + 2] = Row::within(L::load(&before[y * L::COUNT..]));
         }
         let next = stepper.step(&rows, odd_generation);
         for y in 0..count {

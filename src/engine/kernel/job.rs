@@ -2,7 +2,7 @@
 
 use super::lanes::Lanes;
 use super::stepper::{self, Stepper};
-use crate::rule::Logic;
+use crate::rule::{Logic, Neighborhood};
 
 /// Work to be done with some vector type and rule. `run` must be `#[inline(always)]`.
 pub(crate) trait Job {
@@ -14,7 +14,12 @@ pub(crate) trait Job {
 pub(super) fn run_with<L: Lanes, J: Job>(logic: &Logic, job: J) -> J::Output {
     match logic {
         Logic::Life => job.run::<L, _>(&mut stepper::Life),
-        Logic::Counts(counts) => job.run::<L, _>(&mut stepper::ByCount::new(counts)),
-        Logic::Circuits(circuits) => job.run::<L, _>(&mut stepper::ByCircuit::new::<L>(circuits)),
+        Logic::Counts(counts, around @ Neighborhood::Moore) => {
+            job.run::<L, _>(&mut stepper::ByCount::<L, true>::new(counts, *around))
+        }
+        Logic::Counts(counts, around) => {
+            job.run::<L, _>(&mut stepper::ByCount::<L, false>::new(counts, *around))
+        }
+        Logic::Tables(tables) => job.run::<L, _>(&mut stepper::ByTable(tables)),
     }
 }

@@ -2,10 +2,15 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use crate::rule::logic::PackedTable;
 use crate::tree::Rows;
 
 /// The lanes of the widest vector.
 pub(crate) const MOST_LANES: usize = 8;
+
+/// Byte `n` is 2 to the `n`.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) const POWERS_OF_TWO: u64 = 0x8040_2010_0804_0201;
 
 /// A vector of 64-bit words, each holding 64 cells of a row.
 ///
@@ -49,6 +54,10 @@ pub(crate) trait Lanes:
     /// Wraps round.
     fn add(self, other: Self) -> Self;
     fn count_ones(self) -> Self;
+
+    /// Moves each byte down a bit, and puts bit `bit` of `table[index]` at its top. The byte's lowest bit must be
+    /// clear, and the bytes of `index` and `bit` below 64 and 8.
+    fn shift_in(self, table: &PackedTable, index: Self, bit: Self) -> Self;
 
     /// Lane `i` takes lane `i - 1`. The first lane's value is unspecified.
     fn next_lane(self) -> Self;
@@ -238,6 +247,15 @@ impl Lanes for u64 {
     #[inline(always)]
     fn count_ones(self) -> Self {
         u64::count_ones(self).into()
+    }
+    #[inline(always)]
+    fn shift_in(self, table: &PackedTable, index: Self, bit: Self) -> Self {
+        let (index, bit, mut next) = (index.to_le_bytes(), bit.to_le_bytes(), self >> 1);
+        for byte in 0..8 {
+            next |= u64::from(table.bytes[usize::from(index[byte]) % 64] >> (bit[byte] % 8) & 1)
+                << (8 * byte + 7);
+        }
+        next
     }
     #[inline(always)]
     fn next_lane(self) -> Self {

@@ -20,7 +20,7 @@ pub(crate) mod strip;
 
 use std::sync::LazyLock;
 
-pub(crate) use block::{evolve_block, rows_at_once, step_block, step_column};
+pub(crate) use block::{evolve_block, rows_around, rows_at_once, step_block, step_column};
 pub(crate) use job::Job;
 use job::run_with;
 pub(crate) use lanes::{Lanes, MOST_LANES};

@@ -3,8 +3,8 @@
 use std::arch::aarch64::*;
 
 use super::job::{Job, run_with};
-use super::lanes::{Lanes, bitwise_operators, simd};
-use crate::rule::Logic;
+use super::lanes::{Lanes, POWERS_OF_TWO, bitwise_operators, simd};
+use crate::rule::logic::{Logic, PackedTable};
 use crate::tree::Rows;
 
 pub(super) fn is_supported() -> bool {
@@ -68,6 +68,15 @@ impl Lanes for Neon {
     #[inline(always)]
     fn count_ones(self) -> Self {
         simd!(Self(vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(vreinterpretq_u8_u64(self.0)))))))
+    }
+    #[inline(always)]
+    fn shift_in(self, table: &PackedTable, index: Self, bit: Self) -> Self {
+        simd!({
+            let bytes = vqtbl4q_u8(vld1q_u8_x4(table.bytes.as_ptr()), vreinterpretq_u8_u64(index.0));
+            let mask =
+                vqtbl1q_u8(vreinterpretq_u8_u64(vdupq_n_u64(POWERS_OF_TWO)), vreinterpretq_u8_u64(bit.0));
+            Self(vreinterpretq_u64_u8(vsriq_n_u8::<1>(vtstq_u8(bytes, mask), vreinterpretq_u8_u64(self.0))))
+        })
     }
     #[inline(always)]
     fn next_lane(self) -> Self {

@@ -40,6 +40,45 @@ impl Cells {
 /// A set of a tile's neighbours, with bits in the order of `AROUND`.
 pub(super) type Neighbours = u8;
 
+/// Where a tile may differ from two generations ago: a bit for each such row of its block and, at the two ends of the
+/// word, whether that may be within a round's reach of its west side and of its east side.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Restless(u64);
+
+impl Restless {
+    pub const EVERYWHERE: Self = Self(u64::MAX);
+
+    #[inline(always)]
+    pub fn new(rows: u64, columns: u64) -> Self {
+        let (west, east) = sides(ROUND);
+        Self(rows & OWN | u64::from(columns & west != 0) | u64::from(columns & east != 0) << 63)
+    }
+
+    /// The rows of a tile, and of the strips of its neighbours that are beside it.
+    #[inline(always)]
+    fn across(west: Self, own: Self, east: Self) -> u64 {
+        ((west.0 * (west.0 >> 63)) | own.0 | (east.0 * (east.0 & 1))) & OWN
+    }
+}
+
+/// What a tile's cells did during a round.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stirring {
+    /// Those next to which it may have stirred.
+    pub neighbours: Neighbours,
+    /// At the end.
+    pub restless: Restless,
+}
+
+/// The rows of a tile's block that may differ from two generations ago.
+#[inline(always)]
+pub(super) fn restless_rows(tile: usize, neighbours: &[u32; 8], tiles: &[Restless]) -> u64 {
+    let [nw, n, ne, w, e, sw, s, se] = neighbours.map(|neighbour| tiles[neighbour as usize]);
+    Restless::across(nw, n, ne) >> SIDE
+        | Restless::across(w, tiles[tile], e)
+        | Restless::across(sw, s, se) << SIDE
+}
+
 /// The bits of a row that are within `depth` of a tile's west side, and of its east side.
 #[inline(always)]
 pub(super) const fn sides(depth: usize) -> (u64, u64) {

@@ -5,6 +5,7 @@
 //! middle of a round is worked out from the round's start when someone looks at it.
 
 mod batch;
+mod by_rows;
 mod cells;
 mod edit;
 mod read;
@@ -21,7 +22,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use self::cells::{Cells, Neighbours, OWN, ROUND, SIDE, Start};
+use self::cells::{Cells, Neighbours, OWN, ROUND, Restless, SIDE, Start};
 use self::read::{Count, Edits, Peek, Snapshot, Snapshots};
 use self::small::{FLIGHT, Ships};
 use self::update::{Mark, Outcome, Worker};
@@ -47,6 +48,8 @@ pub(crate) struct Tiles {
     starts: Vec<Cells>,
     ends: Vec<Cells>,
     outcomes: Vec<Outcome>,
+    /// As the outcomes had it when the latest round ended, for neighbours to read during the next.
+    restless: Vec<Restless>,
     /// One for each thread.
     workers: Vec<Worker>,
     /// How many generations the end of the latest round is beyond the present.
@@ -82,6 +85,7 @@ impl Tiles {
             neighbours: Vec::new(),
             starts: Vec::new(),
             outcomes: Vec::new(),
+            restless: Vec::new(),
             ends: Vec::new(),
             workers: Vec::new(),
             ahead: 0,
@@ -177,6 +181,7 @@ impl Tiles {
         self.neighbours.clear();
         self.starts.clear();
         self.outcomes.clear();
+        self.restless.clear();
         self.ends.clear();
         self.edited.clear();
         self.forget_edits();
@@ -191,6 +196,7 @@ impl Tiles {
         self.starts.push(Cells::EMPTY);
         self.ends.push(Cells::EMPTY);
         self.outcomes.push(Outcome::default());
+        self.restless.push(Restless::default());
         self.marks.push(Mark::Asleep);
         self.changes_seen_by.push(0);
     }
@@ -230,6 +236,7 @@ impl Tiles {
         }
         outcome.change_seen_by |= neighbours;
         outcome.stirred |= neighbours;
+        self.restless[tile] = Restless::EVERYWHERE;
     }
 
     fn forget_edits(&mut self) {

@@ -4,7 +4,7 @@
 //! rounds are recorded, until there are too many. A recording is used only for the very block that it
 //! was made from, so a checksum that matches by chance costs time and nothing else.
 
-use super::cells::{Cells, Neighbours, ROUND, SIDE};
+use super::cells::{Cells, ROUND, SIDE, Stirring};
 use crate::budget;
 use crate::engine::kernel::{Lanes, Stepper};
 use crate::tree::Rows;
@@ -33,7 +33,7 @@ struct Cycle {
 pub(super) struct Recording {
     before: Rows,
     pub after: Cells,
-    pub stirred: Neighbours,
+    pub stirring: Stirring,
 }
 
 impl Replay {
@@ -61,10 +61,10 @@ impl Replay {
 
     /// Takes what became of the block that `recall` did not know.
     #[inline(always)]
-    pub fn record(&mut self, block: &Rows, stirred: Neighbours) {
+    pub fn record(&mut self, block: &Rows, stirring: Stirring) {
         if let Some(round) = self.cycle.as_mut().and_then(|cycle| cycle.rounds.last_mut()) {
             round.after.0.copy_from_slice(&block[ROUND..ROUND + SIDE]);
-            round.stirred = stirred;
+            round.stirring = stirring;
         }
     }
 
@@ -76,7 +76,11 @@ impl Replay {
         {
             *self = Self { cycle: None, checksum, age: 0 };
         } else {
-            cycle.rounds.push(Recording { before: *block, after: Cells::EMPTY, stirred: 0 });
+            cycle.rounds.push(Recording {
+                before: *block,
+                after: Cells::EMPTY,
+                stirring: Stirring::default(),
+            });
             cycle.checksums.push(checksum);
         }
     }

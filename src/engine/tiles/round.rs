@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Tiles;
-use super::cells::{Neighbours, ROUND, Start};
+use super::cells::{Neighbours, ROUND, Restless, Start};
 use super::update::{Mark, Outcome, Region, Worker, sees_change};
 use crate::budget;
 use crate::engine::pool;
@@ -52,6 +52,7 @@ impl Tiles {
         for index in 0..listed.len() {
             let tile = listed[index];
             (listed[kept], self.changes_seen_by[tile as usize]) = (tile, 0);
+            self.restless[tile as usize] = self.outcomes[tile as usize].restless;
             kept += usize::from(std::mem::take(&mut self.marks[tile as usize]) == Mark::Changed);
         }
         listed.truncate(kept);
@@ -67,8 +68,13 @@ impl Tiles {
     fn undo_update(&mut self, tile: usize) {
         (self.ends[tile], self.marks[tile]) = (self.starts[tile], Mark::Changed);
         let all = Neighbours::MAX;
-        self.outcomes[tile] =
-            Outcome { has_changed: true, change_seen_by: all, stirred: all, ..Outcome::default() };
+        self.outcomes[tile] = Outcome {
+            has_changed: true,
+            change_seen_by: all,
+            stirred: all,
+            restless: Restless::EVERYWHERE,
+            ..Outcome::default()
+        };
     }
 
     /// Updates the listed tiles, then those that they disturb, and so on, adding them to the list.
@@ -121,6 +127,7 @@ impl Tiles {
                 odd_generation: self.odd_generation,
             },
             changes_seen_by: &self.changes_seen_by,
+            restless: &self.restless,
             counting,
             first: range.start,
             outcomes: take(&mut outcomes, &range),

@@ -1,8 +1,7 @@
 //! Looking up the round of a block that holds only a small pattern, such as a lone glider.
 
-use super::cells::{BORDER, Cells, Neighbours, OWN, ROUND, SIDE, Start, neighbours_within, sides};
-use super::read::Peek;
-use crate::engine::kernel::{Kernel, Lanes};
+use super::cells::{BORDER, OWN, ROUND, Restless, SIDE, Stirring, neighbours_within, sides};
+use crate::engine::kernel::{Job, Kernel, Lanes, Stepper, rows_around};
 use crate::geometry::Cell;
 use crate::tree::Rows;
 
@@ -58,14 +57,33 @@ impl Small {
 
 /// The block that some generations, at most a round, make of a small pattern at `Small::PLACE`.
 pub(super) fn evolve_alone(kernel: &Kernel, pattern: u64, generations: usize, odd_start: bool) -> Rows {
-    let (mut alone, mut block) = ([Cells::EMPTY; 2], [0; 64]);
-    for (row, cells) in alone[1].0[PLACE - ROUND..].iter_mut().zip(pattern.to_le_bytes()) {
+    let mut block = [0; 64];
+    for (row, cells) in block[PLACE..].iter_mut().zip(pattern.to_le_bytes()) {
         *row = u64::from(cells) << PLACE;
     }
-    let start = Start { cells: &alone, neighbours: &[[0; 8]; 2], odd_generation: odd_start };
-    let receive = &mut |_, cells: &Cells| block[ROUND..ROUND + SIDE].copy_from_slice(&cells.0);
-    kernel.run(Peek { start, edits: &Default::default(), tiles: 1..2, generations, receive });
+    kernel.run(Alone { block: &mut block, generations, odd_start });
     block
+}
+
+/// Steps only the rows that a small pattern can have reached.
+struct Alone<'a> {
+    block: &'a mut Rows,
+    generations: usize,
+    odd_start: bool,
+}
+
+impl Job for Alone<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes, S: Stepper<L>>(self, stepper: &mut S) {
+        for generation in 1..=self.generations {
+            let (before, is_odd) = (*self.block, self.odd_start != (generation % 2 == 0));
+            for y in (PLACE - generation..PLACE + SIZE + generation).step_by(L::COUNT) {
+                stepper.step_row(rows_around(&before, y), is_odd).store(&mut self.block[y..]);
+            }
+        }
+    }
 }
 
 /// What a round makes of a small pattern.
@@ -93,7 +111,7 @@ pub(super) struct SmallPatterns {
 
 impl SmallPatterns {
     /// Steps the tile's own rows of a block by a round, if the block holds only a known small pattern.
-    /// `columns` has those with a live cell. Returns the neighbours next to which it may have stirred.
+    /// `columns` has those with a live cell.
     #[inline(always)]
     pub fn evolve<L: Lanes>(
         &mut self,
@@ -101,7 +119,7 @@ impl SmallPatterns {
         block: &mut Rows,
         columns: u64,
         odd_start: bool,
-    ) -> Option<Neighbours> {
+    ) -> Option<Stirring> {
         let Small { pattern, left, top } = Small::in_columns::<L>(block, columns)?;
         let future = self.find(kernel, pattern, odd_start)?;
         let (rightwards, leftwards) = (left.saturating_sub(PLACE) as u32, PLACE.saturating_sub(left) as u32);
@@ -115,7 +133,8 @@ impl SmallPatterns {
         // A tile's rows span the same bits of a word as its columns do.
         let (upper, lower) = sides(BORDER);
         let within = |wanted: u64| columns * u64::from(rows & wanted != 0);
-        Some(neighbours_within(BORDER, within(upper), within(OWN), within(lower)))
+        let neighbours = neighbours_within(BORDER, within(upper), within(OWN), within(lower));
+        Some(Stirring { neighbours, restless: Restless::new(rows, columns) })
     }
 
     #[inline(always)]

@@ -64,6 +64,36 @@ fn edits_at_any_generation_agree_with_a_torus() {
     }
 }
 
+/// The rows that are left out depend on what neighbours did, so soups straddle tiles, and are edited as they go.
+#[test]
+fn rules_that_are_stepped_by_rows_agree_with_a_torus() {
+    for (seed, rule) in
+        (0..).zip(["B3/S2-i34q", "B2i3-a4ct/S23-q5i", "B2-a/S12", "B01c3/S2-a4", "B2o/S2m34H", "W110"])
+    {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut pick = |count: u64| (random.next_u64() % count) as i64;
+        let tree = Tree::from_cells((0..3000).map(|_| (270 + pick(110), 270 + pick(90)))).unwrap();
+        let mut torus =
+            Universe::new(tree.clone().into(), rule.parse().unwrap(), Grid::torus(640, 640).unwrap());
+        let new = |simd| Tiles::new(&tree, Kernel { simd, ..Kernel::new(block_rule(rule)) }, false).unwrap();
+        let (mut planes, mut generation) = (Simd::supported().map(new).collect::<Vec<_>>(), Int::default());
+        for _ in 0..10 {
+            let (steps, edit) = (1 + pick(24), (270 + pick(110), 270 + pick(90)));
+            torus.advance(&mut generation, &steps.into(), Algorithm::Dense).unwrap();
+            torus.set_state(edit, 1 - torus.state(edit));
+            for tiles in &mut planes {
+                step(tiles, steps as u64, false);
+                tiles.toggle(edit);
+                assert!(
+                    tiles.to_tree() == *torus.tree(),
+                    "{rule} at {generation} with {:?}",
+                    tiles.kernel.simd
+                );
+            }
+        }
+    }
+}
+
 #[test]
 fn an_edit_between_steps_costs_the_same_on_any_plane() {
     let work = |side| {

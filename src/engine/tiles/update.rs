@@ -5,7 +5,10 @@
 //! stirred right on its border and something within a round's reach of it has changed.
 
 use super::batch::Batch;
-use super::cells::{Cells, Neighbours, OWN, ROUND, SIDE, Start, neighbours_within};
+use super::by_rows::ByRows;
+use super::cells::{
+    Cells, Neighbours, OWN, ROUND, Restless, SIDE, Start, Stirring, neighbours_within, restless_rows,
+};
 use super::replay::Replay;
 use super::small::SmallPatterns;
 use crate::budget;
@@ -25,6 +28,7 @@ pub(super) struct Outcome {
     pub change_seen_by: Neighbours,
     /// The neighbours next to which it may have stirred.
     pub stirred: Neighbours,
+    pub restless: Restless,
     /// After each generation of the round, if it was counted.
     pub populations: [u16; ROUND],
     pub replay: Replay,
@@ -45,6 +49,7 @@ pub(super) struct Region<'a> {
     pub start: Start<'a>,
     /// For each tile, the neighbours that can see what changed in the last round.
     pub changes_seen_by: &'a [Neighbours],
+    pub restless: &'a [Restless],
     pub counting: bool,
     pub first: usize,
     pub ends: &'a mut [Cells],
@@ -73,6 +78,7 @@ pub(super) struct Report {
 #[repr(align(128))]
 pub(super) struct Worker {
     batch: Batch,
+    by_rows: ByRows,
     small_patterns: SmallPatterns,
     pub report: Report,
 }
@@ -97,7 +103,7 @@ impl Job for Update<'_, '_> {
 
     #[inline(always)]
     fn run<L: Lanes, S: Stepper<L>>(self, stepper: &mut S) {
-        let (Worker { batch, small_patterns, report }, region) = (self.worker, self.region);
+        let (Worker { batch, by_rows, small_patterns, report }, region) = (self.worker, self.region);
         let Region { kernel, start, counting, first, .. } = *region;
         // The tiles whose blocks wait in the batch.
         let (mut tiles, mut waiting, mut next) = ([0; MOST_LANES], 0, 0);
@@ -121,10 +127,18 @@ impl Job for Update<'_, '_> {
                         for y in (0..SIDE).step_by(L::COUNT) {
                             L::load(&round.after.0[y..]).store(&mut block[ROUND + y..]);
                         }
-                        known = Some(round.stirred);
+                        known = Some(round.stirring);
                     }
-                    if let Some(stirred) = known {
-                        region.finish::<L>(tile, block, stirred, report);
+                    if known.is_none() && S::IS_SLOW {
+                        let restless = restless_rows(tile, &start.neighbours[tile], region.restless);
+                        let stirring = by_rows.evolve(stepper, block, restless, start.odd_generation);
+                        region.outcomes[tile - first].replay.record(block, stirring);
+                        known = Some(stirring);
+                        #[cfg(test)]
+                        (report.stepped += 1);
+                    }
+                    if let Some(stirring) = known {
+                        region.finish::<L>(tile, block, stirring, report);
                         continue;
                     }
                 }
@@ -139,14 +153,15 @@ impl Job for Update<'_, '_> {
             waiting = slots.start;
             batch.evolve(stepper, slots.clone(), start.odd_generation, counting);
             for slot in slots {
-                let (block, stirred) = (&batch.blocks[slot], batch.stirred[slot]);
+                let block = &batch.blocks[slot];
+                let stirring = Stirring { neighbours: batch.stirred[slot], restless: Restless::EVERYWHERE };
                 let outcome = &mut region.outcomes[tiles[slot] - first];
                 if counting {
                     outcome.set_populations(batch.populations[slot], &mut report.growth);
                 } else {
-                    outcome.replay.record(block, stirred);
+                    outcome.replay.record(block, stirring);
                 }
-                region.finish::<L>(tiles[slot], block, stirred, report);
+                region.finish::<L>(tiles[slot], block, stirring, report);
                 #[cfg(test)]
                 (report.stepped += 1);
             }
@@ -179,7 +194,7 @@ impl Outcome {
 impl Region<'_> {
     /// Takes a tile's cells from its block after the round, and lists the neighbours that it disturbed.
     #[inline(always)]
-    fn finish<L: Lanes>(&mut self, tile: usize, block: &Rows, stirred: Neighbours, report: &mut Report) {
+    fn finish<L: Lanes>(&mut self, tile: usize, block: &Rows, stirring: Stirring, report: &mut Report) {
         let (before, after) = (&self.start.cells[tile].0, &mut self.ends[tile - self.first].0);
         let [mut top, mut middle, mut bottom] = [L::splat(0); 3];
         for vector in 0..SIDE / L::COUNT {
@@ -200,7 +215,8 @@ impl Region<'_> {
         outcome.change_seen_by = neighbours_within(ROUND, top.any(), all, bottom.any());
         self.marks[tile - self.first] = if all == 0 { Mark::Listed } else { Mark::Changed };
         // A border that has come to rest also acts differently.
-        let disturbed = stirred | std::mem::replace(&mut outcome.stirred, stirred);
+        let disturbed = stirring.neighbours | std::mem::replace(&mut outcome.stirred, stirring.neighbours);
+        outcome.restless = stirring.restless;
         self.list_disturbed(tile, disturbed, report);
     }
 

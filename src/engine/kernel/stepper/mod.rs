@@ -1,12 +1,12 @@
 //! One generation of a few rows, for each of the three kinds of rule.
 
-mod by_circuit;
 mod by_count;
+mod by_table;
 #[cfg(test)]
 mod tests;
 
-pub(super) use by_circuit::ByCircuit;
 pub(super) use by_count::ByCount;
+pub(super) use by_table::ByTable;
 
 use super::Lanes;
 
@@ -37,6 +37,12 @@ impl<L: Lanes> Row<L> {
         Self { west, centre, east, ones, twos, mixed: mixed(west, centre, east) }
     }
 
+    /// Of words whose bits are cells side by side.
+    #[inline(always)]
+    pub fn within(cells: L) -> Self {
+        Self::new(cells.shift_left(1), cells, cells.shift_right(1))
+    }
+
     /// What `Lanes::life` takes for a row.
     #[inline(always)]
     pub fn sums(self) -> [L; 3] {
@@ -56,13 +62,21 @@ impl<L: Lanes> Row<L> {
 }
 
 pub(crate) trait Stepper<L: Lanes> {
-    /// Whether stepping costs far more than remembering a result.
+    /// Whether stepping costs far more than remembering a result, or than finding the rows that can be left out.
     const IS_SLOW: bool = false;
     /// Whether `Lanes::life` does the same.
     const IS_LIFE: bool = false;
 
     /// The next generation of all the rows but the first and last.
     fn step(&mut self, rows: &[Row<L>; BATCH + 2], odd_generation: bool) -> [L; BATCH];
+
+    /// The next generation of the middle one of three rows, whose bits are cells side by side.
+    #[inline(always)]
+    fn step_row(&mut self, [above, own, below]: [L; 3], odd_generation: bool) -> L {
+        let mut rows = [Row::within(above); BATCH + 2];
+        (rows[1], rows[2]) = (Row::within(own), Row::within(below));
+        self.step(&rows, odd_generation)[0]
+    }
 }
 
 pub(super) struct Life;

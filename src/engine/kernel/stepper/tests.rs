@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::{BATCH, Lanes, Row, Stepper};
 use crate::engine::kernel::{Job, Kernel, Simd};
-use crate::rule::logic::{Circuit, Logic};
+use crate::rule::logic::Logic;
 use crate::rule::{BlockRule, Rule, Table};
 
 /// Steps each of the 512 blocks in each row of a batch.
@@ -46,10 +46,37 @@ fn cell_of_each_block(cell: usize) -> [u64; 8] {
     std::array::from_fn(|word| (0..64).map(|bit| ((64 * word as u64 + bit) >> (8 - cell) & 1) << bit).sum())
 }
 
+/// Steps each of the 512 blocks as part of a row, at every place in a word but its ends.
+struct EveryBlockInRows {
+    odd_generation: bool,
+    table: Table,
+}
+
+impl Job for EveryBlockInRows {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<L: Lanes, S: Stepper<L>>(self, stepper: &mut S) -> bool {
+        let mut is_right = true;
+        for block in 0..512 {
+            let (lane, x) = (block % L::COUNT, block * 5 % 62);
+            let mut rows = [[0; 8]; 3];
+            for cell in 0..9 {
+                rows[cell / 3][lane] |= (block as u64 >> (8 - cell) & 1) << (x + cell % 3);
+            }
+            let rows = [L::load(&rows[0]), L::load(&rows[1]), L::load(&rows[2])];
+            let next = stepper.step_row(rows, self.odd_generation).words()[lane];
+            is_right &= (next >> (x + 1) & 1 == 1) == self.table[block];
+        }
+        is_right
+    }
+}
+
 fn check_rule(rule: &BlockRule) {
     for (simd, odd_generation) in Simd::supported().flat_map(|simd| [(simd, false), (simd, true)]) {
-        let tables = Kernel { rule: rule.clone(), simd }.run(EveryBlock { odd_generation });
-        assert!(tables == [rule.stored_table(odd_generation); BATCH], "{rule} with {simd:?}");
+        let (kernel, table) = (Kernel { rule: rule.clone(), simd }, rule.stored_table(odd_generation));
+        assert!(kernel.run(EveryBlock { odd_generation }) == [table; BATCH], "{rule} with {simd:?}");
+        assert!(kernel.run(EveryBlockInRows { odd_generation, table }), "{rule} in rows with {simd:?}");
     }
 }
 
@@ -65,12 +92,6 @@ fn check_rules(count: u32, class: fn(usize) -> usize) -> Vec<BlockRule> {
         rule
     });
     rules.collect()
-}
-
-fn programs(rules: &[BlockRule]) -> usize {
-    let is_program =
-        |logic: &Logic| matches!(logic, Logic::Circuits(both) if matches!(both[0], Circuit::Program(_)));
-    rules.iter().filter(|rule| is_program(rule.logic())).count()
 }
 
 fn count_of<const NEIGHBOURS: usize>(block: usize) -> usize {
@@ -94,21 +115,18 @@ fn life_follows_its_table() {
 #[test]
 fn counting_rules_follow_their_tables() {
     let rules = check_rules(200, count_of::<0o757>);
-    assert!(rules.iter().all(|rule| !matches!(rule.logic(), Logic::Circuits(_))));
+    assert!(rules.iter().all(|rule| !matches!(rule.logic(), Logic::Tables(_))));
 }
 
 #[test]
 fn hexagonal_and_von_neumann_rules_follow_their_tables() {
-    check_rules(60, count_of::<0o653>);
-    check_rules(60, count_of::<0o252>);
-    // With so few cells, a program beats the decision diagram only for rules such as parity.
-    assert!(programs(&check_rules(20, |block| count_of::<0o653>(block) % 2)) > 0);
-    assert!(programs(&check_rules(20, |block| count_of::<0o252>(block) % 2)) > 0);
+    let rules = [check_rules(60, count_of::<0o653>), check_rules(60, count_of::<0o252>)].concat();
+    assert!(rules.iter().all(|rule| !matches!(rule.logic(), Logic::Tables(_))));
 }
 
 #[test]
 fn isotropic_rules_follow_their_tables() {
-    assert!(programs(&check_rules(100, shape_of)) > 50);
+    check_rules(100, shape_of);
 }
 
 #[test]
