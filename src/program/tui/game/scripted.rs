@@ -104,7 +104,8 @@ impl Viewer for View {
             if self.wait(runtime, due)? {
                 let (due, count) =
                     if self.is_paused.get() { (Instant::now(), 1.into()) } else { (due, count) };
-                let (before, has_handler) = (runtime.host.world.board().generation(), runtime.is_watched());
+                let before = runtime.host.world.board().generation();
+                let has_handler = runtime.is_watched();
                 self.paced_step(runtime, &self.pacer, (due, count.clone()))?;
                 // A handler may have changed the generation, but its steps are never cut short.
                 remaining = remaining
