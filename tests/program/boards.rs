@@ -107,7 +107,10 @@ fn models_are_compared_by_their_shown_field() {
         .press("|:set_param(\"rate\", 0.05)\r")
         .shows("rate 0.05")
         .shows("no cells differ in u");
-    game.press("\r").shows("40 cells differ in u by over 2%").leave();
+    game.press("\r").shows("40 cells differ in u by over 2%");
+    // A stop must not leave one of them ahead.
+    game.press("j999999999999\r").shows("working...").press("\x1b").shows("Generation 1  paused");
+    game.press("\r").shows("Generation 2 ").press("\t").shows("[main]").shows("Generation 2 ").leave();
 }
 
 #[test]
