@@ -13,7 +13,7 @@ use crate::session::{BOARDS_EXTENSION, Boards, WorldSnapshot};
 /// So many games are kept, and any more that are still open.
 const KEPT_GAMES: usize = 10;
 
-/// Release 0.1 stored its only game under this name, and 0.2 a copy of a numbered one. It is only read.
+/// A stored game may have this name, and may then be a copy of a numbered one. It is only read.
 const LAST_GAME: &str = "last-game.mc";
 
 /// Macrocell holds any board, however large, and RLE takes less memory to write.
