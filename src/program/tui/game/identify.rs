@@ -1,7 +1,5 @@
 //! What the I key says of the object at the cursor, or of a selection.
 
-use std::cell::RefCell;
-
 use crate::analysis::{Identity, Report};
 use crate::board::Board;
 use crate::error::Result;
@@ -28,15 +26,17 @@ impl Answer {
     }
 }
 
+/// The place and the heading of an answer whose figures have been held back.
+pub(super) type Brief = Option<(Cell, String)>;
+
 /// The figures come when the same question is asked again.
-pub(super) fn at_cursor(board: &Board, cell: Cell) -> Result<String> {
-    thread_local!(static LAST_BRIEF: RefCell<Option<(Cell, String)>> = const { RefCell::new(None) });
+pub(super) fn at_cursor(board: &Board, cell: Cell, last: &mut Brief) -> Result<String> {
     let Some(answer) = near(board, cell)? else { return Ok("There is nothing near the cursor".into()) };
     let asked = Some((cell, answer.heading.clone()));
-    if LAST_BRIEF.take() == asked || answer.figures.is_empty() {
+    if last.take() == asked || answer.figures.is_empty() {
         return Ok(answer.in_full());
     }
-    LAST_BRIEF.set(asked);
+    *last = asked;
     Ok(format!("{}\n{MORE}", answer.heading))
 }
 
@@ -117,19 +117,20 @@ mod tests {
             ("block", "block, a still life"),
             ("glider", "glider, a spaceship of period 4"),
         ] {
-            let ask = || at_cursor(&board_of(name), (1, 0)).unwrap();
+            let mut last = None;
+            let mut ask = || at_cursor(&board_of(name), (1, 0), &mut last).unwrap();
             assert_eq!(ask(), format!("{heading}\n{MORE}"));
             assert!(ask().strip_prefix(heading).is_some_and(|figures| figures.contains("symmetry")));
         }
-        let text = at_cursor(&board_of("2o!"), (0, 0)).unwrap();
+        let text = at_cursor(&board_of("2o!"), (0, 0), &mut None).unwrap();
         assert!(text.ends_with(", a pattern that on its own dies after 1 generation"), "{text}");
     }
 
     #[test]
     fn a_piece_of_a_gun_stands_for_the_gun() {
         let board = board_of("gosper glider gun");
-        assert!(at_cursor(&board, (0, 4)).unwrap().starts_with("block, a still life"));
-        let text = at_cursor(&board, (21, 3)).unwrap();
+        assert!(at_cursor(&board, (0, 4), &mut None).unwrap().starts_with("block, a still life"));
+        let text = at_cursor(&board, (21, 3), &mut None).unwrap();
         assert!(text.starts_with("The whole board") && text.contains("30"), "{text}");
     }
 }

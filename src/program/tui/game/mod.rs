@@ -68,6 +68,7 @@ pub(crate) struct View {
     /// The selection as the screen has it.
     shown_selection: RefCell<Option<Bounds>>,
     may_copy: Flag<bool>,
+    last_identified: RefCell<identify::Brief>,
     first_scripts: RefCell<Vec<ScriptFile>>,
     file_run: Flag<Option<FileRun>>,
     /// A script has said where to look.

@@ -279,7 +279,8 @@ impl Game<'_> {
             Command::Redo => say_unless(host.world.boards().redo()?, "Nothing to redo"),
             Command::Edit(edit) => self.view.edit(self.runtime, edit)?,
             Command::Identify(cell) => {
-                link.tell(identify::at_cursor(host.world.board().ordinary()?, cell)?, false)
+                let last = &mut self.view.last_identified.borrow_mut();
+                link.tell(identify::at_cursor(host.world.board().ordinary()?, cell, last)?, false)
             }
             Command::Boards(request) => self.view.arrange_boards(request, host)?,
             Command::Open(path) => self.open(&path)?,
