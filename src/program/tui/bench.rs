@@ -28,7 +28,7 @@ fn open(size: Size) -> io::Result<(Screen, Terminal<CrosstermBackend<Vec<u8>>>)>
 pub fn draw_frames(pattern: &Pattern, count: u32) -> io::Result<usize> {
     let size = Size::new(200, 60);
     let (mut screen, mut display) = open(size)?;
-    screen.link.show_board(pattern.clone());
+    screen.link.show(|scene| scene.snapshot = pattern.clone().into());
     screen.link.cue(Cue::Home);
     screen.catch_up(size);
     for frame in 0..count {
@@ -48,7 +48,7 @@ pub fn draw_pictures(patterns: &[Pattern], pixels_per_cell: f64, as_sixel: bool)
     screen.device = Some(Device { protocol, character, background: None, has_pixel_mouse: false });
     screen.link.cue(Cue::Zoom(pixels_per_cell));
     for pattern in patterns {
-        screen.link.show_board(pattern.clone());
+        screen.link.show(|scene| scene.snapshot = pattern.clone().into());
         screen.catch_up(size);
         display.draw(|frame| draw::screen(&mut screen, frame))?;
         screen.pictures.write(size.into(), display.backend_mut().writer_mut())?;
