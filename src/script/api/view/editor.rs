@@ -69,7 +69,7 @@ pub(in crate::script::api) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["hold(p)"],
         about: "Puts a pattern in hand, or with `()` empties it. Any lifted cells go back.",
-        example: r#"on_key("f2", || hold("lwss"))"#,
+        example: r#"on_key("f2", || hold("lwss")); live()"#,
         run: |call| {
             let is_empty = call.value("p")?.is_unit();
             let held = if is_empty { None } else { Some(Held::new(call.pattern("p")?)?.into()) };
@@ -132,7 +132,7 @@ pub(in crate::script::api) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["copy()", "copy(what)"],
         about: "Sends text, a pattern's RLE or else `selected()` to the terminal's clipboard. It works only in answer to the user's own key, click or typed line.",
-        example: r#"on_key("f5", || copy(selected().with_name("Mine")))"#,
+        example: r#"on_key("f5", || copy(selected().with_name("Mine"))); live()"#,
         run: |call| {
             let text = call.value("what").ok().and_then(|what| what.read_lock::<ImmutableString>());
             let copied = match text {
