@@ -43,10 +43,10 @@ fn keys_move_sliders_and_history_remembers() {
 
 #[test]
 fn a_run_goes_on_while_a_slider_is_dragged() {
-    for ending in ["play()", "live(); step(1000000)"] {
+    for ending in ["play()", "live(); step(1000000000)"] {
         let home = Home::new();
-        let mut game = start(&home, &format!("torus(20, 20); {RISING} speed(60); {ending}"));
-        game.shows("●").press(if ending == "play()" { "a" } else { "" }).shows("running");
+        let mut game = start(&home, &format!("torus(20, 20); {RISING} speed(0); {ending}"));
+        game.shows("●").press(if ending == "play()" { "a" } else { "" }).shows("running flat out");
         let (x, y) = place(&game, "●").unwrap();
         reads(game.mouse(0, (x, y), 'M').mouse(32, (79, 3), 'M'), "rate", "10");
         reads(game.mouse(32, (0, 9), 'M').mouse(0, (0, 9), 'm'), "rate", "0");

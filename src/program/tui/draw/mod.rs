@@ -20,6 +20,7 @@ use unicode_width::UnicodeWidthStr;
 use super::camera::Place;
 use super::keymap::{self, Action, SLIDERS};
 use super::link::Activity;
+use super::link::pace::Speed;
 use super::screen::{Areas, Panel, Screen};
 use crate::geometry::Bounds;
 use crate::model::STATE;
@@ -108,10 +109,14 @@ fn status(screen: &Screen, width: usize) -> Line<'static> {
             Span::styled(scene.snapshot.population.abridged(), look.accent()),
         ]);
     }
+    // Steps that go a generation at a time cannot double.
+    let is_flat_out =
+        scene.speed == Speed::UNLIMITED && (scene.snapshot.model.is_some() || !scene.monitors.is_empty());
+    let speed = if is_flat_out { "flat out".into() } else { scene.speed.to_string() };
     let activity = match scene.activity {
         _ if screen.is_kept_waiting() => "working...".into(),
-        Activity::Running | Activity::Script { paused: false } => format!("running {}", scene.speed),
-        _ => format!("paused {}", scene.speed),
+        Activity::Running | Activity::Script { paused: false } => format!("running {speed}"),
+        _ => format!("paused {speed}"),
     };
     let cursor = cursor_place(screen);
     let rule = scene.snapshot.rule.as_ref().map(|rule| shorten(rule, 20).into_owned());
