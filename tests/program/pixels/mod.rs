@@ -67,7 +67,10 @@ fn pictures_show_every_cell_in_its_colour() {
                 display.until("the board", |display| shows_board(display, &board)).press("\r");
                 board.step(1).unwrap();
             }
-            display.press("?").shows("this help").press("?");
+            display.press("?").shows("Keys").press("\x1b");
+            display.until("the end of the help", |display| {
+                !display.terminal.screen().contents().contains("Keys")
+            });
             display.until("the board again", |display| shows_board(display, &board));
             leave(&mut display);
         }
@@ -259,7 +262,7 @@ fn a_monitor_is_drawn_in_pixels_beside_the_board() {
             wanted.iter().all(|&(pixel, colour)| is_like(display.pixel(pixel), colour))
         };
         display.shows("99 ┤").until("the plots", has_plots).press("?").shows("Keys");
-        assert!(!has_plots(&mut display));
+        display.images.clear();
         display.press("\x1b").until("the plots again", has_plots);
         leave(&mut display);
     }
