@@ -53,6 +53,19 @@ pub(super) const FUNCTIONS: &[Function] = &[
         },
     },
     Function {
+        forms: &["view_size()"],
+        about: "The `width` and `height` of a grid that fills the open view beside sliders and monitors, in text. They are even, and from 48x38 to 256x192. Without a view they are 96x80.",
+        example: "live(); torus(view_size().width, view_size().height)",
+        run: |call| {
+            let size = call.host.viewer().and_then(|viewer| viewer.size());
+            // Sliders take two fifths of the columns, and the lines under the board five rows.
+            let (width, height) = size.map_or((96, 80), |(columns, rows)| {
+                (i64::from(columns) * 3 / 10 * 2, (i64::from(rows) - 5) * 2)
+            });
+            Ok(values::record([("width", width.clamp(48, 256)), ("height", height.clamp(38, 192))]).into())
+        },
+    },
+    Function {
         forms: &["speed(n)"],
         about: "Sets the generations shown each second; 0 is flat out.",
         example: "speed(30)",
