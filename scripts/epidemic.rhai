@@ -1,28 +1,25 @@
 // An epidemic spreads from one case. Give the chance of infection: lifebox run epidemic 0.05
 
 let infection = if ARGS.is_empty() { 0.09 } else { parse_float(ARGS[0]) };
+live();
+set_grid(`P${view_size().width},${view_size().height}`);
 set_rule(#{
     name: "Epidemic",
     states: ["nobody", "healthy", "ill", "immune"],
     colors: ["#101620", "steelblue", "orangered", "silver"],
+    params: #{infection: [infection, 0.0, 1.0], recovery: [0.08, 0.01, 1.0]},
     next: |c| switch c.state {
         // Each neighbour who is ill is one more chance to catch it.
-        1 => if c.chance(1.0 - (1.0 - infection) ** c.count(2)) { 2 } else { 1 },
-        2 => if c.chance(0.08) { 3 } else { 2 },
-        _ => c.state,
+        1 => if c.chance(1.0 - (1.0 - c.infection) ** c.count("ill")) { "ill" },
+        2 => if c.chance(c.recovery) { "immune" },
     },
 });
-set_grid("P78,38");
-live();
 fill([1, 4]);
-place(pattern("block").with_state(2));
+place(pattern("block").with_state("ill"));
 
+monitor("ill", || population("ill"));
 say("The ill infect their neighbours, and then recover for good");
 speed(20);
-let ill = [population(2)];
-while population(2) > 0 {
-    step();
-    ill.push(population(2));
-}
-plot(ill);
-print(`It lasted ${generation()} days. ${population(3)} caught it, and ${population(1)} did not.`);
+while population("ill") > 0 { step(); }
+if screen() == () { plot(monitored().map(|row| row.ill)); }
+print(`It lasted ${generation()} days. ${population("immune")} caught it, and ${population("healthy")} did not.`);

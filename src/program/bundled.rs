@@ -36,8 +36,11 @@ pub(crate) const TOPICS: &[(&str, &[Script])] = &[
         ],
     ),
     ("Other automata", bundle!["brain", "wireworld", "ant", "cyclic", "rule-30"]),
-    ("Models of matter", bundle!["sand"]),
-    ("Models of life and society", bundle!["forest-fire", "epidemic"]),
+    ("Models of matter", bundle!["ising", "gray-scott", "gas", "percolation", "dla", "sandpile", "sand"]),
+    (
+        "Models of life and society",
+        bundle!["lenia", "wa-tor", "forest-fire", "epidemic", "schelling", "dilemma", "traffic"],
+    ),
 ];
 
 pub(crate) fn script(name: &str) -> Result<&'static str> {

@@ -1,6 +1,70 @@
 //! The script language: what it adds to Rhai, its errors, and the bundled scripts.
 
 use crate::support::{Home, eval, files_in};
+use crate::terminal::Terminal;
+
+/// The words before a number that a model prints, its right value, and how far off a short run may be.
+type Figure = (&'static str, f64, f64);
+
+const MODELS: &[(&str, &[Figure])] = &[
+    (
+        "ising",
+        &[
+            ("2.0: magnetisation", 0.9113, 0.01),
+            ("energy", -1.7456, 0.015),
+            ("no field: magnetisation", 0.9113, 0.0),
+            ("0.9113, energy", -1.7456, 0.0),
+        ],
+    ),
+    ("percolation", &[("threshold is", 0.5927, 0.012)]),
+    ("traffic", &[("of 1 it is", 0.138, 0.004), ("others give", 0.138, 0.0)]),
+    (
+        "sandpile",
+        &[(" 0 ", 0.0736, 0.006), (" 1 ", 0.1739, 0.006), (" 2 ", 0.3063, 0.006), (" 3 ", 0.4462, 0.006)],
+    ),
+    ("dilemma", &[("cooperators is", 0.318, 0.02)]),
+    ("dla", &[("dimension is", 1.71, 0.12)]),
+    ("lenia", &[("mass is", 71.1, 0.2), ("moves", 0.615, 0.005)]),
+    ("gas", &[("1000 steps,", 0.5, 0.03), ("reversed,", 0.0, 0.0)]),
+    // These have no published figure.
+    ("gray-scott", &[("become", 60.0, 20.0)]),
+    ("schelling", &[("They had", 0.5, 0.02), ("end with", 0.88, 0.05)]),
+    ("wa-tor", &[("sharks swing between", 500.0, 450.0)]),
+];
+
+fn assert_figures(output: &str, figures: &[Figure]) {
+    for (before, right, margin) in figures {
+        let word = output.split_once(before).and_then(|(_, rest)| rest.split_whitespace().next());
+        let found = word.and_then(|word| word.trim_end_matches(['.', ',']).parse::<f64>().ok());
+        assert!(found.is_some_and(|found| (found - right).abs() <= *margin), "{before} {right}: {output}");
+    }
+}
+
+#[test]
+fn the_bundled_models_give_the_published_values() {
+    for (name, figures) in MODELS {
+        let run = Home::new().run(&["run", name, "--seed", "1"]);
+        assert_eq!(run.err, "", "{name}");
+        assert_figures(&run.ok(), figures);
+    }
+}
+
+#[test]
+fn a_bundled_model_measures_at_the_given_parameter() {
+    let output = Home::new().shell("run ising --seed 1 --param temperature=3").ok();
+    assert_figures(&output, &[("energy", -0.8173, 0.015), ("0.0000, energy", -0.8173, 0.0)]);
+}
+
+#[test]
+fn the_bundled_models_start_running_with_their_whole_grid_in_view() {
+    for (name, _) in MODELS {
+        let home = Home::new();
+        let mut view = Terminal::start(&home, &["run", name, "--seed", "1"]);
+        let first = view.shows("Parameters").shows("Esc quit").shows("running").screen().contents();
+        assert!(!first.contains("more rows") && !first.contains("more columns"), "{first}");
+        view.until("a change", |view| view.screen().contents() != first).leave();
+    }
+}
 
 #[test]
 fn every_bundled_script_runs_headless() {
@@ -9,6 +73,9 @@ fn every_bundled_script_runs_headless() {
     for path in paths {
         let name = std::path::Path::new(&path).file_stem().unwrap().to_str().unwrap();
         assert!(listing.lines().any(|line| line.starts_with(&format!("  {name} "))), "{name} is not bundled");
+        if MODELS.iter().any(|(model, _)| *model == name) {
+            continue;
+        }
         let output = home.run(&["run", name, "--seed", "1"]).ok();
         let expected = match name {
             "gun" => "30 gliders",
@@ -33,8 +100,8 @@ fn every_bundled_script_runs_headless() {
             "brain" => "After 300 generations, 89 cells are firing",
             "wireworld" => "12 electrons passed the upper diode, and 0 the lower",
             "ant" => "gains 12 cells every 104 steps",
-            "forest-fire" => "1659 trees stand",
-            "epidemic" => "2345 caught it, and 39 did not",
+            "forest-fire" => "4291 trees stand",
+            "epidemic" => "6021 caught it, and 127 did not",
             "cyclic" => "turn once in 12 generations",
             "sand" => "Of 252 grains, 252 have run through",
             "rule-30" => "Down the middle: 1101110011000101100100111",
