@@ -1,19 +1,20 @@
-// Soups, rules and famous patterns, one after another. `lifebox screensaver` runs this.
+// Soups, models and famous patterns, as `lifebox screensaver`.
 
 const PACE = 12;            // generations a second; drawing them is nearly all the work
 const LONGEST = 45;         // seconds for one scene
 
-// Runs until the population has stood still for a while, or the terminal changes size.
-fn watch(caption) {
+// Runs until a measure of the board has stood still for a while, or the terminal changes size.
+fn watch(caption, measure) {
     let size = screen();
     let unchanged = 0;
     say(caption);
     sleep(1);
     for second in 0..global::LONGEST {
-        let before = population();
+        let before = measure.call();
         step(global::PACE);     // most small oscillators have a period that divides it
-        unchanged = if population() == before { unchanged + 1 } else { 0 };
-        if unchanged == 3 || population() == 0 || screen() != size { break; }
+        let after = measure.call();
+        unchanged = if after == before { unchanged + 1 } else { 0 };
+        if unchanged == 3 || after == 0 || screen() != size { break; }
     }
 }
 
@@ -39,7 +40,7 @@ fn show_soup(kind) {
     } else {
         fill(kind.density);
     }
-    watch(`${kind.rule}: ${kind.about}`);
+    watch(`${kind.rule}: ${kind.about}`, || population());
 }
 
 fn show_pattern(name, about) {
@@ -48,7 +49,67 @@ fn show_pattern(name, about) {
     plane();
     place(name);
     fit();
-    watch(about);
+    watch(about, || population());
+}
+
+// The models are light forms of the bundled ones, whose scripts explain them.
+fn show_reaction() {
+    let kind = [[0.035, 0.064], [0.035, 0.06], [0.055, 0.062], [0.022, 0.051]].choose();
+    let react = |c| {
+        let made = c.u * c.v * c.v;
+        #{
+            u: c.u + 0.16 * c.laplacian("u") - made + kind[0] * (1.0 - c.u),
+            v: c.v + 0.08 * c.laplacian("v") + made - (kind[0] + kind[1]) * c.v,
+        }
+    };
+    let phases = [];
+    phases.pad(10, #{next: react});     // ten steps to a frame
+    set_rule(#{fields: #{u: 1.0, v: 0.0}, show: #{field: "v", colors: "magma", range: [0.0, 0.4]}, phases: phases});
+    each_cell(|c| if c.x % 40 in 17..23 && c.y % 40 in 17..23 { c.u = 0.5; c.v = 0.5 * c.random(); });
+    watch("gray-scott: two chemicals react and spread", || sum_cells(|c| c.v > 0.2));
+}
+
+fn show_lenia() {
+    let ring = sequence(-13, 13).map(|y| sequence(-13, 13).map(|x| {
+        let d = sqrt((x * x + y * y).to_float()) / 13;
+        if d > 0.0 && d < 1.0 { exp(4.0 - 1.0 / (d * (1.0 - d))) } else { 0.0 }
+    }));
+    let total = ring.map(|row| row.sum()).sum();
+    set_rule(#{
+        fields: #{mass: 0.0},
+        show: #{field: "mass", colors: ["#070b1a", "#1d4fa3", "#2ad4c8", "#ffe66d", "#ff5d73"], range: [0.0, 1.0]},
+        next: |c| {
+            let off = (c.sum("mass", ring) / total - 0.15) / 0.015;
+            #{mass: (c.mass + 0.1 * (2.0 * exp(-0.5 * off * off) - 1.0)).clamp(0.0, 1.0)}
+        },
+    });
+    // A shoal, each from the same four blots.
+    let across = width() / max(width() / 48, 1);
+    let down = height() / max(height() / 44, 1);
+    each_cell(|c| for blot in [[5, -3, 6, 7], [4, 1, 3, 7], [-4, 7, 5, 8], [3, -6, 4, 6]] {
+        let away = (c.x % across - across / 2 - blot[0]) ** 2 + (c.y % down - down / 2 - blot[1]) ** 2;
+        c.mass = min(1.0, c.mass + 0.1 * blot[3] * exp(-away.to_float() / blot[2] ** 2));
+    });
+    watch("lenia: Life made smooth, and its glider", || sum_cells(|c| c.mass));
+}
+
+fn show_dilemma() {
+    set_rule(#{
+        states: 4,
+        colors: ["#b3264f", "#14285a", "#ffcf56", "#3ddbc0"],
+        fields: #{score: 0.0},
+        phases: [
+            #{next: |c| #{score: (c.count(1) + c.count(3) + c.state % 2) * if c.state % 2 == 1 { 1.0 } else { 1.85 }}},
+            #{next: |c| {
+                let best = c;
+                for other in c.neighbors { if other.score > best.score { best = other; } }
+                best.state % 2 + if best.state % 2 == c.state % 2 { 0 } else { 2 }
+            }},
+        ],
+    });
+    fill(1.0);
+    set_state(width() / 2, height() / 2, 0);
+    watch("dilemma: one cheat among cooperators", || population());
 }
 
 fullscreen();
@@ -82,13 +143,20 @@ let famous = [
     ["rabbits", "Rabbits: nine cells that multiply"],
     ["pufferfish", "The pufferfish lays two rows of blocks"],
 ];
+let models = [show_reaction, show_lenia, show_dilemma];
 
 loop {
+    models.shuffle();
     soups.shuffle();
     famous.shuffle();
     for (kind, index) in soups {
         show_soup(kind);
         let star = famous[index % famous.len()];
         show_pattern(star[0], star[1]);
+        if index % 2 == 0 {
+            clear();
+            fill_terminal();
+            models[index / 2 % models.len()].call();
+        }
     }
 }
