@@ -1,6 +1,5 @@
 //! What a running script can reach, and the ways in which Rust runs one.
 
-mod boards;
 mod breakpoint;
 mod call;
 mod code;

@@ -8,23 +8,26 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::given_params::GivenParams;
-use super::monitors::Monitors;
+use super::monitors::{self, Monitors};
 use super::written_rules::WrittenRules;
 use crate::board::Board;
 use crate::error::{Result, bail};
 use crate::format::ReadOptions;
+use crate::format::atomic::Destination;
 use crate::grid::Grid;
 use crate::model::{AnyRule, Definition, Model};
 use crate::pattern::Pattern;
 use crate::rule::{Label, Rule};
+use crate::save::extension;
+use crate::script::failure::Outcome;
 use crate::script::internals::Handler;
-use crate::session::{Boards, Editor, Session, World, WorldSnapshot};
+use crate::session::{BOARDS_EXTENSION, Boards, Editor, Opened, Random, Session, World, WorldSnapshot};
 
 /// No key has this name.
 pub(crate) const CLICK: &str = "click";
 
 pub(crate) struct ScriptWorld {
-    pub(super) boards: RefCell<Boards>,
+    boards: RefCell<Boards>,
     /// What a new board starts as. A copy that stands in for this one shares it.
     pub blank: RefCell<Pattern>,
     pub read_options: RefCell<ReadOptions>,
@@ -40,7 +43,7 @@ pub(crate) struct ScriptWorld {
     pub in_step_handler: Cell<bool>,
     /// Of the current board, and of the others by their names.
     pub monitors: RefCell<Monitors>,
-    pub(super) other_monitors: RefCell<BTreeMap<String, Monitors>>,
+    other_monitors: RefCell<BTreeMap<String, Monitors>>,
     /// The label of the rule whose closure is being asked.
     pub asked_rule: RefCell<Option<Rc<Label>>>,
     /// Whether it stands in for the real one, and so is not for the view.
@@ -188,7 +191,7 @@ impl ScriptWorld {
         self.session().open(pattern)
     }
 
-    pub(super) fn open_snapshot(&self, snapshot: &WorldSnapshot) -> Result<()> {
+    fn open_snapshot(&self, snapshot: &WorldSnapshot) -> Result<()> {
         match snapshot {
             WorldSnapshot::Board(pattern) => self.open(pattern),
             WorldSnapshot::Model(model) => self.open_model(model.clone()),
@@ -215,5 +218,107 @@ impl ScriptWorld {
         self.session().set_definition(definition, params)?;
         self.remember_model();
         Ok(())
+    }
+}
+
+/// Going from board to board. A board's monitors go with it; handlers and rules by name are the script's.
+impl ScriptWorld {
+    /// Replaces all the boards. If there is only an empty one, later ones start as that does.
+    pub fn start_with(&self, boards: Boards<World>) {
+        let first = boards.current();
+        if boards.iter().len() == 1 && first.model().is_none() && first.planes().is_empty() {
+            let mut blank = first.to_board();
+            blank.clear();
+            self.blank.replace(blank.snapshot());
+        }
+        *self.boards() = boards.start(&Random::unseeded());
+        drop((self.monitors.take(), self.other_monitors.take()));
+    }
+
+    /// Makes the board if there is none of that name.
+    pub fn go_to(&self, name: &str) -> Result<()> {
+        self.rearrange(|boards| match boards.has(name) {
+            true => boards.go_to(name),
+            false => boards.add(name, Board::from_pattern(&self.blank.borrow())?.into()),
+        })
+    }
+
+    pub fn copy_board(&self, name: &str) -> Result<()> {
+        let monitors = self.monitors.borrow().for_another_board();
+        self.rearrange(|boards| boards.add_copy(name))?;
+        self.monitors.replace(monitors);
+        Ok(())
+    }
+
+    pub fn remove_board(&self, name: &str) -> Result<()> {
+        self.rearrange(|boards| boards.remove(name))
+    }
+
+    /// Every change of the current board goes through here.
+    pub(super) fn rearrange<T>(&self, change: impl FnOnce(&mut Boards) -> T) -> T {
+        let mut boards = self.boards();
+        let (before, result) = (boards.name().to_owned(), change(&mut boards));
+        let mut others = self.other_monitors.borrow_mut();
+        if boards.name() != before {
+            self.editor.borrow_mut().leave_board();
+            let left = self.monitors.replace(others.remove(boards.name()).unwrap_or_default());
+            others.extend((!left.is_empty()).then_some((before, left)));
+        }
+        others.retain(|name, _| boards.has(name));
+        result
+    }
+
+    /// Comes back to the current board after `work`, unless that has removed it.
+    fn returning<T>(&self, work: impl FnOnce() -> T) -> T {
+        let name = self.boards.borrow().name().to_owned();
+        let result = work();
+        if self.boards.borrow().name() != name {
+            self.rearrange(|boards| boards.go_to(&name)).ok();
+        }
+        result
+    }
+
+    /// Does something for the current board, and then with the one beside it as the current one.
+    pub(super) fn on_both<E: From<crate::Error>>(&self, work: impl Fn() -> Result<(), E>) -> Result<(), E> {
+        let Some(beside) = self.boards.borrow().beside().map(|(name, _)| name.to_owned()) else {
+            return work();
+        };
+        self.returning(|| {
+            work()?;
+            self.rearrange(|boards| boards.go_to(&beside))?;
+            work()
+        })
+    }
+
+    /// See [`monitors::measure`]. A monitor may look at other boards.
+    pub(super) fn measure(&self, engine: &rhai::Engine) -> Outcome<()> {
+        monitors::measure(&self.monitors, &self.boards, &|function| {
+            self.returning(|| Ok(function.call(engine)?))
+        })
+    }
+
+    pub(super) fn has_monitors_beside(&self) -> bool {
+        let (boards, others) = (self.boards.borrow(), self.other_monitors.borrow());
+        boards.beside().and_then(|(name, _)| others.get(name)).is_some_and(|monitors| monitors.are_watching())
+    }
+
+    /// Saves `one`, unless the name asks for all the boards. Returns a warning if Golly would misread the file.
+    pub fn save(&self, one: &WorldSnapshot, path: &Path) -> Result<Option<String>> {
+        if extension(path) != BOARDS_EXTENSION {
+            return one.save(path);
+        }
+        self.boards().snapshot().write(&Destination::of(path)?, false).map(|()| None)
+    }
+
+    /// Replaces the board by a file's. Of several, each replaces the board of its name, where undo brings that back.
+    pub fn open_file(&self, opened: &Opened) -> Result<()> {
+        let Some(boards) = &opened.boards else { return self.open_snapshot(&opened.snapshot) };
+        boards
+            .iter()
+            .try_for_each(|(name, board)| self.go_to(name).and_then(|()| self.open_snapshot(board)))?;
+        let pair = boards.pair();
+        self.go_to(pair.map_or(boards.name(), |[left, _]| left))?;
+        self.boards().set_beside(pair.map(|[_, right]| right))?;
+        self.go_to(boards.name())
     }
 }

@@ -11,8 +11,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::board::{self, Shown};
 use super::{colour_bar, picture};
-use crate::program::tui::link::Snapshot;
-use crate::program::tui::link::boards::Beside;
+use crate::program::tui::link::{Beside, Snapshot};
 use crate::program::tui::screen::Screen;
 use crate::program::tui::theme::DIFFERENT;
 use crate::render::picture::Picture;

@@ -5,8 +5,8 @@ use crate::analysis::changes;
 use crate::budget;
 use crate::error::Result;
 use crate::model::{Model, STATE};
-use crate::program::tui::link::Snapshot;
-use crate::program::tui::link::boards::{Beside, BoardRequest, ShownBoards};
+use crate::program::tui::link::boards::BoardRequest;
+use crate::program::tui::link::{Beside, ShownBoards, Snapshot};
 use crate::script::Host;
 use crate::session::{Boards, WorldSnapshot};
 use crate::tree::{Canvas, Combine, Tree};
@@ -60,23 +60,23 @@ impl View {
         graphs.insert(left, std::mem::replace(&mut self.link.lock().scene.populations, own));
         graphs.retain(|name, _| boards.has(name));
     }
-}
 
-/// Two fields that are side by side share a scale, so the current board's snapshot may be made again.
-pub(super) fn shown(boards: &Boards<WorldSnapshot>, own: &mut Snapshot) -> ShownBoards {
-    let names: Vec<String> = boards.iter().map(|(name, _)| name.into()).collect();
-    let current = names.iter().position(|name| name == boards.name()).unwrap_or(0);
-    let beside = boards.beside().map(|(name, other)| {
-        let snapshot = Snapshot::new(other.clone(), own.palette.scale.as_ref());
-        if snapshot.palette.scale != own.palette.scale {
-            *own = Snapshot::new(boards.current().clone(), snapshot.palette.scale.as_ref());
-        }
-        let (differences, summary) = compare(boards.current(), other, own)
-            .unwrap_or_else(|_| (Tree::default(), "too large to compare".into()));
-        let is_left = boards.pair().is_some_and(|[left, _]| left == name);
-        Beside { name: name.into(), is_left, snapshot, differences, summary }
-    });
-    ShownBoards { names, current, beside }
+    /// Two fields that are side by side share a scale, so the current board's snapshot may be made again.
+    pub(super) fn shown_boards(boards: &Boards<WorldSnapshot>, own: &mut Snapshot) -> ShownBoards {
+        let names: Vec<String> = boards.iter().map(|(name, _)| name.into()).collect();
+        let current = names.iter().position(|name| name == boards.name()).unwrap_or(0);
+        let beside = boards.beside().map(|(name, other)| {
+            let snapshot = Snapshot::new(other.clone(), own.palette.scale.as_ref());
+            if snapshot.palette.scale != own.palette.scale {
+                *own = Snapshot::new(boards.current().clone(), snapshot.palette.scale.as_ref());
+            }
+            let (differences, summary) = compare(boards.current(), other, own)
+                .unwrap_or_else(|_| (Tree::default(), "too large to compare".into()));
+            let is_left = boards.pair().is_some_and(|[left, _]| left == name);
+            Beside { name: name.into(), is_left, snapshot, differences, summary }
+        });
+        ShownBoards { names, current, beside }
+    }
 }
 
 /// Compares what can be seen: the states, and the shown field if both have it.

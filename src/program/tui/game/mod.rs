@@ -225,7 +225,7 @@ impl View {
         let mut painted = self.painted_scale.borrow_mut();
         painted.take_if(|(generation, _)| *generation != host.world.board().generation());
         let mut snapshot = Snapshot::new(boards.current().clone(), painted.as_ref().map(|(_, scale)| scale));
-        let boards = boards::shown(&boards, &mut snapshot);
+        let boards = Self::shown_boards(&boards, &mut snapshot);
         self.link.show(|scene| {
             scene.boards = boards;
             scene.populations.note(snapshot.about.generation.clone(), snapshot.population.clone());

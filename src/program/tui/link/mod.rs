@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use self::boards::{BoardRequest, ShownBoards};
+use self::boards::BoardRequest;
 use self::editing::{Code, Edit};
 use self::field::ShownField;
 use self::pace::Speed;
@@ -32,6 +32,7 @@ use crate::pattern::{About, Pattern};
 use crate::render::scale::Scale;
 use crate::render::{Drawable, Palette};
 use crate::session::{Held, PasteMode, Readings, WorldSnapshot};
+use crate::tree::Tree;
 
 pub(super) enum Command {
     Step,
@@ -197,6 +198,23 @@ impl Default for Snapshot {
     fn default() -> Self {
         Pattern::default().into()
     }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct ShownBoards {
+    pub names: Vec<String>,
+    pub current: usize,
+    pub beside: Option<Beside>,
+}
+
+#[derive(Clone)]
+pub(super) struct Beside {
+    pub name: String,
+    pub is_left: bool,
+    pub snapshot: Snapshot,
+    /// The cells in which it differs from the current board, and those in words.
+    pub differences: Tree,
+    pub summary: String,
 }
 
 /// All that the board's thread wants shown.
