@@ -1,5 +1,6 @@
 //! Round trips, files as they really are, and text that must be refused.
 
+mod runs;
 mod saving;
 mod states;
 

@@ -159,6 +159,12 @@ fn with_plain_spaces(text: &str) -> Cow<'_, str> {
 }
 
 fn clean(whole: String, number: u64, continues: bool) -> Line {
+    // Nearly every line of a large file is like this, and has nothing to be taken from it.
+    let is_bare =
+        |end: Option<u8>| end.is_some_and(|end| end.is_ascii_alphanumeric() || b"$.*".contains(&end));
+    if is_bare(whole.bytes().next()) && is_bare(whole.bytes().next_back()) && whole.is_ascii() {
+        return Line { text: whole, original: None, number, indent: 0, continues, fenced: false };
+    }
     let is_margin = |c: char| c.is_whitespace() || c == '>';
     let plain = with_plain_spaces(&whole);
     let mut text = plain.trim_start_matches(is_margin);

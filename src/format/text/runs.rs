@@ -3,7 +3,7 @@
 use super::notes::Notes;
 use crate::budget;
 use crate::error::{Result, bail};
-use crate::geometry::low_bits;
+use crate::geometry::{low_bits, set_bits};
 use crate::text::{excerpt, grouped};
 use crate::tree::{LEAF_BYTES, Planes, StateCanvas};
 
@@ -31,14 +31,62 @@ pub(super) enum Letters {
     },
 }
 
+/// The kinds of character in a short run. A digit's kind is its value.
+const DEAD: u8 = 10;
+const ALIVE: u8 = 11;
+const OTHER: u8 = 12;
+
+static KINDS: [u8; 256] = {
+    let (mut kinds, mut byte) = ([OTHER; 256], 0);
+    while byte < 128 {
+        kinds[byte as usize] = match byte {
+            b'0'..=b'9' => byte - b'0',
+            b'b' | b'.' => DEAD,
+            b'o' | b'A' => ALIVE,
+            _ => OTHER,
+        };
+        byte += 1;
+    }
+    kinds
+};
+
+/// What a character adds to a row, if its count has one digit at most.
+#[derive(Clone, Copy)]
+struct ShortRun {
+    cells: u16,
+    length: u16,
+}
+
+/// This length ends any word, so one test finds both.
+const NOT_SHORT: u16 = 64;
+
+/// For the kinds of two characters, as two hexadecimal digits, what the second adds.
+static SHORT_RUNS: [ShortRun; 256] = {
+    let (mut runs, mut pair) = ([ShortRun { cells: 0, length: NOT_SHORT }; 256], 0);
+    while pair < 256 {
+        let (previous, kind) = (pair as u8 >> 4, pair as u8 & 15);
+        let length = if let 1..DEAD = previous { previous as u16 } else { 1 };
+        match kind {
+            DEAD => runs[pair].length = length,
+            ALIVE => runs[pair] = ShortRun { cells: (1 << length) - 1, length },
+            ..DEAD if previous >= DEAD => runs[pair].length = 0,
+            _ => {}
+        }
+        pair += 1;
+    }
+    runs
+};
+
 #[derive(Default)]
 pub(super) struct Runs {
     pub letters: Letters,
     canvas: StateCanvas,
     pub x: i64,
     pub y: i64,
-    /// The cells so far in state 1 among the 64 that `x` is in.
-    word: u64,
+    /// For each bit of the state, the cells so far among the 64 that `x` is in.
+    words: [u64; 8],
+    /// The bits that any state has had.
+    bits_used: u8,
     pub count: Option<i64>,
     /// The number of the prefix that the last character was, or 0.
     prefix: u8,
@@ -57,9 +105,15 @@ impl Runs {
         self.started |= !text.is_empty();
         let is_mcell = matches!(self.letters, Letters::MCell { .. });
         let mut is_vetted = false;
-        for (at, byte) in text.bytes().enumerate() {
+        let (bytes, mut next) = (text.as_bytes(), 0);
+        loop {
+            if !is_mcell && self.count.is_none() && self.prefix == 0 && self.bits_used <= 1 {
+                next += self.read_short_runs(&bytes[next..])?;
+            }
+            let (at, Some(&byte)) = (next, bytes.get(next)) else { break };
+            next += 1;
             // A line may be broken between a prefix and its letter.
-            let is_prefix = || text.as_bytes().get(at + 1).is_none_or(|next| (b'A'..=b'X').contains(next));
+            let is_prefix = || bytes.get(next).is_none_or(|next| (b'A'..=b'X').contains(next));
             let state = match byte {
                 b'a'..=b'j' if is_mcell => {
                     self.prefix = byte - b'a' + 1;
@@ -106,6 +160,35 @@ impl Runs {
         Ok(())
     }
 
+    /// Reads runs of states 0 and 1 for as long as they are short, and returns how many bytes that took.
+    /// Nothing predicts the next character of a soup, so this does not branch on it.
+    fn read_short_runs(&mut self, bytes: &[u8]) -> Result<usize> {
+        if self.x > MAX_EXTENT - 10 * bytes.len() as i64 {
+            return Ok(0);
+        }
+        let (mut word, mut offset) = (self.words[0], (self.x & 63) as u32);
+        let (mut previous, mut used) = (DEAD, bytes.len());
+        for (at, &byte) in bytes.iter().enumerate() {
+            let kind = KINDS[usize::from(byte)];
+            let ShortRun { cells, length } = SHORT_RUNS[usize::from(previous << 4 | kind)];
+            word |= u64::from(cells) << offset;
+            offset += u32::from(length);
+            if offset >= 64 {
+                if length == NOT_SHORT {
+                    (offset, used) = (offset - u32::from(length), at);
+                    break;
+                }
+                self.canvas.add_word(self.x >> 6, self.y, word, 1)?;
+                (self.x, offset) = (self.x + 64, offset - 64);
+                word = u64::from(cells) >> (u32::from(length) - offset);
+            }
+            previous = kind;
+        }
+        (self.words[0], self.x) = (word, self.x & !63 | i64::from(offset));
+        // A digit at the end is left, since its run has not been read.
+        Ok(used - usize::from(previous < DEAD))
+    }
+
     fn state_of(&mut self, letter: u8, notes: &mut Notes<'_>) -> Result<u8> {
         let state = usize::from(std::mem::take(&mut self.prefix)) * usize::from(LETTERS)
             + usize::from(letter - b'A')
@@ -136,14 +219,13 @@ impl Runs {
                 format!("a run of {} cells", grouped(length))
             })?;
         }
+        self.bits_used |= state;
         while self.x < end {
             let word_end = (self.x | 63) + 1;
             let stop = if alive { end.min(word_end) } else { end };
-            let cells = || low_bits((stop - self.x) as usize) << (self.x & 63);
-            match state {
-                0 => {}
-                1 => self.word |= cells(),
-                _ => self.canvas.add_word(self.x >> 6, self.y, cells(), state)?,
+            let cells = low_bits((stop - self.x) as usize) << (self.x & 63);
+            for bit in set_bits(self.bits_used.into()) {
+                self.words[bit] |= cells * u64::from(state >> bit & 1);
             }
             if stop >= word_end {
                 self.end_word()?;
@@ -154,7 +236,12 @@ impl Runs {
     }
 
     fn end_word(&mut self) -> Result<()> {
-        self.canvas.add_word(self.x >> 6, self.y, std::mem::take(&mut self.word), 1)
+        for bit in set_bits(u64::from(self.bits_used | 1)) {
+            if self.words[bit] != 0 {
+                self.canvas.add_word(self.x >> 6, self.y, std::mem::take(&mut self.words[bit]), 1 << bit)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn finish(mut self) -> Result<Planes> {
