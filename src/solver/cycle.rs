@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::deductions::Deductions;
 use super::puzzle::{ALIVE, DEAD, Id, Puzzle};
 use super::symmetry::{FLIP_X, FLIP_Y, in_box};
 use crate::budget;
@@ -9,8 +10,8 @@ use crate::error::Result;
 use crate::geometry::{Cell, Matrix};
 use crate::rule::{Table, is_kept_by};
 
-/// A larger box is not worth a short try.
-const SMALL_SIDE: i64 = 20;
+/// A ship's side can be filled in more ways than its front, as if it were so many cells longer.
+const SIDE_COST: i64 = 2;
 /// Nearly every pattern differs from its reflection within this many cells.
 const MIRRORED_PAIRS: usize = 64;
 
@@ -19,6 +20,7 @@ const MIRRORED_PAIRS: usize = 64;
 pub(super) struct Cycle {
     /// The rule's table for each generation in turn. Their number divides the period.
     pub tables: Vec<Table>,
+    pub deductions: Deductions,
     pub size: (i64, i64),
     pub period: i64,
     pub shift: Cell,
@@ -49,16 +51,14 @@ impl Cycle {
             .map(move |part| (part, (dx * part / period, dy * part / period)))
     }
 
-    /// The same search in some smaller boxes, smallest first. A solution in one is a solution in the middle of this.
-    pub fn smaller_boxes(&self) -> impl Iterator<Item = Self> {
-        // A symmetry needs the centre to stay where it is.
-        let step = if self.symmetry.is_empty() { 1 } else { 2 };
-        let largest =
-            if self.has_fixed_cells() { 0 } else { self.size.0.max(self.size.1).min(SMALL_SIDE) - step };
-        (3..=largest).step_by(step as usize).map(move |side| {
-            let shrink = |own: i64| own.min(side + (own - side).rem_euclid(step));
-            Self { size: (shrink(self.size.0), shrink(self.size.1)), ..self.clone() }
-        })
+    /// The same question about a part of the box, which holds all of `alive`.
+    pub fn within(&self, (left, top): Cell, size: (i64, i64)) -> Self {
+        let mut part = Self { size, ..self.clone() };
+        let moved = |cells: &FxHashSet<Cell>| -> FxHashSet<Cell> {
+            cells.iter().map(|(x, y)| (x - left, y - top)).filter(|&cell| part.contains(cell)).collect()
+        };
+        (part.alive, part.dead) = (moved(&self.alive), moved(&self.dead));
+        part
     }
 
     /// `None` if the description contradicts itself. Of solutions that differ only by phase, position or
@@ -69,7 +69,7 @@ impl Cycle {
         if lasting.iter().any(|turn| turn.apply(self.shift) != self.shift) {
             return Ok(None);
         }
-        let mut puzzle = Puzzle::new(&self.tables);
+        let mut puzzle = Puzzle::new(self.deductions.clone());
         let Some(ids) = self.number_cells(&lasting, &mut puzzle)? else { return Ok(None) };
         self.add_transitions(&ids, &lasting, &mut puzzle)?;
         puzzle.answer = self.cells().map(|cell| (cell, ids.get(cell, 0))).collect();
@@ -88,15 +88,22 @@ impl Cycle {
         Ok(Some(puzzle))
     }
 
-    fn keeps_rule(&self, turn: Matrix) -> bool {
+    pub fn keeps_rule(&self, turn: Matrix) -> bool {
         self.tables.iter().all(|table| is_kept_by(table, turn, &[]))
     }
 
-    /// Backtracking costs most for each unknown in a line, so the lines go the short way.
-    fn goes_by_columns(&self) -> bool {
+    /// How hard a row and a column of a box are to fill, as a number of unknowns in each generation.
+    pub fn line_costs(&self, (width, height): (i64, i64)) -> (i64, i64) {
         let unknowns = |side: i64, flip| if self.symmetry.contains(&flip) { (side + 1) / 2 } else { side };
-        (unknowns(self.size.0, FLIP_X), self.shift.0.abs())
-            >= (unknowns(self.size.1, FLIP_Y), self.shift.1.abs())
+        let (dx, dy) = (self.shift.0.abs(), self.shift.1.abs());
+        let extra = |is_side: bool| if is_side { SIDE_COST } else { 0 };
+        (unknowns(width, FLIP_X) + extra(dx > dy), unknowns(height, FLIP_Y) + extra(dy > dx))
+    }
+
+    /// Backtracking costs most for each unknown in a line, so the lines go the cheaper way.
+    fn goes_by_columns(&self) -> bool {
+        let (row, column) = self.line_costs(self.size);
+        (row, self.shift.0.abs()) >= (column, self.shift.1.abs())
     }
 
     /// A pair for x and y as one for across the lines and along them, or back again.
@@ -114,11 +121,28 @@ impl Cycle {
         })
     }
 
+    /// Each cell of each generation, after its rank. In a ship, the start of a line and the early generations run
+    /// ahead of the rest by about a line, since they decide the most.
+    fn guessing_order(&self) -> Result<Vec<(i64, Cell, i64)>> {
+        let (length, period) = (self.by_lines(self.size).1, self.period);
+        let rank = |index: i64, generation: i64| match self.shift {
+            (0, 0) => index * period + generation,
+            _ => (2 * index + index % length) * period + 2 * generation * length,
+        };
+        let cells = self
+            .cells()
+            .zip(0..)
+            .flat_map(|(cell, index)| (0..period).map(move |t| (rank(index, t), cell, t)));
+        let mut order: Vec<_> = cells.collect();
+        budget::sort(&mut order)?;
+        Ok(order)
+    }
+
     /// `None` if a cell must be both alive and dead.
     fn number_cells(&self, lasting: &[Matrix], puzzle: &mut Puzzle) -> Result<Option<Ids<'_>>> {
         let mut ids =
             Ids { cycle: self, ids: vec![None; (self.size.0 * self.size.1 * self.period) as usize] };
-        for (cell, generation) in self.cells().flat_map(|cell| (0..self.period).map(move |t| (cell, t))) {
+        for (_, cell, generation) in self.guessing_order()? {
             budget::check()?;
             if ids.ids[ids.index(cell, generation)].is_some() {
                 continue;
@@ -158,7 +182,7 @@ impl Cycle {
         Ok(())
     }
 
-    fn has_fixed_cells(&self) -> bool {
+    pub fn has_fixed_cells(&self) -> bool {
         !self.alive.is_empty() || !self.dead.is_empty()
     }
 

@@ -4,7 +4,9 @@
 //! complete, so when either runs out there is no solution. The engine steps every answer before it is given.
 
 mod backtrack;
+mod boxes;
 mod cycle;
+mod deductions;
 mod links;
 mod periodic;
 mod predecessor;

@@ -4,17 +4,16 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
 
+use super::boxes::search_boxes;
 use super::cycle::Cycle;
+use super::deductions::deductions;
 use super::puzzle::Puzzle;
-use super::search::{Plan, confirm, search, tables};
+use super::search::{Plan, break_if, confirm, tables};
 use super::symmetry;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-
-/// The dead ends after which a smaller box is given up: some hundredths of a second.
-const SHORT_TRY: u64 = 20_000;
 
 /// A description of a still life, oscillator or spaceship, and the search for it.
 ///
@@ -107,30 +106,42 @@ impl PeriodicSearch {
     /// Up to `count` such patterns that differ by more than phase, position or orientation. If there are
     /// fewer, they are all that exist.
     pub fn solve_all(&self, count: usize) -> Result<Vec<Pattern>> {
+        let mut answers = Vec::new();
+        self.solve_each(count, |answer| {
+            answers.push(answer);
+            ControlFlow::Continue(())
+        })?;
+        Ok(answers)
+    }
+
+    /// Like [`solve_all`](Self::solve_all), but hands over each pattern as it is found, so that none is lost if the
+    /// search is stopped. `found` can end it early.
+    pub fn solve_each(&self, count: usize, found: impl FnMut(Pattern) -> ControlFlow<()>) -> Result<()> {
         // A ship is built from its front, where live cells decide the most. Much of anything else is empty or
         // can be filled in many ways, which suits the SAT solver.
         let is_free_ship = self.shift != (0, 0) && self.alive.tree.is_empty() && self.dead.tree.is_empty();
         let backtracking = if is_free_ship { 128 } else { 8 };
-        self.solve_with(Plan { backtracking, guesses_alive: is_free_ship, max_dead_ends: None }, count)
+        self.solve_with(Plan { backtracking, guesses_alive: is_free_ship }, count, found)
     }
 
-    pub(super) fn solve_with(&self, plan: Plan, count: usize) -> Result<Vec<Pattern>> {
-        let Some(cycle) = self.cycle()? else { return Ok(Vec::new()) };
-        let mut finds = Finds {
-            rule: &self.rule,
-            cycle: &cycle,
-            count,
-            patterns: Vec::new(),
-            phases: FxHashSet::default(),
-        };
-        // A small pattern is much harder to come upon in a large box, so small boxes get a short try first.
-        for part in cycle.smaller_boxes() {
-            if !finds.search(&part, Plan { max_dead_ends: Some(SHORT_TRY), ..plan })? {
-                break;
+    pub(super) fn solve_with(
+        &self,
+        plan: Plan,
+        mut count: usize,
+        mut found: impl FnMut(Pattern) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let Some(cycle) = self.cycle()?.filter(|_| count > 0) else { return Ok(()) };
+        // Each phase of each answer so far, at the origin.
+        let mut phases = FxHashSet::default();
+        search_boxes(&cycle, plan, &mut |cells| {
+            let pattern = Pattern::from_cells(cells)?.with_rule(self.rule.clone());
+            if pattern.at(0, 0)?.orientations()?.iter().any(|turned| phases.contains(turned)) {
+                return Ok(ControlFlow::Continue(()));
             }
-        }
-        finds.search(&cycle, plan)?;
-        Ok(finds.patterns)
+            phases.extend(confirmed_phases(&pattern, &cycle)?);
+            count -= 1;
+            Ok(break_if(found(pattern).is_break() || count == 0))
+        })
     }
 
     /// `None` if the description is plainly impossible.
@@ -153,46 +164,8 @@ impl PeriodicSearch {
             return Ok(None);
         }
         let Self { shift, max_population, .. } = *self;
-        Ok(Some(Cycle { tables, size, period: period as i64, shift, symmetry, alive, dead, max_population }))
-    }
-}
-
-/// The different answers so far.
-struct Finds<'a> {
-    rule: &'a Rule,
-    cycle: &'a Cycle,
-    /// How many are wanted.
-    count: usize,
-    patterns: Vec<Pattern>,
-    /// Each phase of each, at the origin.
-    phases: FxHashSet<Pattern>,
-}
-
-impl Finds<'_> {
-    /// Searches the whole box or its middle. Returns whether that was done to its end, and more are wanted.
-    fn search(&mut self, part: &Cycle, plan: Plan) -> Result<bool> {
-        if self.is_complete() {
-            return Ok(false);
-        }
-        let Some(puzzle) = part.puzzle()? else { return Ok(true) };
-        let (left, top) = ((self.cycle.size.0 - part.size.0) / 2, (self.cycle.size.1 - part.size.1) / 2);
-        let is_finished = search(&puzzle, plan, |cells| {
-            self.add(Pattern::from_cells(cells)?.shift(left, top)?.with_rule(self.rule.clone()))?;
-            Ok(if self.is_complete() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
-        Ok(is_finished && !self.is_complete())
-    }
-
-    fn is_complete(&self) -> bool {
-        self.patterns.len() >= self.count
-    }
-
-    fn add(&mut self, pattern: Pattern) -> Result<()> {
-        if !pattern.at(0, 0)?.orientations()?.iter().any(|turned| self.phases.contains(turned)) {
-            self.phases.extend(confirmed_phases(&pattern, self.cycle)?);
-            self.patterns.push(pattern);
-        }
-        Ok(())
+        let (deductions, period) = (deductions(&tables), period as i64);
+        Ok(Some(Cycle { tables, deductions, size, period, shift, symmetry, alive, dead, max_population }))
     }
 }
 

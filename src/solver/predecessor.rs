@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
+use super::deductions::deductions;
 use super::puzzle::{ALIVE, DEAD, Id, Puzzle};
-use super::search::{Plan, confirm, search, tables};
+use super::search::{Event, Plan, Search, break_if, confirm, tables};
 use crate::board::Board;
 use crate::budget;
 use crate::error::Result;
@@ -78,7 +79,7 @@ impl Pattern {
         let (left, top) = bounds.map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
         let past = Past::of(&moved, grid, options)?;
         let found = match past.find_near_cells()? {
-            None => past.find(&past.bounds(options.margin)?, None, Plan::default())?,
+            None => past.find(&past.bounds(options.margin)?, None, None)?,
             found => found,
         };
         found.map(|found| found.shift(left, top)).transpose()
@@ -89,7 +90,7 @@ impl Pattern {
         let options = PredecessorOptions::new();
         let past = Past::of(&self.at(0, 0)?, Grid::plane(), &options)?;
         Ok(past.find_near_cells()?.is_none()
-            && past.find(&past.bounds(1)?, Some(&past.bounds(0)?), Plan::default())?.is_none())
+            && past.find(&past.bounds(1)?, Some(&past.bounds(0)?), None)?.is_none())
     }
 }
 
@@ -158,11 +159,16 @@ impl<'a> Past<'a> {
         // It gives up if the whole bounds can be tried, where there may be room for an easy answer.
         let patience = 20_000 + 20 * cells(&reached) as u64;
         let max_dead_ends = Puzzle::is_small_enough(self.cells_in_bounds(margin)).then_some(patience);
-        self.find(&near, None, Plan { max_dead_ends, ..Plan::default() })
+        self.find(&near, None, max_dead_ends)
     }
 
     /// A past that lies in `region`. It leads to the target everywhere, or only within `window`.
-    fn find(&self, region: &Pattern, window: Option<&Pattern>, plan: Plan) -> Result<Option<Pattern>> {
+    fn find(
+        &self,
+        region: &Pattern,
+        window: Option<&Pattern>,
+        max_dead_ends: Option<u64>,
+    ) -> Result<Option<Pattern>> {
         let about = About {
             rule: Some(self.rule.clone()),
             generation: u32::from(self.starts_odd).into(),
@@ -173,10 +179,19 @@ impl<'a> Past<'a> {
         }
         let checked = window.cloned().map_or_else(|| self.widened(region, 1), Ok)?;
         let mut answer = None;
-        search(&self.puzzle(region, &checked)?, plan, |cells| {
-            answer = Some(cells);
-            Ok(ControlFlow::Break(()))
-        })?;
+        let searched =
+            Search::new(Plan::default()).run(&self.puzzle(region, &checked)?, |event| match event {
+                Event::Found(cells) => {
+                    answer = Some(cells);
+                    Ok(ControlFlow::Break(()))
+                }
+                Event::Turn { dead_ends } => {
+                    budget::report_dead_ends(Some(dead_ends));
+                    Ok(break_if(max_dead_ends.is_some_and(|most| dead_ends > most)))
+                }
+            });
+        budget::report_dead_ends(None);
+        searched?;
         let Some(cells) = answer else { return Ok(None) };
         let found = Pattern::new(Tree::from_cells(cells)?, about.clone());
         let mut board =
@@ -193,7 +208,7 @@ impl<'a> Past<'a> {
 
     fn puzzle(&self, region: &Pattern, checked: &Pattern) -> Result<Puzzle> {
         let generations = self.options.generations as usize;
-        let (mut puzzle, region) = (Puzzle::new(&self.tables), region.cells()?);
+        let (mut puzzle, region) = (Puzzle::new(deductions(&self.tables)), region.cells()?);
         // A cell's generations have ids in a row.
         let mut first_ids = FxHashMap::default();
         first_ids.reserve(region.len());

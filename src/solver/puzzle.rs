@@ -1,9 +1,9 @@
 //! [`Puzzle`]: unknown cells and what they must satisfy, with no geometry left in it.
 
+use super::deductions::{Deductions, STATES};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::geometry::Cell;
-use crate::rule::Table;
 
 /// A cell in one generation. Cells that must be equal have the same one.
 pub(super) type Id = u32;
@@ -23,8 +23,10 @@ pub(super) type Transition = [Id; 10];
 #[derive(Default)]
 pub(super) struct Puzzle {
     unknowns: Id,
-    /// Each table of the rule, with the transitions that follow it. A rule with B0 may have two.
-    pub rules: Vec<(Table, Vec<Transition>)>,
+    pub deductions: Deductions,
+    pub transitions: Vec<Transition>,
+    /// Which table each transition follows. A rule with B0 may have two.
+    pub tables: Vec<u8>,
     /// The generation that is asked for, which decides all the others.
     pub answer: Vec<(Cell, Id)>,
     /// The most live cells that `answer` may have.
@@ -37,8 +39,8 @@ pub(super) struct Puzzle {
 }
 
 impl Puzzle {
-    pub fn new(tables: &[Table]) -> Self {
-        Self { rules: tables.iter().map(|&table| (table, Vec::new())).collect(), ..Self::default() }
+    pub fn new(deductions: Deductions) -> Self {
+        Self { deductions, ..Self::default() }
     }
 
     /// Refuses a puzzle of too many cells, over all its generations, before it is built.
@@ -77,8 +79,8 @@ impl Puzzle {
     ) {
         let cell =
             |i: usize| if i == 9 { after } else { before((x + i as i64 % 3 - 1, y + i as i64 / 3 - 1)) };
-        let table = generation % self.rules.len();
-        self.rules[table].1.push(std::array::from_fn(cell));
+        self.transitions.push(std::array::from_fn(cell));
+        self.tables.push((generation % (self.deductions.len() / STATES as usize)) as u8);
     }
 
     /// The live cells of the answer.

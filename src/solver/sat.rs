@@ -28,11 +28,12 @@ pub(super) struct Sat<'a> {
 
 impl<'a> Sat<'a> {
     /// `forced` is what the constants force. `pause` is called often with the number of dead ends so far,
-    /// and ends the search by returning false.
+    /// and ends the search by returning false. With a `seed` above 0 it starts on the cells in a shuffled order.
     pub fn new(
         puzzle: &'a Puzzle,
-        links: &'a Links,
+        links: &'a Links<'a>,
         forced: &[(Id, bool)],
+        seed: u32,
         pause: &'a mut dyn FnMut(u64) -> bool,
     ) -> Result<Self> {
         let (is_stopped, mut callbacks) = (Rc::new(Cell::new(false)), BasicCallbacks::new());
@@ -44,6 +45,8 @@ impl<'a> Sat<'a> {
             restart_first: 5000,
             min_learnts_lim: 3000,
             learntsize_factor: 0.0,
+            rnd_init_act: seed > 0,
+            random_seed: SolverOpts::default().random_seed + f64::from(seed),
             ..SolverOpts::default()
         };
         let theory = RuleTheory::new(links, puzzle.ids(), pause, is_stopped.clone());

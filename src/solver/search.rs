@@ -15,84 +15,88 @@ use crate::error::{Error, Result, bail};
 use crate::geometry::Cell;
 use crate::rule::{Rule, Table};
 
-/// How to work on a puzzle. By default the SAT solver does it all, for as long as it takes.
+/// How to work on a puzzle. By default the SAT solver does it all.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Plan {
-    /// The cells that backtracking sets for each that the SAT solver does, which takes about ten times as long.
+    /// The cells that backtracking sets for each that the SAT solver does, which takes about seven times as long.
     pub backtracking: u32,
     /// Which state backtracking tries first.
     pub guesses_alive: bool,
-    /// When to give up.
-    pub max_dead_ends: Option<u64>,
 }
 
-/// Hands solutions to `found` until it breaks or there are no more; one may come twice. Returns false if it
-/// gave up before that.
-pub(super) fn search(
-    puzzle: &Puzzle,
-    plan: Plan,
-    found: impl FnMut(Vec<Cell>) -> Result<ControlFlow<()>>,
-) -> Result<bool> {
-    let result = take_turns(puzzle, plan, found);
-    budget::report_dead_ends(None);
-    result
+pub(super) enum Event {
+    /// A solution. The same one may come again.
+    Found(Vec<Cell>),
+    /// Both methods have had a turn. The dead ends are all those of this run.
+    Turn { dead_ends: u64 },
 }
 
-fn take_turns(
-    puzzle: &Puzzle,
+/// The work on one puzzle, which may be done in several runs. Backtracking goes on from where it was. What the SAT
+/// solver has learnt is too large to keep, so it starts again, in another order.
+pub(super) struct Search {
     plan: Plan,
-    found: impl FnMut(Vec<Cell>) -> Result<ControlFlow<()>>,
-) -> Result<bool> {
-    let links = Links::new(puzzle)?;
-    let Some(forced) = links.forced_at_start()? else { return Ok(true) };
-    let mut backtracker =
-        (plan.backtracking > 0).then(|| Backtracker::new(puzzle, &links, &forced, plan.guesses_alive));
-    let (found, mut has_given_up) = (RefCell::new(found), false);
-    let mut other_turn = |mut dead_ends: u64| {
-        budget::check()?;
-        if let Some(backtracker) = &mut backtracker {
-            backtracker.grant(plan.backtracking * TURN);
-            if backtrack(backtracker, &mut *found.borrow_mut())?.is_break() {
+    backtracker: Option<Backtracker>,
+    runs: u32,
+}
+
+impl Search {
+    pub fn new(plan: Plan) -> Self {
+        Self { plan, backtracker: None, runs: 0 }
+    }
+
+    /// Works until `hear` breaks, or until every solution has been found, for which it returns true.
+    pub fn run(
+        &mut self,
+        puzzle: &Puzzle,
+        hear: impl FnMut(Event) -> Result<ControlFlow<()>>,
+    ) -> Result<bool> {
+        let (plan, links) = (self.plan, Links::new(puzzle)?);
+        let Some(forced) = links.forced_at_start()? else { return Ok(true) };
+        if plan.backtracking > 0 && self.runs == 0 {
+            self.backtracker = Some(Backtracker::new(puzzle, &links, &forced, plan.guesses_alive));
+        }
+        let earlier_dead_ends = self.backtracker.as_ref().map_or(0, |backtracker| backtracker.dead_ends);
+        let hear = RefCell::new(hear);
+        // It breaks with whether every solution has been found.
+        let mut other_turn = |mut dead_ends: u64| {
+            budget::check()?;
+            if let Some(backtracker) = &mut self.backtracker {
+                backtracker.grant(plan.backtracking * TURN);
+                loop {
+                    match backtracker.take_turn(puzzle, &links) {
+                        Turn::Paused => break,
+                        Turn::Exhausted => return Ok(ControlFlow::Break(true)),
+                        Turn::Found(cells) => {
+                            if hear.borrow_mut()(Event::Found(cells))?.is_break() {
+                                return Ok(ControlFlow::Break(false));
+                            }
+                        }
+                    }
+                }
+                dead_ends += backtracker.dead_ends - earlier_dead_ends;
+            }
+            Ok(hear.borrow_mut()(Event::Turn { dead_ends })?.map_break(|()| false))
+        };
+        // The SAT solver drops much of what it has learnt whenever it returns, so the other turns are taken inside it.
+        let mut last_turn = Ok(ControlFlow::Continue(()));
+        let mut pause = |dead_ends| {
+            last_turn = other_turn(dead_ends);
+            last_turn == Ok(ControlFlow::Continue(()))
+        };
+        let mut sat = Sat::new(puzzle, &links, &forced, self.runs, &mut pause)?;
+        self.runs += 1;
+        while let Some(cells) = sat.next_solution()? {
+            if hear.borrow_mut()(Event::Found(cells))?.is_break() {
                 return Ok(false);
             }
-            dead_ends += backtracker.dead_ends;
         }
-        budget::report_dead_ends(Some(dead_ends));
-        has_given_up = plan.max_dead_ends.is_some_and(|most| dead_ends > most);
-        Ok(!has_given_up)
-    };
-    // The SAT solver drops much of what it has learnt whenever it returns, so the other turns are taken inside it.
-    let mut goes_on = Ok(true);
-    let mut pause = |dead_ends| {
-        goes_on = other_turn(dead_ends);
-        goes_on == Ok(true)
-    };
-    let mut sat = Sat::new(puzzle, &links, &forced, &mut pause)?;
-    while let Some(cells) = sat.next_solution()? {
-        if found.borrow_mut()(cells)?.is_break() {
-            break;
-        }
+        drop(sat);
+        Ok(last_turn?.break_value().unwrap_or(true))
     }
-    drop(sat);
-    goes_on.map(|_| !has_given_up)
 }
 
-/// Spends the effort that was granted. Breaks if the whole search is over.
-fn backtrack(
-    backtracker: &mut Backtracker<'_>,
-    found: &mut impl FnMut(Vec<Cell>) -> Result<ControlFlow<()>>,
-) -> Result<ControlFlow<()>> {
-    loop {
-        match backtracker.take_turn() {
-            Turn::Paused => return Ok(ControlFlow::Continue(())),
-            Turn::Exhausted => return Ok(ControlFlow::Break(())),
-            Turn::Found(cells) => {
-                if found(cells)?.is_break() {
-                    return Ok(ControlFlow::Break(()));
-                }
-            }
-        }
-    }
+pub(super) fn break_if(is_done: bool) -> ControlFlow<()> {
+    if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 /// The table for each generation in turn, from an even or an odd one. There are two if the background

@@ -9,7 +9,7 @@ const CLOCKWISE: Matrix = Matrix([0, -1, 1, 0]);
 const ANTICLOCKWISE: Matrix = Matrix([0, 1, -1, 0]);
 pub(super) const FLIP_X: Matrix = Matrix([-1, 0, 0, 1]);
 pub(super) const FLIP_Y: Matrix = Matrix([1, 0, 0, -1]);
-const TRANSPOSE: Matrix = Matrix([0, 1, 1, 0]);
+pub(super) const TRANSPOSE: Matrix = Matrix([0, 1, 1, 0]);
 const ANTITRANSPOSE: Matrix = Matrix([0, -1, -1, 0]);
 
 /// Each group's name, and its members besides the one that does nothing.

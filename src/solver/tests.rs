@@ -1,6 +1,7 @@
 //! The solver beside exhaustive search on tiny boxes under random rules.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -159,6 +160,16 @@ fn class(phases: &[Cells]) -> Vec<Cell> {
     phases.iter().flat_map(|rows| (0..8).map(move |turn| turned(rows, turn))).min().unwrap()
 }
 
+fn all_answers(search: &PeriodicSearch, plan: Plan) -> Vec<Pattern> {
+    let mut answers = Vec::new();
+    let keep = |answer| {
+        answers.push(answer);
+        ControlFlow::Continue(())
+    };
+    search.solve_with(plan, usize::MAX, keep).unwrap();
+    answers
+}
+
 #[test]
 fn each_method_finds_every_periodic_pattern_once() {
     let (mut random, mut kinds) = (Random::seed_from_u64(3), BTreeSet::new());
@@ -209,8 +220,8 @@ fn each_method_finds_every_periodic_pattern_once() {
         let search = most.into_iter().fold(search, PeriodicSearch::with_max_population);
         // The SAT solver alone, backtracking alone, and the two in turns.
         for backtracking in [0, 1 << 20, 1] {
-            let plan = Plan { backtracking, guesses_alive: round % 3 == 0, max_dead_ends: None };
-            let found = search.solve_with(plan, usize::MAX).unwrap();
+            let plan = Plan { backtracking, guesses_alive: round % 3 == 0 };
+            let found = all_answers(&search, plan);
             let classes = found.iter().map(|found| class_if_right(draw(found.cells().unwrap())).unwrap());
             let mut classes: Vec<_> = classes.collect();
             classes.sort();
@@ -235,7 +246,7 @@ fn the_methods_agree_on_boxes_too_large_to_list() {
     // Block, tub, boat, beehive, ship, barge, snake and aircraft carrier.
     for (search, count) in [(small_still_lifes, 8), (gliders, 1), (light_ships, 1)] {
         for backtracking in [0, 1 << 20, 4] {
-            let found = search.solve_with(Plan { backtracking, ..Plan::default() }, 1000).unwrap();
+            let found = all_answers(&search, Plan { backtracking, ..Plan::default() });
             assert_eq!(found.len(), count, "{search:?} {backtracking}");
         }
     }

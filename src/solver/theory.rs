@@ -9,7 +9,8 @@ use std::rc::Rc;
 
 use batsat::{Lit, Theory, TheoryArg, Var, lbool};
 
-use super::links::{Deduction, Links, UNKNOWN, WEIGHTS, digit, digits_of};
+use super::deductions::{Deduction, UNKNOWN, WEIGHTS, digit, digits_of};
+use super::links::Links;
 use super::puzzle::{FIRST_UNKNOWN, Id};
 
 /// How many variables are set between pauses.
@@ -28,7 +29,7 @@ struct Conflict {
 }
 
 pub(super) struct RuleTheory<'a> {
-    links: &'a Links,
+    links: &'a Links<'a>,
     states: Vec<u32>,
     /// The start of the solver's trail, as far as it is in `states`.
     applied: Vec<Lit>,
@@ -49,7 +50,7 @@ pub(super) struct RuleTheory<'a> {
 
 impl<'a> RuleTheory<'a> {
     pub fn new(
-        links: &'a Links,
+        links: &'a Links<'a>,
         ids: usize,
         pause: &'a mut dyn FnMut(u64) -> bool,
         is_stopped: Rc<Cell<bool>>,
@@ -91,11 +92,14 @@ impl<'a> RuleTheory<'a> {
 
     fn propagate(&mut self, transition: u32, solver: &mut TheoryArg) -> Result<(), Conflict> {
         let state = self.states[transition as usize];
-        let deduction = self.links.deduce(state);
+        let (mut deduction, mut completed) = (self.links.deduce(state), state);
         if deduction == Deduction::CONFLICT {
             return Err(Conflict { transition, state });
         }
-        for (place, is_alive) in deduction.forced() {
+        while deduction != Deduction::NOTHING {
+            let (place, is_alive) = deduction.forced();
+            completed += WEIGHTS[place] * u32::from(digit(is_alive));
+            deduction = self.links.deduce(completed);
             let id = self.links.transitions[transition as usize][place];
             let opposite =
                 Conflict { transition, state: state + WEIGHTS[place] * u32::from(digit(!is_alive)) };
