@@ -63,3 +63,30 @@ fn a_predecessor_leaves_the_marks_around_it() {
     game.status(0, 3).press("w\r\r").status(1, 3);
     game.press(":say(`${population(4)} marked`)\r").shows("1 marked").leave();
 }
+
+const COUNTLESS: &str = "solve_all(#{width: 24, height: 24}, 1000000000)";
+
+#[test]
+fn a_stopped_search_prints_its_answers_and_ends_the_script() {
+    let home = Home::new();
+    let code = format!("try {{ {COUNTLESS} }} catch {{}} print(\"went on\")");
+    let stopped = home.run(&["eval", &code, "--max-memory", "8M"]);
+    assert!(!stopped.out.contains("went on"));
+    home.write("found.rle", &stopped.out);
+    let count = home.run(&["eval", "read_all(\"found.rle\").filter(|p| p.evolve(1) == p).len()"]).ok();
+    assert_eq!(count.trim(), stopped.out.matches('!').count().to_string());
+    stopped.fails(3, "answers found so far");
+
+    let stopped = home.run(&["eval", COUNTLESS, "--max-memory", "8M", "--json"]);
+    assert!(stopped.out.starts_with("[{") && stopped.out.ends_with("}]\n"), "{stopped:?}");
+}
+
+#[test]
+fn the_prompt_keeps_the_answers_of_a_stopped_search() {
+    let home = Home::new();
+    let mut repl = Terminal::start(&home, &[]);
+    repl.enter("let found = 6 * 7;").enter(COUNTLESS).shows("dead ends");
+    repl.press(CTRL_C).shows("The variable `found2` has the");
+    repl.enter("`${found} ${found2.all(|p| p.evolve(1) == p)}`").shows("42 true");
+    repl.enter("quit").ends(0);
+}

@@ -90,6 +90,8 @@ pub(super) fn eval(
     let mut runner = runner_with(args, options, setup, setup.view())?;
     if json {
         runner.echo = |value, _| to_json(&value).map(Some);
+        runner.spell_answers =
+            Some(|answers| to_json(&answers.into_iter().map(rhai::Dynamic::from).collect()));
     }
     start(runner, live, Source::typed("eval", code), true)
 }

@@ -1,12 +1,14 @@
 //! Running patterns backwards, and finding oscillators and spaceships from a description.
 
+use std::ops::ControlFlow;
+
 use rhai::Dynamic;
 
 use super::analysis::as_ruled_as;
 use super::{Function, give};
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::pattern::Pattern;
-use crate::script::failure::HINT;
+use crate::script::failure::{HINT, Outcome};
 use crate::script::host::Call;
 use crate::script::{numbers, values};
 use crate::solver::{PeriodicSearch, PredecessorOptions};
@@ -34,15 +36,31 @@ pub(super) const FUNCTIONS: &[Function] = &[
         run: |call| Ok(or_unit(periodic_search(call)?.solve()?)),
     },
     Function {
-        forms: &["solve_all(options, n)"],
-        about: "Up to n answers to `solve` that differ by more than phase, position or orientation. If there are fewer, they are all that exist.",
+        forms: &["solve_all(options, n)", "solve_all(options, n, function)"],
+        about: "Up to n answers to `solve` that differ by more than phase, position or orientation. If there are fewer, they are all that exist. The function gets each as it is found. Without one, a search that is stopped prints what it has found, or at the prompt keeps that in a variable.",
         example: "assert_eq(solve_all(#{width: 3, height: 3}, 100).len(), 4)",
-        run: |call| {
-            let count = call.count("n")?.try_into().unwrap_or(usize::MAX);
-            Ok(values::array(periodic_search(call)?.solve_all(count)?, Dynamic::from)?)
-        },
+        run: solve_all,
     },
 ];
+
+fn solve_all(call: &Call<'_>) -> Outcome {
+    let count = call.count("n")?.try_into().unwrap_or(usize::MAX);
+    let (search, function) = (periodic_search(call)?, call.optional("function", Call::function)?);
+    let (mut answers, mut called) = (Vec::new(), Ok(Dynamic::UNIT));
+    let searched = search.solve_each(count, |answer| {
+        answers.push(answer.clone());
+        if let Some(function) = &function {
+            called = function.call_raw(call.context, None, [Dynamic::from(answer)]);
+        }
+        if called.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    drop(called?);
+    let all = searched.and_then(|()| values::array(answers.iter().cloned(), Dynamic::from));
+    if all.as_ref().is_err_and(Error::is_stop) && function.is_none() && !call.world.is_copy.get() {
+        call.host.output.stopped_answers.replace(answers);
+    }
+    Ok(all?)
+}
 
 fn or_unit(found: Option<Pattern>) -> Dynamic {
     let mut none = Dynamic::UNIT;

@@ -7,6 +7,7 @@ use rhai::{AST, Dynamic, EvalAltResult};
 
 use super::runtime::{Runtime, When};
 use super::stack::on_large_stack;
+use super::variables::Variables;
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
 #[cfg(feature = "compiler")]
@@ -19,7 +20,7 @@ use crate::script::sources::preparing;
 use crate::script::sources::{Place, Source, Unit};
 use crate::script::syntax::parse;
 use crate::script::syntax::tree::Kind;
-use crate::text::{one_line, shorten};
+use crate::text::{counted, one_line, shorten};
 
 impl Runtime<'_> {
     /// Variables, functions and imports last until the next run.
@@ -49,7 +50,7 @@ impl Runtime<'_> {
                 host.code.definitions.borrow_mut().forget_unused_modules();
                 Ok(value?)
             });
-            outcome.map_err(|failure| {
+            let result = outcome.map_err(|failure| {
                 let error = errors::explain(failure, self, Some(&unit), &variables);
                 if error.kind() != ErrorKind::MemoryLimit {
                     return error;
@@ -61,8 +62,21 @@ impl Runtime<'_> {
                     ),
                     None => error,
                 }
-            })
+            });
+            result.map_err(|error| self.keep_stopped_answers(error, &mut variables))
         })
+    }
+
+    /// Puts what a stopped `solve_all` had found in a variable, which the error then names.
+    fn keep_stopped_answers(self, error: Error, variables: &mut Variables) -> Error {
+        let output = &self.host.output;
+        if output.is_last_run.get() || output.stopped_answers.borrow().is_empty() {
+            return error;
+        }
+        let answers = output.stopped_answers.take();
+        let count = counted(answers.len(), "answer");
+        let name = variables.add_new("found", answers.into_iter().map(Dynamic::from).collect());
+        Error::new(error.kind(), format!("{error}\nThe variable `{name}` has the {count} found so far."))
     }
 
     /// Does what the user has typed while a script is under way. What that saves is not the script's.

@@ -31,6 +31,10 @@ pub(crate) struct Output {
     pub paper: Cell<fn() -> Paper>,
     /// The latest result of `identify`, with its subject and its map, for the REPL to show with names.
     pub last_identity: RefCell<Option<(Identity, Pattern, Dynamic)>>,
+    /// What `solve_all` had found when the run was stopped.
+    pub stopped_answers: RefCell<Vec<Pattern>>,
+    /// No later run could read those from a variable, so they are left here to be printed.
+    pub is_last_run: Cell<bool>,
     pub(super) warned: RefCell<BTreeSet<String>>,
 }
 
@@ -42,6 +46,8 @@ impl Default for Output {
             on_drawing: Cell::new(None),
             paper: Cell::new(|| Paper::PLAIN),
             last_identity: RefCell::default(),
+            stopped_answers: RefCell::default(),
+            is_last_run: Cell::new(false),
             warned: RefCell::default(),
         }
     }

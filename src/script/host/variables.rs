@@ -42,6 +42,14 @@ impl Variables {
         drop((self.scope.remove::<Dynamic>(name), self.set_aside.remove(name)));
     }
 
+    /// Makes a variable that replaces none, by adding a number to the name if need be. Returns its name.
+    pub(super) fn add_new(&mut self, name: &str, value: Dynamic) -> String {
+        let numbered = |number| if number == 1 { name.to_owned() } else { format!("{name}{number}") };
+        let name = (1u64..).map(numbered).find(|name| !self.contains(name)).unwrap_or_default();
+        self.scope.push_dynamic(name.clone(), value);
+        name
+    }
+
     /// The scope to run `code` in.
     pub(in crate::script) fn scope_for(&mut self, code: &str) -> &mut Scope<'static> {
         if reaches_unnamed_variables(code) {

@@ -26,6 +26,8 @@ fn options_narrow_the_search() {
         ("solve(#{width: 4, height: 4, dx: -9223372036854775807}) == ()", "true"),
         ("solve_all(#{width: 4, height: 4, symmetry: \"D8\"}, 9).len()", "2"),
         ("[0, 2].map(|n| solve_all(#{width: 4, height: 4}, n).len())", "[0, 2]"),
+        ("let seen = []; solve_all(#{width: 3, height: 3}, 3, |p| seen.push(p)) == seen", "true"),
+        ("let n = 0; try { solve_all(#{width: 9, height: 9}, 99, |p| { n += 1; throw 1 }) } catch {} n", "1"),
         ("[2, 3].map(|n| pattern(\"block\").predecessor(#{max_population: n}) == ())", "[true, false]"),
     ]);
 }
