@@ -78,7 +78,7 @@ fn a_stopped_search_prints_its_answers_and_ends_the_script() {
     stopped.fails(3, "answers found so far");
 
     let stopped = home.run(&["eval", COUNTLESS, "--max-memory", "8M", "--json"]);
-    assert!(stopped.out.starts_with("[{") && stopped.out.ends_with("}]\n"), "{stopped:?}");
+    assert!(stopped.out.starts_with("[\"#CXRLE") && stopped.out.ends_with("!\\n\"]\n"), "{stopped:?}");
 }
 
 #[test]

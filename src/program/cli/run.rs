@@ -90,8 +90,10 @@ pub(super) fn eval(
     let mut runner = runner_with(args, options, setup, setup.view())?;
     if json {
         runner.echo = |value, _| to_json(&value).map(Some);
-        runner.spell_answers =
-            Some(|answers| to_json(&answers.into_iter().map(rhai::Dynamic::from).collect()));
+        runner.spell_answers = Some(|answers| {
+            let texts = answers.iter().map(|answer| answer.to_rle().map(rhai::Dynamic::from));
+            to_json(&rhai::Dynamic::from_array(texts.collect::<Result<_>>()?))
+        });
     }
     start(runner, live, Source::typed("eval", code), true)
 }
