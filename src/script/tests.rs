@@ -246,6 +246,8 @@ fn no_function_of_data_panics_on_fitting_arguments() {
         let mut ordinary: Vec<_> = choices.iter().map(|choices| choices[0]).collect();
         if form.starts_with("heatmap(rows, path") {
             ordinary[1] = choices[1][1];
+        } else if name == "append_csv" {
+            std::fs::write(folder.path().join("a.csv"), "a,b\n").unwrap();
         } else if name == "summarize" {
             ordinary[0] = "[#{a: 1}]";
         }
