@@ -22,7 +22,7 @@ impl Pattern {
             bail!("cells are linked through 4 neighbours, 8, or a hexagon's 6, not {neighbors}");
         }
         let live = self.with_tree(self.planes.within(&self.tree)?);
-        let clusters = live.linked_by(&STEPS[..neighbors], self.grid().filter(|grid| grid.wraps()))?;
+        let clusters = live.linked_by(&STEPS[..neighbors], self.grid().filter(|grid| !grid.is_plane()))?;
         let mut clusters: Vec<_> =
             clusters.into_iter().map(|part| self.with_tree_on_grid(part.planes)).collect();
         clusters.sort_by_cached_key(|cluster| Reverse(cluster.population()));
