@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
-use super::job::{Job, Local};
+use super::job::{Item, Job, Local};
 use super::surroundings::{LibraryText, compile_libraries};
 use super::thrown::Thrown;
 use crate::error::Result;
@@ -104,7 +104,9 @@ impl Work<'_> {
                 finished.failure = Some(Thrown::pack(failure, &host));
             }
             link.post(Message::Finished(finished));
-            size = if started.elapsed() < BATCH_TIME { MAX_BATCH.min(2 * size) } else { 1 };
+            // A run that has finished must not wait for a slow one before it is saved.
+            let is_quick = started.elapsed() < BATCH_TIME && self.job.kind == Item::Value;
+            size = if is_quick { MAX_BATCH.min(2 * size) } else { 1 };
         }
     }
 
