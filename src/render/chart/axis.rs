@@ -36,7 +36,16 @@ impl Span {
         Self { low, high, is_whole, is_log }
     }
 
-    /// With so much more at each end, which on a logarithmic axis is in powers of ten.
+    /// Of its length, which on a logarithmic axis is in powers of ten. Unlike the whole, it cannot overflow.
+    pub fn half(self) -> f64 {
+        if self.is_log {
+            (self.high.log10() - self.low.log10()) / 2.0
+        } else {
+            self.high / 2.0 - self.low / 2.0
+        }
+    }
+
+    /// With so much more length at each end.
     pub fn widened(self, room: f64) -> Self {
         let (low, high) = match self.is_log {
             true => (
@@ -98,7 +107,7 @@ impl Axis {
 
     fn logarithmic(span: Span, gaps: usize, reach: f64) -> Self {
         let (low, high, gaps) = (span.low.log10(), span.high.log10(), gaps.max(2) as f64);
-        let has_digits = 3.0 * (high - low) <= gaps || high - low < 1.3;
+        let has_digits = high - low < (gaps / 3.0).clamp(1.3, 2.5);
         let step = round_steps().find(|&step| step as f64 * gaps >= high - low).unwrap_or(1) as i32;
         let (first, last) =
             ((low.floor() as i32).div_euclid(step), (high.floor() as i32).div_euclid(step) + 1);
@@ -146,7 +155,7 @@ impl Axis {
                 |name: &str| 2 * name.trim_matches(['-', '0', '.']).len() - usize::from(name.ends_with('5'));
             1000 * from(*first).map(|(_, name)| count(name)).sum::<usize>() / from(*first).len()
         };
-        let first = (0..step.min(names.len())).min_by_key(figures).unwrap_or(0);
+        let first = (0..step.min(names.len())).rev().min_by_key(figures).unwrap_or(0);
         let decimals = |name: &str| name.split_once('.').map_or(0, |(_, fraction)| fraction.len());
         let places = from(first).map(|(_, name)| decimals(name)).max().unwrap_or(0);
         let is_padded = places > 0 && !from(first).any(|(_, name)| name.contains(char::is_alphabetic));

@@ -24,11 +24,7 @@ impl Chart {
     /// Gives the x axis for a number of gaps between ticks.
     pub(super) fn x_axes(&self) -> impl Fn(usize) -> Axis {
         let span = Span::of(self.x.iter().copied(), self.is_log_x);
-        let half = if self.is_log_x {
-            (span.high.log10() - span.low.log10()) / 2.0
-        } else {
-            span.high / 2.0 - span.low / 2.0
-        };
+        let half = span.half();
         // Bars, marks and error bars must not lie on the frame.
         let (span, reach) = match self.kind {
             _ if half == 0.0 && self.kind == Kind::Bars => (span.widened(1.5), 0.0),
@@ -60,7 +56,16 @@ impl Chart {
             (Kind::Bars, false) => (span.low, span.high) = (span.low.min(0.0), span.high.max(0.0)),
             _ => {}
         }
-        Axis::over(span, gaps, 1.0)
+        match self.has_snug_y_axis() {
+            true => Axis::over(span.widened(span.half() * 0.06), gaps.max(5), 0.15),
+            false => Axis::over(span, gaps, 1.0),
+        }
+    }
+
+    /// Whether it ends just past the data, and not at ticks. An error bar that passes a round number by a hair
+    /// should not add a whole gap.
+    pub(super) fn has_snug_y_axis(&self) -> bool {
+        self.kind != Kind::Bars && (self.has_errors() || (self.is_log_y && self.kind == Kind::Points))
     }
 }
 

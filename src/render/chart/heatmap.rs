@@ -18,7 +18,7 @@ use crate::text::shorten;
 
 const HEIGHT: f64 = 400.0;
 /// Cells stop being square where a side would be shorter than this.
-const SHORTEST_SIDE: f64 = 200.0;
+const SHORTEST_SIDE: f64 = 240.0;
 const BAR_GAP: f64 = 18.0;
 const BAR_WIDTH: f64 = 16.0;
 const WHITE: Rgb = [255; 3];
@@ -90,7 +90,7 @@ impl Heatmap {
         }
         let side = (room / columns).min(HEIGHT / rows);
         // Half a unit is a pixel of a PNG, and cells look alike if each has a whole number of those.
-        let side = if side >= 0.5 { (side * 2.0).floor() / 2.0 } else { side };
+        let side = if side >= 2.0 { (side * 2.0).floor() / 2.0 } else { side };
         ((side * columns).max(SHORTEST_SIDE), (side * rows).max(SHORTEST_SIDE))
     }
 

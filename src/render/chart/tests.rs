@@ -184,7 +184,8 @@ fn error_bars_reach_as_far_as_they_are_told() {
     let text = chart.text(SMALL).unwrap();
     let bar: String = text.lines().take(7).filter_map(|line| line.chars().nth(4)).collect();
     assert_eq!(bar, "┬││o││┴", "\n{text}");
-    assert!(svg(&chart).contains(",384.5 ") && svg(&chart).contains(",24.5\"/>"));
+    // The axis holds 0 to 4, with 3% of that to spare at each end.
+    assert!(svg(&chart).contains(",374.3 ") && svg(&chart).contains(",34.7\"/>"));
 }
 
 #[test]

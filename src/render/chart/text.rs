@@ -28,7 +28,8 @@ pub(super) fn of(chart: &Chart, paper: Paper) -> Result<String> {
     // Each tick falls on a row. Rounding the ends outwards may add two gaps to those asked for.
     let y_axis = chart.y_axis((room / 3).max(2));
     let gaps = y_axis.ticks.len().max(2) - 1;
-    let rows = if chart.is_log_y { room } else { ((room - 1) / gaps).max(1) * gaps + 1 };
+    let rows =
+        if chart.is_log_y || chart.has_snug_y_axis() { room } else { ((room - 1) / gaps).max(1) * gaps + 1 };
     let row = |y| (1.0 - y_axis.fraction(y)) * (rows - 1) as f64;
     let ticks: Vec<_> =
         y_axis.ticks.iter().map(|(value, label)| (row(*value).round() as usize, label.clone())).collect();
@@ -126,9 +127,10 @@ impl Chart {
         place: impl Fn(Point) -> Point,
     ) -> Result<()> {
         let [top, middle, bottom] = if unicode { ['┬', '│', '┴'] } else { ['-', '|', '-'] };
-        let step = series.errors.len().div_ceil((signs[0].len() / 3).max(1)).max(1);
+        let (count, width) = (series.errors.len(), signs[0].len());
+        let step = if count <= width / 2 { 1 } else { count.div_ceil(width.div_ceil(10)) };
         for (index, ends) in
-            (0..series.errors.len()).step_by(step).filter_map(|at| Some((at, series.error_bar(at)?)))
+            (step / 2..count).step_by(step).filter_map(|at| Some((at, series.error_bar(at)?)))
         {
             budget::check()?;
             let cell = |y| place((self.x[index], y));

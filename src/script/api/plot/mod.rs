@@ -13,7 +13,7 @@ use super::Function;
 use crate::error::{Result, bail};
 use crate::render::chart::Plot;
 use crate::save::extension;
-use crate::script::failure::Outcome;
+use crate::script::failure::{HINT, Outcome};
 use crate::script::host::{Call, Drawing};
 use crate::script::values;
 
@@ -22,7 +22,15 @@ pub(super) const FUNCTIONS: &[Function] = &[
         forms: &["plot(numbers)", "plot(numbers, path)"],
         about: "Draws a chart in the terminal, or writes it as `.svg` or `.png`, or as `.csv` with a header and then `index,value` from 0.",
         example: r#"plot(pattern("r-pentomino").populations(1200))"#,
-        run: |call| plot(call, Data::of_numbers(values::copy(&call.array("numbers")?)?)),
+        run: |call| {
+            let numbers = values::copy(&call.array("numbers")?)?;
+            if numbers.first().is_some_and(Dynamic::is_map) {
+                bail!(
+                    "these are rows, not numbers{HINT}call it as plot(#{{rows: rows, x: \"size\", y: \"time\"}})"
+                );
+            }
+            plot(call, Data::of_numbers(numbers))
+        },
     },
     Function {
         forms: &["plot(chart)", "plot(chart, path)"],
