@@ -37,33 +37,44 @@ impl From<Error> for Box<EvalAltResult> {
 
 /// Stands among an error's calls for the cell at which it happened. No script can name it.
 const AT_CELL: &str = "cell$";
+/// Likewise for the run of a sweep.
+const IN_RUN: &str = "run$";
 
 impl Failure {
     /// The same failure, whose report names a cell. What a script catches of its own errors stays as it was.
     pub(super) fn at_cell(self, place: String) -> Self {
+        self.at(AT_CELL, place)
+    }
+
+    /// Likewise for the run of a sweep.
+    pub(super) fn in_run(self, place: String) -> Self {
+        self.at(IN_RUN, place)
+    }
+
+    fn at(self, kind: &str, place: String) -> Self {
         match self {
             Self::Own(error) if error.is_stop() => error.into(),
             Self::Own(error) => error.at(place).into(),
             Self::Script(error) if error.is_catchable() => {
-                Box::new(EvalAltResult::ErrorInFunctionCall(AT_CELL.into(), place, error, Position::NONE))
-                    .into()
+                Box::new(EvalAltResult::ErrorInFunctionCall(kind.into(), place, error, Position::NONE)).into()
             }
             other => other,
         }
     }
 }
 
-/// The innermost place that [`Failure::at_cell`] has given an error.
-pub(super) fn cell_of(mut error: &EvalAltResult) -> Option<String> {
-    let mut found = None;
+/// The innermost run and cell that an error has been given, as the start of its message.
+pub(super) fn run_and_cell_of(mut error: &EvalAltResult) -> String {
+    let (mut run, mut cell) = (None, None);
     loop {
         error = match error {
             EvalAltResult::ErrorInFunctionCall(name, place, inner, _) => {
-                found = if name == AT_CELL { Some(place) } else { found };
+                run = if name == IN_RUN { Some(place) } else { run };
+                cell = if name == AT_CELL { Some(place) } else { cell };
                 inner
             }
             EvalAltResult::ErrorInModule(_, inner, _) => inner,
-            _ => return found.cloned(),
+            _ => return run.into_iter().chain(cell).map(|place| format!("{place}: ")).collect(),
         };
     }
 }

@@ -12,7 +12,7 @@ use super::report::{offset_of, report, report_in_model};
 use super::syntax::syntax_mistake;
 use crate::budget;
 use crate::error::{Error, ErrorKind};
-use crate::script::failure::{Failure, cell_of};
+use crate::script::failure::{Failure, run_and_cell_of};
 use crate::script::help::natives::Natives;
 use crate::script::host::Runtime;
 use crate::script::host::stack::MAX_CALL_DEPTH;
@@ -63,7 +63,7 @@ pub(in crate::script) fn diagnose(
         Failure::Own(error) => return Err(stop.unwrap_or(error)),
         Failure::Script(error) => *error,
     };
-    let cell = cell_of(&error).map(|cell| format!("{cell}: ")).unwrap_or_default();
+    let cell = run_and_cell_of(&error);
     let (error, places) = runtime.host.code.origins.borrow().unwrap(error, running);
 
     let (kind, message, hint) = match (stop, &error) {

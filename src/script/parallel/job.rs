@@ -14,13 +14,14 @@ use crate::error::Result;
 use crate::format::ReadOptions;
 use crate::model::{AnyRule, KeptStepper, Number};
 use crate::pattern::Pattern;
-use crate::script::failure::Outcome;
+use crate::script::failure::{Failure, Outcome};
 use crate::script::host::written_rules::{WrittenRule, fingerprint};
 use crate::script::host::{GivenParams, Host, Runtime, ScriptWorld};
 use crate::script::internals::Environment;
 use crate::script::values;
 use crate::script::values::packed::{Captured, Packed, Packer, Unpacker};
 use crate::session::{Boards, Random, Replayable, World, WorldSnapshot};
+use crate::text::excerpt;
 
 /// What the items are.
 #[derive(Clone, Copy, PartialEq)]
@@ -127,6 +128,7 @@ impl Job {
         let item = unpacker.unpack(&self.items[index])?;
 
         let (seed, params) = self.start_of(index, &item);
+        let run = (self.kind == Item::Run).then(|| item.clone());
         let world =
             ScriptWorld::new(self.boards_for(seed, &params, &mut local.steppers)?, self.read_options.clone());
         world.named_rules.replace(self.named_rules.clone());
@@ -157,7 +159,10 @@ impl Job {
         let result = runtime.host.world.with_copy(world, call);
         runtime.host.world.given_params.replace(self.given_params.clone());
         local.surroundings = Some(surroundings);
-        Ok(result?.flatten())
+        result.map(Dynamic::flatten).map_err(|failure| match run {
+            Some(run) => Failure::from(failure).in_run(describe(&run)),
+            None => failure.into(),
+        })
     }
 
     /// An item's seed and parameters. What a seed gives is promised for every release, so this must not change.
@@ -197,6 +202,15 @@ impl Job {
         }
         Ok(boards)
     }
+}
+
+/// Such as `in the run with repeat 0, seed 7, size 16`.
+fn describe(run: &Dynamic) -> String {
+    let run = run.read_lock::<Map>();
+    let entries = run.iter().flat_map(|run| run.iter()).take(12);
+    let entries =
+        entries.map(|(name, value)| format!("{} {}", excerpt(name), excerpt(&values::brief(value))));
+    format!("in the run with {}", Vec::from_iter(entries).join(", "))
 }
 
 /// An item's imports. They are exchanged for the host's own, and back when this is dropped.

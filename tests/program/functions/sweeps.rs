@@ -22,6 +22,7 @@ fn every_combination_runs_with_its_parameters() {
             &format!("{DECAY} sweep(#{{keep: [0.5, 2]}}, 1, |p| {{ throw 1 }})"),
             "`keep` is from 0.0 to 1.0, not 2.0",
         ),
+        ("sweep(#{a: [1, 0]}, 1, |p| 1 / p.a)", "in the run with a 0, repeat 0, seed "),
         ("sweep(#{a: []}, 1, |p| 0)", "`a` has no values"),
         ("sweep(#{seed: [1]}, 1, |p| 0)", "need another name"),
         ("sweep(#{a: [1]}, 0, |p| 0)", "`repeats` must be 1 or more"),
@@ -69,10 +70,7 @@ fn a_shard_adds_to_anothers_file_but_does_not_replace_it() {
 #[test]
 fn finished_runs_outlast_ctrl_c_though_an_earlier_one_never_ends() {
     let home = Home::new();
-    home.write(
-        "s.rhai",
-        "sweep(#{n: 0..4}, 1, |p| { while p.n == 0 { sleep(0.01) } #{twice: 2 * p.n} }, \"rows.csv\");",
-    );
+    home.write("s.rhai", "sweep(#{n: 0..4}, 1, |p| { while p.n == 0 {} #{twice: 2 * p.n} }, \"rows.csv\");");
     let mut run = Terminal::shell(&home, "exec \"$0\" run s.rhai --threads 2");
     run.shows("3/4").press(CTRL_C).shows("3 of 4 runs finished; see rows.csv").ends(130);
     assert_eq!(home.run(&["eval", "read_csv(\"rows.csv\").map(|r| r.twice)"]).ok().trim(), "[2, 4, 6]");
@@ -164,6 +162,7 @@ fn what_cannot_be_drawn_is_named() {
         ("plot(#{series: [1], errors: [-1]})", "is -1, not a finite number, 0 or more"),
         ("plot(#{series: [1], kind: \"pie\"})", "\"points\" or \"bars\""),
         ("plot(#{rows: [], x: \"a\", y: \"b\"})", "there are no rows"),
+        ("plot([#{a: 1}])", "these are rows"),
         ("plot([].counts())", "nothing to plot"),
         ("heatmap([])", "nothing to draw"),
         ("heatmap([[], []])", "nothing to draw"),
