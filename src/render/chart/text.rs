@@ -4,7 +4,7 @@ use textwrap::core::display_width;
 
 use super::axis::{Axis, Point, between};
 use super::curves::{marked, stretches};
-use super::text_frame::{TextFrame, columns, label_room, left_side, widest};
+use super::text_frame::{TextFrame, columns, label_room, widest};
 use super::{Chart, Kind, MAX_SERIES, Series, text_bars};
 use crate::budget;
 use crate::error::Result;
@@ -65,19 +65,7 @@ fn legend(chart: &Chart, signs: &[char], columns: usize) -> Vec<String> {
 }
 
 impl Chart {
-    /// Each row's part of the y axis, and of the lines and marks. `ticks` are rows with their labels, and
-    /// `place` gives a point's column and row.
-    pub fn plot(
-        &self,
-        size: (usize, usize),
-        unicode: bool,
-        ticks: &[(usize, &str)],
-        place: impl Fn(Point) -> Point,
-    ) -> Result<Vec<(String, String)>> {
-        let ticks: Vec<_> = ticks.iter().map(|&(row, label)| (row, label.into())).collect();
-        Ok(left_side(&ticks, size.1, unicode).into_iter().zip(self.curves(size, unicode, place)?).collect())
-    }
-
+    /// The rows of lines and marks. `place` gives a point's column and row.
     fn curves(
         &self,
         (width, rows): (usize, usize),
