@@ -135,14 +135,15 @@ impl Marks {
                     let to = [(x * right).round(), (1.0 - y) * bottom];
                     let from = Some(std::mem::replace(&mut last, to)).filter(|_| is_joined).unwrap_or(to);
                     let (start, end) = if from[0] <= to[0] { (from, to) } else { (to, from) };
-                    for column in start[0] as usize..=end[0] as usize {
+                    let crossed =
+                        spans.iter_mut().enumerate().take(end[0] as usize + 1).skip(start[0] as usize);
+                    for (column, span) in crossed {
                         for side in [-0.5, 0.5] {
                             // Within one column, the division gives an infinity, and so each end.
                             let part =
                                 ((column as f64 + side - start[0]) / (end[0] - start[0])).clamp(0.0, 1.0);
-                            let (y, (top, low)) =
-                                ((start[1] + (end[1] - start[1]) * part).round(), spans[column]);
-                            spans[column] = (top.min(y), low.max(y));
+                            let y = (start[1] + (end[1] - start[1]) * part).round();
+                            *span = (span.0.min(y), span.1.max(y));
                         }
                     }
                 }
