@@ -68,7 +68,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["speed(n)"],
         about: "Sets the generations shown each second; 0 is flat out.",
-        example: "speed(30)",
+        example: "live(); speed(30)",
         run: |call| {
             let speed = at_least_zero(call, "n")?;
             tell(call, |viewer| viewer.set_speed(speed))
@@ -77,7 +77,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["say(text)"],
         about: "Shows a caption under the board.",
-        example: r#"say("Here comes a glider")"#,
+        example: r#"live(); say("Here comes a glider")"#,
         run: |call| {
             let caption = values::text(call.value("text")?);
             tell(call, |viewer| viewer.say(&caption))
@@ -86,7 +86,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["sleep(seconds)"],
         about: "Waits, if the view is open.",
-        example: "sleep(0.5)",
+        example: "live(); sleep(0.5)",
         run: |call| {
             let time = Duration::from_secs_f64(at_least_zero(call, "seconds")?.min(1e9));
             call.host.viewer().map_or(Ok(()), |viewer| viewer.sleep(call.runtime(), time)).map(Dynamic::from)
@@ -95,7 +95,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["look(x, y)"],
         about: "Centres the view on a cell.",
-        example: "look(100, -20)",
+        example: "live(); look(100, -20)",
         run: |call| {
             let (x, y) = (call.big("x")?, call.big("y")?);
             tell(call, |viewer| viewer.look(x, y))
@@ -104,7 +104,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["fit()", "fit(p)"],
         about: "Moves and zooms the view to show every live cell. Given a pattern, it shows the place where that stands, and no longer follows the cells.",
-        example: "fit(); fit(rect(0, 0, 30, 14))",
+        example: "live(); fit(); fit(rect(0, 0, 30, 14))",
         run: |call| {
             let place = call.optional("p", Call::pattern)?.and_then(|pattern| pattern.bounds());
             tell(call, |viewer| viewer.fit(call.host, place))
@@ -122,19 +122,19 @@ pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["on_key(key, handler)"],
         about: "Calls a function when a key is pressed in the game, in any mode, instead of what the key would do. The key is a character, `\"f1\"` to `\"f12\"`, `\"left\"`, `\"right\"`, `\"up\"`, `\"down\"`, `\"space\"`, `\"enter\"`, `\"tab\"`, `\"backspace\"`, `\"delete\"`, `\"insert\"`, `\"home\"`, `\"end\"`, `\"pageup\"` or `\"pagedown\"`, perhaps after `ctrl-`, `alt-` or `shift-`. A handler's work is one step of undo, and an error takes it back. A handler of `()` frees the key.",
-        example: r#"on_key("g", || place("glider", cursor().x, cursor().y))"#,
+        example: r#"on_key("g", || place("glider", cursor().x, cursor().y)); live()"#,
         run: |call| take_input(call, keys::key_name(&call.short_text("key")?)?),
     },
     Function {
         forms: &["on_click(handler)"],
         about: "Like `on_key`, for the left button on a cell, whose x and y the handler gets. Ctrl-drag still selects.",
-        example: r#"on_click(|x, y| place("block", x, y))"#,
+        example: r#"on_click(|x, y| place("block", x, y)); live()"#,
         run: |call| take_input(call, CLICK.into()),
     },
     Function {
         forms: &["on_step(handler)"],
         about: "Calls a function after every generation, with or without a view. It replaces the last one, and `()` removes it. If it fails, the step ends at that generation.",
-        example: "on_step(|| say(`${population()} alive`))",
+        example: "on_step(|| say(`${population()} alive`)); live()",
         run: |call| give(handler(call).map(|handler| drop(call.world.step_handler.replace(handler)))),
     },
     Function {
