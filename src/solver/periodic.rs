@@ -132,6 +132,7 @@ impl PeriodicSearch {
     ) -> Result<()> {
         let Some(cycle) = self.cycle()?.filter(|_| count > 0) else { return Ok(()) };
         // Each phase of each answer so far, at the origin.
+        #[allow(clippy::mutable_key_type, reason = "a pattern is hashed by its cells, which never change")]
         let mut phases = FxHashSet::default();
         search_boxes(&cycle, plan, &mut |cells| {
             let pattern = Pattern::from_cells(cells)?.with_rule(self.rule.clone());
