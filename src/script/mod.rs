@@ -28,7 +28,7 @@ pub(crate) use {
     host::files::{Files, Shard},
     host::sandbox::model_start,
     host::stack::{on_large_stack, on_largest_stack},
-    host::{CLICK, Copied, Drawing, GivenParams, Host, Paused, Runtime, User, Viewer},
+    host::{CLICK, Copied, Drawing, GivenParams, Host, Paused, Runtime, SoFar, User, Viewer},
     sources::{Source, read_script},
     syntax::shorthand,
     values::to_json,

@@ -11,7 +11,7 @@ use crate::program::console::{self, ScriptRunner, Setup, input};
 use crate::program::repl;
 use crate::program::scripts::{ScriptFile, is_script};
 use crate::program::tui::{View, saved, terminal};
-use crate::script::{Source, read_script, to_json};
+use crate::script::{SoFar, Source, read_script, to_json};
 use crate::session::World;
 
 pub(super) fn source_of(path: &Path) -> Result<Source> {
@@ -90,9 +90,12 @@ pub(super) fn eval(
     let mut runner = runner_with(args, options, setup, setup.view())?;
     if json {
         runner.echo = |value, _| to_json(&value).map(Some);
-        runner.spell_answers = Some(|answers| {
-            let texts = answers.iter().map(|answer| answer.to_rle().map(rhai::Dynamic::from));
-            to_json(&rhai::Dynamic::from_array(texts.collect::<Result<_>>()?))
+        runner.spell_so_far = Some(|so_far| match so_far {
+            SoFar::Answers(answers) => {
+                let texts = answers.iter().map(|answer| answer.to_rle().map(rhai::Dynamic::from));
+                to_json(&rhai::Dynamic::from_array(texts.collect::<Result<_>>()?))
+            }
+            rows => to_json(&rows.into_value()),
         });
     }
     start(runner, live, Source::typed("eval", code), true)
@@ -128,8 +131,7 @@ pub(super) fn play(pattern: Option<&Path>, resume: bool, options: &Options, setu
         let Some(path) = &path else { return options.empty_board().map(|board| World::from(board).into()) };
         let opened = options.read_keeping(path, |all| all)?;
         greeting.extend(opened.warnings.iter().map(|warning| format!("warning: {warning}")));
-        let mut boards =
-            opened.boards.unwrap_or(opened.snapshot.clone().into()).map(|snapshot| World::from(snapshot));
+        let mut boards = opened.boards.unwrap_or(opened.snapshot.clone().into()).map(World::from);
         // The flags are for the current board.
         *boards.current_mut() = options.world_of(&opened.snapshot, &setup.params)?;
         Ok(boards)

@@ -11,12 +11,12 @@ use super::input::Console;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::format::ReadOptions;
-use crate::pattern::Pattern;
 use crate::program::scripts;
 use crate::program::tui::{Theme, View, terminal};
-use crate::script::{Files, GivenParams, Host, Runtime, Sandbox, Source, check, on_large_stack, values};
+use crate::script::{
+    Files, GivenParams, Host, Runtime, Sandbox, SoFar, Source, check, on_large_stack, values,
+};
 use crate::session::{Boards, World};
-use crate::text::counted;
 
 /// What the options ask of every runner.
 #[derive(Clone)]
@@ -47,8 +47,8 @@ pub(crate) struct ScriptRunner {
     pub hard_timeout: Option<Duration>,
     /// What is shown of a value, if anything.
     pub echo: fn(Dynamic, &Host) -> Result<Option<String>>,
-    /// How to print what a stopped `solve_all` had found. At a prompt it goes in a variable instead.
-    pub spell_answers: Option<fn(Vec<Pattern>) -> Result<String>>,
+    /// How to print what a stopped search or sweep had to show. At a prompt it goes in a variable instead.
+    pub spell_so_far: Option<fn(SoFar) -> Result<String>>,
     timeout: Option<Duration>,
     view: Option<Rc<View>>,
 }
@@ -78,7 +78,7 @@ impl ScriptRunner {
             budget: setup.budget.clone(),
             hard_timeout: setup.timeout,
             echo: |value, _| values::echo(value, terminal::paper()),
-            spell_answers: Some(|answers| answers.iter().map(Pattern::to_rle).collect()),
+            spell_so_far: Some(SoFar::into_text),
             timeout: setup.timeout,
             view,
         }
@@ -106,7 +106,7 @@ impl ScriptRunner {
         let _deadline =
             Deadline::after(self.hard_timeout).or_else(|| Deadline::if_output_stops(self.timeout));
         self.view.iter().for_each(|view| view.forget_greeting());
-        self.host().output.is_last_run.set(self.spell_answers.is_some());
+        self.host().output.is_last_run.set(self.spell_so_far.is_some());
         let result = self.budget.run(|| on_large_stack(|| finish(self.runtime().eval(source)?)));
         self.host().output.is_last_run.set(false);
         result
@@ -115,18 +115,17 @@ impl ScriptRunner {
     /// What is saved afterwards, in the REPL, is not the script's.
     fn end(&self, result: Result<()>) -> Result<()> {
         self.host().files.borrow_mut().close_ledger();
-        result.inspect_err(|error| self.print_stopped_answers(error))
+        result.inspect_err(|error| self.print_so_far(error))
     }
 
-    fn print_stopped_answers(&self, stop: &Error) {
-        let answers = self.host().output.stopped_answers.take();
-        let Some(spell) = self.spell_answers.filter(|_| !answers.is_empty()) else { return };
+    fn print_so_far(&self, stop: &Error) {
+        let Some((spell, so_far)) = self.spell_so_far.zip(self.host().output.so_far.take()) else { return };
         let _deadline = Deadline::for_final_output(Some(stop), self.timeout);
-        let count = counted(answers.len(), "answer");
-        match spell(answers) {
+        let (what, _) = so_far.names();
+        match spell(so_far) {
             Ok(text) => {
                 super::print(text.trim_end());
-                super::note(&format!("solve_all was stopped, and has printed the {count} found so far"));
+                super::note(&format!("the script was stopped, and has printed {what}"));
             }
             Err(error) => super::report(&error),
         }

@@ -44,7 +44,7 @@ pub(crate) fn run(mut runner: ScriptRunner) -> Result<i32> {
         return drain_pipe(&runner);
     }
     runner.echo = echo::with_names;
-    runner.spell_answers = None;
+    runner.spell_so_far = None;
     runner.host().output.on_drawing.set(Some(console::draw));
     converse(&runner).map(|()| 0)
 }

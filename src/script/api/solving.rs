@@ -9,7 +9,7 @@ use super::{Function, give};
 use crate::error::{Error, Result, bail};
 use crate::pattern::Pattern;
 use crate::script::failure::{HINT, Outcome};
-use crate::script::host::Call;
+use crate::script::host::{Call, SoFar};
 use crate::script::{numbers, values};
 use crate::solver::{PeriodicSearch, PredecessorOptions};
 
@@ -57,7 +57,7 @@ fn solve_all(call: &Call<'_>) -> Outcome {
     drop(called?);
     let all = searched.and_then(|()| values::array(answers.iter().cloned(), Dynamic::from));
     if all.as_ref().is_err_and(Error::is_stop) && function.is_none() && !call.world.is_copy.get() {
-        call.host.output.stopped_answers.replace(answers);
+        call.host.output.so_far.replace((!answers.is_empty()).then_some(SoFar::Answers(answers)));
     }
     Ok(all?)
 }

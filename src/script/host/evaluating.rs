@@ -20,7 +20,7 @@ use crate::script::sources::preparing;
 use crate::script::sources::{Place, Source, Unit};
 use crate::script::syntax::parse;
 use crate::script::syntax::tree::Kind;
-use crate::text::{counted, one_line, shorten};
+use crate::text::{one_line, shorten};
 
 impl Runtime<'_> {
     /// Variables, functions and imports last until the next run.
@@ -63,20 +63,19 @@ impl Runtime<'_> {
                     None => error,
                 }
             });
-            result.map_err(|error| self.keep_stopped_answers(error, &mut variables))
+            result.map_err(|error| self.keep_so_far(error, &mut variables))
         })
     }
 
-    /// Puts what a stopped `solve_all` had found in a variable, which the error then names.
-    fn keep_stopped_answers(self, error: Error, variables: &mut Variables) -> Error {
+    /// Puts what a stopped search or sweep had to show in a variable, which the error then names.
+    fn keep_so_far(self, error: Error, variables: &mut Variables) -> Error {
         let output = &self.host.output;
-        if output.is_last_run.get() || output.stopped_answers.borrow().is_empty() {
+        let Some(so_far) = output.so_far.borrow_mut().take_if(|_| !output.is_last_run.get()) else {
             return error;
-        }
-        let answers = output.stopped_answers.take();
-        let count = counted(answers.len(), "answer");
-        let name = variables.add_new("found", answers.into_iter().map(Dynamic::from).collect());
-        Error::new(error.kind(), format!("{error}\nThe variable `{name}` has the {count} found so far."))
+        };
+        let (what, name) = so_far.names();
+        let name = variables.add_new(name, so_far.into_value());
+        Error::new(error.kind(), format!("{error}\nThe variable `{name}` has {what}."))
     }
 
     /// Does what the user has typed while a script is under way. What that saves is not the script's.

@@ -18,7 +18,7 @@ pub(super) mod written_rules;
 
 pub(super) use self::call::{Call, Manual};
 pub(crate) use self::given_params::GivenParams;
-pub(crate) use self::output::Drawing;
+pub(crate) use self::output::{Drawing, SoFar};
 pub(crate) use self::runtime::{Copied, Host, Paused, Runtime, User, Viewer};
 pub(super) use self::runtime::{NewEngine, ScriptThread, Task, When};
 pub use self::sandbox::{BoardHandle, Sandbox, register};

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::io::Write;
 
-use rhai::Dynamic;
+use rhai::{Array, Dynamic};
 
 use crate::analysis::Identity;
 use crate::error::Result;
@@ -12,6 +12,40 @@ use crate::pattern::Pattern;
 use crate::render::Drawable;
 use crate::render::chart::Plot;
 use crate::render::glyphs::Paper;
+use crate::text::counted;
+
+/// What `solve_all` or `sweep` had to show when the run was stopped.
+pub(crate) enum SoFar {
+    Answers(Vec<Pattern>),
+    Rows { rows: Array, csv: String },
+}
+
+impl SoFar {
+    /// What it is, and the name for a variable that holds it.
+    pub fn names(&self) -> (String, &'static str) {
+        match self {
+            Self::Answers(answers) => {
+                (format!("the {} found so far", counted(answers.len(), "answer")), "found")
+            }
+            Self::Rows { rows, .. } => (format!("the sweep's {} so far", counted(rows.len(), "row")), "rows"),
+        }
+    }
+
+    pub fn into_value(self) -> Dynamic {
+        match self {
+            Self::Answers(answers) => answers.into_iter().map(Dynamic::from).collect(),
+            Self::Rows { rows, .. } => rows.into(),
+        }
+    }
+
+    /// As a file would hold it.
+    pub fn into_text(self) -> Result<String> {
+        match self {
+            Self::Answers(answers) => answers.iter().map(Pattern::to_rle).collect(),
+            Self::Rows { csv, .. } => Ok(csv),
+        }
+    }
+}
 
 /// What can be printed in pixels.
 pub(crate) enum Drawing<'a> {
@@ -31,9 +65,8 @@ pub(crate) struct Output {
     pub paper: Cell<fn() -> Paper>,
     /// The latest result of `identify`, with its subject and its map, for the REPL to show with names.
     pub last_identity: RefCell<Option<(Identity, Pattern, Dynamic)>>,
-    /// What `solve_all` had found when the run was stopped.
-    pub stopped_answers: RefCell<Vec<Pattern>>,
-    /// No later run could read those from a variable, so they are left here to be printed.
+    pub so_far: RefCell<Option<SoFar>>,
+    /// No later run could read that from a variable, so it is left here to be printed.
     pub is_last_run: Cell<bool>,
     pub(super) warned: RefCell<BTreeSet<String>>,
 }
@@ -46,7 +79,7 @@ impl Default for Output {
             on_drawing: Cell::new(None),
             paper: Cell::new(|| Paper::PLAIN),
             last_identity: RefCell::default(),
-            stopped_answers: RefCell::default(),
+            so_far: RefCell::default(),
             is_last_run: Cell::new(false),
             warned: RefCell::default(),
         }

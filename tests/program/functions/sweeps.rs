@@ -77,6 +77,15 @@ fn finished_runs_outlast_ctrl_c_though_an_earlier_one_never_ends() {
 }
 
 #[test]
+fn a_stopped_sweep_without_a_file_prints_its_rows() {
+    let code = "write_csv(\"rows.csv\", sweep(#{n: 0..3}, 1, |p| { let all = []; while p.n == 2 { all.push([p]) } 2 * p.n }))";
+    let stopped = Home::new().run(&["eval", code, "--threads", "1", "--max-memory", "32M"]);
+    let ends: Vec<_> = stopped.out.lines().filter_map(|line| line.rsplit(',').next()).collect();
+    assert_eq!(ends, ["value", "0", "2"]);
+    stopped.fails(3, "the sweep's 2 rows so far");
+}
+
+#[test]
 fn a_sweeps_file_is_judged_first_and_replaced_only_by_rows() {
     let home = Home::new();
     home.write("rows.csv", "old");

@@ -29,7 +29,7 @@ use crate::script::{numbers, values};
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["sweep(values, repeats, function)", "sweep(values, repeats, function, path)"],
-        about: "Runs a function `repeats` times for every combination of a map's arrays or ranges, as `parallel_map` would, and gives a row for each run. Values that are a model's parameters are set. The function gets a map of the values, `repeat` (from 0) and `seed`, and the row is that with the map that it returns; any other result is named `value`. Repeats are adjacent, and the last key by name varies fastest. `--seed` with a row's seed repeats its draws. A `.csv` file at `path` gets each row as its run ends, so Ctrl-C loses none. `--shard 2/8` does the second of eight shares of the runs, and turns `rows.csv` into `rows.2-of-8.csv`.",
+        about: "Runs a function `repeats` times for every combination of a map's arrays or ranges, as `parallel_map` would, and gives a row for each run. Values that are a model's parameters are set. The function gets a map of the values, `repeat` (from 0) and `seed`, and the row is that with the map that it returns; any other result is named `value`. Repeats are adjacent, and the last key by name varies fastest. `--seed` with a row's seed repeats its draws. A `.csv` file at `path` gets each row as its run ends, so even a killed job loses none. Without one, a sweep that is stopped prints its rows as CSV, or at the prompt keeps them in a variable. `--shard 2/8` does the second of eight shares of the runs, and turns `rows.csv` into `rows.2-of-8.csv`.",
         example: "let rows = sweep(#{density: [0.2, 0.4]}, 3, |p| { fill(p.density); step(50); #{left: population()} })",
         run: sweep::sweep,
     },

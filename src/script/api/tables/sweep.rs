@@ -11,7 +11,7 @@ use crate::budget::{self, Budget};
 use crate::error::{Result, bail};
 use crate::model::checked_param;
 use crate::script::failure::{HINT, Outcome};
-use crate::script::host::Call;
+use crate::script::host::{Call, SoFar};
 use crate::script::internals::cannot_take_one;
 use crate::script::parallel::{self, Item};
 use crate::script::values;
@@ -45,23 +45,22 @@ pub(super) fn sweep(call: &Call<'_>) -> Outcome {
     });
     match (&outcome, &file) {
         (Ok(()), Some(file)) => file.write(&rows)?,
-        (Err(_), _) if finished > 0 => warn_of_early_end(call, file.as_ref(), finished, rows.len()),
+        (Err(_), Some(file)) if file.has_started => {
+            let runs = counted(rows.len(), "run");
+            call.host.warn(&format!("{finished} of {runs} finished; see {}", file.path.display()));
+        }
+        // They may have been bound for `write_csv`, or for standard output.
+        (Err(_), None) if finished > 0 && budget::check().is_err() && !call.world.is_copy.get() => {
+            rows.retain(Dynamic::is_map);
+            let (mut columns, mut csv) = (Columns::of(&plan), Vec::new());
+            rows.iter().for_each(|row| _ = columns.add(row));
+            unstopped.enter(|| columns.table(&rows)?.write_csv(&mut csv, call.context))?;
+            let (rows, csv) = (std::mem::take(&mut rows), String::from_utf8_lossy(&csv).into_owned());
+            call.host.output.so_far.replace(Some(SoFar::Rows { rows, csv }));
+        }
         _ => {}
     }
     outcome.map(|()| rows.into())
-}
-
-fn warn_of_early_end(call: &Call<'_>, file: Option<&RowFile<'_>>, finished: usize, all: usize) {
-    let runs = format!("{finished} of {}", counted(all, "run"));
-    match file {
-        Some(file) if file.has_started => {
-            call.host.warn(&format!("{runs} finished; see {}", file.path.display()))
-        }
-        None if budget::check().is_err() => call.host.warn(&format!(
-            "{runs} finished; sweep(values, repeats, function, \"rows.csv\") would have kept them"
-        )),
-        _ => {}
-    }
 }
 
 /// All the runs, whichever shard has them.
@@ -145,38 +144,24 @@ fn row(call: &Call<'_>, start: &Dynamic, result: Dynamic) -> Result<Map> {
     Ok(row)
 }
 
-/// A CSV file that gets each row as soon as its run ends.
-struct RowFile<'a> {
-    call: &'a Call<'a>,
-    path: PathBuf,
-    /// The columns of what a run is given, and of what the runs have given back.
+/// The names of what a run is given, and of what the runs have given back.
+struct Columns {
     given: Vec<String>,
     results: BTreeSet<String>,
-    has_started: bool,
 }
 
-impl<'a> RowFile<'a> {
-    /// Fails at once if scripts may not write it. What it holds stays until there is a row.
-    fn new(call: &'a Call<'a>, path: PathBuf, plan: &Plan) -> Result<Self> {
-        call.host.files.borrow_mut().write(&path, |_| Ok(()))?;
+impl Columns {
+    fn of(plan: &Plan) -> Self {
         let given = plan.values.iter().map(|(name, _)| name.clone()).chain(OWN_KEYS.map(String::from));
-        Ok(Self { call, path, given: given.collect(), results: BTreeSet::new(), has_started: false })
+        Self { given: given.collect(), results: BTreeSet::new() }
     }
 
-    fn add(&mut self, rows: &[Dynamic], index: usize) -> Result<()> {
-        let (row, known) = (rows[index].read_lock::<Map>(), self.results.len());
+    /// Returns whether the row has any that are new.
+    fn add(&mut self, row: &Dynamic) -> bool {
+        let (row, known) = (row.read_lock::<Map>(), self.results.len());
         let names = row.iter().flat_map(|row| row.keys()).map(ToString::to_string);
         self.results.extend(names.filter(|name| !self.given.contains(name)));
-        if self.has_started && self.results.len() == known {
-            return append(self.call, &self.path, &self.table(&rows[index..=index])?, true);
-        }
-        self.write(rows).map(|()| self.has_started = true)
-    }
-
-    /// All the rows that there are, in order.
-    fn write(&self, rows: &[Dynamic]) -> Result<()> {
-        let (table, mut files) = (self.table(rows)?, self.call.host.files.borrow_mut());
-        files.write(&self.path, |file| file.write(|out| table.write_csv(out, self.call.context)))
+        self.results.len() > known
     }
 
     fn table(&self, rows: &[Dynamic]) -> Result<Table> {
@@ -191,5 +176,34 @@ impl<'a> RowFile<'a> {
             header: Some(names().map(|name| name.as_str().into()).collect()),
             rows: rows.collect::<Result<_>>()?,
         })
+    }
+}
+
+/// A CSV file that gets each row as soon as its run ends.
+struct RowFile<'a> {
+    call: &'a Call<'a>,
+    path: PathBuf,
+    columns: Columns,
+    has_started: bool,
+}
+
+impl<'a> RowFile<'a> {
+    /// Fails at once if scripts may not write it. What it holds stays until there is a row.
+    fn new(call: &'a Call<'a>, path: PathBuf, plan: &Plan) -> Result<Self> {
+        call.host.files.borrow_mut().write(&path, |_| Ok(()))?;
+        Ok(Self { call, path, columns: Columns::of(plan), has_started: false })
+    }
+
+    fn add(&mut self, rows: &[Dynamic], index: usize) -> Result<()> {
+        if !self.columns.add(&rows[index]) && self.has_started {
+            return append(self.call, &self.path, &self.columns.table(&rows[index..=index])?, true);
+        }
+        self.write(rows).map(|()| self.has_started = true)
+    }
+
+    /// All the rows that there are, in order.
+    fn write(&self, rows: &[Dynamic]) -> Result<()> {
+        let (table, mut files) = (self.columns.table(rows)?, self.call.host.files.borrow_mut());
+        files.write(&self.path, |file| file.write(|out| table.write_csv(out, self.call.context)))
     }
 }
