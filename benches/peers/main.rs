@@ -1,6 +1,6 @@
 //! lifebox beside Golly and lifelib on one thread, and then on two: `cargo bench --bench peers [-- WORD]`.
 //!
-//! `GOLLY` names a folder with Golly 5's `bgolly`, `Patterns` and `Rules`, and `PYTHON` an interpreter that
+//! `GOLLY` names a folder with Golly's `bgolly`, `Patterns` and `Rules`, and `PYTHON` an interpreter that
 //! has python-lifelib, whose tile engine also needs a C++ compiler. A peer that is missing is left out.
 //! `DEMONOID` names a file with the 0hd Demonoid.
 
@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::Command;
 
 use timing::{LIFEBOX, last_line, lifebox, self_timed, timed};
-use work::{Lifelib, Start, WORK, Work};
+use work::{Lifelib, RANDOM_RULE, Start, WORK, Work};
 
 /// The values of `LIFEBOX_SIMD`, and the C++ compiler's names for the same.
 const INSTRUCTION_SETS: [(&str, &str); 2] = [("", "native"), ("avx2", "haswell")];
@@ -62,8 +62,8 @@ impl Peers {
         [self_timed(Command::new(&self.python).args(["-c", LIFELIB_HASHLIFE, file, count, layers])); 2]
     }
 
-    /// Each time leaves out what loading the file takes.
-    fn compare(&self, work: &Work, file: &str) {
+    /// Each time leaves out what loading the file takes. Returns Golly's time over ours.
+    fn compare(&self, work: &Work, name: &str, file: &str) -> Option<f64> {
         let (count, rules) = (work.generations.to_string(), format!("{}/Rules/", self.golly));
         let tables = if Path::new(&rules).is_dir() { &rules } else { "." };
         let step =
@@ -92,7 +92,9 @@ impl Peers {
             Lifelib::Tiles => self.tiles(file, &count),
             Lifelib::HashLife => self.hashlife(file, &count, "1"),
         };
-        print_row(work.name, &count, own, golly(&count).and_then(|whole| Some(whole - golly("0")?)), lifelib);
+        let golly = golly(&count).and_then(|whole| Some(whole - golly("0")?));
+        print_row(name, &count, own, golly, lifelib);
+        golly.map(|golly| golly / own[0])
     }
 }
 
@@ -123,24 +125,43 @@ fn print_threads(name: &str, time: impl Fn(&str) -> f64) {
     println!("| {name} | {one:.2} s | {two:.2} s | {:.2}× |", one / two);
 }
 
+fn file_for(work: &Work, seed: u32, scratch: &Path, golly: &str) -> String {
+    match work.start {
+        Start::Script(code) => {
+            let code = format!("seed({seed}); {code}; save(\"board.rle\")");
+            last_line(Command::new(LIFEBOX).current_dir(scratch).args(["eval", &code, "--overwrite"]))
+                .expect("the script failed");
+            scratch.join("board.rle").display().to_string()
+        }
+        Start::Golly(path) => format!("{golly}/Patterns/{path}"),
+    }
+}
+
 fn main() {
     let word = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let peers = Peers::find(scratch);
     println!("| Work | Count | lifebox | with AVX2 | Golly | lifelib |\n|---|--:|--:|--:|--:|--:|");
     for work in WORK.iter().filter(|work| work.name.contains(&word)) {
-        let file = match work.start {
-            Start::Script(code) => {
-                let code = format!("seed(1); {code}; save(\"board.rle\")");
-                last_line(Command::new(LIFEBOX).current_dir(scratch).args(["eval", &code, "--overwrite"]))
-                    .expect("the script failed");
-                scratch.join("board.rle")
-            }
-            Start::Golly(path) => Path::new(&peers.golly).join("Patterns").join(path),
-        };
-        if file.exists() {
-            peers.compare(work, &file.display().to_string());
+        let file = file_for(work, 1, scratch, &peers.golly);
+        if Path::new(&file).exists() {
+            peers.compare(work, work.name, &file);
         }
+    }
+    if RANDOM_RULE.name.contains(&word) {
+        let ratio = |seed| {
+            let file = file_for(&RANDOM_RULE, seed, scratch, &peers.golly);
+            let rule = last_line(Command::new(LIFEBOX).args([
+                "eval",
+                &format!("load({file:?}); rule()"),
+                "--allow-read",
+                &file,
+            ]))?;
+            peers.compare(&RANDOM_RULE, &rule, &file)
+        };
+        let mut ratios: Vec<_> = (1..=20).filter_map(ratio).collect();
+        ratios.sort_by(f64::total_cmp);
+        println!("| {} | | | | {ratios:.1?} | |", RANDOM_RULE.name);
     }
     if "soup search".contains(&word) {
         let own = INSTRUCTION_SETS.map(|(simd, _)| lifebox(simd, "1", &["search", "--soups", SOUPS]));

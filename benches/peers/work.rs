@@ -63,3 +63,11 @@ pub const WORK: &[Work] = &[
     file("Evoloop", "Loops/Evoloop-finite.rle", 16_384, "RuleLoader"),
     file("Hutton's replicator", "Self-Rep/JvN/Hutton-replicator.rle", 32_768, "JvN"),
 ];
+
+/// Each seed gives another of the isotropic rules that have Life's glider.
+pub const RANDOM_RULE: Work = soup(
+    "random isotropic rules",
+    r#"plane(); let r = pattern("glider").rule_range(4); set_rule(random_rule(r.min, r.max)); fill(0, 0, 512, 512, 0.5)"#,
+    1000,
+    "QuickLife",
+);
