@@ -165,6 +165,9 @@ impl<'a> Spot<'a> {
         let has = |words: &[&str]| statement.iter().any(|word| words.contains(word));
         let lacks = |sign: &str| matches!(error, ParseErrorType::MissingToken(token, _) if token == sign);
         Some(match here {
+            "_" if ["|", ",", "(", "for"].contains(&last) && !has(&["switch", "=>"]) => {
+                "`_` alone is no name; call what you do not use `_item`, or the like"
+            }
             _ if has(&["elif", "elsif", "elseif"]) => "write `else if`",
             _ if last == "f" && here.starts_with(['"', '\'']) => BACKTICKS,
             _ if self.back(2) == "f" && last.starts_with('\'') => BACKTICKS,
