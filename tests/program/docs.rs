@@ -23,9 +23,10 @@ fn every_rhai_example_runs() {
                     "```repl\n" => 0,
                     _ => 1 + usize::from(example.contains("fn test_")),
                 });
-                for run in
-                    checked.map(|tool| home.pipe(&[tool, "-"], example)).chain([home.pipe(command, example)])
-                {
+                // Only the game gives that one's handlers something to do.
+                let whole = std::iter::once(command).filter(|_| name != Some("init.rhai"));
+                let checked = checked.map(|tool| home.pipe(&[tool, "-"], example));
+                for run in checked.chain(whole.map(|command| home.pipe(command, example))) {
                     assert!(run.status == 0 && run.err.is_empty(), "{page}:\n{example}\n{}", run.err);
                 }
                 count += 1;

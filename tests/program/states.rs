@@ -46,7 +46,7 @@ fn mistakes_in_a_rule_are_named() {
     for (rule, cause) in [
         ("|alive, n| n == 3 && random() < 0.9", "chance"),
         ("|block| generation() > 1", "cannot call generation()"),
-        ("#{next: |c| get(1, 1)}", "chance"),
+        ("#{next: |c| get(1, 1)}", "c.at(dx, dy).state"),
         ("#{states: 3, next: |c| c.state + 1}", "from 0 to 2, not 3"),
         ("#{colours: [], next: |c| 0}", "did you mean `colors`"),
         (r#"#{states: 3, colors: ["red"], next: |c| 0}"#, "3 states but 1 colors"),

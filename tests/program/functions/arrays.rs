@@ -55,5 +55,5 @@ fn shuffling_follows_the_seed_and_is_fair() {
 #[test]
 fn a_rule_may_call_only_the_pure_ones() {
     assert_values(&[("set_rule(|alive, n| [n, 0].max() == 3 || alive && [n].sum() == 2); rule()", "B3/S23")]);
-    assert_errors(&[("set_rule(|alive, n| [true, false].choose())", "chance")]);
+    assert_errors(&[("set_rule(|alive, n| [true, false].choose())", "c.random(0..a.len())")]);
 }
