@@ -6,6 +6,7 @@ use crate::terminal::Terminal;
 /// The words before a number that a model prints, its right value, and how far off a short run may be.
 type Figure = (&'static str, f64, f64);
 
+#[expect(clippy::approx_constant, reason = "the share of cooperators is near one over pi by chance")]
 const MODELS: &[(&str, &[Figure])] = &[
     (
         "ising",
