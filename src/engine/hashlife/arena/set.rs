@@ -28,11 +28,11 @@ const NUMBERS_AT_ONCE: usize = 128;
 /// Growing copies this many bytes at a time, which is worth a thread's while.
 const BYTES_AT_ONCE: usize = 2 << 20;
 
-/// From this size, the items get this many times the room that they need, if there is this many times that to spare.
+/// From this size, the items get up to this many times the room that they need, within this part of what is spare.
 /// Pages cost nothing until they are used, and then the items need not move again for a while.
 const LARGE_BYTES: usize = 4 << 20;
 const ROOM_AHEAD: usize = 16;
-const SPARE_FOR_ROOM: usize = 8;
+const SPARE_FOR_ROOM: usize = 4;
 
 /// An array of atomic words.
 pub(crate) trait Words: Zeroable + AsRef<[AtomicU64]> + Send + Sync {}
@@ -126,8 +126,9 @@ impl<W: Words> Set<W> {
             return Ok(());
         }
         let mut wanted = self.index.capacity();
-        if (LARGE_BYTES..spare / SPARE_FOR_ROOM / ROOM_AHEAD).contains(&(wanted * size_of::<W>())) {
-            wanted *= ROOM_AHEAD;
+        let bytes = wanted * size_of::<W>();
+        if bytes >= LARGE_BYTES {
+            wanted *= (spare / SPARE_FOR_ROOM / bytes).clamp(1, ROOM_AHEAD);
         }
         let more = (wanted.min(MAX_ITEMS) - length).min(spare / 2 / size_of::<W>());
         if more <= length / 64 {
