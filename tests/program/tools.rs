@@ -281,3 +281,25 @@ fn the_bundled_tools_work() {
         .shows("makes it a spaceship of")
         .answers("identify().kind", "spaceship");
 }
+
+#[test]
+fn a_tools_folder_is_open_to_its_handlers_alone() {
+    let (home, other) = (Home::new(), Home::new());
+    other.write("n.csv", "n\n41\n");
+    let read = format!("read_csv({:?})[0].n", other.path("n.csv"));
+    other.write("t.rhai", &format!("on_key(\"f2\", || print(`read ${{{read} + 1}}`)); print(\"ready\")"));
+    let mut game = play(&home, "print(\"first\")");
+    game.shows("first").press(&format!(":run {}\r", other.path("t.rhai").display())).shows("ready");
+    game.press(F2).shows("read 42").press(&format!(":{read}\r")).shows("refuses");
+}
+
+#[test]
+fn a_tool_replaces_what_it_saved_in_an_earlier_game() {
+    let home = Home::new();
+    for name in ["block", "glider"] {
+        let tool =
+            format!("on_key(\"f2\", || {{ place(\"{name}\"); save(\"out.rle\"); print(\"saved it\") }})");
+        play(&home, &tool).shows("Generation").press(F2).shows("saved it");
+    }
+    assert_eq!(home.run(&["eval", "read(\"out.rle\").population"]).ok().trim(), "5");
+}

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rhai::{AST, Dynamic, EvalAltResult};
 
+use super::files::Grants;
 use super::runtime::{Runtime, When};
 use super::stack::on_large_stack;
 use super::variables::Variables;
@@ -80,9 +81,18 @@ impl Runtime<'_> {
 
     /// Does what the user has typed while a script is under way. What that saves is not the script's.
     pub fn as_user<T>(self, work: impl FnOnce() -> T) -> T {
-        let resume = self.host.files.borrow_mut().suspend_ledger();
+        let grants = self.host.files.borrow().grants();
+        self.with_grants(grants, || {
+            self.host.files.borrow_mut().close_ledger();
+            work()
+        })
+    }
+
+    /// Whatever else `work` is granted ends with it.
+    pub(super) fn with_grants<T>(self, grants: Grants, work: impl FnOnce() -> T) -> T {
+        let before = self.host.files.borrow_mut().replace_grants(grants);
         let result = work();
-        resume(&mut self.host.files.borrow_mut());
+        self.host.files.borrow_mut().replace_grants(before);
         result
     }
 

@@ -18,8 +18,11 @@ impl Runtime<'_> {
 
     /// Calls the handler for a key or a click, if there is one.
     pub fn handle(self, name: &str, arguments: Vec<Dynamic>) -> Result<()> {
-        let Some(handler) = self.host.world.key_handlers.borrow().get(name).cloned() else { return Ok(()) };
-        self.all_or_nothing(|| self.enter(|| Ok(handler.call_with(self.engine, arguments).map(drop)?)))
+        let Some((handler, grants)) = self.host.world.key_handlers.borrow().get(name).cloned() else {
+            return Ok(());
+        };
+        let call = || self.enter(|| Ok(handler.call_with(self.engine, arguments).map(drop)?));
+        self.with_grants(grants, || self.all_or_nothing(call))
     }
 
     /// Brings the monitors' readings up to date with the board.

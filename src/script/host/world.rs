@@ -7,6 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::files::Grants;
 use super::given_params::GivenParams;
 use super::monitors::{self, Monitors};
 use super::written_rules::WrittenRules;
@@ -36,8 +37,8 @@ pub(crate) struct ScriptWorld {
     pub written_rules: RefCell<WrittenRules>,
     /// A copy that stands in for this one shares them.
     pub given_params: RefCell<GivenParams>,
-    /// By the names of their keys, or [`CLICK`].
-    pub key_handlers: RefCell<BTreeMap<String, Rc<Handler>>>,
+    /// By the names of their keys, or [`CLICK`]. Each has the grants of the script that set it.
+    pub key_handlers: RefCell<BTreeMap<String, (Rc<Handler>, Grants)>>,
     pub editor: RefCell<Editor>,
     pub step_handler: RefCell<Option<Rc<Handler>>>,
     pub in_step_handler: Cell<bool>,

@@ -183,7 +183,7 @@ fn at_least_zero(call: &Call<'_>, name: &str) -> Result<f64> {
 fn take_input(call: &Call<'_>, name: String) -> Outcome {
     let (handler, mut handlers) = (handler(call)?, call.world.key_handlers.borrow_mut());
     match handler {
-        Some(handler) => handlers.insert(name, handler),
+        Some(handler) => handlers.insert(name, (handler, call.host.files.borrow().grants())),
         None => handlers.remove(&name),
     };
     Ok(Dynamic::UNIT)

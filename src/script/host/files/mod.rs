@@ -10,6 +10,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
+use std::mem::replace;
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -34,6 +35,13 @@ struct Written {
     paths: BTreeSet<PathBuf>,
     /// How many of those are from earlier runs.
     earlier: usize,
+}
+
+/// What one script may do and the next may not: read its own folder, and replace what it wrote on earlier runs.
+#[derive(Clone)]
+pub(crate) struct Grants {
+    nearby: Vec<PathBuf>,
+    ledger: Option<Arc<Mutex<Ledger>>>,
 }
 
 /// Clones share what has been written.
@@ -112,10 +120,13 @@ impl Files {
         self.ledger = None;
     }
 
-    /// Takes the ledger away, and gives the way to put it back.
-    pub fn suspend_ledger(&mut self) -> impl FnOnce(&mut Self) + use<> {
-        let ledger = self.ledger.take();
-        |files| files.ledger = ledger
+    pub fn grants(&self) -> Grants {
+        Grants { nearby: self.nearby.clone(), ledger: self.ledger.clone() }
+    }
+
+    /// Returns those that it had.
+    pub fn replace_grants(&mut self, Grants { nearby, ledger }: Grants) -> Grants {
+        Grants { nearby: replace(&mut self.nearby, nearby), ledger: replace(&mut self.ledger, ledger) }
     }
 
     fn ledger(&self) -> Option<MutexGuard<'_, Ledger>> {
