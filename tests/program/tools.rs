@@ -303,3 +303,11 @@ fn a_tool_replaces_what_it_saved_in_an_earlier_game() {
     }
     assert_eq!(home.run(&["eval", "read(\"out.rle\").population"]).ok().trim(), "5");
 }
+
+#[test]
+fn a_script_that_fails_leaves_no_handler() {
+    let home = Home::new();
+    let mut game = play(&home, "on_step(|| set(1, 1)); throw \"given up\"");
+    game.shows("given up").press(ESC).hides("given up");
+    game.answers("{ step(1); population() }", "0");
+}

@@ -141,11 +141,14 @@ impl Runtime<'_> {
         self.step(&(generation - now))
     }
 
-    /// Like `as_one_action`, but after an error the boards, their histories, the selection and the hand are as they were.
+    /// Like `as_one_action`, but after an error the boards, their histories, the selection, the hand and the handlers
+    /// are as they were.
     pub fn all_or_nothing<T>(self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let world = &self.host.world;
         let (savepoint, editor) = (world.boards().map(Session::savepoint), world.editor.borrow().clone());
+        let (keys, on_step) = (world.key_handlers.borrow().clone(), world.step_handler.borrow().clone());
         self.as_one_action(work).inspect_err(|_| {
+            drop((world.key_handlers.replace(keys), world.step_handler.replace(on_step)));
             world.rearrange(|boards| boards.roll_back(savepoint));
             world.editor.replace(editor);
         })
