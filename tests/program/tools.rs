@@ -311,3 +311,11 @@ fn a_script_that_fails_leaves_no_handler() {
     game.shows("given up").press(ESC).hides("given up");
     game.answers("{ step(1); population() }", "0");
 }
+
+#[test]
+fn edits_under_a_live_script_are_kept() {
+    let home = Home::new();
+    let mut game = play(&home, "on_key(\"g\", || place(\"block\", 3, 3)); live(); loop { step(1) }");
+    game.shows("Generation").press("g").shows("Population 4").press(CTRL_C).shows("--resume");
+    Terminal::start(&home, &["play", "--resume"]).shows("Population 4");
+}

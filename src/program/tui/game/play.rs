@@ -47,10 +47,11 @@ impl View {
 fn play(view: &View, runtime: Runtime<'_>) -> Result<()> {
     let (host, link) = (runtime.host, &view.link);
     let mut game = Game { view, runtime, pacer: None, open_action: None };
+    view.untouched.set(None);
     for script in view.first_scripts.take() {
         game.work(None, || view.run_file(runtime, script)).unwrap_or_else(|error| view.show_error(&error));
     }
-    view.untouched.set(Some(host.world.boards().revision()));
+    view.keep_changes(host);
     // A script that has been playing has made its own choices.
     let follows_script = link.lock().scene.activity != Activity::Paused;
     let is_resumed = std::mem::replace(&mut link.lock().is_resumed, true);

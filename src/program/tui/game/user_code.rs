@@ -102,6 +102,7 @@ impl View {
     pub(super) fn go_live(&self, host: &Host) {
         let Some(run) = self.file_run.get().filter(|run| !run.is_live) else { return };
         self.file_run.set(Some(FileRun { is_live: true, ..run }));
+        self.keep_changes(host);
         self.is_reacting.set(false);
         self.is_paused.set(false);
         self.may_copy.set(false);
@@ -109,6 +110,11 @@ impl View {
         self.pacer.take();
         self.link.show(|scene| scene.activity = Activity::Script { paused: false });
         self.frame_new_board(host, run);
+    }
+
+    /// Has any change from now on kept for `--resume`, unless an earlier one is already.
+    pub(super) fn keep_changes(&self, host: &Host) {
+        self.untouched.set(self.untouched.get().or(Some(host.world.boards().revision())));
     }
 
     fn frame_new_board(&self, host: &Host, FileRun { grid_before, was_empty, .. }: FileRun) {

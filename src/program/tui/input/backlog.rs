@@ -39,7 +39,7 @@ impl Screen {
 
     fn can_handle(&self) -> bool {
         // A script may carry on in the view after its game has been left, and the keys are then its.
-        !self.has_left && self.awaited.is_none()
+        (!self.has_left || self.scene.question.is_some()) && self.awaited.is_none()
     }
 
     /// Someone who can see that they are waiting means what the screen shows, and may move the view meanwhile.
