@@ -2,7 +2,14 @@
 
 on_click(|x, y| {
     if hand() != () { return put_down(x, y) }
-    for object in snapshot().objects() {
+    let cells = snapshot();
+    if grid().starts_with("T") {
+        // On a torus, an object may lie across an edge.
+        let w = width();
+        let h = height();
+        cells = cells.tile(3, 3, w, h).shift(-w, -h).crop(x - w / 2, y - h / 2, w, h);
+    }
+    for object in cells.objects() {
         if (object + object.halo(1)).get(x, y) { return lift(object) }
     }
 });

@@ -245,6 +245,13 @@ impl Rule {
             || matches!(self.kind(), Kind::Ranged(ranged) if ranged.alternates())
     }
 
+    /// The generations after which it acts as it did: 2 if it alternates or its blocks do, and otherwise 1.
+    pub(crate) fn phases(&self) -> u64 {
+        1 + u64::from(
+            self.alternates() || matches!(self.kind(), Kind::Diagram(diagram) if diagram.is_margolus),
+        )
+    }
+
     /// The offsets of the cells that count as neighbours.
     pub(crate) fn neighbours(&self) -> Vec<Cell> {
         match self.kind() {

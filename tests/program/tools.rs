@@ -319,3 +319,19 @@ fn edits_under_a_live_script_are_kept() {
     game.shows("Generation").press("g").shows("Population 4").press(CTRL_C).shows("--resume");
     Terminal::start(&home, &["play", "--resume"]).shows("Population 4");
 }
+
+#[test]
+fn lifted_and_advanced_cells_keep_their_shape_and_states() {
+    let wire = r#"set_rule("WireWorld"); paste(pattern([[1, 1, 1], [2, 1, 3]])); lift(selected()); step(1)"#;
+    assert_values(&[
+        (
+            r#"let b = pattern("block").shift(79, 8); paste(b); lift(b); put_down(20, 20); step(1); population()"#,
+            "4",
+        ),
+        (&format!("{wire}; put_down(20, 20); population()"), "4"),
+    ]);
+    assert_errors(&[(
+        r#"torus(8, 8); set_rule("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15"); select(0, 0, 4, 4); step_inside()"#,
+        "even number",
+    )]);
+}

@@ -86,9 +86,9 @@ impl Session {
     /// generation stays.
     pub fn step_part(&mut self, side: Side, area: Rect, generations: u64) -> Result<()> {
         let whole = self.world.ordinary()?.snapshot();
-        if self.world.rule().alternates() && generations % 2 == 1 {
+        if !generations.is_multiple_of(self.world.rule().phases()) {
             bail!(
-                "the background flashes under this rule, so a part can only go an even number of generations"
+                "odd generations differ under this rule, so a part can only go an even number of generations"
             );
         }
         let (mut moving, first) = (Board::resume(&whole), side.of(area, &whole.planes)?);

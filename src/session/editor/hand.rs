@@ -9,7 +9,7 @@ use crate::int::Int;
 use crate::pattern::{About, Pattern};
 use crate::rule::Rule;
 use crate::session::{Session, WorldSnapshot};
-use crate::tree::{Combine, Turn};
+use crate::tree::Turn;
 
 /// The longest period that is looked for, to go back past the phase that was picked up.
 const MAX_PERIOD: u64 = 4096;
@@ -56,14 +56,16 @@ impl Held {
     /// The board's cells that lie where a pattern's do.
     pub fn lifted(place: &Pattern, session: &Session) -> Result<Self> {
         let (whole, board) = (session.board().snapshot(), session.world.board());
-        let place = if board.grid().wraps() { board.fit(&place.planes)? } else { place.planes.clone() };
-        let cells = whole.with_tree(whole.planes.within(place.occupied())?);
+        let fitted = if board.grid().wraps() { board.fit(&place.planes)? } else { place.planes.clone() };
+        let cells = whole.with_tree(whole.planes.within(fitted.occupied())?);
         if cells.planes.is_empty() {
             bail!("there are no live cells to lift");
         }
         let left_behind = Some(without(&cells, session)?);
         let replaced = Replaced { cells: cells.clone(), left_behind, revision: session.revision() };
-        Ok(Self { replaced: Some(replaced), ..Self::new(cells)? })
+        // Cells that lie across an edge stay together in hand, where the pattern has them.
+        let held = if fitted == cells.planes { whole.with_tree(place.planes.clone()) } else { cells };
+        Ok(Self { replaced: Some(replaced), ..Self::new(held)? })
     }
 
     pub fn replaces_cells(&self) -> bool {
@@ -88,7 +90,7 @@ impl Held {
         self.replaced.as_ref().is_some_and(|replaced| replaced.revision != session.revision())
     }
 
-    /// Once any of the cells that it replaces has gone, it is only a copy.
+    /// Once any of the cells that it replaces has changed, it is only a copy.
     pub(super) fn checked_against(&self, session: &Session) -> Result<Self> {
         let Some(Replaced { cells, left_behind, .. }) = self.still_replaced(session)? else {
             return Ok(self.as_copy());
@@ -100,8 +102,8 @@ impl Held {
 
     fn still_replaced(&self, session: &Session) -> Result<Option<&Replaced>> {
         let Some(replaced) = &self.replaced else { return Ok(None) };
-        let gone = replaced.cells.tree.combine(Combine::Difference, &session.board().snapshot().tree)?;
-        Ok(gone.is_empty().then_some(replaced))
+        let there = session.board().planes().within(replaced.cells.planes.occupied())?;
+        Ok((there == replaced.cells.planes).then_some(replaced))
     }
 
     /// Another pattern, which replaces the same cells.

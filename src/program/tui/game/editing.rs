@@ -56,7 +56,7 @@ impl View {
             }
             Edit::Clear(side) => area().and_then(|area| world.session().clear_part(side, area)),
             Edit::Step(side) => {
-                let (area, generations) = (area()?, 1 + u64::from(world.board().rule().alternates()));
+                let (area, generations) = (area()?, world.board().rule().phases());
                 world.session().step_part(side, area, generations)
             }
             Edit::Fill => area().and_then(|area| world.session().fill(Some(area), SOUP_DENSITY)),
