@@ -1,7 +1,7 @@
 //! Moving the current board through time, and with it the one beside it, so that they stay in step.
 
 use super::{Boards, Left, Replayable, Session, World};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::int::Int;
 
 impl Boards {
@@ -60,10 +60,18 @@ impl Boards {
         go: fn(&mut Session) -> Result<bool>,
     ) -> Result<bool> {
         let distance = |session: &Session| Some(&goal(session)?.moment.generation - &session.now.generation);
-        if let Some((own, _, other)) = self.both_mut()
-            && distance(own).is_some_and(|own| !own.is_zero() && Some(own) == distance(other))
+        if let Some((own, name, other)) = self.both_mut()
+            && let Some(own) = distance(own).filter(|own| !own.is_zero())
         {
-            go(other)?;
+            match distance(other) {
+                Some(same) if same == own => _ = go(other)?,
+                Some(none) if none.is_zero() => {
+                    bail!(
+                        "an edit of the board \"{name}\" comes first; go to that board, or stop showing the two"
+                    )
+                }
+                _ => {}
+            }
         }
         go(self.current_mut())
     }

@@ -222,7 +222,7 @@ pub(super) const BOARDS: &[Function] = &[
     },
     Function {
         forms: &["remove_board(name)"],
-        about: "Removes any board but `\"main\"`, with its history.",
+        about: "Removes any board but `\"main\"`, with its history. `undo` does not bring it back.",
         example: r#"board("b"); remove_board("b"); assert_eq(board(), "main")"#,
         run: |call| give(call.world.remove_board(&board_name(call, "name")?)),
     },

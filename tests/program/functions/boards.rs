@@ -151,3 +151,9 @@ fn a_file_of_boards_is_loaded_whole_or_says_that_it_is_not() {
         home.shell("info cut.boards").fails(1, "cut short or damaged");
     }
 }
+
+#[test]
+fn undo_does_not_part_a_pair() {
+    let pair = r#"place("glider"); copy_board("b"); side_by_side("main"); step(2); set(0, 0); board("main")"#;
+    assert_errors(&[(&format!("{pair}; undo()"), "an edit of the board \"b\" comes first")]);
+}
