@@ -238,3 +238,17 @@ fn a_folders_patterns_are_listed() {
         home.run(&["eval", &format!("files({folder:?})")]).fails(1, cause);
     }
 }
+
+#[test]
+fn odd_names_and_values_survive_a_sweep_and_an_append() {
+    assert_values(&[
+        ("sweep(#{p: pattern(\"glider\")}, 1, |p| 1).len()", "1"),
+        ("sweep(#{a: 1..=3}, 1, |p| #{\"mean \": 1}, \"s.csv\"); read_csv(\"s.csv\").len()", "3"),
+    ]);
+    let home = Home::new();
+    home.run(&["eval", r#"for n in [1, 4] { append_csv("a.csv", [["t", "v", "v"], [n, n + 1, n + 2]]) }"#])
+        .ok();
+    assert!(home.read("a.csv").trim_end().ends_with("4,5,6"));
+    home.run(&["eval", r#"append_csv("a.csv", [["v", "t"], ["x", "y"]])"#, "--overwrite"])
+        .fails(1, "could be data");
+}

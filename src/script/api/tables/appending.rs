@@ -50,7 +50,9 @@ fn ends(mut file: &File) -> io::Result<(Vec<String>, u8)> {
     file.seek(SeekFrom::End(-1)).and_then(|_| file.read_exact(&mut last)).and_then(|()| file.rewind())?;
     let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(file.take(LONGEST_FIRST_LINE));
     let first = reader.records().next().transpose().or(Err(io::Error::other("it is not text in UTF-8")))?;
-    Ok((first.iter().flatten().map(|cell| apostrophes::unescape(cell.trim())).collect(), last[0]))
+    // Spaces after an apostrophe are the name's own.
+    let name = |cell: &str| apostrophes::unescape(if cell.starts_with('\'') { cell } else { cell.trim() });
+    Ok((first.iter().flatten().map(name).collect(), last[0]))
 }
 
 fn rows_under(names: &[String], table: &Table, has_names: bool) -> Result<Vec<Array>> {
@@ -61,6 +63,12 @@ fn rows_under(names: &[String], table: &Table, has_names: bool) -> Result<Vec<Ar
     };
     let missing = own.iter().find(|name| !names.contains(name));
     let (lines, places): (Vec<_>, Vec<_>) = match missing {
+        None if own == names => (table.rows.iter().collect(), (0..names.len()).map(Some).collect()),
+        None if !own.is_empty() && !has_names => {
+            bail!(
+                "the first row could be data, or the file's columns in another order{HINT}give `columns`, or rows that are maps"
+            )
+        }
         None if !own.is_empty() => (
             table.rows.iter().collect(),
             names.iter().map(|name| own.iter().position(|own| own == name)).collect(),

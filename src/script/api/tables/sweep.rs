@@ -10,6 +10,7 @@ use super::rows::{Table, csv_path};
 use crate::budget::{self, Budget};
 use crate::error::{Result, bail};
 use crate::model::checked_param;
+use crate::pattern::Pattern;
 use crate::script::failure::{HINT, Outcome};
 use crate::script::host::{Call, SoFar};
 use crate::script::internals::cannot_take_one;
@@ -39,9 +40,10 @@ pub(super) fn sweep(call: &Call<'_>) -> Outcome {
     // Rows must reach their file also when the script is being stopped.
     let unstopped = Budget::new().with_max_memory(budget::max_memory());
     let outcome = parallel::each(call, &starts, Item::Run, function, &mut |index, result| {
-        rows[index] = row(call, &starts[index], result)?.into();
-        finished += 1;
-        file.as_mut().map_or(Ok(()), |file| unstopped.enter(|| file.add(&rows, index)))
+        unstopped.enter(|| {
+            rows[index] = row(call, &starts[index], result)?.into();
+            file.as_mut().map_or(Ok(()), |file| file.add(&rows, index)).map(|()| finished += 1)
+        })
     });
     match (&outcome, &file) {
         (Ok(()), Some(file)) => file.write(&rows)?,
@@ -82,7 +84,7 @@ impl Plan {
             call.convert("repeats", "1 or more", |_| usize::try_from(count).ok().filter(|&n| n > 0))?;
         let (mut values, mut runs) = (Vec::new(), repeats);
         for (name, given) in map {
-            let own = match given.is_string() || given.is_map() {
+            let own = match given.is_string() || given.is_map() || given.is::<Pattern>() {
                 true => vec![given],
                 false => parallel::listed(&given, call)?.unwrap_or_else(|| vec![given]),
             };
