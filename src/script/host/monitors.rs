@@ -85,7 +85,12 @@ pub(super) fn measure(
     let (_measuring, all) = (Measuring(monitors), monitors.borrow().all.clone());
     let (mut row, mut outcome) = (Vec::with_capacity(all.len()), Ok(()));
     for monitor in all {
+        let before = boards.borrow().current().revision();
         let reading = monitor.read(boards, call);
+        // Its error comes only once, and it must not go on editing unseen.
+        if boards.borrow().current().revision() != before {
+            monitors.borrow_mut().set(&monitor.name, None)?;
+        }
         let was_failing = monitor.is_failing.get();
         // One that was stopped has not failed, and is called again.
         if reading.is_err() && budget::check().is_err() {
@@ -111,9 +116,10 @@ impl Monitor {
         let (before, value) = (revision(), call(&self.function)?);
         let wrong = |what: String| Error::invalid(format!("the monitor \"{}\" {what}", excerpt(&self.name)));
         if revision() != before {
-            return Err(
-                wrong(format!("changed the board{HINT}a monitor only looks; on_step may edit")).into()
-            );
+            return Err(wrong(format!(
+                "changed the board, and is removed{HINT}a monitor only looks; on_step may edit"
+            ))
+            .into());
         }
         let gave = |value: &Dynamic, place: &str| {
             let value = excerpt(&values::brief(value)).to_string();

@@ -86,3 +86,9 @@ fn long_runs_stay_within_the_memory_limit() {
     assert_eq!(long.out.trim(), "[4, 12000, 12001]", "{long:?}");
     assert_eq!(run("for i in 0..70 { clear(); step(9) } monitored().len()").ok(), "10");
 }
+
+#[test]
+fn a_monitor_that_edits_is_removed() {
+    let edits = r#"monitor("m", || { place("block", generation() * 10, 0); 1 })"#;
+    assert_values(&[(&format!("{edits}; try {{ step(1) }} catch {{}} step(4); population()"), "4")]);
+}

@@ -138,10 +138,19 @@ fn plots(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     let length = (screen.scene.speed.0 * CURVE_SECONDS).clamp(CURVE_GENERATIONS[0], CURVE_GENERATIONS[1]);
     let now = &screen.scene.snapshot.about.generation;
     let rows = Vec::from_iter(readings.rows().skip_while(|row| row.generation > *now).take(length as usize));
-    for (index, name) in (0..).zip(&names) {
+    let room = across * area.height.div_ceil(height);
+    for (index, name) in (0..room).zip(&names) {
         let (x, y) = (area.x + index % across * width, area.y + index / across * height);
         let place = Rect::new(x, y, width - 2, height - u16::from(height > PLOT_ROWS[0])).intersection(area);
         let [title, below] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(place);
+        if count > room && index + 1 == room {
+            return ends(
+                Span::styled(format!("and {} more", count - index), look.faint()),
+                Span::default(),
+                title,
+                buffer,
+            );
+        }
         let reading = rows.first().and_then(|row| row.value(name));
         let value = match reading {
             None | Some(Reading::Missing) => String::new(),
