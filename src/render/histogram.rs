@@ -70,7 +70,7 @@ fn whole_ratios(least: f64, most: f64, usual: f64) -> Vec<f64> {
     if ratio >= narrowest {
         return even(least, most, usual as usize, true);
     }
-    let next = |&edge: &f64| (edge <= most).then_some(edge * narrowest);
+    let next = |&edge: &f64| (edge <= most).then(|| tidy(edge * narrowest, &[]));
     std::iter::successors(Some(least), next).collect()
 }
 
@@ -93,12 +93,19 @@ fn tidy(value: f64, ends: &[f64]) -> f64 {
     if matches!(ends, [low, high] if high - low < value.abs() * 1e-6) {
         return value;
     }
-    format!("{value:.14e}").parse().ok().filter(|short: &f64| short.is_finite()).unwrap_or(value)
+    super::scale::tidy(value)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn neighbouring_whole_numbers_get_logarithmic_bins_of_their_own() {
+        (1..200)
+            .map(f64::from)
+            .for_each(|n| assert_eq!(Histogram::of(&[n, n + 1.0], None, true).counts, [1, 1], "{n}"));
+    }
 
     #[test]
     fn given_bins_reach_from_the_least_to_the_most() {

@@ -63,7 +63,22 @@ pub(crate) fn exact(value: f64) -> String {
 /// A number to four figures, unless it is short as it is.
 pub(crate) fn brief(value: f64) -> String {
     let is_short = value.to_string().len() <= LONGEST_NUMBER;
-    exact(if is_short { value } else { format!("{value:.3e}").parse().unwrap_or(value) })
+    exact(if is_short { value } else { rounded(value, 4) })
+}
+
+/// Takes away the error of rounding, so that three tenths is 0.3.
+pub(crate) fn tidy(value: f64) -> f64 {
+    rounded(value, 15)
+}
+
+/// To so many significant figures.
+pub(crate) fn rounded(value: f64, figures: usize) -> f64 {
+    format!("{value:.*e}", figures - 1).parse().ok().filter(|short: &f64| short.is_finite()).unwrap_or(value)
+}
+
+/// The significant figures that tell apart numbers of this size, when they differ by `gap`.
+pub(crate) fn figures_for(size: f64, gap: f64) -> usize {
+    if gap > 0.0 { ((size.abs() / gap).log10().ceil() as usize).min(14) + 1 } else { 1 }
 }
 
 #[cfg(test)]

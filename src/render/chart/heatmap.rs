@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::render::Rgb;
 use crate::render::drawable::SIGNS;
 use crate::render::glyphs::Paper;
-use crate::render::scale::{brief, exact};
+use crate::render::scale::{brief, exact, figures_for, rounded};
 use crate::text::shorten;
 
 const HEIGHT: f64 = 400.0;
@@ -65,12 +65,12 @@ impl Side {
     }
 }
 
-/// To three figures, unless it is whole.
-fn short(value: f64) -> String {
-    if value.fract() == 0.0 {
-        brief(value + 0.0)
-    } else {
-        exact(format!("{value:.2e}").parse().unwrap_or(value))
+/// To three figures, unless it is whole or the span is too narrow for so few.
+fn short(value: f64, span: Span) -> String {
+    let figures = figures_for(span.high, span.high - span.low) + 1;
+    match figures {
+        ..=3 if value.fract() == 0.0 => brief(value + 0.0),
+        _ => exact(rounded(value + 0.0, figures.max(3))),
     }
 }
 
@@ -98,8 +98,9 @@ impl Heatmap {
     fn add_values(&self, figure: &mut Figure, frame: Frame, colours: &[Rgb]) {
         let (width, height) = (frame.width() / self.x.len() as f64, frame.height() / self.y.len() as f64);
         let shown = || self.values.iter().enumerate().filter(|(_, value)| value.is_finite());
+        let span = self.span();
         if height < 2.0 * TICK_SIZE
-            || !shown().all(|(_, &value)| font::width(&short(value), TICK_SIZE) + 16.0 <= width)
+            || !shown().all(|(_, &value)| font::width(&short(value, span), TICK_SIZE) + 16.0 <= width)
         {
             return;
         }
@@ -108,7 +109,7 @@ impl Heatmap {
             let at = (frame.left + (column + 0.5) * width, frame.top + (row + 0.5) * height + 4.5);
             let [red, green, blue] = colours[index].map(f64::from);
             let colour = if 0.3 * red + 0.59 * green + 0.11 * blue > 135.0 { INK } else { WHITE };
-            figure.add_words(Words { colour, ..Words::small(&short(value), at, Anchor::Middle) });
+            figure.add_words(Words { colour, ..Words::small(&short(value, span), at, Anchor::Middle) });
         }
     }
 
@@ -199,11 +200,12 @@ impl Plot for Heatmap {
         let bar = String::from_iter(signs.iter().flat_map(|&sign| [sign; 3]));
         let key = format!(
             "{} {bar} {}{}",
-            short(span.low),
-            short(span.high),
+            short(span.low, span),
+            short(span.high, span),
             if self.is_log { " (logarithmic)" } else { "" }
         );
-        let key = if span.low == span.high { format!("{} {}", sign(span.low), short(span.low)) } else { key };
+        let key =
+            if span.low == span.high { format!("{} {}", sign(span.low), short(span.low, span)) } else { key };
         let legend = vec![format!("{}  {key}", shorten(&self.label, 24)).trim().into()];
         let frame = TextFrame { captions: &self.captions, paper, legend };
 
@@ -224,9 +226,9 @@ impl Plot for Heatmap {
         }
         let (across, down) = (width / self.x.len(), rows / self.y.len());
         let shown = || self.values.iter().enumerate().filter(|(_, value)| value.is_finite());
-        if down > 0 && shown().all(|(_, &value)| short(value).len() + 6 <= across) {
+        if down > 0 && shown().all(|(_, &value)| short(value, span).len() + 6 <= across) {
             for (index, &value) in shown() {
-                let text = format!(" {} ", short(value));
+                let text = format!(" {} ", short(value, span));
                 let start = index % self.x.len() * across + (across - text.len()) / 2;
                 plot[index / self.x.len() * down + down / 2].splice(start..start + text.len(), text.chars());
             }

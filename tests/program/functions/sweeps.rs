@@ -252,3 +252,10 @@ fn odd_names_and_values_survive_a_sweep_and_an_append() {
     home.run(&["eval", r#"append_csv("a.csv", [["v", "t"], ["x", "y"]])"#, "--overwrite"])
         .fails(1, "could be data");
 }
+
+#[test]
+fn a_heatmap_keeps_close_numbers_apart() {
+    let code = "heatmap([[1000.1, 1000.2, 1000.3]], #{x: [100000001, 100000002, 100000003]})";
+    let text = Home::new().run(&["eval", code]).ok();
+    assert!(text.contains("100000002") && text.contains("1000.3"), "{text}");
+}

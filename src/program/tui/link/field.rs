@@ -22,9 +22,7 @@ impl ShownField {
 
     pub fn value(&self, level: u8) -> Number {
         let value = self.scale.value(f64::from(level) / f64::from(TOP_LEVEL));
-        // Three tenths must be 0.3, without the error of the sum.
-        let tidy = format!("{value:.14e}").parse().ok().filter(|tidy: &f64| tidy.is_finite());
-        self.nearest(tidy.unwrap_or(value))
+        self.nearest(crate::render::scale::tidy(value))
     }
 
     /// The closest that the field can hold.

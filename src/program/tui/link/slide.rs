@@ -36,8 +36,7 @@ impl Slide {
             Self::To(share) => ((least + (most - least) * share) / step).round(),
             Self::ToStart => return param.start,
         };
-        // Three tenths must be 0.3, without the error of the product.
-        let tidy = format!("{:.14e}", steps * step).parse().unwrap_or(least) + 0.0;
+        let tidy = crate::render::scale::tidy(steps * step) + 0.0;
         match tidy {
             _ if tidy <= least => param.least,
             _ if tidy >= most => param.most,

@@ -157,6 +157,14 @@ fn side(owner: &str, given: Option<&Array>, count: usize) -> Result<(Side, Optio
     }
     let numbers =
         floats(given, owner, "a number", |item| numbers::to_f64(item).filter(|number| number.is_finite()))?;
-    let side = Side { names: names(&|index| scale::brief(numbers[index] + 0.0))?, is_numeric: true };
+    let figures = numbers
+        .windows(2)
+        .map(|pair| scale::figures_for(pair[0], (pair[1] - pair[0]).abs()))
+        .max()
+        .unwrap_or(0);
+    let name = |number| {
+        if figures > 4 { scale::exact(scale::rounded(number, figures)) } else { scale::brief(number) }
+    };
+    let side = Side { names: names(&|index| name(numbers[index] + 0.0))?, is_numeric: true };
     Ok((side, Some(numbers[0] > numbers[count - 1])))
 }
