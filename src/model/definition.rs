@@ -52,9 +52,7 @@ pub(crate) trait Stepper {
     fn step(&mut self, cells: &mut Cells, are_new: bool, conditions: Conditions<'_>) -> Result<()>;
 
     /// What the user should be told about the steps since the last call.
-    fn take_warnings(&mut self) -> Vec<String> {
-        Vec::new()
-    }
+    fn take_warnings(&mut self) -> Vec<String>;
 }
 
 impl AnyRule {

@@ -74,28 +74,17 @@ impl Model {
     /// All cleared, at generation 0, with the parameters' own values.
     pub fn new(definition: Arc<Definition>, grid: Grid, seed: u64) -> Result<Self> {
         let cells = Cells::new(Area::of(grid)?, &definition.shape)?;
-        let params = definition.shape.params.iter().map(|param| param.start).collect();
-        Self::from_parts(definition, cells, params, 0, seed)
+        Self::from_parts(definition, cells, 0, seed)
     }
 
     /// The cells must have been made for the definition's shape, and hold only what that allows.
-    pub fn from_parts(
-        definition: Arc<Definition>,
-        cells: Cells,
-        params: Vec<Number>,
-        generation: i64,
-        seed: u64,
-    ) -> Result<Self> {
+    pub fn from_parts(definition: Arc<Definition>, cells: Cells, generation: i64, seed: u64) -> Result<Self> {
         let (shape, Area { width, height, wraps }) = (&definition.shape, cells.area());
-        if params.len() != shape.params.len() {
-            bail!("the model has {} parameters, not {}", shape.params.len(), params.len());
-        }
         if generation < 0 {
             bail!("a generation is 0 or more, not {generation}");
         }
-        let params = params.iter().enumerate().map(|(index, &value)| checked_param(shape, index, value));
         Ok(Self {
-            params: params.collect::<Result<_>>()?,
+            params: shape.params.iter().map(|param| param.start).collect(),
             grid: format!("{}{width},{height}", if wraps { 'T' } else { 'P' }).parse()?,
             rule: Rule::standing_for_model(shape.states, &shape.label)?,
             definition,

@@ -71,7 +71,7 @@ impl World {
         if let Some(model) = self.model() {
             // What is kept for the next step can be made again.
             if model.cells().bytes() > budget::free_memory() / 2 {
-                self.release_stepper();
+                self.stepper().release();
             }
             return model.copy_of_cells();
         }

@@ -84,5 +84,5 @@ fn advance(session: &mut Session, generations: &Int) -> Option<(Error, Int)> {
 }
 
 fn on_board(name: &str, error: Error) -> Error {
-    if error.is_stop() { error } else { error.at(format_args!("the board \"{name}\"")) }
+    error.at(format_args!("the board \"{name}\""))
 }

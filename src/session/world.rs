@@ -208,10 +208,6 @@ impl World {
         }
     }
 
-    pub(super) fn release_stepper(&self) {
-        self.stepper.release();
-    }
-
     /// The board, which under a model is an empty one.
     pub(super) fn board(&self) -> &Board {
         &self.board

@@ -10,7 +10,7 @@ use crate::script::failure::{HINT, Outcome};
 use crate::script::host::Call;
 use crate::script::model::{CellFailure, each_cell};
 use crate::script::sources::Place;
-use crate::script::{numbers, values};
+use crate::script::values;
 use crate::session::WorldSnapshot;
 use crate::text::{excerpt, grouped};
 
@@ -78,15 +78,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         about: "Changes a model's parameter, within its least and its most. `jump` can go back past the change, which then happens again in its generation. `--param name=value` gives a parameter another starting value.",
         example: "set_rule(#{params: #{p: [0.5, 0.0, 1.0]}, next: |c| c.chance(c.p)}); set_param(\"p\", 0.1)",
         run: |call| {
-            let (name, value) = (call.short_text("name")?, call.convert("value", "a number", number)?);
+            let (name, value) =
+                (call.short_text("name")?, call.convert("value", "a number", values::any_number)?);
             give(call.world.session().set_param(&name, value))
         },
     },
 ];
-
-fn number(value: &Dynamic) -> Option<Number> {
-    values::number(value).or_else(|| numbers::to_f64(value).map(Number::Real))
-}
 
 /// The argument `value` as the width of its rows, and their numbers.
 fn rectangle(call: &Call<'_>, layer: Layer) -> Result<(usize, Vec<Number>)> {
@@ -94,7 +91,7 @@ fn rectangle(call: &Call<'_>, layer: Layer) -> Result<(usize, Vec<Number>)> {
     let convert = |value: &Dynamic| {
         let named = || rule.state_named(&value.read_lock::<rhai::ImmutableString>()?);
         let state = || value.as_bool().ok().map(u8::from).or_else(named).filter(|_| layer == STATE);
-        number(value).or_else(|| state().map(|state| Number::Whole(state.into())))
+        values::any_number(value).or_else(|| state().map(|state| Number::Whole(state.into())))
     };
     let Some(rows) = call.value("value")?.read_lock::<Array>() else {
         return Ok((1, vec![call.convert("value", "a number, or rows of numbers", convert)?]));

@@ -38,15 +38,16 @@ const INSTEAD: [(&[&str], &str); 9] = [
     (&["width", "height"], "keep it in a variable before the rule, and use that"),
 ];
 
-const DIRECTIONS: [(&str, &str); 8] = [
-    ("n", "0, -1"),
-    ("ne", "1, -1"),
-    ("e", "1, 0"),
-    ("se", "1, 1"),
-    ("s", "0, 1"),
-    ("sw", "-1, 1"),
-    ("w", "-1, 0"),
-    ("nw", "-1, -1"),
+/// The properties of `c` that are neighbours, and where they are.
+pub(in crate::script) const DIRECTIONS: [(&str, i64, i64); 8] = [
+    ("n", 0, -1),
+    ("ne", 1, -1),
+    ("e", 1, 0),
+    ("se", 1, 1),
+    ("s", 0, 1),
+    ("sw", -1, 1),
+    ("w", -1, 0),
+    ("nw", -1, -1),
 ];
 
 fn look_up(table: &[(&[&str], &'static str)], name: &str) -> Option<&'static str> {
@@ -81,10 +82,10 @@ pub(super) fn for_unknown_method(name: &str) -> String {
 
 /// For `c.n.u`, where the `member` is `n` and the `property` is `u`.
 pub(in crate::script) fn for_property_of(member: &str, property: &str) -> Option<String> {
-    Some(match DIRECTIONS.iter().find(|(name, _)| *name == member) {
+    Some(match DIRECTIONS.iter().find(|(name, ..)| *name == member) {
         Some(_) if property == "state" => format!("c.{member} is that neighbour's state already"),
-        Some((_, offset)) => {
-            format!("c.{member} is only that neighbour's state; write c.at({offset}).{property}")
+        Some((_, dx, dy)) => {
+            format!("c.{member} is only that neighbour's state; write c.at({dx}, {dy}).{property}")
         }
         None if member == "neighbors" => {
             format!("c.neighbors is an array of cells; use c.sum(\"{property}\"), or a loop over them")

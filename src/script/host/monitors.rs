@@ -8,7 +8,6 @@ use rhai::{Array, Dynamic};
 
 use crate::budget;
 use crate::error::{Error, Result, bail};
-use crate::model::Number;
 use crate::script::failure::{HINT, Outcome};
 use crate::script::internals::Handler;
 use crate::script::values::{self, numbers};
@@ -127,10 +126,7 @@ impl Monitor {
         };
         if let Some(items) = value.read_lock::<Array>() {
             budget::reserve(size_of_val(&**items) as u128, || "a monitor's array".into())?;
-            let number = |item| {
-                let number = values::number(item).or_else(|| numbers::to_f64(item).map(Number::Real));
-                number.ok_or_else(|| gave(item, "an array with "))
-            };
+            let number = |item| values::any_number(item).ok_or_else(|| gave(item, "an array with "));
             return Ok(Reading::Numbers(items.iter().map(number).collect::<Result<_>>()?));
         }
         let number = values::number(&value).map(Reading::Number);

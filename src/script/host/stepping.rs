@@ -8,14 +8,9 @@ use crate::error::Result;
 use crate::int::Int;
 use crate::model::AnyRule;
 use crate::script::failure::Outcome;
-use crate::script::internals::Handler;
 use crate::session::Session;
 
 impl Runtime<'_> {
-    pub fn call(self, handler: &Handler) -> Outcome<()> {
-        Ok(handler.call(self.engine).map(drop)?)
-    }
-
     /// Calls the handler for a key or a click, if there is one.
     pub fn handle(self, name: &str, arguments: Vec<Dynamic>) -> Result<()> {
         let Some((handler, grants)) = self.host.world.key_handlers.borrow().get(name).cloned() else {
@@ -74,7 +69,7 @@ impl Runtime<'_> {
                 host.world.on_both(|| {
                     if let Some(handler) = handler() {
                         host.world.in_step_handler.set(true);
-                        let outcome = self.call(&handler);
+                        let outcome = handler.call(self.engine).map(drop);
                         host.world.in_step_handler.set(false);
                         outcome?;
                     }

@@ -57,15 +57,9 @@ pub(super) fn map(call: &Call<'_>) -> Outcome {
     Ok(results.into())
 }
 
-/// Calls a function on each item. Results are received also if another item fails, or the script is stopped.
-pub(super) fn each(
-    call: &Call<'_>,
-    items: &[Dynamic],
-    kind: Item,
-    function: FnPtr,
-    receive: Receive<'_>,
-) -> Outcome<()> {
-    run(Job::new(items, kind, function, call.context, call.host)?, call.runtime(), receive)
+/// Calls a function for each run of a sweep. Results are received also if another run fails, or the script is stopped.
+pub(super) fn each(call: &Call<'_>, items: &[Dynamic], function: FnPtr, receive: Receive<'_>) -> Outcome<()> {
+    run(Job::new(items, Item::Run, function, call.context, call.host)?, call.runtime(), receive)
 }
 
 fn run((job, mut local): (Job, Local), runtime: Runtime<'_>, receive: Receive<'_>) -> Outcome<()> {

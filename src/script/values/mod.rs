@@ -128,7 +128,17 @@ pub(crate) const PROVED_NONE: i32 = 1;
 
 /// A whole number of at most 64 bits, or a float.
 pub(super) fn number(value: &Dynamic) -> Option<Number> {
-    value.as_int().map(Number::Whole).or(value.as_float().map(Number::Real)).ok()
+    // A failed conversion looks up the type's name, which is slow.
+    if value.is_int() {
+        value.as_int().map(Number::Whole).ok()
+    } else {
+        value.as_float().map(Number::Real).ok()
+    }
+}
+
+/// Likewise, and a larger whole number as a float.
+pub(super) fn any_number(value: &Dynamic) -> Option<Number> {
+    number(value).or_else(|| numbers::to_f64(value).map(Number::Real))
 }
 
 /// From an array of rows of numbers.

@@ -107,7 +107,7 @@ pub(super) fn read(
                 })
             }
         };
-        let (board, own) = read.map_err(|error| if error.is_stop() { error } else { error.at(&place) })?;
+        let (board, own) = read.map_err(|error| error.at(&place))?;
         warnings.extend(own.iter().map(|warning| format!("{place}: {warning}")));
         all.push((name.to_owned(), board));
     }

@@ -151,8 +151,7 @@ pub(super) fn read(file: impl Read + Seek, start: Start) -> Result<(WorldSnapsho
         Board::Model { generation, seed, params, rule } => {
             let definition = rule.into_definition(start)?;
             let cells = read_cells(&mut zip, &mut indices, &definition.shape, record.wraps)?;
-            let starts = definition.shape.params.iter().map(|param| param.start).collect();
-            let mut model = Model::from_parts(definition, cells, starts, generation, seed)?;
+            let mut model = Model::from_parts(definition, cells, generation, seed)?;
             params.iter().try_for_each(|(name, &value)| model.set_param(name, value))?;
             WorldSnapshot::Model(model)
         }
@@ -230,7 +229,7 @@ fn arrays_in(zip: &ZipArchive<impl Read + Seek>) -> Result<BTreeMap<String, usiz
 }
 
 fn in_array(name: &str, error: Error) -> Error {
-    if error.is_stop() { error } else { error.at(format_args!("the array `{name}`")) }
+    error.at(format_args!("the array `{name}`"))
 }
 
 fn check_record_size(bytes: u64) -> Result<()> {

@@ -22,8 +22,11 @@ const WIDTHS: std::ops::RangeInclusive<u16> = 11..=66;
 
 /// Such as `u 0.25`.
 pub(super) fn named_value(name: &str, value: Number) -> String {
-    let value = if value.is_whole() { value.to_string() } else { brief(value.to_f64()) };
-    format!("{} {value}", one_line(&shorten(name, LONGEST_NAME)))
+    format!("{} {}", one_line(&shorten(name, LONGEST_NAME)), written(value))
+}
+
+pub(super) fn written(value: Number) -> String {
+    if value.is_whole() { value.to_string() } else { brief(value.to_f64()) }
 }
 
 pub(super) fn draw(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {

@@ -7,12 +7,13 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthStr;
 
+use super::colour_bar::written;
 use super::plot::{self, Plot};
 use crate::model::Number;
 use crate::program::tui::link::populations::Populations;
 use crate::program::tui::screen::Screen;
 use crate::program::tui::theme::CURVES;
-use crate::render::scale::{Scale, brief, exact};
+use crate::render::scale::{Scale, exact};
 use crate::session::Reading;
 use crate::text::{counted, one_line, shorten};
 
@@ -63,10 +64,6 @@ pub(super) fn population(screen: &mut Screen, area: Rect, buffer: &mut Buffer) {
     {
         plot::draw(screen, &plot, CURVES[0], area, buffer);
     }
-}
-
-fn written(value: Number) -> String {
-    if value.is_whole() { value.to_string() } else { brief(value.to_f64()) }
 }
 
 /// A line with words at each end. Those on the right stay when it is short.

@@ -27,9 +27,9 @@ impl View {
     }
 
     pub(super) fn copy_to_clipboard(&self, host: &Host, copied: Copied) -> Result<()> {
-        let (cells, rle) = match copied {
+        let cells = match copied {
             Copied::Text(text) => return self.copy_text(host, &visible(&text)),
-            Copied::Pattern(cells) => (cells.clone(), rle_of(&cells)?),
+            Copied::Pattern(cells) => cells,
             Copied::Selected => {
                 let (editor, world) = (host.world.editor.borrow(), host.world.board());
                 let cells = editor.selected(&world)?;
@@ -39,9 +39,10 @@ impl View {
                         editor.selection(&world).map_or("board", |_| "selection")
                     );
                 }
-                (cells.clone(), rle_of(&cells)?)
+                cells
             }
         };
+        let rle = rle_of(&cells)?;
         let reach = match rle.as_ref().map(Vec::len) {
             None => "too many for the clipboard",
             Some(..=SURE_BYTES) => "also to the clipboard",

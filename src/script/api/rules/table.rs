@@ -9,23 +9,12 @@ use super::map::state_of;
 use crate::error::{Error, bail};
 use crate::model::Shape;
 use crate::rule::{self, Label, Neighbors, Rule, cells_of};
+use crate::script::errors::cells::DIRECTIONS;
 use crate::script::failure::Outcome;
 use crate::script::host::Host;
 use crate::script::internals::ScriptFunction;
 use crate::script::{numbers, values};
 use crate::text::excerpt;
-
-/// The properties of `c` that are neighbours, and where they are.
-const DIRECTIONS: [(&str, i64, i64); 8] = [
-    ("n", 0, -1),
-    ("ne", 1, -1),
-    ("e", 1, 0),
-    ("se", 1, 1),
-    ("s", 0, 1),
-    ("sw", -1, 1),
-    ("w", -1, 0),
-    ("nw", -1, -1),
-];
 
 /// What only a model's cell has. The methods come with the numbers of their arguments.
 const MODEL_PROPERTIES: [&str; 4] = ["x", "y", "generation", "neighbors"];

@@ -35,10 +35,8 @@ pub(super) fn append(call: &Call<'_>, path: &Path, table: &Table, has_names: boo
         let mut bytes = Vec::new();
         let Some(file) = file else { return table.write_csv(&mut bytes, call.context).map(|()| bytes) };
         let (names, last) = ends(file).map_err(|error| Error::io("read", path, &error))?;
-        let rows = rows_under(&names, table, has_names).map_err(|error| match error.is_stop() {
-            true => error,
-            false => error.at(format_args!("cannot add to {}", path.display())),
-        })?;
+        let rows = rows_under(&names, table, has_names)
+            .map_err(|error| error.at(format_args!("cannot add to {}", path.display())))?;
         bytes.extend((!b"\r\n".contains(&last)).then_some(b'\n'));
         Table { header: None, rows }.write_csv(&mut bytes, call.context).map(|()| bytes)
     })

@@ -14,7 +14,7 @@ use crate::pattern::Pattern;
 use crate::script::failure::{HINT, Outcome};
 use crate::script::host::{Call, SoFar};
 use crate::script::internals::cannot_take_one;
-use crate::script::parallel::{self, Item};
+use crate::script::parallel;
 use crate::script::values;
 use crate::text::{counted, excerpt};
 
@@ -39,7 +39,7 @@ pub(super) fn sweep(call: &Call<'_>) -> Outcome {
     let (mut rows, mut finished) = (vec![Dynamic::UNIT; starts.len()], 0);
     // Rows must reach their file also when the script is being stopped.
     let unstopped = Budget::new().with_max_memory(budget::max_memory());
-    let outcome = parallel::each(call, &starts, Item::Run, function, &mut |index, result| {
+    let outcome = parallel::each(call, &starts, function, &mut |index, result| {
         unstopped.enter(|| {
             rows[index] = row(call, &starts[index], result)?.into();
             file.as_mut().map_or(Ok(()), |file| file.add(&rows, index)).map(|()| finished += 1)
