@@ -62,7 +62,7 @@ fn rows_under(names: &[String], table: &Table, has_names: bool) -> Result<Vec<Ar
     let missing = own.iter().find(|name| !names.contains(name));
     let (lines, places): (Vec<_>, Vec<_>) = match missing {
         None if own == names => (table.rows.iter().collect(), (0..names.len()).map(Some).collect()),
-        None if !own.is_empty() && !has_names => {
+        None if !own.is_empty() && !has_names && table.rows.iter().flatten().all(Dynamic::is_string) => {
             bail!(
                 "the first row could be data, or the file's columns in another order{HINT}give `columns`, or rows that are maps"
             )
