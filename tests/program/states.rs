@@ -52,8 +52,8 @@ fn mistakes_in_a_rule_are_named() {
         (r#"#{states: 3, colors: ["red"], next: |c| 0}"#, "3 states but 1 colors"),
         (r#"#{neighborhood: "von neumann", next: |c| c.ne}"#, "neighborhood"),
         ("#{states: 3}", "needs `next`"),
-        ("#{next: |c| c.count > 3}", "a rule can ask"),
-        ("#{next: |c| c.state()}", "a rule can ask"),
+        ("#{next: |c| c.count > 3}", "call it as c.count()"),
+        ("#{next: |c| c.state()}", "with no brackets"),
         ("|c| c.state", "is a map"),
         (r#"#{colors: ["red", "light blue"], next: |c| 0}"#, r#""light blue" is not a colour"#),
     ] {
