@@ -1,4 +1,4 @@
-//! Every key, in one table that drives the game, its help panel, its hints and the keys page.
+//! Every key, in one table that drives the game, its help panel and its hints.
 
 use std::time::Instant;
 
@@ -310,23 +310,5 @@ mod tests {
     fn each_letter_of_a_layout_has_its_key() {
         assert!(LAYOUTS.iter().all(|(own, latin)| own.chars().count() == latin.len()));
         assert_eq!(String::from_iter("ФисщЮβΨΣé".chars().map(in_latin)), "Abco.bCSé");
-    }
-
-    #[test]
-    fn the_keys_page_is_fresh() {
-        let mut page = String::from(include_str!("keys_intro.md"));
-        let table = |title: &str, rows: Vec<(&str, &str)>| {
-            let rows: String = rows
-                .iter()
-                .map(|(key, help)| format!("| `{}` | {help} |\n", key.replace('|', "\\|")))
-                .collect();
-            format!("\n## {title}\n\n| Key | Does |\n|---|---|\n{rows}")
-        };
-        for Group { title, bindings } in GROUPS {
-            page += &table(title, bindings.iter().map(|binding| (binding.key, binding.help)).collect());
-        }
-        let title = "On a model's sliders\n\nThese leave a run going. A step is about a hundredth of the range, and the wheel takes one too.";
-        page += &table(title, SLIDERS.map(|(key, help, _)| (key, help)).into());
-        crate::assert_fresh("docs/keys.md", &(page + table("The mouse", MOUSE.into()).as_str()));
     }
 }
