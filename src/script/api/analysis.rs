@@ -34,7 +34,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["census()", "p.census()"],
-        about: "Runs a copy of the board, or a pattern, until it has settled, and returns a map from apgcode to count. Objects are counted as Catagolue counts them.",
+        about: "Runs a copy of the board, or a pattern, until it has settled, and returns a map from apgcode to count, as Catagolue would.",
         example: r#"assert_eq(pattern("r-pentomino").census().xq4_153, 6)"#,
         run: |call| Ok(census(&subject_board(call)?.census()?)),
     },
@@ -46,7 +46,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["p.clusters(neighbors)"],
-        about: "The groups of live cells that touch, as patterns where they stand, the largest first. Cells touch by their 4 sides, by their corners too for 8, or as hexagons for 6, and across the joined edges of the pattern's grid. `p.layer(state).clusters(4)` gives those of one state.",
+        about: "The groups of live cells that touch, as patterns where they stand, the largest first. Cells touch by their 4 sides, by their corners too for 8, or as hexagons for 6, and across the joined edges of the pattern's grid.",
         example: r#"assert_eq(pattern("glider").clusters(4).map(|p| p.population), [4, 1])"#,
         run: |call| {
             let clusters = call.pattern("p")?.clusters(call.count("neighbors")? as usize)?;

@@ -65,7 +65,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["sequence(first, last)", "sequence(first, last, gap)"],
-        about: "An array of the numbers from first up to and including last, 1 or a gap apart. Each is as you would write it: 0.15, not 0.15000000000000002. A negative gap counts down.",
+        about: "An array of the numbers from first to last inclusive, 1 or a gap apart, without rounding errors. A negative gap counts down.",
         example: "assert_eq(sequence(0.05, 0.2, 0.05), [0.05, 0.1, 0.15, 0.2])",
         run: |call| Ok(sequence(call)?),
     },

@@ -38,19 +38,19 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["a.stdev()"],
-        about: "The standard deviation of a sample of two or more, as a spreadsheet's STDEV gives it.",
+        about: "The sample standard deviation of two or more numbers.",
         example: "assert_eq([2, 4, 6].stdev(), 2)",
         run: |call| give(floats(&at_least(2, call)?).map(|numbers| stdev(&numbers))),
     },
     Function {
         forms: &["a.min()"],
-        about: "The least number, or the first string in order. Of two values, `min(x, y)` gives the lesser.",
+        about: "The least number, or the first string in order.",
         example: "assert_eq([4, 9, 2].min(), 2)",
         run: |call| extreme(call, Ordering::Less),
     },
     Function {
         forms: &["a.max()"],
-        about: "The greatest number, or the last string in order. Of two values, `max(x, y)` gives the greater.",
+        about: "The greatest number, or the last string in order.",
         example: "assert_eq([4, 9, 2].max(), 9)",
         run: |call| extreme(call, Ordering::Greater),
     },
@@ -95,7 +95,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["a.shuffle()"],
-        about: "Puts the array into a random order, which follows from `seed`, and also gives it back.",
+        about: "Puts the array into a random order, and also gives it back.",
         example: "let deck = [1, 2, 3]; deck.shuffle(); print(deck)",
         run: |call| {
             let mut items = values::copy(&call.array("a")?)?;
@@ -108,7 +108,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["a.choose()"],
-        about: "One item at random, which follows from `seed`.",
+        about: "One item at random.",
         example: r#"place(["block", "boat", "tub"].choose())"#,
         run: |call| {
             let items = at_least(1, call)?;

@@ -167,7 +167,7 @@ pub(super) const WORLD: &[Function] = &[
     },
     Function {
         forms: &["set_rule(rule)"],
-        about: "Changes the rule to any spelling or name of one, such as `\"B36/S23\"`, `\"345/2/4\"` or `\"WireWorld\"`, or to the table in a `.rule` file; a suffix such as `:T40,20` also sets the grid. A cell in a state that the rule lacks is an error. A two-state rule may be a closure, `|alive, neighbors|`, or `|block|` for the nine cells of the 3x3 block in reading order. Any rule may be a map of `name`, `states` (a number, or their names), `colors`, `neighborhood` (`\"moore\"`, `\"von neumann\"` or `\"hexagonal\"`) and `next`, a closure `|c|` that gives the next state from `c.state`, `c.count(state)`, `c.count()` (live neighbours), `c.n`, `c.ne`, ... `c.nw` and `c.chance(p)`. A closure is asked once for each case, and then runs at native speed. With `fields`, `params`, `range`, `act`, `order`, `actors`, `block`, `phases` or `show`, or a closure too rich for a table, the rule is a model, which needs a torus or dead edges; see writing-rules.md.",
+        about: "Changes the rule to a spelling or a name, such as `\"B36/S23\"` or `\"WireWorld\"`, or to a `.rule` file; a suffix such as `:T40,20` also sets the grid. A cell in a state that the rule lacks is an error. A two-state rule may be a closure, `|alive, neighbors|`, or `|block|` for the nine cells of the 3x3 block in reading order. Any rule may be a map of `name`, `states` (a number, or their names), `colors`, `neighborhood` (`\"moore\"`, `\"von neumann\"` or `\"hexagonal\"`) and `next`, a closure `|c|` that gives the next state from `c.state`, `c.count(state)`, `c.count()` (live neighbours), `c.n`, `c.ne`, ... `c.nw` and `c.chance(p)`. With `fields`, `params`, `range`, `act`, `order`, `actors`, `block`, `phases` or `show`, or a closure too rich for a table, the rule is a model, which needs a torus or dead edges; see writing-rules.md.",
         example: "set_rule(|alive, neighbors| neighbors == 3 || (alive && neighbors == 2))",
         run: |call| match any_rule_argument(call)? {
             (AnyRule::Table(rule), grid) => give(call.world.session().set_rule(rule, grid)),
@@ -188,7 +188,7 @@ pub(super) const WORLD: &[Function] = &[
     },
     Function {
         forms: &["keep_marks(keep)"],
-        about: "Whether History and Super patterns and rules that are read from now on keep their marks. They do unless this is given `false`, and then have two states. With marks, a cell is alive when its state is odd.",
+        about: "After `false`, History and Super patterns and rules are read as two states, without their marks. With marks, odd states are alive.",
         example: r#"keep_marks(false); set_rule("LifeHistory"); assert_eq(states(), 2)"#,
         run: |call| {
             let keeps_marks = call.flag("keep")?;
@@ -201,7 +201,7 @@ pub(super) const WORLD: &[Function] = &[
 pub(super) const BOARDS: &[Function] = &[
     Function {
         forms: &["board()", "board(name)"],
-        about: "Goes to the board of that name, which all other functions then work on. A new one is empty, with the rule and grid that a run starts with. Each has its own cells, rule, grid, history and monitors; they share the handlers and the random numbers. Without a name it gives the current one's.",
+        about: "Makes the board of that name the current one. A new one is empty, with the run's first rule and grid. Each has its own cells, rule, grid, history and monitors; they share the handlers and the random numbers. Without a name it gives the current one's.",
         example: r#"board("scratch"); place("acorn"); board("main"); assert_eq(population(), 0)"#,
         run: |call| match call.optional("name", board_name)? {
             Some(name) => give(call.world.go_to(&name)),
@@ -210,7 +210,7 @@ pub(super) const BOARDS: &[Function] = &[
     },
     Function {
         forms: &["boards()"],
-        about: "The boards' names, in the order in which they were made. The first is `\"main\"`, and there are at most 1,000.",
+        about: "The boards' names, oldest first. The first is `\"main\"`, and there are at most 1,000.",
         example: r#"board("b"); assert_eq(boards(), ["main", "b"])"#,
         run: |call| Ok(call.world.boards().iter().map(|(name, _)| name.to_owned()).collect()),
     },
@@ -228,7 +228,7 @@ pub(super) const BOARDS: &[Function] = &[
     },
     Function {
         forms: &["side_by_side(name)"],
-        about: "Pairs this board with another, or ends the pair if given `()`. While either is the current one, both step and go back, `on_step` runs for each, and the view shows both and marks the cells that differ.",
+        about: "Pairs this board with another; `()` ends the pair. While either is current, both step and go back, `on_step` runs for each, and the view marks their differences.",
         example: r#"copy_board("b"); side_by_side("main"); step(3); board("main"); assert_eq(generation(), 3)"#,
         run: |call| {
             let name = (!call.value("name")?.is_unit()).then(|| board_name(call, "name")).transpose()?;

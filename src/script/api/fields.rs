@@ -20,13 +20,13 @@ const CELLS_WORTH_A_WARNING: usize = 50_000;
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["each_cell(function)"],
-        about: "Calls a function on every cell, row by row. It gets the `c` of a model's `act`, and what it assigns holds at once. It is compiled, works under any rule on a torus or between dead edges, and is one edit: if it fails, no cell has changed. Until it ends, functions such as `get` see the board as it was.",
+        about: "Calls a function on every cell, row by row. It gets the `c` of a model's `act`, and what it assigns holds at once. It works under any rule on a torus or between dead edges, and is one edit: if it fails, no cell has changed. Until it ends, functions such as `get` see the board as it was.",
         example: "each_cell(|c| { c.state = (c.x + c.y) % 2; })",
         run: change_cells,
     },
     Function {
         forms: &["sum_cells(function)"],
-        about: "Adds up the numbers that a function gives for every cell, or counts the cells for which it is true. The sum is whole if they all are. The function is like that of `each_cell`, but cannot change a cell.",
+        about: "Adds up what a function gives for every cell, or counts the cells for which it is true. The function is like that of `each_cell`, but cannot change a cell.",
         example: "place(\"block\"); assert_eq(sum_cells(|c| c.count() == 3), 4)",
         run: sum_cells,
     },
@@ -75,7 +75,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["set_param(name, value)"],
-        about: "Changes a model's parameter, within its least and its most. `jump` can go back past the change, which then happens again in its generation. `--param name=value` gives a parameter another starting value.",
+        about: "Changes a model's parameter, within its least and its most. `jump` can go back past the change, which then happens again in its generation. `--param name=value` sets its starting value.",
         example: "set_rule(#{params: #{p: [0.5, 0.0, 1.0]}, next: |c| c.chance(c.p)}); set_param(\"p\", 0.1)",
         run: |call| {
             let (name, value) =

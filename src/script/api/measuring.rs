@@ -19,7 +19,7 @@ const DEFAULT_SOUPS: u64 = 100_000;
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["p.measure()"],
-        about: "The figures of a still life, oscillator or spaceship, as a map: `min_population`, `max_population`, `heat`, `mod`, `symmetry`, and the range of rules that it works in, as `min_rule`, `max_rule`, `min_isotropic` and `max_isotropic`. One that stays put has `rotor_cells`, `stator_cells` and `volatility`, and one that moves has a `direction`.",
+        about: "The figures of a still life, oscillator or spaceship, as a map: `min_population`, `max_population`, `heat`, `mod`, `symmetry`, `min_rule`, `max_rule`, `min_isotropic` and `max_isotropic`. One that stays put has `rotor_cells`, `stator_cells` and `volatility`, and one that moves has a `direction`.",
         example: r#"assert_eq(pattern("blinker").measure().heat, 4.0)"#,
         run: |call| Ok(map_of(call.ruled()?.measure()?.fields())),
     },
@@ -109,7 +109,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["p.hash()"],
-        about: "Text that equal patterns share, in every release, for use as a key. Position counts, as it does for `==`; `p.canonical().hash()` is the same for every position and each of the square's eight orientations.",
+        about: "Text that equal patterns share, in every release. `p.canonical().hash()` ignores position and the square's eight orientations.",
         example: r#"let seen = #{}; seen[pattern("glider").canonical().hash()] = true"#,
         run: |call| give(call.pattern("p")?.fingerprint()),
     },

@@ -48,7 +48,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["save(path)", "save(path, options)", "p.save(path)", "p.save(path, options)"],
-        about: "Writes the board or a pattern as `.rle`, `.mc`, `.cells` or `.lif`, each also with `.gz`, or as a picture: `.png` or `.svg`. `.npz`, which NumPy reads, holds a board on a finite grid, and is the only format for a model. `.boards` holds all the boards. A picture's options are `scale` (pixels to a cell), `alive` and `dead` (colours such as `\"#f80\"` or `\"white\"`) and `region` (`[x, y, width, height]`, or bounds).",
+        about: "Writes the board or a pattern as `.rle`, `.mc`, `.cells` or `.lif`, each also with `.gz`, or as a picture: `.png` or `.svg`. NumPy's `.npz` holds a model, or any board on a torus or between dead edges. `.boards` holds all the boards. A picture's options are `scale` (pixels to a cell), `alive` and `dead` (colours such as `\"#f80\"` or `\"white\"`) and `region` (`[x, y, width, height]`, or bounds).",
         example: r#"pattern("pulsar").save("pulsar.png", #{scale: 8, alive: "black", dead: "white"})"#,
         run: |call| {
             let (subject, options) = (subject(call)?, options(call)?);
@@ -64,7 +64,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["gif(path, n)", "gif(path, n, options)", "p.gif(path, n)", "p.gif(path, n, options)"],
-        about: "Writes a looping GIF of n frames, leaving the board as it is. The board's GIF shows what `step` would do, so it calls the `on_step` handler. Beside the options of `save` it has `frame_time` (seconds), `step` (generations to a frame) and `follow` (travel with a spaceship).",
+        about: "Writes a looping GIF of n frames, leaving the board as it is. The board's GIF calls the `on_step` handler. Beside the options of `save` it has `frame_time` (seconds), `step` (generations to a frame) and `follow` (travel with a spaceship).",
         example: r#"pattern("lwss").gif("lwss.gif", 4, #{follow: true, frame_time: 0.15})"#,
         run: |call| {
             let (frames, options) = (call.count("n")?, options(call)?);
@@ -98,7 +98,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["assert_eq(a, b)"],
-        about: "Stops with an error that shows both values, unless they are equal.",
+        about: "Stops with an error unless they are equal.",
         example: "assert_eq(6 * 7, 42)",
         run: |call| {
             let (a, b) = (call.value("a")?, call.value("b")?);

@@ -58,13 +58,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["p.width()"],
-        about: "The width of its bounds, or 0 if it is empty. It is also a property.",
+        about: "The width of its bounds, or 0. It is also a property.",
         example: r#"assert_eq(pattern("blinker").width, 3)"#,
         run: |call| Ok(side(&call.pattern("p")?, |bounds| bounds.width)),
     },
     Function {
         forms: &["p.height()"],
-        about: "The height of its bounds, or 0 if it is empty. It is also a property.",
+        about: "The height of its bounds, or 0. It is also a property.",
         example: r#"assert_eq(pattern("blinker").height, 1)"#,
         run: |call| Ok(side(&call.pattern("p")?, |bounds| bounds.height)),
     },
@@ -175,7 +175,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["p.transform(a, b, c, d)"],
-        about: "With each cell (x, y) moved to (ax + by, cx + dy), as in Golly. Unlike `rotate`, it turns about (0, 0), so parts that are turned one by one still fit together.",
+        about: "With each cell (x, y) moved to (ax + by, cx + dy), as in Golly. Unlike `rotate`, it turns about (0, 0).",
         example: r#"assert_eq(pattern([[2, 5]]).transform(0, -1, 1, 0), pattern([[-5, 2]]))"#,
         run: |call| {
             give(call.pattern("p")?.transform(call.int("a")?, call.int("b")?, call.int("c")?, call.int("d")?))
@@ -183,7 +183,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["p.crop(x, y, width, height)", "p.crop(bounds)"],
-        about: "The cells inside a rectangle, where they are. `bounds` is `#{x, y, width, height}`, as `q.bounds` gives it, or an array of the four.",
+        about: "The cells inside a rectangle, where they are. `bounds` is `#{x, y, width, height}`, or an array of the four.",
         example: r#"show(pattern("pulsar").crop(0, 0, 6, 6))"#,
         run: |call| {
             let [x, y, width, height] = match call.has("bounds") {
@@ -197,7 +197,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["p.tile(columns, rows, dx, dy)"],
-        about: "Copies whose corners are dx and dy apart. A billion are as easy as two.",
+        about: "Copies whose corners are dx and dy apart.",
         example: r#"place(pattern("glider").tile(8, 4, 6, 6))"#,
         run: |call| {
             give(call.pattern("p")?.tile(
@@ -210,7 +210,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["p.with_rule(rule)"],
-        about: "The same cells under a rule of their own. A pattern whose file or RLE named a rule has one already, as does a snapshot; the others follow the board's.",
+        about: "The same cells under a rule of their own, as a snapshot or a file's pattern has. Other patterns follow the board's.",
         example: r#"show(pattern("r-pentomino").with_rule("HighLife").evolve(5))"#,
         run: |call| match rule_argument(call)? {
             (rule, None) => {
@@ -239,7 +239,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["p.rle()"],
-        about: "The pattern as RLE text, ready for Golly or a forum.",
+        about: "The pattern as RLE text.",
         example: r#"print(pattern("glider").rle())"#,
         run: |call| Ok(call.ruled()?.to_rle()?.trim_end().into()),
     },

@@ -16,7 +16,7 @@ use crate::solver::{PeriodicSearch, PredecessorOptions};
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["p.predecessor()", "p.predecessor(options)"],
-        about: "A pattern that evolves into exactly the live cells of p, or `()` if there is proved to be none. The options are `generations` (1), `margin` (2), which is how far each earlier generation may reach beyond p's bounds, and `max_population`.",
+        about: "A pattern that evolves into exactly the live cells of p, or `()` if there is proved to be none. The options are `generations` (1), `max_population` and `margin` (2): how far earlier generations may reach beyond p's bounds.",
         example: r#"let hi = text("HI"); assert_eq(hi.predecessor(#{generations: 2}).evolve(2), hi)"#,
         run: |call| {
             let found = call.ruled()?.predecessor(&predecessor_options(call)?)?;
@@ -37,7 +37,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["solve_all(options, n)", "solve_all(options, n, function)"],
-        about: "Up to n answers to `solve` that differ by more than phase, position or orientation. If there are fewer, they are all that exist. The function gets each as it is found. Without one, a search that is stopped prints what it has found, or at the prompt keeps that in a variable.",
+        about: "All the answers to `solve`, up to n, that differ by more than phase, position or orientation. The function gets each as it is found. Without one, a search that is stopped prints what it has found, or at the prompt keeps that in a variable.",
         example: "assert_eq(solve_all(#{width: 3, height: 3}, 100).len(), 4)",
         run: solve_all,
     },

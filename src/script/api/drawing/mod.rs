@@ -14,13 +14,13 @@ use crate::tree::Tree;
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["rect(x, y, width, height)"],
-        about: "A filled rectangle, as a pattern. A huge one is as easy as a small one. For a frame, take a smaller one away.",
+        about: "A filled rectangle, as a pattern.",
         example: "paste(rect(2, 2, 20, 10) - rect(3, 3, 18, 8))",
         run: |call| pattern(call.rect().map(Tree::solid)),
     },
     Function {
         forms: &["line(x0, y0, x1, y1)"],
-        about: "A straight line one cell thick, with both of its ends. It is the same from either end.",
+        about: "A straight line one cell thick, with both of its ends.",
         example: "assert_eq(line(0, 0, 9, 3).population, 10)",
         run: |call| {
             pattern(shapes::line((call.int("x0")?, call.int("y0")?), (call.int("x1")?, call.int("y1")?)))
@@ -28,7 +28,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["circle(x, y, radius)"],
-        about: "A ring one cell thick around (x, y). It is twice the radius wide, and one more.",
+        about: "A ring one cell thick around (x, y), and 2 × radius + 1 wide.",
         example: "paste(circle(40, 24, 15))",
         run: |call| round_shape(call, shapes::circle),
     },

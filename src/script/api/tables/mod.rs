@@ -29,7 +29,7 @@ use crate::script::{numbers, values};
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["sweep(values, repeats, function)", "sweep(values, repeats, function, path)"],
-        about: "Runs a function `repeats` times for every combination of a map's arrays or ranges, as `parallel_map` would, and gives a row for each run. Values that are a model's parameters are set. The function gets a map of the values, `repeat` (from 0) and `seed`, and the row is that with the map that it returns; any other result is named `value`. Repeats are adjacent, and the last key by name varies fastest. `--seed` with a row's seed repeats its draws. A `.csv` file at `path` gets each row as its run ends, so even a killed job loses none. Without one, a sweep that is stopped prints its rows as CSV, or at the prompt keeps them in a variable. `--shard 2/8` does the second of eight shares of the runs, and turns `rows.csv` into `rows.2-of-8.csv`.",
+        about: "Runs a function `repeats` times for every combination of a map's arrays or ranges, as `parallel_map` would, and gives a row for each run. Values that are a model's parameters are set. The function gets a map of the values, `repeat` (from 0) and `seed`, and the row is that with the map that it returns; any other result is named `value`. Repeats are adjacent, and the last key by name varies fastest. `--seed` with a row's seed repeats its draws. A `.csv` file at `path` gets each row as its run ends. Without one, a sweep that is stopped prints its rows as CSV, or at the prompt keeps them in a variable. `--shard 2/8` does that share of the runs, into `rows.2-of-8.csv` for `rows.csv`.",
         example: "let rows = sweep(#{density: [0.2, 0.4]}, 3, |p| { fill(p.density); step(50); #{left: population()} })",
         run: sweep::sweep,
     },
@@ -51,7 +51,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["write_csv(path, rows)", "write_csv(path, rows, columns)"],
-        about: "Writes the rows that `table` takes to a `.csv` file, with numbers in full and `()` as an empty cell. Text that could be taken for a formula, a number or a date gets a `'` before it, so it stays text in a spreadsheet and comes back equal from `read_csv`.",
+        about: "Writes the rows that `table` takes to a `.csv` file, with numbers in full and `()` as an empty cell. Text that could be taken for a formula, a number or a date gets a `'` before it, which `read_csv` takes away.",
         example: r#"write_csv("sizes.csv", [["name", "cells"], ["glider", 5]])"#,
         run: |call| {
             let table = Table::of(call)?;
@@ -69,7 +69,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["read_csv(path)", "read_csv(path, options)"],
-        about: "The rows of a CSV file as a spreadsheet saves it, as maps keyed by the header. Numbers are numbers, and an empty cell is `()`. Options settle what is otherwise found out: `separator`, `decimal` (`\".\"` or `\",\"`) and `header` (its line's number, or `false` to get arrays).",
+        about: "The rows of a CSV file, as maps keyed by the header. Numbers are numbers, and an empty cell is `()`. Options override its guesses: `separator`, `decimal` (`\".\"` or `\",\"`) and `header` (its line's number, or `false` to get arrays).",
         example: r#"write_csv("runs.csv", [#{rule: "B3/S23", n: 4}]); assert_eq(read_csv("runs.csv")[0].n, 4)"#,
         run: |call| {
             let options = csv_options(call)?;
@@ -84,7 +84,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["files(folder)"],
-        about: "The paths of the pattern files in a folder that scripts may read, sorted. They are known by their endings, such as `.rle` and `.mc.gz`. Hidden files and folders within it are left out.",
+        about: "The sorted paths of a folder's pattern files, known by endings such as `.rle`. Hidden files and subfolders are left out.",
         example: r#"for path in files(".") { print(`${path}: ${read(path).population}`) }"#,
         run: |call| {
             let folder = call.short_text("folder")?;

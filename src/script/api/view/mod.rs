@@ -21,7 +21,7 @@ use crate::script::values;
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["live()"],
-        about: "Opens the view; from here on, `step` is shown as it happens. When the script ends, the game takes over the board until Esc. Without a terminal this and the other view functions do nothing and do not wait.",
+        about: "Opens the view; from here on, `step` is shown as it happens. When the script ends, the game takes over the board until Esc. Without a terminal the view functions do nothing.",
         example: r#"live(); place("pulsar"); step(30)"#,
         run: |call| give(call.host.viewer().map_or(Ok(()), |viewer| viewer.open(call.host))),
     },
@@ -33,7 +33,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["fullscreen()"],
-        about: "Opens the view with nothing but the board and its caption, as `lifebox screensaver` does. Any key that `on_key` has not taken stops the script.",
+        about: "Opens the view with only the board and its caption. Any key that `on_key` has not taken stops the script.",
         example: "fullscreen(); fill(0.35); step(20)",
         run: |call| {
             let Some(viewer) = call.host.viewer() else { return Ok(Dynamic::UNIT) };
@@ -121,7 +121,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["on_key(key, handler)"],
-        about: "Calls a function when a key is pressed in the game, in any mode, instead of what the key would do. The key is a character, `\"f1\"` to `\"f12\"`, `\"left\"`, `\"right\"`, `\"up\"`, `\"down\"`, `\"space\"`, `\"enter\"`, `\"tab\"`, `\"backspace\"`, `\"delete\"`, `\"insert\"`, `\"home\"`, `\"end\"`, `\"pageup\"` or `\"pagedown\"`, perhaps after `ctrl-`, `alt-` or `shift-`. A handler's work is one step of undo, and an error takes it back. A handler of `()` frees the key.",
+        about: "Gives a key of the game to a function, in every mode. The key is a character, `\"f1\"` to `\"f12\"`, `\"left\"`, `\"right\"`, `\"up\"`, `\"down\"`, `\"space\"`, `\"enter\"`, `\"tab\"`, `\"backspace\"`, `\"delete\"`, `\"insert\"`, `\"home\"`, `\"end\"`, `\"pageup\"` or `\"pagedown\"`, perhaps after `ctrl-`, `alt-` or `shift-`. A handler's work is one step of undo, and an error takes it back. A handler of `()` frees the key.",
         example: r#"on_key("g", || place("glider", cursor().x, cursor().y)); live()"#,
         run: |call| take_input(call, keys::key_name(&call.short_text("key")?)?),
     },

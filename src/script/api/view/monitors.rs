@@ -19,7 +19,7 @@ const GROWTH_AS_MAP: u128 = 3;
 pub(in crate::script::api) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["monitor(name, function)"],
-        about: "Measures the board in every generation from this one on, and again after an edit, so steps go one by one. The view draws a number as a live curve, and an array of numbers as a live histogram; `()` is a gap. The function may not change the board. It replaces any of that name, and `()` in its place removes one. If it fails, the step ends at that generation, and later ones leave gaps until it works again.",
+        about: "Measures the board in every generation and after each edit, so steps go one by one. The view draws a number as a live curve, and an array of numbers as a live histogram; `()` is a gap. The function may not change the board. It replaces any of that name, and `()` in its place removes one. If it fails, the step ends at that generation, and later ones leave gaps until it works again.",
         example: r#"monitor("alive", || population())"#,
         run: |call| {
             let name = call.short_text("name")?;
