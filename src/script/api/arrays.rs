@@ -15,7 +15,6 @@ use crate::script::host::Call;
 use crate::script::internals::ReadLock;
 use crate::script::numbers::{self, from_int};
 use crate::script::values;
-use crate::text::excerpt;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -144,7 +143,7 @@ fn each<T>(
             } else {
                 String::new()
             };
-            Error::invalid(format!("item {index} is {}, not {wanted}{hint}", excerpt(&values::brief(item))))
+            Error::invalid(format!("item {index} is {}, not {wanted}{hint}", values::quote(item)))
         })
     })
 }
@@ -243,7 +242,7 @@ fn extreme(call: &Call<'_>, side: Ordering) -> Outcome {
         }
         let record = best.as_ref().map_or(&score, |(_, record)| record);
         let Some(order) = values::order(&score, record).filter(|_| !score.is_unit()) else {
-            let [score, record] = [&score, record].map(|value| excerpt(&values::brief(value)));
+            let [score, record] = [&score, record].map(|value| values::quote(value));
             let beside = if best.is_some() { format!(" with {record}") } else { String::new() };
             bail!("cannot compare {score}{beside}; {}() compares numbers, or strings", call.name);
         };

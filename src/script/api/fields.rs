@@ -12,7 +12,7 @@ use crate::script::model::{CellFailure, each_cell};
 use crate::script::sources::Place;
 use crate::script::values;
 use crate::session::WorldSnapshot;
-use crate::text::{excerpt, grouped};
+use crate::text::grouped;
 
 /// On fewer, one pass of the interpreter is hardly noticed.
 const CELLS_WORTH_A_WARNING: usize = 50_000;
@@ -100,17 +100,14 @@ fn rectangle(call: &Call<'_>, layer: Layer) -> Result<(usize, Vec<Number>)> {
     for (y, row) in rows.iter().enumerate() {
         budget::check()?;
         let Some(row) = row.read_lock::<Array>() else {
-            bail!(
-                "row {y} is {}, not an array{HINT}write one row as [[1, 2, 3]]",
-                excerpt(&values::brief(row))
-            )
+            bail!("row {y} is {}, not an array{HINT}write one row as [[1, 2, 3]]", values::quote(row))
         };
         let first = *width.get_or_insert(row.len());
         if row.len() != first {
             bail!("row {y} has {} values, and the first has {first}", row.len());
         }
         for (x, value) in row.iter().enumerate() {
-            let wrong = || format!("item {x} of row {y} is {}, not a number", excerpt(&values::brief(value)));
+            let wrong = || format!("item {x} of row {y} is {}, not a number", values::quote(value));
             all.push(convert(value).ok_or_else(|| Error::invalid(wrong()))?);
         }
     }
@@ -184,10 +181,7 @@ fn sum_cells(call: &Call<'_>) -> Outcome {
                 bail!("the function must give a number, true or false, not (){HINT}an `if` needs its `else`")
             }
             (_, None) => {
-                bail!(
-                    "the function must give a number, true or false, not {}",
-                    excerpt(&values::brief(&value))
-                )
+                bail!("the function must give a number, true or false, not {}", values::quote(&value))
             }
         };
         Ok(())

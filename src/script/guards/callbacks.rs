@@ -14,7 +14,6 @@ use crate::error::{Error, Result, bail};
 use crate::script::failure::{HINT, Outcome};
 use crate::script::internals::call_on_item;
 use crate::script::{numbers, values};
-use crate::text::excerpt;
 
 const FUNCTION: TypeId = TypeId::of::<FnPtr>();
 const ANY: TypeId = TypeId::of::<Dynamic>();
@@ -29,7 +28,7 @@ pub(super) fn install(replacer: &mut Replacer<'_>) {
 /// An `if` without its `else` gives `()` for "no".
 fn is_yes(name: &str, answer: &Dynamic) -> Result<bool> {
     if !answer.is_bool() && !answer.is_unit() {
-        let answer = excerpt(&values::brief(answer));
+        let answer = values::quote(answer);
         bail!(
             "the function of `{name}` must give true or false, not {answer}{HINT}compare it, as in `n != 0`"
         );
@@ -101,7 +100,7 @@ fn ordering(answer: &Dynamic) -> Result<Ordering> {
     let by_truth =
         answer.as_bool().ok().map(|is_first| if is_first { Ordering::Less } else { Ordering::Greater });
     by_truth.or_else(|| numbers::to_f64(answer)?.partial_cmp(&0.0)).ok_or_else(|| {
-        let answer = excerpt(&values::brief(answer));
+        let answer = values::quote(answer);
         Error::invalid(format!("a comparer must give a number, or true or false, not {answer}"))
     })
 }

@@ -78,7 +78,7 @@ impl Call<'_> {
             let usage = (self.manual.usage)(self.name);
             Error::invalid(format!(
                 "`{name}` must be {wanted}, not {}{HINT}call it as {usage}",
-                excerpt(&values::brief(value))
+                values::quote(value)
             ))
         })
     }
@@ -165,7 +165,7 @@ impl Call<'_> {
                 bail!("there is no option `{key}`; there are {others} and {last}{hint}");
             }
             if let Err(wanted) = take(key, value) {
-                bail!("the option `{key}` must be {wanted}, not {}", excerpt(&values::brief(value)));
+                bail!("the option `{key}` must be {wanted}, not {}", values::quote(value));
             }
         }
         Ok(())
@@ -199,7 +199,7 @@ impl Call<'_> {
                 let wrong = || {
                     Error::invalid(format!(
                         "item {index} is {}, not a cell such as [3, 4]",
-                        excerpt(&values::brief(item))
+                        values::quote(item)
                     ))
                 };
                 budget::check().and_then(|()| to_cell_with_state(item, has_states).ok_or_else(wrong))

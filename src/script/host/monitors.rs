@@ -121,7 +121,7 @@ impl Monitor {
             .into());
         }
         let gave = |value: &Dynamic, place: &str| {
-            let value = excerpt(&values::brief(value)).to_string();
+            let value = values::quote(value);
             wrong(format!("must give a number or an array of numbers, not {place}{value}"))
         };
         if let Some(items) = value.read_lock::<Array>() {

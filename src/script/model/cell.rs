@@ -116,7 +116,7 @@ impl From<Number> for Dynamic {
 }
 
 fn wanted<T>(what: &str, value: &Dynamic, convert: impl FnOnce(&Dynamic) -> Option<T>) -> Result<T> {
-    convert(value).ok_or_else(|| Error::invalid(format!("{what}, not {}", excerpt(&values::brief(value)))))
+    convert(value).ok_or_else(|| Error::invalid(format!("{what}, not {}", values::quote(value))))
 }
 
 fn whole(value: &Dynamic) -> Result<i64> {

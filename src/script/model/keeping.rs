@@ -21,7 +21,6 @@ use crate::script::sources::Unit;
 use crate::script::syntax::lexer::{self, Piece, Token, text_at};
 use crate::script::values::packed::{Packed, Packer};
 use crate::script::values::{self, Point};
-use crate::text::excerpt;
 
 /// The script or one of its libraries, and what has been kept of it so far.
 #[derive(Default)]
@@ -306,7 +305,7 @@ fn plain(value: &Dynamic) -> Result<Value> {
         Error::invalid(format!(
             "a model cannot keep {}, which its closure uses{HINT}\
              it keeps numbers, strings, arrays, maps and functions; for a pattern, use its cells()",
-            excerpt(&values::brief(value))
+            values::quote(value)
         ))
     })
 }

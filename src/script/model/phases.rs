@@ -15,7 +15,6 @@ use crate::model::stepping::{Mode, OpenCells, Shared};
 use crate::model::{Cells, Conditions, Order, Phase, Place, STATE, Shape};
 use crate::script::failure::Failure;
 use crate::script::values;
-use crate::text::excerpt;
 
 /// The budget is looked at after this many cells, since a compiled closure without a loop does not.
 const CELLS_PER_CHECK: usize = 256;
@@ -237,7 +236,7 @@ fn keep_block(open: &mut OpenCells, first: Place, result: &Dynamic) -> Result<()
         None if result.is_unit() => Ok(()),
         None => bail!(
             "`block` must give four states, as in [b.nw, b.ne, b.sw, b.se], not {}",
-            excerpt(&values::brief(result))
+            values::quote(result)
         ),
     }
 }

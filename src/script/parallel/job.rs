@@ -208,8 +208,7 @@ impl Job {
 fn describe(run: &Dynamic) -> String {
     let run = run.read_lock::<Map>();
     let entries = run.iter().flat_map(|run| run.iter()).take(12);
-    let entries =
-        entries.map(|(name, value)| format!("{} {}", excerpt(name), excerpt(&values::brief(value))));
+    let entries = entries.map(|(name, value)| format!("{} {}", excerpt(name), values::quote(value)));
     format!("in the run with {}", Vec::from_iter(entries).join(", "))
 }
 

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use rhai::{Array, Dynamic, ImmutableString, Map, NativeCallContext};
 
-use super::{MAX_DEPTH, Point, brief, to_cell};
+use super::{MAX_DEPTH, Point, brief, quote, to_cell};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::int::Int;
@@ -15,7 +15,6 @@ use crate::pattern::Pattern;
 use crate::rule::Neighbors;
 use crate::script::failure::HINT;
 use crate::script::numbers;
-use crate::text::excerpt;
 
 /// Values of different kinds are just unequal.
 pub(crate) fn equal(a: &Dynamic, b: &Dynamic, context: &NativeCallContext<'_>) -> Result<bool> {
@@ -193,9 +192,9 @@ fn describe(value: &Dynamic) -> String {
         Some(Kind::Function) => return "a function".into(),
         Some(Kind::Pattern) => return "a pattern".into(),
         Some(Kind::Neighborhood) => return "a neighborhood".into(),
-        _ => return excerpt(&brief(value)),
+        _ => return quote(value),
     };
-    format!("{noun} {}", excerpt(&brief(value)))
+    format!("{noun} {}", quote(value))
 }
 
 fn is_array_of_cells(value: &Dynamic) -> bool {

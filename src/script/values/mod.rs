@@ -14,7 +14,7 @@ pub(super) use self::comparing::{
 };
 pub(super) use self::json::parse_json;
 use self::numbers::from_int;
-pub(super) use self::writing::{Notation, brief, short_type_name, whole_text, write};
+pub(super) use self::writing::{Notation, brief, quote, short_type_name, whole_text, write};
 pub(crate) use self::writing::{echo, size, summary, text, to_json};
 use super::internals::Key;
 use crate::budget;
@@ -146,12 +146,7 @@ pub(super) fn weights(value: &Dynamic) -> Result<Weights> {
     fn at_most_a_side<T>(value: &Dynamic, convert: fn(&Dynamic) -> Option<T>) -> Option<Vec<T>> {
         value.read_lock::<Array>()?.iter().take(Weights::MAX_SIDE + 2).map(convert).collect()
     }
-    let wrong = || {
-        format!(
-            "weights are rows of numbers, such as [[1, 2, 1]], not {}",
-            crate::text::excerpt(&brief(value))
-        )
-    };
+    let wrong = || format!("weights are rows of numbers, such as [[1, 2, 1]], not {}", quote(value));
     Weights::of_rows(
         &at_most_a_side(value, |row| at_most_a_side(row, number))
             .ok_or_else(|| crate::Error::invalid(wrong()))?,

@@ -12,7 +12,7 @@ use crate::geometry::Bounds;
 use crate::int::Int;
 use crate::pattern::Pattern;
 use crate::script::numbers;
-use crate::text::{counted, grouped};
+use crate::text::{counted, excerpt, grouped};
 
 /// `glider: 5 cells, 3x3`.
 pub(crate) fn size(pattern: &Pattern) -> String {
@@ -167,6 +167,11 @@ pub(crate) fn brief(value: &Dynamic) -> String {
     let mut writer = Writer { text: String::new(), notation: Notation::Rhai, limit: 500, context: None };
     writer.value(value, 0).ok();
     writer.text
+}
+
+/// The start of that, for a message about the value.
+pub(crate) fn quote(value: &Dynamic) -> String {
+    excerpt(&brief(value))
 }
 
 /// A string as it is, and anything else in brief.

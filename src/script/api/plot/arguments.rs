@@ -11,7 +11,7 @@ use crate::render::scale;
 use crate::script::failure::HINT;
 use crate::script::host::Call;
 use crate::script::{numbers, values};
-use crate::text::{excerpt, one_line, shorten};
+use crate::text::{one_line, shorten};
 
 pub(super) const MAX_TEXT_LENGTH: usize = 200;
 
@@ -43,8 +43,9 @@ impl Options {
         wanted: &str,
         convert: impl Fn(&Dynamic) -> Option<T>,
     ) -> Result<Option<T>> {
-        let wrong =
-            |value| Error::invalid(format!("the option `{name}` must be {wanted}, not {}", brief(&value)));
+        let wrong = |value| {
+            Error::invalid(format!("the option `{name}` must be {wanted}, not {}", values::quote(&value)))
+        };
         self.take(name).map(|value| convert(&value).ok_or_else(|| wrong(value))).transpose()
     }
 
@@ -76,10 +77,6 @@ impl Options {
     }
 }
 
-pub(super) fn brief(value: &Dynamic) -> String {
-    excerpt(&values::brief(value))
-}
-
 pub(super) fn label(value: &Dynamic) -> String {
     let text = value.as_char().map_or_else(|_| values::text(value), String::from);
     if value.is_unit() { String::new() } else { one_line(&shorten(&text, MAX_TEXT_LENGTH)) }
@@ -97,7 +94,7 @@ pub(super) fn along(axis: &str, given: Dynamic, check: impl Fn(i128) -> Result<(
     let Some((start, end)) = open.or(closed) else {
         return match given.try_cast_result::<Array>() {
             Ok(items) => check(items.len() as i128).map(|()| items),
-            Err(odd) => bail!("`{axis}` must be an array or a range, not {}", brief(&odd)),
+            Err(odd) => bail!("`{axis}` must be an array or a range, not {}", values::quote(&odd)),
         };
     };
     let length = (end - i128::from(start)).max(0);
@@ -118,7 +115,7 @@ pub(super) fn floats(
 ) -> Result<Vec<f64>> {
     let float = |(index, item): (usize, &Dynamic)| match convert(item) {
         Some(number) => budget::check().map(|()| number),
-        None => bail!("item {index} of {owner} is {}, not {wanted}", brief(item)),
+        None => bail!("item {index} of {owner} is {}, not {wanted}", values::quote(item)),
     };
     items.iter().enumerate().map(float).collect()
 }

@@ -3,7 +3,7 @@
 use rhai::{Array, Dynamic, Map};
 
 use super::arguments::{
-    MAX_TEXT_LENGTH, Options, along, brief, check_positive, floats, is_name, label, number_or_gap,
+    MAX_TEXT_LENGTH, Options, along, check_positive, floats, is_name, label, number_or_gap,
 };
 use crate::budget;
 use crate::error::{Result, bail};
@@ -163,7 +163,7 @@ impl Data {
 
     fn of_rows(rows: Dynamic, options: &mut Options) -> Result<Self> {
         let Some(rows) = rows.read_lock::<Array>() else {
-            bail!("`rows` must be an array of maps, not {}", brief(&rows))
+            bail!("`rows` must be an array of maps, not {}", values::quote(&rows))
         };
         let (rows, by) = (Rows::new(&rows)?, options.key("by")?);
         let y = options.convert("y", "the name of a key of the rows, or an array of them", to_names)?;
@@ -217,7 +217,7 @@ impl Data {
                     .filter(|value| self.has_counts && **value == 0.0)
                     .for_each(|value| *value = f64::NAN);
                 let place = |index: usize| match &self.x {
-                    Some(x) => format!("at x = {}, {owner}", brief(&x[index])),
+                    Some(x) => format!("at x = {}, {owner}", values::quote(&x[index])),
                     None => format!("item {index} of {owner}"),
                 };
                 check_positive(&values, "log_y", "() in its place leaves a gap", place)?;
@@ -312,7 +312,7 @@ fn named_arrays(given: Dynamic, describe: impl Fn(&str) -> String) -> Result<Vec
     check_count(named.len())?;
     let checked = |name: String, numbers: Dynamic| match numbers.flatten().try_cast_result::<Array>() {
         Ok(numbers) => Ok((name, numbers)),
-        Err(odd) => bail!("{} must be an array of numbers, not {}", describe(&name), brief(&odd)),
+        Err(odd) => bail!("{} must be an array of numbers, not {}", describe(&name), values::quote(&odd)),
     };
     named.into_iter().map(|(name, numbers)| checked(label(&name.as_str().into()), numbers)).collect()
 }

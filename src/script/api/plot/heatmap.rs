@@ -2,7 +2,7 @@
 
 use rhai::{Array, Dynamic};
 
-use super::arguments::{Options, along, brief, check_positive, floats, is_name, label, number_or_gap};
+use super::arguments::{Options, along, check_positive, floats, is_name, label, number_or_gap};
 use crate::budget;
 use crate::error::{Result, bail};
 use crate::model::Colors;
@@ -49,7 +49,11 @@ pub(super) fn of(call: &Call<'_>) -> Result<Heatmap> {
     if is_log {
         check_positive(&values, "log", "() in its place leaves a blank", |index| match (&x, &y) {
             (Some(x), Some(y)) => {
-                format!("the value at x = {}, y = {}", brief(&x[index % width]), brief(&y[index / width]))
+                format!(
+                    "the value at x = {}, y = {}",
+                    values::quote(&x[index % width]),
+                    values::quote(&y[index / width])
+                )
             }
             _ => format!("item {} of row {}", index % width, index / width),
         })?;
@@ -93,7 +97,7 @@ fn of_arrays(rows: &[Dynamic], options: &mut Options) -> Result<Cells> {
     let mut cells = Cells::default();
     for (index, row) in rows.iter().enumerate() {
         let Some(row) = row.read_lock::<Array>() else {
-            bail!("row {index} is {}, not an array of numbers", brief(row))
+            bail!("row {index} is {}, not an array of numbers", values::quote(row))
         };
         if index == 0 {
             cells.width = row.len();

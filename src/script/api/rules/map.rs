@@ -45,7 +45,11 @@ impl Keys<'_> {
         convert: impl FnOnce(&Dynamic) -> Option<T>,
     ) -> Result<Option<T>> {
         let wrong = |value| {
-            Error::invalid(format!("{}'s `{name}` must be {wanted}, not {}", self.owner, brief(value)))
+            Error::invalid(format!(
+                "{}'s `{name}` must be {wanted}, not {}",
+                self.owner,
+                values::quote(value)
+            ))
         };
         self.map.get(name).map(|value| convert(value).ok_or_else(|| wrong(value))).transpose()
     }
@@ -53,7 +57,7 @@ impl Keys<'_> {
     fn colours(self, wanted: &str) -> Result<Option<Vec<[u8; 3]>>> {
         let items = self.get("colors", wanted, |value| list(value, |item| Some(item.clone())))?;
         let checked = |item: &Dynamic| {
-            colour(item).ok_or_else(|| Error::invalid(format!("{} is not {COLOUR}", brief(item))))
+            colour(item).ok_or_else(|| Error::invalid(format!("{} is not {COLOUR}", values::quote(item))))
         };
         items.map(|items| items.iter().map(checked).collect()).transpose()
     }
@@ -62,10 +66,6 @@ impl Keys<'_> {
 fn hint(name: &str, known: &[&str]) -> String {
     near_miss(name, known.iter().copied())
         .map_or(format!("it has {}", known.join(", ")), |meant| format!("did you mean `{meant}`?"))
-}
-
-fn brief(value: &Dynamic) -> String {
-    excerpt(&values::brief(value))
 }
 
 fn short_text(value: &Dynamic) -> Option<String> {
@@ -148,7 +148,11 @@ fn entries<T>(
 
 fn field(name: &str, value: &Dynamic) -> Result<Field> {
     let Some(start) = values::number(value) else {
-        bail!("the field `{}` must start at a number, such as 0 or 0.0, not {}", excerpt(name), brief(value))
+        bail!(
+            "the field `{}` must start at a number, such as 0 or 0.0, not {}",
+            excerpt(name),
+            values::quote(value)
+        )
     };
     Ok(Field { name: name.into(), start })
 }
@@ -159,7 +163,7 @@ fn param(name: &str, value: &Dynamic) -> Result<Param> {
         bail!(
             "the parameter `{}` must be [value, least, most], such as [0.035, 0.0, 0.1], not {}",
             excerpt(name),
-            brief(value)
+            values::quote(value)
         )
     };
     let are_whole = numbers.iter().all(|number| number.is_whole());
@@ -235,7 +239,7 @@ fn actors(keys: Keys<'_>, shape: &Shape) -> Result<Option<Vec<u8>>> {
                 Some(name) if !names.is_empty() => hint(&name, &names),
                 _ => format!("it has 0 to {}", shape.states - 1),
             };
-            Error::invalid(format!("the rule has no state {} for `actors`; {hint}", brief(item)))
+            Error::invalid(format!("the rule has no state {} for `actors`; {hint}", values::quote(item)))
         })
     };
     items.map(|items| items.iter().map(state).collect()).transpose()

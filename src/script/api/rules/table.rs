@@ -14,7 +14,6 @@ use crate::script::failure::Outcome;
 use crate::script::host::Host;
 use crate::script::internals::ScriptFunction;
 use crate::script::{numbers, values};
-use crate::text::excerpt;
 
 /// What only a model's cell has. The methods come with the numbers of their arguments.
 const MODEL_PROPERTIES: [&str; 4] = ["x", "y", "generation", "neighbors"];
@@ -81,7 +80,7 @@ pub(super) fn of_next(
         let answer = ask(host, context, &label, next, (cell.clone(),))?;
         let Some(state) = next_state(&answer, cell, &label).filter(|&state| usize::from(state) < states)
         else {
-            let (given, own) = (excerpt(&values::brief(&answer)), cell.state());
+            let (given, own) = (values::quote(&answer), cell.state());
             let hint = if answer.is_map() { "; other names must be among the rule's `fields`" } else { "" };
             bail!(
                 "`next` must give a state from 0 to {}, not {given}, as it does for a cell in state {own}{hint}",
@@ -122,8 +121,7 @@ pub(super) fn register_neighbors(engine: &mut Engine, host: &Rc<Host>) {
     engine.register_fn(
         "count",
         move |cell: &mut Neighbors, state: Dynamic| -> Result<i64, Box<EvalAltResult>> {
-            let wrong =
-                || format!("count takes a state's number or name, not {}", excerpt(&values::brief(&state)));
+            let wrong = || format!("count takes a state's number or name, not {}", values::quote(&state));
             let state = host
                 .world
                 .asked_rule
@@ -137,8 +135,7 @@ pub(super) fn register_neighbors(engine: &mut Engine, host: &Rc<Host>) {
     engine.register_fn(
         "chance",
         |cell: &mut Neighbors, chance: Dynamic| -> Result<bool, Box<EvalAltResult>> {
-            let wrong =
-                || format!("chance takes a number from 0 to 1, not {}", excerpt(&values::brief(&chance)));
+            let wrong = || format!("chance takes a number from 0 to 1, not {}", values::quote(&chance));
             Ok(cell.chance(numbers::to_f64(&chance).ok_or_else(wrong)?))
         },
     );

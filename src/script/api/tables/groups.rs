@@ -32,10 +32,7 @@ pub(in crate::script::api) struct Estimate {
 impl<'a> Rows<'a> {
     pub fn new(rows: &'a [Dynamic]) -> Result<Self> {
         if let Some(odd) = rows.iter().position(|row| !row.is_map()) {
-            bail!(
-                "row {odd} is {}, not a map such as sweep and read_csv give",
-                excerpt(&values::brief(&rows[odd]))
-            );
+            bail!("row {odd} is {}, not a map such as sweep and read_csv give", values::quote(&rows[odd]));
         }
         if rows.is_empty() {
             bail!("there are no rows");
@@ -124,11 +121,9 @@ impl<'a> Rows<'a> {
                 value if value.is_unit() => {}
                 value => match measure(&value) {
                     Some(number) => found.push(number),
-                    None => bail!(
-                        "`{}` is {} in row {row}, not a number",
-                        excerpt(name),
-                        excerpt(&values::brief(&value))
-                    ),
+                    None => {
+                        bail!("`{}` is {} in row {row}, not a number", excerpt(name), values::quote(&value))
+                    }
                 },
             }
         }

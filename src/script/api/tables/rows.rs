@@ -32,7 +32,7 @@ impl Table {
         }
         let items = call.array("rows")?;
         if let Some(odd) = items.iter().position(|row| has_keys(row) != has_keys(&items[0])) {
-            let row = excerpt(&values::brief(&items[odd]));
+            let row = values::quote(&items[odd]);
             bail!("row {odd} is {row}, unlike row 0; the rows must all be arrays, or all maps");
         }
         if items.first().is_some_and(has_keys) {

@@ -127,7 +127,7 @@ fn check_values(call: &Call<'_>, name: &str, values: &[Dynamic]) -> Result<()> {
     };
     values.iter().try_for_each(|value| match values::number(value) {
         Some(number) => checked_param(&shape, index, number).map(drop),
-        None => bail!("the parameter `{name}` is a number, not {}", excerpt(&values::brief(value))),
+        None => bail!("the parameter `{name}` is a number, not {}", values::quote(value)),
     })
 }
 
