@@ -5,6 +5,7 @@ use std::io::Cursor;
 use crossterm::clipboard::CopyToClipboard;
 
 use super::View;
+use super::editing::selected_cells;
 use crate::error::{Result, bail};
 use crate::format::{Format, stream_error};
 use crate::pattern::Pattern;
@@ -30,17 +31,7 @@ impl View {
         let cells = match copied {
             Copied::Text(text) => return self.copy_text(host, &visible(&text)),
             Copied::Pattern(cells) => cells,
-            Copied::Selected => {
-                let (editor, world) = (host.world.editor.borrow(), host.world.board());
-                let cells = editor.selected(&world)?;
-                if cells.planes.is_empty() {
-                    bail!(
-                        "the {} has no live cells",
-                        editor.selection(&world).map_or("board", |_| "selection")
-                    );
-                }
-                cells
-            }
+            Copied::Selected => selected_cells(host)?,
         };
         let rle = rle_of(&cells)?;
         let reach = match rle.as_ref().map(Vec::len) {

@@ -123,9 +123,9 @@ impl View {
     #[cfg(feature = "solver")]
     fn predecessor(&self, host: &Host) -> Result<Held> {
         use crate::text::counted;
+        let what = selected_name(host);
         let (session, editor) = (host.world.session(), host.world.editor.borrow());
         let (board, cells) = (session.board().ordinary()?, editor.selected(session.board())?);
-        let what = if editor.selection(session.board()).is_some() { "selection" } else { "board" };
         if cells.tree.is_empty() {
             bail!("the {what} has no live cells");
         }
@@ -188,10 +188,15 @@ impl View {
     }
 }
 
-fn selected_cells(host: &Host) -> Result<Pattern> {
+/// The selection's, or else the board's. There must be some.
+pub(super) fn selected_cells(host: &Host) -> Result<Pattern> {
     let cells = host.world.editor.borrow().selected(&host.world.board())?;
     if cells.planes.is_empty() {
-        bail!("the selection has no live cells");
+        bail!("the {} has no live cells", selected_name(host));
     }
     Ok(cells)
+}
+
+fn selected_name(host: &Host) -> &'static str {
+    host.world.editor.borrow().selection(&host.world.board()).map_or("board", |_| "selection")
 }
