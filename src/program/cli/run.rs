@@ -90,13 +90,7 @@ pub(super) fn eval(
     let mut runner = runner_with(args, options, setup, setup.view())?;
     if json {
         runner.echo = |value, _| to_json(&value).map(Some);
-        runner.spell_so_far = Some(|so_far| match so_far {
-            SoFar::Answers(answers) => {
-                let texts = answers.iter().map(|answer| answer.to_rle().map(rhai::Dynamic::from));
-                to_json(&rhai::Dynamic::from_array(texts.collect::<Result<_>>()?))
-            }
-            rows => to_json(&rows.into_value()),
-        });
+        runner.spell_so_far = Some(SoFar::into_json);
     }
     start(runner, live, Source::typed("eval", code), true)
 }

@@ -12,6 +12,7 @@ use crate::pattern::Pattern;
 use crate::render::Drawable;
 use crate::render::chart::Plot;
 use crate::render::glyphs::Paper;
+use crate::script::values::to_json;
 use crate::text::counted;
 
 /// What `solve_all` or `sweep` had to show when the run was stopped.
@@ -44,6 +45,17 @@ impl SoFar {
             Self::Answers(answers) => answers.iter().map(Pattern::to_rle).collect(),
             Self::Rows { csv, .. } => Ok(csv),
         }
+    }
+
+    /// An array of the answers in RLE, or of the rows.
+    pub fn into_json(self) -> Result<String> {
+        let items = match self {
+            Self::Answers(answers) => {
+                answers.iter().map(|answer| answer.to_rle().map(Dynamic::from)).collect::<Result<_>>()?
+            }
+            Self::Rows { rows, .. } => rows,
+        };
+        to_json(&Dynamic::from_array(items))
     }
 }
 
