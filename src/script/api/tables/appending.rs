@@ -53,39 +53,43 @@ fn ends(mut file: &File) -> io::Result<(Vec<String>, u8)> {
     Ok((first.iter().flatten().map(name).collect(), last[0]))
 }
 
+/// The table's rows, with their cells in the order of the file's columns.
 fn rows_under(names: &[String], table: &Table, has_names: bool) -> Result<Vec<Array>> {
     let own: Vec<_> = table.header.iter().flatten().map(values::text).collect();
-    let refuse = |why: String| match names.iter().any(|name| name.contains([';', '\t'])) {
-        true => bail!("its columns are not separated by commas"),
-        false => bail!("{why}{HINT}read_csv and write_csv can give a file more columns"),
-    };
+    let in_order: Vec<_> = (0..names.len()).map(Some).collect();
     let missing = own.iter().find(|name| !names.contains(name));
-    let (lines, places): (Vec<_>, Vec<_>) = match missing {
-        None if own == names => (table.rows.iter().collect(), (0..names.len()).map(Some).collect()),
-        None if !own.is_empty() && !has_names && table.rows.iter().flatten().all(Dynamic::is_string) => {
+    if own == names {
+        return arranged(&table.rows, &in_order);
+    }
+    if missing.is_none() && !own.is_empty() {
+        if !has_names && table.rows.iter().flatten().all(Dynamic::is_string) {
             bail!(
                 "the first row could be data, or the file's columns in another order{HINT}give `columns`, or rows that are maps"
-            )
+            );
         }
-        None if !own.is_empty() => (
-            table.rows.iter().collect(),
-            names.iter().map(|name| own.iter().position(|own| own == name)).collect(),
-        ),
-        Some(name) if has_names => {
-            return refuse(format!("its first line has no column `{}`", excerpt(name)));
-        }
+        let places: Vec<_> = names.iter().map(|name| own.iter().position(|own| own == name)).collect();
+        return arranged(&table.rows, &places);
+    }
+    let misfit = match missing {
+        Some(name) if has_names => format!("its first line has no column `{}`", excerpt(name)),
         _ if table.width() > names.len() => {
-            return refuse(format!(
-                "it has {}, and a row has {}",
-                counted(names.len(), "column"),
-                table.width()
-            ));
+            format!("it has {}, and a row has {}", counted(names.len(), "column"), table.width())
         }
-        _ => (table.lines().collect(), (0..names.len()).map(Some).collect()),
+        _ => return arranged(table.lines(), &in_order),
     };
-    let cell = |line: &Array, place: &Option<usize>| {
-        place.and_then(|place| line.get(place).cloned()).unwrap_or_default()
+    if names.iter().any(|name| name.contains([';', '\t'])) {
+        bail!("its columns are not separated by commas");
+    }
+    bail!("{misfit}{HINT}read_csv and write_csv can give a file more columns")
+}
+
+/// From each line, the cells at these places. One that it lacks is empty.
+fn arranged<'a>(lines: impl IntoIterator<Item = &'a Array>, places: &[Option<usize>]) -> Result<Vec<Array>> {
+    let row = |line: &Array| {
+        places
+            .iter()
+            .map(|place| place.and_then(|place| line.get(place).cloned()).unwrap_or_default())
+            .collect()
     };
-    let row = |line| budget::check().map(|()| places.iter().map(|place| cell(line, place)).collect());
-    lines.into_iter().map(row).collect()
+    lines.into_iter().map(|line| budget::check().map(|()| row(line))).collect()
 }
