@@ -7,6 +7,8 @@ use rustc_hash::FxHashSet;
 use crate::budget;
 use crate::error::Result;
 use crate::geometry::Rect;
+use crate::int::Int;
+use crate::rule::chance;
 use crate::text::grouped;
 use crate::tree::{Canvas, Combine, LEAF_BYTES, Planes, StateCanvas, Tree};
 
@@ -30,6 +32,12 @@ impl Random {
 
     pub fn seed(&self) -> i64 {
         self.seed
+    }
+
+    /// Other numbers, which depend only on the seed and the generation.
+    pub fn for_monitors(&self, generation: &Int) -> Self {
+        let key = chance::key(!self.seed as u64, generation);
+        Self { generator: Xoshiro256PlusPlus::seed_from_u64(key), ..*self }
     }
 
     pub(super) fn start_next_trial(&mut self) {

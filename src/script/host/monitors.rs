@@ -11,7 +11,7 @@ use crate::error::{Error, Result, bail};
 use crate::script::failure::{HINT, Outcome};
 use crate::script::internals::Handler;
 use crate::script::values::{self, numbers};
-use crate::session::{Boards, Reading};
+use crate::session::{Boards, Random, Reading};
 use crate::text::excerpt;
 
 const MAX_MONITORS: usize = 64;
@@ -64,24 +64,41 @@ impl Monitors {
     }
 }
 
+/// While it lasts, monitors are not called again, and have random numbers of their own: watching must not change a run.
+struct Measuring<'a> {
+    monitors: &'a RefCell<Monitors>,
+    boards: &'a RefCell<Boards>,
+    scripts_random: Random,
+}
+
+impl<'a> Measuring<'a> {
+    fn begin(monitors: &'a RefCell<Monitors>, boards: &'a RefCell<Boards>) -> Self {
+        monitors.borrow_mut().is_measuring = true;
+        let mut all = boards.borrow_mut();
+        let session = all.current_mut();
+        let own = session.random.for_monitors(&session.board().generation());
+        Self { monitors, boards, scripts_random: std::mem::replace(&mut session.random, own) }
+    }
+}
+
+impl Drop for Measuring<'_> {
+    fn drop(&mut self) {
+        self.monitors.borrow_mut().is_measuring = false;
+        self.boards.borrow_mut().current_mut().random = self.scripts_random.clone();
+    }
+}
+
 /// Calls the monitors, unless the session's newest row is that of the board as it is.
 pub(super) fn measure(
     monitors: &RefCell<Monitors>,
     boards: &RefCell<Boards>,
     call: &dyn Fn(&Handler) -> Outcome,
 ) -> Outcome<()> {
-    struct Measuring<'a>(&'a RefCell<Monitors>);
-    impl Drop for Measuring<'_> {
-        fn drop(&mut self) {
-            self.0.borrow_mut().is_measuring = false;
-        }
-    }
     let revision = boards.borrow().current().revision();
     if !monitors.borrow().are_watching() || monitors.borrow().measured == Some(revision) {
         return Ok(());
     }
-    monitors.borrow_mut().is_measuring = true;
-    let (_measuring, all) = (Measuring(monitors), monitors.borrow().all.clone());
+    let (_measuring, all) = (Measuring::begin(monitors, boards), monitors.borrow().all.clone());
     let (mut row, mut outcome) = (Vec::with_capacity(all.len()), Ok(()));
     for monitor in all {
         let before = boards.borrow().current().revision();

@@ -42,6 +42,17 @@ fn a_row_has_every_name_and_any_kind_of_number() {
 }
 
 #[test]
+fn a_monitor_that_draws_leaves_a_seeded_run_as_it_was() {
+    let run =
+        "seed(1); on_step(|| set(random(0..80), random(0..49))); step(9); [random(), cells()].to_json()";
+    let sampling = r#"monitor("sample", || random())"#;
+    assert_values(&[
+        (&format!("let alone = {{ {run} }}; clear(); {sampling}; alone == {{ {run} }}"), "true"),
+        (&format!("{sampling}; step(); let rows = monitored(); rows[0].sample != rows[1].sample"), "true"),
+    ]);
+}
+
+#[test]
 fn mistakes_name_the_monitor_and_do_not_block_the_board() {
     assert_errors(&[
         (r#"monitor("a", || "x"); step()"#, r#"the monitor "a" must give a number"#),
