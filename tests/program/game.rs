@@ -173,6 +173,16 @@ fn watching_reruns_a_script_and_its_imports() {
 }
 
 #[test]
+fn watching_without_a_view_says_when_a_run_has_ended() {
+    let home = Home::new();
+    home.write("a.rhai", "print(6 * 7);");
+    let mut watch = Terminal::start(&home, &["run", "a.rhai", "--watch"]);
+    watch.shows("42").shows("saving a.rhai runs it again");
+    home.write("a.rhai", "print(111 * 7);");
+    watch.shows("777").press(CTRL_C).ends(130);
+}
+
+#[test]
 fn themes_and_plain_terminals() {
     let home = Home::new();
     let has_cell = |game: &mut Terminal, text: &str, colours: (Color, Color)| {

@@ -88,6 +88,7 @@ pub(super) fn watch(script: &Script, options: &Options, setup: &Setup) -> Result
             }
             (outcome, None) => {
                 outcome.err().iter().for_each(console::report);
+                console::note(&format!("saving {} runs it again; Ctrl-C leaves", script.script.display()));
                 wait_for_interrupt(setup)
             }
         };
