@@ -1,22 +1,26 @@
 //! Gosper's recursion: the future of a square's centre, from the futures of nine smaller squares.
 //!
+//! The time goes on waiting for memory, so squares are worked out in batches: each stage is done for all of a batch,
+//! and then their reads overlap. The parts that they lack make the batches of the level below.
+//!
 //! Any number of threads can run it at once, all from the root. A thread claims a square before it starts on
-//! it, and passes over those that others have claimed. When only those are left, it goes into one and claims
-//! parts of that. So there is no queue and no lock, and no thread waits long for another's result: at worst
+//! it, and passes over those that others have claimed. When only those are left, it goes into them and claims
+//! their parts. So there is no queue and no lock, and no thread waits long for another's result: at worst
 //! both work it out.
 
-use std::sync::atomic::AtomicBool;
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use super::arena::memo::{CLAIMED, Span, UNKNOWN};
-use super::arena::{Arena, Id, Writer, is_overlay, squares};
+use super::arena::squares::has_overlay;
+use super::arena::{Id, Writer, is_overlay};
+use super::attempt::{Attempt, Limits, Record, Stride};
 use super::halt::Halt;
 use super::leaf::{Leaf, LeafRule};
 use super::streams;
 use super::streams::lanes::Heading;
 use crate::budget;
-use crate::engine::pool;
 
 /// Squares between looks at the limits.
 const VISITS_PER_CHECK: u64 = 64;
@@ -30,180 +34,214 @@ const LOWEST_PARTED_LEVEL: u32 = 8;
 /// How often a thread looks for another's result before it joins in.
 const LOOKS_BEFORE_HELPING: u32 = 20;
 
-/// One jump of 2^`exponent` generations. `Partial` results hold only for one such.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Stride {
-    pub exponent: u32,
-    pub odd_start: bool,
-    /// Whether leaves put the ships that go one way in a second layer.
-    pub parts_streams: bool,
-}
-
-/// When the threads of a leap are to pause.
-pub(super) struct Limits {
-    pub deadline: Option<Instant>,
-    /// The squares that each may work out.
-    pub visits: u64,
-    /// Set by the first thread to leave. It carries no data and may be seen late, so it is `Relaxed`.
-    pub is_over: AtomicBool,
-}
-
-/// What a thread has done, besides adding to the arena.
-#[derive(Default)]
-pub(super) struct Record {
-    /// The squares whose `Partial` result it set.
-    pub partials: Vec<Id>,
-    /// After a halt, the squares that it was working on.
-    pub unfinished: Vec<Id>,
-    /// The smallest of them that can be sampled, with its level.
-    pub sample: Option<(Id, u32)>,
-    pub visits: u64,
-}
-
 /// One thread's part in a leap. `SHARED` says whether there are others.
+///
+/// `record.unfinished` is its stack, and a batch is a range of that. So a halt leaves there all that a collection must keep.
 pub(super) struct Leap<'a, R: LeafRule, const SHARED: bool> {
-    pub writer: Writer<'a, R::Leaf>,
-    pub rule: &'a R,
-    pub stride: Stride,
-    pub limits: &'a Limits,
     pub record: Record,
+    writer: Writer<'a, R::Leaf>,
+    rule: &'a R,
+    stride: Stride,
+    limits: &'a Limits,
+    batch: usize,
+    next_check: u64,
     /// In the order to try them.
-    pub headings: [Heading; 4],
+    headings: [Heading; 4],
+    /// Room for squares in fours, and for what is made of them. Neither lasts through a call for the level below.
+    groups: Vec<Id>,
+    made: Vec<Id>,
 }
 
-impl<R: LeafRule, const SHARED: bool> Leap<'_, R, SHARED> {
+impl<'a, R: LeafRule, const SHARED: bool> Leap<'a, R, SHARED> {
+    pub fn new(attempt: &'a Attempt<'a, R>) -> Self {
+        let Attempt { arena, rule, stride, ref limits, batch } = *attempt;
+        Self {
+            record: Record::default(),
+            writer: arena.writer(SHARED),
+            rule,
+            stride,
+            limits,
+            batch,
+            next_check: VISITS_PER_CHECK,
+            headings: Heading::SECOND_LAYER,
+            groups: vec![0; 5 * 4 * batch],
+            made: vec![0; 9 * batch],
+        }
+    }
+
     #[inline(always)]
     fn span(&self, level: u32) -> Span {
         if level - 2 <= self.stride.exponent { Span::Full } else { Span::Partial }
     }
 
     pub fn future(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
-        self.futures([id], level).map(|[result]| result)
+        self.record.unfinished.push(id);
+        self.learn_futures(0, level)?;
+        Ok(self.writer.arena.memo(id).get(self.span(level)))
     }
 
+    /// Afterwards the future is known of each unfinished square from the `first` on.
     #[inline(always)]
-    fn futures<const N: usize>(&mut self, squares: [Id; N], level: u32) -> Result<[Id; N], Halt> {
-        let (arena, span) = (self.writer.arena, self.span(level));
-        let (mut results, mut missing) = ([0; N], 0);
-        for i in 0..N {
-            results[i] = arena.memo(squares[i]).get(span);
-            missing |= u32::from(results[i] >= CLAIMED) << i;
+    fn learn_futures(&mut self, first: usize, level: u32) -> Result<(), Halt> {
+        let (arena, span, end) = (self.writer.arena, self.span(level), self.record.unfinished.len());
+        // Which of them are known is too irregular to branch on.
+        let (squares, made, mut count) = (&self.record.unfinished[first..], &mut self.made[..], 0);
+        for &id in squares {
+            made[count] = id;
+            count += usize::from(arena.memo(id).get(span) >= CLAIMED);
         }
-        if missing != 0 {
-            self.fill_in(&squares, &mut results, missing, level)
-                .inspect_err(|_| self.record.unfinished.extend(squares))?;
-        }
-        Ok(results)
-    }
-
-    /// Works out the results that have a bit in `missing`.
-    #[inline(always)]
-    fn fill_in(&mut self, squares: &[Id], results: &mut [Id], missing: u32, level: u32) -> Result<(), Halt> {
-        let (arena, span) = (self.writer.arena, self.span(level));
-        let each = |bits: u32| crate::geometry::set_bits(bits.into());
-        if level > R::Leaf::PARENT_LEVEL && missing & (missing - 1) != 0 {
-            self.prefetch(each(missing).map(|i| squares[i]), each(missing).skip(1).map(|i| squares[i]));
-        }
-        let is_worth_claiming = SHARED && level > R::Leaf::PARENT_LEVEL;
-        let mut claimed_by_others = 0;
-        for i in each(missing) {
-            // It may be the same square as one before it.
-            let memo = arena.memo(squares[i]);
-            results[i] = match memo.get(span) {
-                known if known < CLAIMED => known,
-                mark if is_worth_claiming && (mark == CLAIMED || !memo.try_mark(span, UNKNOWN, CLAIMED)) => {
-                    claimed_by_others |= 1 << i;
-                    continue;
-                }
-                _ => self.work_out(squares[i], level).inspect_err(|_| {
-                    memo.try_mark(span, CLAIMED, UNKNOWN);
-                    if level >= SAMPLED_LEVEL {
-                        self.record.sample.get_or_insert((squares[i], level));
-                    }
-                })?,
-            };
-        }
-        for i in each(claimed_by_others) {
-            results[i] = self.help_with(squares[i], level)?;
+        if count > 0 {
+            self.record.unfinished.extend_from_slice(&made[..count]);
+            self.work_out_unknown(end..end + count, level)?;
+            self.record.unfinished.truncate(end);
         }
         Ok(())
     }
 
-    /// The time goes on waiting for memory, so the first reads for several squares are started together.
-    #[inline(always)]
-    fn prefetch(&self, squares: impl Iterator<Item = Id>, later: impl Iterator<Item = Id>) {
-        let arena = self.writer.arena;
-        for id in squares.filter(|&id| !is_overlay(id)) {
-            arena.children(id).into_iter().for_each(|child| arena.prefetch_node(child));
+    #[inline(never)]
+    fn work_out_unknown(&mut self, unknown: Range<usize>, level: u32) -> Result<(), Halt> {
+        let (arena, span) = (self.writer.arena, self.span(level));
+        let mut has_passed_over = false;
+        // A claim also keeps a square from being in a batch twice.
+        self.in_batches(unknown.clone(), level, |id| {
+            let is_ours = arena.memo(id).claim(span, SHARED);
+            has_passed_over |= !is_ours;
+            is_ours
+        })?;
+        if !has_passed_over {
+            return Ok(());
         }
-        for id in later.filter(|&id| !is_overlay(id)) {
-            squares::across(arena, arena.children(id))
-                .into_iter()
-                .for_each(|group| arena.prefetch_join(group));
-        }
+        // Most squares take no longer than it would to join in.
+        let mut looks = if SHARED { LOOKS_BEFORE_HELPING } else { 0 };
+        self.in_batches(unknown, level, |id| {
+            while looks > 0 && arena.memo(id).get(span) >= CLAIMED {
+                looks -= 1;
+                std::hint::spin_loop();
+            }
+            arena.memo(id).get(span) >= CLAIMED
+        })
     }
 
-    /// The future of a square that another thread has claimed.
-    #[inline(never)]
-    fn help_with(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
-        // Most squares take no longer than it would to join in.
-        for _ in 0..LOOKS_BEFORE_HELPING {
-            match self.writer.arena.memo(id).get(self.span(level)) {
-                known if known < CLAIMED => return Ok(known),
-                _ => std::hint::spin_loop(),
+    /// Works out the `squares`, which end the stack, that `take` says yes to.
+    #[inline(always)]
+    fn in_batches(
+        &mut self,
+        mut squares: Range<usize>,
+        level: u32,
+        mut take: impl FnMut(Id) -> bool,
+    ) -> Result<(), Halt> {
+        while !squares.is_empty() {
+            let unfinished = &mut self.record.unfinished;
+            while unfinished.len() < squares.end + self.batch
+                && let Some(at) = squares.next()
+            {
+                let id = unfinished[at];
+                if take(id) {
+                    unfinished.push(id);
+                }
+            }
+            let batch = squares.end..unfinished.len();
+            if !batch.is_empty() {
+                self.work_out(batch.clone(), level).inspect_err(|_| self.give_up(batch, level))?;
+                self.record.unfinished.truncate(squares.end);
             }
         }
-        self.work_out(id, level)
+        Ok(())
+    }
+
+    /// Frees a batch for the next attempt.
+    #[cold]
+    fn give_up(&mut self, batch: Range<usize>, level: u32) {
+        let (arena, span, batch) = (self.writer.arena, self.span(level), &self.record.unfinished[batch]);
+        batch.iter().for_each(|&id| _ = arena.memo(id).try_mark(span, CLAIMED, UNKNOWN));
+        if level >= SAMPLED_LEVEL {
+            self.record.sample.get_or_insert((batch[self.record.visits as usize % batch.len()], level));
+        }
     }
 
     #[inline(always)]
-    fn work_out(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
-        let result = if is_overlay(id) {
-            self.step_overlay(id, level)?
-        } else if level == R::Leaf::PARENT_LEVEL {
-            self.step_leaves(id)?
-        } else {
-            self.step_parts(id, level)?
-        };
-        let span = self.span(level);
-        self.writer.arena.memo(id).set(span, result);
+    fn work_out(&mut self, mut batch: Range<usize>, level: u32) -> Result<(), Halt> {
+        if has_overlay(&self.record.unfinished[batch.clone()]) {
+            batch = self.step_overlays(batch, level)?;
+        }
+        match level {
+            _ if batch.is_empty() => Ok(()),
+            _ if level == R::Leaf::PARENT_LEVEL => self.step_leaves(batch),
+            _ => self.step_parts(batch, level),
+        }
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, at: usize, span: Span, future: Id) {
+        let id = self.record.unfinished[at];
+        self.writer.arena.memo(id).set(span, future);
         if span == Span::Partial {
             self.record.partials.push(id);
         }
-        Ok(result)
     }
 
     #[inline(never)]
-    fn step_leaves(&mut self, id: Id) -> Result<Id, Halt> {
+    fn step_leaves(&mut self, batch: Range<usize>) -> Result<(), Halt> {
         let Stride { exponent, odd_start, parts_streams } = self.stride;
         let generations = 1 << exponent.min(R::Leaf::PARENT_LEVEL - 2);
-        let leaves = self.writer.arena.leaves(self.writer.arena.children(id));
-        if !parts_streams {
-            return self.writer.add_leaf(&self.rule.evolve(&leaves, generations, odd_start));
+        let (arena, span) = (self.writer.arena, self.span(R::Leaf::PARENT_LEVEL));
+        for &id in &self.record.unfinished[batch.clone()] {
+            arena.children(id).into_iter().for_each(|leaf| arena.prefetch_leaf(leaf));
         }
-        let [first, second] = self.rule.evolve_apart(&leaves, generations, odd_start);
-        let layers = [self.writer.add_leaf(&first)?, self.writer.add_leaf(&second)?];
-        self.writer.overlay(layers)
+        for at in batch {
+            let leaves = arena.leaves(arena.children(self.record.unfinished[at]));
+            let future = if parts_streams {
+                let [first, second] = self.rule.evolve_apart(&leaves, generations, odd_start);
+                let layers = [self.writer.add_leaf(&first)?, self.writer.add_leaf(&second)?];
+                self.writer.overlay(layers)?
+            } else {
+                self.writer.add_leaf(&self.rule.evolve(&leaves, generations, odd_start))?
+            };
+            self.remember(at, span, future);
+        }
+        Ok(())
     }
 
+    /// Steps the overlays that simpler squares can stand for. The rest of the batch is moved to its end, and returned.
     #[inline(never)]
-    fn step_overlay(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
-        let (arena, layers) = (self.writer.arena, self.writer.arena.layers(id));
+    fn step_overlays(&mut self, batch: Range<usize>, level: u32) -> Result<Range<usize>, Halt> {
+        for at in batch.clone() {
+            let simpler = self.simpler_squares(self.record.unfinished[at], level)?;
+            self.record.unfinished.extend(simpler);
+        }
+        self.learn_futures(batch.end, level)?;
+        let (arena, span, mut rest) = (self.writer.arena, self.span(level), batch.clone());
+        for (at, first) in batch.clone().zip((batch.end..).step_by(2)) {
+            let simpler = [self.record.unfinished[first], self.record.unfinished[first + 1]];
+            let futures = simpler.map(|id| arena.memo(id).get(span));
+            let future = match (simpler, futures.map(|id| arena.layers(id))) {
+                ([0, _], _) => continue,
+                ([_, 0], _) => futures[0],
+                (_, [[first, 0], [0, second]]) => self.writer.overlay([first, second])?,
+                // Something that only looks like a ship has changed layers.
+                _ => continue,
+            };
+            self.remember(at, span, future);
+            self.record.unfinished.swap(at, rest.start);
+            rest.start += 1;
+        }
+        self.record.unfinished.truncate(batch.end);
+        Ok(rest)
+    }
+
+    /// An overlay's leaves merged, or each of its layers alone if they never meet. Otherwise both are empty.
+    fn simpler_squares(&mut self, id: Id, level: u32) -> Result<[Id; 2], Halt> {
+        let layers = self.writer.arena.layers(id);
         // Drifting is tested from an even generation.
         let may_part = layers[0] != 0 && self.stride.parts_streams && !self.stride.odd_start;
-        let mut each_alone = [0; 2];
-        if may_part && level >= LOWEST_PARTED_LEVEL && self.never_meet(layers, level)? {
-            each_alone = [layers[0], self.writer.overlay([0, layers[1]])?];
-            // Something that only looks like a ship may have changed layers.
-            if let [[first, 0], [0, second]] = self.futures(each_alone, level)?.map(|id| arena.layers(id)) {
-                return self.writer.overlay([first, second]);
+        Ok(match level {
+            _ if !is_overlay(id) => [0; 2],
+            _ if level == R::Leaf::PARENT_LEVEL => [self.writer.merge_leaves(layers)?, 0],
+            LOWEST_PARTED_LEVEL.. if may_part && self.never_meet(layers, level)? => {
+                [layers[0], self.writer.overlay([0, layers[1]])?]
             }
-        }
-        if level > R::Leaf::PARENT_LEVEL {
-            return self.step_parts(id, level).inspect_err(|_| self.record.unfinished.extend(each_alone));
-        }
-        let merged = self.writer.merge_leaves(layers)?;
-        self.future(merged, level)
+            _ => [0; 2],
+        })
     }
 
     fn never_meet(&mut self, layers: [Id; 2], level: u32) -> Result<bool, Halt> {
@@ -214,34 +252,50 @@ impl<R: LeafRule, const SHARED: bool> Leap<'_, R, SHARED> {
         streams::never_meet(&mut self.writer, self.rule, layers, level, &mut self.headings)
     }
 
+    /// Nine parts of each square go halfway, and the four squares that those make go the rest, or stay if the span is partial.
     #[inline(never)]
-    fn step_parts(&mut self, id: Id, level: u32) -> Result<Id, Halt> {
-        self.record.visits += 1;
-        if self.record.visits.is_multiple_of(VISITS_PER_CHECK) {
+    fn step_parts(&mut self, batch: Range<usize>, level: u32) -> Result<(), Halt> {
+        if self.record.visits >= self.next_check {
+            self.next_check = self.record.visits + VISITS_PER_CHECK;
             self.check_limits()?;
         }
-        let nine = self.writer.nine(id)?;
-        let halfway = self.futures(nine, level - 1)?;
-        self.finish(halfway, level).inspect_err(|_| self.record.unfinished.extend(nine))
-    }
+        let (arena, rule, count, span) = (self.writer.arena, self.rule, batch.len(), self.span(level));
+        let lower_span = self.span(level - 1);
+        let future = |id| arena.memo(id).get(lower_span);
 
-    #[inline(always)]
-    fn finish(&mut self, halfway: [Id; 9], level: u32) -> Result<Id, Halt> {
-        let group = |i: usize| [halfway[i], halfway[i + 1], halfway[i + 3], halfway[i + 4]];
-        let groups = [group(0), group(1), group(3), group(4)];
-        let quarters = if self.span(level) == Span::Full {
-            let four = self.writer.join_layers(groups)?;
-            self.futures(four, level - 1)?
-        } else if squares::has_overlay(&groups) {
-            self.writer
-                .in_both_layers(groups, |writer, groups| centres(writer, self.rule, groups, level - 1))?
-        } else {
-            centres(&mut self.writer, self.rule, groups, level - 1)?
-        };
-        if squares::has_overlay(&[quarters]) {
-            return self.writer.join_layers([quarters]).map(|[result]| result);
+        let (parts, groups) = (&mut self.made[..9 * count], &mut self.groups);
+        self.writer.in_layers(&self.record.unfinished[batch.clone()], parts, |writer, squares, parts| {
+            writer.parts(squares, parts, groups)
+        })?;
+        self.record.unfinished.extend_from_slice(parts);
+        self.learn_futures(batch.end, level - 1)?;
+
+        let (corners, across) = self.record.unfinished[batch.end..].split_at(4 * count);
+        let parts = corners.as_chunks::<4>().0.iter().zip(across.as_chunks::<5>().0);
+        for (groups, (corners, across)) in self.groups.as_chunks_mut().0.iter_mut().zip(parts) {
+            // `map` is not inlined here, which costs a twentieth of the time.
+            let [nw, ne, sw, se]: [Id; 4] = std::array::from_fn(|i| future(corners[i]));
+            let [n, w, middle, e, s]: [Id; 5] = std::array::from_fn(|i| future(across[i]));
+            *groups = [nw, n, w, middle, n, ne, middle, e, w, middle, sw, s, middle, e, s, se];
         }
-        self.writer.join(quarters)
+        let (groups, quarters) = (&self.groups[..16 * count], &mut self.made[..4 * count]);
+        if span == Span::Full {
+            let first = self.record.unfinished.len();
+            self.writer.in_layers(groups, quarters, Writer::join_all)?;
+            self.record.unfinished.extend_from_slice(quarters);
+            self.learn_futures(first, level - 1)?;
+            let quarters = self.made.iter_mut().zip(&self.record.unfinished[first..]);
+            quarters.for_each(|(quarter, &id)| *quarter = future(id));
+        } else {
+            self.writer.in_layers(groups, quarters, |writer, groups, quarters| {
+                centres(writer, rule, groups, quarters, level - 1)
+            })?;
+        }
+        self.writer.in_layers(&self.made[..4 * count], &mut self.groups[..count], Writer::join_all)?;
+        batch.enumerate().for_each(|(index, at)| self.remember(at, span, self.groups[index]));
+        // Only now, so that going down the levels again after a halt does not count.
+        self.record.visits += count as u64;
+        Ok(())
     }
 
     #[cold]
@@ -262,72 +316,25 @@ impl<R: LeafRule, const SHARED: bool> Leap<'_, R, SHARED> {
 fn centres<R: LeafRule>(
     writer: &mut Writer<'_, R::Leaf>,
     rule: &R,
-    mut groups: [[Id; 4]; 4],
+    groups: &[Id],
+    centres: &mut [Id],
     level: u32,
-) -> Result<[Id; 4], Halt> {
+) -> Result<(), Halt> {
+    let (arena, groups) = (writer.arena, groups.as_chunks().0);
     if level == R::Leaf::PARENT_LEVEL {
-        return crate::tree::try_quarters(|q| match groups[q] {
-            [0, 0, 0, 0] => Ok(0),
-            leaves => writer.add_leaf(&rule.evolve(&writer.arena.leaves(leaves), 0, false)),
-        });
-    }
-    for group in &mut groups {
-        let [nw, ne, sw, se] = writer.arena.children_of(*group);
-        *group = [nw[3], ne[2], sw[1], se[0]];
-    }
-    writer.join_all(groups)
-}
-
-/// One attempt at a leap, on one thread or several, which lasts until it is done or any of them halts.
-pub(super) struct Attempt<'a, R: LeafRule> {
-    pub arena: &'a Arena<R::Leaf>,
-    pub rule: &'a R,
-    pub stride: Stride,
-    pub limits: Limits,
-}
-
-impl<R: LeafRule> Attempt<'_, R> {
-    /// The future of a square, and what all the threads have done.
-    pub fn run(&self, id: Id, level: u32, threads: usize) -> (Result<Id, Halt>, Record) {
-        if threads == 1 {
-            return self.take_part::<false>(id, level);
+        for (centre, &leaves) in centres.iter_mut().zip(groups) {
+            *centre = if leaves == [0; 4] {
+                0
+            } else {
+                writer.add_leaf(&rule.evolve(&arena.leaves(leaves), 0, false))?
+            };
         }
-        // The pool starts and joins the threads, which orders all that they do with what is before and after.
-        let mut parts: Vec<_> = (0..threads).map(|_| None).collect();
-        pool::for_each(&mut parts, |part| *part = Some(self.take_part::<true>(id, level)));
-        let (mut outcome, mut all) = (Err(Halt::Paused), Record::default());
-        for (own_outcome, own) in parts.into_iter().flatten() {
-            outcome = std::cmp::max_by_key(outcome, own_outcome, importance);
-            all.partials.extend(own.partials);
-            all.unfinished.extend(own.unfinished);
-            all.sample = all.sample.or(own.sample);
-            all.visits += own.visits;
-        }
-        (outcome, all)
+        return Ok(());
     }
-
-    fn take_part<const SHARED: bool>(&self, id: Id, level: u32) -> (Result<Id, Halt>, Record) {
-        let Self { arena, rule, stride, ref limits } = *self;
-        let mut leap = Leap::<R, SHARED> {
-            writer: arena.writer(SHARED),
-            rule,
-            stride,
-            limits,
-            record: Record::default(),
-            headings: Heading::SECOND_LAYER,
-        };
-        let outcome = leap.future(id, level);
-        limits.is_over.store(true, Relaxed);
-        (outcome, leap.record)
-    }
-}
-
-/// Of the threads' outcomes, the most important is the attempt's.
-fn importance(outcome: &Result<Id, Halt>) -> u8 {
-    match outcome {
-        Err(Halt::Paused) => 0,
-        Err(Halt::Full) => 1,
-        Ok(_) => 2,
-        Err(Halt::Failed(_)) => 3,
-    }
+    let inner = |&group| {
+        let [nw, ne, sw, se] = arena.children_of(group);
+        [nw[3], ne[2], sw[1], se[0]]
+    };
+    let inner: smallvec::SmallVec<[_; 64]> = groups.iter().map(inner).collect();
+    writer.join_all(inner.as_flattened(), centres)
 }

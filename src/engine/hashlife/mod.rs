@@ -4,6 +4,7 @@
 //! cell under a [`Kernel`], and a byte to a cell under a diagram.
 
 mod arena;
+mod attempt;
 mod bit_leaves;
 mod byte_leaves;
 mod halt;
@@ -20,9 +21,9 @@ use rustc_hash::FxHashMap;
 use self::arena::collector::Collector;
 use self::arena::memo::{Span, UNKNOWN};
 use self::arena::{Arena, Id, squares};
+use self::attempt::{Attempt, BATCH, Limits, Record, Stride};
 use self::halt::Halt;
 pub(super) use self::leaf::LeafRule;
-use self::leap::{Attempt, Limits, Record, Stride};
 use self::streams::layering::Layering;
 pub(super) use self::streams::layering::Streams;
 use super::kernel::Kernel;
@@ -54,7 +55,7 @@ pub(super) struct HashLife<R: LeafRule = Kernel> {
     is_parted: bool,
     /// How many squares have been worked out.
     visits: u64,
-    /// Whether the work of several threads has been too much for a collection to keep.
+    /// Whether the work of batches and threads has been too much for a collection to keep.
     is_cramped: bool,
     /// A number of threads to use from the first square, whatever the memory.
     #[cfg(test)]
@@ -164,7 +165,8 @@ impl<R: LeafRule> HashLife<R> {
 
         let (threads, visits) = self.threads_and_visits(visited);
         let limits = Limits { deadline, visits, is_over: false.into() };
-        let attempt = Attempt { arena: &self.arena, rule: &self.rule, stride: self.stride, limits };
+        let batch = if self.is_cramped { 1 } else { BATCH };
+        let attempt = Attempt { arena: &self.arena, rule: &self.rule, stride: self.stride, limits, batch };
         let outcome;
         (outcome, *record) = attempt.run(padded, self.level + 1, threads as usize);
         self.visits += record.visits;

@@ -41,6 +41,19 @@ impl Memo<'_> {
         self.0.store(self.with(span, result), Release);
     }
 
+    /// Marks an unknown result as claimed, unless it is so already. Other threads may try at once if it `is_shared`.
+    #[inline(always)]
+    pub fn claim(self, span: Span, is_shared: bool) -> bool {
+        if self.get(span) != UNKNOWN {
+            return false;
+        }
+        if is_shared {
+            return self.try_mark(span, UNKNOWN, CLAIMED);
+        }
+        self.set(span, CLAIMED);
+        true
+    }
+
     /// Swaps one of the two marks for the other, unless something else is there by now. A mark names no
     /// square and is only advice, so it needs no ordering.
     #[inline(always)]

@@ -83,7 +83,7 @@ impl<L: Leaf> Arena<L> {
     /// Either it is the only writer, or they all know that the arena `is_shared`.
     pub fn writer(&self, is_shared: bool) -> Writer<'_, L> {
         let numbers = || if is_shared { Numbers::Reserved(0..0) } else { Numbers::Alone };
-        Writer { arena: self, nodes: numbers(), leaves: numbers() }
+        Writer { arena: self, nodes: numbers(), leaves: numbers(), room: Vec::new() }
     }
 
     #[inline(always)]
@@ -161,13 +161,16 @@ impl<L: Leaf> Arena<L> {
     /// Starts to read a node that will soon be wanted.
     #[inline(always)]
     pub fn prefetch_node(&self, id: Id) {
-        prefetch(&self.nodes.items, id as usize);
+        // It may lie across two cache lines.
+        let words = self.nodes.items.as_flattened();
+        [0, 2].into_iter().for_each(|word| prefetch(words, 3 * id as usize + word));
     }
 
-    /// Starts to search for a node that will soon be joined.
+    /// Starts to read a leaf that will soon be wanted.
     #[inline(always)]
-    pub fn prefetch_join(&self, children: [Id; 4]) {
-        self.nodes.index.prefetch(hash_of(key_of(children)));
+    pub fn prefetch_leaf(&self, id: Id) {
+        let Some(leaf) = self.leaves.items.get((id & !LEAF) as usize) else { return };
+        (0..leaf.as_ref().len()).step_by(8).for_each(|word| prefetch(leaf.as_ref(), word));
     }
 }
 
@@ -176,6 +179,8 @@ pub(crate) struct Writer<'a, L: Leaf> {
     pub arena: &'a Arena<L>,
     nodes: Numbers,
     leaves: Numbers,
+    /// For the two layers of a batch.
+    room: Vec<Id>,
 }
 
 impl<'a, L: Leaf> Writer<'a, L> {
@@ -185,24 +190,25 @@ impl<'a, L: Leaf> Writer<'a, L> {
         if key == [0; 2] { Ok(0) } else { self.arena.nodes.add(&key, hash_of(key), &mut self.nodes) }
     }
 
-    /// Like `join` for each group, but their trips to memory overlap.
+    /// Like `join` for each four squares, but their trips to memory overlap.
     #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, groups: [[Id; 4]; N]) -> Result<[Id; N], Halt> {
-        let (arena, mut hashes, mut guesses) = (self.arena, [0; N], [0; N]);
-        for i in 0..N {
-            hashes[i] = hash_of(key_of(groups[i]));
-            guesses[i] = arena.nodes.index.guess(hashes[i]);
+    pub fn join_all(&mut self, groups: &[Id], joined: &mut [Id]) -> Result<(), Halt> {
+        let (arena, groups) = (self.arena, groups.as_chunks().0);
+        for (hash, &group) in joined.iter_mut().zip(groups) {
+            *hash = hash_of(key_of(group));
+            arena.nodes.index.prefetch(*hash);
         }
-        let mut is_right = [false; N];
-        for i in 0..N {
-            let (found, wanted) = (arena.key(guesses[i]), key_of(groups[i]));
-            is_right[i] = (found[0] ^ wanted[0]) | (found[1] ^ wanted[1]) == 0;
+        for guess in &mut *joined {
+            *guess = arena.nodes.index.guess(*guess);
+            arena.prefetch_node(*guess);
         }
-        for i in (0..N).filter(|&i| !is_right[i]) {
-            let key = key_of(groups[i]);
-            guesses[i] = if key == [0; 2] { 0 } else { arena.nodes.add(&key, hashes[i], &mut self.nodes)? };
+        for (guess, &group) in joined.iter_mut().zip(groups) {
+            let (found, wanted) = (arena.key(*guess), key_of(group));
+            if (found[0] ^ wanted[0]) | (found[1] ^ wanted[1]) != 0 {
+                *guess = self.join(group)?;
+            }
         }
-        Ok(guesses)
+        Ok(())
     }
 
     pub fn add_leaf(&mut self, leaf: &L) -> Result<Id, Halt> {
@@ -213,15 +219,23 @@ impl<'a, L: Leaf> Writer<'a, L> {
         Ok(LEAF | self.arena.leaves.add(words.as_ref(), leaf.hash(), &mut self.leaves)?)
     }
 
-    /// The overlay of each two squares, which are not overlays themselves.
-    pub fn overlay_all<const N: usize>(&mut self, first: [Id; N], second: [Id; N]) -> Result<[Id; N], Halt> {
-        let stored = |i: usize| if second[i] == 0 { [0; 4] } else { [first[i], second[i], 0, OVERLAY] };
-        let joined = self.join_all::<N>(std::array::from_fn(stored))?;
-        Ok(std::array::from_fn(|i| if second[i] == 0 { first[i] } else { OVERLAY | joined[i] }))
+    /// Replaces each of `first` by its overlay with that of `second`. None is an overlay itself.
+    pub fn overlay_all(&mut self, first: &mut [Id], second: &mut [Id]) -> Result<(), Halt> {
+        for (first, second) in first.chunks_mut(32).zip(second.chunks_mut(32)) {
+            let mut groups = [[0; 4]; 32];
+            for ((group, &first), &second) in groups.iter_mut().zip(&*first).zip(&*second) {
+                *group = select_unpredictable(second == 0, [0; 4], [first, second, 0, OVERLAY]);
+            }
+            self.join_all(groups.as_flattened(), second)?;
+            for (first, &joined) in first.iter_mut().zip(&*second) {
+                *first = select_unpredictable(joined == 0, *first, OVERLAY | joined);
+            }
+        }
+        Ok(())
     }
 
     pub fn overlay(&mut self, [first, second]: [Id; 2]) -> Result<Id, Halt> {
-        self.overlay_all([first], [second]).map(|[id]| id)
+        if second == 0 { Ok(first) } else { Ok(OVERLAY | self.join([first, second, 0, OVERLAY])?) }
     }
 
     /// Somewhere to remember one thing about a node, until the next collection.

@@ -1,12 +1,14 @@
 //! Making squares from the parts of others. Each step is done to both layers of an overlay.
 
+use std::hint::select_unpredictable;
+
 use super::{Arena, Id, Writer, is_overlay};
 use crate::engine::hashlife::halt::Halt;
 use crate::engine::hashlife::leaf::Leaf;
 
 /// The children of the five squares that lie across the joins of four corners.
 #[inline(always)]
-pub(crate) fn across<L: Leaf>(arena: &Arena<L>, corners: [Id; 4]) -> [[Id; 4]; 5] {
+fn across<L: Leaf>(arena: &Arena<L>, corners: [Id; 4]) -> [[Id; 4]; 5] {
     let [nw, ne, sw, se] = arena.children_of(corners);
     [
         [nw[1], ne[0], nw[3], ne[2]],
@@ -18,52 +20,70 @@ pub(crate) fn across<L: Leaf>(arena: &Arena<L>, corners: [Id; 4]) -> [[Id; 4]; 5
 }
 
 #[inline(always)]
-pub(crate) fn has_overlay(groups: &[[Id; 4]]) -> bool {
-    is_overlay(groups.as_flattened().iter().fold(0, |any, id| any | id))
+pub(crate) fn has_overlay(squares: &[Id]) -> bool {
+    is_overlay(squares.iter().fold(0, |any, id| any | id))
 }
 
 impl<L: Leaf> Writer<'_, L> {
-    /// The nine overlapping squares of half the side, row by row.
+    /// Fills `parts` with the four corners of each square, and then for each the five squares that lie across those.
+    /// `groups` is room to work in.
     #[inline(always)]
-    pub fn nine(&mut self, id: Id) -> Result<[Id; 9], Halt> {
-        if is_overlay(id) { self.nine_of_overlay(id) } else { self.nine_of_node(id) }
+    pub fn parts(&mut self, squares: &[Id], parts: &mut [Id], groups: &mut [Id]) -> Result<(), Halt> {
+        let (arena, (corners, between)) = (self.arena, parts.split_at_mut(4 * squares.len()));
+        let corners = corners.as_chunks_mut().0;
+        for (corners, &id) in corners.iter_mut().zip(squares) {
+            *corners = arena.children(id);
+            corners.iter().for_each(|&corner| arena.prefetch_node(corner));
+        }
+        for (groups, &corners) in groups.as_chunks_mut::<20>().0.iter_mut().zip(&*corners) {
+            *groups = bytemuck::cast(across(arena, corners));
+        }
+        self.join_all(groups, between)
     }
 
-    #[inline(always)]
-    fn nine_of_node(&mut self, id: Id) -> Result<[Id; 9], Halt> {
-        let corners = self.arena.children(id);
-        let [n, w, middle, e, s] = self.join_all(across(self.arena, corners))?;
+    /// The same nine parts of one square that is no overlay, row by row.
+    pub fn nine(&mut self, id: Id) -> Result<[Id; 9], Halt> {
+        let (corners, mut between) = (self.arena.children(id), [0; 5]);
+        self.join_all(across(self.arena, corners).as_flattened(), &mut between)?;
+        let [n, w, middle, e, s] = between;
         Ok([corners[0], n, corners[1], w, middle, e, corners[2], s, corners[3]])
     }
 
-    #[inline(never)]
-    fn nine_of_overlay(&mut self, id: Id) -> Result<[Id; 9], Halt> {
-        let mut nines = [[0; 9]; 2];
-        for (nine, layer) in nines.iter_mut().zip(self.arena.layers(id)).filter(|&(_, layer)| layer != 0) {
-            *nine = self.nine_of_node(layer)?;
-        }
-        self.overlay_all(nines[0], nines[1])
-    }
-
-    /// Like `join_all`, for squares that may be overlays.
+    /// Does `make`, which takes no overlays, to squares that may be overlays.
     #[inline(always)]
-    pub fn join_layers<const N: usize>(&mut self, groups: [[Id; 4]; N]) -> Result<[Id; N], Halt> {
-        if has_overlay(&groups) { self.in_both_layers(groups, Self::join_all) } else { self.join_all(groups) }
+    pub fn in_layers(
+        &mut self,
+        squares: &[Id],
+        made: &mut [Id],
+        mut make: impl FnMut(&mut Self, &[Id], &mut [Id]) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        if has_overlay(squares) {
+            return self.in_both_layers(squares, made, &mut make);
+        }
+        make(self, squares, made)
     }
 
-    /// Does `make`, which takes no overlays, to groups of squares that may be overlays.
     #[inline(never)]
-    pub fn in_both_layers<const N: usize>(
+    fn in_both_layers(
         &mut self,
-        groups: [[Id; 4]; N],
-        make: impl Fn(&mut Self, [[Id; 4]; N]) -> Result<[Id; N], Halt>,
-    ) -> Result<[Id; N], Halt> {
-        let mut layers = [[[0; 4]; N]; 2];
-        for (i, &id) in groups.as_flattened().iter().enumerate() {
-            [layers[0][i / 4][i % 4], layers[1][i / 4][i % 4]] = self.arena.layers(id);
+        squares: &[Id],
+        made: &mut [Id],
+        make: &mut dyn FnMut(&mut Self, &[Id], &mut [Id]) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let (arena, mut room) = (self.arena, std::mem::take(&mut self.room));
+        room.resize(room.len().max(2 * squares.len() + made.len()), 0);
+        let (firsts, rest) = room.split_at_mut(squares.len());
+        let (seconds, made_of_seconds) = rest[..squares.len() + made.len()].split_at_mut(squares.len());
+        for ((first, second), &id) in firsts.iter_mut().zip(&mut *seconds).zip(squares) {
+            // Plain squares read the empty one, which is cheaper than a wrong guess at a branch.
+            let [own, other, ..] = arena.children(select_unpredictable(is_overlay(id), id, 0));
+            (*first, *second) = (select_unpredictable(is_overlay(id), own, id), other);
         }
-        let (first, second) = (make(self, layers[0])?, make(self, layers[1])?);
-        self.overlay_all(first, second)
+        make(self, firsts, made)?;
+        make(self, seconds, made_of_seconds)?;
+        self.overlay_all(made, made_of_seconds)?;
+        self.room = room;
+        Ok(())
     }
 
     /// The square of twice the side that has this one at its centre.
@@ -72,7 +92,7 @@ impl<L: Leaf> Writer<'_, L> {
         for layer in &mut layers {
             let quarters = self.arena.children(*layer);
             let corner = |q: usize| std::array::from_fn(|i| if i == 3 - q { quarters[q] } else { 0 });
-            let corners = self.join_all(std::array::from_fn(corner))?;
+            let corners = crate::tree::try_quarters(|q| self.join(corner(q)))?;
             *layer = self.join(corners)?;
         }
         self.overlay(layers)

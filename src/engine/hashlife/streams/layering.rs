@@ -10,9 +10,10 @@ use super::never_meet;
 use crate::budget;
 use crate::engine::hashlife::arena::collector::Collector;
 use crate::engine::hashlife::arena::{Arena, Id, Writer};
+use crate::engine::hashlife::attempt::{Attempt, BATCH, Limits, Stride};
 use crate::engine::hashlife::halt::Halt;
 use crate::engine::hashlife::leaf::LeafRule;
-use crate::engine::hashlife::leap::{Attempt, Limits, SAMPLED_LEVEL, Stride};
+use crate::engine::hashlife::leap::SAMPLED_LEVEL;
 
 /// Squares worked out between samples: at least so many, and this fraction of all so far.
 const SHORTEST_INTERVAL: u64 = 1 << 13;
@@ -125,7 +126,8 @@ fn is_passing<R: LeafRule>(
     collector.new.write(|writer| {
         let stride = Stride { exponent: 0, odd_start: false, parts_streams: true };
         let limits = Limits { deadline: None, visits: VISITS_PER_SAMPLE, is_over: false.into() };
-        let centre = Attempt { arena: writer.arena, rule, stride, limits }.run(copy, level, 1).0?;
+        let centre =
+            Attempt { arena: writer.arena, rule, stride, limits, batch: BATCH }.run(copy, level, 1).0?;
         let layers = writer.arena.layers(centre);
         for heading in Heading::SECOND_LAYER {
             if never_meet(writer, rule, layers, level - 1, &mut [heading])? {
