@@ -36,11 +36,12 @@ pub(in crate::script) fn explain(
 ) -> Error {
     let noted = runtime.host.code.last_error.borrow().clone();
     match diagnose(failure, runtime, running, scope) {
-        Ok((kind, mistake, places))
-            if let Some(noted) = noted.as_ref().filter(|noted| noted.to_string() == mistake.message)
+        Ok((kind, ref mistake, places))
+            if let Some(noted) = &noted
+                && let Some(run) = mistake.message.strip_suffix(&noted.to_string())
                 && let Some((site, message)) = noted.site() =>
         {
-            Error::new(kind, report_in_model(&Mistake::new(message, None), site, &places))
+            Error::new(kind, report_in_model(&Mistake::new(format!("{run}{message}"), None), site, &places))
         }
         Ok((kind, mistake, places)) => Error::new(kind, report(&mistake, &places)),
         Err(own) => own,

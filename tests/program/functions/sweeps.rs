@@ -31,6 +31,19 @@ fn every_combination_runs_with_its_parameters() {
 }
 
 #[test]
+fn a_mistake_in_a_swept_model_is_shown_where_it_is() {
+    let home = Home::new();
+    home.write(
+        "s.rhai",
+        "sweep(#{a: [1]}, 1, |p| {\nset_rule(#{act: |c| { c.chanse(0.5); }});\nstep();\n});",
+    );
+    let report = home.run(&["run", "s.rhai"]).err;
+    for part in ["in the run with a 1, ", "--> s.rhai:2:25", "called from s.rhai:3:1", "`chance`"] {
+        assert!(report.contains(part), "{report}");
+    }
+}
+
+#[test]
 fn a_rows_seed_repeats_its_draws() {
     let home = Home::new();
     let rows = home.run(&["eval", "--json", "sweep(#{}, 3, |p| #{draw: random()})"]).json();
