@@ -9,7 +9,8 @@ use crate::text::near_miss;
 pub(super) const NOT_A_NUMBER: &str = "a cell is no number; use its state or a field, as in c.at(1, 0).state";
 
 /// Other names that people try for what a cell has.
-const GUESSES: [(&[&str], &str); 7] = [
+const GUESSES: [(&[&str], &str); 8] = [
+    (&["get", "cell"], "another cell is c.at(dx, dy)"),
     (&["alive", "is_alive", "live", "dead", "is_dead", "value"], "a cell is alive if `c.state != 0`"),
     (&["north", "up", "above", "top"], "the state above is c.n, and that cell is c.at(0, -1)"),
     (&["south", "down", "below", "bottom"], "the state below is c.s, and that cell is c.at(0, 1)"),

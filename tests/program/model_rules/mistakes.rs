@@ -119,6 +119,7 @@ fn a_slip_with_the_cell_is_told_its_cure() {
         ("c.at(1)", "c.at(dx, dy)"),
         ("c.count == 3", "c.count() or c.count(state)"),
         ("c.state() == 1", "c.state, with no brackets"),
+        ("c.get(0, 1) == 1", "another cell is c.at(dx, dy)"),
         ("c.n.state", "state already"),
         ("c.u()", "no brackets: c.u"),
         ("c.sum()", "c.sum(field)"),
