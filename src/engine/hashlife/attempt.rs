@@ -11,7 +11,7 @@ use super::leap::Leap;
 use crate::engine::pool;
 
 /// Squares that are worked out together. More are no faster, and are more work in progress for a collection to keep.
-pub(super) const BATCH: usize = 32;
+pub(super) const BATCH_SIZE: usize = 32;
 
 /// One jump of 2^`exponent` generations. `Partial` results hold only for one such.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -49,8 +49,7 @@ pub(super) struct Attempt<'a, R: LeafRule> {
     pub rule: &'a R,
     pub stride: Stride,
     pub limits: Limits,
-    /// The most squares in a batch.
-    pub batch: usize,
+    pub batch_size: usize,
 }
 
 impl<R: LeafRule> Attempt<'_, R> {

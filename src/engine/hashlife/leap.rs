@@ -15,7 +15,7 @@ use std::time::Instant;
 use super::arena::memo::{CLAIMED, Span, UNKNOWN};
 use super::arena::squares::has_overlay;
 use super::arena::{Id, Writer, is_overlay};
-use super::attempt::{Attempt, Limits, Record, Stride};
+use super::attempt::{Attempt, BATCH_SIZE, Limits, Record, Stride};
 use super::halt::Halt;
 use super::leaf::{Leaf, LeafRule};
 use super::streams;
@@ -43,7 +43,7 @@ pub(super) struct Leap<'a, R: LeafRule, const SHARED: bool> {
     rule: &'a R,
     stride: Stride,
     limits: &'a Limits,
-    batch: usize,
+    batch_size: usize,
     next_check: u64,
     /// In the order to try them.
     headings: [Heading; 4],
@@ -54,18 +54,18 @@ pub(super) struct Leap<'a, R: LeafRule, const SHARED: bool> {
 
 impl<'a, R: LeafRule, const SHARED: bool> Leap<'a, R, SHARED> {
     pub fn new(attempt: &'a Attempt<'a, R>) -> Self {
-        let Attempt { arena, rule, stride, ref limits, batch } = *attempt;
+        let Attempt { arena, rule, stride, ref limits, batch_size } = *attempt;
         Self {
             record: Record::default(),
             writer: arena.writer(SHARED),
             rule,
             stride,
             limits,
-            batch,
+            batch_size,
             next_check: VISITS_PER_CHECK,
             headings: Heading::SECOND_LAYER,
-            groups: vec![0; 5 * 4 * batch],
-            made: vec![0; 9 * batch],
+            groups: vec![0; 5 * 4 * batch_size],
+            made: vec![0; 9 * batch_size],
         }
     }
 
@@ -132,7 +132,7 @@ impl<'a, R: LeafRule, const SHARED: bool> Leap<'a, R, SHARED> {
     ) -> Result<(), Halt> {
         while !squares.is_empty() {
             let unfinished = &mut self.record.unfinished;
-            while unfinished.len() < squares.end + self.batch
+            while unfinished.len() < squares.end + self.batch_size
                 && let Some(at) = squares.next()
             {
                 let id = unfinished[at];
@@ -202,7 +202,7 @@ impl<'a, R: LeafRule, const SHARED: bool> Leap<'a, R, SHARED> {
         Ok(())
     }
 
-    /// Steps the overlays that simpler squares can stand for. The rest of the batch is moved to its end, and returned.
+    /// Steps the overlays that simpler squares can stand for. Returns the rest of the batch, which then ends the stack.
     #[inline(never)]
     fn step_overlays(&mut self, batch: Range<usize>, level: u32) -> Result<Range<usize>, Halt> {
         for at in batch.clone() {
@@ -225,8 +225,10 @@ impl<'a, R: LeafRule, const SHARED: bool> Leap<'a, R, SHARED> {
             self.record.unfinished.swap(at, rest.start);
             rest.start += 1;
         }
-        self.record.unfinished.truncate(batch.end);
-        Ok(rest)
+        // The simpler squares stay on the stack, or after a collection their futures would be worked out again first.
+        let first = self.record.unfinished.len();
+        self.record.unfinished.extend_from_within(rest);
+        Ok(first..self.record.unfinished.len())
     }
 
     /// An overlay's leaves merged, or each of its layers alone if they never meet. Otherwise both are empty.
@@ -335,6 +337,6 @@ fn centres<R: LeafRule>(
         let [nw, ne, sw, se] = arena.children_of(group);
         [nw[3], ne[2], sw[1], se[0]]
     };
-    let inner: smallvec::SmallVec<[_; 64]> = groups.iter().map(inner).collect();
+    let inner: smallvec::SmallVec<[_; 4 * BATCH_SIZE]> = groups.iter().map(inner).collect();
     writer.join_all(inner.as_flattened(), centres)
 }

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use self::arena::collector::Collector;
 use self::arena::memo::{Span, UNKNOWN};
 use self::arena::{Arena, Id, squares};
-use self::attempt::{Attempt, BATCH, Limits, Record, Stride};
+use self::attempt::{Attempt, BATCH_SIZE, Limits, Record, Stride};
 use self::halt::Halt;
 pub(super) use self::leaf::LeafRule;
 use self::streams::layering::Layering;
@@ -55,6 +55,8 @@ pub(super) struct HashLife<R: LeafRule = Kernel> {
     is_parted: bool,
     /// How many squares have been worked out.
     visits: u64,
+    /// That number at the latest collection for want of room.
+    visits_at_collection: Option<u64>,
     /// Whether the work of batches and threads has been too much for a collection to keep.
     is_cramped: bool,
     /// A number of threads to use from the first square, whatever the memory.
@@ -77,6 +79,7 @@ impl<R: LeafRule> HashLife<R> {
             layering: Layering::new(Streams::Never),
             is_parted: false,
             visits: 0,
+            visits_at_collection: None,
             is_cramped: false,
             #[cfg(test)]
             forced_threads: None,
@@ -165,8 +168,9 @@ impl<R: LeafRule> HashLife<R> {
 
         let (threads, visits) = self.threads_and_visits(visited);
         let limits = Limits { deadline, visits, is_over: false.into() };
-        let batch = if self.is_cramped { 1 } else { BATCH };
-        let attempt = Attempt { arena: &self.arena, rule: &self.rule, stride: self.stride, limits, batch };
+        let batch_size = if self.is_cramped { 1 } else { BATCH_SIZE };
+        let attempt =
+            Attempt { arena: &self.arena, rule: &self.rule, stride: self.stride, limits, batch_size };
         let outcome;
         (outcome, *record) = attempt.run(padded, self.level + 1, threads as usize);
         self.visits += record.visits;
@@ -186,15 +190,19 @@ impl<R: LeafRule> HashLife<R> {
         if threads < most {
             visits = visits.min(visited.max(VISITS_PER_THREAD));
         }
-        // Starting again goes down every level, and must leave some work to be done.
+        // Starting again goes down every level, which should be a small part of the work.
         (threads, (visits / threads).max(4 * u64::from(self.level)))
     }
 
     /// Grows the arena, or else keeps only the pattern and the work in progress, with every result if they fit.
     fn make_room(&mut self, unfinished: &[Id]) -> Result<()> {
         let mut outcome = self.arena.grow();
+        // A batch that fills the arena before any square is finished would do so after every collection.
+        let is_stuck = matches!(outcome, Err(Halt::Full))
+            && !self.is_cramped
+            && self.visits_at_collection.replace(self.visits) == Some(self.visits);
         for generous in [true, false] {
-            if matches!(outcome, Err(Halt::Full)) {
+            if matches!(outcome, Err(Halt::Full)) && !is_stuck {
                 outcome = self.collect_keeping(unfinished, generous);
             }
         }

@@ -74,6 +74,15 @@ fn many_states_come_through_collections() {
 }
 
 #[test]
+fn squares_taken_one_at_a_time_give_the_same() {
+    let start = planes_of(scatter(1, 2, Grid::plane(), 30).take(3000));
+    let mut hashlife = loaded_bits("B3/S23", start.occupied(), Streams::Always);
+    hashlife.is_cramped = true;
+    LEAPS.iter().for_each(|&exponent| assert!(hashlife.leap(exponent, false, None).unwrap()));
+    assert_eq!(&hashlife.export(), oracle(&start, &Rule::life()).occupied());
+}
+
+#[test]
 fn cells_that_outgrow_the_arena_are_an_error() {
     let lookup = Arc::new(Lookup::new(testing::chaotic(1, 6, MOORE)).unwrap());
     let start = planes_of(scatter(1, 6, Grid::plane(), 5).take(60));

@@ -83,7 +83,7 @@ impl<L: Leaf> Arena<L> {
     /// Either it is the only writer, or they all know that the arena `is_shared`.
     pub fn writer(&self, is_shared: bool) -> Writer<'_, L> {
         let numbers = || if is_shared { Numbers::Reserved(0..0) } else { Numbers::Alone };
-        Writer { arena: self, nodes: numbers(), leaves: numbers(), room: Vec::new() }
+        Writer { arena: self, nodes: numbers(), leaves: numbers(), layers: Vec::new() }
     }
 
     #[inline(always)]
@@ -179,8 +179,8 @@ pub(crate) struct Writer<'a, L: Leaf> {
     pub arena: &'a Arena<L>,
     nodes: Numbers,
     leaves: Numbers,
-    /// For the two layers of a batch.
-    room: Vec<Id>,
+    /// Room for the two layers of a batch.
+    layers: Vec<Id>,
 }
 
 impl<'a, L: Leaf> Writer<'a, L> {
@@ -219,7 +219,7 @@ impl<'a, L: Leaf> Writer<'a, L> {
         Ok(LEAF | self.arena.leaves.add(words.as_ref(), leaf.hash(), &mut self.leaves)?)
     }
 
-    /// Replaces each of `first` by its overlay with that of `second`. None is an overlay itself.
+    /// Replaces each of `first` by its overlay with that of `second`, which is overwritten. None is an overlay itself.
     pub fn overlay_all(&mut self, first: &mut [Id], second: &mut [Id]) -> Result<(), Halt> {
         for (first, second) in first.chunks_mut(32).zip(second.chunks_mut(32)) {
             let mut groups = [[0; 4]; 32];

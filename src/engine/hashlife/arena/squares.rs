@@ -70,7 +70,7 @@ impl<L: Leaf> Writer<'_, L> {
         made: &mut [Id],
         make: &mut dyn FnMut(&mut Self, &[Id], &mut [Id]) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let (arena, mut room) = (self.arena, std::mem::take(&mut self.room));
+        let (arena, mut room) = (self.arena, std::mem::take(&mut self.layers));
         room.resize(room.len().max(2 * squares.len() + made.len()), 0);
         let (firsts, rest) = room.split_at_mut(squares.len());
         let (seconds, made_of_seconds) = rest[..squares.len() + made.len()].split_at_mut(squares.len());
@@ -82,7 +82,7 @@ impl<L: Leaf> Writer<'_, L> {
         make(self, firsts, made)?;
         make(self, seconds, made_of_seconds)?;
         self.overlay_all(made, made_of_seconds)?;
-        self.room = room;
+        self.layers = room;
         Ok(())
     }
 

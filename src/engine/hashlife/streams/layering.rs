@@ -10,7 +10,7 @@ use super::never_meet;
 use crate::budget;
 use crate::engine::hashlife::arena::collector::Collector;
 use crate::engine::hashlife::arena::{Arena, Id, Writer};
-use crate::engine::hashlife::attempt::{Attempt, BATCH, Limits, Stride};
+use crate::engine::hashlife::attempt::{Attempt, BATCH_SIZE, Limits, Stride};
 use crate::engine::hashlife::halt::Halt;
 use crate::engine::hashlife::leaf::LeafRule;
 use crate::engine::hashlife::leap::SAMPLED_LEVEL;
@@ -126,8 +126,9 @@ fn is_passing<R: LeafRule>(
     collector.new.write(|writer| {
         let stride = Stride { exponent: 0, odd_start: false, parts_streams: true };
         let limits = Limits { deadline: None, visits: VISITS_PER_SAMPLE, is_over: false.into() };
-        let centre =
-            Attempt { arena: writer.arena, rule, stride, limits, batch: BATCH }.run(copy, level, 1).0?;
+        let centre = Attempt { arena: writer.arena, rule, stride, limits, batch_size: BATCH_SIZE }
+            .run(copy, level, 1)
+            .0?;
         let layers = writer.arena.layers(centre);
         for heading in Heading::SECOND_LAYER {
             if never_meet(writer, rule, layers, level - 1, &mut [heading])? {
