@@ -6,10 +6,14 @@ on_key("f2", || {
     let area = selection();
     let unit = selected();
     if area == () || unit.population == 0 { throw "select some cells, and the room to fill with them" }
-    let dx = unit.width + GAP;
-    let dy = unit.height + GAP;
+    select(unit);       // to measure it with its marks
+    let own = selection();
+    select(area);
+    let dx = own.width + GAP;
+    let dy = own.height + GAP;
+    let copies = unit.tile((area.width + GAP) / dx, (area.height + GAP) / dy, dx, dy);
     clear_inside();
-    place(unit.tile((area.width + GAP) / dx, (area.height + GAP) / dy, dx, dy), area.x, area.y);
+    paste(copies.shift(area.x - own.x, area.y - own.y));
 });
 
 if population() == 0 { place("glider", 22, 14); select(20, 12, 40, 25); }

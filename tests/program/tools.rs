@@ -47,6 +47,16 @@ fn the_editor_works_without_a_terminal() {
     assert_values(&[
         ("[selection(), hand(), copied()]", "[(), (), ()]"),
         ("select(-2, 45, 10, 10); let s = selection(); [s.x, s.y, s.width, s.height]", "[0, 45, 8, 4]"),
+        (
+            "place(\"x = 3, y = 3, rule = LifeHistory\\n3D$DAD$3D!\"); select(selected()); selection().width",
+            "3",
+        ),
+        (
+            "place(\"4o$o!\"); select(bounds());
+             for i in 0..2 { let p = selected().rotate(90); clear_inside(); paste(p); select(p) }
+             selected().at(0, 0) == pattern(\"3bo$4o!\").at(0, 0)",
+            "true",
+        ),
         ("select(1, 1, 3, 3); select(()); selection() == ()", "true"),
         (
             "place(\"glider\", 0, 0); lift(selected()); put_down(11, 21); [bounds().x, bounds().y, population()]",
@@ -266,6 +276,11 @@ fn init_runs_before_the_game_and_the_repl() {
 fn the_bundled_tools_work() {
     let home = Home::new();
     Terminal::start(&home, &["run", "tile"]).shows("40x25").shows("Esc cancel").press(F2).status(0, 200);
+    home.write("marked.rle", "x = 3, y = 3, rule = LifeHistory\n3D$DAD$3D!");
+    let mut marked = Terminal::start(&home, &["play", "marked.rle"]);
+    marked.status(0, 1).press(":select(selected()); select(selection() + #{width: 8})\r").shows("8x3");
+    marked.press(":run tile\r").shows("F2 tiles it").press(F2).status(0, 2);
+    marked.answers("[selected().layer(4).cells().len(), snapshot().layer(4).cells().len()]", "[16, 16]");
     let mut flood = Terminal::start(&home, &["run", "flood"]);
     flood.shows("Esc quit").press(":let before = population()\r").click((40, 11));
     flood.answers("[get(39, 24), get(25, 24), population() > before + 20]", "[true, false, true]");

@@ -5,6 +5,7 @@ use rhai::{Dynamic, ImmutableString};
 use crate::error::{Result, bail};
 use crate::geometry::{Bounds, Cell, Rect};
 use crate::int::Int;
+use crate::pattern::Pattern;
 use crate::script::api::{Function, give};
 use crate::script::failure::Outcome;
 use crate::script::host::{Call, Copied};
@@ -20,7 +21,7 @@ pub(in crate::script::api) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["select(x, y, width, height)", "select(bounds)"],
-        about: "Selects as much of a rectangle as lies on the grid. `select(())` drops the selection.",
+        about: "Selects as much of a rectangle as lies on the grid. A pattern stands for the rectangle around its cells and marks. `select(())` drops the selection.",
         example: r#"place("acorn"); select(bounds())"#,
         run: |call| {
             let area = if call.has("bounds") { bounds_argument(call)? } else { Some(call.rect()?.into()) };
@@ -30,7 +31,7 @@ pub(in crate::script::api) const FUNCTIONS: &[Function] = &[
     Function {
         forms: &["selected()"],
         about: "The selected cells where they are, or the whole board's if there is no selection. They have its name and comments if they are all of its cells.",
-        example: r#"place("acorn"); select(0, 0, 40, 49); select(selected().bounds)"#,
+        example: r#"place("acorn"); select(0, 0, 40, 49); select(selected())"#,
         run: |call| give(call.world.editor.borrow().selected(&call.world.board())),
     },
     Function {
@@ -181,10 +182,14 @@ pub(super) fn cursor(call: &Call<'_>) -> Cell {
 }
 
 fn bounds_argument(call: &Call<'_>) -> Result<Option<Bounds>> {
-    if call.value("bounds")?.is_unit() {
+    let value = call.value("bounds")?;
+    if value.is_unit() {
         return Ok(None);
     }
-    let wanted = "a rectangle, such as #{x: 0, y: 0, width: 8, height: 8}, or ()";
+    if let Some(pattern) = value.read_lock::<Pattern>() {
+        return Ok(pattern.planes.bounds());
+    }
+    let wanted = "a rectangle, such as #{x: 0, y: 0, width: 8, height: 8}, a pattern, or ()";
     let [x, y, width, height] = call.convert("bounds", wanted, values::to_sides)?;
     Ok(Some(Rect::new(x, y, width, height)?.into()))
 }
