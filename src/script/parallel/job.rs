@@ -21,7 +21,7 @@ use crate::script::internals::Environment;
 use crate::script::values;
 use crate::script::values::packed::{Captured, Packed, Packer, Unpacker};
 use crate::session::{Boards, Random, Replayable, World, WorldSnapshot};
-use crate::text::excerpt;
+use crate::text::{excerpt, near_miss};
 
 /// What the items are.
 #[derive(Clone, Copy, PartialEq)]
@@ -150,7 +150,10 @@ impl Job {
         };
         imports.exchange();
         let call = || {
-            surroundings.environment.enter(runtime.engine, |context| function.call_raw(context, None, [item]))
+            let environment = &surroundings.environment;
+            let result =
+                environment.enter(runtime.engine, |context| function.call_raw(context, None, [item]));
+            result.inspect(|_| warn_of_misspelt(&params, runtime.host))
         };
         // They hold for a model that the item sets, too.
         let mut given_params = self.given_params.clone();
@@ -201,6 +204,20 @@ impl Job {
             }
         }
         Ok(boards)
+    }
+}
+
+/// A swept value need not be a parameter, so one that only looks like a parameter would go unnoticed.
+fn warn_of_misspelt(swept: &[(String, Number)], host: &Host) {
+    let world = host.world.board();
+    let Some(shape) = world.model().map(|model| model.shape()) else { return };
+    let names = shape.params.iter().map(|param| param.name.as_str());
+    let unswept = names.filter(|&name| swept.iter().all(|(own, _)| own != name));
+    // Any two very short names are alike.
+    for (name, _) in swept.iter().filter(|(name, _)| name.len() > 2 && shape.param_named(name).is_none()) {
+        if let Some(meant) = near_miss(name, unswept.clone()) {
+            host.warn(&format!("the sweep's `{name}` is no parameter of the model; did you mean `{meant}`?"));
+        }
     }
 }
 

@@ -44,6 +44,16 @@ fn a_mistake_in_a_swept_model_is_shown_where_it_is() {
 }
 
 #[test]
+fn a_misspelt_parameter_is_pointed_out_once() {
+    let warnings = |values: &str| {
+        let code = format!("{DECAY} sweep({values}, 20, |p| 0).len()");
+        Home::new().run(&["eval", &code]).err.matches("did you mean `keep`?").count()
+    };
+    assert_eq!(warnings("#{kepp: [0.1, 0.2]}"), 1);
+    assert_eq!(warnings("#{kepp: [0.1, 0.2], keep: 0.3, size: 4}"), 0);
+}
+
+#[test]
 fn a_rows_seed_repeats_its_draws() {
     let home = Home::new();
     let rows = home.run(&["eval", "--json", "sweep(#{}, 3, |p| #{draw: random()})"]).json();
