@@ -109,7 +109,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         forms: &["parallel_map(items, function)"],
-        about: "Calls a function on each item of an array or a range, on every core, and returns the results in order. Each item has its own seed and its own copy of the board and the captured variables, and no view or handlers. What it changes is lost, so return what you need. Results, output and errors do not depend on the number of threads.",
+        about: "Calls a function on each item of an array or a range, on every core, and returns the results in order. Each item has its own seed and its own copy of the board and the captured variables, and no view, handlers or monitors. What it changes is lost, so return what you need. Results, output and errors do not depend on the number of threads.",
         example: "let left = parallel_map([0.1, 0.3, 0.5], |density| { fill(density); step(100); population() })",
         run: parallel::map,
     },
