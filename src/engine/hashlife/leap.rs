@@ -14,12 +14,12 @@ use std::time::Instant;
 
 use super::arena::memo::{CLAIMED, Span, UNKNOWN};
 use super::arena::squares::has_overlay;
-use super::arena::{Id, Writer, is_overlay};
-use super::attempt::{Attempt, BATCH_SIZE, Limits, Record, Stride};
+use super::arena::{Arena, Id, Writer, is_overlay};
 use super::halt::Halt;
 use super::leaf::{Leaf, LeafRule};
 use super::streams;
 use super::streams::lanes::Heading;
+use super::terms::{BATCH_SIZE, Limits, Record, Stride};
 use crate::budget;
 
 /// Squares between looks at the limits.
@@ -53,8 +53,13 @@ pub(super) struct Leap<'a, R: LeafRule, const SHARED: bool> {
 }
 
 impl<'a, R: LeafRule, const SHARED: bool> Leap<'a, R, SHARED> {
-    pub fn new(attempt: &'a Attempt<'a, R>) -> Self {
-        let Attempt { arena, rule, stride, ref limits, batch_size } = *attempt;
+    pub fn new(
+        arena: &'a Arena<R::Leaf>,
+        rule: &'a R,
+        stride: Stride,
+        limits: &'a Limits,
+        batch_size: usize,
+    ) -> Self {
         Self {
             record: Record::default(),
             writer: arena.writer(SHARED),

@@ -11,6 +11,7 @@ mod halt;
 mod leaf;
 mod leap;
 mod streams;
+mod terms;
 #[cfg(test)]
 mod tests;
 
@@ -21,11 +22,12 @@ use rustc_hash::FxHashMap;
 use self::arena::collector::Collector;
 use self::arena::memo::{Span, UNKNOWN};
 use self::arena::{Arena, Id, squares};
-use self::attempt::{Attempt, BATCH_SIZE, Limits, Record, Stride};
+use self::attempt::Attempt;
 use self::halt::Halt;
 pub(super) use self::leaf::LeafRule;
 use self::streams::layering::Layering;
 pub(super) use self::streams::layering::Streams;
+use self::terms::{BATCH_SIZE, Limits, Record, Stride};
 use super::kernel::Kernel;
 use crate::budget;
 use crate::error::Result;

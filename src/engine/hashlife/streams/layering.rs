@@ -10,10 +10,11 @@ use super::never_meet;
 use crate::budget;
 use crate::engine::hashlife::arena::collector::Collector;
 use crate::engine::hashlife::arena::{Arena, Id, Writer};
-use crate::engine::hashlife::attempt::{Attempt, BATCH_SIZE, Limits, Stride};
+use crate::engine::hashlife::attempt::Attempt;
 use crate::engine::hashlife::halt::Halt;
 use crate::engine::hashlife::leaf::LeafRule;
 use crate::engine::hashlife::leap::SAMPLED_LEVEL;
+use crate::engine::hashlife::terms::{BATCH_SIZE, Limits, Stride};
 
 /// Squares worked out between samples: at least so many, and this fraction of all so far.
 const SHORTEST_INTERVAL: u64 = 1 << 13;
