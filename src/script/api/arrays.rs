@@ -242,7 +242,7 @@ fn extreme(call: &Call<'_>, side: Ordering) -> Outcome {
         }
         let record = best.as_ref().map_or(&score, |(_, record)| record);
         let Some(order) = values::order(&score, record).filter(|_| !score.is_unit()) else {
-            let [score, record] = [&score, record].map(|value| values::quote(value));
+            let [score, record] = [&score, record].map(values::quote);
             let beside = if best.is_some() { format!(" with {record}") } else { String::new() };
             bail!("cannot compare {score}{beside}; {}() compares numbers, or strings", call.name);
         };

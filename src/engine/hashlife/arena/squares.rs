@@ -58,7 +58,7 @@ impl<L: Leaf> Writer<'_, L> {
         mut make: impl FnMut(&mut Self, &[Id], &mut [Id]) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         if has_overlay(squares) {
-            return self.in_both_layers(squares, made, &mut make);
+            return self.in_both_layers(squares, made, make);
         }
         make(self, squares, made)
     }
@@ -68,7 +68,7 @@ impl<L: Leaf> Writer<'_, L> {
         &mut self,
         squares: &[Id],
         made: &mut [Id],
-        make: &mut dyn FnMut(&mut Self, &[Id], &mut [Id]) -> Result<(), Halt>,
+        mut make: impl FnMut(&mut Self, &[Id], &mut [Id]) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let (arena, mut room) = (self.arena, std::mem::take(&mut self.layers));
         room.resize(room.len().max(2 * squares.len() + made.len()), 0);
