@@ -107,7 +107,7 @@ impl Prompt {
             Question::Line => (":", " a line of Rhai, such as step(1000), or run FILE"),
             Question::Input => (&self.label, ""),
             Question::SaveSelection => ("Save the selection as: ", "name.rle, .mc, .cells, .png or .svg"),
-            Question::Save => ("Save as: ", "name.rle, .mc, .cells, .npz, .png or .svg"),
+            Question::Save => ("Save as: ", "name.rle, .mc, .cells, .npz, .boards, .png or .svg"),
             Question::Rule => ("Rule: ", "B36/S23, HighLife, Seeds, ..."),
             Question::Grid => ("Grid: ", "plane, 80x49, P30,20, K40*,20, ..."),
             Question::Jump => ("Jump to generation: ", "500, 1e9, 2^100, ..."),
