@@ -27,22 +27,21 @@ impl Boards {
 
     /// The board beside goes back by as many generations.
     pub fn rewind(&mut self, generation: Int) -> Result<()> {
-        if let Some((own, name, other)) = self.both_mut() {
-            own.check_rewind(&generation)?;
-            let wanted = &other.now.generation - &(&own.now.generation - &generation);
+        let Some((own, name, other)) = self.both_mut() else { return self.current_mut().rewind(generation) };
+        own.check_rewind(&generation)?;
+        let wanted = &other.now.generation - &(&own.now.generation - &generation);
+        both_or_neither(other, |other| {
             other.rewind(wanted).map_err(|error| on_board(name, error))?;
-        }
-        self.current_mut().rewind(generation)
+            own.rewind(generation)
+        })
     }
 
     /// Returns false unless both can.
     pub fn step_back(&mut self) -> Result<bool> {
-        if let Some((own, _, other)) = self.both_mut()
-            && !(own.generation_before().is_some() && other.step_back()?)
-        {
-            return Ok(false);
-        }
-        self.current_mut().step_back()
+        let Some((own, _, other)) = self.both_mut() else { return self.current_mut().step_back() };
+        both_or_neither(other, |other| {
+            Ok(own.generation_before().is_some() && other.step_back()? && own.step_back()?)
+        })
     }
 
     pub fn undo(&mut self) -> Result<bool> {
@@ -61,10 +60,12 @@ impl Boards {
     ) -> Result<bool> {
         let distance = |session: &Session| Some(&goal(session)?.moment.generation - &session.now.generation);
         if let Some((own, name, other)) = self.both_mut()
-            && let Some(own) = distance(own).filter(|own| !own.is_zero())
+            && let Some(own_distance) = distance(own).filter(|distance| !distance.is_zero())
         {
             match distance(other) {
-                Some(same) if same == own => _ = go(other)?,
+                Some(same) if same == own_distance => {
+                    return both_or_neither(other, |other| go(other).and_then(|_| go(own)));
+                }
                 Some(none) if none.is_zero() => {
                     bail!(
                         "an edit of the board \"{name}\" comes first; go to that board, or stop showing the two"
@@ -75,6 +76,12 @@ impl Boards {
         }
         go(self.current_mut())
     }
+}
+
+/// Going back is a replay, which can fail or be stopped. So the board that goes `first` is put back if the second does not follow.
+fn both_or_neither<T>(first: &mut Session, go: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+    let before = first.savepoint();
+    go(first).inspect_err(|_| first.roll_back(before))
 }
 
 /// Steps a world without telling its history. If that fails, returns why and how far it came.

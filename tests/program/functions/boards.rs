@@ -157,3 +157,15 @@ fn undo_does_not_part_a_pair() {
     let pair = r#"place("glider"); copy_board("b"); side_by_side("main"); step(2); set(0, 0); board("main")"#;
     assert_errors(&[(&format!("{pair}; undo()"), "an edit of the board \"b\" comes first")]);
 }
+
+#[test]
+fn a_board_that_cannot_go_back_keeps_the_one_beside_it_from_going() {
+    let without_a_past = r#"board("big"); torus(1000, 1000); set_rule(#{fields: #{k: 0}, actors: [1], act: |c| { c.k += 1; }});
+        side_by_side("main"); step(4); step();"#;
+    for go_back in ["undo()", "jump(4)"] {
+        let code = format!(
+            r#"{without_a_past} try {{ {go_back} }} catch {{}} let big = generation(); board("main"); [big, generation()]"#
+        );
+        assert_eq!(Home::new().run(&["eval", &code, "--max-memory", "30M"]).ok(), "[5, 5]");
+    }
+}
