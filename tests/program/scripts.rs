@@ -149,6 +149,17 @@ fn an_error_shows_its_place_and_a_hint() {
 }
 
 #[test]
+fn a_long_line_is_cut_around_its_error_to_fit_80_columns() {
+    for (before, after) in [(0, 20), (9, 0), (10, 10), (20, 0)] {
+        let run =
+            eval(&format!("{}place(\"glidr\");{}", "step(1); ".repeat(before), " step(1);".repeat(after)));
+        let line_with = |text| run.err.lines().find(|line| line.contains(text)).unwrap();
+        let (code, marks) = (line_with("1 | "), line_with("^"));
+        assert!(code.len() <= 80 && code.find("place") == marks.find('^'), "{}", run.err);
+    }
+}
+
+#[test]
 fn numbers_are_forgiving_and_exact() {
     assert_eq!(
         eval("fill(1); step(2.0); step(\"1,000\"); step(1e3); [generation(), population()]").ok(),

@@ -13,6 +13,9 @@ use crate::text::one_line;
 /// The most callers that a report lists.
 const MAX_CALLERS: usize = 4;
 
+/// A longer line of code is cut, since if a small terminal wrapped it, the marks would not be under their place.
+const COLUMNS: usize = 80;
+
 /// `places` go from the outermost call to the error itself.
 pub(in crate::script) fn report(mistake: &Mistake, places: &[Place]) -> String {
     let Some((place, callers)) = places.split_last() else { return mistake.in_one_line() };
@@ -80,6 +83,6 @@ pub(in crate::script) fn report_at(
         group = group.element(Level::NOTE.message(format!("called from {caller}")));
     }
     let group = group.elements(hint.map(|hint| Level::HELP.message(hint)));
-    let text = Renderer::plain().term_width(100).render(&[group]);
+    let text = Renderer::plain().term_width(COLUMNS).render(&[group]);
     text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
 }
