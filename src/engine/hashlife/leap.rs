@@ -23,7 +23,7 @@ use super::terms::{BATCH_SIZE, Limits, Record, Stride};
 use crate::budget;
 
 /// Squares between looks at the limits.
-const VISITS_PER_CHECK: u64 = 64;
+pub(super) const VISITS_PER_CHECK: u64 = 64;
 
 /// A sample is of at least this level, which has room for streams that lie some way apart.
 pub(super) const SAMPLED_LEVEL: u32 = 10;

@@ -8,6 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::arena::set::{Numbers, Set};
+use super::leap::VISITS_PER_CHECK;
 use super::streams::lanes::Heading;
 use super::streams::never_meet;
 use super::{HashLife, LeafRule, Streams};
@@ -255,20 +256,24 @@ fn threads_agree_with_one_on_many_states() {
 
 #[test]
 fn a_leap_that_threads_were_stopped_in_can_be_taken_again() {
-    // Each thread does some work before it sees a deadline, so the leap must be far longer than that.
-    let start = planes_of(scatter(3, 2, Grid::plane(), 160).take(64_000));
+    const STOPS: u64 = 3;
+    let start = planes_of(scatter(3, 2, Grid::plane(), 500).take(625_000));
     let [mut alone, mut shared] = [(); 2].map(|()| loaded_bits("B3/S23", start.occupied(), Streams::Never));
-    shared.forced_threads = Some(THREADS as u64);
+    (alone.forced_threads, shared.forced_threads) = (Some(1), Some(THREADS as u64));
+    // Each thread does some work before it sees a deadline, and again whenever the arena grows. The leap must be far longer.
+    let work_of_stops = STOPS * THREADS as u64 * VISITS_PER_CHECK;
+    assert!(alone.leap(11, false, None).unwrap() && alone.visits > 15 * work_of_stops, "{}", alone.visits);
+
     let budget = Budget::new().with_threads(THREADS);
     budget.run(|| {
-        (0..5).for_each(|_| assert!(!shared.leap(11, false, Some(Instant::now())).unwrap()));
+        (0..STOPS).for_each(|_| assert!(!shared.leap(11, false, Some(Instant::now())).unwrap()));
         budget.interrupt();
         assert!(shared.leap(11, false, None).is_err());
     });
     assert_eq!(&shared.export(), start.occupied());
     // The collector would take a claim that was left behind for a square.
-    assert!(shared.visits > 5 * 64 && shared.collect_keeping(&[], true).is_ok());
-    assert!(budget.run(|| shared.leap(11, false, None)).unwrap() && alone.leap(11, false, None).unwrap());
+    assert!(shared.visits >= STOPS * VISITS_PER_CHECK && shared.collect_keeping(&[], true).is_ok());
+    assert!(budget.run(|| shared.leap(11, false, None)).unwrap());
     assert_eq!(shared.export(), alone.export());
 }
 
