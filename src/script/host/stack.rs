@@ -1,6 +1,7 @@
 //! The large stack. Rhai copies and frees nested values by recursion, so it must be as large as
 //! they can be. Its pages take no memory until they are used.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Once;
 use std::thread::{Builder, Scope};
 
@@ -27,8 +28,26 @@ pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     if stack::is_large() {
         return work();
     }
-    let size = sizes(MOST_BYTES).find(|&size| system::can_map(size.saturating_add(size / 4)));
-    stacker::grow(size.unwrap_or(8 << 20), || measured(work))
+    on_first_granted(sizes(MOST_BYTES).filter(|&size| system::can_map(size.saturating_add(size / 4))), work)
+}
+
+/// Another thread may take the room that there was a moment ago, and `stacker` panics when it is refused a stack.
+fn on_first_granted<T>(sizes: impl Iterator<Item = usize>, work: impl FnOnce() -> T) -> T {
+    let mut work = Some(work);
+    let mut run = || measured(work.take().expect("the work is begun only once"));
+    for size in sizes {
+        let mut has_begun = false;
+        let begin = || {
+            has_begun = true;
+            run()
+        };
+        match catch_unwind(AssertUnwindSafe(|| stacker::grow(size, begin))) {
+            Ok(result) => return result,
+            Err(panic) if has_begun => resume_unwind(panic),
+            Err(_) => {}
+        }
+    }
+    stacker::grow(8 << 20, run)
 }
 
 /// Like [`on_large_stack`], for the whole program. On Windows it moves to a new thread, whose stack
@@ -40,7 +59,7 @@ pub(crate) fn on_largest_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         let result = std::thread::scope(|scope| {
             let run = || budget.enter(|| work.take().map(measured));
             let thread = Builder::new().stack_size(size).spawn_scoped(scope, run).ok()?;
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            thread.join().unwrap_or_else(|panic| resume_unwind(panic))
         });
         if let Some(result) = result {
             return result;
@@ -83,4 +102,22 @@ fn measured<T>(work: impl FnOnce() -> T) -> T {
         internals::nesting_blocks().into_iter().for_each(|(size, frame)| stack::charge_blocks(size, frame))
     });
     stack::measured(stacker::remaining_stack().unwrap_or(1 << 20), work)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stack_that_is_refused_gives_way_to_a_smaller_one() {
+        let left = on_first_granted([usize::MAX / 2, 1 << 20].into_iter(), stacker::remaining_stack);
+        assert!((1 << 19..2 << 20).contains(&left.unwrap()));
+    }
+
+    #[test]
+    fn a_panic_of_the_work_is_passed_on() {
+        let outcome =
+            catch_unwind(|| on_first_granted([1 << 20; 2].into_iter(), || resume_unwind(Box::new(7))));
+        assert_eq!(outcome.unwrap_err().downcast_ref(), Some(&7));
+    }
 }
