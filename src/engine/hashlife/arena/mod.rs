@@ -51,6 +51,11 @@ fn hash_of([north, south]: [u64; 2]) -> u32 {
     ((product >> 64) as u64 ^ product as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_shr(32) as u32
 }
 
+#[inline(always)]
+fn overlay_of([first, second]: [Id; 2]) -> [Id; 4] {
+    [first, second, 0, OVERLAY]
+}
+
 fn note_about(id: Id, topic: u32) -> [Id; 4] {
     [id, topic, 0, LEAF]
 }
@@ -112,11 +117,9 @@ impl<L: Leaf> Arena<L> {
     /// The two squares of an overlay. Any other square is the first, beside an empty one.
     #[inline(always)]
     pub fn layers(&self, id: Id) -> [Id; 2] {
-        if !is_overlay(id) {
-            return [id, 0];
-        }
-        let [first, second, ..] = self.children(id);
-        [first, second]
+        // Other squares read the empty one, which is cheaper than a wrong guess at a branch.
+        let [first, second, ..] = self.children(select_unpredictable(is_overlay(id), id, 0));
+        [select_unpredictable(is_overlay(id), first, id), second]
     }
 
     /// What is known of a node's or an overlay's future.
@@ -221,10 +224,12 @@ impl<'a, L: Leaf> Writer<'a, L> {
 
     /// Replaces each of `first` by its overlay with that of `second`, which is overwritten. None is an overlay itself.
     pub fn overlay_all(&mut self, first: &mut [Id], second: &mut [Id]) -> Result<(), Halt> {
-        for (first, second) in first.chunks_mut(32).zip(second.chunks_mut(32)) {
-            let mut groups = [[0; 4]; 32];
+        /// Enough for their trips to memory to overlap.
+        const AT_ONCE: usize = 32;
+        for (first, second) in first.chunks_mut(AT_ONCE).zip(second.chunks_mut(AT_ONCE)) {
+            let mut groups = [[0; 4]; AT_ONCE];
             for ((group, &first), &second) in groups.iter_mut().zip(&*first).zip(&*second) {
-                *group = select_unpredictable(second == 0, [0; 4], [first, second, 0, OVERLAY]);
+                *group = select_unpredictable(second == 0, [0; 4], overlay_of([first, second]));
             }
             self.join_all(groups.as_flattened(), second)?;
             for (first, &joined) in first.iter_mut().zip(&*second) {
@@ -235,7 +240,7 @@ impl<'a, L: Leaf> Writer<'a, L> {
     }
 
     pub fn overlay(&mut self, [first, second]: [Id; 2]) -> Result<Id, Halt> {
-        if second == 0 { Ok(first) } else { Ok(OVERLAY | self.join([first, second, 0, OVERLAY])?) }
+        if second == 0 { Ok(first) } else { Ok(OVERLAY | self.join(overlay_of([first, second]))?) }
     }
 
     /// Somewhere to remember one thing about a node, until the next collection.

@@ -1,10 +1,12 @@
 //! Making squares from the parts of others. Each step is done to both layers of an overlay.
 
-use std::hint::select_unpredictable;
-
 use super::{Arena, Id, Writer, is_overlay};
 use crate::engine::hashlife::halt::Halt;
 use crate::engine::hashlife::leaf::Leaf;
+
+/// Where the nine [`Writer::parts`] of a square start, in quarters of its side.
+pub(crate) const PLACES_OF_PARTS: [(i32, i32); 9] =
+    [(0, 0), (2, 0), (0, 2), (2, 2), (1, 0), (0, 1), (1, 1), (2, 1), (1, 2)];
 
 /// The children of the five squares that lie across the joins of four corners.
 #[inline(always)]
@@ -41,14 +43,6 @@ impl<L: Leaf> Writer<'_, L> {
         self.join_all(groups, between)
     }
 
-    /// The same nine parts of one square that is no overlay, row by row.
-    pub fn nine(&mut self, id: Id) -> Result<[Id; 9], Halt> {
-        let (corners, mut between) = (self.arena.children(id), [0; 5]);
-        self.join_all(across(self.arena, corners).as_flattened(), &mut between)?;
-        let [n, w, middle, e, s] = between;
-        Ok([corners[0], n, corners[1], w, middle, e, corners[2], s, corners[3]])
-    }
-
     /// Does `make`, which takes no overlays, to squares that may be overlays.
     #[inline(always)]
     pub fn in_layers(
@@ -75,9 +69,7 @@ impl<L: Leaf> Writer<'_, L> {
         let (firsts, rest) = room.split_at_mut(squares.len());
         let (seconds, made_of_seconds) = rest[..squares.len() + made.len()].split_at_mut(squares.len());
         for ((first, second), &id) in firsts.iter_mut().zip(&mut *seconds).zip(squares) {
-            // Plain squares read the empty one, which is cheaper than a wrong guess at a branch.
-            let [own, other, ..] = arena.children(select_unpredictable(is_overlay(id), id, 0));
-            (*first, *second) = (select_unpredictable(is_overlay(id), own, id), other);
+            [*first, *second] = arena.layers(id);
         }
         make(self, firsts, made)?;
         make(self, seconds, made_of_seconds)?;

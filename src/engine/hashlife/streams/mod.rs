@@ -13,6 +13,7 @@ pub(super) mod layering;
 
 use self::lanes::{Heading, LaneRuns};
 use super::arena::memo::{Span, UNKNOWN};
+use super::arena::squares::PLACES_OF_PARTS;
 use super::arena::{Id, Writer};
 use super::halt::Halt;
 use super::leaf::{Leaf, LeafRule};
@@ -97,18 +98,19 @@ impl<R: LeafRule> LaneFinder<'_, '_, R> {
     }
 
     fn lanes_of_parts(&mut self, id: Id, level: u32, heading: Heading) -> Result<Option<LaneRuns>, Halt> {
-        let (arena, parts) = (self.writer.arena, self.writer.nine(id)?);
+        let (arena, mut parts) = (self.writer.arena, [0; 9]);
+        self.writer.parts(&[id], &mut parts, &mut [0; 5 * 4])?;
         let known = parts.map(|part| arena.guess_note(part, heading.number()));
         if known.contains(&DOES_NOT_DRIFT) {
             return Ok(None);
         }
         let (mut all, spacing) = (LaneRuns::default(), 1 << (level - 2));
-        for ((i, part), known) in (0..).zip(parts).zip(known) {
+        for (((x, y), part), known) in PLACES_OF_PARTS.into_iter().zip(parts).zip(known) {
             let list = if known == UNKNOWN { self.lanes(part, level - 1, heading)? } else { known };
             if list == DOES_NOT_DRIFT {
                 return Ok(None);
             }
-            let corner = heading.lane(i % 3 * spacing, i / 3 * spacing);
+            let corner = heading.lane(x * spacing, y * spacing);
             all.0.extend(arena.list(list).map(|(first, last)| (corner + first, corner + last)));
         }
         Ok(Some(all))
