@@ -11,7 +11,7 @@ use super::names::Surroundings;
 use super::report::{offset_of, report, report_in_model};
 use super::syntax::syntax_mistake;
 use crate::budget;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Site};
 use crate::script::failure::{Failure, run_and_cell_of};
 use crate::script::help::natives::Natives;
 use crate::script::host::Runtime;
@@ -34,27 +34,32 @@ pub(in crate::script) fn explain(
     running: Option<&Rc<Unit>>,
     scope: &Variables,
 ) -> Error {
-    let noted = runtime.host.code.last_error.borrow().clone();
     match diagnose(failure, runtime, running, scope) {
-        Ok((kind, ref mistake, places))
-            if let Some(noted) = &noted
-                && let Some(run) = mistake.message.strip_suffix(&noted.to_string())
-                && let Some((site, message)) = noted.site() =>
-        {
-            Error::new(kind, report_in_model(&Mistake::new(format!("{run}{message}"), None), site, &places))
+        Ok(Diagnosis { kind, mistake, places, site: Some(site) }) => {
+            Error::new(kind, report_in_model(&mistake, &site, &places))
         }
-        Ok((kind, mistake, places)) => Error::new(kind, report(&mistake, &places)),
+        Ok(Diagnosis { kind, mistake, places, site: None }) => Error::new(kind, report(&mistake, &places)),
         Err(own) => own,
     }
 }
 
-/// What is wrong, and the places from the outermost call to it. An error of lifebox's own has none, and is given back.
+/// What is wrong in a script, and where.
+pub(in crate::script) struct Diagnosis {
+    pub kind: ErrorKind,
+    pub mistake: Mistake,
+    /// From the outermost call inwards.
+    pub places: Vec<Place>,
+    /// The place in a model's code, if the last of those calls stepped the model that failed.
+    pub site: Option<Site>,
+}
+
+/// An error of lifebox's own has no place, and is given back.
 pub(in crate::script) fn diagnose(
     failure: Failure,
     runtime: Runtime<'_>,
     running: Option<&Rc<Unit>>,
     scope: &Variables,
-) -> Result<(ErrorKind, Mistake, Vec<Place>), Error> {
+) -> Result<Diagnosis, Error> {
     let noted = runtime.host.code.last_error.take();
     // The first report of a stop is the one that says what was too large.
     let stop = budget::check()
@@ -67,22 +72,21 @@ pub(in crate::script) fn diagnose(
     let cell = run_and_cell_of(&error);
     let (error, places) = runtime.host.code.origins.borrow().unwrap(error, running);
 
-    let (kind, message, hint) = match (stop, &error) {
-        (Some(stop), _) => (stop.kind(), stop.to_string(), None),
-        (None, Rhai::ErrorTerminated(..))
-            if let Some(stop) = noted.as_ref().filter(|noted| noted.is_stop()) =>
-        {
-            (stop.kind(), stop.to_string(), None)
-        }
-        _ => {
-            let Mistake { message, hint } = describe(&error, places.last(), runtime, scope);
-            let kind = noted
-                .filter(|noted| noted.to_string() == message)
-                .map_or(ErrorKind::Invalid, |noted| noted.kind());
-            (kind, format!("{cell}{message}"), hint)
-        }
+    let is_terminated = matches!(error, Rhai::ErrorTerminated(..));
+    let stop = stop.or_else(|| noted.clone().filter(|noted| is_terminated && noted.is_stop()));
+    let (cell, Mistake { message, hint }) = match &stop {
+        Some(stop) => (String::new(), Mistake::new(stop.to_string(), None)),
+        None => (cell, describe(&error, places.last(), runtime, scope)),
     };
-    Ok((kind, Mistake::new(message, hint), places))
+    // Rhai carries only the message of an error of lifebox's own.
+    let own = stop.or(noted.filter(|noted| noted.to_string() == message));
+    let (site, own_message) = own.as_ref().and_then(Error::site).unzip();
+    Ok(Diagnosis {
+        kind: own.as_ref().map_or(ErrorKind::Invalid, Error::kind),
+        mistake: Mistake::new(format!("{cell}{}", own_message.unwrap_or(&message)), hint),
+        places,
+        site: site.cloned(),
+    })
 }
 
 fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &Variables) -> Mistake {
@@ -124,9 +128,7 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
             let hint = of_member.or_else(|| for_property(name, message));
             Mistake::new(format!("this value has no property `{name}`"), hint)
         }
-        Rhai::ErrorDotExpr(message, _)
-            if message.contains("setter") && message.contains("'neighborhood'") =>
-        {
+        Rhai::ErrorDotExpr(message, _) if message.contains("setter") && message.contains("'neighborhood'") => {
             Mistake::new("`next` cannot change a cell", cells::instead_of("set").to_owned())
         }
         Rhai::ErrorStackOverflow(_) => {

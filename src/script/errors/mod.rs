@@ -9,7 +9,7 @@ pub(super) mod report;
 mod syntax;
 pub(super) mod typed;
 
-pub(super) use self::explain::{diagnose, explain};
+pub(super) use self::explain::{Diagnosis, diagnose, explain};
 pub(super) use self::mistake::Mistake;
 pub(super) use self::names::Surroundings;
 pub(super) use self::syntax::syntax_mistake;

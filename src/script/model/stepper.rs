@@ -104,7 +104,7 @@ impl Running {
         };
         let runtime = Runtime { engine: &self.engine, host: &self.host };
         let (kind, mistake, places) = match errors::diagnose(failure, runtime, None, &Default::default()) {
-            Ok(found) => found,
+            Ok(errors::Diagnosis { kind, mistake, places, .. }) => (kind, mistake, places),
             Err(own) if own.is_stop() || cell.is_none() => return own,
             Err(own) => (own.kind(), Mistake::new(own.to_string(), None), Vec::new()),
         };
