@@ -208,6 +208,7 @@ impl Job {
 }
 
 /// A swept value need not be a parameter, so one that only looks like a parameter would go unnoticed.
+/// Any run may set another model, so each is looked at. The host shows a warning once.
 fn warn_of_misspelt(swept: &[(String, Number)], host: &Host) {
     let world = host.world.board();
     let Some(shape) = world.model().map(|model| model.shape()) else { return };
