@@ -54,6 +54,8 @@ fn mistakes_in_a_rule_are_named() {
         ("#{states: 3}", "needs `next`"),
         ("#{next: |c| c.count > 3}", "call it as c.count()"),
         ("#{next: |c| c.state()}", "with no brackets"),
+        ("#{next: |c| c.state()}", "`state` does not take (grid cell)"),
+        ("#{next: |c| c + 1}", "a cell is no number"),
         ("|c| c.state", "is a map"),
         (r#"#{colors: ["red", "light blue"], next: |c| 0}"#, r#""light blue" is not a colour"#),
     ] {

@@ -128,7 +128,7 @@ fn a_run_explains_what_only_it_can_find() {
         ("place(\"a\".chars())", "not letters"),
         ("[1][pattern(\"block\")]", "pattern"),
         ("cells().push(pattern(\"block\").cells()[0][0])", "cell"),
-        ("set_rule(#{next: |c| c})", "not neighbors"),
+        ("set_rule(#{next: |c| c})", "not grid cell"),
         ("[1].filter(|x| \"a\" + [][timestamp()])", "timestamp"),
     ] {
         let error = run(folder.path(), code).unwrap_err();

@@ -128,7 +128,7 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
             let hint = of_member.or_else(|| for_property(name, message));
             Mistake::new(format!("this value has no property `{name}`"), hint)
         }
-        Rhai::ErrorDotExpr(message, _) if message.contains("setter") && message.contains("'neighborhood'") => {
+        Rhai::ErrorDotExpr(message, _) if message.contains("setter") && message.contains("'grid cell'") => {
             Mistake::new("`next` cannot change a cell", cells::instead_of("set").to_owned())
         }
         Rhai::ErrorStackOverflow(_) => {
@@ -152,8 +152,8 @@ fn describe(error: &Rhai, place: Option<&Place>, runtime: Runtime<'_>, scope: &V
 
 fn for_property(name: &str, message: &str) -> Option<String> {
     match name {
-        _ if message.contains("'neighborhood'") => {
-            cells::for_member(name).or(cells::for_misspelt(name)).or(Some(mistake::NEIGHBORHOOD.into()))
+        _ if message.contains("'grid cell'") => {
+            cells::for_member(name).or(cells::for_misspelt(name)).or(Some(mistake::WHAT_A_CELL_HAS.into()))
         }
         _ if message.contains("'()'") => Some(mistake::PROPERTY_OF_NOTHING.into()),
         "state" if message.contains("'array'") => Some(mistake::RULE_WITH_STATES.into()),

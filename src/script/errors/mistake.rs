@@ -5,7 +5,7 @@ use crate::text::{one_line, shorten, visible};
 
 pub(in crate::script) const CONDITION: &str =
     "a condition is true or false; compare the value, as in `n != 0`";
-pub(in crate::script) const NEIGHBORHOOD: &str =
+pub(in crate::script) const WHAT_A_CELL_HAS: &str =
     "a rule can ask c.state, c.count(), c.count(state), c.n, c.ne, ... c.nw and c.chance(p)";
 pub(in crate::script) const PROPERTY_OF_NOTHING: &str =
     "the value is `()`, as from a search or a c.pick(state) that found nothing; test it with `!= ()` first";

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::mistake::{Mistake, NEIGHBORHOOD, did_you_mean};
+use super::mistake::{Mistake, WHAT_A_CELL_HAS, did_you_mean};
 use super::syntax::NOTHING;
 use super::{cells, guesses};
 use crate::catalog;
@@ -89,7 +89,7 @@ impl Surroundings<'_> {
 
     /// Advice for a wrong call of what a rule's cell has.
     fn for_cell(&self, name: &str, arguments: &str, is_method: bool) -> Option<String> {
-        let is_on_cell = ["(neighborhood", "(grid cell"].iter().any(|start| arguments.starts_with(start));
+        let is_on_cell = arguments.starts_with("(grid cell");
         let is_only_for_cells = self.natives.has(name) && reference::all_forms(name).is_empty();
         // The check knows the number of the arguments, and not their types.
         let may_be_on_cell = is_on_cell || is_only_for_cells && !arguments.starts_with('(');
@@ -272,7 +272,7 @@ pub(super) fn usage_of_any(name: &str) -> Option<String> {
 fn for_arguments(name: &str, arguments: &str) -> Option<String> {
     let hint = match name {
         "print" => "it takes one value; join several with backticks: print(`a is ${a}`)",
-        _ if arguments.starts_with("(neighborhood") => NEIGHBORHOOD,
+        _ if arguments.starts_with("(grid cell") => WHAT_A_CELL_HAS,
         // Rhai has a `start` for ranges.
         "start" if ["()", "0 arguments"].contains(&arguments) => guesses::advice(name)?,
         "range" => "a range is written 0..10",

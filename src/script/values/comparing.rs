@@ -142,7 +142,7 @@ enum Kind {
     Function,
     Range,
     Pattern,
-    Neighborhood,
+    GridCell,
 }
 
 /// A host's type has none, since the host may have said how it compares.
@@ -157,7 +157,7 @@ fn kind(value: &Dynamic) -> Option<Kind> {
         _ if value.is_fnptr() => Kind::Function,
         _ if value.is::<Point>() => Kind::Cell,
         _ if value.is::<Pattern>() => Kind::Pattern,
-        _ if value.is::<Neighbors>() || value.is::<CellRef>() => Kind::Neighborhood,
+        _ if value.is::<Neighbors>() || value.is::<CellRef>() => Kind::GridCell,
         _ if value.is::<Range<i64>>() || value.is::<RangeInclusive<i64>>() => Kind::Range,
         _ => return None,
     })
@@ -191,7 +191,7 @@ fn describe(value: &Dynamic) -> String {
         Some(Kind::Range) => "the range",
         Some(Kind::Function) => return "a function".into(),
         Some(Kind::Pattern) => return "a pattern".into(),
-        Some(Kind::Neighborhood) => return "a neighborhood".into(),
+        Some(Kind::GridCell) => return "a grid cell".into(),
         _ => return quote(value),
     };
     format!("{noun} {}", quote(value))
@@ -207,7 +207,7 @@ fn advice(a: &Dynamic, b: &Dynamic) -> String {
     let advice = match () {
         _ if has(Kind::Nothing) => "a value is missing, as a misspelt key of a map is; test it with `!= ()`",
         _ if has(Kind::Function) => "a call needs its brackets, as in population()",
-        _ if has(Kind::Neighborhood) => "a cell's state is c.state, or c.at(dx, dy).state",
+        _ if has(Kind::GridCell) => "a cell's state is c.state, or c.at(dx, dy).state",
         _ if has(Kind::Number) && [a, b].into_iter().any(is_array_of_cells) => {
             "c.neighbors is an array of cells; c.count() counts the live ones"
         }

@@ -156,7 +156,7 @@ pub(crate) fn write(
 pub(crate) fn short_type_name(path: &str) -> String {
     let name = path.split('<').next().and_then(|path| path.rsplit("::").next()).unwrap_or(path);
     match name {
-        "CellRef" => "grid cell".into(),
+        "CellRef" | "Neighbors" => "grid cell".into(),
         _ if name.ends_with("Range") || name.ends_with("Stream") => "range".into(),
         _ => name.to_lowercase(),
     }

@@ -111,7 +111,7 @@ fn next_state(answer: &Dynamic, cell: &Neighbors, label: &Label) -> Option<u8> {
 
 /// What the `c` of a rule's `next` can be asked.
 pub(super) fn register_neighbors(engine: &mut Engine, host: &Rc<Host>) {
-    engine.register_type_with_name::<Neighbors>("neighborhood");
+    engine.register_type_with_name::<Neighbors>("grid cell");
     engine.register_get("state", |cell: &mut Neighbors| i64::from(cell.state()));
     for (name, dx, dy) in DIRECTIONS {
         engine.register_get(name, move |cell: &mut Neighbors| i64::from(cell.get(dx, dy)));
