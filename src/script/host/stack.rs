@@ -34,20 +34,15 @@ pub(crate) fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
 /// Another thread may take the room that there was a moment ago, and `stacker` panics when it is refused a stack.
 fn on_first_granted<T>(sizes: impl Iterator<Item = usize>, work: impl FnOnce() -> T) -> T {
     let mut work = Some(work);
-    let mut run = || measured(work.take().expect("the work is begun only once"));
+    let run = |work: &mut Option<_>| measured(work.take().expect("the work is begun only once"));
     for size in sizes {
-        let mut has_begun = false;
-        let begin = || {
-            has_begun = true;
-            run()
-        };
-        match catch_unwind(AssertUnwindSafe(|| stacker::grow(size, begin))) {
+        match catch_unwind(AssertUnwindSafe(|| stacker::grow(size, || run(&mut work)))) {
             Ok(result) => return result,
-            Err(panic) if has_begun => resume_unwind(panic),
+            Err(panic) if work.is_none() => resume_unwind(panic),
             Err(_) => {}
         }
     }
-    stacker::grow(8 << 20, run)
+    stacker::grow(8 << 20, || run(&mut work))
 }
 
 /// Like [`on_large_stack`], for the whole program. On Windows it moves to a new thread, whose stack
